@@ -1,0 +1,181 @@
+//! The command line. Doc comments here are the help texts.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Runs game rules written in Rhai.
+#[derive(Parser)]
+#[command(name = "rulekeeper", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 fine; 1 findings, failed scenarios or a refusal; 2 could not run.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The project's folder [default: the nearest from the working directory upward]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    pub project: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t, display_order = 101)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a project whose scenarios pass
+    Init(Init),
+    /// Report every mistake that can be found without running the scenarios
+    Check(Check),
+    /// Run the scenarios
+    Test(Test),
+    /// Create an element and save it
+    New(New),
+    /// Print a saved element's values, modifiers and lists
+    Show(Saved),
+    /// Run one of a saved element's actions
+    Act(Act),
+    /// Change a saved element's inputs
+    Edit(Edit),
+    /// Take back the last action or edit
+    Undo {
+        /// The saved world
+        file: PathBuf,
+    },
+    /// List all actions and edits, with their writes and dice
+    History(Saved),
+    /// Show why a field has its value
+    Explain(Explain),
+    /// Roll dice, or show their exact odds
+    Roll(Roll),
+    /// Print the completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The folder; it is made if need be, and no file in it is replaced
+    pub dir: PathBuf,
+    /// The shipped set to start from
+    #[arg(long, value_name = "SET", default_value = "keeper")]
+    pub template: String,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The project's folder
+    pub dir: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// The project's folder
+    pub dir: Option<PathBuf>,
+    /// Run only scenarios whose id or file has this text in it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// The seed of scenarios that have none [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The framework's id
+    pub framework: String,
+    /// An input; give as many as needed
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<Setting>,
+    /// The file for a new world; it must not exist yet
+    #[arg(long, value_name = "FILE", required_unless_present = "into")]
+    pub out: Option<PathBuf>,
+    /// A saved world to add the element to
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "seed"])]
+    pub into: Option<PathBuf>,
+    /// The new world's seed [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Saved {
+    /// The saved world
+    pub file: PathBuf,
+    /// The element's id [default: the first]
+    #[arg(long, value_name = "ID")]
+    pub element: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Act {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// The action's id
+    pub action: String,
+    /// A parameter; give as many as needed
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<Setting>,
+    /// A choice; give as many as needed
+    #[arg(long, value_name = "SLOT=ID", value_parser = setting)]
+    pub choose: Vec<Setting>,
+}
+
+#[derive(Args)]
+pub struct Edit {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// An input; give as many as needed
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting, required = true)]
+    pub set: Vec<Setting>,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// A value, modifier or list
+    pub field: String,
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Roll {
+    /// Such as 3d6, 1d20+5, 4d6dl1 or 2d20kh1
+    #[arg(required = true)]
+    pub dice: Vec<String>,
+    /// Add this to the total, as a pool's `bonus` does
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub bonus: i64,
+    /// Then multiply by this, as a pool's `multiplier` does
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(i64).range(1..))]
+    pub multiplier: i64,
+    /// The seed [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Show the exact distribution and do not roll
+    #[arg(long)]
+    pub odds: bool,
+}
+
+/// A key, and its value as typed.
+pub type Setting = (String, String);
+
+fn setting(typed: &str) -> Result<Setting, &'static str> {
+    let (key, value) = typed.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}

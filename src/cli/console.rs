@@ -1,0 +1,139 @@
+//! What a command prints, and how it ends.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::arguments::Format;
+use super::render;
+use crate::diagnostic::{Diagnostic, Error};
+
+/// How a command that ran has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Fine = 0,
+    Findings = 1,
+    CouldNotRun = 2,
+}
+
+impl Status {
+    pub fn fine_if(is_fine: bool) -> Self {
+        if is_fine { Self::Fine } else { Self::Findings }
+    }
+}
+
+/// Why a command stopped early.
+pub enum Failure {
+    Rules(Error),
+    CouldNotRun(Box<Diagnostic>),
+}
+
+impl Failure {
+    pub fn io(deed: &str, path: &Path, error: impl std::fmt::Display) -> Self {
+        Self::CouldNotRun(Diagnostic::error("file.io", format!("cannot {deed} `{}`: {error}", path.display())).into())
+    }
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Rules(error.into())
+    }
+}
+
+pub type Ending = Result<Status, Failure>;
+
+/// Prints text at once, or gathers the one JSON object for the end.
+pub struct Console {
+    format: Format,
+    object: serde_json::Map<String, serde_json::Value>,
+    diagnostics: Vec<Diagnostic>,
+    /// What leads from the working directory to the project, so that paths can be clicked.
+    pub project_prefix: String,
+    write_error: Option<io::Error>,
+}
+
+impl Console {
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            object: serde_json::Map::new(),
+            diagnostics: Vec::new(),
+            project_prefix: String::new(),
+            write_error: None,
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
+    /// Prints a line of the text format. Users' text in it must have been through `render::plain`.
+    pub fn line(&mut self, line: impl std::fmt::Display) {
+        if self.is_text() {
+            self.write(anstream::stdout(), line);
+        }
+    }
+
+    /// Adds an object's keys to the JSON format.
+    pub fn data(&mut self, data: impl Serialize) {
+        if let Some(Ok(serde_json::Value::Object(keys))) = (!self.is_text()).then(|| serde_json::to_value(data)) {
+            self.object.extend(keys);
+        }
+    }
+
+    /// Reports findings beside the result: on standard error, or as `diagnostics`.
+    pub fn report(&mut self, findings: &[Diagnostic]) {
+        for finding in findings {
+            match self.format {
+                Format::Text => {
+                    _ = writeln!(anstream::stderr(), "{}\n", render::diagnostic(finding, &self.project_prefix))
+                }
+                Format::Json => self.diagnostics.push(finding.clone()),
+            }
+        }
+    }
+
+    fn write(&mut self, mut stream: impl Write, line: impl std::fmt::Display) {
+        // A reader that has seen enough, such as `head`, is no failure.
+        if let Some(error) = writeln!(stream, "{line}").err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
+            self.write_error = Some(error);
+        }
+    }
+
+    pub fn finish(mut self, ending: Ending) -> Status {
+        let status = ending.unwrap_or_else(|failure| self.fail(failure));
+        if !self.is_text() {
+            let diagnostics = serde_json::json!(self.diagnostics);
+            self.object.entry("diagnostics").or_insert(diagnostics);
+            let json = serde_json::to_string_pretty(&self.object).unwrap_or_default();
+            self.write(io::stdout(), json);
+        }
+        let Some(error) = self.write_error else { return status };
+        _ = writeln!(io::stderr(), "error: cannot write the output: {error}");
+        Status::CouldNotRun
+    }
+
+    fn fail(&mut self, failure: Failure) -> Status {
+        match failure {
+            Failure::CouldNotRun(finding) => {
+                self.report(&[*finding]);
+                Status::CouldNotRun
+            }
+            Failure::Rules(error) => {
+                match error.refusal() {
+                    Some(_) if self.is_text() => {
+                        _ = write!(anstream::stderr(), "{}", render::refusal(&error, &self.project_prefix))
+                    }
+                    Some(code) => {
+                        self.data(serde_json::json!({ "refusal": code }));
+                        self.report(error.diagnostics());
+                    }
+                    None => self.report(error.diagnostics()),
+                }
+                Status::Findings
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! From the command line to one command, and from its ending to the exit status.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::arguments::{Arguments, Command};
+use super::console::{Console, Ending, Status};
+use super::{check, create, init, inspect, play, roll, test};
+use crate::stack::roomy_thread;
+
+/// Runs the command with these arguments, the first of which is the program's name.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments = Arguments::parse_from(arguments);
+    crate::script::fix_hash_seed();
+    let report_panic = std::panic::take_hook();
+    // A panic inside Rhai is caught, and reported with the script's place.
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|location| location.file().contains("rhai-")) {
+            report_panic(panic);
+        }
+    }));
+    let work = || {
+        let mut console = Console::new(arguments.format);
+        let ending = run(&arguments, &mut console);
+        console.finish(ending)
+    };
+    let status = std::thread::scope(|scope| match roomy_thread().spawn_scoped(scope, work) {
+        Ok(worker) => worker.join().unwrap_or(Status::CouldNotRun),
+        Err(_) => work(),
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(arguments: &Arguments, console: &mut Console) -> Ending {
+    let project = arguments.project.as_deref();
+    match &arguments.command {
+        Command::Init(init) => init::run(init, console),
+        Command::Check(check) => check::run(check, project, console),
+        Command::Test(test) => test::run(test, project, console),
+        Command::New(new) => create::run(new, project, console),
+        Command::Show(saved) => inspect::show(saved, project, console),
+        Command::History(saved) => inspect::history(saved, project, console),
+        Command::Explain(explain) => inspect::explain(explain, project, console),
+        Command::Act(act) => play::act(act, project, console),
+        Command::Edit(edit) => play::edit(edit, project, console),
+        Command::Undo { file } => play::undo(file, project, console),
+        Command::Roll(roll) => roll::run(roll, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "rulekeeper", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            console.data(serde_json::json!({ "script": script }));
+            console.line(script.trim_end());
+            Ok(Status::Fine)
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The command: terminal and disk. It holds no rule logic.
+
+mod arguments;
+mod check;
+mod console;
+mod create;
+mod disk;
+mod dispatch;
+mod init;
+mod inspect;
+mod memory;
+mod play;
+mod render;
+mod roll;
+mod save_file;
+mod settings;
+mod shipped;
+mod test;
+
+pub use dispatch::main;
+pub use memory::CountingAllocator;

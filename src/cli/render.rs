@@ -1,0 +1,129 @@
+//! Diagnostics, values and journal entries as terminal text.
+
+use std::fmt::{Display, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+
+use crate::diagnostic::{Diagnostic, Error, Place};
+use crate::dice::Roll;
+use crate::source::FileKind;
+use crate::state::{Entry, Request};
+use crate::value::{Value, Values};
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const HEADING: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+
+/// Bytes of a long source line that are shown on each side of the mark.
+const CONTEXT: usize = 200;
+
+pub fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{}{style:#}", plain(text))
+}
+
+/// Text with its control characters made visible, so that it cannot steer the terminal.
+pub fn plain(text: impl Display) -> String {
+    let escape = |c: char| {
+        if c.is_control() && !matches!(c, '\n' | '\t') { c.escape_default().to_string() } else { c.to_string() }
+    };
+    text.to_string().chars().map(escape).collect()
+}
+
+/// Only the project's own files are named from its root.
+fn path(place: &Place, prefix: &str) -> String {
+    format!("{}{}", if FileKind::of(place.file()).is_some() { prefix } else { "" }, place.file())
+}
+
+pub fn location(place: &Place, prefix: &str) -> String {
+    plain(format!("{}:{}:{}", path(place, prefix), place.line(), place.column()))
+}
+
+pub fn diagnostic(finding: &Diagnostic, prefix: &str) -> String {
+    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(finding.message.as_str()).id(finding.code.as_str()));
+    if let Some(place) = &finding.place {
+        let (line, marked) = place.excerpt();
+        group = if marked.end < 20 * CONTEXT {
+            let shown = &line[..line.ceil_char_boundary(marked.end + CONTEXT)];
+            let snippet = Snippet::source(shown).line_start(place.line()).path(plain(path(place, prefix)));
+            group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+        } else {
+            let (shown, marked) = window(line, marked);
+            let snippet =
+                Snippet::source(shown).line_start(place.line()).annotation(AnnotationKind::Primary.span(marked));
+            group.element(snippet).element(Level::NOTE.message(format!("at {}", location(place, prefix))))
+        };
+    }
+    let related = finding
+        .related
+        .iter()
+        .map(|(reason, place)| Level::NOTE.message(format!("{}: {}", plain(reason), location(place, prefix))));
+    let hints = finding.hints.iter().map(|hint| Level::HELP.message(plain(hint)));
+    Renderer::styled().render(&[group.elements(related.chain(hints))])
+}
+
+/// The part of a very long line around the mark.
+fn window(line: &str, marked: Range<usize>) -> (&str, Range<usize>) {
+    let start = line.floor_char_boundary(marked.start.saturating_sub(CONTEXT));
+    let end = line.ceil_char_boundary(marked.start + CONTEXT);
+    (&line[start..end], marked.start - start..marked.end.min(end) - start)
+}
+
+/// A refusal is no mistake in the rules, so it gets no source excerpt.
+pub fn refusal(refusal: &Error, prefix: &str) -> String {
+    let mut text = String::new();
+    for reason in refusal.diagnostics() {
+        let place = reason.place.as_ref().map(|place| styled(FAINT, format!("  ({})", location(place, prefix))));
+        _ = writeln!(
+            text,
+            "{}: {}{}",
+            styled(BAD, format!("refused[{}]", reason.code)),
+            plain(&reason.message),
+            place.unwrap_or_default()
+        );
+        reason.hints.iter().for_each(|hint| _ = writeln!(text, "  help: {}", plain(hint)));
+    }
+    text
+}
+
+/// Rows whose columns line up.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(plain)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+        cells.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn roll(roll: &Roll) -> String {
+    let faces = |faces: &[i64]| faces.iter().map(i64::to_string).collect::<Vec<_>>().join(" ");
+    let dropped = if roll.dropped.is_empty() { String::new() } else { format!(", dropped {}", faces(&roll.dropped)) };
+    format!("{} = {} ({}{dropped})", roll.notation, roll.total, faces(&roll.dice))
+}
+
+/// What was asked for, as it would be typed.
+pub fn request(entry: &Entry) -> String {
+    let (Request::Action { arguments: values, .. } | Request::Edit { inputs: values }) = &entry.request;
+    plain(format!("{}: {}{}", entry.element.id(), entry.request.name(), settings(values)))
+}
+
+fn settings(values: &Values) -> String {
+    let typed = |value: &Value| if value.to_string().contains(' ') { value.quoted() } else { value.to_string() };
+    values.iter().map(|(key, value)| format!(" {key}={}", typed(value))).collect()
+}
+
+/// An entry's request, and under it its rolls and writes.
+pub fn entry(entry: &Entry) -> String {
+    let rolls = entry.rolls.iter().map(|rolled| format!("rolled {}", roll(rolled)));
+    let writes = entry.writes.iter().map(|write| match write.element == entry.element {
+        true => write.change.to_string(),
+        false => format!("{} {}", write.element.id(), write.change),
+    });
+    rolls.chain(writes).fold(styled(HEADING, request(entry)), |text, line| format!("{text}\n  {}", plain(line)))
+}

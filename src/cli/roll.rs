@@ -1,0 +1,50 @@
+//! `rulekeeper roll`
+
+use indexmap::IndexMap;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::arguments::Roll;
+use super::console::{Console, Ending, Status};
+use super::{render, settings};
+use crate::dice::{Dice, Odds};
+use crate::random::{Purpose, Random};
+
+const LONGEST_BAR: f64 = 40.0;
+
+pub fn run(roll: &Roll, console: &mut Console) -> Ending {
+    let dice = Dice::parse(&roll.dice.join(" "))?.adjusted(roll.bonus, roll.multiplier)?;
+    if roll.odds {
+        print_odds(&dice.odds()?, console);
+    } else {
+        let seed = settings::seed(roll.seed);
+        let rolled = dice.roll(&mut Random::new(seed, Purpose::Dice, 0));
+        console.data(&rolled);
+        console.data(serde_json::json!({ "seed": seed }));
+        console.line(render::roll(&rolled));
+    }
+    Ok(Status::Fine)
+}
+
+fn print_odds(Odds { outcomes, counts }: &Odds, console: &mut Console) {
+    let mean: f64 = counts.iter().map(|(total, count)| *total as f64 * share(count, outcomes)).sum();
+    let exact: IndexMap<String, String> =
+        counts.iter().map(|(total, count)| (total.to_string(), count.to_string())).collect();
+    console.data(serde_json::json!({ "denominator": outcomes.to_string(), "counts": exact, "mean": mean }));
+
+    let likeliest = counts.values().max().unwrap_or(outcomes);
+    let total_width = exact.keys().map(String::len).max().unwrap_or(0);
+    let count_width = likeliest.to_string().len();
+    for ((total, written), count) in exact.iter().zip(counts.values()) {
+        let bar = "█".repeat((share(count, likeliest) * LONGEST_BAR).round() as usize);
+        let line =
+            format!("{total:>total_width$}  {:>6.2}%  {written:>count_width$}  {bar}", 100.0 * share(count, outcomes));
+        console.line(line.trim_end());
+    }
+    console.line(format!("{outcomes} outcomes, mean {mean:.2}"));
+}
+
+/// `part / whole`, also where both are too large for a float.
+fn share(part: &BigUint, whole: &BigUint) -> f64 {
+    ((part << 64u8) / whole).to_f64().unwrap_or(0.0) / 2f64.powi(64)
+}

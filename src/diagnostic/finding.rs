@@ -1,0 +1,185 @@
+//! One finding, and a collection of them.
+
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::place::Place;
+use super::wording::{nearest, quoted_list, shortened};
+
+const LONGEST_MESSAGE: usize = 2000;
+
+/// Whether a finding stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The work cannot go on.
+    Error,
+    /// Probably a mistake, but the work goes on.
+    Warning,
+}
+
+/// One step of a path into a JSON file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(untagged)]
+pub enum PathStep {
+    Key(String),
+    Index(usize),
+}
+
+/// Something wrong with a file, a request or a run, and where. It serialises to the form that
+/// `--format json` prints.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// A name for the kind of finding, which stays the same from release to release.
+    pub code: String,
+    /// Whether it stops the work.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// Where it is wrong, if a file is to blame.
+    pub place: Option<Place>,
+    /// What to do about it.
+    pub hints: Vec<String>,
+    /// Other places that matter, such as the calls that led here, each with the reason.
+    pub related: Vec<(String, Place)>,
+    pub(crate) path: Vec<PathStep>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: &str, message: impl AsRef<str>) -> Self {
+        Self {
+            code: code.to_owned(),
+            severity: Severity::Error,
+            message: shortened(message.as_ref(), LONGEST_MESSAGE),
+            place: None,
+            hints: Vec::new(),
+            related: Vec::new(),
+            path: Vec::new(),
+        }
+    }
+
+    pub(crate) fn warning(code: &str, message: impl AsRef<str>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub(crate) fn at(mut self, place: impl Into<Option<Place>>) -> Self {
+        self.place = place.into();
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl AsRef<str>) -> Self {
+        self.hints.push(shortened(hint.as_ref(), LONGEST_MESSAGE));
+        self
+    }
+
+    pub(crate) fn see(mut self, reason: impl Into<String>, place: impl Into<Option<Place>>) -> Self {
+        self.related.extend(place.into().map(|place| (reason.into(), place)));
+        self
+    }
+
+    /// Hints at the name that was probably meant, or else lists the known ones.
+    pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<S> = known.into_iter().collect();
+        match nearest(name, known.iter().map(AsRef::as_ref)) {
+            Some(meant) => self.hint(format!("did you mean `{meant}`?")),
+            None if known.is_empty() => self,
+            None => self.hint(format!("known here: {}", quoted_list(&known))),
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
+        }
+        let severity = if self.is_error() { "error" } else { "warning" };
+        write!(f, "{severity}[{}]: {}", self.code, self.message)?;
+        self.hints.iter().try_for_each(|hint| write!(f, " ({hint})"))
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let place = self.place.as_ref();
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("code", &self.code)?;
+        map.serialize_entry("severity", &self.severity)?;
+        map.serialize_entry("message", &self.message)?;
+        map.serialize_entry("file", &place.map(Place::file))?;
+        map.serialize_entry("line", &place.map(Place::line))?;
+        map.serialize_entry("column", &place.map(Place::column))?;
+        if !self.path.is_empty() {
+            map.serialize_entry("path", &self.path)?;
+        }
+        map.serialize_entry("hints", &self.hints)?;
+        let related = self.related.iter().map(|(reason, place)| {
+            serde_json::json!({
+                "message": reason, "file": place.file(), "line": place.line(), "column": place.column(),
+            })
+        });
+        map.serialize_entry("related", &related.collect::<Vec<_>>())?;
+        map.end()
+    }
+}
+
+/// Collects findings, so that one run reports them all.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    list: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Findings {
+    /// A file with more mistakes than this is not what it should be, and suggestions cost time.
+    const MOST_ERRORS: usize = 1000;
+
+    pub fn push(&mut self, finding: Diagnostic) {
+        self.errors += usize::from(finding.is_error());
+        if self.errors <= Self::MOST_ERRORS {
+            self.list.push(finding);
+        }
+    }
+
+    /// The value, or `None` with the finding kept.
+    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|finding| self.push(finding)).ok()
+    }
+
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.errors > Self::MOST_ERRORS
+    }
+
+    /// The findings by file and position, without repeats.
+    pub fn sorted(self) -> Vec<Diagnostic> {
+        fn key(finding: &Diagnostic) -> (Option<(&str, usize)>, &str, &str) {
+            (finding.place.as_ref().map(Place::sort_key), &finding.code, &finding.message)
+        }
+        let full = self.is_full();
+        let mut list = self.list;
+        list.sort_by(|a, b| key(a).cmp(&key(b)));
+        list.dedup_by(|a, b| key(a) == key(b) && a.path == b.path);
+        if full {
+            let message = format!("only the first {} errors are shown", Self::MOST_ERRORS);
+            list.push(Diagnostic::error("limit.findings", message));
+        }
+        list
+    }
+}
+
+impl Extend<Diagnostic> for Findings {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, findings: I) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+}

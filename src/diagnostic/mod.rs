@@ -1,0 +1,11 @@
+//! Findings as data. Nothing here prints.
+
+mod error;
+mod finding;
+mod place;
+mod wording;
+
+pub use error::{Error, ErrorKind, Result};
+pub use finding::{Diagnostic, Findings, PathStep, Severity};
+pub use place::{Place, SourceFile};
+pub use wording::{counted, nearest, quoted_list, shortened};

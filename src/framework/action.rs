@@ -1,0 +1,43 @@
+//! Actions: what can be done with an element, and with which arguments.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::input::Input;
+use crate::diagnostic::Findings;
+use crate::json::Spot;
+
+#[derive(Deserialize)]
+pub struct Action {
+    pub label: Option<String>,
+    #[serde(rename = "description")]
+    _description: Option<String>,
+    #[serde(default)]
+    pub parameters: IndexMap<String, Input>,
+    #[serde(default)]
+    pub choose: IndexMap<String, Choice>,
+}
+
+/// An element that the player picks: one `of` a framework, or one `from` a list.
+#[derive(Deserialize)]
+pub struct Choice {
+    pub of: Option<String>,
+    pub from: Option<String>,
+}
+
+impl Action {
+    pub(super) fn settle(&mut self, spot: &Spot, findings: &mut Findings) {
+        for (key, parameter) in &mut self.parameters {
+            parameter.settle(key, spot.key("parameters").key(key), findings);
+        }
+        for (key, choice) in &self.choose {
+            let mut report = |message: &str| findings.push(spot.key("choose").key(key).error("action.choice", message));
+            if choice.of.is_some() == choice.from.is_some() {
+                report("a choice has either `of` (a framework) or `from` (a list)");
+            }
+            if self.parameters.contains_key(key) {
+                report(&format!("`{key}` is already the name of a parameter"));
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The checks that every creation and every edit passes: method, inputs, pools.
+
+use std::collections::BTreeMap;
+
+use super::declaration::Framework;
+use super::input::{Accepted, accept_all};
+use crate::dice::Roll;
+use crate::value::Values;
+
+/// The record of an element's rolls, by pool.
+pub type PoolRolls = BTreeMap<String, Vec<Roll>>;
+
+/// The inputs with their defaults, and every problem. A pool's problems have its id as their key.
+pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -> Accepted {
+    let Accepted { values, problems: mut input_problems } = accept_all(&framework.inputs, given, &[]);
+    let mut problems = Vec::new();
+    let mut pool_problems = Vec::new();
+    for (id, pool) in &framework.pools {
+        match pool.method(&framework.inputs, given) {
+            Ok(method) => {
+                let violations = pool.violations(id, method, &values, rolls.get(id).map(Vec::as_slice));
+                pool_problems.extend(violations.into_iter().map(|finding| (id.clone(), finding)));
+            }
+            Err(mut finding) => {
+                let key = pool.method_input.clone().unwrap_or_default();
+                input_problems.retain(|(about, _)| *about != key);
+                finding.message = format!("pool `{id}` is not satisfied: {} ({})", finding.code, finding.message);
+                problems.push((key, finding));
+            }
+        }
+    }
+    problems.extend(input_problems);
+    problems.extend(framework.effects.iter().filter_map(|effect| effect.check_amount(&framework.inputs, &values)));
+    problems.extend(pool_problems);
+    // Held against a broken declaration, a value would only repeat that mistake.
+    problems.retain(|(key, _)| !framework.lacks_names && !framework.broken.contains(key));
+    Accepted { values, problems }
+}

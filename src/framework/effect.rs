@@ -1,0 +1,91 @@
+//! Effect inputs, whose options and ranges come from the modifiers of whoever holds the content.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Deserialize;
+
+use super::input::{Input, InputType};
+use super::modifier::{Bounds, NO_TARGET};
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::json::Spot;
+use crate::value::{Value, Values};
+
+/// The input that names a modifier, and the input that holds the amount.
+#[derive(Deserialize)]
+pub struct EffectInputs {
+    pub target: String,
+    pub amount: String,
+    #[serde(skip)]
+    targets: Vec<Target>,
+}
+
+/// A modifier of a framework that holds this content.
+#[derive(Clone)]
+pub(super) struct Target {
+    pub id: String,
+    pub label: String,
+    pub each: Bounds,
+}
+
+impl EffectInputs {
+    pub(super) fn fill_in(
+        &mut self,
+        targets: &[Target],
+        inputs: &mut IndexMap<String, Input>,
+        spot: &Spot,
+        findings: &mut Findings,
+    ) {
+        self.targets = targets.to_vec();
+        let roles = [
+            ("target", &self.target, InputType::Text, Value::from(NO_TARGET)),
+            ("amount", &self.amount, InputType::Integer, Value::from(0)),
+        ];
+        for (role, key, wanted, default) in roles {
+            match inputs.get_mut(key) {
+                None => {
+                    let finding = spot.key(role).error("reference.input", format!("there is no input `{key}`"));
+                    findings.push(finding.suggest(key, inputs.keys()));
+                }
+                Some(input) if input.value_type != wanted => {
+                    let message =
+                        format!("an effect's {role} is {}, but `{key}` is {}", wanted.noun(), input.value_type.noun());
+                    findings.push(spot.key(role).error("effect.input", message));
+                }
+                Some(input) => _ = input.default_value.get_or_insert(default),
+            }
+        }
+        if let Some(input) = inputs.get_mut(&self.target) {
+            self.fill_in_options(input, findings);
+        }
+    }
+
+    fn fill_in_options(&self, input: &mut Input, findings: &mut Findings) {
+        let labels = self.targets.iter().map(|target| target.label.as_str());
+        let ids = self.targets.iter().map(|target| target.id.as_str());
+        let names: IndexSet<&str> = [NO_TARGET].into_iter().chain(labels).chain(ids).collect();
+        let own_options = input.options.replace(names.into_iter().map(Value::from).collect());
+        let options = own_options.iter().flatten().enumerate();
+        let options = options.map(|(index, option)| (input.spot.key("options").index(index), option));
+        let default = input.default_value.iter().map(|default| (input.spot.key("defaultValue"), default));
+        for (spot, value) in options.chain(default) {
+            findings.extend(input.check_option(&self.target, value).err().map(|finding| spot.mark(finding)));
+        }
+        if let Some(mut narrower) = own_options {
+            narrower.extend(Some(NO_TARGET.into()).filter(|none| !narrower.contains(none)));
+            input.options = Some(narrower);
+        }
+    }
+
+    /// The amount's problem, if it is outside the `each` of a modifier that the target names.
+    pub(super) fn check_amount(
+        &self,
+        inputs: &IndexMap<String, Input>,
+        values: &Values,
+    ) -> Option<(String, Diagnostic)> {
+        let name = values.get(&self.target)?.as_text()?;
+        let amount = values.get(&self.amount)?.as_integer()?;
+        let mut named = self.targets.iter().filter(|target| target.label == name || target.id == name);
+        let each = named.find(|target| target.each.clamp(amount) != amount)?.each;
+        let message = format!("`{}` is {amount}, but one effect on {name} is {each}", self.amount);
+        Some((self.amount.clone(), inputs.get(&self.amount)?.spot.error("input.range", message)))
+    }
+}

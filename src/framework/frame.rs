@@ -1,0 +1,81 @@
+//! Frames, and the layout files that they name.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Deserialize;
+
+use crate::diagnostic::Findings;
+use crate::json::{self, Spot};
+use crate::limits::Limits;
+use crate::source::{FileKind, Sources};
+
+const GROUPS: [&str; 3] = ["stack", "row", "section"];
+const KEYED: [&str; 3] = ["field", "list", "action"];
+
+#[derive(Deserialize)]
+pub struct Frame {
+    pub id: String,
+    pub source: String,
+    #[serde(default)]
+    pub default: bool,
+}
+
+#[derive(Deserialize)]
+pub struct LayoutNode {
+    #[serde(rename = "type")]
+    pub node_type: String,
+    pub key: Option<String>,
+    label: Option<String>,
+    #[serde(default)]
+    pub children: Vec<LayoutNode>,
+    #[serde(skip)]
+    pub spot: Spot,
+}
+
+impl LayoutNode {
+    fn settle(&mut self, spot: Spot, findings: &mut Findings) {
+        let node_type = self.node_type.as_str();
+        let lacks = |key: &str| {
+            spot.key(key).error("json.missing-key", format!("Required key `{key}` is missing in a `{node_type}` node"))
+        };
+        if KEYED.contains(&node_type) {
+            findings.extend(self.key.is_none().then(|| lacks("key")));
+        } else if node_type == "text" {
+            findings.extend(self.label.is_none().then(|| lacks("label")));
+        } else if !GROUPS.contains(&node_type) {
+            let finding =
+                spot.key("type").warning("frame.node-type", format!("`{node_type}` is not a known type of node"));
+            findings.push(finding.suggest(node_type, GROUPS.into_iter().chain(KEYED).chain(["text"])));
+        }
+        for (index, child) in self.children.iter_mut().enumerate() {
+            child.settle(spot.key("children").index(index), findings);
+        }
+        self.spot = spot;
+    }
+}
+
+/// Every layout file that can be read, by its path.
+pub fn load_layouts(sources: &Sources, limits: &Limits, findings: &mut Findings) -> BTreeMap<String, LayoutNode> {
+    let mut layouts = BTreeMap::new();
+    for file in sources.read(FileKind::Layout, limits, findings) {
+        let Some(spot) = json::parse(&file, limits.nesting, findings) else { continue };
+        let Some(mut decoded) = json::decode::<LayoutNode>(&spot, findings) else { continue };
+        decoded.damage.filter(findings, |findings| decoded.value.settle(spot, findings));
+        layouts.insert(file.path.clone(), decoded.value);
+    }
+    layouts
+}
+
+pub(super) fn check_frames(frames: &[Frame], spot: &Spot, findings: &mut Findings) {
+    let mut ids = HashSet::new();
+    for (index, frame) in frames.iter().enumerate() {
+        if !ids.insert(&frame.id) {
+            findings.push(
+                spot.index(index).key("id").error("id.repeated", format!("two frames have the id `{}`", frame.id)),
+            );
+        }
+    }
+    for (index, _) in frames.iter().enumerate().filter(|(_, frame)| frame.default).skip(1) {
+        findings.push(spot.index(index).key("default").error("frame.default", "at most one frame is the default"));
+    }
+}

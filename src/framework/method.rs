@@ -1,0 +1,274 @@
+//! The five ways to fill a pool.
+
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::diagnostic::{Diagnostic, Findings, counted};
+use crate::dice::{Dice, Roll};
+use crate::json::Spot;
+
+const MOST_POINT_BUY_VALUES: i64 = 64;
+const BUDGETS: RangeInclusive<i64> = 0..=1000;
+const BONUSES: RangeInclusive<i64> = -20..=100;
+const MULTIPLIERS: RangeInclusive<i64> = 1..=10;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Methods {
+    standard_array: Option<StandardArray>,
+    point_buy: Option<PointBuy>,
+    manual: Option<Manual>,
+    roll: Option<Rolled>,
+    budget: Option<Budget>,
+}
+
+#[derive(Deserialize)]
+pub struct StandardArray {
+    values: Vec<i64>,
+}
+
+#[derive(Deserialize)]
+pub struct PointBuy {
+    budget: i64,
+    min: i64,
+    max: i64,
+    costs: IndexMap<String, i64>,
+}
+
+#[derive(Deserialize)]
+pub struct Manual {
+    min: i64,
+    max: i64,
+}
+
+#[derive(Deserialize)]
+pub struct Rolled {
+    dice: String,
+    count: i64,
+    bonus: Option<i64>,
+    multiplier: Option<i64>,
+}
+
+#[derive(Deserialize)]
+pub struct Budget {
+    total: i64,
+    min: i64,
+    max: i64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Method<'a> {
+    StandardArray(&'a StandardArray),
+    PointBuy(&'a PointBuy),
+    Manual(&'a Manual),
+    Roll(&'a Rolled),
+    Budget(&'a Budget),
+}
+
+/// A refusal's code, and the particulars.
+pub type Violation = (&'static str, String);
+
+impl Methods {
+    pub fn iter(&self) -> impl Iterator<Item = Method<'_>> {
+        [
+            self.standard_array.as_ref().map(Method::StandardArray),
+            self.point_buy.as_ref().map(Method::PointBuy),
+            self.manual.as_ref().map(Method::Manual),
+            self.roll.as_ref().map(Method::Roll),
+            self.budget.as_ref().map(Method::Budget),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The dice of the `roll` method, bonus and multiplier included.
+    pub fn dice(&self) -> Option<Dice> {
+        self.roll.as_ref()?.dice()
+    }
+}
+
+impl Method<'_> {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::StandardArray(_) => "standardArray",
+            Self::PointBuy(_) => "pointBuy",
+            Self::Manual(_) => "manual",
+            Self::Roll(_) => "roll",
+            Self::Budget(_) => "budget",
+        }
+    }
+
+    pub(super) fn check_declaration(self, inputs: usize, spot: &Spot, findings: &mut Findings) {
+        let mut check = Check { spot, findings };
+        match self {
+            Self::StandardArray(array) if array.values.len() != inputs => {
+                let (values, inputs) = (counted(array.values.len(), "value"), counted(inputs, "input"));
+                check.fail("values", format!("the array has {values} for {inputs}: give exactly one value per input."));
+            }
+            Self::StandardArray(_) => {}
+            Self::PointBuy(point_buy) => point_buy.check_declaration(&mut check),
+            Self::Manual(manual) => check.ordered(manual.min, manual.max),
+            Self::Roll(rolled) => rolled.check_declaration(inputs, &mut check),
+            Self::Budget(budget) => {
+                check.ordered(budget.min, budget.max);
+                check.within("total", budget.total, BUDGETS);
+            }
+        }
+    }
+
+    /// Values that a player must take, and that every input therefore has to allow.
+    pub(super) fn forced_values(self) -> Option<RangeInclusive<i64>> {
+        match self {
+            Self::Roll(rolled) => rolled.dice().map(|dice| dice.range()),
+            _ => None,
+        }
+    }
+
+    /// The points spent and the points there are, for the two methods that have points.
+    pub fn points(self, values: &[i64]) -> Option<(i64, i64)> {
+        match self {
+            Self::PointBuy(point_buy) => {
+                let costs = values.iter().filter_map(|value| point_buy.costs.get(&value.to_string()));
+                Some((costs.copied().fold(0, i64::saturating_add), point_buy.budget))
+            }
+            Self::Budget(budget) => Some((values.iter().copied().fold(0, i64::saturating_add), budget.total)),
+            _ => None,
+        }
+    }
+
+    /// What is wrong with a pool's values. `values` is `None` if some are missing.
+    pub(super) fn violations(self, keys: &[String], values: Option<&[i64]>, rolls: Option<&[Roll]>) -> Vec<Violation> {
+        let outside = |code, min: i64, max: i64| {
+            let keyed = keys.iter().zip(values.unwrap_or_default());
+            let outside = keyed.filter(|(_, value)| !(min..=max).contains(value));
+            outside
+                .map(|(key, value)| (code, format!("`{key}` is {value}, outside {min} to {max}")))
+                .collect::<Vec<_>>()
+        };
+        let overspent = |code| {
+            let (spent, points) = self.points(values?)?;
+            (spent > points).then(|| (code, format!("{spent} points are spent, of {points}")))
+        };
+        match self {
+            Self::StandardArray(array) => Vec::from_iter(mismatch("standardArray.values", values, &array.values)),
+            Self::PointBuy(buy) => {
+                outside("pointBuy.range", buy.min, buy.max).into_iter().chain(overspent("pointBuy.budget")).collect()
+            }
+            Self::Manual(manual) => outside("manual.range", manual.min, manual.max),
+            Self::Roll(rolled) => rolled.violations(keys.len(), values, rolls),
+            Self::Budget(budget) => {
+                outside("budget.range", budget.min, budget.max).into_iter().chain(overspent("budget.total")).collect()
+            }
+        }
+    }
+}
+
+fn mismatch(code: &'static str, values: Option<&[i64]>, wanted: &[i64]) -> Option<Violation> {
+    let sorted = |values: &[i64]| {
+        let mut values = values.to_vec();
+        values.sort_unstable();
+        values
+    };
+    let values = values.filter(|values| sorted(values) != sorted(wanted))?;
+    Some((code, format!("the values {values:?} must be {wanted:?}, in any order")))
+}
+
+impl PointBuy {
+    fn check_declaration(&self, check: &mut Check<'_>) {
+        check.ordered(self.min, self.max);
+        check.within("budget", self.budget, BUDGETS);
+        if self.max.saturating_sub(self.min) >= MOST_POINT_BUY_VALUES {
+            return check.fail("max", format!("pointBuy spans at most {MOST_POINT_BUY_VALUES} values from min to max"));
+        }
+        for value in (self.min..=self.max).filter(|value| !self.costs.contains_key(&value.to_string())) {
+            check.fail("costs", format!("pointBuy costs has no entry for {value}"));
+        }
+        for key in self.costs.keys() {
+            if !key.parse().is_ok_and(|value| (self.min..=self.max).contains(&value)) {
+                let message =
+                    format!("`{key}` is no value from {} to {}, so this cost is never used", self.min, self.max);
+                check
+                    .findings
+                    .push(check.spot.key("costs").key(key).mark_key(Diagnostic::warning("pool.unused-cost", message)));
+            }
+        }
+    }
+}
+
+impl Rolled {
+    fn group(&self) -> Option<Dice> {
+        let dice = Dice::parse(&self.dice).ok()?;
+        let group = dice.as_group()?;
+        let names_every_die = group.kept == group.count && self.dice.contains(['k', 'K']);
+        (group.count <= 10 && group.sides <= 100 && !names_every_die).then_some(dice)
+    }
+
+    fn dice(&self) -> Option<Dice> {
+        let bonus = Some(self.bonus.unwrap_or(0)).filter(|bonus| BONUSES.contains(bonus))?;
+        let multiplier = Some(self.multiplier.unwrap_or(1)).filter(|multiplier| MULTIPLIERS.contains(multiplier))?;
+        self.group()?.adjusted(bonus, multiplier).ok()
+    }
+
+    fn check_declaration(&self, inputs: usize, check: &mut Check<'_>) {
+        if self.group().is_none() {
+            let message = format!("The roll dice must be one group such as `3d6` or `4d6dl1`, not `{}`", self.dice);
+            let finding = check.spot.key("dice").error("pool.method", message);
+            let finding =
+                finding.hint("a group has up to 10 dice of up to 100 sides, and drops or keeps some but not all");
+            check.findings.push(finding.hint("write a bonus or a multiplier with the keys `bonus` and `multiplier`"));
+        }
+        if usize::try_from(self.count) != Ok(inputs) {
+            let inputs = counted(inputs, "input");
+            check.fail("count", format!("count is {} for {inputs}: give exactly one roll per input.", self.count));
+        }
+        check.within("bonus", self.bonus.unwrap_or(0), BONUSES);
+        check.within("multiplier", self.multiplier.unwrap_or(1), MULTIPLIERS);
+    }
+
+    fn violations(&self, inputs: usize, values: Option<&[i64]>, rolls: Option<&[Roll]>) -> Vec<Violation> {
+        let Some(rolls) = rolls else {
+            return vec![(
+                "roll.missing",
+                "these values are rolled at creation, and there is no record of a roll".to_owned(),
+            )];
+        };
+        let totals: Vec<i64> = rolls.iter().map(|roll| roll.total).collect();
+        let range = self.dice().map(|dice| dice.range());
+        let is_possible = |total: &i64| {
+            range.as_ref().is_some_and(|range| range.contains(total)) && total % self.multiplier.unwrap_or(1) == 0
+        };
+        let impossible = totals.iter().filter(|total| !is_possible(total));
+        let impossible = impossible.map(|total| ("roll.total", format!("the dice cannot give {total}")));
+        if totals.len() == inputs {
+            return impossible.chain(mismatch("roll.assignment", values, &totals)).collect();
+        }
+        let (rolls, inputs) = (counted(totals.len(), "roll"), counted(inputs, "input"));
+        let count = ("roll.count", format!("{rolls} for {inputs}: give exactly one roll per input."));
+        std::iter::once(count).chain(impossible).collect()
+    }
+}
+
+struct Check<'a> {
+    spot: &'a Spot,
+    findings: &'a mut Findings,
+}
+
+impl Check<'_> {
+    fn fail(&mut self, key: &str, message: String) {
+        self.findings.push(self.spot.key(key).error("pool.method", message));
+    }
+
+    fn ordered(&mut self, min: i64, max: i64) {
+        if min > max {
+            self.fail("min", format!("`min` is {min}, which is more than the `max` of {max}"));
+        }
+    }
+
+    fn within(&mut self, key: &str, value: i64, allowed: RangeInclusive<i64>) {
+        if !allowed.contains(&value) {
+            self.fail(key, format!("`{key}` must be from {} to {}, not {value}", allowed.start(), allowed.end()));
+        }
+    }
+}

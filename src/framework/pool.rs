@@ -1,0 +1,167 @@
+//! Pools: groups of integer inputs that a player fills together.
+
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::input::{Input, InputType};
+use super::method::{Method, Methods};
+use crate::diagnostic::{Diagnostic, Findings, quoted_list};
+use crate::dice::{Dice, Roll};
+use crate::json::Spot;
+use crate::value::{Value, Values};
+
+const MOST_POOLS: usize = 4;
+const MOST_INPUTS: usize = 64;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pool {
+    pub label: Option<String>,
+    pub inputs: Vec<String>,
+    pub method_input: Option<String>,
+    methods: Methods,
+    #[serde(skip)]
+    pub spot: Spot,
+}
+
+impl Pool {
+    /// The method that these values choose, or else the method input's default.
+    pub fn method(&self, inputs: &IndexMap<String, Input>, values: &Values) -> Result<Method<'_>, Diagnostic> {
+        let Some(key) = &self.method_input else {
+            return self
+                .methods
+                .iter()
+                .next()
+                .ok_or_else(|| self.spot.error("method.missing", "the pool has no method"));
+        };
+        let names = || self.methods.iter().map(Method::name);
+        let default = || inputs.get(key)?.default_value.as_ref();
+        let spot = || self.spot.key("methodInput");
+        let Some(chosen) = values.get(key).filter(|value| **value != Value::Null).or_else(default) else {
+            return Err(spot().error("method.missing", format!("`{key}` must name a method: {}", quoted_list(names()))));
+        };
+        self.methods.iter().find(|method| Some(method.name()) == chosen.as_text()).ok_or_else(|| {
+            let finding = spot()
+                .error("method.unknown", format!("`{key}` is {}, which is not a method of this pool", chosen.quoted()));
+            finding.suggest(&chosen.to_string(), names())
+        })
+    }
+
+    /// The dice of its `roll` method, if it has one.
+    pub fn dice(&self) -> Option<Dice> {
+        self.methods.dice()
+    }
+
+    /// The dice to roll, if these values choose the `roll` method.
+    pub fn chosen_dice(&self, inputs: &IndexMap<String, Input>, values: &Values) -> Option<Dice> {
+        self.dice().filter(|_| matches!(self.method(inputs, values), Ok(Method::Roll(_))))
+    }
+
+    /// Its inputs' values in order, if all are there.
+    pub fn values(&self, values: &Values) -> Option<Vec<i64>> {
+        self.inputs.iter().map(|key| values.get(key)?.as_integer()).collect()
+    }
+
+    pub(super) fn violations(
+        &self,
+        id: &str,
+        method: Method<'_>,
+        values: &Values,
+        rolls: Option<&[Roll]>,
+    ) -> Vec<Diagnostic> {
+        let violations = method.violations(&self.inputs, self.values(values).as_deref(), rolls);
+        let report = |(code, particulars)| {
+            let spot = self.spot.key("methods").key(method.name());
+            spot.error(code, format!("pool `{id}` is not satisfied: {code} ({particulars})"))
+        };
+        violations.into_iter().map(report).collect()
+    }
+
+    fn check_inputs(&self, inputs: &IndexMap<String, Input>, findings: &mut Findings) {
+        let spot = self.spot.key("inputs");
+        if !(1..=MOST_INPUTS).contains(&self.inputs.len()) {
+            findings.push(
+                spot.error(
+                    "pool.inputs",
+                    format!("a pool has from 1 to {MOST_INPUTS} inputs, not {}", self.inputs.len()),
+                ),
+            );
+        }
+        for (index, key) in self.inputs.iter().enumerate().take(MOST_INPUTS) {
+            match inputs.get(key) {
+                None => {
+                    let finding = spot.index(index).error("reference.input", format!("there is no input `{key}`"));
+                    findings.push(finding.suggest(key, inputs.keys()));
+                }
+                Some(input) if input.value_type != InputType::Integer => {
+                    let message = format!("`{key}` is {}, but a pool's inputs are integers", input.value_type.noun());
+                    findings.push(spot.index(index).error("pool.inputs", message));
+                }
+                Some(input) => self.check_forced_values(key, input, findings),
+            }
+        }
+    }
+
+    fn check_forced_values(&self, key: &str, input: &Input, findings: &mut Findings) {
+        for method in self.methods.iter() {
+            let Some((least, most)) = method.forced_values().map(|range| range.into_inner()) else { continue };
+            if [least, most].into_iter().any(|total| input.check_range(key, &total.into()).is_err()) {
+                let message =
+                    format!("the roll gives {least} to {most}, which reaches outside the min/max of input `{key}`");
+                let finding = self.spot.key("methods").key(method.name()).error("pool.method", message);
+                findings.push(finding.see("the input", input.spot.place()));
+            }
+        }
+    }
+
+    fn check_methods(&self, inputs: &IndexMap<String, Input>, findings: &mut Findings) {
+        let names: BTreeSet<&str> = self.methods.iter().map(Method::name).collect();
+        for method in self.methods.iter() {
+            method.check_declaration(self.inputs.len(), &self.spot.key("methods").key(method.name()), findings);
+        }
+        let spot = self.spot.key("methodInput");
+        let finding = match self.method_input.as_ref().map(|key| (key, inputs.get(key))) {
+            _ if names.is_empty() => {
+                self.spot.key("methods").error("pool.method", "A pool declares at least one method.")
+            }
+            None if names.len() == 1 => return,
+            None => spot.error(
+                "pool.method-input",
+                "a pool with several methods needs a `methodInput`: the input that chooses one",
+            ),
+            Some((key, None)) => {
+                spot.error("reference.input", format!("there is no input `{key}`")).suggest(key, inputs.keys())
+            }
+            Some((key, Some(input))) => {
+                let options = input.options.iter().flatten();
+                if options.map(Value::as_text).collect::<Option<_>>().as_ref() == Some(&names) {
+                    return;
+                }
+                let message =
+                    format!("the options of `{key}` must be exactly the pool's methods: {}", quoted_list(names));
+                input.spot.key("options").error("pool.method-input", message).see("the pool", spot.place())
+            }
+        };
+        findings.push(finding);
+    }
+}
+
+pub(super) fn check_pools(pools: &IndexMap<String, Pool>, inputs: &IndexMap<String, Input>, findings: &mut Findings) {
+    if let Some((_, first_too_many)) = pools.get_index(MOST_POOLS) {
+        let message = format!("a framework has at most {MOST_POOLS} pools, not {}", pools.len());
+        findings.push(first_too_many.spot.error("pool.count", message));
+    }
+    let mut owners = HashMap::new();
+    for (id, pool) in pools {
+        pool.check_inputs(inputs, findings);
+        pool.check_methods(inputs, findings);
+        for (index, key) in pool.inputs.iter().enumerate() {
+            if let Some(owner) = owners.insert(key, id) {
+                let spot = pool.spot.key("inputs").index(index);
+                findings.push(spot.error("pool.inputs", format!("`{key}` is already in the pool `{owner}`")));
+            }
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! From a tree to typed declarations.
+//!
+//! Serde stops at its first error. This deserialiser reports a mistake and hands serde a blank
+//! value in its place, so the rest of the file is still read and checked.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::value::StrDeserializer;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
+
+use super::document::{Content, Member, Node, Spot};
+use crate::diagnostic::{Diagnostic, Findings, PathStep};
+use crate::value::whole;
+
+/// A value in which blanks may stand for mistakes.
+pub struct Decoded<T> {
+    pub value: T,
+    pub damage: Damage,
+}
+
+/// The parts of a file that hold blanks.
+#[derive(Default)]
+pub struct Damage(HashSet<Vec<PathStep>>);
+
+impl Damage {
+    /// Whether a blank stands for the whole of this top-level key.
+    pub fn covers(&self, key: &str) -> bool {
+        self.0.contains([].as_slice()) || self.0.contains([PathStep::Key(key.to_owned())].as_slice())
+    }
+
+    /// Runs further checks of the file, without the findings that are only the echo of a blank.
+    pub fn filter(&self, findings: &mut Findings, check: impl FnOnce(&mut Findings)) {
+        let mut found = Findings::default();
+        check(&mut found);
+        let is_echo = |path: &[PathStep]| (0..=path.len()).any(|length| self.0.contains(&path[..length]));
+        findings.extend(found.sorted().into_iter().filter(|finding| !is_echo(&finding.path)));
+    }
+}
+
+pub fn decode<T: DeserializeOwned>(spot: &Spot, findings: &mut Findings) -> Option<Decoded<T>> {
+    let mut required = Vec::new();
+    loop {
+        let (path, found, damage) = Default::default();
+        let mut run = Run { spot, path, required: &required, found, damage };
+        match T::deserialize(Reader { node: spot.node(), run: &mut run }) {
+            // Serde only names a required key once it misses it.
+            Err(Stop::Missing { owner: Some(owner), key }) if !required.contains(&(owner, key)) => {
+                required.push((owner, key));
+            }
+            Err(stop) => {
+                findings.push(run.here().error("json.type", stop.to_string()));
+                return None;
+            }
+            Ok(value) => {
+                findings.extend(run.found.sorted());
+                return Some(Decoded { value, damage: run.damage });
+            }
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Stop {
+    #[error("the key `{key}` is missing")]
+    Missing { owner: Option<&'static str>, key: &'static str },
+    #[error("{0}")]
+    Other(String),
+}
+
+impl de::Error for Stop {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::Other(message.to_string())
+    }
+
+    fn missing_field(key: &'static str) -> Self {
+        Self::Missing { owner: None, key }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+struct Run<'a> {
+    spot: &'a Spot,
+    path: Vec<Step<'a>>,
+    /// Pairs of a struct's name and a key that it needs.
+    required: &'a [(&'static str, &'static str)],
+    found: Findings,
+    damage: Damage,
+}
+
+impl<'a> Run<'a> {
+    fn here(&self) -> Spot {
+        self.spot.join(self.path.iter().map(|step| match *step {
+            Step::Key(key) => PathStep::Key(key.to_owned()),
+            Step::Index(index) => PathStep::Index(index),
+        }))
+    }
+
+    /// Reports why a blank stands here. Checks of the object that it is part of would only repeat that.
+    fn blank(&mut self, finding: impl FnOnce(&Spot) -> Diagnostic) {
+        if self.found.is_full() {
+            self.damage.0.insert(Vec::new());
+            return;
+        }
+        let here = self.here();
+        self.found.push(finding(&here));
+        let kept = here.path().len() - usize::from(self.path.len() > 2);
+        self.damage.0.insert(here.path()[..kept].to_vec());
+    }
+
+    fn read<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        step: Step<'a>,
+        node: Option<&'a Node>,
+        seed: S,
+    ) -> Result<S::Value, Stop> {
+        self.path.push(step);
+        let value = seed.deserialize(Reader { node, run: self })?;
+        self.path.pop();
+        Ok(value)
+    }
+}
+
+/// Reads one node, or gives a blank if there is none.
+struct Reader<'a, 'r> {
+    node: Option<&'a Node>,
+    run: &'r mut Run<'a>,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn expect<T>(&mut self, wanted: &str, pick: impl FnOnce(&'a Content) -> Option<T>) -> Option<T> {
+        let content = &self.node?.content;
+        let picked = pick(content);
+        if picked.is_none() {
+            let found = match content {
+                Content::Null => "null".to_owned(),
+                Content::Boolean(boolean) => boolean.to_string(),
+                Content::Number(number) => number.to_string(),
+                Content::Text(text) => format!("the text {text:?}"),
+                Content::Array(_) => "a list".to_owned(),
+                Content::Object(_) => "an object".to_owned(),
+            };
+            self.run.blank(|here| here.error("json.type", format!("expected {wanted}, found {found}")));
+        }
+        picked
+    }
+
+    fn number<T>(&mut self, wanted: &str, pick: impl FnOnce(&serde_json::Number) -> Option<T>) -> Option<T> {
+        self.expect(wanted, |content| if let Content::Number(number) = content { pick(number) } else { None })
+    }
+
+    fn text(&mut self) -> Option<&'a str> {
+        self.expect("a text", |content| if let Content::Text(text) = content { Some(text.as_str()) } else { None })
+    }
+
+    fn members(&mut self) -> Option<&'a [Member]> {
+        self.expect(
+            "an object",
+            |content| if let Content::Object(members) = content { Some(&members[..]) } else { None },
+        )
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
+    type Error = Stop;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+        match self.node.map(|node| &node.content) {
+            None | Some(Content::Null) => visitor.visit_unit(),
+            Some(Content::Boolean(boolean)) => visitor.visit_bool(*boolean),
+            Some(Content::Number(number)) => number.deserialize_any(visitor).map_err(de::Error::custom),
+            Some(Content::Text(text)) => visitor.visit_str(text),
+            Some(Content::Array(_)) => self.deserialize_seq(visitor),
+            Some(Content::Object(_)) => self.deserialize_map(visitor),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let pick = |content: &Content| if let Content::Boolean(boolean) = content { Some(*boolean) } else { None };
+        visitor.visit_bool(self.expect("true or false", pick).unwrap_or_default())
+    }
+
+    fn deserialize_i64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let integer = self.number("an integer", |number| number.as_i64().or_else(|| whole(number.as_f64()?)));
+        visitor.visit_i64(integer.unwrap_or_default())
+    }
+
+    fn deserialize_u64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let pick = |number: &serde_json::Number| number.as_u64().or_else(|| whole(number.as_f64()?)?.try_into().ok());
+        visitor.visit_u64(self.number("an integer of 0 or more", pick).unwrap_or_default())
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_f64(self.number("a number", serde_json::Number::as_f64).unwrap_or_default())
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_str(self.text().unwrap_or_default())
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+        match self.node.map(|node| &node.content) {
+            None | Some(Content::Null) => visitor.visit_none(),
+            Some(_) => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let items =
+            self.expect("a list", |content| if let Content::Array(items) = content { Some(&items[..]) } else { None });
+        visitor.visit_seq(Items { items: items.unwrap_or_default().iter().enumerate(), run: self.run })
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let members = self.members().unwrap_or_default().iter();
+        let entries = members.map(|member| (member.key.as_str(), Some(&member.value))).collect();
+        visitor.visit_map(Entries::new(entries, self.run))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        mut self,
+        name: &'static str,
+        keys: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
+        let members = self.members();
+        let mut entries = Vec::new();
+        for Member { key, value, .. } in members.unwrap_or_default() {
+            if keys.contains(&key.as_str()) {
+                entries.push((key.as_str(), Some(value)));
+            } else if key != "$schema" && !self.run.found.is_full() {
+                let finding = Diagnostic::error("json.unknown-key", format!("unknown key `{key}`")).suggest(key, keys);
+                self.run.found.push(self.run.here().key(key).mark_key(finding));
+            }
+        }
+        for &(_, key) in self.run.required.iter().filter(|(owner, _)| *owner == name) {
+            if entries.iter().all(|(given, _)| *given != key) {
+                entries.push((key, None));
+                if members.is_some() {
+                    self.run.path.push(Step::Key(key));
+                    self.run.blank(|here| here.error("json.missing-key", format!("Required key `{key}` is missing")));
+                    self.run.path.pop();
+                }
+            }
+        }
+        visitor.visit_map(Entries::new(entries, self.run)).map_err(|stop| match stop {
+            Stop::Missing { owner: None, key } => Stop::Missing { owner: Some(name), key },
+            other => other,
+        })
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        mut self,
+        _: &'static str,
+        words: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
+        let given = self.text();
+        if let Some(word) = given.filter(|word| !words.contains(word)) {
+            self.run
+                .blank(|here| here.error("json.type", format!("`{word}` is not allowed here")).suggest(word, words));
+        }
+        let word = given.filter(|word| words.contains(word)).or(words.first().copied());
+        visitor.visit_enum(StrDeserializer::new(word.unwrap_or_default()))
+    }
+
+    serde::forward_to_deserialize_any! {
+        i8 i16 i32 i128 u8 u16 u32 u128 f32 char str bytes byte_buf unit unit_struct tuple tuple_struct
+        identifier ignored_any
+    }
+}
+
+struct Items<'a, 'r> {
+    items: std::iter::Enumerate<std::slice::Iter<'a, Node>>,
+    run: &'r mut Run<'a>,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
+    type Error = Stop;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Stop> {
+        let next = self.items.next();
+        next.map(|(index, item)| self.run.read(Step::Index(index), Some(item), seed)).transpose()
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.items.len())
+    }
+}
+
+type Entry<'a> = (&'a str, Option<&'a Node>);
+
+struct Entries<'a, 'r> {
+    entries: std::vec::IntoIter<Entry<'a>>,
+    current: Entry<'a>,
+    run: &'r mut Run<'a>,
+}
+
+impl<'a, 'r> Entries<'a, 'r> {
+    fn new(entries: Vec<Entry<'a>>, run: &'r mut Run<'a>) -> Self {
+        Self { entries: entries.into_iter(), current: ("", None), run }
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
+    type Error = Stop;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Stop> {
+        let Some(entry) = self.entries.next() else { return Ok(None) };
+        self.current = entry;
+        seed.deserialize(StrDeserializer::new(entry.0)).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Stop> {
+        self.run.read(Step::Key(self.current.0), self.current.1, seed)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.entries.len())
+    }
+}

@@ -1,0 +1,143 @@
+//! A parsed JSON file, and spots in it that findings can point at.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, PathStep, Place, SourceFile};
+
+pub struct Node {
+    pub span: Range<usize>,
+    pub content: Content,
+}
+
+pub enum Content {
+    Null,
+    Boolean(bool),
+    Number(serde_json::Number),
+    Text(String),
+    Array(Vec<Node>),
+    Object(Vec<Member>),
+}
+
+pub struct Member {
+    pub key: String,
+    pub key_span: Range<usize>,
+    pub value: Node,
+}
+
+struct Document {
+    file: Arc<SourceFile>,
+    root: Node,
+}
+
+/// A path into a JSON file. It need not exist: a finding then points at the nearest thing that does.
+#[derive(Clone, Default)]
+pub struct Spot {
+    document: Option<Arc<Document>>,
+    path: Vec<PathStep>,
+}
+
+/// How far a spot's path leads.
+struct Reached<'a> {
+    node: &'a Node,
+    key_span: Option<Range<usize>>,
+    whole_path: bool,
+}
+
+impl Spot {
+    pub(super) fn root(file: Arc<SourceFile>, root: Node) -> Self {
+        Self { document: Some(Arc::new(Document { file, root })), path: Vec::new() }
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.join([PathStep::Key(key.to_owned())])
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.join([PathStep::Index(index)])
+    }
+
+    pub(super) fn join(&self, steps: impl IntoIterator<Item = PathStep>) -> Self {
+        Self { document: self.document.clone(), path: self.path.iter().cloned().chain(steps).collect() }
+    }
+
+    pub(super) fn path(&self) -> &[PathStep] {
+        &self.path
+    }
+
+    pub fn exists(&self) -> bool {
+        self.node().is_some()
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.node()?.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match &self.node()?.content {
+            Content::Number(number) => number.as_f64(),
+            _ => None,
+        }
+    }
+
+    /// The spots of its items, if it is an array.
+    pub fn items(&self) -> Option<Vec<Self>> {
+        match &self.node()?.content {
+            Content::Array(items) => Some((0..items.len()).map(|index| self.index(index)).collect()),
+            _ => None,
+        }
+    }
+
+    /// A plain value itself; for an object, an array or something missing, the key that names it.
+    pub fn place(&self) -> Option<Place> {
+        let reached = self.reach()?;
+        let is_plain = !matches!(reached.node.content, Content::Array(_) | Content::Object(_));
+        let span = reached.key_span.filter(|_| !(is_plain && reached.whole_path));
+        Some(self.document.as_ref()?.file.place(span.unwrap_or(reached.node.span.clone())))
+    }
+
+    pub fn error(&self, code: &str, message: impl AsRef<str>) -> Diagnostic {
+        self.mark(Diagnostic::error(code, message))
+    }
+
+    pub fn warning(&self, code: &str, message: impl AsRef<str>) -> Diagnostic {
+        self.mark(Diagnostic::warning(code, message))
+    }
+
+    /// Points a finding at this spot.
+    pub fn mark(&self, finding: Diagnostic) -> Diagnostic {
+        Diagnostic { path: self.path.clone(), ..finding.at(self.place()) }
+    }
+
+    /// Points a finding at this spot's key rather than its value.
+    pub fn mark_key(&self, finding: Diagnostic) -> Diagnostic {
+        let key_place = || Some(self.document.as_ref()?.file.place(self.reach()?.key_span?));
+        self.mark(finding).at(key_place().or_else(|| self.place()))
+    }
+
+    pub(super) fn node(&self) -> Option<&Node> {
+        self.reach().filter(|reached| reached.whole_path).map(|reached| reached.node)
+    }
+
+    fn reach(&self) -> Option<Reached<'_>> {
+        let mut reached = Reached { node: &self.document.as_ref()?.root, key_span: None, whole_path: true };
+        for step in &self.path {
+            let next = match (&reached.node.content, step) {
+                (Content::Array(items), PathStep::Index(index)) => items.get(*index).map(|item| (item, None)),
+                (Content::Object(members), PathStep::Key(key)) => members
+                    .iter()
+                    .find(|member| member.key == *key)
+                    .map(|member| (&member.value, Some(member.key_span.clone()))),
+                _ => None,
+            };
+            let Some(next) = next else {
+                return Some(Reached { whole_path: false, ..reached });
+            };
+            (reached.node, reached.key_span) = next;
+        }
+        Some(reached)
+    }
+}

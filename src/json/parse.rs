@@ -1,0 +1,119 @@
+//! From text to a tree with spans. Comments and trailing commas are the only extensions.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+
+use super::document::{Content, Member, Node, Spot};
+use crate::diagnostic::{Diagnostic, Findings, PathStep, SourceFile};
+
+const OPTIONS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// The file's root, unless its syntax is broken. Of a repeated key the first is kept.
+pub fn parse(file: &Arc<SourceFile>, nesting: usize, findings: &mut Findings) -> Option<Spot> {
+    let mut builder = Builder { file, nesting, path: Vec::new(), findings };
+    let root = match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &OPTIONS) {
+        Ok(parsed) => match parsed.value {
+            Some(value) => builder.node(value),
+            None => Err(Diagnostic::error("json.syntax", "the file holds no JSON").at(file.place(0..0))),
+        },
+        Err(error) => Err(builder.syntax_error(&error)),
+    };
+    findings.keep(root).map(|root| Spot::root(file.clone(), root))
+}
+
+struct Builder<'a> {
+    file: &'a Arc<SourceFile>,
+    nesting: usize,
+    path: Vec<PathStep>,
+    findings: &'a mut Findings,
+}
+
+impl Builder<'_> {
+    fn node(&mut self, value: ast::Value<'_>) -> Result<Node, Diagnostic> {
+        let span = value.start()..value.end();
+        let content = match value {
+            ast::Value::NullKeyword(_) => Content::Null,
+            ast::Value::BooleanLit(boolean) => Content::Boolean(boolean.value),
+            ast::Value::StringLit(text) => Content::Text(text.value.into_owned()),
+            ast::Value::NumberLit(number) => Content::Number(number.value.parse().map_err(|_| {
+                let message = format!("`{}` is too large, or not written as JSON writes numbers", number.value);
+                Diagnostic::error("json.syntax", message).at(self.file.place(span.clone()))
+            })?),
+            _ if self.path.len() >= self.nesting => return Err(self.too_deep(span)),
+            ast::Value::Array(array) => {
+                let items = array.elements.into_iter().enumerate();
+                let items = items.map(|(index, item)| self.child(PathStep::Index(index), item));
+                Content::Array(items.collect::<Result<_, _>>()?)
+            }
+            ast::Value::Object(object) => Content::Object(self.members(object)?),
+        };
+        Ok(Node { span, content })
+    }
+
+    fn child(&mut self, step: PathStep, value: ast::Value<'_>) -> Result<Node, Diagnostic> {
+        self.path.push(step);
+        let node = self.node(value);
+        self.path.pop();
+        node
+    }
+
+    fn members(&mut self, object: ast::Object<'_>) -> Result<Vec<Member>, Diagnostic> {
+        let mut members = Vec::with_capacity(object.properties.len());
+        let mut seen = HashMap::<String, Range<usize>>::new();
+        for property in object.properties {
+            let key_span = property.name.start()..property.name.end();
+            let key = property.name.into_string();
+            if let Some(first) = seen.get(&key) {
+                let mut finding = Diagnostic::error("json.repeated-key", format!("the key `{key}` is given twice"))
+                    .at(self.file.place(key_span))
+                    .see("first given here", self.file.place(first.clone()));
+                finding.path = self.path.iter().cloned().chain([PathStep::Key(key)]).collect();
+                self.findings.push(finding);
+                continue;
+            }
+            seen.insert(key.clone(), key_span.clone());
+            let value = self.child(PathStep::Key(key.clone()), property.value)?;
+            members.push(Member { key, key_span, value });
+        }
+        Ok(members)
+    }
+
+    fn too_deep(&self, span: Range<usize>) -> Diagnostic {
+        let message = format!("the JSON is nested deeper than the limit of {}", self.nesting);
+        Diagnostic::error("limit.nesting", message).at(self.file.place(span.start..span.start + 1))
+    }
+
+    fn syntax_error(&self, error: &ParseError) -> Diagnostic {
+        let span = error.range().start..error.range().end;
+        if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
+            return self.too_deep(span);
+        }
+        let place = self.file.place(span);
+        let (line, marked) = place.excerpt();
+        let hint = match error.kind() {
+            _ if line[marked.start..].starts_with(['“', '”', '„']) => Some("use straight quotes"),
+            ParseErrorKind::String(_) if line.contains('\\') => {
+                Some(r"write a backslash as `\\`, or use `/` in a path")
+            }
+            _ => None,
+        };
+        let finding = Diagnostic::error("json.syntax", format!("this is not valid JSON: {}", error.kind())).at(place);
+        hint.into_iter().fold(finding, Diagnostic::hint)
+    }
+}

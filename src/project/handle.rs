@@ -1,0 +1,58 @@
+//! A loaded project.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::runtime::Rulebook;
+use crate::source::Sources;
+use crate::state::Table;
+
+/// Frameworks and rules that have been checked and can run. It never changes, is cheap to clone,
+/// and can be shared between threads.
+#[derive(Clone)]
+pub struct Project(pub(super) Arc<Loaded>);
+
+pub struct Loaded {
+    pub rules: Rulebook,
+    pub content: Arc<Table>,
+    pub sources: Sources,
+    pub findings: Vec<Diagnostic>,
+    /// Whether every framework file could be read in full.
+    pub is_complete: bool,
+}
+
+impl Project {
+    /// What is probably a mistake, although the project runs.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.findings
+    }
+
+    /// The ids of its frameworks.
+    pub fn frameworks(&self) -> impl Iterator<Item = &str> {
+        self.0.rules.frameworks.keys().map(String::as_str)
+    }
+
+    pub(crate) fn rules(&self) -> &Rulebook {
+        &self.0.rules
+    }
+
+    pub(crate) fn content(&self) -> &Arc<Table> {
+        &self.0.content
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.0.sources
+    }
+
+    /// Whether a name that this framework lacks, or the lack of the framework, is certain.
+    pub(crate) fn knows_names_of(&self, framework: &str) -> bool {
+        self.0.rules.frameworks.get(framework).map_or(self.0.is_complete, |framework| !framework.lacks_names)
+    }
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Project").field("frameworks", &self.frameworks().collect::<Vec<_>>()).finish_non_exhaustive()
+    }
+}

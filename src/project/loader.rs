@@ -1,0 +1,178 @@
+//! From sources to a project, with every finding on the way.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::handle::{Loaded, Project};
+use super::{blueprint, fields, lint};
+use crate::diagnostic::{Diagnostic, Error, Findings, Result};
+use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, load_layouts};
+use crate::json::Damage;
+use crate::limits::Limits;
+use crate::runtime::{Birth, Cache, Checks, Machine, PRIMITIVES, Rulebook};
+use crate::script::{Environment, Function, RuleFiles, Scripts};
+use crate::source::{FileKind, Sources};
+use crate::state::{Origin, Store, Table};
+use crate::value::Value;
+
+/// Loads a project with other limits, or with functions of your own.
+///
+/// ```
+/// use rulekeeper::{Loader, Sources, Value};
+///
+/// let project = Loader::new()
+///     .function("moon_phase", 0, |_| Ok(Value::from("waxing")))
+///     .load(&Sources::from_iter([("rules/sky.rhai", "const MOON = moon_phase();")]))?;
+/// # Ok::<(), rulekeeper::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Loader {
+    environment: Environment,
+}
+
+impl Project {
+    /// Loads a project with the default limits. The error holds every finding.
+    pub fn load(sources: &Sources) -> Result<Self> {
+        Loader::new().load(sources)
+    }
+}
+
+impl Loader {
+    /// A loader with the default limits.
+    pub fn new() -> Self {
+        let primitives = PRIMITIVES.iter().map(|primitive| (primitive.name, primitive.parameters.len())).collect();
+        Self { environment: Environment { primitives, ..Environment::default() } }
+    }
+
+    /// Sets the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.environment.limits = limits;
+        self
+    }
+
+    /// Lets scripts call `name` with `arity` arguments. An `Err` becomes an error at the call.
+    ///
+    /// Ledger fields are cached and constructors run again on loading, so a function that they
+    /// call must always give the same result for the same arguments.
+    pub fn function(
+        mut self,
+        name: &str,
+        arity: usize,
+        body: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.environment.functions.push(Function::new(name, arity, body));
+        self
+    }
+
+    /// Receives what scripts `print` or `debug`, which otherwise goes nowhere.
+    pub fn on_print(mut self, printer: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.environment.printer = Some(Arc::new(printer));
+        self
+    }
+
+    /// Loads and checks a project. The error holds every finding, warnings included.
+    pub fn load(&self, sources: &Sources) -> Result<Project> {
+        let project = self.analyse(sources);
+        match project.warnings() {
+            findings if findings.iter().any(Diagnostic::is_error) => Err(Error::invalid(findings.to_vec())),
+            _ => Ok(project),
+        }
+    }
+
+    /// As much of the project as can be read. Its `warnings` hold the errors too, and with any of
+    /// those it must only be looked at, not run.
+    pub(crate) fn analyse(&self, sources: &Sources) -> Project {
+        let limits = self.environment.limits.clone();
+        let findings = &mut Findings::default();
+        sources.check_names(findings);
+        let LoadedFrameworks { frameworks, incomplete, damage } = framework::load(sources, &limits, findings);
+        let paths = script_paths(&frameworks, &damage, sources, findings);
+        let mut rule_files = RuleFiles::new();
+        for (path, framework) in paths.iter().zip(frameworks.values()) {
+            if let Some(path) = path {
+                rule_files.entry(path.clone()).or_default().extend(framework.actions.keys().cloned());
+            }
+        }
+        let scripts = Scripts::load(sources, &rule_files, &self.environment, findings);
+        let blueprints = frameworks.values().zip(&paths).map(|(framework, path)| {
+            let script = path.as_ref().and_then(|path| scripts.index_of(path));
+            blueprint::build(framework, script, &scripts, findings)
+        });
+        let rules = Rulebook { blueprints: blueprints.collect(), frameworks, scripts, limits };
+
+        let layouts = load_layouts(sources, &rules.limits, findings);
+        for (index, framework) in rules.frameworks.values().enumerate() {
+            damage[&framework.id]
+                .filter(findings, |findings| fields::check(&rules, index, sources, &layouts, findings));
+        }
+        let is_complete = !incomplete && rules.frameworks.values().all(|framework| !framework.lacks_names);
+        lint::check(&rules, is_complete, findings);
+        let content = if findings.errors() == 0 { build_content(&rules, findings) } else { Arc::default() };
+        let findings = std::mem::take(findings).sorted();
+        Project(Arc::new(Loaded { rules, content, sources: sources.clone(), findings, is_complete }))
+    }
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("limits", &self.environment.limits).finish_non_exhaustive()
+    }
+}
+
+/// The path of each framework's script, if it has one that exists.
+fn script_paths(
+    frameworks: &Frameworks,
+    damage: &BTreeMap<String, Damage>,
+    sources: &Sources,
+    findings: &mut Findings,
+) -> Vec<Option<String>> {
+    let resolve = |framework: &framework::Framework| {
+        let path = sources.resolve(framework.constructor.as_ref()?, FileKind::Script);
+        let report = |finding| {
+            damage[&framework.id].filter(findings, |found| found.push(framework.spot.key("constructor").mark(finding)))
+        };
+        path.map_err(report).ok()
+    };
+    frameworks.values().map(resolve).collect()
+}
+
+fn build_content(rules: &Rulebook, findings: &mut Findings) -> Arc<Table> {
+    let (mut store, mut cache) = (Store::default(), Cache::default());
+    for framework in rules.frameworks.values() {
+        for (index, preset) in framework.content.iter().enumerate() {
+            let birth = Birth {
+                framework: framework.id.clone(),
+                id: preset.id.clone(),
+                inputs: preset.parameters.clone(),
+                rolls: PoolRolls::new(),
+            };
+            match Machine::new(rules, &mut store, &mut cache, 0).create(birth, Origin::Content, Checks::All) {
+                Ok(element) => {
+                    if let Some((record, name)) = store.record_mut(element.index()).zip(preset.name.as_deref()) {
+                        record.name = name.into();
+                    }
+                }
+                Err(error) => {
+                    let place = framework.spot.key("content").index(index).key("id").place();
+                    findings.extend(
+                        error
+                            .diagnostics()
+                            .iter()
+                            .map(|finding| finding.clone().see("making this preset", place.clone())),
+                    );
+                    // The same constructor would fail, or run away, for each of the others.
+                    break;
+                }
+            }
+        }
+    }
+    store.into_content()
+}

@@ -1,0 +1,11 @@
+//! Loading and checking a project: the library's front door.
+
+mod blueprint;
+mod fields;
+mod handle;
+mod lint;
+mod loader;
+mod subject;
+
+pub use handle::Project;
+pub use loader::Loader;

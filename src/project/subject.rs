@@ -1,0 +1,92 @@
+//! What a variable in a rule is known to be, without running anything.
+
+use crate::diagnostic::Diagnostic;
+use crate::framework::Framework;
+use crate::runtime::Rulebook;
+use crate::script::{Definition, Role};
+
+/// Frameworks are given by index. There are several where they share a script.
+#[derive(Clone)]
+pub enum Subject<'a> {
+    /// An element of one of these frameworks.
+    Element(Vec<usize>),
+    /// The map that their constructor gets.
+    Inputs(Vec<usize>),
+    /// The map that their action with this id gets.
+    Arguments(Vec<usize>, &'a str),
+    Unknown,
+}
+
+impl<'a> Subject<'a> {
+    /// A variable in a function of a script that the frameworks `owners` name.
+    pub fn of_variable(name: &str, function: &'a Definition, owners: &[usize], rules: &Rulebook) -> Self {
+        let position = function.parameters.iter().position(|parameter| parameter == name);
+        let Some(position) = position.filter(|_| !function.rebound.contains(name)) else { return Self::Unknown };
+        match (function.role, position) {
+            _ if owners.is_empty() && name != "self" => Self::Unknown,
+            (Role::Constructor, _) => Self::Inputs(owners.to_vec()),
+            (Role::Action, 1) => Self::Arguments(owners.to_vec(), &function.name),
+            (Role::Action, _) => Self::Element(owners.to_vec()),
+            (Role::Ledger, _) if name == "self" => Self::Element(owners.to_vec()),
+            (Role::Helper, _) if name == "self" => Self::any_element(rules),
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn any_element(rules: &Rulebook) -> Self {
+        Self::Element((0..rules.frameworks.len()).collect())
+    }
+
+    /// What the subject has under a key, or why it has nothing there.
+    pub fn step(&self, key: &str, rules: &Rulebook) -> Result<Self, Diagnostic> {
+        match self {
+            Self::Unknown => Ok(Self::Unknown),
+            Self::Element(frameworks) => {
+                let unknown = |&index: &usize| rules.blueprints[index].check_field(&rules.frameworks[index].id, key);
+                match &frameworks[..] {
+                    [only] => unknown(only).map_or(Ok(Self::Unknown), Err),
+                    several if several.is_empty() || several.iter().any(|index| unknown(index).is_none()) => {
+                        Ok(Self::Unknown)
+                    }
+                    several => {
+                        let known = several.iter().flat_map(|&index| rules.blueprints[index].shape.fields.keys());
+                        Err(Diagnostic::error("reference.field", format!("no framework has a field `{key}`"))
+                            .suggest(key, known))
+                    }
+                }
+            }
+            Self::Inputs(frameworks) => {
+                let known: Vec<&String> =
+                    frameworks.iter().flat_map(|&index| rules.frameworks[index].inputs.keys()).collect();
+                if frameworks.iter().any(|&index| rules.frameworks[index].inputs.contains_key(key)) {
+                    return Ok(Self::Unknown);
+                }
+                Err(Diagnostic::error("reference.input", format!("there is no input `{key}`")).suggest(key, known))
+            }
+            Self::Arguments(frameworks, id) => {
+                Self::argument(frameworks.iter().map(|&index| &rules.frameworks[index]), id, key, rules)
+            }
+        }
+    }
+
+    fn argument<'f>(
+        frameworks: impl Iterator<Item = &'f Framework>,
+        id: &str,
+        key: &str,
+        rules: &Rulebook,
+    ) -> Result<Self, Diagnostic> {
+        let actions: Vec<_> =
+            frameworks.filter_map(|framework| Some((framework, framework.actions.get(id)?))).collect();
+        let known: Vec<&String> =
+            actions.iter().flat_map(|(_, action)| action.parameters.keys().chain(action.choose.keys())).collect();
+        let is_sound = !actions.is_empty() && actions.iter().all(|(framework, _)| !framework.broken.contains(id));
+        if is_sound && !known.iter().any(|name| *name == key) {
+            let message = format!("the action `{id}` has no parameter or choice `{key}`");
+            return Err(Diagnostic::error("reference.input", message).suggest(key, known));
+        }
+        let offered = actions
+            .iter()
+            .map(|(framework, action)| rules.frameworks.get_index_of(framework.offered_by(action.choose.get(key)?)?));
+        Ok(offered.collect::<Option<_>>().map_or(Self::Unknown, Self::Element))
+    }
+}

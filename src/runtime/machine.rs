@@ -1,0 +1,79 @@
+//! The state of one transaction or one read. The files beside this one give it its abilities.
+
+use super::cache::{Cache, Dependency, Evaluation};
+use super::rulebook::Rulebook;
+use super::transaction::Transaction;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::script::Meter;
+use crate::state::{Origin, Record, Store};
+
+pub struct Machine<'a> {
+    pub(super) rules: &'a Rulebook,
+    pub(super) store: &'a mut Store,
+    pub(super) cache: &'a mut Cache,
+    pub(super) seed: u64,
+    pub(super) meter: Meter,
+    pub(super) transaction: Transaction,
+    /// The derived fields being evaluated, outermost first.
+    pub(super) evaluating: Vec<Evaluation>,
+    /// The origin of the element whose constructor is running.
+    pub(super) constructing: Option<Origin>,
+    /// What the outermost evaluation reads, if somebody asked.
+    pub(super) trace: Option<Vec<Dependency>>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(rules: &'a Rulebook, store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Self {
+        Self {
+            rules,
+            store,
+            cache,
+            seed,
+            meter: Meter::new(&rules.limits),
+            transaction: Transaction::default(),
+            evaluating: Vec::new(),
+            constructing: None,
+            trace: None,
+        }
+    }
+
+    /// Notes that the field being evaluated, if there is one, depends on something.
+    pub(super) fn depend(&mut self, on: Dependency) {
+        let Some(&reader) = self.evaluating.last() else { return };
+        self.cache.depend(reader, on);
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.evaluating.len() == 1) {
+            trace.push(on);
+        }
+    }
+
+    /// Fails in a ledger function or a constructor, which give the same result whenever they run.
+    pub(super) fn require_action(&self, deed: &str) -> Result<()> {
+        let place = match (self.evaluating.is_empty(), self.constructing) {
+            (true, None) => return Ok(()),
+            (true, Some(_)) => "a constructor",
+            (false, _) => "a ledger function",
+        };
+        Err(impure(place, deed).into())
+    }
+
+    /// The elements that a look-up may find. A constructor runs again whenever a world is opened,
+    /// and content belongs to all worlds, so neither may depend on one.
+    pub(super) fn visible(&mut self, framework: usize) -> Result<fn(&&Record) -> bool> {
+        if self.constructing == Some(Origin::Content) {
+            let message = "a preset's constructor cannot look up elements, because the presets are still being made";
+            return Err(Diagnostic::error("script.impure", message).hint("do it in a ledger function").into());
+        }
+        let in_content = self.evaluating.last().is_some_and(|reader| reader.field.element < self.store.content_len());
+        if in_content || self.constructing.is_some() {
+            return Ok(|record| record.origin == Origin::Content);
+        }
+        self.depend(Dependency::Members(framework));
+        Ok(|record| !record.deleted)
+    }
+}
+
+/// The finding for a write or a roll outside an action.
+pub fn impure(place: &str, deed: &str) -> Diagnostic {
+    Diagnostic::error("script.impure", format!("{place} is pure, so it cannot {deed}"))
+        .hint("only an action writes or rolls")
+}

@@ -1,0 +1,21 @@
+//! Rules at work: reading fields through the cache, and transactions. Nothing here names Rhai.
+
+mod action;
+mod cache;
+mod lifecycle;
+mod list;
+mod machine;
+mod modifier;
+mod primitives;
+mod read;
+mod rulebook;
+mod transaction;
+mod write;
+
+pub use cache::{Cache, Dependency, Field};
+pub use lifecycle::{Birth, Checks, roll_pool, settle_rolls};
+pub use machine::{Machine, impure};
+pub use modifier::Contribution;
+pub use primitives::{PRIMITIVES, Parameter};
+pub use rulebook::{Blueprint, Rulebook};
+pub use write::derived_update;

@@ -1,0 +1,63 @@
+//! What a running action has done so far, and how to take it back.
+
+use super::cache::Field;
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::dice::{Dice, Roll};
+use crate::random::{Purpose, Random};
+use crate::state::{Effect, Write};
+use crate::value::Value;
+
+/// The opposite of a write.
+pub enum Undo {
+    Set { field: Field, old: Value, was_first_write: bool },
+    ListAdd(Field),
+    ListRemove { field: Field, position: usize, entry: Value },
+    EffectAdd(Field),
+    EffectRemove { element: usize, old: Vec<Effect> },
+    Create(usize),
+    Delete(usize),
+}
+
+#[derive(Default)]
+pub struct Transaction {
+    pub writes: Vec<Write>,
+    pub rolls: Vec<Roll>,
+    pub undo: Vec<Undo>,
+    seed: u64,
+    /// Its place in the journal.
+    position: u64,
+    dice: Option<Box<Random>>,
+    /// The faces that a scenario gives the dice.
+    faces: Option<std::vec::IntoIter<i64>>,
+}
+
+impl Transaction {
+    pub fn new(seed: u64, position: usize, faces: Option<Vec<i64>>) -> Self {
+        Self { seed, position: position as u64, faces: faces.map(Vec::into_iter), ..Self::default() }
+    }
+
+    pub fn roll(&mut self, dice: &Dice) -> Result<Roll> {
+        let roll = match &mut self.faces {
+            None => dice
+                .roll(self.dice.get_or_insert_with(|| Box::new(Random::new(self.seed, Purpose::Dice, self.position)))),
+            Some(faces) => dice.roll_with(|sides| match faces.next() {
+                Some(face) if (1..=sides).contains(&face) => Ok(face),
+                Some(face) => Err(wrong_faces(format!("`rolls` gives a {face} for a die with {sides} sides"))),
+                None => Err(wrong_faces("the action rolls more dice than `rolls` gives faces for".to_owned())),
+            })?,
+        };
+        self.rolls.push(roll.clone());
+        Ok(roll)
+    }
+
+    pub fn check_all_faces_used(&self) -> Result<(), Diagnostic> {
+        match self.faces.as_ref().map_or(0, ExactSizeIterator::len) {
+            0 => Ok(()),
+            left => Err(wrong_faces(format!("`rolls` gives {} more than the action rolls", counted(left, "face")))),
+        }
+    }
+}
+
+fn wrong_faces(message: String) -> Diagnostic {
+    Diagnostic::error("scenario.rolls", message)
+}

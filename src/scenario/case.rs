@@ -1,0 +1,18 @@
+//! What every kind of scenario can do.
+
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::json::Spot;
+use crate::project::Project;
+
+/// `spot` is the scenario's own object in its file.
+pub trait Case: Send + Sync {
+    fn expects_something(&self) -> bool;
+
+    /// Finds keys that contradict each other, which keep the scenario from running.
+    fn check_form(&self, spot: &Spot, findings: &mut Findings);
+
+    /// Finds, without running anything, what would fail for a name or a value that cannot be.
+    fn check_references(&self, project: &Project, spot: &Spot, findings: &mut Findings);
+
+    fn run(&self, project: &Project, seed: u64, spot: &Spot) -> Result<(), Vec<Diagnostic>>;
+}

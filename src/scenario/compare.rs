@@ -1,0 +1,76 @@
+//! Holding results against what a scenario expects.
+
+use crate::diagnostic::{Diagnostic, Error, ErrorKind};
+use crate::json::Spot;
+use crate::value::Value;
+
+/// Whether a result is what JSON says it should be: an element by its id, a float but for rounding.
+pub fn matches(expected: &Value, actual: &Value) -> bool {
+    match (expected, actual) {
+        (Value::Text(id), Value::Element(element)) => **id == *element.id(),
+        (_, Value::Number(actual)) => {
+            expected.as_number().is_some_and(|expected| (expected - actual).abs() <= 1e-12 * expected.abs().max(1.0))
+        }
+        (Value::List(expected), Value::List(actual)) => {
+            expected.len() == actual.len()
+                && expected.iter().zip(actual.iter()).all(|(expected, actual)| matches(expected, actual))
+        }
+        (Value::Map(expected), Value::Map(actual)) => {
+            expected.keys().eq(actual.keys())
+                && expected.values().zip(actual.values()).all(|(expected, actual)| matches(expected, actual))
+        }
+        _ => expected.same_as(actual),
+    }
+}
+
+pub fn mismatch(spot: &Spot, subject: &str, expected: &str, actual: &str) -> Diagnostic {
+    spot.error("scenario.mismatch", format!("{subject}: expected {expected}, actual {actual}"))
+}
+
+/// Holds an attempt against the `expectedRefusal` of the object at `spot`, whose key `request` asks
+/// for it. Gives the attempt's result, or `None` after the refusal that was expected.
+pub fn attempt<T>(
+    result: Result<T, Error>,
+    expected: Option<&str>,
+    spot: &Spot,
+    request: &str,
+) -> Result<Option<T>, Vec<Diagnostic>> {
+    let wanted = || expected.map_or("none".to_owned(), |code| format!("`{code}`"));
+    let spot = spot.key(if expected.is_some() { "expectedRefusal" } else { request });
+    match result {
+        Ok(value) if expected.is_none() => Ok(Some(value)),
+        Ok(_) => Err(vec![mismatch(&spot, "refusal", &wanted(), "none")]),
+        Err(error) if error.kind() != ErrorKind::Refused => Err(in_scenario(error, &spot)),
+        Err(refusal) if refusal.diagnostics().iter().any(|reason| Some(reason.code.as_str()) == expected) => Ok(None),
+        Err(refusal) => {
+            let reasons = refusal.diagnostics();
+            let explained: Vec<_> =
+                reasons.iter().map(|reason| format!("`{}` ({})", reason.code, reason.message)).collect();
+            let mut finding = mismatch(&spot, "refusal", &wanted(), &explained.join(", "));
+            for reason in reasons {
+                finding.hints.extend(reason.hints.iter().cloned());
+                finding = finding.see("refused by", reason.place.clone());
+            }
+            Err(vec![finding])
+        }
+    }
+}
+
+/// An error's diagnostics, each tied to the part of the scenario that led to it.
+pub fn in_scenario(error: Error, spot: &Spot) -> Vec<Diagnostic> {
+    let tie = |finding: Diagnostic| {
+        if finding.place.is_some() { finding.see("in this scenario", spot.place()) } else { spot.mark(finding) }
+    };
+    error.into_diagnostics().into_iter().map(tie).collect()
+}
+
+/// Says in each failure when it happened.
+pub fn during<T>(moment: &str, result: Result<T, Vec<Diagnostic>>) -> Result<T, Vec<Diagnostic>> {
+    let dated = |failure: Diagnostic| Diagnostic { message: format!("{moment}, {}", failure.message), ..failure };
+    result.map_err(|failures| failures.into_iter().map(dated).collect())
+}
+
+/// Success, unless there are failures.
+pub fn unless_any(failures: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    if failures.is_empty() { Ok(()) } else { Err(failures) }
+}

@@ -1,0 +1,11 @@
+//! Scenario files, run against a project. Results are data: nothing here prints.
+
+mod case;
+mod character;
+mod compare;
+mod report;
+mod step;
+mod suite;
+
+pub use report::{Outcome, Report};
+pub use suite::{RunOptions, Suite};

@@ -1,0 +1,168 @@
+//! Reading a project's scenario files, and running them in parallel.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::de::DeserializeOwned;
+
+use super::case::Case;
+use super::character::CharacterCase;
+use super::report::{Outcome, Report};
+use crate::diagnostic::{Diagnostic, Findings, Place};
+use crate::json::{self, Spot};
+use crate::project::Project;
+use crate::source::FileKind;
+use crate::stack::roomy_thread;
+
+/// Which scenarios to run, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Runs only those whose id or file has this text in it.
+    pub filter: String,
+    /// The seed of those that have none.
+    pub seed: u64,
+    /// The number of threads; by default one for each core. The results do not depend on it.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// The scenarios of a project.
+pub struct Suite {
+    project: Project,
+    scenarios: Vec<Scenario>,
+    findings: Findings,
+}
+
+struct Scenario {
+    id: String,
+    place: Place,
+    spot: Spot,
+    /// Or why it cannot run.
+    case: Result<Box<dyn Case>, Vec<Diagnostic>>,
+}
+
+impl Suite {
+    /// Reads the project's scenario files. Their mistakes show in [`check`](Self::check) and in a run.
+    pub fn load(project: &Project) -> Self {
+        let limits = &project.rules().limits;
+        let mut suite = Self { project: project.clone(), scenarios: Vec::new(), findings: Findings::default() };
+        let mut places = HashMap::new();
+        for file in project.sources().read(FileKind::Scenario, limits, &mut suite.findings) {
+            let Some(root) = json::parse(&file, limits.nesting, &mut suite.findings) else { continue };
+            for spot in root.items().unwrap_or_else(|| vec![root]) {
+                if suite.findings.is_full() {
+                    return suite;
+                }
+                suite.add(spot, &mut places);
+            }
+        }
+        suite
+    }
+
+    fn add(&mut self, spot: Spot, places: &mut HashMap<String, Place>) {
+        let mut problems = Findings::default();
+        let case = read::<CharacterCase>(&spot, &mut problems);
+        let id_spot = spot.key("id");
+        let Some((id, place)) = id_spot.text().map(str::to_owned).zip(id_spot.place()) else {
+            return self.findings.extend(problems.sorted());
+        };
+        if let Some(other) = places.insert(id.clone(), place.clone()) {
+            problems.push(
+                id_spot.error("id.repeated", format!("two scenarios have the id `{id}`")).see("the other one", other),
+            );
+        }
+        let case = case.filter(|_| problems.errors() == 0).ok_or_else(|| problems.sorted());
+        if case.as_ref().is_ok_and(|case| !case.expects_something()) {
+            self.findings.push(id_spot.warning("scenario.empty", format!("the scenario `{id}` expects nothing")));
+        }
+        self.scenarios.push(Scenario { id, place, spot, case });
+    }
+
+    /// Every finding that needs no scenario to be run, the project's own included.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let mut findings = self.findings.clone();
+        findings.extend(self.project.warnings().iter().cloned());
+        for scenario in &self.scenarios {
+            match &scenario.case {
+                Err(problems) => findings.extend(problems.iter().cloned()),
+                Ok(_) if findings.is_full() => {}
+                Ok(case) => case.check_references(&self.project, &scenario.spot, &mut findings),
+            }
+        }
+        findings.sorted()
+    }
+
+    /// Runs the scenarios. A run with none is no success.
+    pub fn run(&self, options: &RunOptions) -> Report {
+        let is_chosen = |scenario: &&Scenario| {
+            scenario.id.contains(&options.filter) || scenario.place.file().contains(&options.filter)
+        };
+        let chosen: Vec<(&Scenario, OnceLock<Outcome>)> =
+            self.scenarios.iter().filter(is_chosen).map(|scenario| (scenario, OnceLock::new())).collect();
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while let Some((scenario, outcome)) = chosen.get(next.fetch_add(1, Ordering::Relaxed)) {
+                outcome.get_or_init(|| scenario.run(&self.project, options.seed));
+            }
+        };
+        let jobs = options.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        std::thread::scope(|scope| {
+            let workers =
+                (0..jobs.min(chosen.len()).min(MOST_JOBS)).map_while(|_| roomy_thread().spawn_scoped(scope, work).ok());
+            if workers.count() == 0 {
+                work();
+            }
+        });
+
+        let mut findings = self.findings.clone();
+        findings.extend(self.project.warnings().iter().cloned());
+        if chosen.is_empty() {
+            findings.push(self.nothing_to_run(&options.filter));
+        }
+        Report {
+            outcomes: chosen.into_iter().filter_map(|(_, outcome)| outcome.into_inner()).collect(),
+            diagnostics: findings.sorted(),
+        }
+    }
+
+    fn nothing_to_run(&self, filter: &str) -> Diagnostic {
+        if self.scenarios.is_empty() {
+            return Diagnostic::error("scenario.none", "there is no scenario to run")
+                .hint("scenarios are `.json` files under `scenarios/`");
+        }
+        let finding = Diagnostic::error("scenario.none", format!("no scenario has `{filter}` in its id or file"));
+        finding.suggest(filter, self.scenarios.iter().map(|scenario| &scenario.id))
+    }
+
+    /// The number of scenarios.
+    #[cfg(feature = "cli")]
+    pub(crate) fn len(&self) -> usize {
+        self.scenarios.len()
+    }
+}
+
+const MOST_JOBS: usize = 256;
+
+fn read<C: Case + DeserializeOwned + 'static>(spot: &Spot, problems: &mut Findings) -> Option<Box<dyn Case>> {
+    let decoded = json::decode::<C>(spot, problems)?;
+    if problems.errors() == 0 {
+        decoded.value.check_form(spot, problems);
+    }
+    Some(Box::new(decoded.value))
+}
+
+impl Scenario {
+    fn run(&self, project: &Project, seed: u64) -> Outcome {
+        let result = self.case.as_ref().map_err(Clone::clone).and_then(|case| case.run(project, seed, &self.spot));
+        Outcome { id: self.id.clone(), place: self.place.clone(), failures: result.err().unwrap_or_default() }
+    }
+}
+
+impl fmt::Debug for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.scenarios.iter().map(|scenario| &scenario.id)).finish()
+    }
+}

@@ -1,0 +1,87 @@
+//! A chain such as `a.b[c].d()`, which Rhai stores as a tree, as a list.
+
+use rhai::{ASTFlags, Expr, FnCallExpr, Position};
+
+use super::host::Access;
+
+/// The built-in methods that change the value they are called on.
+const CHANGING_METHODS: [&str; 27] = [
+    "append",
+    "chop",
+    "clear",
+    "crop",
+    "dedup",
+    "drain",
+    "fill_with",
+    "insert",
+    "make_lower",
+    "make_upper",
+    "mixin",
+    "pad",
+    "pop",
+    "push",
+    "remove",
+    "replace",
+    "retain",
+    "reverse",
+    "set",
+    "set_bit",
+    "shift",
+    "sort",
+    "sort_by",
+    "sort_desc",
+    "splice",
+    "trim",
+    "truncate",
+];
+
+pub enum Link<'a> {
+    Property(&'a str, Position),
+    /// The index, and the position of its bracket.
+    Index(&'a Expr, Position),
+    Method(&'a FnCallExpr, Position),
+}
+
+pub struct Chain<'a> {
+    pub root: &'a Expr,
+    pub links: Vec<Link<'a>>,
+}
+
+impl<'a> Chain<'a> {
+    /// Any other expression is a chain without links.
+    pub fn of(expression: &'a Expr) -> Self {
+        let root = if let Expr::Dot(pair, ..) | Expr::Index(pair, ..) = expression { &pair.lhs } else { expression };
+        let mut links = Vec::new();
+        let mut parent = Some(expression);
+        while let Some(node @ (Expr::Dot(pair, flags, _) | Expr::Index(pair, flags, _))) = parent {
+            let is_index = matches!(node, Expr::Index(..));
+            let part;
+            (part, parent) = match &pair.rhs {
+                Expr::Dot(next, ..) | Expr::Index(next, ..) if !(is_index && flags.contains(ASTFlags::BREAK)) => {
+                    (&next.lhs, Some(&pair.rhs))
+                }
+                last => (last, None),
+            };
+            links.push(match part {
+                Expr::Property(property, position) if !is_index => Link::Property(&property.2, *position),
+                Expr::MethodCall(call, position) if !is_index => Link::Method(call, *position),
+                index => Link::Index(index, node.position()),
+            });
+        }
+        Self { root, links }
+    }
+
+    /// What happens to the value at a link, when the whole chain is accessed as `whole`.
+    pub fn access(&self, link: usize, whole: Access, is_script_method: impl Fn(&str) -> bool) -> Access {
+        let later = &self.links[link + 1..];
+        let method = later
+            .iter()
+            .find_map(|link| if let Link::Method(call, _) = link { Some(call.name.as_str()) } else { None });
+        match method {
+            _ if later.is_empty() => whole,
+            Some(name) if CHANGING_METHODS.contains(&name) || is_script_method(name) => Access::Mutate,
+            None if whole != Access::Read => Access::Mutate,
+            _ => Access::Read,
+        }
+    }
+}

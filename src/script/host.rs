@@ -1,0 +1,56 @@
+//! What a running script can reach, and how the bindings find it.
+
+use scoped_tls_hkt::{ReborrowMut, scoped_thread_local};
+
+use super::meter::Meter;
+use crate::diagnostic::{Error, Result};
+use crate::value::{Element, Value};
+
+/// How a script's text uses a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// `e.key = value`
+    Assign,
+    /// `e.key += value`: the new value comes from the old one.
+    Update,
+    /// `e.key.push(value)` or `e.key.part = value`: an update, unless the value comes out the same.
+    Mutate,
+}
+
+pub trait Host {
+    fn meter(&mut self) -> &mut Meter;
+    fn get(&mut self, element: &Element, key: &str) -> Result<Value>;
+    fn set(&mut self, element: &Element, key: &str, value: Value, access: Access) -> Result<()>;
+    /// Runs the primitive with this index in `Environment::primitives`.
+    fn primitive(&mut self, index: usize, arguments: &[Value]) -> Result<Value>;
+}
+
+struct Current<'a>(&'a mut dyn Host);
+
+impl<'a> ReborrowMut<'a> for Current<'_> {
+    type Result = Current<'a>;
+
+    fn reborrow_mut(&'a mut self) -> Current<'a> {
+        Current(self.0)
+    }
+}
+
+// Rhai's callbacks are `'static` and shared by all threads, so they cannot borrow the host.
+scoped_thread_local!(static mut HOST: for<'a> Current<'a>);
+
+/// Lets the bindings reach `host` while `run` runs.
+pub fn lend<T>(host: &mut dyn Host, run: impl FnOnce() -> T) -> T {
+    HOST.set(Current(host), run)
+}
+
+/// The host that was lent to this thread. Only a running script may call this.
+pub fn with_host<T>(use_host: impl FnOnce(&mut dyn Host) -> T) -> T {
+    HOST.with(|current| use_host(current.0))
+}
+
+/// Stops the running script for good, and gives the error that unwinds the interpreter.
+pub fn halt(reason: Error) -> Box<rhai::EvalAltResult> {
+    with_host(|host| host.meter().halt(reason));
+    rhai::EvalAltResult::ErrorTerminated(rhai::Dynamic::UNIT, rhai::Position::NONE).into()
+}

@@ -1,0 +1,92 @@
+//! The budget of one transaction or read. Rhai's own counters forget what nested calls and
+//! callbacks spend, so the count is kept here.
+
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::limits::Limits;
+
+const OPERATIONS_PER_CLOCK_READ: u64 = 32;
+const LEAST_STACK: usize = 128 << 10;
+
+pub struct Meter {
+    spent: u64,
+    budget: u64,
+    clock: Option<Clock>,
+    memory: Option<Memory>,
+    /// Why the script must stop. Rhai lets `try` and some built-in functions swallow an error,
+    /// but nothing runs while this is set.
+    halt: Option<Error>,
+}
+
+struct Clock {
+    start: Instant,
+    allowed: Duration,
+    next_read: u64,
+}
+
+struct Memory {
+    gauge: fn() -> isize,
+    start: isize,
+    allowed: usize,
+}
+
+impl Meter {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            spent: 0,
+            budget: limits.operations,
+            clock: limits.time.map(|allowed| Clock {
+                start: Instant::now(),
+                allowed,
+                next_read: OPERATIONS_PER_CLOCK_READ,
+            }),
+            memory: limits.memory_gauge.map(|gauge| Memory { gauge, start: gauge(), allowed: limits.memory_bytes }),
+            halt: None,
+        }
+    }
+
+    pub fn charge(&mut self, operations: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(operations as u64);
+        if self.spent > self.budget {
+            return Err(reached("limit.operations", format!("{} operations", self.budget)));
+        }
+        if let Some(memory) = &self.memory
+            && usize::try_from((memory.gauge)().wrapping_sub(memory.start)).is_ok_and(|held| held > memory.allowed)
+        {
+            return Err(reached("limit.memory", format!("{} MiB of memory", memory.allowed >> 20)));
+        }
+        if let Some(clock) = self.clock.as_mut().filter(|clock| self.spent >= clock.next_read) {
+            clock.next_read = self.spent + OPERATIONS_PER_CLOCK_READ;
+            if clock.start.elapsed() > clock.allowed {
+                return Err(reached("limit.time", format!("{:?} of time", clock.allowed)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts one step of the interpreter, and says whether it may go on.
+    pub(super) fn tick(&mut self) -> bool {
+        if stacker::remaining_stack().is_some_and(|left| left < LEAST_STACK) {
+            self.halt(reached("limit.nesting", "the stack for nested values and calls".to_owned()));
+        } else if let Err(error) = self.charge(1) {
+            self.halt(error);
+        }
+        self.halt.is_none()
+    }
+
+    /// Stops the script. The first reason stands.
+    pub(super) fn halt(&mut self, reason: Error) {
+        self.halt.get_or_insert(reason);
+    }
+
+    pub(super) fn take_halt(&mut self) -> Option<Error> {
+        self.halt.take()
+    }
+}
+
+#[cold]
+fn reached(code: &str, limit: String) -> Error {
+    let finding = Diagnostic::error(code, format!("the script ran past the limit of {limit}"));
+    finding.hint("look for a loop that never ends, or a value that keeps growing").into()
+}

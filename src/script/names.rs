@@ -1,0 +1,49 @@
+//! The names that the rewrite gives to things, so that nothing an author names can collide.
+
+const RULE: &str = "rule__";
+const OWN: &str = "own__";
+const GETTER: &str = "get$";
+
+/// A ledger function or action. Under its own name it would replace a built-in, such as `max`.
+pub fn rule(name: &str) -> String {
+    format!("{RULE}{name}")
+}
+
+/// A helper as its own file calls it. Rhai caches functions by name alone, so a helper of the
+/// same name in an importing file would otherwise take its place.
+pub fn own_helper(name: &str, file: usize) -> String {
+    format!("{OWN}{file}_{name}")
+}
+
+/// A top-level constant, as functions read it. Rhai's `global::` takes a lock that makes other
+/// threads sleep.
+pub fn constant(name: &str, file: usize) -> String {
+    format!("{name}@{file}")
+}
+
+pub fn is_constant(name: &str) -> bool {
+    name.contains('@')
+}
+
+pub fn getter(key: &str) -> String {
+    format!("{GETTER}{key}")
+}
+
+pub fn getter_key(name: &str) -> Option<&str> {
+    name.strip_prefix(GETTER)
+}
+
+pub fn is_own_helper(name: &str) -> bool {
+    name.starts_with(OWN)
+}
+
+pub fn is_closure(name: &str) -> bool {
+    name.starts_with("anon$")
+}
+
+/// The name as the author wrote it.
+pub fn written(name: &str) -> &str {
+    let own_helper = || Some(name.strip_prefix(OWN)?.split_once('_')?.1);
+    let constant = || Some(name.split_once('@')?.0);
+    name.strip_prefix(RULE).or_else(own_helper).or_else(constant).or_else(|| getter_key(name)).unwrap_or(name)
+}

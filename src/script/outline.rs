@@ -1,0 +1,70 @@
+//! What a script defines and uses, in plain terms, for checks that know the frameworks.
+
+use std::collections::BTreeSet;
+
+use super::host::Access;
+use crate::diagnostic::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Constructor,
+    Ledger,
+    Action,
+    Helper,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub definitions: Vec<Definition>,
+    /// Each use, with the index of the definition that it is in.
+    pub usages: Vec<(Option<usize>, Usage)>,
+    /// The keys of the maps that `create` is seen to return, in the order written.
+    pub constructor_keys: Vec<(String, Place)>,
+    /// Whether `create` may return keys that its text does not show.
+    pub constructor_is_open: bool,
+    /// Every key that a map literal or an assignment names.
+    pub written_keys: BTreeSet<String>,
+}
+
+pub struct Definition {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub role: Role,
+    pub place: Place,
+    /// Names that its body binds, which may hide a parameter.
+    pub rebound: BTreeSet<String>,
+    /// Whether it has a float in it, so that its result may be one.
+    pub has_float: bool,
+}
+
+pub enum Usage {
+    /// `root.key.key`, with what happens to its last key.
+    Path(Path, Access),
+    /// A call of a primitive, such as `list.add`.
+    Primitive { name: String, place: Place, arguments: Vec<Argument> },
+    /// A `/` with no float in sight, and the names of the fields that its operands read.
+    Division { place: Place, fields: Vec<String> },
+    /// An assignment whose new value reads the very field that it writes.
+    Feedback(Path),
+}
+
+/// A variable and the literal keys after it.
+#[derive(Clone)]
+pub struct Path {
+    pub root: String,
+    pub keys: Vec<(String, Place)>,
+}
+
+impl Path {
+    pub fn same_as(&self, other: &Self) -> bool {
+        self.root == other.root && self.keys.iter().map(|(key, _)| key).eq(other.keys.iter().map(|(key, _)| key))
+    }
+}
+
+pub enum Argument {
+    Text(String, Place),
+    Path(Path),
+    /// A map literal's keys.
+    Map(Vec<(String, Place)>),
+    Other,
+}

@@ -1,0 +1,149 @@
+//! Renames tokens before the parser sees them, keeping every line and column.
+//!
+//! `element.var(` becomes a call of one function named `element.var`, so no script function can
+//! take a primitive's place, and words that Rhai reserves become usable as names of fields.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use rhai::{Position, Token};
+
+use super::engine::Vocabulary;
+use super::names;
+use super::outline::Role;
+use super::survey::Survey;
+use super::tokens::Tokens;
+
+/// Reserved words that are real methods of Rhai.
+const KEYWORD_METHODS: [&str; 4] = ["call", "curry", "type_of", "is_shared"];
+
+#[derive(Default)]
+pub struct Rewrite {
+    /// The identifier that the parser gets at a position.
+    pub renamed: BTreeMap<Position, String>,
+    /// Stretches of the text to overwrite: their length and the character to fill them with.
+    overwritten: BTreeMap<Position, (usize, char)>,
+}
+
+pub struct Plan<'a> {
+    pub tokens: &'a Tokens,
+    pub survey: &'a Survey,
+    /// The role of each of the survey's functions.
+    pub roles: &'a [Role],
+    pub vocabulary: &'a Vocabulary,
+    pub file_number: usize,
+}
+
+/// The file's functions by role: names, with their arity where a call must match it.
+#[derive(Default)]
+struct Callable<'a> {
+    helpers: HashSet<(&'a str, usize)>,
+    actions: HashSet<(&'a str, usize)>,
+    fields: BTreeSet<&'a str>,
+}
+
+impl Plan<'_> {
+    pub fn rewrite(&self) -> Rewrite {
+        let mut rewrite = Rewrite::default();
+        let mut callable = Callable::default();
+        for (function, role) in self.survey.functions.iter().zip(self.roles) {
+            let signature = (function.name.as_str(), function.parameters.len());
+            match role {
+                Role::Action => callable.actions.insert(signature),
+                Role::Ledger => callable.fields.insert(signature.0),
+                Role::Helper | Role::Constructor => callable.helpers.insert(signature),
+            };
+        }
+        let mut index = 0;
+        while index < self.tokens.len() {
+            let (name, length) =
+                self.new_name(index, &callable).map_or((None, 1), |(name, length)| (Some(name), length));
+            if let Some(name) = name {
+                rewrite.renamed.insert(self.tokens.position(index), name);
+                for part in index..index + length {
+                    let text = self.tokens.word(part).unwrap_or_else(|| self.tokens.at(part).literal_syntax());
+                    let fill = if part == index { 'x' } else { ' ' };
+                    rewrite.overwritten.insert(self.tokens.position(part), (text.chars().count(), fill));
+                }
+            }
+            index += length;
+        }
+        rewrite
+    }
+
+    /// The identifier that replaces the tokens from `index` on, and how many they are.
+    fn new_name(&self, index: usize, callable: &Callable<'_>) -> Option<(String, usize)> {
+        let Self { tokens, survey, .. } = self;
+        let word = tokens.word(index)?;
+        let is_reserved = tokens.identifier(index).is_none();
+        let function = survey.function_at(index);
+        if let Some(function) = function.filter(|&function| survey.functions[function].tokens.start == index) {
+            return matches!(self.roles[function], Role::Ledger | Role::Action).then(|| (names::rule(word), 1));
+        }
+        if tokens.is_member(index) || *tokens.at(index + 1) == Token::Colon {
+            let is_rhai_method = tokens.is_called(index) && KEYWORD_METHODS.contains(&word);
+            return (is_reserved && !is_rhai_method).then(|| (word.to_owned(), 1));
+        }
+        if *tokens.before(index) == Token::DoubleColon {
+            return None;
+        }
+        if tokens.is_called(index) {
+            return self.callee(index, word, callable).map(|name| (name, 1));
+        }
+        if survey.is_local[index] {
+            return None;
+        }
+        let constant = |name: &str| {
+            (function.is_some() && survey.constants.contains(name)).then(|| names::constant(name, self.file_number))
+        };
+        match (tokens.at(index + 1), tokens.word(index + 2)) {
+            (Token::Period, Some(method)) if self.vocabulary.is_namespace(word) && tokens.is_called(index + 2) => {
+                Some((format!("{word}.{method}"), 3))
+            }
+            (Token::DoubleColon, Some(name)) if word == "global" => constant(name).map(|name| (name, 3)),
+            (Token::DoubleColon, _) => None,
+            _ => constant(word).map(|name| (name, 1)),
+        }
+    }
+
+    /// What a plain call of one of the file's own functions means.
+    fn callee(&self, index: usize, name: &str, callable: &Callable<'_>) -> Option<String> {
+        // In `if (x)` and `throw (x)`, the word is a keyword whatever the file defines.
+        if !matches!(self.tokens.at(index), Token::Identifier(_) | Token::Reserved(_)) {
+            return None;
+        }
+        let arity = self.survey.arity(index);
+        if callable.helpers.contains(&(name, arity)) {
+            return Some(names::own_helper(name, self.file_number));
+        }
+        let starts_with_self = self.tokens.identifier(index + 2) == Some("self")
+            && matches!(self.tokens.at(index + 3), Token::Comma | Token::RightParen);
+        if self.vocabulary.has_native(name, arity) && !starts_with_self {
+            None
+        } else if callable.actions.contains(&(name, arity)) {
+            Some(names::rule(name))
+        } else {
+            (arity == 1 && callable.fields.contains(name)).then(|| names::getter(name))
+        }
+    }
+}
+
+impl Rewrite {
+    /// The text with a plain word wherever a name is replaced, so that the lexer sees an operand.
+    pub fn apply(&self, text: &str) -> String {
+        let mut stretches = self.overwritten.iter().peekable();
+        let (mut line, mut column) = (1, 0);
+        let (mut left, mut fill) = (0, ' ');
+        let rewrite = |character: char| {
+            (line, column) = if character == '\n' { (line + 1, 0) } else { (line, column + 1) };
+            if let Some((_, stretch)) =
+                stretches.next_if(|(at, _)| (at.line(), at.position()) == (Some(line), Some(column)))
+            {
+                (left, fill) = *stretch;
+            }
+            let replaced = if left > 0 { fill } else { character };
+            left = left.saturating_sub(1);
+            replaced
+        };
+        text.chars().map(rewrite).collect()
+    }
+}

@@ -1,0 +1,260 @@
+//! A project's scripts: loaded once, then called from any thread.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use indexmap::IndexMap;
+use rhai::{Caches, Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, Scope};
+
+use super::bindings::{Bindings, Constants, register_variables};
+use super::compile::{RuleFiles, Unit, compile};
+use super::convert::{Converter, to_dynamic};
+use super::engine::{self, Environment, Vocabulary};
+use super::failure::{Files, run_error};
+use super::host::{Access, Host, lend};
+use super::link::{Modules, link};
+use super::meter::Meter;
+use super::names;
+use super::outline::{Outline, Role};
+use super::resolve::check_references;
+use crate::diagnostic::{Diagnostic, Error, Findings, Result};
+use crate::source::{FileKind, Sources};
+use crate::value::{Element, Value};
+
+/// What one rule may need of the stack. Unoptimised frames are several times larger.
+const STACK_PER_RULE: usize = if cfg!(debug_assertions) { 8 << 20 } else { 1 << 20 };
+const STACK_FOR_LOADING: usize = 32 * STACK_PER_RULE;
+
+pub struct Scripts {
+    engine: Engine,
+    bindings: Bindings,
+    scripts: IndexMap<String, Script>,
+}
+
+struct Script {
+    outline: Outline,
+    /// `None` if the file, or one that it imports, has a mistake.
+    module: Option<Arc<Module>>,
+    /// The name that each definition is called by.
+    entry_points: Vec<String>,
+    /// Idle frames. Their caches are what makes a second call fast.
+    frames: Mutex<Vec<(GlobalRuntimeState, Caches)>>,
+}
+
+impl Scripts {
+    pub fn load(sources: &Sources, rule_files: &RuleFiles, environment: &Environment, findings: &mut Findings) -> Self {
+        stacker::maybe_grow(STACK_FOR_LOADING, 2 * STACK_FOR_LOADING, || {
+            Self::load_here(sources, rule_files, environment, findings)
+        })
+    }
+
+    fn load_here(
+        sources: &Sources,
+        rule_files: &RuleFiles,
+        environment: &Environment,
+        findings: &mut Findings,
+    ) -> Self {
+        let limits = Arc::new(environment.limits.clone());
+        let files = sources.read(FileKind::Script, &limits, findings);
+        let by_path = files.iter().map(|file| (file.path.clone(), file.clone())).collect();
+        let mut engine = engine::build(&limits, environment.printer.clone());
+        let bindings = Bindings { files: Arc::new(Files(by_path)), limits };
+        bindings.register_functions(&mut engine, environment);
+
+        let vocabulary = Vocabulary::of(&engine, environment);
+        let compiled = files.iter().enumerate().map(|(number, file)| {
+            let compile = || compile(file, number, rule_files.get(&file.path), &vocabulary, &bindings.limits);
+            catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|panic| Err(internal(&*panic).at(file.place(0..0))))
+        });
+        let units: Vec<Unit> = compiled.filter_map(|unit| findings.keep(unit)).collect();
+        let links = link(&units, sources, findings);
+        let mut unresolved = Findings::default();
+        check_references(&units, &links.imports, &vocabulary, &mut unresolved);
+        let unresolved = unresolved.sorted();
+
+        let constants = Arc::new(Constants::new());
+        let modules = Modules::new(links.targets);
+        bindings.register_fields(&mut engine, &units);
+        register_variables(&mut engine, &units, constants.clone());
+        engine.set_module_resolver(modules.clone());
+        let mut loaded = Self { engine, bindings, scripts: IndexMap::new() };
+
+        let mut values = HashMap::new();
+        for unit in links.order {
+            let path = unit.file.path.as_str();
+            let has_mistake =
+                unresolved.iter().any(|finding| finding.place.as_ref().is_some_and(|place| place.file() == path));
+            let imports_ran =
+                links.imports[path].values().flatten().all(|imported| modules.get(&imported.file.path).is_some());
+            if imports_ran && !has_mistake {
+                match loaded.run_top_level(unit, &mut values) {
+                    Ok(module) => modules.add(path, module),
+                    Err(error) => findings.extend(error.or_at(&unit.file.place(0..0)).into_diagnostics()),
+                }
+            }
+        }
+        findings.extend(unresolved);
+        constants.get_or_init(|| values);
+        loaded.scripts = units.into_iter().map(|unit| (unit.file.path.clone(), Script::new(unit, &modules))).collect();
+        loaded
+    }
+
+    fn run_top_level(&self, unit: &Unit, constants: &mut HashMap<String, Dynamic>) -> Result<Module> {
+        let mut host = Loading(Meter::new(&self.bindings.limits));
+        let module = self
+            .guarded(&mut host, &unit.file.path, || Module::eval_ast_as_new(Scope::new(), &unit.ast, &self.engine))?;
+        if let Some((name, _)) = module.iter_var().find(|(_, value)| holds_captured_state(value)) {
+            let message = format!("`{name}` holds a closure over a variable, which rules could use to keep state");
+            return Err(Diagnostic::error("script.impure", message).hint("make it a function").into());
+        }
+        let value = |name: &String| Some((names::constant(name, unit.number), module.get_var(name)?.flatten()));
+        constants.extend(unit.constants.iter().filter_map(value));
+        Ok(module)
+    }
+
+    /// Runs the interpreter for a host, and turns every way in which it can fail into an error.
+    fn guarded<T>(
+        &self,
+        host: &mut dyn Host,
+        path: &str,
+        run: impl FnOnce() -> Result<T, Box<EvalAltResult>>,
+    ) -> Result<T> {
+        let result = catch_unwind(AssertUnwindSafe(|| lend(host, run)));
+        // A halt counts even after `Ok`, since the script may have swallowed the error.
+        match (host.meter().take_halt(), result) {
+            (Some(reason), _) => Err(reason),
+            (None, Ok(result)) => {
+                result.map_err(|error| run_error(*error, path, &self.bindings.files, &self.bindings.limits))
+            }
+            (None, Err(panic)) => Err(internal(&*panic).into()),
+        }
+    }
+
+    /// The index of the script at a path, if it could be parsed.
+    pub fn index_of(&self, path: &str) -> Option<usize> {
+        self.scripts.get_index_of(path)
+    }
+
+    pub fn outline(&self, script: usize) -> &Outline {
+        &self.scripts[script].outline
+    }
+
+    pub fn len(&self) -> usize {
+        self.scripts.len()
+    }
+
+    /// Calls one of a script's definitions, and gives its result.
+    pub fn evaluate(
+        &self,
+        host: &mut dyn Host,
+        script: usize,
+        definition: usize,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        self.call(host, script, definition, arguments, |result| {
+            Ok(Converter::new(&self.bindings.limits).value(&result)?)
+        })
+    }
+
+    /// Calls one of a script's definitions for what it writes.
+    pub fn execute(&self, host: &mut dyn Host, script: usize, definition: usize, arguments: &[Value]) -> Result<()> {
+        self.call(host, script, definition, arguments, |_| Ok(()))
+    }
+
+    fn call<T>(
+        &self,
+        host: &mut dyn Host,
+        script: usize,
+        definition: usize,
+        arguments: &[Value],
+        finish: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        let script = &self.scripts[script];
+        let place = &script.outline.definitions[definition].place;
+        let run = || {
+            let idle = script.frames.lock().ok().and_then(|mut frames| frames.pop());
+            let (mut global, mut caches) = idle.unwrap_or_else(|| {
+                let mut global = self.engine.new_global_runtime_state();
+                global.lib.extend(script.module.clone());
+                (global, Caches::new())
+            });
+            let mut arguments: Vec<Dynamic> = arguments.iter().map(to_dynamic).collect();
+            let result = EvalContext::new(&self.engine, &mut global, &mut caches, &mut Scope::new(), None).call_fn_raw(
+                &script.entry_points[definition],
+                false,
+                false,
+                &mut arguments.iter_mut().collect::<Vec<_>>(),
+            );
+            if let Ok(mut frames) = script.frames.lock() {
+                frames.push((global, caches));
+            }
+            result
+        };
+        let result = stacker::maybe_grow(STACK_PER_RULE, 8 * STACK_PER_RULE, || {
+            self.guarded(host, place.file(), run).and_then(finish)
+        });
+        result.map_err(|error| error.or_at(place))
+    }
+}
+
+impl Script {
+    fn new(unit: Unit, modules: &Modules) -> Self {
+        let outline = unit.facts.outline;
+        let entry_points = outline.definitions.iter().map(|definition| match definition.role {
+            Role::Ledger | Role::Action => names::rule(&definition.name),
+            Role::Constructor | Role::Helper => definition.name.clone(),
+        });
+        Self {
+            entry_points: entry_points.collect(),
+            outline,
+            module: modules.get(&unit.file.path),
+            frames: Mutex::default(),
+        }
+    }
+}
+
+fn holds_captured_state(value: &Dynamic) -> bool {
+    let mut found = false;
+    value
+        .flatten_clone()
+        .deep_scan(|part| found |= part.read_lock::<rhai::FnPtr>().is_some_and(|function| function.is_curried()));
+    found
+}
+
+fn internal(panic: &(dyn std::any::Any + Send)) -> Diagnostic {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Diagnostic::error(
+        "script.internal",
+        format!("the script engine failed here: {}", cause.unwrap_or("no reason given")),
+    )
+}
+
+/// The host of a file's top level, which runs once at load, before there is any world.
+struct Loading(Meter);
+
+impl Loading {
+    fn no_world() -> Error {
+        let finding =
+            Diagnostic::error("script.impure", "the top level of a script runs at load, when there is no world");
+        finding.hint("move this into a function").into()
+    }
+}
+
+impl Host for Loading {
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.0
+    }
+
+    fn get(&mut self, _: &Element, _: &str) -> Result<Value> {
+        Err(Self::no_world())
+    }
+
+    fn set(&mut self, _: &Element, _: &str, _: Value, _: Access) -> Result<()> {
+        Err(Self::no_world())
+    }
+
+    fn primitive(&mut self, _: usize, _: &[Value]) -> Result<Value> {
+        Err(Self::no_world())
+    }
+}

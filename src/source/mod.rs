@@ -1,0 +1,8 @@
+//! A project's files in memory, read as people save them.
+
+mod encoding;
+mod path;
+mod sources;
+
+pub use encoding::decode;
+pub use sources::{FileKind, Sources, is_passed_over};

@@ -1,0 +1,138 @@
+//! The set of files that make a project.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::encoding::decode;
+use super::path::normalize;
+use crate::diagnostic::{Diagnostic, Findings, SourceFile, nearest};
+use crate::limits::Limits;
+
+/// What a file is, by its folder and its extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Framework,
+    Script,
+    Layout,
+    Scenario,
+}
+
+impl FileKind {
+    pub const ALL: [Self; 4] = [Self::Framework, Self::Script, Self::Layout, Self::Scenario];
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Framework => "frameworks",
+            Self::Script => "rules",
+            Self::Layout => "layouts",
+            Self::Scenario => "scenarios",
+        }
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Script => "rhai",
+            Self::Framework | Self::Layout | Self::Scenario => "json",
+        }
+    }
+
+    pub fn size_limit(self, limits: &Limits) -> usize {
+        if self.extension() == "json" { limits.json_bytes } else { limits.script_bytes }
+    }
+
+    pub fn of(path: &str) -> Option<Self> {
+        let (folder, _) = path.split_once('/')?;
+        let (_, extension) = path.rsplit_once('.')?;
+        let fits = |kind: &Self| kind.folder() == folder && extension.eq_ignore_ascii_case(kind.extension());
+        Self::ALL.into_iter().find(fits)
+    }
+}
+
+/// Whether a file or folder is hidden, or an editor's backup or lock.
+pub fn is_passed_over(name: &str) -> bool {
+    name.starts_with(['.', '~', '#']) || name.ends_with('~')
+}
+
+/// A project's files, by their paths from its root. The library reads no disk: it is handed these.
+///
+/// ```
+/// let sources = rulekeeper::Sources::from_iter([("rules/hero.rhai", "fn luck(self) { 7 }")]);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: BTreeMap<String, Arc<[u8]>>,
+}
+
+impl Sources {
+    /// No files yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, or replaces the one with that path. Hidden files and backups are passed over.
+    pub fn insert(&mut self, path: impl AsRef<str>, contents: impl AsRef<[u8]>) {
+        let path = normalize(path.as_ref()).unwrap_or_else(|| path.as_ref().to_owned());
+        if !path.split('/').any(is_passed_over) {
+            self.files.insert(path, contents.as_ref().into());
+        }
+    }
+
+    /// Whether there is no file that a project would read.
+    pub fn is_empty(&self) -> bool {
+        self.files.keys().all(|path| FileKind::of(path).is_none())
+    }
+
+    fn paths(&self, kind: FileKind) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str).filter(move |path| FileKind::of(path) == Some(kind))
+    }
+
+    /// The readable files of one kind, in order of their paths.
+    pub(crate) fn read(&self, kind: FileKind, limits: &Limits, findings: &mut Findings) -> Vec<Arc<SourceFile>> {
+        let read = |path| decode(path, &self.files[path], kind.size_limit(limits), findings);
+        self.paths(kind).filter_map(read).collect()
+    }
+
+    /// The file that a path in another file means. The extension may be left out.
+    pub(crate) fn resolve(&self, written: &str, kind: FileKind) -> Result<String, Diagnostic> {
+        let Some(path) = normalize(written) else {
+            let finding = Diagnostic::error("file.outside", format!("the path `{written}` leaves the project"));
+            return Err(finding.hint("paths start at the project's root"));
+        };
+        if let (FileKind::Script, Some(stem)) = (kind, path.strip_suffix(".ts")) {
+            let message = format!("`{written}` is TypeScript, but rules are written in Rhai, in `.rhai` files");
+            return Err(Diagnostic::error("file.typescript", message).hint(format!("write `{stem}.rhai`")));
+        }
+        let extended = format!("{path}.{}", kind.extension());
+        let exists = |path: &&String| FileKind::of(path) == Some(kind) && self.files.contains_key(*path);
+        if let Some(found) = [&path, &extended].into_iter().find(exists) {
+            return Ok(found.clone());
+        }
+        let tails = [format!("/{path}"), format!("/{extended}")];
+        let in_another_folder = self.paths(kind).find(|known| tails.iter().any(|tail| known.ends_with(tail)));
+        let hint = match in_another_folder.or_else(|| nearest(&path, self.paths(kind))) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("it must be a `.{}` file under `{}/`", kind.extension(), kind.folder()),
+        };
+        Err(Diagnostic::error("file.missing", format!("the project has no file `{written}`")).hint(hint))
+    }
+
+    /// Warns of files that look as if they were meant to be read, such as `keeper.json.txt`.
+    pub(crate) fn check_names(&self, findings: &mut Findings) {
+        for path in self.files.keys().filter(|path| FileKind::of(path).is_none()) {
+            let stem = path.strip_suffix(".txt").or_else(|| path.strip_suffix(['c', '5']));
+            if let Some(meant) = stem.filter(|stem| FileKind::of(stem).is_some()) {
+                let finding = Diagnostic::warning("file.ignored", "this file is not read, because of its extension");
+                findings
+                    .push(finding.at(SourceFile::new(path, "").place(0..0)).hint(format!("rename it to `{meant}`")));
+            }
+        }
+    }
+}
+
+impl<P: AsRef<str>, C: AsRef<[u8]>> FromIterator<(P, C)> for Sources {
+    fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
+        let mut sources = Self::new();
+        files.into_iter().for_each(|(path, contents)| sources.insert(path, contents));
+        sources
+    }
+}

@@ -1,0 +1,48 @@
+//! Which fields an element has. A field's position is its slot.
+
+use indexmap::IndexMap;
+
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldKind {
+    /// An input, or a value that the constructor returns.
+    Stored,
+    /// Given by the ledger function with this index in the framework's script.
+    Derived(usize),
+    /// The framework's modifier with this index.
+    Modifier(usize),
+    /// The framework's list with this index.
+    List(usize),
+}
+
+impl FieldKind {
+    /// Whether a rule can store a value under it.
+    pub fn is_value(self) -> bool {
+        matches!(self, Self::Stored | Self::Derived(_))
+    }
+
+    pub fn require_value(self, key: &str) -> Result<(), Diagnostic> {
+        let (noun, how) = match self {
+            Self::Stored | Self::Derived(_) => return Ok(()),
+            Self::Modifier(_) => ("a modifier", "`effect.add` and list entries"),
+            Self::List(_) => ("a list", "`list.add` and `list.remove`"),
+        };
+        let finding = Diagnostic::error("field.kind", format!("`{key}` is {noun}, so no value can be given for it"));
+        Err(finding.hint(format!("only {how} change it")))
+    }
+}
+
+/// The inputs come first, so an input's index is its slot. Elements of a framework share one
+/// shape, unless a constructor returns keys that its text does not show.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub fields: IndexMap<String, FieldKind>,
+}
+
+impl Shape {
+    pub fn unknown_field(&self, framework: &str, key: &str) -> Diagnostic {
+        let finding = Diagnostic::error("reference.field", format!("`{framework}` has no field `{key}`"));
+        finding.suggest(key, self.fields.keys())
+    }
+}

@@ -1,0 +1,225 @@
+//! The values that fields hold and scripts exchange.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Values by name, such as an element's inputs.
+pub type Values = BTreeMap<String, Value>;
+
+/// A handle to an element: a character, a charm, a ship. Its world holds its fields.
+#[derive(Clone)]
+pub struct Element(Arc<Identity>);
+
+struct Identity {
+    framework: String,
+    id: String,
+    index: usize,
+}
+
+impl Element {
+    pub(crate) fn new(framework: &str, id: &str, index: usize) -> Self {
+        Self(Arc::new(Identity { framework: framework.to_owned(), id: id.to_owned(), index }))
+    }
+
+    /// The id of its framework.
+    pub fn framework(&self) -> &str {
+        &self.0.framework
+    }
+
+    /// Its id, which is unique within its framework.
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    /// Its position in the store that made this handle.
+    pub(crate) fn index(&self) -> usize {
+        self.0.index
+    }
+}
+
+impl PartialEq for Element {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.id() == other.id() && self.framework() == other.framework())
+    }
+}
+
+impl Eq for Element {}
+
+impl fmt::Debug for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.framework(), self.id())
+    }
+}
+
+/// What a field holds. It is cheap to clone, and serialises as plain JSON, an element as its id.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing: `()` in a script, `null` in JSON.
+    #[default]
+    Null,
+    /// `true` or `false`.
+    Boolean(bool),
+    /// A whole number.
+    Integer(i64),
+    /// A finite number that may have a fraction.
+    Number(f64),
+    /// A text.
+    Text(Arc<str>),
+    /// Values in order.
+    List(Arc<Vec<Value>>),
+    /// Values by name.
+    Map(Arc<BTreeMap<String, Value>>),
+    /// Another element.
+    Element(Element),
+}
+
+impl Value {
+    /// The whole number that this is; `3.0` counts as 3.
+    pub fn as_integer(&self) -> Option<i64> {
+        match *self {
+            Self::Integer(integer) => Some(integer),
+            Self::Number(number) => whole(number),
+            _ => None,
+        }
+    }
+
+    /// The number that this is, whole or not.
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Integer(integer) => Some(integer as f64),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The text that this is.
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The element that this is.
+    pub fn as_element(&self) -> Option<&Element> {
+        match self {
+            Self::Element(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The items of a list; none for any other value.
+    pub(crate) fn items(&self) -> &[Value] {
+        match self {
+            Self::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The order of two numbers or of two texts.
+    pub(crate) fn order(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Integer(a), Self::Integer(b)) => Some(a.cmp(b)),
+            (Self::Text(a), Self::Text(b)) => Some(a.cmp(b)),
+            _ => self.as_number()?.partial_cmp(&other.as_number()?),
+        }
+    }
+
+    /// Equality in which 3 is `3.0`.
+    pub(crate) fn same_as(&self, other: &Self) -> bool {
+        self == other || self.order(other) == Some(Ordering::Equal)
+    }
+
+    /// The type, in the words of a message.
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Null => "nothing",
+            Self::Boolean(_) => "true or false",
+            Self::Integer(_) => "an integer",
+            Self::Number(_) => "a number",
+            Self::Text(_) => "a text",
+            Self::List(_) => "a list",
+            Self::Map(_) => "a map",
+            Self::Element(_) => "an element",
+        }
+    }
+
+    /// As in JSON, so that a message tells `"3"` from 3.
+    pub(crate) fn quoted(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}
+
+/// The integer that a float is exactly. Past 2^53 a float no longer tells neighbours apart.
+pub fn whole(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() < 2f64.powi(53)).then_some(number as i64)
+}
+
+/// A text or an element's id as it is, anything else as JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::Element(element) => f.write_str(element.id()),
+            other => f.write_str(&other.quoted()),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),* $(,)?) => {$(
+        impl From<$source> for Value {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
+}
+
+value_from! {
+    bool => Boolean, i32 => Integer, i64 => Integer, f64 => Number, &str => Text, String => Text,
+    Vec<Value> => List, BTreeMap<String, Value> => Map, Element => Element,
+}
+
+impl From<serde_json::Value> for Value {
+    fn from(json: serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        match json {
+            Json::Null => Self::Null,
+            Json::Bool(boolean) => boolean.into(),
+            Json::Number(number) => match number.as_i64() {
+                Some(integer) => integer.into(),
+                None => number.as_f64().map_or(Self::Null, Self::Number),
+            },
+            Json::String(text) => text.into(),
+            Json::Array(items) => items.into_iter().map(Self::from).collect::<Vec<_>>().into(),
+            Json::Object(map) => map.into_iter().map(|(k, v)| (k, v.into())).collect::<Values>().into(),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Boolean(boolean) => boolean.serialize(serializer),
+            Self::Integer(integer) => integer.serialize(serializer),
+            Self::Number(number) => number.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+            Self::Map(map) => map.serialize(serializer),
+            Self::Element(element) => element.id().serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_json::Value::deserialize(deserializer).map(Self::from)
+    }
+}

@@ -1,0 +1,204 @@
+//! Creating, reading, acting, editing and undoing.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::dice::Roll;
+use crate::framework::PoolRolls;
+use crate::project::Project;
+use crate::random::{Purpose, Random};
+use crate::runtime::{Birth, Cache, Checks, Machine, roll_pool, settle_rolls};
+use crate::state::{Entry, Origin, Request, Store};
+use crate::value::{Element, Value, Values};
+
+/// Elements that live under one project's rules, and the journal of what has happened to them.
+///
+/// Every method that fails leaves the world as it was. Reading takes `&mut self`, because it
+/// fills the cache of derived fields.
+#[derive(Clone)]
+pub struct World {
+    pub(super) project: Project,
+    pub(super) seed: u64,
+    pub(super) store: Store,
+    cache: Cache,
+    /// The elements that were added from outside, as they began.
+    pub(super) births: Vec<Birth>,
+    pub(super) journal: Vec<Entry>,
+    /// By framework: the rolls for the next element.
+    pending_rolls: BTreeMap<String, PoolRolls>,
+    /// How often a pool has been rolled for the next element.
+    attempts: u64,
+}
+
+impl World {
+    /// An empty world. The same project, seed and calls always give the same results.
+    pub fn new(project: &Project, seed: u64) -> Self {
+        let store = Store::new(project.content().clone());
+        Self {
+            project: project.clone(),
+            seed,
+            cache: Cache::new(store.content_len()),
+            store,
+            births: Vec::new(),
+            journal: Vec::new(),
+            pending_rolls: BTreeMap::new(),
+            attempts: 0,
+        }
+    }
+
+    pub(super) fn machine(&mut self) -> Machine<'_> {
+        Machine::new(self.project.rules(), &mut self.store, &mut self.cache, self.seed)
+    }
+
+    /// Adds an element. A refusal has every problem with the inputs.
+    ///
+    /// A pool with the `roll` method is rolled here and assigned in order, if its inputs are left
+    /// out. To let a player assign them, call [`roll_pool`](Self::roll_pool) first.
+    pub fn create<'a>(
+        &mut self,
+        framework: &str,
+        inputs: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Result<Element> {
+        let (_, declared) = self.project.rules().framework(framework)?;
+        let (mut inputs, mut rolls) = (named(inputs), self.pending_rolls.get(framework).cloned().unwrap_or_default());
+        let mut attempts = self.attempts;
+        settle_rolls(declared, &mut inputs, &mut rolls, |pool, dice| {
+            let mut random = self.pool_random(attempts);
+            attempts += 1;
+            roll_pool(pool, dice, |dice| Ok(dice.roll(&mut random)))
+        })?;
+        let element = self.create_with_rolls(framework, inputs, rolls)?;
+        self.pending_rolls.clear();
+        self.attempts = 0;
+        Ok(element)
+    }
+
+    /// Only a scenario may bring its own rolls.
+    pub(crate) fn create_with_rolls(&mut self, framework: &str, inputs: Values, rolls: PoolRolls) -> Result<Element> {
+        self.add(
+            Birth { framework: framework.to_owned(), id: self.store.unused_id(framework), inputs, rolls },
+            Checks::All,
+        )
+    }
+
+    pub(super) fn add(&mut self, birth: Birth, checks: Checks) -> Result<Element> {
+        let element = self.machine().create(birth.clone(), Origin::Added, checks)?;
+        // With the defaults, so that a later change of one leaves this element alone.
+        self.births.push(Birth { inputs: (*self.store.record(element.index()).inputs).clone(), ..birth });
+        Ok(element)
+    }
+
+    /// Rolls, or rolls again, a pool for the next element of a framework. [`create`](Self::create)
+    /// then accepts these totals in any order, and no others.
+    pub fn roll_pool(&mut self, framework: &str, pool: &str) -> Result<Vec<Roll>> {
+        let (_, declared) = self.project.rules().framework(framework)?.1.pool(pool)?;
+        let no_dice = || declared.spot.error("method.unknown", format!("the pool `{pool}` has no `roll` method"));
+        let mut random = self.pool_random(self.attempts);
+        let rolls = roll_pool(declared, &declared.dice().ok_or_else(no_dice)?, |dice| Ok(dice.roll(&mut random)))?;
+        self.attempts += 1;
+        self.pending_rolls.entry(framework.to_owned()).or_default().insert(pool.to_owned(), rolls.clone());
+        Ok(rolls)
+    }
+
+    fn pool_random(&self, attempt: u64) -> Random {
+        Random::new(self.seed, Purpose::Pool, ((self.births.len() as u64) << 32) + attempt)
+    }
+
+    /// Its living elements, without the project's presets: those added, then those that actions made.
+    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+        let of = |origin| self.store.own().iter().filter(move |record| record.origin == origin && !record.deleted);
+        of(Origin::Added).chain(of(Origin::Created)).map(|record| &record.element)
+    }
+
+    /// The living element or the preset with this id.
+    pub fn find(&self, framework: &str, id: &str) -> Option<&Element> {
+        self.store.find(framework, id).filter(|record| !record.deleted).map(|record| &record.element)
+    }
+
+    /// Reads an input, a stored value, a ledger field, a modifier or a list.
+    pub fn get(&mut self, element: &Element, key: &str) -> Result<Value> {
+        self.machine().read(element, key)
+    }
+
+    /// Runs an action. `arguments` are its parameters and its choices, those as elements or ids.
+    pub fn act<'a>(
+        &mut self,
+        element: &Element,
+        action: &str,
+        arguments: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Result<&Entry> {
+        self.act_with_faces(element, action, &named(arguments), None)
+    }
+
+    /// Only a scenario may say which faces the dice show.
+    pub(crate) fn act_with_faces(
+        &mut self,
+        element: &Element,
+        action: &str,
+        arguments: &Values,
+        faces: Option<Vec<i64>>,
+    ) -> Result<&Entry> {
+        let position = self.journal.len();
+        let entry = self.machine().act(element, action, arguments, position, faces)?;
+        Ok(self.journal.push_mut(entry))
+    }
+
+    /// Changes inputs, checks all inputs and pools again, and runs the constructor again. What
+    /// actions wrote stays, and the result has a warning for each write that hides a change.
+    pub fn edit<'a>(
+        &mut self,
+        element: &Element,
+        inputs: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut inputs = named(inputs);
+        let warnings = self.machine().edit(element, &inputs, Checks::All)?;
+        let record = self.store.living(element)?;
+        inputs.iter_mut().for_each(|(key, value)| *value = record.inputs.get(key).cloned().unwrap_or_default());
+        self.journal.push(Entry::new(record.element.clone(), Request::Edit { inputs }));
+        Ok(warnings)
+    }
+
+    /// Every action and edit so far, oldest first.
+    pub fn journal(&self) -> &[Entry] {
+        &self.journal
+    }
+
+    /// Drops the journal's last entry and gives it back. Handles to elements stay valid.
+    pub fn undo(&mut self) -> Result<Entry> {
+        let nothing = || Diagnostic::error("journal.empty", "there is nothing to undo");
+        let (last, earlier) = self.journal.split_last().ok_or_else(nothing)?;
+        let mut world = Self {
+            pending_rolls: self.pending_rolls.clone(),
+            attempts: self.attempts,
+            ..Self::new(&self.project, self.seed)
+        };
+        for birth in &self.births {
+            world.add(birth.clone(), Checks::Structure)?;
+        }
+        earlier.iter().try_for_each(|entry| world.replay(entry.clone()))?;
+        let last = last.clone();
+        *self = world;
+        Ok(last)
+    }
+
+    /// Applies a recorded entry. Its action is not run again.
+    pub(super) fn replay(&mut self, entry: Entry) -> Result<(), Error> {
+        if let Request::Edit { inputs } = &entry.request {
+            self.machine().edit(&entry.element, inputs, Checks::Structure)?;
+        }
+        entry.writes.iter().try_for_each(|write| self.machine().replay(write))?;
+        self.journal.push(entry);
+        Ok(())
+    }
+}
+
+fn named<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Values {
+    values.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("elements", &self.elements().collect::<Vec<_>>()).finish_non_exhaustive()
+    }
+}
