@@ -87,3 +87,19 @@ fn point_buy_accepts_exactly_the_legal_score_sets() {
     assert_eq!(sets().count(), table["multisetsLegal"]);
     assert_eq!(sets().filter(|(_, cost)| *cost == 27).count(), table["multisetsCostingExactly27"]);
 }
+
+#[test]
+fn templates_give_the_reference_outputs_and_errors() {
+    let cases = data("spezialtext-cases.json")["cases"].as_array().unwrap().clone();
+    assert!(!cases.is_empty());
+    for case in cases {
+        let files = [("t.text", case["template"].as_str().unwrap().to_owned()), ("v.json", case["values"].to_string())];
+        let (status, report) = Folder::new(files.map(|(path, text)| (path.to_owned(), text)).into())
+            .json("text t.text --values v.json --all");
+        let finding = &report["diagnostics"][0];
+        let error = json!({ "kind": finding["code"], "line": finding["line"], "column": finding["column"] });
+        let (actual, expected) =
+            if status == 0 { (&report["outputs"], &case["outputs"]) } else { (&error, &case["error"]) };
+        assert_eq!(actual, expected, "{}", case["id"]);
+    }
+}

@@ -32,7 +32,7 @@
 //! ```
 //!
 //! [`Loader`] sets [`Limits`] and adds functions of your own, and [`Suite`] runs a project's
-//! scenarios. The default feature `cli` builds the `rulekeeper` command; turn it off to embed.
+//! scenarios. [`text`] renders dialogue templates. The default feature `cli` builds the `rulekeeper` command; turn it off to embed.
 
 #![expect(clippy::result_large_err, reason = "a diagnostic is only built once something has gone wrong")]
 #![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "some parts serve only the command"))]
@@ -50,6 +50,7 @@ mod script;
 mod source;
 mod stack;
 mod state;
+pub mod text;
 mod value;
 mod world;
 

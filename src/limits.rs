@@ -33,6 +33,8 @@ pub struct Limits {
     pub text_bytes: usize,
     /// All the array items, or all the map entries, in one script value.
     pub collection_items: usize,
+    /// The outputs of a template that are listed.
+    pub listed_outputs: usize,
     /// The time for one transaction or one read. It catches loops whose single operations are
     /// slow. Off by default, because the library reads no clock unless asked to.
     pub time: Option<Duration>,
@@ -56,6 +58,7 @@ impl Default for Limits {
             expression_depth: 512,
             text_bytes: 4 * MIB,
             collection_items: 50_000,
+            listed_outputs: 100_000,
             time: None,
             memory_bytes: 256 * MIB,
             memory_gauge: None,

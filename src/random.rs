@@ -9,6 +9,7 @@ use rand::{Rng, SeedableRng};
 pub enum Purpose {
     Dice = 0,
     Pool = 1,
+    Text = 2,
 }
 
 pub struct Random(ChaCha8Rng);

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::text::Context;
+
 /// Runs game rules written in Rhai.
 #[derive(Parser)]
 #[command(name = "rulekeeper", version, max_term_width = 100)]
@@ -54,6 +56,8 @@ pub enum Command {
     Explain(Explain),
     /// Roll dice, or show their exact odds
     Roll(Roll),
+    /// Preview a Spezialtext template
+    Text(Text),
     /// Print the completions for a shell
     Completions {
         /// The shell
@@ -170,6 +174,34 @@ pub struct Roll {
     /// Show the exact distribution and do not roll
     #[arg(long)]
     pub odds: bool,
+}
+
+#[derive(Args)]
+pub struct Text {
+    /// The template, which needs no project; `-` is standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// Allow only this dialogue's placeholders, and fill them with samples [default: as in NAME.alarm.text]
+    #[arg(long, value_enum)]
+    pub context: Option<Context>,
+    /// A JSON object of values
+    #[arg(long, value_name = "JSONFILE")]
+    pub values: Option<PathBuf>,
+    /// A value, over the others; give as many as needed
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<Setting>,
+    /// The number of samples
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1, group = "result")]
+    pub samples: usize,
+    /// List every output with its exact probability
+    #[arg(long, group = "result")]
+    pub all: bool,
+    /// Count the different outputs without listing them
+    #[arg(long, group = "result")]
+    pub count: bool,
+    /// The seed [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 /// A key, and its value as typed.

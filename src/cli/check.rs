@@ -28,6 +28,7 @@ pub fn run(check: &Check, project: Option<&Path>, console: &mut Console) -> Endi
     let read = [
         counted(rules.frameworks.len(), "framework"),
         counted(rules.scripts.len(), "script"),
+        counted(rules.templates.len(), "template"),
         counted(suite.len(), "scenario"),
     ];
     console.line(format!(

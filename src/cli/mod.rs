@@ -16,6 +16,7 @@ mod save_file;
 mod settings;
 mod shipped;
 mod test;
+mod text;
 
 pub use dispatch::main;
 pub use memory::CountingAllocator;

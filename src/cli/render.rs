@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::diagnostic::{Diagnostic, Error, Place};
 use crate::dice::Roll;
@@ -118,12 +120,21 @@ fn settings(values: &Values) -> String {
     values.iter().map(|(key, value)| format!(" {key}={}", typed(value))).collect()
 }
 
-/// An entry's request, and under it its rolls and writes.
+/// An entry's request, and under it its rolls, its writes and what was said.
 pub fn entry(entry: &Entry) -> String {
     let rolls = entry.rolls.iter().map(|rolled| format!("rolled {}", roll(rolled)));
     let writes = entry.writes.iter().map(|write| match write.element == entry.element {
         true => write.change.to_string(),
         false => format!("{} {}", write.element.id(), write.change),
     });
-    rolls.chain(writes).fold(styled(HEADING, request(entry)), |text, line| format!("{text}\n  {}", plain(line)))
+    let said = entry.said.iter().map(|line| format!("> {line}"));
+    rolls
+        .chain(writes)
+        .chain(said)
+        .fold(styled(HEADING, request(entry)), |text, line| format!("{text}\n  {}", plain(line)))
+}
+
+/// `part / whole`, also where both are too large for a float.
+pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
+    ((part << 64u8) / whole).to_f64().unwrap_or(0.0) / 2f64.powi(64)
 }

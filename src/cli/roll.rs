@@ -1,12 +1,11 @@
 //! `rulekeeper roll`
 
 use indexmap::IndexMap;
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use super::arguments::Roll;
 use super::console::{Console, Ending, Status};
-use super::{render, settings};
+use super::render::{self, share};
+use super::settings;
 use crate::dice::{Dice, Odds};
 use crate::random::{Purpose, Random};
 
@@ -42,9 +41,4 @@ fn print_odds(Odds { outcomes, counts }: &Odds, console: &mut Console) {
         console.line(line.trim_end());
     }
     console.line(format!("{outcomes} outcomes, mean {mean:.2}"));
-}
-
-/// `part / whole`, also where both are too large for a float.
-fn share(part: &BigUint, whole: &BigUint) -> f64 {
-    ((part << 64u8) / whole).to_f64().unwrap_or(0.0) / 2f64.powi(64)
 }

@@ -143,7 +143,8 @@ impl Findings {
 
     pub fn push(&mut self, finding: Diagnostic) {
         self.errors += usize::from(finding.is_error());
-        if self.errors <= Self::MOST_ERRORS {
+        let count = if finding.is_error() { self.errors } else { self.list.len() + 1 };
+        if count <= Self::MOST_ERRORS {
             self.list.push(finding);
         }
     }
@@ -161,14 +162,14 @@ impl Findings {
         self.errors > Self::MOST_ERRORS
     }
 
-    /// The findings by file and position, without repeats.
+    /// The findings by file and position, without repeats. An error stands for an equal warning.
     pub fn sorted(self) -> Vec<Diagnostic> {
         fn key(finding: &Diagnostic) -> (Option<(&str, usize)>, &str, &str) {
             (finding.place.as_ref().map(Place::sort_key), &finding.code, &finding.message)
         }
         let full = self.is_full();
         let mut list = self.list;
-        list.sort_by(|a, b| key(a).cmp(&key(b)));
+        list.sort_by(|a, b| key(a).cmp(&key(b)).then(b.is_error().cmp(&a.is_error())));
         list.dedup_by(|a, b| key(a) == key(b) && a.path == b.path);
         if full {
             let message = format!("only the first {} errors are shown", Self::MOST_ERRORS);

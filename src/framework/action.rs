@@ -26,6 +26,10 @@ pub struct Choice {
 }
 
 impl Action {
+    pub fn argument_names(&self) -> impl Iterator<Item = &String> {
+        self.parameters.keys().chain(self.choose.keys())
+    }
+
     pub(super) fn settle(&mut self, spot: &Spot, findings: &mut Findings) {
         for (key, parameter) in &mut self.parameters {
             parameter.settle(key, spot.key("parameters").key(key), findings);

@@ -6,16 +6,10 @@ use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::framework::{Filter, Framework, LayoutNode};
 use crate::json::Spot;
 use crate::runtime::{Blueprint, Rulebook};
-use crate::source::{FileKind, Sources};
+use crate::source::FileKind;
 use crate::state::FieldKind;
 
-pub fn check(
-    rules: &Rulebook,
-    index: usize,
-    sources: &Sources,
-    layouts: &BTreeMap<String, LayoutNode>,
-    findings: &mut Findings,
-) {
+pub fn check(rules: &Rulebook, index: usize, layouts: &BTreeMap<String, LayoutNode>, findings: &mut Findings) {
     let (framework, blueprint) = (&rules.frameworks[index], &rules.blueprints[index]);
     for (id, modifier) in &framework.modifiers {
         for (position, key) in modifier.applies_to.iter().enumerate() {
@@ -39,7 +33,7 @@ pub fn check(
         }
     }
     for (position, frame) in framework.frames.iter().enumerate() {
-        match sources.resolve(&frame.source, FileKind::Layout) {
+        match rules.sources.resolve(&frame.source, FileKind::Layout) {
             Ok(path) => {
                 layouts.get(&path).into_iter().for_each(|layout| check_layout(layout, framework, blueprint, findings))
             }

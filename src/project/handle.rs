@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::runtime::Rulebook;
-use crate::source::Sources;
 use crate::state::Table;
+use crate::text::Template;
 
 /// Frameworks and rules that have been checked and can run. It never changes, is cheap to clone,
 /// and can be shared between threads.
@@ -16,7 +16,6 @@ pub struct Project(pub(super) Arc<Loaded>);
 pub struct Loaded {
     pub rules: Rulebook,
     pub content: Arc<Table>,
-    pub sources: Sources,
     pub findings: Vec<Diagnostic>,
     /// Whether every framework file could be read in full.
     pub is_complete: bool,
@@ -33,16 +32,17 @@ impl Project {
         self.0.rules.frameworks.keys().map(String::as_str)
     }
 
+    /// The template at a path such as `rules/dispatch/turnout.text`.
+    pub fn template(&self, path: &str) -> Result<&Template> {
+        Ok(self.0.rules.template(path)?)
+    }
+
     pub(crate) fn rules(&self) -> &Rulebook {
         &self.0.rules
     }
 
     pub(crate) fn content(&self) -> &Arc<Table> {
         &self.0.content
-    }
-
-    pub(crate) fn sources(&self) -> &Sources {
-        &self.0.sources
     }
 
     /// Whether a name that this framework lacks, or the lack of the framework, is certain.

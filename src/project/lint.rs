@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::subject::Subject;
-use crate::diagnostic::{Diagnostic, Findings, Place, Severity, nearest};
+use crate::diagnostic::{Diagnostic, Error, Findings, Place, Severity, nearest};
 use crate::dice::Dice;
 use crate::framework::{Framework, InputType};
 use crate::runtime::{PRIMITIVES, Parameter, Rulebook, derived_update, impure};
 use crate::script::{Access, Argument, Definition, Outline, Path, Role, Usage};
 use crate::state::FieldKind;
+use crate::text::Supply;
 
 /// `is_complete` says whether all frameworks are known, so that a name found in none is wrong.
 pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
@@ -59,7 +60,7 @@ impl<'a> Lint<'a> {
                     self.write(&holder, key, place, *access);
                 }
             }
-            Usage::Primitive { name, place, arguments } => self.primitive(name, place, arguments),
+            Usage::Call { name, place, arguments } => self.primitive(name, place, arguments),
             Usage::Division { place, fields } => self.division(place, fields),
             Usage::Feedback(path) => {
                 let Some((key, place)) = path.keys.last() else { return };
@@ -171,10 +172,10 @@ impl<'a> Lint<'a> {
                     }
                     continue;
                 }
-                (Parameter::Inputs, Argument::Map(keys)) => {
+                (Parameter::Inputs, Argument::Map(entries)) => {
                     let inputs = named.and_then(|named| rules.frameworks.get_index_of(&named.id));
                     let inputs = inputs.map_or(Subject::Unknown, |index| Subject::Inputs(vec![index]));
-                    keys.iter().for_each(|(key, place)| drop(self.key(&inputs, key, place)));
+                    entries.iter().for_each(|entry| drop(self.key(&inputs, &entry.key, &entry.place)));
                     continue;
                 }
                 (Parameter::List, Argument::Text(id, place)) => {
@@ -199,10 +200,35 @@ impl<'a> Lint<'a> {
                     (named.and_then(|content| content.check_preset(id)), place)
                 }
                 (Parameter::Notation, Argument::Text(notation, place)) => (Dice::parse(notation).err(), place),
+                (Parameter::Template, Argument::Text(path, place)) => return self.render(path, place, &arguments[1..]),
                 _ => continue,
             };
             self.findings.extend(problem.map(|finding| finding.at(place.clone())));
         }
+    }
+
+    fn render(&mut self, path: &str, place: &Place, suppliers: &[Argument]) {
+        let rules = self.rules;
+        let template = rules.template(path).map_err(|finding| Error::from(finding).via("rendered here", place));
+        let template = match template {
+            Ok(template) => template,
+            Err(error) => return self.findings.extend(error.into_diagnostics()),
+        };
+        let mut names = Vec::new();
+        for supplier in suppliers {
+            match supplier {
+                Argument::Map(entries) => {
+                    names.extend(entries.iter().map(|entry| (entry.key.clone(), entry.literal.clone())))
+                }
+                Argument::Path(path) => match self.follow(&path.root, &path.keys).keys(rules) {
+                    Some(keys) => names.extend(keys.into_iter().map(|key| (key.clone(), None))),
+                    None => return,
+                },
+                Argument::Text(..) | Argument::Other => return,
+            }
+        }
+        let missing = Supply::new("a call of `text.render`".to_owned(), names).missing_in(template);
+        self.findings.extend(missing.into_iter().map(|finding| finding.see("rendered here", place.clone())));
     }
 
     /// What `find` gives for the subject's frameworks. It is an error only if all of them fail.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::handle::{Loaded, Project};
-use super::{blueprint, fields, lint};
+use super::{blueprint, fields, lint, templates};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, load_layouts};
 use crate::json::Damage;
@@ -100,18 +100,19 @@ impl Loader {
             let script = path.as_ref().and_then(|path| scripts.index_of(path));
             blueprint::build(framework, script, &scripts, findings)
         });
-        let rules = Rulebook { blueprints: blueprints.collect(), frameworks, scripts, limits };
+        let blueprints = blueprints.collect();
+        let templates = templates::load(sources, &limits, findings);
+        let rules = Rulebook { frameworks, blueprints, scripts, templates, sources: sources.clone(), limits };
 
         let layouts = load_layouts(sources, &rules.limits, findings);
         for (index, framework) in rules.frameworks.values().enumerate() {
-            damage[&framework.id]
-                .filter(findings, |findings| fields::check(&rules, index, sources, &layouts, findings));
+            damage[&framework.id].filter(findings, |findings| fields::check(&rules, index, &layouts, findings));
         }
         let is_complete = !incomplete && rules.frameworks.values().all(|framework| !framework.lacks_names);
         lint::check(&rules, is_complete, findings);
         let content = if findings.errors() == 0 { build_content(&rules, findings) } else { Arc::default() };
         let findings = std::mem::take(findings).sorted();
-        Project(Arc::new(Loaded { rules, content, sources: sources.clone(), findings, is_complete }))
+        Project(Arc::new(Loaded { rules, content, findings, is_complete }))
     }
 }
 

@@ -6,6 +6,7 @@ mod handle;
 mod lint;
 mod loader;
 mod subject;
+mod templates;
 
 pub use handle::Project;
 pub use loader::Loader;

@@ -1,7 +1,7 @@
 //! What a variable in a rule is known to be, without running anything.
 
 use crate::diagnostic::Diagnostic;
-use crate::framework::Framework;
+use crate::framework::{Action, Framework};
 use crate::runtime::Rulebook;
 use crate::script::{Definition, Role};
 
@@ -35,6 +35,27 @@ impl<'a> Subject<'a> {
 
     pub fn any_element(rules: &Rulebook) -> Self {
         Self::Element((0..rules.frameworks.len()).collect())
+    }
+
+    /// Every key that the subject may have, if that is known.
+    pub fn keys<'r>(&self, rules: &'r Rulebook) -> Option<Vec<&'r String>> {
+        let (Self::Element(frameworks) | Self::Inputs(frameworks) | Self::Arguments(frameworks, _)) = self else {
+            return None;
+        };
+        let mut keys = Vec::new();
+        for (framework, blueprint) in
+            frameworks.iter().map(|&index| (&rules.frameworks[index], &rules.blueprints[index]))
+        {
+            match self {
+                Self::Element(_) if blueprint.is_open => return None,
+                Self::Arguments(_, id) => {
+                    keys.extend(framework.actions.get(*id).into_iter().flat_map(Action::argument_names))
+                }
+                Self::Inputs(_) => keys.extend(framework.inputs.keys()),
+                _ => keys.extend(blueprint.shape.fields.keys()),
+            }
+        }
+        Some(keys)
     }
 
     /// What the subject has under a key, or why it has nothing there.
@@ -77,8 +98,7 @@ impl<'a> Subject<'a> {
     ) -> Result<Self, Diagnostic> {
         let actions: Vec<_> =
             frameworks.filter_map(|framework| Some((framework, framework.actions.get(id)?))).collect();
-        let known: Vec<&String> =
-            actions.iter().flat_map(|(_, action)| action.parameters.keys().chain(action.choose.keys())).collect();
+        let known: Vec<&String> = actions.iter().flat_map(|(_, action)| action.argument_names()).collect();
         let is_sound = !actions.is_empty() && actions.iter().all(|(framework, _)| !framework.broken.contains(id));
         if is_sound && !known.iter().any(|name| *name == key) {
             let message = format!("the action `{id}` has no parameter or choice `{key}`");

@@ -31,8 +31,8 @@ impl Machine<'_> {
             let result = rules.scripts.execute(self, script, function, &passed[..arity]);
             result.and_then(|()| Ok(self.transaction.check_all_faces_used()?)).inspect_err(|_| self.roll_back())?;
         }
-        let Transaction { writes, rolls, .. } = std::mem::take(&mut self.transaction);
-        Ok(Entry { element, request: Request::Action { id: id.to_owned(), arguments }, writes, rolls })
+        let Transaction { writes, rolls, said, .. } = std::mem::take(&mut self.transaction);
+        Ok(Entry { element, request: Request::Action { id: id.to_owned(), arguments }, writes, rolls, said })
     }
 
     fn arguments(

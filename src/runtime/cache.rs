@@ -22,6 +22,8 @@ pub enum Dependency {
         element: usize,
         pool: usize,
     },
+    /// What messages call an element.
+    Name(usize),
     /// Which elements of a framework exist.
     Members(usize),
 }

@@ -162,8 +162,7 @@ impl Machine<'_> {
 
         let name = name_of(element, &edited.inputs);
         if name != edited.name {
-            // It labels the element's effects, whichever of its fields their holders have read.
-            self.invalidate_element(index);
+            self.cache.invalidate(Dependency::Name(index));
         }
         self.change(index, |record| {
             (record.name, record.inputs, record.shape) = (name, edited.inputs.clone(), edited.shape.clone())

@@ -9,6 +9,7 @@ mod modifier;
 mod primitives;
 mod read;
 mod rulebook;
+mod speech;
 mod transaction;
 mod write;
 

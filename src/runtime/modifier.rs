@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
                         );
                         content.inputs[&effect.amount].spot.error("input.type", message)
                     })?;
-                    let label = self.store.living(entry)?.name.to_string();
+                    let label = self.name_of(entry)?.to_string();
                     contributions.push(Contribution { label, amount, carrier: Some((key.clone(), entry.clone())) });
                 }
             }

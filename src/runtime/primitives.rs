@@ -33,6 +33,9 @@ pub enum Parameter {
     /// An element of the list that an earlier argument names, or its id.
     Entry,
     Notation,
+    Template,
+    /// An element or a map that gives a template its values.
+    Supplier,
     Other,
 }
 
@@ -45,7 +48,9 @@ const fn effectful(name: &'static str, parameters: &'static [Parameter], run: Ru
 }
 
 pub const PRIMITIVES: &[Primitive] = {
-    use Parameter::{Entry, Framework, Inputs, Key, List, Modifier, Notation, Other, Pool, Subject, WrittenKey};
+    use Parameter::{
+        Entry, Framework, Inputs, Key, List, Modifier, Notation, Other, Pool, Subject, Supplier, Template, WrittenKey,
+    };
     &[
         pure("element.var", &[Subject, Key], |machine, given| machine.read(given.element(0)?, given.text(1)?)),
         pure("element.stored", &[Subject, Key], |machine, given| {
@@ -70,6 +75,10 @@ pub const PRIMITIVES: &[Primitive] = {
             machine.sources(given.element(0)?, given.text(1)?)
         }),
         effectful("dice.roll", &[Notation], roll),
+        pure("text.render", &[Template], render),
+        pure("text.render", &[Template, Supplier], render),
+        pure("text.render", &[Template, Supplier, Supplier], render),
+        effectful("say", &[Other], say),
         pure("refuse", &[Other], refuse),
         pure("refuse", &[Other, Other], refuse),
     ]
@@ -197,6 +206,23 @@ fn roll(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
     let dice = Dice::parse(given.text(0)?)?;
     machine.meter.charge(10 + dice.count() as usize)?;
     Ok(machine.transaction.roll(&dice)?.total.into())
+}
+
+fn render(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
+    let none = Values::new();
+    let (element, values) = match given.values {
+        [_] => (None, &none),
+        [_, Value::Element(element)] => (Some(element), &none),
+        [_, _] => (None, given.map(1)?),
+        _ => (Some(given.element(1)?), given.map(2)?),
+    };
+    machine.render(given.text(0)?, element, values).map(Value::from)
+}
+
+fn say(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
+    machine.meter.charge(10)?;
+    machine.transaction.said.push(given.text(0)?.to_owned());
+    Ok(Value::Null)
 }
 
 fn refuse(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {

@@ -1,5 +1,7 @@
 //! Reading fields: stored ones directly, derived ones on demand and through the cache.
 
+use std::sync::Arc;
+
 use super::cache::{Dependency, Field, State};
 use super::machine::Machine;
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -51,6 +53,13 @@ impl<'a> Machine<'a> {
         let (index, pool) = framework.pool(id)?;
         self.depend(Dependency::Pool { element, pool: index });
         Ok((pool, self.store.record(element)))
+    }
+
+    pub(super) fn name_of(&mut self, element: &Element) -> Result<Arc<str>> {
+        let record = self.store.living(element)?;
+        let name = record.name.clone();
+        self.depend(Dependency::Name(record.element.index()));
+        Ok(name)
     }
 
     /// Evaluates a derived field afresh, and gives what it read, in order.

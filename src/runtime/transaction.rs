@@ -22,11 +22,13 @@ pub enum Undo {
 pub struct Transaction {
     pub writes: Vec<Write>,
     pub rolls: Vec<Roll>,
+    pub said: Vec<String>,
     pub undo: Vec<Undo>,
     seed: u64,
     /// Its place in the journal.
     position: u64,
     dice: Option<Box<Random>>,
+    text: Option<Box<Random>>,
     /// The faces that a scenario gives the dice.
     faces: Option<std::vec::IntoIter<i64>>,
 }
@@ -48,6 +50,10 @@ impl Transaction {
         };
         self.rolls.push(roll.clone());
         Ok(roll)
+    }
+
+    pub fn text_random(&mut self) -> &mut Random {
+        self.text.get_or_insert_with(|| Box::new(Random::new(self.seed, Purpose::Text, self.position)))
     }
 
     pub fn check_all_faces_used(&self) -> Result<(), Diagnostic> {

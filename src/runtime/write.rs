@@ -196,13 +196,14 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn invalidate_element(&mut self, element: usize) {
+    fn invalidate_element(&mut self, element: usize) {
         let record = self.store.record(element);
         self.cache.invalidate(Dependency::Members(record.framework));
         for field in (0..record.shape.fields.len()).map(|slot| Field { element, slot }) {
             self.cache.invalidate(Dependency::Value(field));
             self.cache.invalidate(Dependency::Stored(field));
         }
+        self.cache.invalidate(Dependency::Name(element));
         self.invalidate_pools(element);
     }
 }

@@ -8,6 +8,11 @@ use crate::project::Project;
 pub trait Case: Send + Sync {
     fn expects_something(&self) -> bool;
 
+    /// The template that it expects to fail, whose syntax error is then no finding.
+    fn expects_error_in(&self) -> Option<&str> {
+        None
+    }
+
     /// Finds keys that contradict each other, which keep the scenario from running.
     fn check_form(&self, spot: &Spot, findings: &mut Findings);
 

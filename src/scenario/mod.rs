@@ -6,6 +6,7 @@ mod compare;
 mod report;
 mod step;
 mod suite;
+mod text;
 
 pub use report::{Outcome, Report};
 pub use suite::{RunOptions, Suite};

@@ -25,6 +25,8 @@ pub struct Step {
     edit: Option<Values>,
     expected_writes: Option<Vec<ExpectedWrite>>,
     expected_refusal: Option<String>,
+    /// Each line, or a list of the lines that it may be.
+    expected_said: Option<Vec<Value>>,
     #[serde(default)]
     pub expected_values_after: Values,
 }
@@ -72,7 +74,10 @@ impl Step {
     }
 
     pub fn expects_something(&self) -> bool {
-        self.expected_writes.is_some() || self.expected_refusal.is_some() || !self.expected_values_after.is_empty()
+        self.expected_writes.is_some()
+            || self.expected_said.is_some()
+            || self.expected_refusal.is_some()
+            || !self.expected_values_after.is_empty()
     }
 
     pub fn check_form(&self, spot: &Spot, findings: &mut Findings) {
@@ -129,8 +134,23 @@ impl Step {
             if self.edit.is_some() { "edit" } else { "action" },
         )?;
         let mut failures = Vec::from_iter(self.check_writes(entry.flatten(), element, spot));
+        failures.extend(self.check_said(entry.flatten(), spot));
         failures.extend(check_values(world, element, &self.expected_values_after, &spot.key("expectedValuesAfter")));
         unless_any(failures)
+    }
+
+    fn check_said(&self, entry: Option<&Entry>, spot: &Spot) -> Option<Diagnostic> {
+        let (expected, said) = (self.expected_said.as_ref()?, entry.map_or(&[][..], |entry| &entry.said));
+        let allows = |expected: &Value, line: &str| {
+            expected.items().iter().chain([expected]).any(|allowed| allowed.as_text() == Some(line))
+        };
+        let agreeing = expected.iter().zip(said).take_while(|(expected, line)| allows(expected, line)).count();
+        let (expected, said) =
+            (expected.get(agreeing).map(Value::quoted), said.get(agreeing).map(|line| format!("{line:?}")));
+        let [wanted, actual] = [&expected, &said].map(|line| line.as_deref().unwrap_or("no such line"));
+        (expected.is_some() || said.is_some()).then(|| {
+            mismatch(&spot.key("expectedSaid").index(agreeing), &format!("line {}", agreeing + 1), wanted, actual)
+        })
     }
 
     fn check_writes(&self, entry: Option<&Entry>, actor: &Element, spot: &Spot) -> Option<Diagnostic> {

@@ -1,6 +1,6 @@
 //! Reading a project's scenario files, and running them in parallel.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use super::case::Case;
 use super::character::CharacterCase;
 use super::report::{Outcome, Report};
+use super::text::TextCase;
 use crate::diagnostic::{Diagnostic, Findings, Place};
 use crate::json::{self, Spot};
 use crate::project::Project;
@@ -50,7 +51,7 @@ impl Suite {
         let limits = &project.rules().limits;
         let mut suite = Self { project: project.clone(), scenarios: Vec::new(), findings: Findings::default() };
         let mut places = HashMap::new();
-        for file in project.sources().read(FileKind::Scenario, limits, &mut suite.findings) {
+        for file in project.rules().sources.read(FileKind::Scenario, limits, &mut suite.findings) {
             let Some(root) = json::parse(&file, limits.nesting, &mut suite.findings) else { continue };
             for spot in root.items().unwrap_or_else(|| vec![root]) {
                 if suite.findings.is_full() {
@@ -64,7 +65,8 @@ impl Suite {
 
     fn add(&mut self, spot: Spot, places: &mut HashMap<String, Place>) {
         let mut problems = Findings::default();
-        let case = read::<CharacterCase>(&spot, &mut problems);
+        let read = if spot.key("text").exists() { read::<TextCase> } else { read::<CharacterCase> };
+        let case = read(&spot, &mut problems);
         let id_spot = spot.key("id");
         let Some((id, place)) = id_spot.text().map(str::to_owned).zip(id_spot.place()) else {
             return self.findings.extend(problems.sorted());
@@ -83,8 +85,7 @@ impl Suite {
 
     /// Every finding that needs no scenario to be run, the project's own included.
     pub fn check(&self) -> Vec<Diagnostic> {
-        let mut findings = self.findings.clone();
-        findings.extend(self.project.warnings().iter().cloned());
+        let mut findings = self.standing_findings();
         for scenario in &self.scenarios {
             match &scenario.case {
                 Err(problems) => findings.extend(problems.iter().cloned()),
@@ -117,8 +118,7 @@ impl Suite {
             }
         });
 
-        let mut findings = self.findings.clone();
-        findings.extend(self.project.warnings().iter().cloned());
+        let mut findings = self.standing_findings();
         if chosen.is_empty() {
             findings.push(self.nothing_to_run(&options.filter));
         }
@@ -126,6 +126,32 @@ impl Suite {
             outcomes: chosen.into_iter().filter_map(|(_, outcome)| outcome.into_inner()).collect(),
             diagnostics: findings.sorted(),
         }
+    }
+
+    /// The findings of the project and of the scenario files. A broken template is an error here,
+    /// unless a scenario expects that.
+    fn standing_findings(&self) -> Findings {
+        let rules = self.project.rules();
+        let expected = self.scenarios.iter().filter_map(|scenario| scenario.case.as_ref().ok()?.expects_error_in());
+        let expected: HashSet<String> =
+            expected.filter_map(|path| rules.sources.resolve(path, FileKind::Template).ok()).collect();
+        let is_expected = |finding: &Diagnostic| {
+            let path = finding.place.as_ref().map_or("", Place::file);
+            expected.contains(path) && rules.template(path).is_err()
+        };
+        let mut findings = self.findings.clone();
+        findings.extend(
+            self.project.warnings().iter().filter(|finding| finding.is_error() || !is_expected(finding)).cloned(),
+        );
+        findings.extend(
+            rules
+                .templates
+                .values()
+                .filter_map(|template| template.as_ref().err())
+                .filter(|error| !is_expected(error))
+                .cloned(),
+        );
+        findings
     }
 
     fn nothing_to_run(&self, filter: &str) -> Diagnostic {

@@ -40,8 +40,8 @@ pub struct Definition {
 pub enum Usage {
     /// `root.key.key`, with what happens to its last key.
     Path(Path, Access),
-    /// A call of a primitive, such as `list.add`.
-    Primitive { name: String, place: Place, arguments: Vec<Argument> },
+    /// A call of any function, such as `list.add`.
+    Call { name: String, place: Place, arguments: Vec<Argument> },
     /// A `/` with no float in sight, and the names of the fields that its operands read.
     Division { place: Place, fields: Vec<String> },
     /// An assignment whose new value reads the very field that it writes.
@@ -64,7 +64,14 @@ impl Path {
 pub enum Argument {
     Text(String, Place),
     Path(Path),
-    /// A map literal's keys.
-    Map(Vec<(String, Place)>),
+    Map(Vec<MapEntry>),
     Other,
+}
+
+/// An entry of a map literal.
+pub struct MapEntry {
+    pub key: String,
+    pub place: Place,
+    /// Its value, if that is a literal text or integer.
+    pub literal: Option<String>,
 }

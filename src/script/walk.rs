@@ -8,7 +8,7 @@ use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 use super::chain::{Chain, Link};
 use super::host::Access;
 use super::names;
-use super::outline::{Argument, Outline, Path, Role, Usage};
+use super::outline::{Argument, MapEntry, Outline, Path, Role, Usage};
 use super::tokens::place;
 use crate::diagnostic::{Place, SourceFile};
 
@@ -184,7 +184,7 @@ impl Walker<'_> {
     fn note_feedback(&mut self, path: Path, first_usage: usize, position: Position) {
         let reads_it = |(_, usage): &(_, Usage)| match usage {
             Usage::Path(read, _) => read.same_as(&path),
-            Usage::Primitive { name, arguments, .. } => {
+            Usage::Call { name, arguments, .. } => {
                 name == "element.var" && field_path(arguments).is_some_and(|read| read.same_as(&path))
             }
             _ => false,
@@ -251,14 +251,14 @@ impl Walker<'_> {
         } else if call.name == "/" {
             self.division(&call.args, position);
         }
-        if call.name.contains('.') && !call.is_operator_call() {
+        if !call.is_operator_call() && !call.is_qualified() {
             let arguments: Vec<_> = call.args.iter().map(|argument| self.argument(argument)).collect();
             if let Some(path) = field_path(&arguments).filter(|_| call.name == "element.set") {
                 self.note_feedback(path, first_usage, position);
             }
             self.note(
                 position,
-                Usage::Primitive { name: call.name.to_string(), place: place(self.file, position), arguments },
+                Usage::Call { name: call.name.to_string(), place: place(self.file, position), arguments },
             );
         }
     }
@@ -266,9 +266,16 @@ impl Walker<'_> {
     fn argument(&self, expression: &Expr) -> Argument {
         match expression {
             Expr::StringConstant(text, position) => Argument::Text(text.to_string(), place(self.file, *position)),
-            Expr::Map(map, _) => {
-                Argument::Map(map.0.iter().map(|(key, _)| (key.name.to_string(), place(self.file, key.pos))).collect())
-            }
+            Expr::Map(map, _) => Argument::Map(
+                map.0
+                    .iter()
+                    .map(|(key, value)| MapEntry {
+                        key: key.name.to_string(),
+                        place: place(self.file, key.pos),
+                        literal: literal(value),
+                    })
+                    .collect(),
+            ),
             other => self.whole_path(&Chain::of(other)).map_or(Argument::Other, Argument::Path),
         }
     }
@@ -364,7 +371,9 @@ impl Walker<'_> {
 
     fn result(&mut self, value: &Expr) {
         match (value, self.argument(value)) {
-            (_, Argument::Map(keys)) => self.facts.outline.constructor_keys.extend(keys),
+            (_, Argument::Map(entries)) => {
+                self.facts.outline.constructor_keys.extend(entries.into_iter().map(|entry| (entry.key, entry.place)))
+            }
             (Expr::Stmt(block), _) => self.result_of(block.statements()),
             (Expr::FnCall(call, _), _) if call.name == "refuse" => {}
             _ => self.facts.outline.constructor_is_open = true,
@@ -378,6 +387,14 @@ fn field_path(arguments: &[Argument]) -> Option<Path> {
     let mut path = element.clone();
     path.keys.push((key.clone(), place.clone()));
     Some(path)
+}
+
+fn literal(expression: &Expr) -> Option<String> {
+    match expression {
+        Expr::StringConstant(text, _) => Some(text.to_string()),
+        Expr::IntegerConstant(integer, _) => Some(integer.to_string()),
+        _ => None,
+    }
 }
 
 fn gives_float(function: &str) -> bool {

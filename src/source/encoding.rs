@@ -8,11 +8,7 @@ use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile};
 
 /// Reads UTF-8, UTF-16 with a byte order mark and, with a warning, Windows-1252.
 pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -> Option<Arc<SourceFile>> {
-    if bytes.len() > limit {
-        let message = format!("the file is larger than the limit of {}", size(limit));
-        findings.push(Diagnostic::error("limit.file-size", message).at(SourceFile::new(path, "").place(0..0)));
-        return None;
-    }
+    findings.keep(check_size(path, bytes.len(), limit))?;
     let mark = Encoding::for_bom(bytes);
     let (encoding, mark_length) = mark.unwrap_or((UTF_8, 0));
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
@@ -35,6 +31,14 @@ pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -
     };
     findings.push(Diagnostic::error("file.encoding", message).at(place).hint("save it as UTF-8"));
     None
+}
+
+pub fn check_size(path: &str, bytes: usize, limit: usize) -> Result<(), Diagnostic> {
+    if bytes > limit {
+        let message = format!("the file is larger than the limit of {}", size(limit));
+        return Err(Diagnostic::error("limit.file-size", message).at(SourceFile::new(path, "").place(0..0)));
+    }
+    Ok(())
 }
 
 fn first(file: &Arc<SourceFile>, wanted: impl Fn(char) -> bool) -> Option<Place> {

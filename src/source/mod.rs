@@ -4,5 +4,5 @@ mod encoding;
 mod path;
 mod sources;
 
-pub use encoding::decode;
+pub use encoding::{check_size, decode};
 pub use sources::{FileKind, Sources, is_passed_over};

@@ -13,17 +13,18 @@ use crate::limits::Limits;
 pub enum FileKind {
     Framework,
     Script,
+    Template,
     Layout,
     Scenario,
 }
 
 impl FileKind {
-    pub const ALL: [Self; 4] = [Self::Framework, Self::Script, Self::Layout, Self::Scenario];
+    pub const ALL: [Self; 5] = [Self::Framework, Self::Script, Self::Template, Self::Layout, Self::Scenario];
 
     pub fn folder(self) -> &'static str {
         match self {
             Self::Framework => "frameworks",
-            Self::Script => "rules",
+            Self::Script | Self::Template => "rules",
             Self::Layout => "layouts",
             Self::Scenario => "scenarios",
         }
@@ -32,6 +33,7 @@ impl FileKind {
     fn extension(self) -> &'static str {
         match self {
             Self::Script => "rhai",
+            Self::Template => "text",
             Self::Framework | Self::Layout | Self::Scenario => "json",
         }
     }

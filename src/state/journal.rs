@@ -172,11 +172,13 @@ pub struct Entry {
     pub writes: Vec<Write>,
     /// What was rolled, in order.
     pub rolls: Vec<Roll>,
+    /// The lines that the rules said, in order.
+    pub said: Vec<String>,
 }
 
 impl Entry {
     pub(crate) fn new(element: Element, request: Request) -> Self {
-        Self { element, request, writes: Vec::new(), rolls: Vec::new() }
+        Self { element, request, writes: Vec::new(), rolls: Vec::new(), said: Vec::new() }
     }
 }
 
@@ -195,6 +197,7 @@ impl Serialize for Entry {
             self.writes.iter().map(|write| indexmap::IndexMap::<_, _>::from_iter(write.outline(&self.element)));
         map.serialize_entry("writes", &writes.collect::<Vec<_>>())?;
         map.serialize_entry("rolls", &self.rolls)?;
+        map.serialize_entry("said", &self.said)?;
         map.end()
     }
 }

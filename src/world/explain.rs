@@ -77,6 +77,12 @@ impl Explainer<'_> {
                     format!("pool by {}{points}", method.name()),
                 )
             }
+            Dependency::Name(element) => Explanation::new(
+                self.name(element, "name"),
+                Value::Text(store.record(element).name.clone()),
+                "input",
+                "input",
+            ),
             Dependency::Members(framework) => {
                 let id = &rules.frameworks[framework].id;
                 Explanation::new(

@@ -43,6 +43,8 @@ pub struct SavedEntry {
     writes: Vec<SavedWrite>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rolls: Vec<Roll>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    said: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -69,7 +71,13 @@ struct SavedWrite {
 impl SavedEntry {
     pub fn new(entry: &Entry, version_of: impl Fn(&str) -> u64) -> Self {
         let writes = entry.writes.iter().map(|write| SavedWrite::new(write, &entry.element, &version_of)).collect();
-        let saved = Self { element: reference(&entry.element), writes, rolls: entry.rolls.clone(), ..Self::default() };
+        let saved = Self {
+            element: reference(&entry.element),
+            writes,
+            rolls: entry.rolls.clone(),
+            said: entry.said.clone(),
+            ..Self::default()
+        };
         match &entry.request {
             Request::Action { id, arguments } => {
                 Self { action: Some(id.clone()), arguments: encode_all(arguments), ..saved }
@@ -96,7 +104,7 @@ impl SavedEntry {
             };
             write.into_write(&element).ok_or_else(damaged)
         });
-        Ok(Entry { writes: writes.collect::<Result<_, _>>()?, rolls: self.rolls, element, request })
+        Ok(Entry { writes: writes.collect::<Result<_, _>>()?, rolls: self.rolls, said: self.said, element, request })
     }
 }
 

@@ -25,7 +25,7 @@ fn the_shipped_sets_are_clean_and_pass() {
 }
 
 #[rstest]
-fn init_writes_a_set_that_passes_and_replaces_nothing(#[values("keeper")] set: &str) {
+fn init_writes_a_set_that_passes_and_replaces_nothing(#[values("keeper", "dispatch")] set: &str) {
     let folder = Folder::new(Files::new());
     folder.ok(&format!("init game --template {set}"));
     folder.ok("test game");

@@ -14,7 +14,7 @@ fn page(path: &str) -> String {
 /// Writes each block marked `file=PATH`, puts each marked `line=PATH:N` in that line's place, and holds each
 /// `console` block against what its commands print.
 #[rstest]
-fn the_examples_run_as_printed(#[values("README.md", "docs/tutorial.md")] path: &str) {
+fn the_examples_run_as_printed(#[values("README.md", "docs/tutorial.md", "docs/spezialtext.md")] path: &str) {
     let folder = Folder::new(Files::new());
     let (mut inside, mut commands) = (String::new(), 0);
     for block in page(path).split("```").skip(1).step_by(2) {

@@ -15,3 +15,4 @@ mod sandbox;
 mod saves;
 mod scenarios;
 mod support;
+mod text;
