@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 use crate::diagnostic::{Diagnostic, Error, Place};
 use crate::dice::Roll;
 use crate::source::FileKind;
-use crate::state::{Entry, Request};
+use crate::state::{Change, Entry, Request};
 use crate::value::{Value, Values};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -123,10 +123,11 @@ fn settings(values: &Values) -> String {
 /// An entry's request, and under it its rolls, its writes and what was said.
 pub fn entry(entry: &Entry) -> String {
     let rolls = entry.rolls.iter().map(|rolled| format!("rolled {}", roll(rolled)));
-    let writes = entry.writes.iter().map(|write| match write.element == entry.element {
-        true => write.change.to_string(),
-        false => format!("{} {}", write.element.id(), write.change),
-    });
+    let writes =
+        entry.writes.iter().map(|write| match write.element == entry.element && write.change != Change::Delete {
+            true => write.change.to_string(),
+            false => format!("{} {}", write.element.id(), write.change),
+        });
     let said = entry.said.iter().map(|line| format!("> {line}"));
     rolls
         .chain(writes)

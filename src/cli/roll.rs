@@ -1,6 +1,7 @@
 //! `rulekeeper roll`
 
 use indexmap::IndexMap;
+use num_bigint::BigUint;
 
 use super::arguments::Roll;
 use super::console::{Console, Ending, Status};
@@ -26,7 +27,9 @@ pub fn run(roll: &Roll, console: &mut Console) -> Ending {
 }
 
 fn print_odds(Odds { outcomes, counts }: &Odds, console: &mut Console) {
-    let mean: f64 = counts.iter().map(|(total, count)| *total as f64 * share(count, outcomes)).sum();
+    let least = counts.keys().next().copied().unwrap_or(0);
+    let above_least: BigUint = counts.iter().map(|(total, count)| count * total.abs_diff(least)).sum();
+    let mean = least as f64 + share(&above_least, outcomes);
     let exact: IndexMap<String, String> =
         counts.iter().map(|(total, count)| (total.to_string(), count.to_string())).collect();
     console.data(serde_json::json!({ "denominator": outcomes.to_string(), "counts": exact, "mean": mean }));

@@ -8,13 +8,15 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     }
     let folded = name.to_lowercase();
     let allowed = (name.chars().count() + 1) / 3;
-    known
-        .into_iter()
-        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, candidate)| candidate)
+    let distance = |candidate: &str| match candidate.len().abs_diff(name.len()) {
+        // A long name with its last word left off is as good as a slip of one letter.
+        extra if name.len() > 2 * extra && candidate.starts_with(name) => 1,
+        extra if extra > 2 * allowed => usize::MAX,
+        _ => strsim::osa_distance(&folded, &candidate.to_lowercase()),
+    };
+    let candidates =
+        known.into_iter().filter(|candidate| *candidate != name).map(|candidate| (distance(candidate), candidate));
+    candidates.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
 }
 
 /// Names in backticks, cut off after a dozen.

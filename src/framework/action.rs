@@ -45,3 +45,8 @@ impl Action {
         }
     }
 }
+
+/// The name of an action's function: its id, with `_` for what a name cannot have.
+pub fn function_name(id: &str) -> String {
+    id.replace(|character: char| !character.is_alphanumeric(), "_")
+}

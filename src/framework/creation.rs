@@ -12,7 +12,7 @@ pub type PoolRolls = BTreeMap<String, Vec<Roll>>;
 
 /// The inputs with their defaults, and every problem. A pool's problems have its id as their key.
 pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -> Accepted {
-    let Accepted { values, problems: mut input_problems } = accept_all(&framework.inputs, given, &[]);
+    let Accepted { mut values, problems: mut input_problems } = accept_all(&framework.inputs, given, &[]);
     let mut problems = Vec::new();
     let mut pool_problems = Vec::new();
     for (id, pool) in &framework.pools {
@@ -28,6 +28,10 @@ pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -
                 problems.push((key, finding));
             }
         }
+    }
+    for effect in &framework.effects {
+        effect.normalize(&mut values);
+        input_problems.iter_mut().for_each(|(key, problem)| effect.advise(key, problem));
     }
     problems.extend(input_problems);
     problems.extend(framework.effects.iter().filter_map(|effect| effect.check_amount(&framework.inputs, &values)));

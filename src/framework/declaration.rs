@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::action::{Action, Choice};
+use super::action::{Action, Choice, function_name};
 use super::effect::EffectInputs;
 use super::frame::{Frame, check_frames};
 use super::input::{Input, InputType};
@@ -82,6 +82,13 @@ impl Framework {
 
     pub fn action(&self, id: &str) -> Result<&Action, Diagnostic> {
         self.part(&self.actions, "reference.action", id).map(|(_, action)| action)
+    }
+
+    /// The action that a function carries out, and its id.
+    pub fn action_of(&self, function: &str) -> Option<(&String, &Action)> {
+        self.actions
+            .get_key_value(function)
+            .or_else(|| self.actions.iter().find(|(id, _)| function_name(id) == function))
     }
 
     fn part<'a, T>(&self, parts: &'a IndexMap<String, T>, code: &str, id: &str) -> Result<(usize, &'a T), Diagnostic> {

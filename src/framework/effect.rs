@@ -75,6 +75,26 @@ impl EffectInputs {
         }
     }
 
+    /// Turns a target that is given by its id into its label, so that the field has one spelling.
+    pub(super) fn normalize(&self, values: &mut Values) {
+        let Some(value) = values.get_mut(&self.target) else { return };
+        let mut named = self
+            .targets
+            .iter()
+            .filter(|target| [&target.id, &target.label].iter().any(|name| value.as_text() == Some(name)));
+        if let Some(first) = named.next().filter(|first| named.all(|other| other.label == first.label)) {
+            *value = first.label.as_str().into();
+        }
+    }
+
+    /// Says why a target has no option but `None`, if that is so.
+    pub(super) fn advise(&self, key: &str, problem: &mut Diagnostic) {
+        if key == self.target && self.targets.is_empty() {
+            problem.hints =
+                vec![r#"no framework with modifiers holds this one in a list that has `"effects": true`"#.to_owned()];
+        }
+    }
+
     /// The amount's problem, if it is outside the `each` of a modifier that the target names.
     pub(super) fn check_amount(
         &self,

@@ -89,7 +89,7 @@ impl Methods {
     }
 }
 
-impl Method<'_> {
+impl<'a> Method<'a> {
     pub fn name(self) -> &'static str {
         match self {
             Self::StandardArray(_) => "standardArray",
@@ -124,6 +124,11 @@ impl Method<'_> {
             Self::Roll(rolled) => rolled.dice().map(|dice| dice.range()),
             _ => None,
         }
+    }
+
+    /// Values that a player must give to some input.
+    pub(super) fn listed_values(self) -> &'a [i64] {
+        if let Self::StandardArray(array) = self { &array.values } else { &[] }
     }
 
     /// The points spent and the points there are, for the two methods that have points.

@@ -14,7 +14,7 @@ mod method;
 mod modifier;
 mod pool;
 
-pub use action::{Action, Choice};
+pub use action::{Action, Choice, function_name};
 pub use creation::{PoolRolls, accept_inputs};
 pub use declaration::{Framework, Frameworks};
 pub use filter::Filter;

@@ -121,6 +121,21 @@ impl Pool {
         for method in self.methods.iter() {
             method.check_declaration(self.inputs.len(), &self.spot.key("methods").key(method.name()), findings);
         }
+        for method in self.methods.iter() {
+            let fits = |value: i64| {
+                self.inputs
+                    .iter()
+                    .take(MOST_INPUTS)
+                    .any(|key| inputs.get(key).is_none_or(|input| input.check_range(key, &value.into()).is_ok()))
+            };
+            if let Some(value) = method.listed_values().iter().find(|value| !fits(**value)) {
+                let spot = self.spot.key("methods").key(method.name()).key("values");
+                findings.push(spot.error(
+                    "pool.method",
+                    format!("{value} is outside the min/max of every input, so nobody could use the array"),
+                ));
+            }
+        }
         let spot = self.spot.key("methodInput");
         let finding = match self.method_input.as_ref().map(|key| (key, inputs.get(key))) {
             _ if names.is_empty() => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Findings, nearest};
-use crate::framework::Framework;
+use crate::framework::{Framework, function_name};
 use crate::runtime::Blueprint;
 use crate::script::{Definition, Outline, Role, Scripts};
 use crate::state::{FieldKind, Shape};
@@ -19,7 +19,9 @@ pub fn build(framework: &Framework, script: Option<usize>, scripts: &Scripts, fi
         is_open: outline.constructor_is_open || is_unread || framework.lacks_names,
         script,
         constructor: with_role(Role::Constructor).next().map(|(index, _)| index),
-        actions: with_role(Role::Action).map(|(index, function)| (function.name.clone(), index)).collect(),
+        actions: with_role(Role::Action)
+            .filter_map(|(index, function)| Some((framework.action_of(&function.name)?.0.clone(), index)))
+            .collect(),
     };
     if blueprint.constructor.is_none() {
         findings.extend(with_role(Role::Helper).find_map(|(_, helper)| almost_constructor(helper)));
@@ -86,7 +88,7 @@ fn missing_action(framework: &Framework, id: &str, outline: &Outline) -> Diagnos
         None => format!("the action `{id}` has no function, because the framework names no `constructor`"),
     };
     let finding = framework.spot.key("actions").key(id).error("action.function", message);
-    let finding = finding.hint(format!("write `fn {id}(self, args) {{ ... }}`"));
+    let finding = finding.hint(format!("write `fn {}(self, args) {{ ... }}`", function_name(id)));
     let candidates = outline.definitions.iter().filter(|function| function.role != Role::Action);
     let meant = nearest(id, candidates.clone().map(|function| function.name.as_str()));
     match candidates.into_iter().find(|function| function.name == id || Some(function.name.as_str()) == meant) {

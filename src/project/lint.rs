@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use super::subject::Subject;
 use crate::diagnostic::{Diagnostic, Error, Findings, Place, Severity, nearest};
 use crate::dice::Dice;
-use crate::framework::{Framework, InputType};
+use crate::framework::{Action, Framework, InputType};
 use crate::runtime::{PRIMITIVES, Parameter, Rulebook, derived_update, impure};
-use crate::script::{Access, Argument, Definition, Outline, Path, Role, Usage};
+use crate::script::{Access, Argument, Definition, Path, Role, Usage};
 use crate::state::FieldKind;
 use crate::text::Supply;
 
 /// `is_complete` says whether all frameworks are known, so that a name found in none is wrong.
 pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
-    let floats = float_fields(rules);
+    let (floats, keys) = (float_fields(rules), all_keys(rules));
     for script in 0..rules.scripts.len() {
         let owners: Vec<usize> =
             (0..rules.blueprints.len()).filter(|&index| rules.blueprints[index].script == Some(script)).collect();
@@ -22,11 +22,33 @@ pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
         for (definition, usage) in &outline.usages {
             let function = definition.map(|index| &outline.definitions[index]);
             if !findings.is_full() {
-                Lint { rules, outline, owners: &owners, function, floats: &floats, is_complete, is_damaged, findings }
-                    .usage(usage);
+                Lint {
+                    rules,
+                    owners: &owners,
+                    function,
+                    floats: &floats,
+                    keys: &keys,
+                    is_complete,
+                    is_damaged,
+                    findings,
+                }
+                .usage(usage);
             }
         }
     }
+}
+
+/// Every name that may follow a dot.
+fn all_keys(rules: &Rulebook) -> BTreeSet<&str> {
+    const BUILT_IN: [&str; 14] = [
+        "len", "is_empty", "bytes", "chars", "name", "start", "end", "floor", "ceiling", "round", "message", "label",
+        "amount", "entry",
+    ];
+    let fields = rules.blueprints.iter().flat_map(|blueprint| blueprint.shape.fields.keys());
+    let arguments =
+        rules.frameworks.values().flat_map(|framework| framework.actions.values()).flat_map(Action::argument_names);
+    let written = (0..rules.scripts.len()).flat_map(|script| &rules.scripts.outline(script).written_keys);
+    fields.chain(arguments).chain(written).map(String::as_str).chain(BUILT_IN).collect()
 }
 
 /// Names of fields that may hold a float in some framework.
@@ -35,15 +57,16 @@ fn float_fields(rules: &Rulebook) -> BTreeSet<&str> {
     let inputs = inputs.filter(|(_, input)| input.value_type == InputType::Number).map(|(key, _)| key.as_str());
     let outlines = || (0..rules.scripts.len()).map(|script| rules.scripts.outline(script));
     let derived = outlines().flat_map(|outline| &outline.definitions).filter(|function| function.has_float);
-    inputs.chain(derived.map(|function| function.name.as_str())).collect()
+    let stored = outlines().flat_map(|outline| &outline.float_keys);
+    inputs.chain(derived.map(|function| &function.name).chain(stored).map(String::as_str)).collect()
 }
 
 struct Lint<'a> {
     rules: &'a Rulebook,
-    outline: &'a Outline,
     owners: &'a [usize],
     function: Option<&'a Definition>,
     floats: &'a BTreeSet<&'a str>,
+    keys: &'a BTreeSet<&'a str>,
     is_complete: bool,
     is_damaged: bool,
     findings: &'a mut Findings,
@@ -93,23 +116,15 @@ impl<'a> Lint<'a> {
             .unwrap_or(Subject::Unknown)
     }
 
-    /// Where a constructor computes its keys, an unknown name is only suspect if it is close to a known one.
+    /// Where nothing certain is known, a key is suspect if it is found nowhere but close to one that is.
     fn warn_of_near_miss(&mut self, subject: &Subject<'a>, key: &str, place: &Place) {
-        let Subject::Element(frameworks) = subject else { return };
-        let [index] = frameworks[..] else { return };
-        let (blueprint, written) = (&self.rules.blueprints[index], &self.outline.written_keys);
-        if !blueprint.is_open
-            || !self.owners.contains(&index)
-            || blueprint.shape.fields.contains_key(key)
-            || written.contains(key)
-        {
+        let is_certain = subject.keys(self.rules).is_some();
+        if is_certain || !self.is_complete || self.keys.contains(key) || self.findings.is_full() {
             return;
         }
-        if let Some(meant) = nearest(key, blueprint.shape.fields.keys().chain(written).map(String::as_str)) {
-            let finding = Diagnostic::warning(
-                "reference.field",
-                format!("`{}` may have no field `{key}`", self.rules.frameworks[index].id),
-            );
+        if let Some(meant) = nearest(key, self.keys.iter().copied()).filter(|_| key.len() > 3) {
+            let finding =
+                Diagnostic::warning("reference.field", format!("nothing in the project has a field or key `{key}`"));
             self.findings.push(finding.at(place.clone()).hint(format!("did you mean `{meant}`?")));
         }
     }

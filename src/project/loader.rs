@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::handle::{Loaded, Project};
 use super::{blueprint, fields, lint, templates};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
-use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, load_layouts};
+use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts};
 use crate::json::Damage;
 use crate::limits::Limits;
-use crate::runtime::{Birth, Cache, Checks, Machine, PRIMITIVES, Rulebook};
+use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Rulebook};
 use crate::script::{Environment, Function, RuleFiles, Scripts};
 use crate::source::{FileKind, Sources};
 use crate::state::{Origin, Store, Table};
@@ -92,7 +92,10 @@ impl Loader {
         let mut rule_files = RuleFiles::new();
         for (path, framework) in paths.iter().zip(frameworks.values()) {
             if let Some(path) = path {
-                rule_files.entry(path.clone()).or_default().extend(framework.actions.keys().cloned());
+                rule_files
+                    .entry(path.clone())
+                    .or_default()
+                    .extend(framework.actions.keys().map(|id| function_name(id)));
             }
         }
         let scripts = Scripts::load(sources, &rule_files, &self.environment, findings);
@@ -155,7 +158,7 @@ fn build_content(rules: &Rulebook, findings: &mut Findings) -> Arc<Table> {
                 inputs: preset.parameters.clone(),
                 rolls: PoolRolls::new(),
             };
-            match Machine::new(rules, &mut store, &mut cache, 0).create(birth, Origin::Content, Checks::All) {
+            match Machine::new(rules, &mut store, &mut cache, 0).create(birth, Origin::Content) {
                 Ok(element) => {
                     if let Some((record, name)) = store.record_mut(element.index()).zip(preset.name.as_deref()) {
                         record.name = name.into();

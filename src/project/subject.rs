@@ -1,7 +1,7 @@
 //! What a variable in a rule is known to be, without running anything.
 
 use crate::diagnostic::Diagnostic;
-use crate::framework::{Action, Framework};
+use crate::framework::Framework;
 use crate::runtime::Rulebook;
 use crate::script::{Definition, Role};
 
@@ -12,7 +12,7 @@ pub enum Subject<'a> {
     Element(Vec<usize>),
     /// The map that their constructor gets.
     Inputs(Vec<usize>),
-    /// The map that their action with this id gets.
+    /// The map that the action with this function's name gets.
     Arguments(Vec<usize>, &'a str),
     Unknown,
 }
@@ -49,7 +49,7 @@ impl<'a> Subject<'a> {
             match self {
                 Self::Element(_) if blueprint.is_open => return None,
                 Self::Arguments(_, id) => {
-                    keys.extend(framework.actions.get(*id).into_iter().flat_map(Action::argument_names))
+                    keys.extend(framework.action_of(id).into_iter().flat_map(|(_, action)| action.argument_names()))
                 }
                 Self::Inputs(_) => keys.extend(framework.inputs.keys()),
                 _ => keys.extend(blueprint.shape.fields.keys()),
@@ -97,7 +97,7 @@ impl<'a> Subject<'a> {
         rules: &Rulebook,
     ) -> Result<Self, Diagnostic> {
         let actions: Vec<_> =
-            frameworks.filter_map(|framework| Some((framework, framework.actions.get(id)?))).collect();
+            frameworks.filter_map(|framework| Some((framework, framework.action_of(id)?.1))).collect();
         let known: Vec<&String> = actions.iter().flat_map(|(_, action)| action.argument_names()).collect();
         let is_sound = !actions.is_empty() && actions.iter().all(|(framework, _)| !framework.broken.contains(id));
         if is_sound && !known.iter().any(|name| *name == key) {

@@ -23,24 +23,6 @@ pub struct Birth {
     pub rolls: PoolRolls,
 }
 
-/// How closely inputs are looked at.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Checks {
-    All,
-    /// Only names and types. What was legal when it was saved must open under stricter rules too.
-    Structure,
-}
-
-impl Checks {
-    fn accept(self, framework: &Framework, given: &Values, rolls: &PoolRolls) -> Result<Values> {
-        let mut accepted = accept_inputs(framework, given, rolls);
-        let is_structural =
-            |code: &str| ["input.missing", "input.unknown", "input.type", "method.missing"].contains(&code);
-        accepted.problems.retain(|(_, problem)| self == Self::All || is_structural(&problem.code));
-        accepted.or_refuse()
-    }
-}
-
 /// One roll for each of a pool's inputs.
 pub fn roll_pool(pool: &Pool, dice: &Dice, mut roll: impl FnMut(&Dice) -> Result<Roll>) -> Result<Vec<Roll>> {
     pool.inputs.iter().map(|_| roll(dice)).collect()
@@ -65,13 +47,21 @@ pub fn settle_rolls(
 }
 
 impl Machine<'_> {
-    pub fn create(&mut self, birth: Birth, origin: Origin, checks: Checks) -> Result<Element> {
+    fn accept(&self, framework: &Framework, given: &Values, rolls: &PoolRolls) -> Result<Values> {
+        let mut accepted = accept_inputs(framework, given, rolls);
+        let is_structural =
+            |code: &str| ["input.missing", "input.unknown", "input.type", "method.missing"].contains(&code);
+        accepted.problems.retain(|(_, problem)| !self.is_replaying || is_structural(&problem.code));
+        accepted.or_refuse()
+    }
+
+    pub fn create(&mut self, birth: Birth, origin: Origin) -> Result<Element> {
         let (index, framework) = self.rules.framework(&birth.framework)?;
         if self.store.find(&birth.framework, &birth.id).is_some() {
             let message = format!("there already is a `{}` with the id `{}`", birth.framework, birth.id);
             return Err(Diagnostic::error("id.repeated", message).into());
         }
-        let inputs = Arc::new(checks.accept(framework, &birth.inputs, &birth.rolls)?);
+        let inputs = Arc::new(self.accept(framework, &birth.inputs, &birth.rolls)?);
         let element = Element::new(&birth.framework, &birth.id, self.store.next_index());
         let mut record = Record {
             name: name_of(&element, &inputs),
@@ -135,7 +125,7 @@ impl Machine<'_> {
             inputs: inputs.clone(),
             rolls: rolls.clone(),
         };
-        self.create(birth, Origin::Created, Checks::Structure)
+        self.create(birth, Origin::Created)
     }
 
     pub(super) fn create_for_script(&mut self, framework: &str, mut inputs: Values) -> Result<Element> {
@@ -145,7 +135,7 @@ impl Machine<'_> {
         settle_rolls(declared, &mut inputs, &mut rolls, |pool, dice| {
             roll_pool(pool, dice, |dice| self.transaction.roll(dice))
         })?;
-        let inputs = Checks::All.accept(declared, &inputs, &rolls)?;
+        let inputs = self.accept(declared, &inputs, &rolls)?;
         let element = Element::new(framework, &self.store.unused_id(framework), self.store.next_index());
         self.write(&element, Change::Create { inputs, rolls })?;
         Ok(element)
@@ -153,11 +143,11 @@ impl Machine<'_> {
 
     /// Changes inputs and runs the constructor again. Writes stay, and a warning names each one
     /// that hides a change.
-    pub fn edit(&mut self, element: &Element, changes: &Values, checks: Checks) -> Result<Vec<Diagnostic>> {
+    pub fn edit(&mut self, element: &Element, changes: &Values) -> Result<Vec<Diagnostic>> {
         let mut edited = self.store.changeable(element)?.clone();
         let index = edited.element.index();
         let given = edited.inputs.iter().chain(changes).map(|(key, value)| (key.clone(), value.clone())).collect();
-        edited.inputs = Arc::new(checks.accept(&self.rules.frameworks[edited.framework], &given, &edited.rolls)?);
+        edited.inputs = Arc::new(self.accept(&self.rules.frameworks[edited.framework], &given, &edited.rolls)?);
         self.construct(&mut edited)?;
 
         let name = name_of(element, &edited.inputs);

@@ -18,6 +18,9 @@ pub struct Machine<'a> {
     pub(super) evaluating: Vec<Evaluation>,
     /// The origin of the element whose constructor is running.
     pub(super) constructing: Option<Origin>,
+    /// Whether this has all happened before. What was legal then must open under stricter rules
+    /// too, so inputs are only checked for their names and types, and no constructor can refuse.
+    pub(super) is_replaying: bool,
     /// What the outermost evaluation reads, if somebody asked.
     pub(super) trace: Option<Vec<Dependency>>,
 }
@@ -33,8 +36,14 @@ impl<'a> Machine<'a> {
             transaction: Transaction::default(),
             evaluating: Vec::new(),
             constructing: None,
+            is_replaying: false,
             trace: None,
         }
+    }
+
+    /// For applying what was saved.
+    pub fn replaying(self) -> Self {
+        Self { is_replaying: true, ..self }
     }
 
     /// Notes that the field being evaluated, if there is one, depends on something.

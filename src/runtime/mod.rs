@@ -14,7 +14,7 @@ mod transaction;
 mod write;
 
 pub use cache::{Cache, Dependency, Field};
-pub use lifecycle::{Birth, Checks, roll_pool, settle_rolls};
+pub use lifecycle::{Birth, roll_pool, settle_rolls};
 pub use machine::{Machine, impure};
 pub use modifier::Contribution;
 pub use primitives::{PRIMITIVES, Parameter};

@@ -97,6 +97,15 @@ impl Host for Machine<'_> {
         self.set_field(element, key, value, access)
     }
 
+    fn writes(&self) -> usize {
+        self.transaction.writes.len()
+    }
+
+    fn has_written(&self, element: &Element, key: &str, since: usize) -> bool {
+        let mut later = self.transaction.writes.iter().skip(since).filter(|write| write.element == *element);
+        later.any(|write| write.change.field() == Some(key) || write.change == Change::Delete)
+    }
+
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {
         let Primitive { name, is_impure, run, .. } = &PRIMITIVES[index];
         if *is_impure {
@@ -228,6 +237,9 @@ fn say(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
 fn refuse(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
     if !machine.evaluating.is_empty() {
         return Err(impure("a ledger function", "refuse").into());
+    }
+    if machine.is_replaying {
+        return Ok(Value::Null);
     }
     let message = if given.values.len() > 1 { given.text(1)? } else { "the rules do not allow this" };
     Err(Error::refused(vec![Diagnostic::error(given.text(0)?, message)]))

@@ -58,7 +58,7 @@ impl Machine<'_> {
     }
 
     /// Applies a write from the journal. The rules that allowed it are not asked again.
-    pub fn replay(&mut self, write: &Write) -> Result<()> {
+    pub fn apply_recorded(&mut self, write: &Write) -> Result<()> {
         self.apply(write).map(drop)
     }
 

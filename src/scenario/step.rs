@@ -102,19 +102,27 @@ impl Step {
             findings.extend(accepted.problems_at(&spot.key("edit")));
         }
         let Some(action) = action else { return };
-        findings.extend(accept_all(&action.parameters, &self.parameters, &[]).problems_at(&spot.key("parameters")));
+        let arguments = self.arguments();
+        let mut accepted = accept_all(&action.parameters, &arguments, &action.choose.keys().collect::<Vec<_>>());
+        let (of_choices, of_parameters) =
+            accepted.problems.into_iter().partition(|(key, _)| self.choose.contains_key(key));
+        for (section, problems) in [("parameters", of_parameters), ("choose", of_choices)] {
+            accepted.problems = problems;
+            findings.extend(accepted.problems_at(&spot.key(section)));
+        }
         for (key, choice) in &action.choose {
             let offered = framework.offered_by(choice).and_then(|id| rules.frameworks.get(id));
-            let problem = match self.choose.get(key) {
+            let problem = match arguments.get(key) {
                 Some(id) => offered.and_then(|offered| offered.check_preset(&id.to_string())),
                 None => Some(Diagnostic::error("input.missing", format!("`{key}` needs a choice"))),
             };
             findings.extend(problem.map(|finding| spot.key("choose").key(key).mark(finding)));
         }
-        for key in self.choose.keys().filter(|key| !action.choose.contains_key(*key)) {
-            let finding = Diagnostic::error("input.unknown", format!("the action has no choice `{key}`"));
-            findings.push(spot.key("choose").key(key).mark_key(finding.suggest(key, action.choose.keys())));
-        }
+    }
+
+    /// An action gets its parameters and its choices as one map.
+    fn arguments(&self) -> Values {
+        self.parameters.clone().into_iter().chain(self.choose.clone()).collect()
     }
 
     pub fn run(&self, world: &mut World, element: &Element, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
@@ -122,10 +130,7 @@ impl Step {
             Some(inputs) => {
                 world.edit(element, inputs.iter().map(|(key, value)| (key.as_str(), value.clone()))).map(|_| None)
             }
-            None => {
-                let arguments = self.parameters.clone().into_iter().chain(self.choose.clone()).collect();
-                world.act_with_faces(element, self.name(), &arguments, self.rolls.clone()).map(Some)
-            }
+            None => world.act_with_faces(element, self.name(), &self.arguments(), self.rolls.clone()).map(Some),
         };
         let entry = attempt(
             result,

@@ -88,15 +88,21 @@ impl Bindings {
         for (key, sites) in properties {
             let (reader, writer) = (self.clone(), self.clone());
             let get = move |context: NativeCallContext<'_>, element: &mut Element, key: &str| {
-                reader.run(&context, &[], |host, _| host.get(element, key))
+                let mut value = reader.run(&context, &[], |host, _| host.get(element, key))?;
+                // The tag says when the value was read, should Rhai hand it back to the setter.
+                value.set_tag(with_host(|host| host.writes() + 1).try_into().unwrap_or_default());
+                Outcome::Ok(value)
             };
             // Rhai also calls a setter after any method, in case that changed the value.
             let set = move |context: NativeCallContext<'_>, element: &mut Element, key: &str, mut value: Dynamic| {
                 let store = |host: &mut dyn Host, mut values: Vec<Value>, access| {
                     host.set(element, key, values.pop().unwrap_or_default(), access).map(|()| Value::Null)
                 };
+                let read_at = usize::try_from(value.tag() - 1);
+                let is_stale = || read_at.is_ok_and(|since| with_host(|host| host.has_written(element, key, since)));
                 match access_at(&sites, &context) {
                     Access::Read => Ok(()),
+                    Access::Mutate if is_stale() => Ok(()),
                     access => writer.run(&context, &[&mut value], |host, values| store(host, values, access)).map(drop),
                 }
             };

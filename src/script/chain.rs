@@ -4,36 +4,8 @@ use rhai::{ASTFlags, Expr, FnCallExpr, Position};
 
 use super::host::Access;
 
-/// The built-in methods that change the value they are called on.
-const CHANGING_METHODS: [&str; 27] = [
-    "append",
-    "chop",
-    "clear",
-    "crop",
-    "dedup",
-    "drain",
-    "fill_with",
-    "insert",
-    "make_lower",
-    "make_upper",
-    "mixin",
-    "pad",
-    "pop",
-    "push",
-    "remove",
-    "replace",
-    "retain",
-    "reverse",
-    "set",
-    "set_bit",
-    "shift",
-    "sort",
-    "sort_by",
-    "sort_desc",
-    "splice",
-    "trim",
-    "truncate",
-];
+/// Common methods that never change their value, which saves comparing it afterwards.
+const READING_METHODS: [&str; 6] = ["contains", "ends_with", "is_empty", "len", "starts_with", "to_string"];
 
 pub enum Link<'a> {
     Property(&'a str, Position),
@@ -72,14 +44,14 @@ impl<'a> Chain<'a> {
     }
 
     /// What happens to the value at a link, when the whole chain is accessed as `whole`.
-    pub fn access(&self, link: usize, whole: Access, is_script_method: impl Fn(&str) -> bool) -> Access {
+    pub fn access(&self, link: usize, whole: Access) -> Access {
         let later = &self.links[link + 1..];
         let method = later
             .iter()
             .find_map(|link| if let Link::Method(call, _) = link { Some(call.name.as_str()) } else { None });
         match method {
             _ if later.is_empty() => whole,
-            Some(name) if CHANGING_METHODS.contains(&name) || is_script_method(name) => Access::Mutate,
+            Some(name) if !READING_METHODS.contains(&name) => Access::Mutate,
             None if whole != Access::Read => Access::Mutate,
             _ => Access::Read,
         }

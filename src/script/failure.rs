@@ -32,7 +32,14 @@ pub fn syntax_error(file: &Arc<SourceFile>, error: &ParseError, limits: &Limits)
         }
         other => Diagnostic::error("script.syntax", other.to_string()),
     };
-    finding.at(place(file, error.position()))
+    let place = place(file, error.position());
+    let (line, marked) = place.excerpt();
+    let hint = line[marked].chars().next().and_then(|character| match character {
+        ':' => Some("a map starts with `#{`".to_owned()),
+        other => (!other.is_ascii() && !other.is_alphanumeric())
+            .then(|| format!("this is the character U+{:04X}", u32::from(other))),
+    });
+    hint.into_iter().fold(finding.at(place), Diagnostic::hint)
 }
 
 /// An error that came out of a script in the file `path`, with the calls that led to it.
@@ -69,6 +76,9 @@ fn describe(error: &EvalAltResult, limits: &Limits) -> Diagnostic {
         EvalAltResult::ErrorFunctionNotFound(signature, _) => {
             let signature = names::written(signature).replace("&str | ImmutableString | String", "string");
             plain(format!("no function takes these types: {signature}"))
+        }
+        EvalAltResult::ErrorVariableNotFound(name, _) => {
+            plain(format!("`{}` has no value here, or not yet", names::written(name)))
         }
         EvalAltResult::ErrorPropertyNotFound(key, _) => {
             plain(format!("the map has no key `{key}`")).hint(format!("`\"{key}\" in map` tells whether it has"))

@@ -22,6 +22,10 @@ pub trait Host {
     fn meter(&mut self) -> &mut Meter;
     fn get(&mut self, element: &Element, key: &str) -> Result<Value>;
     fn set(&mut self, element: &Element, key: &str, value: Value, access: Access) -> Result<()>;
+    /// How many writes the running action has made.
+    fn writes(&self) -> usize;
+    /// Whether the action has written a field since it had made that many writes.
+    fn has_written(&self, element: &Element, key: &str, since: usize) -> bool;
     /// Runs the primitive with this index in `Environment::primitives`.
     fn primitive(&mut self, index: usize, arguments: &[Value]) -> Result<Value>;
 }

@@ -22,6 +22,8 @@ pub struct Outline {
     pub constructor_keys: Vec<(String, Place)>,
     /// Whether `create` may return keys that its text does not show.
     pub constructor_is_open: bool,
+    /// Keys that a map literal gives a float.
+    pub float_keys: BTreeSet<String>,
     /// Every key that a map literal or an assignment names.
     pub written_keys: BTreeSet<String>,
 }

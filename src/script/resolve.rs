@@ -83,6 +83,14 @@ impl Resolver<'_> {
         let known = locals.chain(&self.unit.constants).map(String::as_str).chain(self.vocabulary.namespaces());
         if self.vocabulary.is_namespace(name) {
             finding.hint(format!("`{name}` only stands before one of its functions, as in `{name}.function(...)`"))
+        } else if self
+            .unit
+            .ast
+            .statements()
+            .iter()
+            .any(|statement| matches!(statement, rhai::Stmt::Var(parts, ..) if parts.0.name == name))
+        {
+            finding.hint("a function sees only those of the file's variables that are `const`")
         } else if self.is_field(name) {
             finding.hint(format!("did you mean `self.{name}`?"))
         } else {

@@ -254,6 +254,14 @@ impl Host for Loading {
         Err(Self::no_world())
     }
 
+    fn writes(&self) -> usize {
+        0
+    }
+
+    fn has_written(&self, _: &Element, _: &str, _: usize) -> bool {
+        false
+    }
+
     fn primitive(&mut self, _: usize, _: &[Value]) -> Result<Value> {
         Err(Self::no_world())
     }

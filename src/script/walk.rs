@@ -57,7 +57,6 @@ struct FloatSigns {
 struct Walker<'a> {
     file: &'a Arc<SourceFile>,
     spans: &'a [(Position, Position)],
-    functions: BTreeSet<&'a str>,
     in_closure: bool,
     locals: HashMap<(Option<usize>, String), FloatSigns>,
     facts: Facts,
@@ -65,9 +64,8 @@ struct Walker<'a> {
 
 /// `outline` has the definitions, and `spans` where each of them starts and ends.
 pub fn gather(file: &Arc<SourceFile>, ast: &AST, outline: Outline, spans: &[(Position, Position)]) -> Facts {
-    let functions = ast.iter_functions().map(|function| function.name).collect();
     let facts = Facts { outline, ..Facts::default() };
-    let mut walker = Walker { file, spans, functions, in_closure: false, locals: HashMap::new(), facts };
+    let mut walker = Walker { file, spans, in_closure: false, locals: HashMap::new(), facts };
     walker.block(ast.statements());
     let mut definitions: Vec<_> = ast.iter_fn_def().collect();
     definitions.sort_by_key(|function| (names::is_closure(&function.name), function.body.start_position()));
@@ -206,6 +204,9 @@ impl Walker<'_> {
                 for (key, value) in &map.0 {
                     self.facts.outline.written_keys.insert(key.name.to_string());
                     self.expression(value);
+                    if !matches!(value, Expr::Map(..)) && self.float_signs([value]).certain {
+                        self.facts.outline.float_keys.insert(key.name.to_string());
+                    }
                 }
             }
             Expr::Stmt(block) => self.block(block.statements()),
@@ -282,9 +283,7 @@ impl Walker<'_> {
 
     fn chain(&mut self, chain: &Chain<'_>, whole: Access) {
         self.expression(chain.root);
-        let accesses: Vec<_> = (0..chain.links.len())
-            .map(|link| chain.access(link, whole, |name| self.functions.contains(name)))
-            .collect();
+        let accesses: Vec<_> = (0..chain.links.len()).map(|link| chain.access(link, whole)).collect();
         for (link, access) in chain.links.iter().zip(&accesses) {
             match *link {
                 Link::Property(key, position) => self.facts.properties.push((key.to_owned(), position, *access)),

@@ -75,6 +75,17 @@ pub enum Change {
 }
 
 impl Change {
+    /// The one field that it changes, if it is about one.
+    pub(crate) fn field(&self) -> Option<&str> {
+        match self {
+            Self::Set { key, .. }
+            | Self::ListAdd { key, .. }
+            | Self::ListRemove { key, .. }
+            | Self::EffectAdd { key, .. } => Some(key),
+            Self::EffectRemove { .. } | Self::Create { .. } | Self::Delete => None,
+        }
+    }
+
     /// The name that scenarios and saved worlds use, such as `list.add`.
     pub fn op(&self) -> &'static str {
         match self {

@@ -8,7 +8,7 @@ use crate::dice::Roll;
 use crate::framework::PoolRolls;
 use crate::project::Project;
 use crate::random::{Purpose, Random};
-use crate::runtime::{Birth, Cache, Checks, Machine, roll_pool, settle_rolls};
+use crate::runtime::{Birth, Cache, Machine, roll_pool, settle_rolls};
 use crate::state::{Entry, Origin, Request, Store};
 use crate::value::{Element, Value, Values};
 
@@ -76,14 +76,8 @@ impl World {
 
     /// Only a scenario may bring its own rolls.
     pub(crate) fn create_with_rolls(&mut self, framework: &str, inputs: Values, rolls: PoolRolls) -> Result<Element> {
-        self.add(
-            Birth { framework: framework.to_owned(), id: self.store.unused_id(framework), inputs, rolls },
-            Checks::All,
-        )
-    }
-
-    pub(super) fn add(&mut self, birth: Birth, checks: Checks) -> Result<Element> {
-        let element = self.machine().create(birth.clone(), Origin::Added, checks)?;
+        let birth = Birth { framework: framework.to_owned(), id: self.store.unused_id(framework), inputs, rolls };
+        let element = self.machine().create(birth.clone(), Origin::Added)?;
         // With the defaults, so that a later change of one leaves this element alone.
         self.births.push(Birth { inputs: (*self.store.record(element.index()).inputs).clone(), ..birth });
         Ok(element)
@@ -152,7 +146,7 @@ impl World {
         inputs: impl IntoIterator<Item = (&'a str, Value)>,
     ) -> Result<Vec<Diagnostic>> {
         let mut inputs = named(inputs);
-        let warnings = self.machine().edit(element, &inputs, Checks::All)?;
+        let warnings = self.machine().edit(element, &inputs)?;
         let record = self.store.living(element)?;
         inputs.iter_mut().for_each(|(key, value)| *value = record.inputs.get(key).cloned().unwrap_or_default());
         self.journal.push(Entry::new(record.element.clone(), Request::Edit { inputs }));
@@ -174,7 +168,7 @@ impl World {
             ..Self::new(&self.project, self.seed)
         };
         for birth in &self.births {
-            world.add(birth.clone(), Checks::Structure)?;
+            world.replay_birth(birth.clone())?;
         }
         earlier.iter().try_for_each(|entry| world.replay(entry.clone()))?;
         let last = last.clone();
@@ -182,12 +176,18 @@ impl World {
         Ok(last)
     }
 
+    pub(super) fn replay_birth(&mut self, birth: Birth) -> Result<()> {
+        self.machine().replaying().create(birth.clone(), Origin::Added)?;
+        self.births.push(birth);
+        Ok(())
+    }
+
     /// Applies a recorded entry. Its action is not run again.
     pub(super) fn replay(&mut self, entry: Entry) -> Result<(), Error> {
         if let Request::Edit { inputs } = &entry.request {
-            self.machine().edit(&entry.element, inputs, Checks::Structure)?;
+            self.machine().replaying().edit(&entry.element, inputs)?;
         }
-        entry.writes.iter().try_for_each(|write| self.machine().replay(write))?;
+        entry.writes.iter().try_for_each(|write| self.machine().replaying().apply_recorded(write))?;
         self.journal.push(entry);
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
 use crate::framework::accept_inputs;
 use crate::json::{self, Spot};
 use crate::project::Project;
-use crate::runtime::{Birth, Checks};
+use crate::runtime::Birth;
 use crate::source::decode;
 
 impl World {
@@ -47,7 +47,7 @@ impl World {
         let mut world = Self::new(project, saved.seed);
         for (index, SavedElement { framework, version, id, inputs, rolls }) in saved.elements.into_iter().enumerate() {
             let added = check_version(project, &framework, version)
-                .and_then(|()| world.add(Birth { framework, id, inputs, rolls }, Checks::Structure));
+                .and_then(|()| world.replay_birth(Birth { framework, id, inputs, rolls }));
             added.map_err(|error| misfit(error, &spot.key("elements").index(index)))?;
         }
         for (index, entry) in saved.journal.into_iter().enumerate() {
@@ -129,6 +129,9 @@ fn check_version(project: &Project, framework: &str, saved: u64) -> Result<()> {
 
 /// Points an error at the part of the file that today's rules have no place for.
 fn misfit(error: Error, spot: &Spot) -> Error {
-    let findings = error.into_diagnostics().into_iter();
+    let findings = error.into_diagnostics().into_iter().map(|finding| match finding.code.as_str() {
+        "input.missing" => finding.hint("give a new input a `defaultValue`, so that older worlds open"),
+        _ => finding,
+    });
     Error::invalid(findings.map(|finding| spot.mark(finding.clone().see("the rule", finding.place))).collect())
 }

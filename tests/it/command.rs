@@ -148,6 +148,7 @@ fn odds_are_exact_strings_and_a_seed_repeats_a_roll() {
     let folder = Folder::new(Files::new());
     let (_, odds) = folder.json("roll 2d2 --bonus -1 --multiplier 5 --odds");
     assert_eq!(json!([odds["denominator"], odds["counts"]]), json!(["4", { "5": "1", "10": "2", "15": "1" }]));
+    assert_eq!(folder.json("roll 2d6 --odds").1["mean"], 7.0);
     assert_eq!(folder.ok("roll 4W6dl1 + 2 --seed 1"), folder.ok("roll 4d6dl1+2 --seed 1"));
     assert_has(folder.ok("completions bash"), "--deny-warnings");
 }

@@ -117,6 +117,8 @@ fn each_file_keeps_its_own_helpers_and_constants() {
 #[case::in_a_closure("[1, 2].for_each(|| { self.n += this; });", &["n = 2", "n = 4"])]
 #[case::reading_method(r#"self.tags.len(); self["tags"].contains("a");"#, &[])]
 #[case::reading_method_around_a_write(r#"self.tags.map(|tag| { self.tags = []; 1 });"#, &["tags = []"])]
+#[case::changing_callback(r#"self.tags.for_each(|| this += "!");"#, &[r#"tags = ["a!"]"#])]
+#[case::emptying_a_list(r#"list.add(self, "bag", "jade"); self.bag.for_each(|| list.remove(self, "bag", this));"#, &["bag gains jade", "bag loses jade"])]
 #[case::changing_method(r#"self.tags.push("b");"#, &[r#"tags = ["a","b"]"#])]
 #[case::part_of_a_map("self.slots.head = 2;", &[r#"slots = {"head":2}"#])]
 #[case::through_an_element("self.friend = self; self.friend.n -= 1;", &[r#"friend = "hero-1""#, "n = 0"])]

@@ -125,6 +125,21 @@ fn a_cap_counts_entries_that_meet_all_conditions(#[case] condition: Json, #[case
 }
 
 #[test]
+fn a_target_given_by_id_reads_as_its_label() {
+    let (mut world, _) = hero("");
+    let gem = world.create("gem", [("target", "mod_luck".into())]).unwrap();
+    assert_eq!(get(&mut world, &gem, "target"), "Luck");
+}
+
+#[test]
+fn an_actions_function_has_underscores_where_its_id_cannot_be_a_name() {
+    let changes = json!({ "actions": { "level-up": { "parameters": { "by": { "label": "By", "min": 1 } } } } });
+    let (mut world, hero) = start(&load(hero_files(changes, "fn level_up(self, args) { self.level += args.by; }")));
+    world.act(&hero, "level-up", [("by", 2.into())]).unwrap();
+    assert_eq!(get(&mut world, &hero, "level"), 5);
+}
+
+#[test]
 fn removing_takes_out_one_of_two_equal_entries() {
     let (mut world, hero) = hero(
         r#"fn go(self) { for id in ["jade", "ruby", "jade"] { list.add(self, "bag", id); } list.remove(self, "bag", "jade"); }"#,

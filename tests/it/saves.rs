@@ -35,9 +35,12 @@ fn old_actions_are_not_run_again_and_stricter_rules_only_warn() {
     let (mut world, hero) = hero("fn create(input) { #{ n: 0 } } fn go(self) { self.n = 1; }");
     world.act(&hero, "go", []).unwrap();
     let stricter = json!({ "version": 2, "inputs": { "level": { "min": 5, "defaultValue": 7 } } });
-    let mut loaded =
-        World::load(&load(hero_files(stricter, "fn create(input) { #{ n: 0 } }")), "save", world.save().unwrap())
-            .unwrap();
+    let mut loaded = World::load(
+        &load(hero_files(stricter, r#"fn create(input) { if input.level < 4 { refuse("LOW"); } #{ n: 0 } }"#)),
+        "save",
+        world.save().unwrap(),
+    )
+    .unwrap();
     assert_eq!(["n", "level"].map(|key| get(&mut loaded, &hero, key)), [1, 3]);
     assert_eq!(codes(&loaded.warnings()), ["input.range"]);
     loaded.edit(&hero, [("level", 5.into())]).unwrap();

@@ -46,6 +46,7 @@ fn step(step: Json) -> Json {
 #[case(json!({ "parameters": { "level": 9 }, "actions": [{ "action": "go", "expectedRefusal": "script.error" }] }), "bug")]
 #[case(step(json!({ "action": "og", "expectedRefusal": "reference.action" })), "no action `og`")]
 #[case(step(json!({ "expectedWrites": [] })), "step 1 (go), write 1: expected no such write")]
+#[case(step(json!({ "expectedValues": {} })), "did you mean `expectedValuesAfter`?")]
 #[case(step(json!({ "rolls": [1] })), "more dice than")]
 #[case(step(json!({ "rolls": [1, 2, 3] })), "1 face more")]
 #[case(step(json!({ "rolls": [1, 7] })), "a 7 for a die with 6 sides")]
