@@ -42,11 +42,17 @@ mod dice;
 mod framework;
 mod json;
 mod limits;
+#[cfg(feature = "cli")]
+mod phost;
 mod project;
+#[cfg(feature = "cli")]
+mod qvs;
 mod random;
 mod runtime;
 mod scenario;
 mod script;
+#[cfg(feature = "cli")]
+mod shipped;
 mod source;
 mod stack;
 mod state;

@@ -58,6 +58,9 @@ pub enum Command {
     Roll(Roll),
     /// Preview a Spezialtext template
     Text(Text),
+    /// Run the QVS add-on on a PHost game
+    #[command(subcommand)]
+    Qvs(Qvs),
     /// Print the completions for a shell
     Completions {
         /// The shell
@@ -202,6 +205,51 @@ pub struct Text {
     /// The seed [default: a random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+}
+
+#[derive(Subcommand)]
+pub enum Qvs {
+    /// Run one turn: missions, then the sharing of ship slots
+    Run {
+        #[command(flatten)]
+        directories: GameDirectories,
+        /// Report what would happen, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Write qvs.json, the mission.ini lines, the friendly codes and an example mission
+    Init(GameDirectories),
+    /// Show the Q values, the stored ships and the build queue
+    Status {
+        #[command(flatten)]
+        directories: GameDirectories,
+        /// Show how this player's Q value comes about
+        #[arg(long, value_name = "PLAYER", value_parser = clap::value_parser!(i64).range(1..=11))]
+        explain: Option<i64>,
+    },
+    /// Make an invented game at the ship limit, to try all this on
+    Demo {
+        /// An empty or new folder
+        dir: PathBuf,
+        /// The ship limit
+        #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(i64).range(100..=999))]
+        ships: i64,
+        /// The share of ships that have a mission set
+        #[arg(long, value_name = "PERCENT", default_value_t = 10, value_parser = clap::value_parser!(i64).range(0..=100))]
+        missions: i64,
+        /// The seed
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seed: u64,
+    },
+}
+
+#[derive(Args)]
+pub struct GameDirectories {
+    /// The game's directory
+    pub gamedir: PathBuf,
+    /// PHost's root directory, for the ship list and the map
+    #[arg(default_value = ".")]
+    pub rootdir: PathBuf,
 }
 
 /// A key, and its value as typed.

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::arguments::Check;
 use super::console::{Console, Ending, Status};
-use super::disk::{find_root, loader, read_sources};
+use super::disk::{find_root, loader, read_project};
 use super::render::{BAD, GOOD, styled};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::scenario::Suite;
 
 pub fn run(check: &Check, project: Option<&Path>, console: &mut Console) -> Ending {
-    let sources = read_sources(&find_root(check.dir.as_deref().or(project), None)?, console)?;
+    let sources = read_project(&find_root(check.dir.as_deref().or(project), None)?, console)?;
     let project = loader().analyse(&sources);
     let suite = Suite::load(&project);
     let mut findings = suite.check();

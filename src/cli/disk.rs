@@ -12,6 +12,7 @@ use super::{memory, render};
 use crate::diagnostic::{Diagnostic, Error, SourceFile};
 use crate::limits::Limits;
 use crate::project::{Loader, Project};
+use crate::qvs;
 use crate::source::{FileKind, Sources, is_passed_over};
 
 /// The library's limits, and the two that only a program can keep.
@@ -26,7 +27,10 @@ pub fn limits() -> Limits {
 }
 
 pub fn loader() -> Loader {
-    Loader::new().limits(limits()).on_print(|text| _ = writeln!(io::stderr(), "{}", render::plain(text)))
+    Loader::new()
+        .primitives(qvs::PRIMITIVES)
+        .limits(limits())
+        .on_print(|text| _ = writeln!(io::stderr(), "{}", render::plain(text)))
 }
 
 /// The folder that was given, else the nearest project upward from here or from `near`.
@@ -51,15 +55,25 @@ pub fn find_root(given: Option<&Path>, near: Option<&Path>) -> Result<PathBuf, F
     })
 }
 
-/// Reads the project's folders. `root` may be empty, for the working directory.
-pub fn read_sources(root: &Path, console: &mut Console) -> Result<Sources, Failure> {
+/// A project's files, over the built-in QVS rules if it is a host's. `root` may be empty, for the working directory.
+pub fn read_project(root: &Path, console: &mut Console) -> Result<Sources, Failure> {
+    let mut outside = Vec::new();
+    let sources = read_sources(root, console, &mut outside)?;
+    if !outside.is_empty() {
+        return Err(Error::invalid(outside).into());
+    }
+    let is_in_a_game = root.join(".").canonicalize().is_ok_and(|real| real.ends_with("qvs"));
+    Ok(if is_in_a_game || qvs::uses_qvs(&sources) { qvs::over_built_in(&sources) } else { sources })
+}
+
+/// Reads a project's folders. Links that lead out of it are passed over, with a finding in `outside`.
+pub fn read_sources(root: &Path, console: &mut Console, outside: &mut Vec<Diagnostic>) -> Result<Sources, Failure> {
     let is_here = root.as_os_str().is_empty() || root == Path::new(".");
     console.project_prefix = if is_here { String::new() } else { root.join("").display().to_string() };
     let real_root = root.join(".").canonicalize().map_err(|error| Failure::io("open the project", root, error))?;
     let mut folders = FileKind::ALL.map(FileKind::folder).to_vec();
     folders.dedup();
     let mut sources = Sources::new();
-    let mut outside = Vec::new();
     for folder in folders.into_iter().map(|folder| root.join(folder)).filter(|folder| folder.is_dir()) {
         let mut entries = WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
@@ -89,7 +103,7 @@ pub fn read_sources(root: &Path, console: &mut Console) -> Result<Sources, Failu
             }
         }
     }
-    if outside.is_empty() { Ok(sources) } else { Err(Error::invalid(outside).into()) }
+    Ok(sources)
 }
 
 fn is_ignored(path: &Path) -> bool {
@@ -105,7 +119,7 @@ pub fn read_past(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 
 /// The project for a command that works on a saved world. Its warnings are left to `check`.
 pub fn load_project(given: Option<&Path>, near: &Path, console: &mut Console) -> Result<Project, Failure> {
-    let sources = read_sources(&find_root(given, Some(near))?, console)?;
+    let sources = read_project(&find_root(given, Some(near))?, console)?;
     let only_errors =
         |error: Error| Error::invalid(error.into_diagnostics().into_iter().filter(Diagnostic::is_error).collect());
     Ok(loader().load(&sources).map_err(only_errors)?)

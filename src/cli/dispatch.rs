@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::console::{Console, Ending, Status};
-use super::{check, create, init, inspect, play, roll, test, text};
+use super::{check, create, init, inspect, play, qvs, roll, test, text};
 use crate::stack::roomy_thread;
 
 /// Runs the command with these arguments, the first of which is the program's name.
@@ -48,6 +48,7 @@ fn run(arguments: &Arguments, console: &mut Console) -> Ending {
         Command::Undo { file } => play::undo(file, project, console),
         Command::Roll(roll) => roll::run(roll, console),
         Command::Text(command) => text::run(command, console),
+        Command::Qvs(command) => qvs::run(command, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "rulekeeper", &mut script);

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::arguments::Init;
 use super::console::{Console, Ending, Failure, Status};
 use super::render::plain;
-use super::shipped;
 use crate::diagnostic::Diagnostic;
+use crate::shipped;
 
 pub fn run(init: &Init, console: &mut Console) -> Ending {
     let Init { dir, template } = init;

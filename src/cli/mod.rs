@@ -6,15 +6,17 @@ mod console;
 mod create;
 mod disk;
 mod dispatch;
+mod game_directory;
 mod init;
 mod inspect;
 mod memory;
 mod play;
+mod qvs;
+mod qvs_status;
 mod render;
 mod roll;
 mod save_file;
 mod settings;
-mod shipped;
 mod test;
 mod text;
 

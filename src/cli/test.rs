@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::arguments::Test;
 use super::console::{Console, Ending, Status};
-use super::disk::{find_root, loader, read_sources};
+use super::disk::{find_root, loader, read_project};
 use super::render::{self, BAD, GOOD, plain, styled};
 use crate::diagnostic::Diagnostic;
 use crate::scenario::{Report, RunOptions, Suite};
 
 pub fn run(test: &Test, project: Option<&Path>, console: &mut Console) -> Ending {
     let given = test.dir.as_deref().or(project);
-    let sources = read_sources(&find_root(given, None)?, console)?;
+    let sources = read_project(&find_root(given, None)?, console)?;
     let project = loader().analyse(&sources);
     let suite = Suite::load(&project);
     let report = if project.warnings().iter().any(Diagnostic::is_error) {

@@ -49,7 +49,7 @@ impl InputType {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
     pub label: String,
@@ -66,6 +66,11 @@ pub struct Input {
 }
 
 impl Input {
+    /// An input that no JSON file declares.
+    pub fn of_type(value_type: InputType, min: Option<Value>, max: Option<Value>, options: Option<Vec<Value>>) -> Self {
+        Self { value_type, min, max, options, ..Self::default() }
+    }
+
     pub(super) fn settle(&mut self, key: &str, spot: Spot, findings: &mut Findings) {
         self.spot = spot;
         self.value_type = self.declared_type.unwrap_or_else(|| self.inferred_type());

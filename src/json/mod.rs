@@ -3,7 +3,9 @@
 mod decode;
 mod document;
 mod parse;
+mod saved;
 
 pub use decode::{Damage, Decoded, decode};
 pub use document::Spot;
 pub use parse::parse;
+pub use saved::read_saved;

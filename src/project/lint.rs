@@ -6,7 +6,7 @@ use super::subject::Subject;
 use crate::diagnostic::{Diagnostic, Error, Findings, Place, Severity, nearest};
 use crate::dice::Dice;
 use crate::framework::{Action, Framework, InputType};
-use crate::runtime::{PRIMITIVES, Parameter, Rulebook, derived_update, impure};
+use crate::runtime::{Parameter, Rulebook, derived_update, impure};
 use crate::script::{Access, Argument, Definition, Path, Role, Usage};
 use crate::state::FieldKind;
 use crate::text::Supply;
@@ -161,7 +161,7 @@ impl<'a> Lint<'a> {
 
     fn primitive(&mut self, name: &str, place: &Place, arguments: &[Argument]) {
         let Some(primitive) =
-            PRIMITIVES.iter().find(|known| known.name == name && known.parameters.len() == arguments.len())
+            self.rules.primitives.iter().find(|known| known.name == name && known.parameters.len() == arguments.len())
         else {
             return;
         };

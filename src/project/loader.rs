@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts};
 use crate::json::Damage;
 use crate::limits::Limits;
-use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Rulebook};
+use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook};
 use crate::script::{Environment, Function, RuleFiles, Scripts};
 use crate::source::{FileKind, Sources};
 use crate::state::{Origin, Store, Table};
@@ -30,6 +30,7 @@ use crate::value::Value;
 #[must_use]
 pub struct Loader {
     environment: Environment,
+    primitives: Vec<&'static Primitive>,
 }
 
 impl Project {
@@ -42,8 +43,15 @@ impl Project {
 impl Loader {
     /// A loader with the default limits.
     pub fn new() -> Self {
-        let primitives = PRIMITIVES.iter().map(|primitive| (primitive.name, primitive.parameters.len())).collect();
-        Self { environment: Environment { primitives, ..Environment::default() } }
+        Self { environment: Environment::default(), primitives: Vec::new() }.primitives(PRIMITIVES)
+    }
+
+    pub(crate) fn primitives(mut self, primitives: &'static [Primitive]) -> Self {
+        self.environment
+            .primitives
+            .extend(primitives.iter().map(|primitive| (primitive.name, primitive.parameters.len())));
+        self.primitives.extend(primitives);
+        self
     }
 
     /// Sets the limits.
@@ -105,7 +113,15 @@ impl Loader {
         });
         let blueprints = blueprints.collect();
         let templates = templates::load(sources, &limits, findings);
-        let rules = Rulebook { frameworks, blueprints, scripts, templates, sources: sources.clone(), limits };
+        let rules = Rulebook {
+            frameworks,
+            blueprints,
+            scripts,
+            primitives: self.primitives.clone(),
+            templates,
+            sources: sources.clone(),
+            limits,
+        };
 
         let layouts = load_layouts(sources, &rules.limits, findings);
         for (index, framework) in rules.frameworks.values().enumerate() {

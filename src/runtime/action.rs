@@ -1,11 +1,14 @@
 //! Running an action: all of its writes, or none.
 
+use std::collections::BTreeMap;
+
+use super::extension::Changed;
 use super::list::not_in_list;
 use super::machine::Machine;
-use super::transaction::Transaction;
+use super::transaction::{Transaction, Undo};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::framework::{Action, Choice, Framework, accept_all};
-use crate::state::{Entry, Request};
+use crate::state::{Entry, Record, Request};
 use crate::value::{Element, Value, Values};
 
 impl Machine<'_> {
@@ -24,15 +27,55 @@ impl Machine<'_> {
         let (framework, blueprint) = (&rules.frameworks[record.framework], &rules.blueprints[record.framework]);
         let arguments = self.arguments(&element, framework, id, framework.action(id)?, given)?;
 
-        self.transaction = Transaction::new(self.seed, position, faces);
+        let mut transaction = Transaction::new(self.seed, position, faces);
         if let Some((script, &function)) = blueprint.script.zip(blueprint.actions.get(id)) {
-            let arity = rules.scripts.outline(script).definitions[function].parameters.len();
-            let passed = [element.clone().into(), arguments.clone().into()];
-            let result = rules.scripts.execute(self, script, function, &passed[..arity]);
-            result.and_then(|()| Ok(self.transaction.check_all_faces_used()?)).inspect_err(|_| self.roll_back())?;
+            transaction =
+                self.transact(transaction, script, function, &[element.clone().into(), arguments.clone().into()])?;
         }
-        let Transaction { writes, rolls, said, .. } = std::mem::take(&mut self.transaction);
+        let Transaction { writes, rolls, said, .. } = transaction;
         Ok(Entry { element, request: Request::Action { id: id.to_owned(), arguments }, writes, rolls, said })
+    }
+
+    /// Calls a script's function with as many of the arguments as it takes, and commits all or nothing.
+    pub fn transact(
+        &mut self,
+        transaction: Transaction,
+        script: usize,
+        function: usize,
+        arguments: &[Value],
+    ) -> Result<Transaction> {
+        let rules = self.rules;
+        let definition = &rules.scripts.outline(script).definitions[function];
+        self.transaction = transaction;
+        let result = rules.scripts.execute(
+            self,
+            script,
+            function,
+            &arguments[..definition.parameters.len().min(arguments.len())],
+        );
+        let verified = result.and_then(|()| {
+            self.transaction.check_all_faces_used()?;
+            Ok(self.verify_where(|_| true).map_err(|finding| finding.at(definition.place.clone()))?)
+        });
+        verified.inspect_err(|_| self.roll_back())?;
+        Ok(std::mem::take(&mut self.transaction))
+    }
+
+    /// Lets the extension judge each living element that the transaction has stored values in.
+    pub fn verify_where(&self, is_wanted: impl Fn(&Record) -> bool) -> Result<(), Diagnostic> {
+        let Some(extension) = self.extension else { return Ok(()) };
+        let mut changes = BTreeMap::new();
+        for undo in &self.transaction.undo {
+            if let Undo::Set { field, old, .. } = undo
+                && is_wanted(self.store.record(field.element))
+            {
+                let record = self.store.record(field.element);
+                let changed =
+                    changes.entry(field.element).or_insert_with(|| Changed { record, before: BTreeMap::new() });
+                changed.before.entry(record.key(field.slot)).or_insert(old);
+            }
+        }
+        changes.values().filter(|changed| !changed.record.deleted).try_for_each(|changed| extension.verify(changed))
     }
 
     fn arguments(

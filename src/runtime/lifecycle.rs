@@ -51,13 +51,16 @@ impl Machine<'_> {
         let mut accepted = accept_inputs(framework, given, rolls);
         let is_structural =
             |code: &str| ["input.missing", "input.unknown", "input.type", "method.missing"].contains(&code);
-        accepted.problems.retain(|(_, problem)| !self.is_replaying || is_structural(&problem.code));
+        accepted
+            .problems
+            .retain(|(_, problem)| !(self.is_replaying || self.is_trusted) || is_structural(&problem.code));
         accepted.or_refuse()
     }
 
     pub fn create(&mut self, birth: Birth, origin: Origin) -> Result<Element> {
         let (index, framework) = self.rules.framework(&birth.framework)?;
-        if self.store.find(&birth.framework, &birth.id).is_some() {
+        // Only an extension gives out the id of a deleted element again.
+        if self.store.find(&birth.framework, &birth.id).is_some_and(|other| !other.deleted || !self.is_trusted) {
             let message = format!("there already is a `{}` with the id `{}`", birth.framework, birth.id);
             return Err(Diagnostic::error("id.repeated", message).into());
         }
@@ -178,7 +181,7 @@ impl Machine<'_> {
     }
 
     /// Deletes an element, after taking it out of every list.
-    pub(super) fn delete(&mut self, element: &Element) -> Result<()> {
+    pub fn delete(&mut self, element: &Element) -> Result<()> {
         let entry = self.store.changeable(element)?.element.clone();
         let holds_it = |framework: &&Framework| framework.lists.values().any(|list| list.of == entry.framework());
         let mut removals = Vec::new();
@@ -200,7 +203,7 @@ impl Machine<'_> {
         self.write(&entry, Change::Delete)
     }
 
-    pub(super) fn find(&mut self, framework: &str, id: &str) -> Result<Option<Element>, Error> {
+    pub fn find(&mut self, framework: &str, id: &str) -> Result<Option<Element>, Error> {
         let is_visible = self.visible(self.rules.framework(framework)?.0)?;
         Ok(self.store.find(framework, id).filter(is_visible).map(|record| record.element.clone()))
     }

@@ -1,6 +1,7 @@
 //! The state of one transaction or one read. The files beside this one give it its abilities.
 
 use super::cache::{Cache, Dependency, Evaluation};
+use super::extension::Extension;
 use super::rulebook::Rulebook;
 use super::transaction::Transaction;
 use crate::diagnostic::{Diagnostic, Result};
@@ -8,11 +9,11 @@ use crate::script::Meter;
 use crate::state::{Origin, Record, Store};
 
 pub struct Machine<'a> {
-    pub(super) rules: &'a Rulebook,
-    pub(super) store: &'a mut Store,
+    pub rules: &'a Rulebook,
+    pub store: &'a mut Store,
     pub(super) cache: &'a mut Cache,
     pub(super) seed: u64,
-    pub(super) meter: Meter,
+    pub meter: Meter,
     pub(super) transaction: Transaction,
     /// The derived fields being evaluated, outermost first.
     pub(super) evaluating: Vec<Evaluation>,
@@ -21,6 +22,9 @@ pub struct Machine<'a> {
     /// Whether this has all happened before. What was legal then must open under stricter rules
     /// too, so inputs are only checked for their names and types, and no constructor can refuse.
     pub(super) is_replaying: bool,
+    pub extension: Option<&'a dyn Extension>,
+    /// Whether one of the extension's own primitives is running.
+    pub(super) is_trusted: bool,
     /// What the outermost evaluation reads, if somebody asked.
     pub(super) trace: Option<Vec<Dependency>>,
 }
@@ -37,6 +41,8 @@ impl<'a> Machine<'a> {
             evaluating: Vec::new(),
             constructing: None,
             is_replaying: false,
+            extension: None,
+            is_trusted: false,
             trace: None,
         }
     }
@@ -44,6 +50,11 @@ impl<'a> Machine<'a> {
     /// For applying what was saved.
     pub fn replaying(self) -> Self {
         Self { is_replaying: true, ..self }
+    }
+
+    /// For an extension that fills the world itself.
+    pub fn trusted(self) -> Self {
+        Self { is_trusted: true, ..self }
     }
 
     /// Notes that the field being evaluated, if there is one, depends on something.

@@ -2,10 +2,12 @@
 
 mod action;
 mod cache;
+mod extension;
 mod lifecycle;
 mod list;
 mod machine;
 mod modifier;
+mod primitive;
 mod primitives;
 mod read;
 mod rulebook;
@@ -14,9 +16,12 @@ mod transaction;
 mod write;
 
 pub use cache::{Cache, Dependency, Field};
+pub use extension::{Changed, Extension};
 pub use lifecycle::{Birth, roll_pool, settle_rolls};
 pub use machine::{Machine, impure};
 pub use modifier::Contribution;
-pub use primitives::{PRIMITIVES, Parameter};
+pub use primitive::{Arguments, Parameter, Primitive, effectful, pure};
+pub use primitives::{PRIMITIVES, UNEXPLAINED};
 pub use rulebook::{Blueprint, Rulebook};
+pub use transaction::Transaction;
 pub use write::derived_update;

@@ -1,51 +1,15 @@
 //! The functions that scripts call. One table registers them, checks their calls and runs them.
 
 use super::machine::{Machine, impure};
+use super::primitive::{Arguments, Parameter, Primitive, effectful, pure};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Dice;
 use crate::script::{Access, Host, Meter};
 use crate::state::Change;
 use crate::value::{Element, Value, Values};
 
-pub struct Primitive {
-    pub name: &'static str,
-    pub parameters: &'static [Parameter],
-    /// Whether only an action may call it.
-    pub is_impure: bool,
-    run: Run,
-}
-
-type Run = fn(&mut Machine<'_>, Arguments<'_>) -> Result<Value>;
-
-/// What an argument names, so that a literal one can be checked before anything runs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Parameter {
-    Subject,
-    Key,
-    /// A field that a value can be stored under.
-    WrittenKey,
-    List,
-    Pool,
-    Modifier,
-    Framework,
-    /// The inputs of the framework that an earlier argument names.
-    Inputs,
-    /// An element of the list that an earlier argument names, or its id.
-    Entry,
-    Notation,
-    Template,
-    /// An element or a map that gives a template its values.
-    Supplier,
-    Other,
-}
-
-const fn pure(name: &'static str, parameters: &'static [Parameter], run: Run) -> Primitive {
-    Primitive { name, parameters, is_impure: false, run }
-}
-
-const fn effectful(name: &'static str, parameters: &'static [Parameter], run: Run) -> Primitive {
-    Primitive { name, parameters, is_impure: true, run }
-}
+/// The message of a refusal that gives none.
+pub const UNEXPLAINED: &str = "the rules do not allow this";
 
 pub const PRIMITIVES: &[Primitive] = {
     use Parameter::{
@@ -107,39 +71,14 @@ impl Host for Machine<'_> {
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {
-        let Primitive { name, is_impure, run, .. } = &PRIMITIVES[index];
+        let Primitive { name, is_impure, run, .. } = self.rules.primitives[index];
         if *is_impure {
             self.require_action(&format!("call `{name}`"))?;
         }
-        run(self, Arguments { name, values })
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Arguments<'a> {
-    name: &'a str,
-    values: &'a [Value],
-}
-
-impl<'a> Arguments<'a> {
-    fn get<T>(self, index: usize, wanted: &str, pick: impl FnOnce(&'a Value) -> Option<T>) -> Result<T, Diagnostic> {
-        let value = &self.values[index];
-        pick(value).ok_or_else(|| {
-            let message = format!("argument {} of `{}` must be {wanted}, not {}", index + 1, self.name, value.kind());
-            Diagnostic::error("script.arguments", message)
-        })
-    }
-
-    fn element(self, index: usize) -> Result<&'a Element, Diagnostic> {
-        self.get(index, "an element", Value::as_element)
-    }
-
-    fn text(self, index: usize) -> Result<&'a str, Diagnostic> {
-        self.get(index, "a text", Value::as_text)
-    }
-
-    fn map(self, index: usize) -> Result<&'a Values, Diagnostic> {
-        self.get(index, "a map", |value| if let Value::Map(map) = value { Some(&**map) } else { None })
+        let was_trusted = std::mem::replace(&mut self.is_trusted, index >= PRIMITIVES.len());
+        let result = run(self, Arguments { name, values });
+        self.is_trusted = was_trusted;
+        result
     }
 }
 
@@ -241,6 +180,6 @@ fn refuse(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
     if machine.is_replaying {
         return Ok(Value::Null);
     }
-    let message = if given.values.len() > 1 { given.text(1)? } else { "the rules do not allow this" };
+    let message = if given.values.len() > 1 { given.text(1)? } else { UNEXPLAINED };
     Err(Error::refused(vec![Diagnostic::error(given.text(0)?, message)]))
 }

@@ -56,7 +56,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn name_of(&mut self, element: &Element) -> Result<Arc<str>> {
-        let record = self.store.living(element)?;
+        // A message may well be about an element that has just gone.
+        let record = self.store.resolve(element).map_or_else(|| self.store.living(element), Ok)?;
         let name = record.name.clone();
         self.depend(Dependency::Name(record.element.index()));
         Ok(name)

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::primitive::Primitive;
 use crate::diagnostic::Diagnostic;
 use crate::framework::{Framework, Frameworks, unknown_framework};
 use crate::limits::Limits;
@@ -16,6 +17,8 @@ pub struct Rulebook {
     /// One for each framework, in the same order.
     pub blueprints: Vec<Blueprint>,
     pub scripts: Scripts,
+    /// The engine's own, then any extension's.
+    pub primitives: Vec<&'static Primitive>,
     /// By path: the template, or its syntax error.
     pub templates: BTreeMap<String, Result<Template, Diagnostic>>,
     pub sources: Sources,

@@ -8,7 +8,7 @@ use crate::value::{Element, Value, Values};
 
 impl Machine<'_> {
     /// Placeholders take their values from `values`, and else from the element's fields.
-    pub(super) fn render(&mut self, path: &str, element: Option<&Element>, values: &Values) -> Result<String> {
+    pub fn render(&mut self, path: &str, element: Option<&Element>, values: &Values) -> Result<String> {
         let template = self.rules.template(path)?;
         let shape = element.map(|element| self.store.living(element)).transpose()?.map(|record| record.shape.clone());
         let known = || values.keys().chain(shape.iter().flat_map(|shape| shape.fields.keys())).cloned().collect();

@@ -48,9 +48,10 @@ impl Machine<'_> {
     }
 
     /// Applies a write and adds it to the transaction.
-    pub(super) fn write(&mut self, element: &Element, change: Change) -> Result<()> {
+    pub fn write(&mut self, element: &Element, change: Change) -> Result<()> {
         self.meter.charge(WRITE_COST)?;
         let write = Write { element: element.clone(), change };
+        self.extension.filter(|_| !self.is_trusted).map_or(Ok(()), |extension| extension.permit(&write))?;
         let undo = self.apply(&write)?;
         self.transaction.undo.push(undo);
         self.transaction.writes.push(write);
@@ -167,7 +168,7 @@ impl Machine<'_> {
     }
 
     /// Changes a record that is known not to be content.
-    pub(super) fn change(&mut self, element: usize, change: impl FnOnce(&mut Record)) {
+    pub fn change(&mut self, element: usize, change: impl FnOnce(&mut Record)) {
         if let Some(record) = self.store.record_mut(element) {
             change(record);
         }

@@ -3,6 +3,8 @@
 mod case;
 mod character;
 mod compare;
+#[cfg(feature = "cli")]
+mod game;
 mod report;
 mod step;
 mod suite;

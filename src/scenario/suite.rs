@@ -65,7 +65,12 @@ impl Suite {
 
     fn add(&mut self, spot: Spot, places: &mut HashMap<String, Place>) {
         let mut problems = Findings::default();
-        let read = if spot.key("text").exists() { read::<TextCase> } else { read::<CharacterCase> };
+        let read = match ["text", "turns"].map(|key| spot.key(key).exists()) {
+            [true, _] => read::<TextCase>,
+            #[cfg(feature = "cli")]
+            [_, true] => read::<super::game::GameCase>,
+            _ => read::<CharacterCase>,
+        };
         let case = read(&spot, &mut problems);
         let id_spot = spot.key("id");
         let Some((id, place)) = id_spot.text().map(str::to_owned).zip(id_spot.place()) else {
@@ -151,6 +156,12 @@ impl Suite {
                 .filter(|error| !is_expected(error))
                 .cloned(),
         );
+        #[cfg(feature = "cli")]
+        if crate::qvs::Program::is_in(&self.project) {
+            findings.extend(
+                crate::qvs::Program::of(&self.project).err().into_iter().flat_map(crate::Error::into_diagnostics),
+            );
+        }
         findings
     }
 

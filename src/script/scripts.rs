@@ -18,7 +18,7 @@ use super::meter::Meter;
 use super::names;
 use super::outline::{Outline, Role};
 use super::resolve::check_references;
-use crate::diagnostic::{Diagnostic, Error, Findings, Result};
+use crate::diagnostic::{Diagnostic, Error, Findings, Result, SourceFile};
 use crate::source::{FileKind, Sources};
 use crate::value::{Element, Value};
 
@@ -33,6 +33,7 @@ pub struct Scripts {
 }
 
 struct Script {
+    file: Arc<SourceFile>,
     outline: Outline,
     /// `None` if the file, or one that it imports, has a mistake.
     module: Option<Arc<Module>>,
@@ -140,6 +141,25 @@ impl Scripts {
         &self.scripts[script].outline
     }
 
+    /// The paths of all scripts that could be parsed, by index.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.scripts.keys().map(String::as_str)
+    }
+
+    /// The value of a top-level constant, if the script has run and has one.
+    pub fn constant(&self, script: usize, name: &str) -> Option<Result<Value, Diagnostic>> {
+        let value = self.scripts[script].module.as_ref()?.get_var(name)?;
+        Some(Converter::new(&self.bindings.limits).value(&value))
+    }
+
+    pub fn can_run(&self, script: usize) -> bool {
+        self.scripts[script].module.is_some()
+    }
+
+    pub fn file(&self, script: usize) -> &Arc<SourceFile> {
+        &self.scripts[script].file
+    }
+
     pub fn len(&self) -> usize {
         self.scripts.len()
     }
@@ -210,6 +230,7 @@ impl Script {
             outline,
             module: modules.get(&unit.file.path),
             frames: Mutex::default(),
+            file: unit.file,
         }
     }
 }

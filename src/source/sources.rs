@@ -84,6 +84,14 @@ impl Sources {
         self.files.keys().all(|path| FileKind::of(path).is_none())
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+    }
+
+    pub(crate) fn remove(&mut self, path: &str) {
+        self.files.remove(path);
+    }
+
     fn paths(&self, kind: FileKind) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str).filter(move |path| FileKind::of(path) == Some(kind))
     }

@@ -15,6 +15,8 @@ pub struct Table {
     records: Vec<Record>,
     /// By framework, then by id: the position in `records`.
     members: HashMap<String, IndexMap<String, usize>>,
+    /// For each record: the deleted one whose id it took.
+    predecessors: Vec<Option<usize>>,
 }
 
 impl Table {
@@ -123,13 +125,17 @@ impl Store {
 
     pub fn push(&mut self, record: Record) {
         let members = self.own.members.entry(record.element.framework().to_owned()).or_default();
-        members.insert(record.element.id().to_owned(), self.own.records.len());
+        self.own.predecessors.push(members.insert(record.element.id().to_owned(), self.own.records.len()));
         self.own.records.push(record);
     }
 
     pub fn pop(&mut self) -> Option<Record> {
         let record = self.own.records.pop()?;
-        self.own.members.get_mut(record.element.framework())?.pop();
+        let members = self.own.members.get_mut(record.element.framework())?;
+        match self.own.predecessors.pop()? {
+            Some(predecessor) => drop(members.insert(record.element.id().to_owned(), predecessor)),
+            None => drop(members.pop()),
+        }
         Some(record)
     }
 }

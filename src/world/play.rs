@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Roll;
 use crate::framework::PoolRolls;
 use crate::project::Project;
 use crate::random::{Purpose, Random};
-use crate::runtime::{Birth, Cache, Machine, roll_pool, settle_rolls};
+use crate::runtime::{Birth, Cache, Extension, Machine, roll_pool, settle_rolls};
 use crate::state::{Entry, Origin, Request, Store};
 use crate::value::{Element, Value, Values};
 
@@ -20,7 +21,8 @@ use crate::value::{Element, Value, Values};
 pub struct World {
     pub(super) project: Project,
     pub(super) seed: u64,
-    pub(super) store: Store,
+    pub(crate) store: Store,
+    pub(crate) extension: Option<Arc<dyn Extension>>,
     cache: Cache,
     /// The elements that were added from outside, as they began.
     pub(super) births: Vec<Birth>,
@@ -40,6 +42,7 @@ impl World {
             seed,
             cache: Cache::new(store.content_len()),
             store,
+            extension: None,
             births: Vec::new(),
             journal: Vec::new(),
             pending_rolls: BTreeMap::new(),
@@ -47,8 +50,10 @@ impl World {
         }
     }
 
-    pub(super) fn machine(&mut self) -> Machine<'_> {
-        Machine::new(self.project.rules(), &mut self.store, &mut self.cache, self.seed)
+    pub(crate) fn machine(&mut self) -> Machine<'_> {
+        let mut machine = Machine::new(self.project.rules(), &mut self.store, &mut self.cache, self.seed);
+        machine.extension = self.extension.as_deref();
+        machine
     }
 
     /// Adds an element. A refusal has every problem with the inputs.

@@ -4,12 +4,11 @@ use serde::Serialize;
 
 use super::play::World;
 use super::save_format::{FORMAT, SavedElement, SavedEntry, SavedWorld};
-use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
+use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::framework::accept_inputs;
 use crate::json::{self, Spot};
 use crate::project::Project;
 use crate::runtime::Birth;
-use crate::source::decode;
 
 impl World {
     /// The world as the JSON that [`load`](Self::load) and the command read. It fails only if that
@@ -43,7 +42,7 @@ impl World {
     /// Recorded writes are applied; no action is run again. Inputs that today's rules would refuse
     /// still open, and [`warnings`](Self::warnings) names them.
     pub fn load(project: &Project, name: &str, contents: impl AsRef<[u8]>) -> Result<Self> {
-        let (spot, saved) = read(project, name, contents.as_ref())?;
+        let (spot, saved) = json::read_saved::<SavedWorld>(name, contents.as_ref(), FORMAT, &project.rules().limits)?;
         let mut world = Self::new(project, saved.seed);
         for (index, SavedElement { framework, version, id, inputs, rolls }) in saved.elements.into_iter().enumerate() {
             let added = check_version(project, &framework, version)
@@ -82,38 +81,6 @@ impl World {
 fn lines(items: impl Iterator<Item = impl Serialize>) -> String {
     let items: Vec<String> = items.map(|item| serde_json::to_string(&item).unwrap_or_default()).collect();
     if items.is_empty() { "[]".to_owned() } else { format!("[\n    {}\n  ]", items.join(",\n    ")) }
-}
-
-fn read(project: &Project, name: &str, bytes: &[u8]) -> Result<(Spot, SavedWorld)> {
-    let limits = &project.rules().limits;
-    let mut findings = Findings::default();
-    let file = decode(name, bytes, limits.save_bytes, &mut findings);
-    // However low the limit is set, the format's own nesting must fit.
-    let spot = file.and_then(|file| json::parse(&file, limits.nesting.max(16), &mut findings));
-    let saved = spot.as_ref().and_then(|spot| {
-        findings.keep(check_format(spot))?;
-        json::decode::<SavedWorld>(spot, &mut findings)
-    });
-    let findings = findings.sorted();
-    match spot.zip(saved) {
-        // A guessed encoding counts as an error here, since the next save would make it final.
-        Some((spot, saved)) if findings.is_empty() => Ok((spot, saved.value)),
-        _ => Err(Error::invalid(
-            findings.into_iter().map(|finding| Diagnostic { severity: Severity::Error, ..finding }).collect(),
-        )),
-    }
-}
-
-fn check_format(root: &Spot) -> Result<(), Diagnostic> {
-    let spot = root.key("format");
-    match spot.number() {
-        Some(format) if format == FORMAT as f64 => Ok(()),
-        Some(format) if format > FORMAT as f64 => {
-            let message = format!("the file has format {format}, which is newer than this program's format {FORMAT}");
-            Err(spot.error("save.format", message).hint("use a newer release"))
-        }
-        _ => Err(spot.error("save.format", "this is not a saved world: it has no known `format` number")),
-    }
 }
 
 fn check_version(project: &Project, framework: &str, saved: u64) -> Result<()> {

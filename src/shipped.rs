@@ -11,9 +11,9 @@ static FOLDERS: [(&str, Dir<'_>); 4] = [
     ("scenarios", include_dir!("$CARGO_MANIFEST_DIR/scenarios")),
 ];
 
-/// The sets that a project can start from.
+/// The sets that a project can start from. QVS has `qvs init`, and needs no copy of its rules.
 pub fn templates() -> impl Iterator<Item = &'static str> {
-    FOLDERS[0].1.dirs().filter_map(|set| set.path().to_str())
+    FOLDERS[0].1.dirs().filter_map(|set| set.path().to_str()).filter(|set| *set != "qvs")
 }
 
 /// A set's files, with their paths from the project's root.

@@ -1,0 +1,8 @@
+import "rules/qvs/lib/demolition" as demolition;
+
+const MISSION = #{ number: 667, name: "Pull down Mines", intercept: "MinesLeft" };
+const PRICE = 4;
+
+fn run(ship, args) {
+    demolition::pull_down(ship, "mines", args.intercept, PRICE);
+}

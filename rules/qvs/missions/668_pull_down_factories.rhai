@@ -1,0 +1,8 @@
+import "rules/qvs/lib/demolition" as demolition;
+
+const MISSION = #{ number: 668, name: "Pull down Factories", intercept: "FactoriesLeft" };
+const PRICE = 3;
+
+fn run(ship, args) {
+    demolition::pull_down(ship, "factories", args.intercept, PRICE);
+}

@@ -1,0 +1,4 @@
+const MISSION = #{ number: 678, name: "Hold Position" };
+
+// There is nothing to do until a fold opens. Mission 670 looks for ships with this one.
+fn run(ship, args) {}

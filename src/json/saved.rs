@@ -1,0 +1,41 @@
+//! Files that the program wrote itself, and that have a format number.
+
+use serde::de::DeserializeOwned;
+
+use super::decode::decode;
+use super::document::Spot;
+use super::parse::parse;
+use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
+use crate::limits::Limits;
+use crate::source;
+
+pub fn read_saved<T: DeserializeOwned>(name: &str, bytes: &[u8], format: u64, limits: &Limits) -> Result<(Spot, T)> {
+    let mut findings = Findings::default();
+    let file = source::decode(name, bytes, limits.save_bytes, &mut findings);
+    // However low the limit is set, the format's own nesting must fit.
+    let spot = file.and_then(|file| parse(&file, limits.nesting.max(16), &mut findings));
+    let saved = spot.as_ref().and_then(|spot| {
+        findings.keep(check_format(spot, format))?;
+        decode::<T>(spot, &mut findings)
+    });
+    let findings = findings.sorted();
+    match spot.zip(saved) {
+        // A guessed encoding counts as an error here, since the next save would make it final.
+        Some((spot, saved)) if findings.is_empty() => Ok((spot, saved.value)),
+        _ => Err(Error::invalid(
+            findings.into_iter().map(|finding| Diagnostic { severity: Severity::Error, ..finding }).collect(),
+        )),
+    }
+}
+
+fn check_format(root: &Spot, known: u64) -> Result<(), Diagnostic> {
+    let spot = root.key("format");
+    match spot.number() {
+        Some(format) if format == known as f64 => Ok(()),
+        Some(format) if format > known as f64 => {
+            let message = format!("the file has format {format}, which is newer than this program's format {known}");
+            Err(spot.error("save.format", message).hint("use a newer release"))
+        }
+        _ => Err(spot.error("save.format", "this program did not save this file: it has no known `format` number")),
+    }
+}

@@ -1,0 +1,268 @@
+//! A game's files. They are patched in place, so every byte that is not understood stays.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use super::auxdata;
+use super::charset::decode_text;
+use super::config::Config;
+use super::layout::{Table, word};
+use crate::diagnostic::{Diagnostic, SourceFile};
+use crate::value::Value;
+
+pub const PLAYERS: RangeInclusive<i64> = 1..=11;
+pub(super) const AUXDATA: &str = "auxdata.hst";
+const MOST_SHIPS: usize = 999;
+
+/// Where a file may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Location {
+    Game,
+    GameOrRoot,
+}
+
+/// Each file, where it may be, and the size that it must have; `None` if it may be missing.
+const OTHER_FILES: [(&str, Location, Option<usize>); 15] = [
+    ("nextturn.hst", Location::Game, Some(20)),
+    ("pconfig.src", Location::Game, Some(0)),
+    ("truehull.dat", Location::GameOrRoot, Some(440)),
+    ("xyplan.dat", Location::GameOrRoot, Some(3000)),
+    ("planet.nm", Location::GameOrRoot, None),
+    ("race.nm", Location::GameOrRoot, None),
+    (AUXDATA, Location::Game, None),
+    ("lastturn.hst", Location::Game, None),
+    ("gen.hst", Location::Game, None),
+    ("shiplist.txt", Location::Game, None),
+    ("shipxy.hst", Location::Game, None),
+    ("cloakc.hst", Location::Game, None),
+    ("mess.ext", Location::Game, None),
+    ("messpnt.ext", Location::Game, None),
+    ("xterncmd.ext", Location::Game, None),
+];
+
+#[derive(Clone)]
+pub struct Game {
+    /// By lower-case name. A missing file is empty.
+    files: BTreeMap<&'static str, Vec<u8>>,
+    pub config: Config,
+    pub(super) blocks: Vec<(usize, Range<usize>)>,
+}
+
+pub(super) fn damaged(file: &str, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error("game.damaged", format!("`{file}` is damaged: {cause}")).at(SourceFile::new(file, "").place(0..0))
+}
+
+impl Game {
+    /// `open` gives the file with a lower-case name, if there is one.
+    pub fn read(
+        mut open: impl FnMut(&'static str, Location) -> Result<Option<Vec<u8>>, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let tables = Table::ALL.map(|table| {
+            let location = if table.header() == 0 { Location::GameOrRoot } else { Location::Game };
+            (table.file(), location, Some(table.header() + table.least_count() * table.record_size()))
+        });
+        let mut files = BTreeMap::new();
+        for (name, location, least) in OTHER_FILES.into_iter().chain(tables) {
+            let bytes = match (open(name, location)?, least) {
+                (None, Some(_)) => return Err(missing(name, location)),
+                (Some(bytes), Some(least)) if bytes.len() < least => {
+                    return Err(damaged(name, format!("it has {} bytes, and needs {least}", bytes.len())));
+                }
+                (bytes, _) => bytes.unwrap_or_default(),
+            };
+            files.insert(name, bytes);
+        }
+        let blocks = match &files[AUXDATA][..] {
+            [] if word(&files["nextturn.hst"], 18) <= 1 => Vec::new(),
+            [] => return Err(missing(AUXDATA, Location::Game)),
+            file => auxdata::blocks(file).map_err(|cause| damaged(AUXDATA, cause))?,
+        };
+        let config = Config::parse(&files["pconfig.src"], &files["shiplist.txt"], files[AUXDATA].first() == Some(&3))?;
+        let game = Self { files, config, blocks };
+        game.check_records()?;
+        game.check_queue()?;
+        game.check_messages()?;
+        Ok(game)
+    }
+
+    /// Only what makes a record impossible to understand is damage. A value out of range is not.
+    fn check_records(&self) -> Result<(), Diagnostic> {
+        if self.turn() < 0 {
+            return Err(damaged("nextturn.hst", format!("the turn is {}", self.turn())));
+        }
+        let has_more_ships = self.count(Table::Ship) > 500 && self.count(Table::Ship) < self.config.ship_limit();
+        if has_more_ships && (self.file("ship.hst").len() - 2) % Table::Ship.record_size() != 0 {
+            return Err(damaged("ship.hst", "it is cut off in the middle of a ship"));
+        }
+        let ship_types =
+            [("hull_type", 1..=105), ("engine_type", 1..=9), ("beam_type", 0..=10), ("torpedo_type", 0..=10)];
+        for table in [Table::Ship, Table::Planet, Table::Base] {
+            for id in 1..=self.count(table) {
+                let is_used = self.number(table, id, if table == Table::Planet { "id" } else { "owner" }) != 0;
+                let types = ship_types.iter().filter(|_| table == Table::Ship).cloned();
+                for (name, allowed) in [("id", id..=id), ("owner", 0..=11)].into_iter().chain(types).filter(|_| is_used)
+                {
+                    let value = self.number(table, id, name);
+                    if !allowed.contains(&value) {
+                        return Err(damaged(table.file(), format!("{} {id} has {value} as its {name}", table.name())));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn file(&self, name: &str) -> &[u8] {
+        self.files.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn file_mut(&mut self, name: &'static str) -> &mut Vec<u8> {
+        self.files.entry(name).or_default()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+        self.files.iter().map(|(name, bytes)| (*name, bytes.as_slice()))
+    }
+
+    /// The files that differ from an earlier state of this game.
+    pub fn changed_files<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = (&'static str, &'a [u8])> {
+        self.files().filter(|(name, bytes)| earlier.file(name) != *bytes)
+    }
+
+    pub fn turn(&self) -> i64 {
+        word(self.file("nextturn.hst"), 18)
+    }
+
+    pub fn stamp(&self) -> String {
+        decode_text(self.file("nextturn.hst").get(..18).unwrap_or_default())
+    }
+
+    /// During a PHost 4 run, the stamp of the turn before; otherwise this turn's.
+    pub fn previous_stamp(&self) -> String {
+        decode_text(self.file("lastturn.hst").get(..18).unwrap_or_default())
+    }
+
+    /// The parts of the files that tell one state of the game from another, whatever its stamp.
+    pub fn core(&self) -> [&[u8]; 4] {
+        let blocks = self.file(AUXDATA).get(auxdata::HEADER..).unwrap_or_default();
+        [self.file("ship.hst"), self.file("pdata.hst"), self.file("bdata.hst"), blocks]
+    }
+
+    pub fn count(&self, table: Table) -> i64 {
+        let in_file = (self.file(table.file()).len() - table.header()) / table.record_size();
+        (if table == Table::Ship { in_file.min(MOST_SHIPS) } else { table.least_count() }) as i64
+    }
+
+    fn span(table: Table, id: i64) -> Range<usize> {
+        let start = table.header() + table.record_size() * (id.clamp(1, 2 * MOST_SHIPS as i64) as usize - 1);
+        start..if id < 1 { start } else { start + table.record_size() }
+    }
+
+    /// Empty for an id that the file has no room for.
+    pub fn record(&self, table: Table, id: i64) -> &[u8] {
+        self.file(table.file()).get(Self::span(table, id)).unwrap_or_default()
+    }
+
+    pub fn record_mut(&mut self, table: Table, id: i64) -> &mut [u8] {
+        self.file_mut(table.file()).get_mut(Self::span(table, id)).unwrap_or_default()
+    }
+
+    pub fn number(&self, table: Table, id: i64, name: &str) -> i64 {
+        table.number(self.record(table, id), name)
+    }
+
+    pub fn exists(&self, table: Table, id: i64) -> bool {
+        let is_on_the_map = |[xs, ys]: [RangeInclusive<i64>; 2]| matches!(self.position(id), [x, y] if xs.contains(&x) && ys.contains(&y));
+        (1..=self.count(table)).contains(&id)
+            && match table {
+                Table::Ship => self.number(table, id, "owner") != 0,
+                Table::Planet => {
+                    self.number(table, id, "id") != 0 && self.config.wraparound().is_none_or(is_on_the_map)
+                }
+                // A base can outlast its planet's colony, but does not count then.
+                Table::Base => {
+                    self.number(table, id, "owner") != 0
+                        && self.exists(Table::Planet, id)
+                        && self.number(Table::Planet, id, "owner") != 0
+                }
+                _ => true,
+            }
+    }
+
+    pub fn ids(&self, table: Table) -> impl Iterator<Item = i64> {
+        (1..=self.count(table)).filter(move |&id| self.exists(table, id))
+    }
+
+    pub fn position(&self, planet: i64) -> [i64; 2] {
+        [0, 2].map(|axis| word(self.file("xyplan.dat"), 6 * (planet.max(1) as usize - 1) + axis))
+    }
+
+    pub fn planet_name(&self, planet: i64) -> String {
+        self.name("planet.nm", 0, planet).unwrap_or_else(|| "Planet".to_owned())
+    }
+
+    pub fn player_name(&self, player: i64) -> String {
+        self.name("race.nm", 330, player).unwrap_or_else(|| format!("Player {player}"))
+    }
+
+    fn name(&self, file: &str, start: usize, id: i64) -> Option<String> {
+        let bytes = self.file(file).get(start..)?.chunks_exact(20).nth(usize::try_from(id - 1).ok()?)?;
+        Some(decode_text(bytes)).filter(|name| !name.is_empty())
+    }
+
+    pub fn takes_part(&self, player: i64) -> bool {
+        self.file("gen.hst").len() < 68 || word(self.file("gen.hst"), 44 + 2 * player as usize) != 0
+    }
+
+    /// The hull in one of a player's 20 slots, or 0.
+    pub fn hull_in_slot(&self, player: i64, slot: i64) -> i64 {
+        let row =
+            if self.config.flag("MapTruehullByPlayerRace") { self.config.number("PlayerRace", player) } else { player };
+        let is_there = PLAYERS.contains(&row) && (1..=20).contains(&slot);
+        if is_there { word(self.file("truehull.dat"), 2 * (20 * (row - 1) + slot - 1) as usize) } else { 0 }
+    }
+
+    /// The mass of a ship's record, with its weapons, fuel and cargo.
+    pub fn total_mass(&self, ship: &[u8]) -> i64 {
+        let number = |name| Table::Ship.number(ship, name);
+        let mass = |table, kind| self.number(table, number(kind), "mass");
+        let load: i64 =
+            ["fuel", "tritanium", "duranium", "molybdenum", "supplies", "clans", "ammo"].map(number).iter().sum();
+        mass(Table::Hull, "hull_type")
+            + number("beams") * mass(Table::Beam, "beam_type")
+            + number("launchers") * mass(Table::Torpedo, "torpedo_type")
+            + load
+    }
+
+    /// All of a record's fields.
+    pub fn values(table: Table, record: &[u8]) -> impl Iterator<Item = (String, Value)> {
+        table.fields().iter().map(move |field| (field.name.clone(), field.get(record)))
+    }
+
+    /// A block of the auxiliary data; empty if it is absent.
+    pub(super) fn block(&self, kind: usize) -> &[u8] {
+        &self.file(AUXDATA)[self.block_span(kind)]
+    }
+
+    pub(super) fn block_mut(&mut self, kind: usize) -> &mut [u8] {
+        let span = self.block_span(kind);
+        &mut self.file_mut(AUXDATA)[span]
+    }
+
+    pub(super) fn grow_block(&mut self, kind: usize, size: usize) {
+        auxdata::grow(self.file_mut(AUXDATA), kind, size);
+        self.blocks = auxdata::blocks(self.file(AUXDATA)).unwrap_or_default();
+    }
+
+    fn block_span(&self, kind: usize) -> Range<usize> {
+        self.blocks.iter().find(|(other, _)| *other == kind).map_or(0..0, |(_, span)| span.clone())
+    }
+}
+
+fn missing(name: &str, location: Location) -> Diagnostic {
+    let finding = Diagnostic::error("game.missing", format!("the game has no `{name}`"));
+    match location {
+        Location::Game => finding.hint("give the directory of a PHost game in which a turn has been hosted"),
+        Location::GameOrRoot => finding.hint("if it is in PHost's root directory, give that as the second argument"),
+    }
+}

@@ -1,0 +1,283 @@
+//! Where each field lies in the fixed-size records, and what may be written to it.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use super::charset::{decode_text, encode_text};
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Table {
+    Ship,
+    Planet,
+    Base,
+    Hull,
+    Engine,
+    Beam,
+    Torpedo,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Encoding {
+    Word,
+    Long,
+    /// A word that holds 100 less the value.
+    Inverted,
+    Text(usize),
+}
+
+pub struct Field {
+    pub name: String,
+    offset: usize,
+    encoding: Encoding,
+    /// The values, or for a text the lengths, that may be written. `None` if it is only read.
+    pub range: Option<RangeInclusive<i64>>,
+}
+
+impl Table {
+    pub const ALL: [Self; 7] =
+        [Self::Hull, Self::Engine, Self::Beam, Self::Torpedo, Self::Planet, Self::Base, Self::Ship];
+
+    pub fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|table| table.name() == name)
+    }
+
+    pub fn file(self) -> &'static str {
+        self.facts().1
+    }
+
+    /// The bytes before the first record.
+    pub fn header(self) -> usize {
+        self.facts().2
+    }
+
+    pub fn record_size(self) -> usize {
+        self.facts().3
+    }
+
+    /// The number of records that the file must have. There may be more ships.
+    pub fn least_count(self) -> usize {
+        self.facts().4
+    }
+
+    fn facts(self) -> (&'static str, &'static str, usize, usize, usize) {
+        match self {
+            Self::Ship => ("ship", "ship.hst", 2, 107, 500),
+            Self::Planet => ("planet", "pdata.hst", 2, 85, 500),
+            Self::Base => ("base", "bdata.hst", 2, 156, 500),
+            Self::Hull => ("hull", "hullspec.dat", 0, 60, 105),
+            Self::Engine => ("engine", "engspec.dat", 0, 66, 9),
+            Self::Beam => ("beam", "beamspec.dat", 0, 36, 10),
+            Self::Torpedo => ("torpedo", "torpspec.dat", 0, 38, 10),
+        }
+    }
+
+    pub fn fields(self) -> &'static [Field] {
+        static FIELDS: LazyLock<[Vec<Field>; 7]> =
+            LazyLock::new(|| [ship(), planet(), base(), hull(), engine(), beam(), torpedo()]);
+        &FIELDS[self as usize]
+    }
+
+    pub fn field(self, name: &str) -> Option<&'static Field> {
+        self.fields().iter().find(|field| field.name == name)
+    }
+
+    /// A number of a record; 0 for a name that the table lacks.
+    pub fn number(self, record: &[u8], name: &str) -> i64 {
+        self.field(name).and_then(|field| field.get(record).as_integer()).unwrap_or(0)
+    }
+
+    pub fn text(self, record: &[u8], name: &str) -> String {
+        self.field(name).map(|field| field.get(record).to_string()).unwrap_or_default()
+    }
+
+    pub fn set(self, record: &mut [u8], name: &str, value: impl Into<Value>) {
+        if let Some(field) = self.field(name) {
+            field.set(record, &value.into());
+        }
+    }
+}
+
+impl Field {
+    pub fn is_text(&self) -> bool {
+        matches!(self.encoding, Encoding::Text(_))
+    }
+
+    pub fn get(&self, record: &[u8]) -> Value {
+        match self.encoding {
+            Encoding::Word => word(record, self.offset).into(),
+            Encoding::Long => i64::from(long(record, self.offset).cast_signed()).into(),
+            Encoding::Inverted => (100 - word(record, self.offset)).into(),
+            Encoding::Text(length) => {
+                decode_text(record.get(self.offset..self.offset + length).unwrap_or_default()).into()
+            }
+        }
+    }
+
+    /// Leaves the bytes alone if they already mean this value. Gives `None` if it does not fit them.
+    pub fn set(&self, record: &mut [u8], value: &Value) -> Option<()> {
+        let bytes = match self.encoding {
+            _ if self.get(record) == *value => return Some(()),
+            Encoding::Word => i16::try_from(value.as_integer()?).ok()?.to_le_bytes().to_vec(),
+            Encoding::Long => i32::try_from(value.as_integer()?).ok()?.to_le_bytes().to_vec(),
+            Encoding::Inverted => i16::try_from(100i64.checked_sub(value.as_integer()?)?).ok()?.to_le_bytes().to_vec(),
+            Encoding::Text(length) => {
+                let mut bytes = encode_text(value.as_text()?).filter(|bytes| bytes.len() <= length)?;
+                bytes.resize(length, b' ');
+                bytes
+            }
+        };
+        put(record, self.offset, &bytes);
+        Some(())
+    }
+}
+
+/// A signed word; 0 past the end.
+pub fn word(bytes: &[u8], offset: usize) -> i64 {
+    bytes.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |word| i16::from_le_bytes(*word).into())
+}
+
+pub fn unsigned_word(bytes: &[u8], offset: usize) -> usize {
+    usize::from(word(bytes, offset) as u16)
+}
+
+pub fn long(bytes: &[u8], offset: usize) -> u32 {
+    bytes.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |long| u32::from_le_bytes(*long))
+}
+
+/// Overwrites bytes, unless they lie past the end.
+pub fn put(bytes: &mut [u8], offset: usize, new: &[u8]) {
+    if let Some(old) = bytes.get_mut(offset..offset + new.len()) {
+        old.copy_from_slice(new);
+    }
+}
+
+pub fn put_word(bytes: &mut [u8], offset: usize, value: i64) {
+    put(bytes, offset, &(value as i16).to_le_bytes());
+}
+
+/// Fields that follow each other from an offset on.
+fn run(offset: usize, encoding: Encoding, names: &str, range: Option<RangeInclusive<i64>>) -> Vec<Field> {
+    let width = if encoding == Encoding::Long { 4 } else { 2 };
+    let field = |(index, name): (usize, &str)| Field {
+        name: name.to_owned(),
+        offset: offset + width * index,
+        encoding,
+        range: range.clone(),
+    };
+    names.split(' ').enumerate().map(field).collect()
+}
+
+fn fixed(offset: usize, names: &str) -> Vec<Field> {
+    run(offset, Encoding::Word, names, None)
+}
+
+fn words(offset: usize, names: &str, range: RangeInclusive<i64>) -> Vec<Field> {
+    run(offset, Encoding::Word, names, Some(range))
+}
+
+fn longs(offset: usize, names: &str, most: i64) -> Vec<Field> {
+    run(offset, Encoding::Long, names, Some(0..=most))
+}
+
+fn text(offset: usize, name: &str, length: usize, is_writable: bool) -> Vec<Field> {
+    run(offset, Encoding::Text(length), name, is_writable.then_some(0..=length as i64))
+}
+
+fn store(offset: usize, part: &str, types: usize) -> Vec<Field> {
+    words(offset, &(1..=types).map(|number| format!("{part}_{number}")).collect::<Vec<_>>().join(" "), 0..=10_000)
+}
+
+fn all<const N: usize>(runs: [Vec<Field>; N]) -> Vec<Field> {
+    runs.into_iter().flatten().collect()
+}
+
+const WORD: i64 = i16::MAX as i64;
+const BILLION: i64 = 1_000_000_000;
+
+fn ship() -> Vec<Field> {
+    all([
+        fixed(0, "id owner"),
+        text(4, "friendly_code", 3, true),
+        words(7, "warp", 0..=9),
+        words(9, "waypoint_dx waypoint_dy", -3000..=3000),
+        words(13, "x y", 1..=10_000),
+        words(17, "engine_type", 1..=9),
+        fixed(19, "hull_type"),
+        words(21, "beam_type", 0..=10),
+        words(23, "beams", 0..=WORD),
+        fixed(25, "bays"),
+        words(27, "torpedo_type", 0..=10),
+        words(29, "ammo launchers", 0..=WORD),
+        words(33, "mission", 0..=10_000),
+        words(35, "enemy", 0..=11),
+        words(37, "tow", 0..=10_000),
+        words(39, "damage", 0..=150),
+        words(41, "crew clans", 0..=WORD),
+        text(45, "name", 20, true),
+        words(65, "fuel tritanium duranium molybdenum supplies", 0..=WORD),
+        fixed(101, "transfer_ship"),
+        words(103, "intercept money", 0..=10_000),
+    ])
+}
+
+fn planet() -> Vec<Field> {
+    all([
+        fixed(0, "owner id"),
+        text(4, "friendly_code", 3, true),
+        words(7, "mines factories defense", 0..=10_000),
+        longs(13, "fuel tritanium duranium molybdenum", BILLION),
+        longs(29, "clans", 250_000),
+        longs(33, "supplies money ground_fuel ground_tritanium ground_duranium ground_molybdenum", BILLION),
+        words(
+            57,
+            "density_fuel density_tritanium density_duranium density_molybdenum colonist_tax native_tax",
+            0..=100,
+        ),
+        words(69, "colonist_happiness native_happiness", -300..=100),
+        words(73, "native_government", 0..=9),
+        longs(75, "natives", 250_000),
+        words(79, "native_race", 0..=9),
+        run(81, Encoding::Inverted, "temperature", Some(0..=100)),
+    ])
+}
+
+fn base() -> Vec<Field> {
+    all([
+        fixed(0, "id owner"),
+        words(4, "defense", 0..=2000),
+        words(6, "damage", 0..=100),
+        words(8, "engine_tech hull_tech beam_tech torpedo_tech", 1..=10),
+        store(16, "engines", 9),
+        store(34, "hulls", 20),
+        store(74, "beams", 10),
+        store(94, "launchers", 10),
+        store(114, "torpedoes", 10),
+        words(134, "fighters", 0..=1000),
+        fixed(136, "shipyard_ship shipyard_action"),
+        words(140, "mission", 0..=6),
+        fixed(142, "order_hull_slot order_engine_type order_beam_type order_beams order_torpedo_type order_launchers"),
+    ])
+}
+
+fn hull() -> Vec<Field> {
+    let numbers = "tritanium duranium molybdenum tank crew engines mass tech hold bays max_launchers max_beams money";
+    all([text(0, "name", 30, false), fixed(34, numbers)])
+}
+
+fn engine() -> Vec<Field> {
+    all([text(0, "name", 20, false), fixed(20, "money tritanium duranium molybdenum tech")])
+}
+
+fn beam() -> Vec<Field> {
+    all([text(0, "name", 20, false), fixed(20, "money tritanium duranium molybdenum mass tech")])
+}
+
+/// All but `price` is that of a launcher.
+fn torpedo() -> Vec<Field> {
+    all([text(0, "name", 20, false), fixed(20, "price money tritanium duranium molybdenum mass tech")])
+}

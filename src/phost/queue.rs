@@ -1,0 +1,100 @@
+//! The build queue.
+
+use super::game::{AUXDATA, Game, damaged};
+use super::layout::{Table, long, put, put_word, word};
+use crate::diagnostic::Diagnostic;
+
+const BLOCK: usize = 4;
+const ENTRY_SIZE: usize = 26;
+const HIGHEST_PRIORITY: u32 = i32::MAX as u32;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct QueueEntry(pub [u8; ENTRY_SIZE]);
+
+impl QueueEntry {
+    /// The words of an entry. `hull` is a slot of the owner's, but a hull's number for a clone.
+    pub const WORDS: [&str; 9] =
+        ["base", "hull", "engine_type", "beam_type", "beams", "torpedo_type", "launchers", "clone", "owner"];
+
+    pub fn get(&self, name: &str) -> i64 {
+        Self::WORDS.iter().position(|known| *known == name).map_or(0, |index| word(&self.0, 2 * index))
+    }
+
+    pub fn set(&mut self, name: &str, value: i64) -> Option<()> {
+        Self::WORDS.iter().position(|known| *known == name).map(|index| put_word(&mut self.0, 2 * index, value))
+    }
+
+    pub fn priority(&self) -> u32 {
+        long(&self.0, 18)
+    }
+
+    pub fn set_priority(&mut self, priority: u32) {
+        put(&mut self.0, 18, &priority.to_le_bytes());
+    }
+}
+
+impl Game {
+    /// Next to be built first.
+    pub fn queue(&self) -> Vec<QueueEntry> {
+        let entries = self.block(BLOCK).as_chunks().0.iter().copied().map(QueueEntry);
+        entries.take_while(|entry| entry.get("base") != 0).collect()
+    }
+
+    pub(super) fn check_queue(&self) -> Result<(), Diagnostic> {
+        match self.queue().iter().find(|entry| !(1..=500).contains(&entry.get("base"))) {
+            Some(entry) => Err(damaged(AUXDATA, format!("its build queue names a base {}", entry.get("base")))),
+            None => Ok(()),
+        }
+    }
+
+    /// The hull that an entry builds, or 0.
+    pub fn hull_of(&self, entry: &QueueEntry) -> i64 {
+        let hull = if entry.get("clone") == 0 {
+            self.hull_in_slot(entry.get("owner"), entry.get("hull"))
+        } else {
+            entry.get("hull")
+        };
+        if self.exists(Table::Hull, hull) { hull } else { 0 }
+    }
+
+    /// The ship that an entry clones. PHost 3 does not note it, nor PHost 4 at first.
+    pub fn source_of(&self, entry: &QueueEntry) -> Option<i64> {
+        let is_source = |&id: &i64| {
+            let number = |name| self.number(Table::Ship, id, name);
+            self.record(Table::Ship, id)[4..7].eq_ignore_ascii_case(b"cln")
+                && [number("x"), number("y")] == self.position(entry.get("base"))
+                && [number("owner"), number("hull_type")] == [entry.get("owner"), entry.get("hull")]
+        };
+        match entry.get("clone") {
+            0 => None,
+            id if id > 0 && self.file(AUXDATA).first() == Some(&4) => {
+                Some(id).filter(|&id| self.exists(Table::Ship, id))
+            }
+            _ => self.ids(Table::Ship).find(is_source),
+        }
+    }
+
+    /// Puts `first` at the front, with priorities that fall and lie above all of `rest`, so that the
+    /// order holds whether or not PHost sorts the queue again.
+    pub fn set_queue(&mut self, mut first: Vec<QueueEntry>, mut rest: Vec<QueueEntry>) {
+        if !first.is_empty() {
+            let ceiling = HIGHEST_PRIORITY - first.len() as u32;
+            rest.iter_mut().for_each(|entry| entry.set_priority(entry.priority().min(ceiling)));
+        }
+        let mut floor = rest.iter().map(QueueEntry::priority).max().unwrap_or(0);
+        for (ahead, entry) in first.iter_mut().enumerate().rev() {
+            floor = entry.priority().min(HIGHEST_PRIORITY - ahead as u32).max(floor + 1);
+            entry.set_priority(floor);
+        }
+        let (old_length, mut entries) = (self.queue().len(), first.into_iter().chain(rest));
+        for (index, slot) in self.block_mut(BLOCK).as_chunks_mut().0.iter_mut().enumerate() {
+            match entries.next() {
+                Some(entry) => *slot = entry.0,
+                None => put_word(slot, 0, 0),
+            }
+            if word(slot, 0) == 0 && index + 1 >= old_length {
+                break;
+            }
+        }
+    }
+}

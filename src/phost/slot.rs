@@ -1,0 +1,157 @@
+//! Taking a ship out of the game and putting it back, with all that other files know of it.
+
+use std::ops::Range;
+
+use super::game::Game;
+use super::layout::{Table, long, put, put_word, unsigned_word};
+
+const FUNCTIONS: usize = 7;
+const EXPERIENCE: usize = 9;
+const NEW_EXPERIENCE: usize = 103;
+const REMOTE_CONTROL: usize = 6;
+const FUNCTION_DEFINITIONS: usize = 13;
+/// Bits that stand for entries of the definitions: the narrow form, and the wide one.
+const LEVEL_FUNCTIONS: [usize; 2] = [12, 14];
+const CONTROL_FORBIDDEN: usize = 0x8000;
+const MOST_EXPERIENCE: u32 = 1_000_000_000;
+
+/// A ship apart from any slot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShipImage {
+    pub record: Vec<u8>,
+    pub experience: u32,
+    pub functions: u64,
+    pub level_functions: Vec<LevelFunction>,
+    pub forbids_remote_control: bool,
+}
+
+/// A ship function that needs experience: its block, its bit, and what that bit meant.
+pub type LevelFunction = [u32; 3];
+
+impl Game {
+    /// A ship's bytes in a block.
+    fn entry(&self, block: usize, id: i64) -> Range<usize> {
+        let bytes = self.block(block);
+        let (start, width) = match block {
+            3 | REMOTE_CONTROL => (2, 2),
+            EXPERIENCE | NEW_EXPERIENCE => (0, 4),
+            14 => (2, unsigned_word(bytes, 0)),
+            // Its layout is not known, so its size has to tell.
+            101 if bytes.len().is_multiple_of(999) => (0, bytes.len() / 999),
+            101 if bytes.len().is_multiple_of(1000) => (bytes.len() / 1000, bytes.len() / 1000),
+            101 => (0, 0),
+            _ => (0, 8),
+        };
+        let end = start + width * id as usize;
+        let room = if block == REMOTE_CONTROL { bytes.len() / 2 } else { bytes.len() };
+        if end <= room { end - width..end } else { 0..0 }
+    }
+
+    fn entry_bytes(&self, block: usize, id: i64) -> &[u8] {
+        &self.block(block)[self.entry(block, id)]
+    }
+
+    fn entry_mut(&mut self, block: usize, id: i64) -> &mut [u8] {
+        let span = self.entry(block, id);
+        &mut self.block_mut(block)[span]
+    }
+
+    /// With what it has gained in this run.
+    pub fn experience(&self, id: i64) -> u32 {
+        long(self.entry_bytes(EXPERIENCE, id), 0)
+            .saturating_add(long(self.entry_bytes(NEW_EXPERIENCE, id), 0))
+            .min(MOST_EXPERIENCE)
+    }
+
+    pub fn image(&self, id: i64) -> ShipImage {
+        let bits = |block: usize| {
+            let bytes = self.entry_bytes(block, id);
+            let set = (0..8 * bytes.len()).filter(move |bit| bytes[bit / 8] >> (bit % 8) & 1 == 1);
+            set.map(move |bit| [block as u32, bit as u32, self.definition(bit)])
+        };
+        ShipImage {
+            record: self.record(Table::Ship, id).to_vec(),
+            experience: self.experience(id),
+            functions: self.entry_bytes(FUNCTIONS, id).first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes)),
+            level_functions: LEVEL_FUNCTIONS.into_iter().flat_map(bits).collect(),
+            forbids_remote_control: unsigned_word(self.entry_bytes(REMOTE_CONTROL, id), 0) & CONTROL_FORBIDDEN != 0,
+        }
+    }
+
+    fn definition(&self, bit: usize) -> u32 {
+        long(self.block(FUNCTION_DEFINITIONS), 4 * bit)
+    }
+
+    /// Frees a slot in every file. References to it are the caller's to clear.
+    pub fn clear_slot(&mut self, id: i64) {
+        let record = self.record_mut(Table::Ship, id);
+        record.fill(0);
+        put_word(record, 0, id);
+        for block in [3, REMOTE_CONTROL, FUNCTIONS, EXPERIENCE, 12, 14, 101, NEW_EXPERIENCE, 106] {
+            self.entry_mut(block, id).fill(0);
+        }
+        let (controller, index) = (self.entry(REMOTE_CONTROL, id), id as usize - 1);
+        let remote_control = self.block_mut(REMOTE_CONTROL);
+        put(remote_control, remote_control.len() / 2 + controller.start, &[0, 0][..controller.len()]);
+        let cloaks = self.file_mut("cloakc.hst");
+        let ships = cloaks.len() / 4;
+        [index, ships + index].into_iter().filter(|_| index < ships).for_each(|entry| put_word(cloaks, 2 * entry, 0));
+        put(self.file_mut("shipxy.hst"), 8 * index, &[0; 8]);
+    }
+
+    /// Puts a ship into a slot, over any leftovers. Gives the number of its functions that this
+    /// game no longer defines.
+    pub fn fill_slot(&mut self, id: i64, image: &ShipImage) -> usize {
+        self.extend_to(id);
+        self.clear_slot(id);
+        put(self.record_mut(Table::Ship, id), 2, &image.record[2..]);
+        self.update_position(id);
+        for (block, bytes) in
+            [(EXPERIENCE, &image.experience.to_le_bytes()[..]), (FUNCTIONS, &image.functions.to_le_bytes())]
+        {
+            if bytes.iter().any(|&byte| byte != 0) && self.entry(block, id).is_empty() {
+                self.grow_block(block, 999 * bytes.len());
+            }
+            put(self.entry_mut(block, id), 0, bytes);
+        }
+        if image.forbids_remote_control {
+            put_word(self.entry_mut(REMOTE_CONTROL, id), 0, CONTROL_FORBIDDEN as i64);
+        }
+        image.level_functions.iter().filter(|function| self.restore_function(id, **function).is_none()).count()
+    }
+
+    /// PHost may have renumbered the definitions since the ship left.
+    fn restore_function(&mut self, id: i64, [block, old_bit, meaning]: LevelFunction) -> Option<()> {
+        let block = Some(block as usize).filter(|block| LEVEL_FUNCTIONS.contains(block))?;
+        if block == 12 && self.entry(block, id).is_empty() {
+            self.grow_block(block, 999 * 8);
+        }
+        let block = if self.entry(block, id).is_empty() { 12 } else { block };
+        let bits = 0..8 * self.entry(block, id).len();
+        let mut candidates = Some(old_bit as usize).filter(|bit| bits.contains(bit)).into_iter().chain(bits.clone());
+        let bit = candidates.find(|&bit| self.definition(bit) == meaning)?;
+        self.entry_mut(block, id)[bit / 8] |= 1 << (bit % 8);
+        Some(())
+    }
+
+    /// Adds free slots up to an id that the limit allows but the file has no room for.
+    pub fn extend_to(&mut self, id: i64) {
+        for new in self.count(Table::Ship) + 1..=id {
+            let mut record = vec![0; Table::Ship.record_size()];
+            put_word(&mut record, 0, new);
+            let end = Table::Ship.header() + record.len() * (new as usize - 1);
+            self.file_mut(Table::Ship.file()).splice(end..end, record);
+        }
+    }
+
+    /// Brings `shipxy.hst`, which other add-ons read, in line with a ship's record.
+    pub fn update_position(&mut self, id: i64) {
+        let record = self.record(Table::Ship, id);
+        let [x, y, owner] = ["x", "y", "owner"].map(|name| Table::Ship.number(record, name));
+        let words = [x, y, owner, self.total_mass(record).min(i16::MAX.into())];
+        words
+            .into_iter()
+            .enumerate()
+            .for_each(|(index, value)| put_word(self.file_mut("shipxy.hst"), 8 * (id as usize - 1) + 2 * index, value));
+    }
+}

@@ -1,0 +1,183 @@
+//! Settings: scripts declare them, and `qvs.json` gives their values.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
+use crate::framework::{Input, InputType};
+use crate::json::{self, Spot};
+use crate::limits::Limits;
+use crate::phost::{Cost, PLAYERS, encode_text};
+use crate::source::decode;
+use crate::value::{Value, Values};
+
+pub const FILE: &str = "qvs.json";
+
+/// A setting has the type of its default.
+#[derive(Clone, Deserialize)]
+pub struct Setting {
+    pub default: Value,
+    kind: Option<Kind>,
+    min: Option<Value>,
+    max: Option<Value>,
+    options: Option<Vec<Value>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Kind {
+    /// A text such as `T3 M2`, which scripts get as a map.
+    Cost,
+    FriendlyCode,
+    /// A list of players or races, or `"all"`.
+    Numbers,
+    /// One value for each of the 11 players or races.
+    Each,
+}
+
+pub type Declarations = IndexMap<String, Setting>;
+
+impl Setting {
+    /// A declaration is a map with `default` in it, or else just the default.
+    pub fn is_declaration(value: &Value) -> bool {
+        matches!(value, Value::Map(map) if map.contains_key("default"))
+    }
+
+    /// The value as scripts get it.
+    pub fn accept(&self, name: &str, value: &Value) -> Result<Value, Diagnostic> {
+        let wrong = |wanted: &str| {
+            Diagnostic::error("input.type", format!("`{name}` must be {wanted}, not {}", value.quoted()))
+        };
+        match self.kind {
+            Some(Kind::Cost) => value
+                .as_text()
+                .and_then(Cost::parse)
+                .map(Value::from)
+                .ok_or_else(|| wrong(r#"a cost such as "T3 M2 S5 $10""#)),
+            Some(Kind::FriendlyCode) => {
+                friendly_code(value).ok_or_else(|| wrong("a friendly code of three characters"))
+            }
+            Some(Kind::Numbers) => numbers(value).ok_or_else(|| wrong(r#"a list of numbers from 1 to 12, or "all""#)),
+            Some(Kind::Each) => {
+                let each = self
+                    .each(value)
+                    .ok_or_else(|| wrong(r#"one value, a list of up to 11, or an object such as { "3": ... }"#))?;
+                Ok(each.iter().map(|value| self.plain(name, value)).collect::<Result<Vec<_>, _>>()?.into())
+            }
+            None => self.plain(name, value),
+        }
+    }
+
+    fn plain(&self, name: &str, value: &Value) -> Result<Value, Diagnostic> {
+        let Some(value_type) = InputType::of(&self.default) else {
+            let wrong = || {
+                Diagnostic::error(
+                    "input.type",
+                    format!("`{name}` must be {}, not {}", self.default.kind(), value.quoted()),
+                )
+            };
+            return Some(value.clone()).filter(|value| value.kind() == self.default.kind()).ok_or_else(wrong);
+        };
+        Input::of_type(value_type, self.min.clone(), self.max.clone(), self.options.clone()).accept(name, value)
+    }
+
+    /// As in `pconfig.src`, a list's last value fills the rest.
+    fn each(&self, value: &Value) -> Option<Vec<Value>> {
+        match value {
+            Value::List(items) if items.len() > 11 => None,
+            Value::List(items) => (0..11).map(|index| items.get(index).or(items.last()).cloned()).collect(),
+            Value::Map(map) if map.keys().any(|key| !PLAYERS.clone().any(|player| player.to_string() == *key)) => None,
+            Value::Map(map) => {
+                Some(PLAYERS.map(|player| map.get(&player.to_string()).unwrap_or(&self.default).clone()).collect())
+            }
+            single => Some(vec![single.clone(); 11]),
+        }
+    }
+}
+
+pub fn friendly_code(value: &Value) -> Option<Value> {
+    let is_code =
+        |text: &&str| encode_text(text).is_some_and(|bytes| bytes.len() == 3) && !text.contains(char::is_whitespace);
+    value.as_text().filter(is_code).map(Value::from)
+}
+
+pub fn numbers(value: &Value) -> Option<Value> {
+    let number = |item: &Value| item.as_integer().filter(|number| (1..=12).contains(number)).map(Value::from);
+    match value {
+        Value::Text(text) if &**text == "all" => Some((1..=12).map(Value::from).collect::<Vec<_>>().into()),
+        Value::List(items) => items.iter().map(number).collect::<Option<Vec<_>>>().map(Value::from),
+        _ => None,
+    }
+}
+
+/// Every setting's value.
+#[derive(Clone)]
+pub struct Settings(Arc<BTreeMap<String, Value>>);
+
+impl Settings {
+    /// With `is_incomplete`, a script could not be loaded, so an unknown key may be one of its settings.
+    pub fn read(
+        declared: &Declarations,
+        file: Option<&[u8]>,
+        is_incomplete: bool,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let (limits, mut findings) = (Limits::default(), Findings::default());
+        let spot = file.and_then(|bytes| {
+            json::parse(&decode(FILE, bytes, limits.json_bytes, &mut findings)?, limits.nesting, &mut findings)
+        });
+        let given =
+            spot.as_ref().and_then(|spot| json::decode::<Values>(spot, &mut findings)).map(|decoded| decoded.value);
+        let settings =
+            Self::of(declared, &given.unwrap_or_default(), &spot.unwrap_or_default(), is_incomplete, &mut findings);
+        if findings.errors() > 0 {
+            return Err(Error::invalid(findings.sorted()));
+        }
+        warnings.extend(findings.sorted());
+        Ok(settings)
+    }
+
+    pub fn of(
+        declared: &Declarations,
+        given: &Values,
+        spot: &Spot,
+        is_incomplete: bool,
+        findings: &mut Findings,
+    ) -> Self {
+        for key in given.keys().filter(|key| !declared.contains_key(*key) && *key != "$schema") {
+            let finding = Diagnostic::error("json.unknown-key", format!("there is no setting `{key}`"))
+                .suggest(key, declared.keys());
+            let finding = match is_incomplete {
+                true => Diagnostic { severity: Severity::Warning, ..finding }
+                    .hint("it may belong to a script that could not be loaded"),
+                false => finding,
+            };
+            findings.push(spot.key(key).mark_key(finding));
+        }
+        let value = |(name, setting): (&String, &Setting)| {
+            let accepted = setting.accept(name, given.get(name).unwrap_or(&setting.default));
+            Some((name.clone(), findings.keep(accepted.map_err(|finding| spot.key(name).mark(finding)))?))
+        };
+        Self(Arc::new(declared.iter().filter_map(value).collect()))
+    }
+
+    pub fn get(&self, name: &str) -> Result<&Value, Diagnostic> {
+        self.0.get(name).ok_or_else(|| unknown_setting(name, self.0.keys()))
+    }
+
+    /// The setting that `#{ setting: "name" }` stands for, or else the value itself.
+    pub fn resolve<'a>(&'a self, value: &'a Value) -> &'a Value {
+        named_setting(value).and_then(|name| self.0.get(name)).unwrap_or(value)
+    }
+}
+
+pub fn named_setting(value: &Value) -> Option<&str> {
+    if let Value::Map(map) = value { map.get("setting")?.as_text() } else { None }
+}
+
+pub fn unknown_setting<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
+    Diagnostic::error("reference.setting", format!("there is no setting `{name}`")).suggest(name, known)
+}

@@ -1,0 +1,75 @@
+//! The files that a game needs before its first QVS turn. Nothing that a host has written is lost.
+
+use indexmap::IndexMap;
+
+use super::disk::Disk;
+use super::overlay::Rules;
+use super::settings::{self, Settings};
+use super::sketch::Sketch;
+use crate::diagnostic::Result;
+use crate::json::Spot;
+use crate::phost::{decode_text, encode_text};
+use crate::shipped;
+
+/// The example that a host gets to edit, and its message and scenario.
+const EXAMPLE: &str = "salvage";
+
+/// The files to write, by path. It can be run again to add a new mission's line and code.
+pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Vec<(String, Vec<u8>)>> {
+    let program = &rules.program;
+    let mut files = Vec::new();
+    let written = disk.find(settings::FILE)?;
+    let settings = Settings::read(&program.settings, written.as_deref(), !rules.findings.is_empty(), &mut Vec::new())?;
+    if written.is_none() {
+        let defaults: IndexMap<_, _> =
+            program.settings.iter().map(|(name, setting)| (name, &setting.default)).collect();
+        let lines: Vec<_> = defaults
+            .iter()
+            .map(|(name, default)| format!("  {}: {}", serde_json::json!(name), default.quoted()))
+            .collect();
+        files.push((settings::FILE.to_owned(), format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes()));
+        let example = shipped::files("qvs").into_iter().filter(|(path, _)| path.contains(EXAMPLE));
+        for (path, bytes) in example.map(|(path, bytes)| (format!("qvs/{path}"), bytes)) {
+            files.extend(disk.get(&path)?.is_none().then(|| (path, bytes.to_vec())));
+        }
+    }
+    // Before the first turn there is no game to read yet, and each player has the race of his number.
+    let game = disk.game(root).or_else(|_| Sketch::default().game(&Spot::default()))?;
+    let mut missions: Vec<_> =
+        program.rules.iter().filter(|rule| rule.is_on(&settings)).filter_map(|rule| rule.mission.as_ref()).collect();
+    missions.sort_by_key(|mission| mission.number);
+    // Clients read only three digits.
+    let lines =
+        missions.iter().filter(|mission| mission.number <= 999).map(|mission| mission.client_line(&game, &settings));
+    files.extend(with_lines(disk, root, "mission.ini", lines, |line| line.split_whitespace().take(1).collect())?);
+    let codes = missions.iter().filter_map(|mission| mission.friendly_code(&settings)).map(str::to_owned);
+    files.extend(with_lines(disk, root, "xtrfcode.txt", codes, |line| line.split_whitespace().collect())?);
+    Ok(files)
+}
+
+/// The file with those lines added whose keys it lacks. A copy in the game hides the root's, so it starts as that.
+fn with_lines(
+    disk: &dyn Disk,
+    root: &dyn Disk,
+    name: &str,
+    lines: impl Iterator<Item = String>,
+    keys: fn(&str) -> Vec<&str>,
+) -> Result<Option<(String, Vec<u8>)>> {
+    let old = disk.find(name)?.map_or_else(|| root.find(name), |bytes| Ok(Some(bytes)))?.unwrap_or_default();
+    let mut bytes = old.split(|&byte| byte == 0x1a).next().unwrap_or_default().to_vec();
+    let ending: &[u8] = if bytes.contains(&b'\n') && !bytes.contains(&b'\r') { b"\n" } else { b"\r\n" };
+    let mut known: Vec<String> = bytes.split(|&byte| byte == b'\n').map(decode_text).collect();
+    let old_lines = known.len();
+    for line in lines {
+        if !known.iter().any(|other| keys(other).iter().any(|key| keys(&line).contains(key))) {
+            bytes.extend(bytes.last().filter(|&&last| last != b'\n').map_or(&[][..], |_| ending));
+            bytes.extend(
+                line.chars()
+                    .flat_map(|character| encode_text(&character.to_string()).unwrap_or(vec![b'?']))
+                    .chain(ending.iter().copied()),
+            );
+            known.push(line);
+        }
+    }
+    Ok(Some((disk.name_of(name)?, bytes)).filter(|_| known.len() > old_lines))
+}
