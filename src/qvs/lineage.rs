@@ -136,7 +136,7 @@ impl<'a> History<'a> {
             return Ok(Start { state: run.state, parent: Some(number), ..Start::default() });
         }
         let note = format!(
-            "The game went on without the run of turn {turn}: {} that it took out are still in play. Its swaps do not count.",
+            "The game went on without the run of turn {turn}: it still has {} that the run took out. Those swaps do not count.",
             counted(still_in_play, "ship"),
         );
         Ok(Start { notes: vec![note], ..self.after(run.parent)? })
@@ -158,7 +158,7 @@ impl<'a> History<'a> {
         if !start.state.stored.is_empty() {
             let ships = counted(start.state.stored.len(), "stored ship");
             start.notes.push(format!(
-                "`{FOLDER}` is empty, so {ships} came from the `vslots` files. Priorities and kept values are lost."
+                "`{FOLDER}` is empty, so {ships} came from the `vslots` files. All else that QVS kept is lost."
             ));
         }
         Ok(start)

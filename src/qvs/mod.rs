@@ -33,3 +33,6 @@ pub use run::{Standing, run};
 pub use setup::set_up;
 pub use sketch::{Patch, Sketch, build_from_queue};
 pub use state::FOLDER as STATE_FOLDER;
+
+#[cfg(test)]
+mod tests;

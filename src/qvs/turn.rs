@@ -177,7 +177,9 @@ impl<'a> Turn<'a> {
         let is_granted = |build: &Element| self.granted.iter().any(|position| position.to_string() == build.id());
         let held =
             possible.iter().filter(|build| !is_granted(build)).filter_map(|build| self.world.store.resolve(build));
-        let q = |build: &Record| self.report.players.iter().find(|other| other.player == build.number("owner")).map_or(0.0, |owner| owner.q);
+        let q = |build: &Record| {
+            self.report.players.iter().find(|other| other.player == build.number("owner")).map_or(0.0, |owner| owner.q)
+        };
         let mut held: Vec<_> = held.map(|build| (q(build), build.number("owner"), build.number("base_id"))).collect();
         held.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.report.held = held.into_iter().map(|(.., base)| base).collect();

@@ -11,6 +11,7 @@ mod mutation;
 mod play;
 mod pools;
 mod properties;
+mod qvs;
 mod sandbox;
 mod saves;
 mod scenarios;

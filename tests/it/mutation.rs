@@ -15,7 +15,7 @@ pub fn wrong_expectations(scenario: &Json) -> Vec<Json> {
             Json::String(text) => json!(format!("{text}x")),
             _ => json!([{ "op": "delete" }]),
         };
-        wrong["id"] = json!(pointer);
+        wrong["id"] = json!(format!("{}{pointer}", scenario["id"].as_str().unwrap()));
         wrong
     };
     pointers.into_iter().filter(|pointer| pointer.contains("/expected")).map(spoil).collect()

@@ -98,18 +98,20 @@ fn results_are_in_order_whatever_the_number_of_threads() {
     assert_eq!(json!(run(7)), json!(serial));
 }
 
-#[test]
-fn every_shipped_expectation_can_fail() {
-    let files = shipped("keeper");
-    let mut broken = 0;
-    for (path, text) in files.iter().filter(|(path, _)| path.starts_with("scenarios")) {
-        for scenario in serde_json::from_str::<Vec<Json>>(text).unwrap() {
-            let rules: Files = files.iter().filter(|(path, _)| !path.starts_with("scenarios")).cloned().collect();
-            let wrong: Vec<Json> = crate::mutation::wrong_expectations(&scenario);
-            let report = Suite::load(&load(with(rules, path, json!(wrong)))).run(&RunOptions::default());
-            assert_eq!(report.failed(), wrong.len(), "{scenario}");
-            broken += wrong.len();
-        }
-    }
-    assert!(broken > 50);
+#[rstest]
+#[case("keeper", 1)]
+#[case("dispatch", 1)]
+#[case::a_sample_of("qvs", 7)]
+fn every_shipped_expectation_can_fail(#[case] set: &str, #[case] step: usize) {
+    let (scenarios, rules): (Files, Files) =
+        shipped(set).into_iter().partition(|(path, _)| path.starts_with("scenarios"));
+    let scenarios = scenarios.iter().flat_map(|(_, text)| serde_json::from_str::<Vec<Json>>(text).unwrap());
+    let wrong: Vec<Json> =
+        scenarios.flat_map(|scenario| crate::mutation::wrong_expectations(&scenario)).step_by(step).collect();
+    let (_, report) = Folder::new(with(rules, "scenarios/wrong.json", json!(wrong))).json("test");
+    // A line that may be one of several is still right with one of them wrong.
+    let is_alternative = |outcome: &&Json| outcome["id"].as_str().unwrap().contains("/expectedSaid/0/");
+    let outcomes = report["scenarios"].as_array().unwrap();
+    assert_eq!(outcomes.iter().filter(|outcome| !is_alternative(outcome) && outcome["status"] == "passed").count(), 0);
+    assert!(wrong.len() > 15 && outcomes.len() == wrong.len());
 }
