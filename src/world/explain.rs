@@ -29,7 +29,12 @@ struct Explainer<'a> {
 impl Explainer<'_> {
     fn name(&self, element: usize, key: &str) -> String {
         let record = self.world.store.record(element);
-        if element == self.subject { key.to_owned() } else { format!("{}.{key}", record.element.id()) }
+        match record.element.id() {
+            _ if element == self.subject => key.to_owned(),
+            // A bare number does not say what it counts.
+            id if id.parse::<i64>().is_ok() => format!("{}/{id}.{key}", record.element.framework()),
+            id => format!("{id}.{key}"),
+        }
     }
 
     fn value(&mut self, field: Field) -> Result<Explanation> {

@@ -14,7 +14,9 @@ fn page(path: &str) -> String {
 /// Writes each block marked `file=PATH`, puts each marked `line=PATH:N` in that line's place, and holds each
 /// `console` block against what its commands print.
 #[rstest]
-fn the_examples_run_as_printed(#[values("README.md", "docs/tutorial.md", "docs/spezialtext.md")] path: &str) {
+fn the_examples_run_as_printed(
+    #[values("README.md", "docs/tutorial.md", "docs/spezialtext.md", "docs/qvs-scripts.md")] path: &str,
+) {
     let folder = Folder::new(Files::new());
     let (mut inside, mut commands) = (String::new(), 0);
     for block in page(path).split("```").skip(1).step_by(2) {
@@ -42,13 +44,16 @@ fn the_examples_run_as_printed(#[values("README.md", "docs/tutorial.md", "docs/s
     assert!(commands > 0);
 }
 
+const FILE_ENDINGS: &str = ".rhai .json .hst .dat .nm .src .ext .txt .ini .lst";
+
 /// The quoted words in the source that look like `area.kind`.
 fn dotted_words() -> BTreeSet<String> {
     let source: String =
         files_under(&repository().join("src")).iter().map(|path| fs::read_to_string(path).unwrap()).collect();
     let is_word = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
     let is_dotted = |text: &&str| text.split_once('.').is_some_and(|(area, kind)| is_word(area) && is_word(kind));
-    source.split('"').filter(is_dotted).filter(|word| !word.ends_with(".rhai")).map(str::to_owned).collect()
+    let is_file = |word: &str| FILE_ENDINGS.split(' ').any(|ending| word.to_lowercase().ends_with(ending));
+    source.split('"').filter(is_dotted).filter(|word| !is_file(word)).map(str::to_owned).collect()
 }
 
 #[test]

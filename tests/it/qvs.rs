@@ -77,7 +77,7 @@ fn a_turn_runs_once_under_either_name_and_a_dry_run_writes_nothing() {
         folder.json("qvs status g").1["stored"].as_array().unwrap().len(),
         dry["swappedOut"].as_array().unwrap().len()
     );
-    assert_has(folder.ok("qvs status g --explain 3"), "planet_weight = ");
+    assert_has(folder.ok("qvs status g --explain 3"), "─ hull/105.mass = 520");
     assert_eq!(folder.run("qvs demo g").status, 2);
 }
 
@@ -292,4 +292,15 @@ fn format_1_opens_whole(#[case] fixture: &str, #[case] path: &str, #[case] prior
     let hook = "fn before_missions(game) { let player = game.players[0]; let ship = player.stored[0]; say(`${ship.name} ${ship.mass} ${player.ships[0].priority}`); }";
     folder.write("g/qvs/rules/qvs/hooks/look.rhai", hook);
     assert_has(folder.ok("qvs run g"), &format!("host: Old Faithful 396 {priority}"));
+}
+
+#[test]
+fn a_plan_of_format_1_is_understood() {
+    let folder = demo();
+    folder.write(
+        "g/qvs-state/pending.json",
+        fs::read(repository().join("tests/fixtures/qvs-pending-format-1.json")).unwrap(),
+    );
+    folder.write("g/qvs-state/staged-pdata.hst", "stale");
+    assert_has(folder.ok("qvs run g"), "its swaps stand. Its changes to `pdata.hst` are dropped.");
 }
