@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::state::DEFAULT_PRIORITY;
 
+const HEADINGS: [&str; 3] = ["pri", "uap", "id"];
 const END_OF_FILE: char = '\x1a';
 
 /// The player whose list a file is: `plypri03.lst`, `plypri3.lst` or `PLYPRI03.LST`.
@@ -48,17 +49,28 @@ pub struct BadLine {
 /// `current` gives the order of one of the player's own ships.
 pub fn parse(text: &str, highest: i64, current: impl Fn(i64) -> Option<Order>) -> (BTreeMap<i64, Order>, Vec<BadLine>) {
     let (mut table, mut csv, mut bad) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+    let mut columns = Some([0, 1, 2]);
     for (index, line) in text.lines().enumerate() {
         let is_separator = |c: char| c.is_whitespace() || ",;\"'".contains(c);
-        let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).take(3).collect();
-        let is_decoration = |first: &&str| {
-            first.eq_ignore_ascii_case("pri") || ["--", "#", "sep="].iter().any(|start| first.starts_with(start))
-        };
-        if words.first().is_none_or(is_decoration) {
+        let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+        if is_remark(&words) {
+            continue;
+        }
+        let named = HEADINGS.map(|heading| words.iter().position(|word| word.eq_ignore_ascii_case(heading)));
+        if let ([Some(priority), Some(action), Some(id)], Err("form")) = (named, order(&words, [0, 1, 2], highest)) {
+            // Past the third column, a name with a space would shift the count.
+            columns = Some([priority, action, id]).filter(|found| found.iter().all(|&column| column < 3));
+            continue;
+        }
+        if named[0] == Some(0) {
             continue;
         }
         let is_csv = line.trim_start().split([' ', '\t']).next().is_some_and(|first| first.contains([',', ';']));
-        match order(&words, highest).and_then(|(id, order)| current(id).map(|_| (id, order)).ok_or("ship")) {
+        match columns
+            .ok_or("form")
+            .and_then(|columns| order(&words, columns, highest))
+            .and_then(|(id, order)| current(id).map(|_| (id, order)).ok_or("ship"))
+        {
             Ok((id, order)) => _ = if is_csv { &mut csv } else { &mut table }.insert(id, order),
             Err(reason) => {
                 bad.push(BadLine { number: index + 1, text: line.trim().chars().take(40).collect(), reason })
@@ -74,9 +86,18 @@ pub fn parse(text: &str, highest: i64, current: impl Fn(i64) -> Option<Order>) -
     (csv, bad)
 }
 
-fn order(words: &[&str], highest: i64) -> Result<(i64, Order), &'static str> {
+/// A spreadsheet's error value, such as `#REF!`, starts like a comment but stands for a lost priority.
+fn is_remark(words: &[&str]) -> bool {
+    match words {
+        [] => true,
+        [first, "s" | "r" | "S" | "R", ..] if first.starts_with('#') => !first[1..].starts_with(char::is_alphabetic),
+        [first, ..] => ["--", "#", "sep="].iter().any(|start| first.starts_with(start)),
+    }
+}
+
+fn order(words: &[&str], columns: [usize; 3], highest: i64) -> Result<(i64, Order), &'static str> {
     let number = |word: &str| word.replace('−', "-").parse().ok().and_then(crate::value::whole);
-    let [priority, action, id] = words else { return Err("form") };
+    let [Some(priority), Some(action), Some(id)] = columns.map(|column| words.get(column)) else { return Err("form") };
     let (priority, id) = number(priority).zip(number(id)).ok_or("form")?;
     if priority != DEFAULT_PRIORITY && !(1..=highest).contains(&priority) {
         return Err("priority");
@@ -107,11 +128,20 @@ mod tests {
     #[case(b"\xef\xbb\xbfsep=;\n\"PRI\";\"UAP\"\n;;\n\"20\";\"r\";\"7\";x")]
     #[case(b"\xff\xfe2\x000\x00,\x00r\x00,\x007\x00")]
     #[case(b"20.0,r,7.0")]
+    #[case(b"ID,UAP,PRI,Name\n7,r,20,x")]
+    #[case(b"# Mine\n20 r 7 PRI UAP ID\n#30 s 7")]
     #[case(b"5 s 7\r20 r 7")]
     #[case(b"20 r 7\n-1,s,7")]
     #[case(b"-01 s 7\n20,r,7")]
     fn reads_lists_as_people_save_them(#[case] bytes: &[u8]) {
         assert_eq!(read(bytes), (vec![(7, 20, true)], vec![]));
+    }
+
+    #[rstest]
+    #[case(b"#REF!,r,7")]
+    #[case(b"ID,UAP,Name,PRI\n20,r,7,30")]
+    fn never_guesses_a_priority(#[case] bytes: &[u8]) {
+        assert_eq!(read(bytes), (vec![], vec!["form"]));
     }
 
     #[test]
