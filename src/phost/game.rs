@@ -91,7 +91,7 @@ impl Game {
             return Err(damaged("nextturn.hst", format!("the turn is {}", self.turn())));
         }
         let has_more_ships = self.count(Table::Ship) > 500 && self.count(Table::Ship) < self.config.ship_limit();
-        if has_more_ships && (self.file("ship.hst").len() - 2) % Table::Ship.record_size() != 0 {
+        if has_more_ships && !(self.file("ship.hst").len() - 2).is_multiple_of(Table::Ship.record_size()) {
             return Err(damaged("ship.hst", "it is cut off in the middle of a ship"));
         }
         let ship_types =

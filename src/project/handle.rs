@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::runtime::Rulebook;
-use crate::state::Table;
+use crate::runtime::{Cache, Machine, Rulebook, Run};
+use crate::state::{Store, Table};
 use crate::text::Template;
 
 /// Frameworks and rules that have been checked and can run. It never changes, is cheap to clone,
@@ -15,6 +15,7 @@ pub struct Project(pub(super) Arc<Loaded>);
 
 pub struct Loaded {
     pub rules: Rulebook,
+    pub bodies: Vec<Run>,
     pub content: Arc<Table>,
     pub findings: Vec<Diagnostic>,
     /// Whether every framework file could be read in full.
@@ -39,6 +40,10 @@ impl Project {
 
     pub(crate) fn rules(&self) -> &Rulebook {
         &self.0.rules
+    }
+
+    pub(crate) fn machine<'a>(&'a self, store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Machine<'a> {
+        Machine::new(&self.0.rules, &self.0.bodies, store, cache, seed)
     }
 
     pub(crate) fn content(&self) -> &Arc<Table> {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts};
 use crate::json::Damage;
 use crate::limits::Limits;
-use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook};
+use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook, Run};
 use crate::script::{Environment, Function, RuleFiles, Scripts};
 use crate::source::{FileKind, Sources};
 use crate::state::{Origin, Store, Table};
@@ -47,9 +47,9 @@ impl Loader {
     }
 
     pub(crate) fn primitives(mut self, primitives: &'static [Primitive]) -> Self {
-        self.environment
-            .primitives
-            .extend(primitives.iter().map(|primitive| (primitive.name, primitive.parameters.len())));
+        self.environment.primitives.extend(
+            primitives.iter().map(|primitive| (primitive.signature.name, primitive.signature.parameters.len())),
+        );
         self.primitives.extend(primitives);
         self
     }
@@ -117,7 +117,7 @@ impl Loader {
             frameworks,
             blueprints,
             scripts,
-            primitives: self.primitives.clone(),
+            primitives: self.primitives.iter().map(|primitive| primitive.signature).collect(),
             templates,
             sources: sources.clone(),
             limits,
@@ -129,9 +129,10 @@ impl Loader {
         }
         let is_complete = !incomplete && rules.frameworks.values().all(|framework| !framework.lacks_names);
         lint::check(&rules, is_complete, findings);
-        let content = if findings.errors() == 0 { build_content(&rules, findings) } else { Arc::default() };
+        let bodies: Vec<Run> = self.primitives.iter().map(|primitive| primitive.run).collect();
+        let content = if findings.errors() == 0 { build_content(&rules, &bodies, findings) } else { Arc::default() };
         let findings = std::mem::take(findings).sorted();
-        Project(Arc::new(Loaded { rules, content, findings, is_complete }))
+        Project(Arc::new(Loaded { rules, bodies, content, findings, is_complete }))
     }
 }
 
@@ -164,7 +165,7 @@ fn script_paths(
     frameworks.values().map(resolve).collect()
 }
 
-fn build_content(rules: &Rulebook, findings: &mut Findings) -> Arc<Table> {
+fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> Arc<Table> {
     let (mut store, mut cache) = (Store::default(), Cache::default());
     for framework in rules.frameworks.values() {
         for (index, preset) in framework.content.iter().enumerate() {
@@ -174,7 +175,7 @@ fn build_content(rules: &Rulebook, findings: &mut Findings) -> Arc<Table> {
                 inputs: preset.parameters.clone(),
                 rolls: PoolRolls::new(),
             };
-            match Machine::new(rules, &mut store, &mut cache, 0).create(birth, Origin::Content) {
+            match Machine::new(rules, bodies, &mut store, &mut cache, 0).create(birth, Origin::Content) {
                 Ok(element) => {
                     if let Some((record, name)) = store.record_mut(element.index()).zip(preset.name.as_deref()) {
                         record.name = name.into();

@@ -1,5 +1,6 @@
 //! The state of one transaction or one read. The files beside this one give it its abilities.
 
+use super::arguments::Arguments;
 use super::cache::{Cache, Dependency, Evaluation};
 use super::extension::Extension;
 use super::rulebook::Rulebook;
@@ -7,9 +8,14 @@ use super::transaction::Transaction;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::script::Meter;
 use crate::state::{Origin, Record, Store};
+use crate::value::Value;
+
+pub type Run = fn(&mut Machine<'_>, Arguments<'_>) -> Result<Value>;
 
 pub struct Machine<'a> {
     pub rules: &'a Rulebook,
+    /// The body of each of the rules' primitives, in the same order.
+    pub(super) bodies: &'a [Run],
     pub store: &'a mut Store,
     pub(super) cache: &'a mut Cache,
     pub(super) seed: u64,
@@ -30,9 +36,10 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(rules: &'a Rulebook, store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Self {
+    pub fn new(rules: &'a Rulebook, bodies: &'a [Run], store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Self {
         Self {
             rules,
+            bodies,
             store,
             cache,
             seed,

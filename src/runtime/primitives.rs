@@ -1,7 +1,9 @@
 //! The functions that scripts call. One table registers them, checks their calls and runs them.
 
+use super::arguments::Arguments;
 use super::machine::{Machine, impure};
-use super::primitive::{Arguments, Parameter, Primitive, effectful, pure};
+use super::primitive::{Primitive, effectful, pure};
+use super::signature::{Parameter, Signature};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Dice;
 use crate::script::{Access, Host, Meter};
@@ -71,8 +73,8 @@ impl Host for Machine<'_> {
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {
-        let Primitive { name, is_impure, run, .. } = self.rules.primitives[index];
-        if *is_impure {
+        let (Signature { name, is_impure, .. }, run) = (self.rules.primitives[index], self.bodies[index]);
+        if is_impure {
             self.require_action(&format!("call `{name}`"))?;
         }
         let was_trusted = std::mem::replace(&mut self.is_trusted, index >= PRIMITIVES.len());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::primitive::Primitive;
+use super::signature::Signature;
 use crate::diagnostic::Diagnostic;
 use crate::framework::{Framework, Frameworks, unknown_framework};
 use crate::limits::Limits;
@@ -18,7 +18,7 @@ pub struct Rulebook {
     pub blueprints: Vec<Blueprint>,
     pub scripts: Scripts,
     /// The engine's own, then any extension's.
-    pub primitives: Vec<&'static Primitive>,
+    pub primitives: Vec<Signature>,
     /// By path: the template, or its syntax error.
     pub templates: BTreeMap<String, Result<Template, Diagnostic>>,
     pub sources: Sources,

@@ -51,7 +51,7 @@ impl World {
     }
 
     pub(crate) fn machine(&mut self) -> Machine<'_> {
-        let mut machine = Machine::new(self.project.rules(), &mut self.store, &mut self.cache, self.seed);
+        let mut machine = self.project.machine(&mut self.store, &mut self.cache, self.seed);
         machine.extension = self.extension.as_deref();
         machine
     }

@@ -1,0 +1,31 @@
+//! What can be known of a primitive without running it.
+
+#[derive(Clone, Copy)]
+pub struct Signature {
+    pub name: &'static str,
+    pub parameters: &'static [Parameter],
+    /// Whether only an action may call it.
+    pub is_impure: bool,
+}
+
+/// What an argument names, so that a literal one can be checked before anything runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Parameter {
+    Subject,
+    Key,
+    /// A field that a value can be stored under.
+    WrittenKey,
+    List,
+    Pool,
+    Modifier,
+    Framework,
+    /// The inputs of the framework that an earlier argument names.
+    Inputs,
+    /// An element of the list that an earlier argument names, or its id.
+    Entry,
+    Notation,
+    Template,
+    /// An element or a map that gives a template its values.
+    Supplier,
+    Other,
+}
