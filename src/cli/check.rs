@@ -4,16 +4,27 @@ use std::path::Path;
 
 use super::arguments::Check;
 use super::console::{Console, Ending, Status};
-use super::disk::{find_root, loader, read_project};
+use super::disk::{find_root, is_in_a_game, loader, read_project};
+use super::game_directory::GameDirectory;
 use super::render::{BAD, GOOD, styled};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::qvs::{self, Disk, Program};
 use crate::scenario::Suite;
 
 pub fn run(check: &Check, project: Option<&Path>, console: &mut Console) -> Ending {
-    let sources = read_project(&find_root(check.dir.as_deref().or(project), None)?, console)?;
+    let root = find_root(check.dir.as_deref().or(project), None)?;
+    let sources = read_project(&root, console)?;
     let project = loader().analyse(&sources);
     let suite = Suite::load(&project);
     let mut findings = suite.check();
+    if is_in_a_game(&root) {
+        findings.extend(qvs::strays(&project));
+        let settings = GameDirectory::open(&root.join(".."))?;
+        let settings = (&settings as &dyn Disk).find(qvs::SETTINGS_FILE).map_err(Error::from)?;
+        let program = Program::of(&project).ok().filter(|_| !findings.iter().any(Diagnostic::is_error));
+        findings
+            .extend(program.zip(settings).into_iter().flat_map(|(program, bytes)| program.check_settings_file(&bytes)));
+    }
     if sources.is_empty() {
         let finding = Diagnostic::error("project.missing", "there is nothing to check in this folder");
         findings.push(finding.hint("a project has `frameworks/`, `rules/` and `scenarios/`"));

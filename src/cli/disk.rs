@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::console::{Console, Failure};
 use super::{memory, render};
@@ -62,8 +62,12 @@ pub fn read_project(root: &Path, console: &mut Console) -> Result<Sources, Failu
     if !outside.is_empty() {
         return Err(Error::invalid(outside).into());
     }
-    let is_in_a_game = root.join(".").canonicalize().is_ok_and(|real| real.ends_with("qvs"));
-    Ok(if is_in_a_game || qvs::uses_qvs(&sources) { qvs::over_built_in(&sources) } else { sources })
+    Ok(if is_in_a_game(root) || qvs::uses_qvs(&sources) { qvs::over_built_in(&sources) } else { sources })
+}
+
+/// Whether a project is a game's `qvs` folder.
+pub fn is_in_a_game(root: &Path) -> bool {
+    root.join(".").canonicalize().is_ok_and(|real| real.ends_with("qvs"))
 }
 
 /// Reads a project's folders. Links that lead out of it are passed over, with a finding in `outside`.
@@ -73,7 +77,7 @@ pub fn read_sources(root: &Path, console: &mut Console, outside: &mut Vec<Diagno
     let real_root = root.join(".").canonicalize().map_err(|error| Failure::io("open the project", root, error))?;
     let mut folders = FileKind::ALL.map(FileKind::folder).to_vec();
     folders.dedup();
-    let mut sources = Sources::new();
+    let mut sources = if is_in_a_game(root) { names_outside(root, &folders) } else { Sources::new() };
     for folder in folders.into_iter().map(|folder| root.join(folder)).filter(|folder| folder.is_dir()) {
         let mut entries = WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
@@ -83,6 +87,7 @@ pub fn read_sources(root: &Path, console: &mut Console, outside: &mut Vec<Diagno
                 Err(error) => return Err(Failure::io("read", &folder, error)),
             };
             let path = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+
             let leaves =
                 entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|real| real.starts_with(&real_root));
             if is_ignored(entry.path()) || leaves {
@@ -104,6 +109,17 @@ pub fn read_sources(root: &Path, console: &mut Console, outside: &mut Vec<Diagno
         }
     }
     Ok(sources)
+}
+
+/// The files beside a project's folders, unread, so that a misplaced script can be pointed out.
+fn names_outside(root: &Path, folders: &[&str]) -> Sources {
+    let is_outside = |entry: &DirEntry| {
+        !is_ignored(entry.path()) && (entry.depth() > 1 || folders.iter().all(|folder| entry.file_name() != *folder))
+    };
+    let entries = WalkDir::new(root.join(".")).min_depth(1).max_depth(4).into_iter().filter_entry(is_outside).flatten();
+    let name =
+        |entry: DirEntry| Some(entry.path().strip_prefix(root.join(".")).ok()?.to_string_lossy().replace('\\', "/"));
+    entries.filter(|entry| entry.file_type().is_file()).filter_map(name).map(|path| (path, "")).collect()
 }
 
 fn is_ignored(path: &Path) -> bool {

@@ -10,7 +10,7 @@ use super::render::{HEADING, plain, styled};
 use super::save_file::written_beside;
 use super::{init, qvs_status};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::qvs::{self, Report, Rules, Scratch, Standing};
+use crate::qvs::{self, Report, Rules, Scratch, Setup, Standing};
 use crate::source::Sources;
 
 pub fn run(command: &Qvs, console: &mut Console) -> Ending {
@@ -83,7 +83,7 @@ fn print_log(report: &Report, console: &mut Console) {
 
 fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {
     let (rules, game, root) = open(directories, console)?;
-    let files = qvs::set_up(&rules, &game, &root)?;
+    let Setup { files, differing } = qvs::set_up(&rules, &game, &root)?;
     for (name, bytes) in &files {
         let path = directories.gamedir.join(name);
         match path.exists() {
@@ -96,6 +96,11 @@ fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {
         }
         console.line(plain(format!("Wrote {}", path.display())));
     }
+    for line in &differing {
+        console.line(plain(format!(
+            "mission.ini keeps its own line in place of `{line}`. Delete it there to get this one."
+        )));
+    }
     const LINE: &str = "ShipBuilding_2 = Execute *qvs %d %r";
     console
         .data(serde_json::json!({ "files": files.iter().map(|(name, _)| name).collect::<Vec<_>>(), "pconfig": LINE }));
@@ -104,6 +109,7 @@ fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {
     ));
     console.line("Before PHost 4.0k, write `ShipBuilding_2 = Execute qvsctrl.sh`, and in that file the line `qvs GAMEDIR ROOTDIR`.");
     console.report(&rules.findings);
+    console.report(&qvs::strays(&rules.program.project));
     Ok(Status::fine_if(rules.findings.is_empty()))
 }
 

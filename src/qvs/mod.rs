@@ -19,6 +19,7 @@ mod settings;
 mod setup;
 mod sketch;
 mod state;
+mod strays;
 mod to_game;
 mod to_world;
 mod turn;
@@ -30,9 +31,11 @@ pub use primitives::PRIMITIVES;
 pub use program::Program;
 pub use report::{EventKind, Report};
 pub use run::{Standing, run};
-pub use setup::set_up;
+pub use settings::FILE as SETTINGS_FILE;
+pub use setup::{Setup, set_up};
 pub use sketch::{Patch, Sketch, build_from_queue};
 pub use state::FOLDER as STATE_FOLDER;
+pub use strays::strays;
 
 #[cfg(test)]
 mod tests;

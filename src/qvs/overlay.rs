@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::program::{Program, is_rule, stand_in_path};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Result, quoted_list};
 use crate::project::Loader;
 use crate::shipped;
 use crate::source::{FileKind, Sources};
@@ -60,7 +60,11 @@ impl Rules {
         let blamed = |error| files_of(error).filter(|path| shared.contains(*path)).map(str::to_owned);
         let mut broken: BTreeSet<String> = errors.iter().filter(in_built_in_rule).flat_map(blamed).collect();
         if broken.is_empty() && is_vital {
-            broken = shared.clone();
+            // A template that fails is always named, so it is the last suspect.
+            broken = shared.iter().filter(|path| FileKind::of(path) != Some(FileKind::Template)).cloned().collect();
+            if broken.is_empty() {
+                broken = shared.clone();
+            }
         }
         if broken.is_empty() {
             return Ok(false);
@@ -80,10 +84,9 @@ fn files_of(finding: &Diagnostic) -> impl Iterator<Item = &str> {
 }
 
 fn left_out(error: Diagnostic, paths: &BTreeSet<String>) -> Diagnostic {
-    error.hint(format!(
-        "the turn runs without {}; a built-in file of that path stands in",
-        crate::diagnostic::quoted_list(paths)
-    ))
+    let replaces_one = built_in().iter().any(|(known, _)| paths.contains(known));
+    let instead = if replaces_one { "; a built-in file of that path stands in" } else { "" };
+    error.hint(format!("the turn runs without {}{instead}", quoted_list(paths)))
 }
 
 fn load_what_works(loader: &Loader, overlay: &mut Sources, findings: &mut Vec<Diagnostic>) -> Result<Program> {

@@ -1,6 +1,7 @@
 //! The missions, hooks and settings that a project's scripts declare, and the order they run in.
 
 use super::mission::{Constant, Hook, Mission, is_on};
+use super::session::message_path;
 use super::settings::{Declarations, Settings, unknown_setting};
 use super::to_world::check_frameworks;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, nearest};
@@ -12,6 +13,7 @@ use crate::value::{Value, Values};
 const SETTINGS: &str = "rules/qvs/settings.rhai";
 const ORDER: &str = "rules/qvs/order.rhai";
 pub const SHARING: &str = "rules/qvs/sharing.rhai";
+const STAND_INS: &str = "rules/qvs/built-in/";
 const HOOKS: [&str; 4] = ["before_missions", "during_missions", "after_missions", "after_sharing"];
 
 /// Whether the file is a mission or a hook.
@@ -20,9 +22,18 @@ pub fn is_rule(path: &str) -> bool {
         && path.to_lowercase().ends_with(".rhai")
 }
 
+/// Whether the program itself calls into the file.
+pub fn is_entry_point(path: &str) -> bool {
+    is_rule(path) || [SETTINGS, ORDER, SHARING].contains(&path)
+}
+
+pub fn is_stand_in(path: &str) -> bool {
+    path.starts_with(STAND_INS)
+}
+
 /// Where the built-in rule is kept when a host replaces it.
 pub fn stand_in_path(path: &str) -> String {
-    path.replacen("rules/qvs/", "rules/qvs/built-in/", 1)
+    path.replacen("rules/qvs/", STAND_INS, 1)
 }
 
 pub struct Rule {
@@ -81,7 +92,7 @@ impl Program {
             program.rules.extend(rule);
         }
         program.rules.iter().for_each(|rule| program.check_rule(rule, findings));
-        program.check_setting_names(findings);
+        program.check_literal_names(findings);
         if let Some(sharing) =
             scripts.index_of(SHARING).filter(|&script| program.function(script, "share_slots").is_none())
         {
@@ -137,6 +148,13 @@ impl Program {
             .index_of(&stand_in_path(path))
             .filter(|&built_in| scripts.can_run(built_in) && number(built_in) == number(script));
         Some(rule)
+    }
+
+    /// The mistakes in a `qvs.json`.
+    pub fn check_settings_file(&self, bytes: &[u8]) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        Settings::read(&self.settings, Some(bytes), false, &mut warnings)
+            .map_or_else(Error::into_diagnostics, |_| warnings)
     }
 
     /// Fails with every mistake in a scenario's settings.
@@ -208,18 +226,25 @@ impl Program {
         outline.usages.iter().filter_map(check).collect()
     }
 
-    fn check_setting_names(&self, findings: &mut Findings) {
+    /// The names of settings and messages that scripts write out.
+    fn check_literal_names(&self, findings: &mut Findings) {
         let scripts = &self.project.rules().scripts;
         let all_loaded = (0..scripts.len()).all(|script| scripts.can_run(script))
             && scripts.index_of(SETTINGS).is_some()
             && findings.errors() == 0;
         for (_, usage) in (0..scripts.len()).filter(|_| all_loaded).flat_map(|script| &scripts.outline(script).usages) {
-            if let Usage::Call { name, arguments, .. } = usage
-                && let [Argument::Text(setting, place)] = &arguments[..]
-                && name == "qvs.setting"
-                && !self.settings.contains_key(setting)
-            {
-                findings.push(unknown_setting(setting, self.settings.keys()).at(place.clone()));
+            let Usage::Call { name, arguments, .. } = usage else { continue };
+            match (name.as_str(), &arguments[..]) {
+                ("qvs.setting", [Argument::Text(setting, place)]) if !self.settings.contains_key(setting) => {
+                    findings.push(unknown_setting(setting, self.settings.keys()).at(place.clone()));
+                }
+                ("qvs.tell", [_, Argument::Text(message, place), _]) => {
+                    let missing = self.project.rules().template(&message_path("en", message)).err();
+                    findings.extend(
+                        missing.filter(|finding| finding.place.is_none()).map(|finding| finding.at(place.clone())),
+                    );
+                }
+                _ => {}
             }
         }
     }
@@ -261,10 +286,10 @@ impl Program {
             } else {
                 "before"
             };
-            findings.push(
-                self.constant_of(rule)
-                    .error(key, format!("`{key}` names no mission, or one that in turn waits for this one")),
-            );
+            findings.push(self.constant_of(rule).error(
+                key,
+                format!("`{key}` names no mission that could be loaded, or one that in turn waits for this one"),
+            ));
         }
     }
 }

@@ -10,11 +10,14 @@ use super::program::Program;
 use super::report::Report;
 use super::settings::{self, Settings};
 use super::state::{self, FORMAT, Messages, Snapshot, State, hash};
+use super::strays::strays;
 use super::to_game::{next_state, write_queue, write_records};
 use super::turn::Turn;
 use super::{orders, player_files};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::phost::{Game, PLAYERS};
+
+const USED: &str = ".used";
 
 /// All that a turn reads.
 struct Inputs {
@@ -27,7 +30,9 @@ struct Inputs {
 impl Inputs {
     fn read(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Self> {
         let game = disk.game(root)?;
-        let mut warnings = Vec::new();
+        let project = &rules.program.project;
+        let ignored = project.warnings().iter().filter(|finding| finding.code == "file.ignored").cloned();
+        let mut warnings: Vec<_> = ignored.chain(strays(project)).collect();
         let file = disk.find(settings::FILE)?;
         let settings =
             Settings::read(&rules.program.settings, file.as_deref(), !rules.findings.is_empty(), &mut warnings)?;
@@ -73,7 +78,7 @@ fn read_lists(disk: &dyn Disk, replaced: Option<&Snapshot>) -> Result<Lists> {
             .entry(player.to_string())
             .or_default()
             .push(orders::list_text(&disk.get(&name)?.unwrap_or_default()));
-        lists.renames.push((name.clone(), format!("{name}.used")));
+        lists.renames.push((name.clone(), format!("{name}{USED}")));
     }
     for (player, texts) in replaced.iter().flat_map(|run| &run.orders) {
         lists.texts.entry(player.clone()).or_insert_with(|| texts.clone());
@@ -81,9 +86,20 @@ fn read_lists(disk: &dyn Disk, replaced: Option<&Snapshot>) -> Result<Lists> {
     Ok(lists)
 }
 
+/// What the log says of files that look like lists, but have no part in this run.
+fn unread_lists(disk: &dyn Disk, has_run: bool) -> Result<Vec<String>> {
+    let looks_like_one = |name: &String| name.to_lowercase().starts_with("plypri") && !name.ends_with(USED);
+    let note = |name: String| match orders::list_owner(&name) {
+        Some(_) => has_run.then(|| format!("`{name}` waits for the next turn.")),
+        None => Some(format!("`{name}` is not read: a list is named `plypri01.lst` to `plypri11.lst`.")),
+    };
+    Ok(disk.names("")?.into_iter().filter(looks_like_one).filter_map(note).collect())
+}
+
 fn work_out(program: &Program, inputs: &Inputs, disk: &dyn Disk) -> Result<(Report, Option<Changes>)> {
     let Inputs { game: found, start, settings, .. } = inputs;
     let mut turn = Turn::begin(program, found, settings, &start.state)?;
+    turn.report.notes.extend(unread_lists(disk, start.has_run)?);
     if start.has_run {
         turn.measure()?;
         return Ok((Report { already_run: true, ..turn.report }, None));

@@ -78,7 +78,7 @@ impl Session {
 
     /// A message in a language, or else in English.
     pub fn render(machine: &mut Machine<'_>, language: &str, name: &str, values: &Values) -> Result<String> {
-        let [wanted, english] = [language, "en"].map(|language| format!("rules/qvs/messages/{language}/{name}.text"));
+        let [wanted, english] = [language, "en"].map(|language| message_path(language, name));
         machine.render(if machine.rules.templates.contains_key(&wanted) { &wanted } else { &english }, None, values)
     }
 
@@ -108,4 +108,8 @@ impl Session {
     pub fn record(&self, deed: Deed) {
         self.changing().deeds.push(deed);
     }
+}
+
+pub fn message_path(language: &str, name: &str) -> String {
+    format!("rules/qvs/messages/{language}/{name}.text")
 }

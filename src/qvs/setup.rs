@@ -14,8 +14,15 @@ use crate::shipped;
 /// The example that a host gets to edit, and its message and scenario.
 const EXAMPLE: &str = "salvage";
 
-/// The files to write, by path. It can be run again to add a new mission's line and code.
-pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Vec<(String, Vec<u8>)>> {
+pub struct Setup {
+    /// By path.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Lines for `mission.ini` whose numbers it has with another text, which may be the host's own.
+    pub differing: Vec<String>,
+}
+
+/// It can be run again to add a new mission's line and code.
+pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Setup> {
     let program = &rules.program;
     let mut files = Vec::new();
     let written = disk.find(settings::FILE)?;
@@ -41,13 +48,27 @@ pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Vec<(St
     // Clients read only three digits.
     let lines =
         missions.iter().filter(|mission| mission.number <= 999).map(|mission| mission.client_line(&game, &settings));
+    let old = existing(disk, root, "mission.ini")?;
+    let old: Vec<String> = old.split(|&byte| byte == b'\n').map(decode_text).collect();
+    let differs = |line: &String| {
+        let mut same_number =
+            old.iter().filter(|other| other.split_whitespace().next() == line.split_whitespace().next());
+        same_number.next().is_some_and(|other| !other.split_whitespace().eq(line.split_whitespace()))
+    };
+    let differing = lines.clone().filter(differs).collect();
     files.extend(with_lines(disk, root, "mission.ini", lines, |line| line.split_whitespace().take(1).collect())?);
     let codes = missions.iter().filter_map(|mission| mission.friendly_code(&settings)).map(str::to_owned);
     files.extend(with_lines(disk, root, "xtrfcode.txt", codes, |line| line.split_whitespace().collect())?);
-    Ok(files)
+    Ok(Setup { files, differing })
 }
 
-/// The file with those lines added whose keys it lacks. A copy in the game hides the root's, so it starts as that.
+/// A copy in the game hides the root's, so it starts as that.
+fn existing(disk: &dyn Disk, root: &dyn Disk, name: &str) -> Result<Vec<u8>> {
+    let old = disk.find(name)?.map_or_else(|| root.find(name), |bytes| Ok(Some(bytes)))?.unwrap_or_default();
+    Ok(old.split(|&byte| byte == 0x1a).next().unwrap_or_default().to_vec())
+}
+
+/// The file with those lines added whose keys it lacks.
 fn with_lines(
     disk: &dyn Disk,
     root: &dyn Disk,
@@ -55,8 +76,7 @@ fn with_lines(
     lines: impl Iterator<Item = String>,
     keys: fn(&str) -> Vec<&str>,
 ) -> Result<Option<(String, Vec<u8>)>> {
-    let old = disk.find(name)?.map_or_else(|| root.find(name), |bytes| Ok(Some(bytes)))?.unwrap_or_default();
-    let mut bytes = old.split(|&byte| byte == 0x1a).next().unwrap_or_default().to_vec();
+    let mut bytes = existing(disk, root, name)?;
     let ending: &[u8] = if bytes.contains(&b'\n') && !bytes.contains(&b'\r') { b"\n" } else { b"\r\n" };
     let mut known: Vec<String> = bytes.split(|&byte| byte == b'\n').map(decode_text).collect();
     let old_lines = known.len();

@@ -190,8 +190,9 @@ impl<'a> Turn<'a> {
         let Some(game) = self.element("game", 1).filter(|_| self.program.function(rule.script, name).is_some()) else {
             return;
         };
-        // A hook's refusal has nobody to tell, and just takes back what it did.
-        _ = self.call_rule(rule, name, &[game.into()], Scope::Game);
+        if let Err(Some(Diagnostic { code, .. })) = self.call_rule(rule, name, &[game.into()], Scope::Game) {
+            self.report.notes.push(format!("`{name}` in `{}` refused with {code}, so it changed nothing.", rule.path));
+        }
     }
 
     fn mission(&mut self, rule: &Rule, mission: &Mission) {

@@ -1,6 +1,6 @@
 //! A project's scripts: loaded once, then called from any thread.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -30,6 +30,7 @@ pub struct Scripts {
     engine: Engine,
     bindings: Bindings,
     scripts: IndexMap<String, Script>,
+    imported: HashSet<String>,
 }
 
 struct Script {
@@ -75,11 +76,12 @@ impl Scripts {
         let unresolved = unresolved.sorted();
 
         let constants = Arc::new(Constants::new());
+        let imported = links.targets.values().cloned().collect();
         let modules = Modules::new(links.targets);
         bindings.register_fields(&mut engine, &units);
         register_variables(&mut engine, &units, constants.clone());
         engine.set_module_resolver(modules.clone());
-        let mut loaded = Self { engine, bindings, scripts: IndexMap::new() };
+        let mut loaded = Self { engine, bindings, scripts: IndexMap::new(), imported };
 
         let mut values = HashMap::new();
         for unit in links.order {
@@ -135,6 +137,10 @@ impl Scripts {
     /// The index of the script at a path, if it could be parsed.
     pub fn index_of(&self, path: &str) -> Option<usize> {
         self.scripts.get_index_of(path)
+    }
+
+    pub fn is_imported(&self, path: &str) -> bool {
+        self.imported.contains(path)
     }
 
     pub fn outline(&self, script: usize) -> &Outline {

@@ -102,8 +102,14 @@ impl Resolver<'_, '_> {
                 Some(value) => Some(value),
                 None => self.clock(key)?,
             };
-        let unknown =
-            || self.error(name, "unknown-placeholder", format!("`{key}` has no value")).suggest(key, (self.known)());
+        let unknown = || {
+            let finding = self.error(name, "unknown-placeholder", format!("`{key}` has no value"));
+            match key {
+                "tageszeit" => finding.hint("it follows from a `stunde` of 0 to 23"),
+                "uhrzeit" => finding.hint("it follows from a `stunde` of 0 to 23 and a `minute` of 0 to 59"),
+                _ => finding.suggest(key, (self.known)()),
+            }
+        };
         let text = as_text(key, &value.ok_or_else(unknown)?)
             .map_err(|finding| finding.at(self.file.place(name.span.clone())))?;
         self.size += text.len() / 16;

@@ -259,6 +259,8 @@ fn init_adds_what_is_missing_and_keeps_the_rest() {
 
     folder.write("g/qvs.json", r#"{ "exampleSalvage": true }"#);
     assert_eq!(folder.json("qvs init g").1["files"], json!(["mission.ini"]));
+    let log = folder.ok("qvs init g");
+    assert!(log.contains("in place of `666 Disassemble Ship`") && log.matches("in place of").count() == 1);
     assert!(folder.read("g/mission.ini").ends_with("951 Salvage Plating (I:MaxPercent)*\n"));
     folder.ok("qvs run g");
 }
@@ -303,4 +305,56 @@ fn a_plan_of_format_1_is_understood() {
     );
     folder.write("g/qvs-state/staged-pdata.hst", "stale");
     assert_has(folder.ok("qvs run g"), "its swaps stand. Its changes to `pdata.hst` are dropped.");
+}
+
+#[rstest]
+#[case("rules/qvs/mission/700.rhai", "rules/qvs/missions/")]
+#[case("missions/700.rhai", "rules/qvs/missions/")]
+#[case("q.rhai", "`rules/qvs/lib/q.rhai`")]
+#[case("rules/qvs/q.rhai", "`rules/qvs/lib/q.rhai`")]
+#[case("rules/qvs/missions/700.rhai.txt", "rename it")]
+fn a_misplaced_script_is_pointed_out(#[case] path: &str, #[case] advice: &str) {
+    let folder = demo();
+    folder.write(&format!("g/qvs/{path}"), mission(""));
+    for command in ["check g/qvs", "qvs run g"] {
+        let (status, report) = folder.json(command);
+        assert_eq!((status, codes_of(&report)), (0, vec!["file.ignored"]));
+        assert_has(report["diagnostics"][0]["hints"].to_string(), advice);
+    }
+}
+
+#[rstest]
+#[case("qvs.json", r#"{ "XMfoldFuel": 1 }"#, "json.unknown-key")]
+#[case("qvs/rules/qvs/missions/700.rhai", &mission(r#"qvs.tell(ship.player, "nope", #{});"#), "file.missing")]
+fn check_foresees_what_a_turn_would_meet(#[case] path: &str, #[case] text: &str, #[case] code: &str) {
+    let folder = demo();
+    folder.write("g/qvs/rules/qvs/lib/mine.rhai", "fn one() { 1 }");
+    folder.write(
+        "g/qvs/rules/qvs/hooks/h.rhai",
+        r#"import "rules/qvs/lib/mine" as mine; fn after_missions(game) { mine::one(); }"#,
+    );
+    folder.write(&format!("g/{path}"), text);
+    assert_eq!(codes_of(&folder.json("check g/qvs").1), [code]);
+}
+
+#[test]
+fn the_log_names_what_had_no_effect() {
+    let folder = demo();
+    folder.write("g/qvs/rules/qvs/hooks/h.rhai", r#"fn before_missions(game) { refuse("NOT_NOW"); }"#);
+    folder.write("g/plypri04.lst.txt", "");
+    let log = folder.ok("qvs run g");
+    assert_has(log.clone(), "`before_missions` in `rules/qvs/hooks/h.rhai` refused with NOT_NOW");
+    assert_has(log, "`plypri04.lst.txt` is not read");
+    folder.write("g/plypri04.lst", "");
+    assert_has(folder.ok("qvs run g"), "`plypri04.lst` waits for the next turn");
+}
+
+#[test]
+fn a_broken_formula_leaves_the_hosts_messages() {
+    let folder = demo();
+    let formula = fs::read_to_string(repository().join("rules/qvs/lib/q.rhai")).unwrap();
+    folder.write("g/qvs/rules/qvs/lib/q.rhai", formula.replace("player.race_factor", "0.0"));
+    folder.write("g/qvs/rules/qvs/messages/en/standing.text", "My own {q}");
+    assert_eq!(folder.run("qvs run g").status, 1);
+    assert_has(folder.read("g/plyinfo01.txt"), "My own ");
 }
