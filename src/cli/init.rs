@@ -24,7 +24,7 @@ pub fn run(init: &Init, console: &mut Console) -> Ending {
         create(&dir.join(path), contents)?;
     }
     console.data(serde_json::json!({ "files": files.iter().map(|(path, _)| path).collect::<Vec<_>>() }));
-    console.line(plain(format!("Wrote the `{template}` set to {}. Next: rulekeeper test {0}", dir.display())));
+    console.line(plain(format!("Wrote the `{template}` set. Next: rulekeeper test {}", dir.display())));
     Ok(Status::Fine)
 }
 

@@ -12,7 +12,7 @@ use super::console::{Console, Ending, Failure, Status};
 use super::disk::{limits, read_past};
 use super::render::{plain, share};
 use super::settings;
-use crate::diagnostic::{Diagnostic, Error, Findings, SourceFile};
+use crate::diagnostic::{Diagnostic, Error, Findings, SourceFile, nearest};
 use crate::json;
 use crate::random::{Purpose, Random};
 use crate::source::decode;
@@ -34,6 +34,7 @@ pub fn run(command: &Text, console: &mut Console) -> Ending {
         if !missing.is_empty() {
             return Err(Error::invalid(missing).into());
         }
+        warnings.extend(misspelt(&values, &context.sample(&Values::new()), &file.text));
         values = context.sample(&values);
     }
     let resolved = template.with_values(&values).map_err(|error| with_advice(error, values.is_empty()))?;
@@ -50,6 +51,19 @@ pub fn run(command: &Text, console: &mut Console) -> Ending {
     text::check(&file, Some(&template), &mut warnings);
     console.report(&warnings.sorted());
     Ok(Status::Fine)
+}
+
+/// A slip in a standard placeholder's name would leave its sample value in place.
+fn misspelt(given: &Values, standard: &Values, template: &str) -> Vec<Diagnostic> {
+    let unused = given.keys().filter(|name| !standard.contains_key(*name) && !template.contains(*name));
+    let warn = |name: &String| {
+        let meant = nearest(name, standard.keys().map(String::as_str))?;
+        Some(
+            Diagnostic::warning("input.unknown", format!("nothing uses the value `{name}`"))
+                .hint(format!("did you mean `{meant}`?")),
+        )
+    };
+    unused.filter_map(warn).collect()
 }
 
 fn with_advice(error: Error, has_no_values: bool) -> Error {

@@ -89,6 +89,14 @@ fn a_context_limits_and_fills_the_placeholders(
     }
 }
 
+#[rstest]
+#[case("Stunde=20", 0, "did you mean `stunde`?")]
+#[case("stunde=25", 1, "it follows from a `stunde` of 0 to 23")]
+fn a_wrong_hour_is_named(#[case] setting: &str, #[case] status: i32, #[case] hint: &str) {
+    let (actual, report) = preview("{tageszeit}", &format!("--context general --set {setting}"));
+    assert_eq!((actual, &report["diagnostics"][0]["hints"]), (status, &json!([hint])));
+}
+
 #[test]
 fn standard_input_and_a_seed() {
     let folder =
