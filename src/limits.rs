@@ -24,7 +24,7 @@ pub struct Limits {
     /// Script operations for one transaction or one read, nested calls included.
     pub operations: u64,
     /// The same for a QVS hook, which sees the whole game.
-    pub hook_operations: u64,
+    pub(crate) hook_operations: u64,
     /// Ledger fields that depend on each other in a chain.
     pub ledger_depth: usize,
     /// Script functions that call each other within one rule.
