@@ -78,7 +78,9 @@ fn print_log(report: &Report, console: &mut Console) {
     }
     let [out, apart, back] = [&report.swapped_out, &report.disassembled, &report.swapped_in].map(Vec::len);
     let (granted, held) = (counted(report.granted.len(), "build"), report.held.len());
-    console.line(styled(HEADING, format!("Average Q {:.1}; {out} swapped out, {apart} taken apart instead, {back} swapped in; {granted} granted, {held} held", report.average_q)));
+    let swaps = format!("{out} swapped out, {apart} taken apart instead, {back} swapped in");
+    console
+        .line(styled(HEADING, format!("Average Q {:.1}; {swaps}; {granted} granted, {held} held", report.average_q)));
 }
 
 fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {

@@ -14,9 +14,11 @@ use crate::shipped;
 /// The example that a host gets to edit, and its message and scenario.
 const EXAMPLE: &str = "salvage";
 
+/// A path and its contents.
+type File = (String, Vec<u8>);
+
 pub struct Setup {
-    /// By path.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<File>,
     /// Lines for `mission.ini` whose numbers it has with another text, which may be the host's own.
     pub differing: Vec<String>,
 }
@@ -48,48 +50,40 @@ pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Setup> 
     // Clients read only three digits.
     let lines =
         missions.iter().filter(|mission| mission.number <= 999).map(|mission| mission.client_line(&game, &settings));
-    let old = existing(disk, root, "mission.ini")?;
-    let old: Vec<String> = old.split(|&byte| byte == b'\n').map(decode_text).collect();
-    let differs = |line: &String| {
-        let mut same_number =
-            old.iter().filter(|other| other.split_whitespace().next() == line.split_whitespace().next());
-        same_number.next().is_some_and(|other| !other.split_whitespace().eq(line.split_whitespace()))
-    };
-    let differing = lines.clone().filter(differs).collect();
-    files.extend(with_lines(disk, root, "mission.ini", lines, |line| line.split_whitespace().take(1).collect())?);
+    let (file, differing) =
+        with_lines(disk, root, "mission.ini", lines, |line| line.split_whitespace().take(1).collect())?;
+    files.extend(file);
     let codes = missions.iter().filter_map(|mission| mission.friendly_code(&settings)).map(str::to_owned);
-    files.extend(with_lines(disk, root, "xtrfcode.txt", codes, |line| line.split_whitespace().collect())?);
+    files.extend(with_lines(disk, root, "xtrfcode.txt", codes, |line| line.split_whitespace().collect())?.0);
     Ok(Setup { files, differing })
 }
 
+/// The file with those lines added whose keys it lacks, and the lines whose keys it has in other words.
 /// A copy in the game hides the root's, so it starts as that.
-fn existing(disk: &dyn Disk, root: &dyn Disk, name: &str) -> Result<Vec<u8>> {
-    let old = disk.find(name)?.map_or_else(|| root.find(name), |bytes| Ok(Some(bytes)))?.unwrap_or_default();
-    Ok(old.split(|&byte| byte == 0x1a).next().unwrap_or_default().to_vec())
-}
-
-/// The file with those lines added whose keys it lacks.
 fn with_lines(
     disk: &dyn Disk,
     root: &dyn Disk,
     name: &str,
     lines: impl Iterator<Item = String>,
     keys: fn(&str) -> Vec<&str>,
-) -> Result<Option<(String, Vec<u8>)>> {
-    let mut bytes = existing(disk, root, name)?;
+) -> Result<(Option<File>, Vec<String>)> {
+    let old = disk.find(name)?.map_or_else(|| root.find(name), |bytes| Ok(Some(bytes)))?.unwrap_or_default();
+    let mut bytes = old.split(|&byte| byte == 0x1a).next().unwrap_or_default().to_vec();
     let ending: &[u8] = if bytes.contains(&b'\n') && !bytes.contains(&b'\r') { b"\n" } else { b"\r\n" };
     let mut known: Vec<String> = bytes.split(|&byte| byte == b'\n').map(decode_text).collect();
-    let old_lines = known.len();
+    let (old_lines, mut differing) = (known.len(), Vec::new());
     for line in lines {
-        if !known.iter().any(|other| keys(other).iter().any(|key| keys(&line).contains(key))) {
-            bytes.extend(bytes.last().filter(|&&last| last != b'\n').map_or(&[][..], |_| ending));
-            bytes.extend(
-                line.chars()
-                    .flat_map(|character| encode_text(&character.to_string()).unwrap_or(vec![b'?']))
-                    .chain(ending.iter().copied()),
-            );
-            known.push(line);
+        let encoded: Vec<u8> =
+            line.chars().flat_map(|character| encode_text(&character.to_string()).unwrap_or(vec![b'?'])).collect();
+        let line = decode_text(&encoded);
+        match known.iter().find(|other| keys(other).iter().any(|key| keys(&line).contains(key))) {
+            Some(other) => differing.extend((!other.split_whitespace().eq(line.split_whitespace())).then_some(line)),
+            None => {
+                bytes.extend(bytes.last().filter(|&&last| last != b'\n').map_or(&[][..], |_| ending));
+                bytes.extend([&encoded, ending].concat());
+                known.push(line);
+            }
         }
     }
-    Ok(Some((disk.name_of(name)?, bytes)).filter(|_| known.len() > old_lines))
+    Ok((Some((disk.name_of(name)?, bytes)).filter(|_| known.len() > old_lines), differing))
 }

@@ -259,9 +259,14 @@ fn init_adds_what_is_missing_and_keeps_the_rest() {
 
     folder.write("g/qvs.json", r#"{ "exampleSalvage": true }"#);
     assert_eq!(folder.json("qvs init g").1["files"], json!(["mission.ini"]));
+    folder.write(
+        &format!("{MISSIONS}/700.rhai"),
+        r#"const MISSION = #{ number: 700, name: "Pay 5 €" }; fn run(ship) {}"#,
+    );
+    folder.ok("qvs init g");
     let log = folder.ok("qvs init g");
     assert!(log.contains("in place of `666 Disassemble Ship`") && log.matches("in place of").count() == 1);
-    assert!(folder.read("g/mission.ini").ends_with("951 Salvage Plating (I:MaxPercent)*\n"));
+    assert!(folder.read("g/mission.ini").ends_with("951 Salvage Plating (I:MaxPercent)*\n700 Pay 5 ?\n"));
     folder.ok("qvs run g");
 }
 
