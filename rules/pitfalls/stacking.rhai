@@ -1,0 +1,3 @@
+fn ac(self) {
+    12 + self.mod_ac
+}
