@@ -73,4 +73,4 @@ pub use scenario::{Outcome, Report, RunOptions, Suite};
 pub use source::Sources;
 pub use state::{Change, Entry, Request, Write};
 pub use value::{Element, Value};
-pub use world::{Explanation, Sheet, World};
+pub use world::{Combatant, Explanation, Plan, Sheet, Slot, World};

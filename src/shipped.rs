@@ -4,9 +4,10 @@ use include_dir::{Dir, include_dir};
 
 use crate::source::is_passed_over;
 
-static FOLDERS: [(&str, Dir<'_>); 4] = [
+static FOLDERS: [(&str, Dir<'_>); 5] = [
     ("frameworks", include_dir!("$CARGO_MANIFEST_DIR/frameworks")),
     ("rules", include_dir!("$CARGO_MANIFEST_DIR/rules")),
+    ("catalogues", include_dir!("$CARGO_MANIFEST_DIR/catalogues")),
     ("layouts", include_dir!("$CARGO_MANIFEST_DIR/layouts")),
     ("scenarios", include_dir!("$CARGO_MANIFEST_DIR/scenarios")),
 ];

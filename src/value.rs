@@ -10,6 +10,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// Values by name, such as an element's inputs.
 pub type Values = BTreeMap<String, Value>;
 
+pub fn named<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Values {
+    values.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// The opposite of `named`, for the methods that take pairs.
+pub fn borrowed(values: &Values) -> impl Iterator<Item = (&str, Value)> {
+    values.iter().map(|(key, value)| (key.as_str(), value.clone()))
+}
+
 /// A handle to an element: a character, a charm, a ship. Its world holds its fields.
 #[derive(Clone)]
 pub struct Element(Arc<Identity>);
@@ -121,6 +130,16 @@ impl Value {
         }
     }
 
+    /// The items of a list, or any other value as the only one.
+    pub(crate) fn one_or_many(&self) -> &[Value] {
+        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
+    /// What a map has under a key.
+    pub(crate) fn entry(&self, key: &str) -> Option<&Value> {
+        if let Self::Map(map) = self { map.get(key) } else { None }
+    }
+
     /// The order of two numbers or of two texts.
     pub(crate) fn order(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
@@ -130,9 +149,19 @@ impl Value {
         }
     }
 
-    /// Equality in which 3 is `3.0`.
+    /// Equality in which 3 is `3.0`, and an element is its id.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
-        self == other || self.order(other) == Some(Ordering::Equal)
+        match (self, other) {
+            (Self::Element(element), Self::Text(id)) | (Self::Text(id), Self::Element(element)) => {
+                element.id() == &**id
+            }
+            _ => self == other || self.order(other) == Some(Ordering::Equal),
+        }
+    }
+
+    /// A map with these entries.
+    pub(crate) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        named(entries).into()
     }
 
     /// The type, in the words of a message.
@@ -184,6 +213,12 @@ macro_rules! value_from {
 value_from! {
     bool => Boolean, i32 => Integer, i64 => Integer, f64 => Number, &str => Text, String => Text,
     Vec<Value> => List, BTreeMap<String, Value> => Map, Element => Element,
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(Arc::new(items.into_iter().map(Into::into).collect()))
+    }
 }
 
 impl From<serde_json::Value> for Value {

@@ -45,6 +45,29 @@ pub enum Command {
     Act(Act),
     /// Change a saved element's inputs
     Edit(Edit),
+    /// Add, change or remove a row of a row list
+    #[command(subcommand)]
+    Row(Row),
+    /// List the open choices and their legal options
+    Choices(Choices),
+    /// Give slots their picks; in a terminal, be asked for each open one
+    Pick(Pick),
+    /// Take a level
+    LevelUp(LevelUp),
+    /// Change one level, or cut the levels back
+    Rebuild(Rebuild),
+    /// List the combatants in order of initiative, or act through their roles
+    Combat(Combat),
+    /// List the catalogues, or print one as it was read
+    Catalogue {
+        /// The catalogue's id
+        id: Option<String>,
+        /// Print only the row for this key
+        #[arg(allow_negative_numbers = true)]
+        key: Option<String>,
+    },
+    /// Show what today's rules change in saved worlds
+    Migrate(Migrate),
     /// Take back the last action or edit
     Undo {
         /// The saved world
@@ -108,6 +131,9 @@ pub struct New {
     /// An input; give as many as needed
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     pub set: Vec<Setting>,
+    /// The picks of a slot; give as many slots as needed
+    #[arg(long, value_name = "SLOT=ID,ID", value_parser = setting)]
+    pub pick: Vec<Setting>,
     /// The file for a new world; it must not exist yet
     #[arg(long, value_name = "FILE", required_unless_present = "into")]
     pub out: Option<PathBuf>,
@@ -149,6 +175,116 @@ pub struct Edit {
     /// An input; give as many as needed
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting, required = true)]
     pub set: Vec<Setting>,
+}
+
+#[derive(Subcommand)]
+pub enum Row {
+    /// Add a row to the row list NAME
+    Add(Columns),
+    /// Change columns of the row with the id NAME
+    Set(Columns),
+    /// Remove a row
+    Remove {
+        #[command(flatten)]
+        saved: Saved,
+        /// The row's id
+        row: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Columns {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// The row list, or the row
+    pub name: String,
+    /// A column; give as many as needed
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<Setting>,
+}
+
+#[derive(Args)]
+pub struct Choices {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// List the filled slots too
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Pick {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// A slot, by its path or the end of it, and all its picks; none to empty it
+    #[arg(value_name = "SLOT=ID,ID", value_parser = setting)]
+    pub picks: Vec<Setting>,
+    /// Give up the other picks that no longer fit
+    #[arg(long)]
+    pub drop_invalid: bool,
+}
+
+#[derive(Args)]
+pub struct LevelUp {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// A decision, such as the class; give as many as needed
+    #[arg(long, alias = "choose", value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<Setting>,
+    /// The picks of a slot; give as many slots as needed
+    #[arg(long, value_name = "SLOT=ID,ID", value_parser = setting)]
+    pub pick: Vec<Setting>,
+}
+
+#[derive(Args)]
+pub struct Rebuild {
+    #[command(flatten)]
+    pub step: LevelUp,
+    /// The level to change
+    #[arg(long, value_name = "N", required_unless_present = "to")]
+    pub level: Option<usize>,
+    /// Keep only so many levels
+    #[arg(long, value_name = "N", conflicts_with_all = ["level", "set"])]
+    pub to: Option<usize>,
+    /// Give up the later picks that no longer fit
+    #[arg(long)]
+    pub drop_invalid: bool,
+}
+
+#[derive(Args)]
+pub struct Combat {
+    /// The saved world
+    pub file: PathBuf,
+    #[command(subcommand)]
+    pub deed: Option<Deed>,
+}
+
+#[derive(Subcommand)]
+pub enum Deed {
+    /// Begin a fight, as by rolling initiative
+    Start,
+    /// Damage a combatant
+    Damage(Blow),
+    /// Heal a combatant
+    Heal(Blow),
+}
+
+#[derive(Args)]
+pub struct Blow {
+    /// The combatant's id
+    pub element: String,
+    /// How much
+    pub amount: i64,
+}
+
+#[derive(Args)]
+pub struct Migrate {
+    /// The saved worlds
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Save them under today's rules, if all of them open
+    #[arg(long)]
+    pub write: bool,
 }
 
 #[derive(Args)]

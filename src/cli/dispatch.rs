@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::console::{Console, Ending, Status};
-use super::{check, create, init, inspect, play, qvs, roll, test, text};
+use super::{build, catalogue, check, combat, create, init, inspect, migrate, play, qvs, roll, test, text};
 use crate::stack::roomy_thread;
 
 /// Runs the command with these arguments, the first of which is the program's name.
@@ -45,6 +45,14 @@ fn run(arguments: &Arguments, console: &mut Console) -> Ending {
         Command::Explain(explain) => inspect::explain(explain, project, console),
         Command::Act(act) => play::act(act, project, console),
         Command::Edit(edit) => play::edit(edit, project, console),
+        Command::Row(row) => play::row(row, project, console),
+        Command::Choices(choices) => build::choices(choices, project, console),
+        Command::Pick(pick) => build::pick(pick, project, console),
+        Command::LevelUp(step) => build::level_up(step, project, console),
+        Command::Rebuild(rebuild) => build::rebuild(rebuild, project, console),
+        Command::Combat(combat) => combat::run(combat, project, console),
+        Command::Catalogue { id, key } => catalogue::run(id.as_deref(), key.as_deref(), project, console),
+        Command::Migrate(migrate) => migrate::run(migrate, project, console),
         Command::Undo { file } => play::undo(file, project, console),
         Command::Roll(roll) => roll::run(roll, console),
         Command::Text(command) => text::run(command, console),

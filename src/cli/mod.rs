@@ -1,7 +1,10 @@
 //! The command: terminal and disk. It holds no rule logic.
 
 mod arguments;
+mod build;
+mod catalogue;
 mod check;
+mod combat;
 mod console;
 mod create;
 mod disk;
@@ -9,8 +12,11 @@ mod dispatch;
 mod game_directory;
 mod init;
 mod inspect;
+mod interview;
 mod memory;
+mod migrate;
 mod play;
+mod prompt;
 mod qvs;
 mod qvs_status;
 mod render;

@@ -1,39 +1,48 @@
-//! `rulekeeper act`, `edit` and `undo`
+//! `rulekeeper act`, `edit`, `row` and `undo`
 
 use std::path::Path;
 
-use super::arguments::{Act, Edit};
+use super::arguments::{Act, Columns, Edit, Row};
 use super::console::{Console, Ending, Status};
 use super::disk::load_project;
 use super::save_file::SaveFile;
 use super::{render, settings};
 
 pub fn act(act: &Act, project: Option<&Path>, console: &mut Console) -> Ending {
-    let project = load_project(project, &act.saved.file, console)?;
-    let mut file = SaveFile::open(&project, &act.saved.file, console)?;
-    let element = file.element(act.saved.element.as_deref())?;
+    let (project, mut file, element) = SaveFile::open_element(&act.saved, project, console)?;
     let action = project.rules().framework(element.framework())?.1.action(&act.action)?;
     let arguments = settings::typed(act.set.iter().chain(&act.choose), &action.parameters)?;
     file.world.act(&element, &act.action, arguments)?;
-    save_last_entry(&file, console)
+    file.save_and_report(console)
 }
 
 pub fn edit(edit: &Edit, project: Option<&Path>, console: &mut Console) -> Ending {
-    let project = load_project(project, &edit.saved.file, console)?;
-    let mut file = SaveFile::open(&project, &edit.saved.file, console)?;
-    let element = file.element(edit.saved.element.as_deref())?;
+    let (project, mut file, element) = SaveFile::open_element(&edit.saved, project, console)?;
     let inputs = settings::typed(&edit.set, &project.rules().framework(element.framework())?.1.inputs)?;
     console.report(&file.world.edit(&element, inputs)?);
-    save_last_entry(&file, console)
+    file.save_and_report(console)
 }
 
-fn save_last_entry(file: &SaveFile, console: &mut Console) -> Ending {
-    file.save()?;
-    if let Some(entry) = file.world.journal().last() {
-        console.data(entry);
-        console.line(render::entry(entry));
+pub fn row(command: &Row, project: Option<&Path>, console: &mut Console) -> Ending {
+    let (Row::Add(Columns { saved, .. }) | Row::Set(Columns { saved, .. }) | Row::Remove { saved, .. }) = command;
+    let (project, mut file, owner) = SaveFile::open_element(saved, project, console)?;
+    let (world, framework) =
+        (&mut file.world, |id: &str| project.rules().framework(id).map(|(_, framework)| framework));
+    match command {
+        Row::Add(Columns { name, set, .. }) => {
+            let columns = &framework(owner.framework())?.row_list(name)?.of;
+            world.add_row(&owner, name, settings::typed(set, &framework(columns)?.inputs)?)?;
+        }
+        Row::Set(Columns { name, set, .. }) => {
+            let row = world.machine().row_named(&owner, name)?;
+            world.edit(&row, settings::typed(set, &framework(row.framework())?.inputs)?)?;
+        }
+        Row::Remove { row, .. } => {
+            let row = world.machine().row_named(&owner, row)?;
+            world.remove_row(&row)?;
+        }
     }
-    Ok(Status::Fine)
+    file.save_and_report(console)
 }
 
 pub fn undo(path: &Path, project: Option<&Path>, console: &mut Console) -> Ending {

@@ -11,8 +11,8 @@ use num_traits::ToPrimitive;
 use crate::diagnostic::{Diagnostic, Error, Place};
 use crate::dice::Roll;
 use crate::source::FileKind;
-use crate::state::{Change, Entry, Request};
-use crate::value::{Value, Values};
+use crate::state::{Change, Entry, Request, as_typed};
+use crate::value::Value;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -92,15 +92,29 @@ pub fn refusal(refusal: &Error, prefix: &str) -> String {
 }
 
 /// Rows whose columns line up.
-pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(plain)).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let line = |row: &[String; N]| {
-        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+pub fn table(rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>) -> String {
+    let rows: Vec<Vec<String>> = rows.into_iter().map(|row| row.into_iter().map(plain).collect()).collect();
+    let width =
+        |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0).min(60);
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
         cells.trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A value in a table.
+pub fn shown(value: &Value) -> String {
+    let item = |item: &Value| {
+        if let Value::Map(map) = item { format!("({})", as_typed(map).trim_start()) } else { item.to_string() }
+    };
+    match value {
+        Value::Null => "-".to_owned(),
+        Value::List(items) if items.is_empty() => "-".to_owned(),
+        Value::List(items) => items.iter().map(item).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
 }
 
 pub fn roll(roll: &Roll) -> String {
@@ -112,12 +126,7 @@ pub fn roll(roll: &Roll) -> String {
 /// What was asked for, as it would be typed.
 pub fn request(entry: &Entry) -> String {
     let (Request::Action { arguments: values, .. } | Request::Edit { inputs: values }) = &entry.request;
-    plain(format!("{}: {}{}", entry.element.id(), entry.request.name(), settings(values)))
-}
-
-fn settings(values: &Values) -> String {
-    let typed = |value: &Value| if value.to_string().contains(' ') { value.quoted() } else { value.to_string() };
-    values.iter().map(|(key, value)| format!(" {key}={}", typed(value))).collect()
+    plain(format!("{}: {}{}", entry.element.id(), entry.request.name(), as_typed(values)))
 }
 
 /// An entry's request, and under it its rolls, its writes and what was said.

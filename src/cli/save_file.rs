@@ -7,47 +7,36 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::console::{Console, Failure};
-use super::disk::read_past;
+use super::arguments::Saved;
+use super::console::{Console, Ending, Failure, Status};
+use super::disk::{load_project, read_past};
+use super::render;
 use crate::diagnostic::Diagnostic;
 use crate::project::Project;
 use crate::value::Element;
 use crate::world::World;
 
-/// A saved world, whose file no other command can use until this is dropped.
-pub struct SaveFile {
-    pub world: World,
+/// A file that no other command can use until this is dropped.
+pub struct LockedFile {
     /// Past any link, so that a save replaces the file and not the link.
     path: PathBuf,
     lock: Handle,
 }
 
-impl SaveFile {
-    pub fn open(project: &Project, path: &Path, console: &mut Console) -> Result<Self, Failure> {
+impl LockedFile {
+    /// Gives its contents too.
+    pub fn open(project: &Project, path: &Path) -> Result<(Self, Vec<u8>), Failure> {
         let read = || {
-            let real_path = path.canonicalize()?;
-            let lock = lock(&real_path)?;
-            Ok((read_past(lock.as_file(), project.rules().limits.save_bytes)?, real_path, lock))
+            let path = path.canonicalize()?;
+            let lock = lock(&path)?;
+            let bytes = read_past(lock.as_file(), project.rules().limits.save_bytes)?;
+            Ok((Self { path, lock }, bytes))
         };
-        let (bytes, real_path, lock) = read().map_err(|error: io::Error| Failure::io("read", path, error))?;
-        let world = World::load(project, &path.display().to_string(), bytes)?;
-        console.report(&world.warnings());
-        Ok(Self { world, path: real_path, lock })
+        read().map_err(|error: io::Error| Failure::io("read", path, error))
     }
 
-    /// The element with this id, or else the first.
-    pub fn element(&self, id: Option<&str>) -> Result<Element, Diagnostic> {
-        let mut elements = self.world.elements();
-        let found = elements.find(|element| id.is_none_or(|id| element.id() == id));
-        found.cloned().ok_or_else(|| match id {
-            Some(id) => Diagnostic::error("reference.element", format!("the world has no element `{id}`"))
-                .suggest(id, self.world.elements().map(Element::id)),
-            None => Diagnostic::error("reference.element", "the world has no element"),
-        })
-    }
-
-    pub fn save(&self) -> Result<(), Failure> {
-        let text = self.world.save()?;
+    pub fn replace(&self, world: &mut World) -> Result<(), Failure> {
+        let text = world.save_with_sheets()?;
         let replace = || {
             let permissions = self.lock.as_file().metadata()?.permissions();
             if permissions.readonly() {
@@ -61,9 +50,61 @@ impl SaveFile {
     }
 }
 
+/// A saved world in its locked file.
+pub struct SaveFile {
+    pub world: World,
+    file: LockedFile,
+    /// The length of the journal when it was opened.
+    opened_with: usize,
+}
+
+impl SaveFile {
+    pub fn open(project: &Project, path: &Path, console: &mut Console) -> Result<Self, Failure> {
+        let (file, bytes) = LockedFile::open(project, path)?;
+        let world = World::load(project, &path.display().to_string(), bytes)?;
+        console.report(&world.warnings());
+        Ok(Self { opened_with: world.journal().len(), world, file })
+    }
+
+    /// The project, the file and the element that a command names.
+    pub fn open_element(
+        saved: &Saved,
+        project: Option<&Path>,
+        console: &mut Console,
+    ) -> Result<(Project, Self, Element), Failure> {
+        let project = load_project(project, &saved.file, console)?;
+        let file = Self::open(&project, &saved.file, console)?;
+        let first = || {
+            file.world
+                .elements()
+                .next()
+                .cloned()
+                .ok_or_else(|| Diagnostic::error("reference.element", "the world has no element"))
+        };
+        let element = saved.element.as_ref().map_or_else(first, |id| file.world.element_named(id))?;
+        Ok((project, file, element))
+    }
+
+    pub fn save(&mut self) -> Result<(), Failure> {
+        self.file.replace(&mut self.world)
+    }
+
+    /// Saves, if anything has happened, and prints what has.
+    pub fn save_and_report(&mut self, console: &mut Console) -> Ending {
+        if self.world.journal().len() > self.opened_with {
+            self.save()?;
+        }
+        for entry in self.world.journal().iter().skip(self.opened_with) {
+            console.data(entry);
+            console.line(render::entry(entry));
+        }
+        Ok(Status::Fine)
+    }
+}
+
 /// Saves a world under a name that no file has yet.
-pub fn save_new(world: &World, path: &Path) -> Result<(), Failure> {
-    let text = world.save()?;
+pub fn save_new(world: &mut World, path: &Path) -> Result<(), Failure> {
+    let text = world.save_with_sheets()?;
     let create = || Ok(written_beside(path, text.as_bytes())?.persist_noclobber(path)?);
     create().map(drop).map_err(|error: io::Error| Failure::io("create", path, error))
 }

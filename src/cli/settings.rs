@@ -8,6 +8,7 @@ use super::arguments::Setting;
 use crate::diagnostic::Diagnostic;
 use crate::framework::{Input, InputType};
 use crate::value::Value;
+use crate::world::Plan;
 
 /// Reads each value as its input's type. What does not fit stays text, for the engine to refuse.
 pub fn typed<'a>(
@@ -16,16 +17,32 @@ pub fn typed<'a>(
 ) -> Result<IndexMap<&'a str, Value>, Diagnostic> {
     let mut values = IndexMap::new();
     for (key, text) in settings {
-        let value = match inputs.get(key).map_or(InputType::Text, |input| input.value_type) {
-            InputType::Text => None,
-            InputType::Integer | InputType::Number => number(text.trim()),
-            InputType::Boolean => boolean(text.trim()),
-        };
-        if values.insert(key.as_str(), value.unwrap_or_else(|| text.as_str().into())).is_some() {
+        if values
+            .insert(key.as_str(), parse(text, inputs.get(key).map_or(InputType::Text, |input| input.value_type)))
+            .is_some()
+        {
             return Err(Diagnostic::error("input.repeated", format!("`{key}` is given twice")));
         }
     }
     Ok(values)
+}
+
+pub fn parse(text: &str, wanted: InputType) -> Value {
+    let value = match wanted {
+        InputType::Text => None,
+        InputType::Integer | InputType::Number => number(text.trim()),
+        InputType::Boolean => boolean(text.trim()),
+    };
+    value.unwrap_or_else(|| text.into())
+}
+
+/// Adds `slot=id,id` settings to a plan. The same slot may be given several times.
+pub fn with_picks(plan: Plan, settings: &[Setting]) -> Plan {
+    let mut picks = IndexMap::<&str, Vec<&str>>::new();
+    for (slot, ids) in settings {
+        picks.entry(slot).or_default().extend(ids.split(',').map(str::trim).filter(|id| !id.is_empty()));
+    }
+    picks.into_iter().fold(plan, |plan, (slot, ids)| plan.pick(slot, ids))
 }
 
 fn number(text: &str) -> Option<Value> {
@@ -37,8 +54,8 @@ fn number(text: &str) -> Option<Value> {
 
 fn boolean(text: &str) -> Option<Value> {
     match text.to_lowercase().as_str() {
-        "true" | "yes" => Some(true.into()),
-        "false" | "no" => Some(false.into()),
+        "true" | "yes" | "y" => Some(true.into()),
+        "false" | "no" | "n" => Some(false.into()),
         _ => None,
     }
 }

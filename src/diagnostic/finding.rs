@@ -84,6 +84,19 @@ impl Diagnostic {
         self
     }
 
+    /// Like `suggest`, where more spellings are understood than are worth listing.
+    pub(crate) fn suggest_among<'a>(
+        self,
+        name: &str,
+        spellings: impl Iterator<Item = &'a str>,
+        listed: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        match nearest(name, spellings) {
+            Some(meant) => self.suggest(name, [meant]),
+            None => self.suggest(name, listed),
+        }
+    }
+
     /// Hints at the name that was probably meant, or else lists the known ones.
     pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();

@@ -7,7 +7,7 @@ use super::input::Input;
 use crate::diagnostic::Findings;
 use crate::json::Spot;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Action {
     pub label: Option<String>,
     #[serde(rename = "description")]
@@ -16,13 +16,17 @@ pub struct Action {
     pub parameters: IndexMap<String, Input>,
     #[serde(default)]
     pub choose: IndexMap<String, Choice>,
+    #[serde(skip)]
+    pub spot: Spot,
 }
 
-/// An element that the player picks: one `of` a framework, or one `from` a list.
+/// An element that the player picks: one `of` a framework, one `from` a list, or any with combat roles.
 #[derive(Deserialize)]
 pub struct Choice {
     pub of: Option<String>,
     pub from: Option<String>,
+    #[serde(default)]
+    pub combatant: bool,
 }
 
 impl Action {
@@ -30,19 +34,22 @@ impl Action {
         self.parameters.keys().chain(self.choose.keys())
     }
 
-    pub(super) fn settle(&mut self, spot: &Spot, findings: &mut Findings) {
+    pub(super) fn settle(&mut self, spot: Spot, findings: &mut Findings) {
         for (key, parameter) in &mut self.parameters {
             parameter.settle(key, spot.key("parameters").key(key), findings);
         }
         for (key, choice) in &self.choose {
             let mut report = |message: &str| findings.push(spot.key("choose").key(key).error("action.choice", message));
-            if choice.of.is_some() == choice.from.is_some() {
-                report("a choice has either `of` (a framework) or `from` (a list)");
+            if [choice.of.is_some(), choice.from.is_some(), choice.combatant].iter().filter(|given| **given).count()
+                != 1
+            {
+                report("a choice has either `of` (a framework) or `from` (a list), or is a `combatant`");
             }
             if self.parameters.contains_key(key) {
                 report(&format!("`{key}` is already the name of a parameter"));
             }
         }
+        self.spot = spot;
     }
 }
 

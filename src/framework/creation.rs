@@ -17,9 +17,13 @@ pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -
     let mut pool_problems = Vec::new();
     for (id, pool) in &framework.pools {
         match pool.method(&framework.inputs, given) {
+            Ok(_) if pool.rows.is_some() => {}
             Ok(method) => {
-                let violations = pool.violations(id, method, &values, rolls.get(id).map(Vec::as_slice));
-                pool_problems.extend(violations.into_iter().map(|finding| (id.clone(), finding)));
+                let violations =
+                    method.violations(&pool.inputs, pool.values(&values).as_deref(), rolls.get(id).map(Vec::as_slice));
+                pool_problems.extend(
+                    violations.into_iter().map(|violation| (id.clone(), pool.unsatisfied(id, method, violation))),
+                );
             }
             Err(mut finding) => {
                 let key = pool.method_input.clone().unwrap_or_default();
@@ -29,12 +33,13 @@ pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -
             }
         }
     }
-    for effect in &framework.effects {
+    for effect in &framework.effect_inputs {
         effect.normalize(&mut values);
         input_problems.iter_mut().for_each(|(key, problem)| effect.advise(key, problem));
     }
     problems.extend(input_problems);
-    problems.extend(framework.effects.iter().filter_map(|effect| effect.check_amount(&framework.inputs, &values)));
+    problems
+        .extend(framework.effect_inputs.iter().filter_map(|effect| effect.check_amount(&framework.inputs, &values)));
     problems.extend(pool_problems);
     // Held against a broken declaration, a value would only repeat that mistake.
     problems.retain(|(key, _)| !framework.lacks_names && !framework.broken.contains(key));

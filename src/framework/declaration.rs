@@ -1,25 +1,34 @@
 //! One framework file.
 
 use std::collections::{BTreeSet, HashMap};
+use std::mem::take;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::action::{Action, Choice, function_name};
-use super::effect::EffectInputs;
+use super::bundle::{Bundle, ContentChoice, Grants};
+use super::catalogue::CatalogueDeclaration;
+use super::combat::Combat;
+use super::effect::{Effect, settle_effects};
+use super::effect_inputs::EffectInputs;
+use super::family::{Family, KeySets};
 use super::frame::{Frame, check_frames};
 use super::input::{Input, InputType};
-use super::list::List;
+use super::levels::{LEVELS, Levels};
+use super::list::{List, OWNER, RowList};
+use super::migration::{Migration, settle_migrations};
 use super::modifier::{Modifier, check_modifiers};
 use super::pool::{Pool, check_pools};
+use super::preset::Preset;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::Spot;
-use crate::value::Values;
 
 /// A project's frameworks by id.
 pub type Frameworks = IndexMap<String, Framework>;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Framework {
     pub id: String,
@@ -28,7 +37,12 @@ pub struct Framework {
     #[serde(rename = "description")]
     _description: Option<String>,
     version: Option<u64>,
+    #[serde(default)]
+    pub migrations: IndexMap<String, Migration>,
     pub constructor: Option<String>,
+    /// More scripts with ledger functions and actions.
+    #[serde(default)]
+    scripts: Vec<String>,
     pub inputs: IndexMap<String, Input>,
     #[serde(default)]
     pub pools: IndexMap<String, Pool>,
@@ -37,13 +51,39 @@ pub struct Framework {
     #[serde(default)]
     pub lists: IndexMap<String, List>,
     #[serde(default)]
-    pub effects: Vec<EffectInputs>,
+    rows: IndexMap<String, RowList>,
+    #[serde(default)]
+    pub(super) catalogues: IndexMap<String, CatalogueDeclaration>,
+    /// By the name of their function.
+    #[serde(default)]
+    pub families: IndexMap<String, Family>,
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+    #[serde(default)]
+    grants: Grants,
+    #[serde(default)]
+    choices: IndexMap<String, ContentChoice>,
+    pub levels: Option<Levels>,
+    pub combat: Option<Combat>,
     #[serde(default)]
     pub actions: IndexMap<String, Action>,
     #[serde(default)]
     pub frames: Vec<Frame>,
     #[serde(default)]
     pub content: Vec<Preset>,
+    /// What each of its elements is granted and may choose, and the effects on its own modifiers.
+    #[serde(skip)]
+    pub bundle: Arc<Bundle>,
+    #[serde(skip)]
+    pub effect_inputs: Vec<EffectInputs>,
+    /// For the framework of a row list's rows: the owner's framework, and the list's key.
+    #[serde(skip)]
+    pub row_of: Option<(String, String)>,
+    /// The positions of the frameworks whose elements can come to hold one of its own.
+    #[serde(skip)]
+    pub holders: Vec<usize>,
+    #[serde(skip)]
+    preset_positions: HashMap<String, usize>,
     #[serde(skip)]
     pub spot: Spot,
     /// The names of its inputs, pools, lists, modifiers and actions whose declarations have errors.
@@ -54,18 +94,15 @@ pub struct Framework {
     pub lacks_names: bool,
 }
 
-/// An element that comes with the framework.
-#[derive(Deserialize)]
-pub struct Preset {
-    pub id: String,
-    pub name: Option<String>,
-    #[serde(default)]
-    pub parameters: Values,
-}
-
 impl Framework {
     pub fn version(&self) -> u64 {
         self.version.unwrap_or(1)
+    }
+
+    /// The paths of its scripts as written, and where.
+    pub fn scripts(&self) -> impl Iterator<Item = (&String, Spot)> {
+        let more = self.scripts.iter().enumerate().map(|(index, path)| (path, self.spot.key("scripts").index(index)));
+        self.constructor.iter().map(|path| (path, self.spot.key("constructor"))).chain(more)
     }
 
     pub fn pool(&self, id: &str) -> Result<(usize, &Pool), Diagnostic> {
@@ -84,6 +121,42 @@ impl Framework {
         self.part(&self.actions, "reference.action", id).map(|(_, action)| action)
     }
 
+    pub fn row_list(&self, key: &str) -> Result<&List, Diagnostic> {
+        self.lists.get(key).filter(|list| list.is_rows()).ok_or_else(|| {
+            let known = self.lists.iter().filter(|(_, list)| list.is_rows()).map(|(key, _)| key);
+            Diagnostic::error("reference.list", format!("`{}` has no row list `{key}`", self.id)).suggest(key, known)
+        })
+    }
+
+    pub fn levels(&self) -> Result<&Levels, Diagnostic> {
+        let none = || Diagnostic::error("reference.levels", format!("`{}` declares no `levels`", self.id));
+        self.levels.as_ref().ok_or_else(none)
+    }
+
+    pub fn preset(&self, id: &str) -> Option<&Preset> {
+        self.content.get(*self.preset_positions.get(id)?)
+    }
+
+    /// Its own bundle, and those of its presets.
+    pub fn bundles(&self) -> impl Iterator<Item = &Bundle> {
+        [&*self.bundle].into_iter().chain(self.content.iter().flat_map(Preset::bundles))
+    }
+
+    /// The effects that its elements have on whoever holds them.
+    pub fn held_effects(&self) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().chain(self.content.iter().flat_map(Preset::bundles).flat_map(|bundle| &bundle.effects))
+    }
+
+    /// The migration that leads to a version.
+    pub fn migration(&self, version: u64) -> Option<&Migration> {
+        self.migrations.get(&version.to_string())
+    }
+
+    /// What the ids that the engine gives out start with.
+    pub fn id_stem(&self) -> &str {
+        self.row_of.as_ref().map_or(&self.id, |(_, key)| key)
+    }
+
     /// The action that a function carries out, and its id.
     pub fn action_of(&self, function: &str) -> Option<(&String, &Action)> {
         self.actions
@@ -100,14 +173,15 @@ impl Framework {
 
     /// The finding for an id that is neither a preset's nor one that the engine gives out.
     pub fn check_preset(&self, id: &str) -> Option<Diagnostic> {
-        let number = id.strip_prefix(self.id.as_str()).and_then(|rest| rest.strip_prefix('-'));
-        if number.is_some_and(|number| number.parse::<u64>().is_ok())
-            || self.content.iter().any(|preset| preset.id == id)
-        {
-            return None;
-        }
-        let finding = Diagnostic::error("reference.element", format!("there is no {} `{id}`", self.id));
-        Some(finding.suggest(id, self.content.iter().map(|preset| &preset.id)))
+        let number = id.strip_prefix(self.id_stem()).and_then(|rest| rest.strip_prefix('-'));
+        self.require_preset(id).err().filter(|_| number.is_none_or(|number| number.parse::<u64>().is_err()))
+    }
+
+    pub fn require_preset(&self, id: &str) -> Result<&Preset, Diagnostic> {
+        self.preset(id).ok_or_else(|| {
+            let finding = Diagnostic::error("reference.element", format!("there is no {} `{id}`", self.id));
+            finding.suggest(id, self.content.iter().map(|preset| &preset.id))
+        })
     }
 
     /// The id of the framework whose elements a choice offers.
@@ -115,60 +189,126 @@ impl Framework {
         choice.of.as_deref().or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of))
     }
 
-    /// Works out what the file leaves out, and checks all that needs no other file.
-    pub(super) fn settle(&mut self, findings: &mut Findings) {
-        self.imply_types();
-        let spot = &self.spot;
+    /// The same for a choice of content, as one of its elements meets it.
+    pub fn offered_in<'a>(&'a self, choice: &'a ContentChoice) -> &'a str {
+        choice.of.as_deref().or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of)).unwrap_or_default()
+    }
+
+    /// Works out what the file leaves out, and checks all that needs of other files only their keys. Gives the
+    /// frameworks of its rows.
+    pub(super) fn settle(&mut self, keys: &KeySets, findings: &mut Findings) -> Vec<Self> {
+        let spot = self.spot.clone();
         check_id(&self.id, &spot.key("id"), findings);
-        if self.version() == 0 {
+        let version = self.version();
+        if version == 0 {
             findings.push(spot.key("version").error("framework.version", "versions count from 1"));
         }
-        for (key, input) in &mut self.inputs {
-            input.settle(key, spot.key("inputs").key(key), findings);
+        settle_migrations(&mut self.migrations, version, &spot.key("migrations"), findings);
+        self.settle_inputs("inputs", keys, findings);
+        self.lacks_names |= !keys.expand_modifiers(&mut self.modifiers, &spot.key("modifiers"), findings);
+        for (function, family) in &mut self.families {
+            self.lacks_names |= !keys.fill_in_family(family, &spot.key("families").key(function), findings);
         }
         for (id, action) in &mut self.actions {
-            action.settle(&spot.key("actions").key(id), findings);
+            let spot = spot.key("actions").key(id);
+            keys.fill_in_options(&mut action.parameters, &spot.key("parameters"), findings);
+            action.settle(spot, findings);
+        }
+        if let Some(levels) = &mut self.levels {
+            keys.fill_in_options(&mut levels.parameters, &spot.key("levels").key("parameters"), findings);
+            levels.settle(&spot.key("levels"), findings);
         }
         for (id, pool) in &mut self.pools {
             pool.spot = spot.key("pools").key(id);
         }
+        for (key, list) in &mut self.lists {
+            list.settle(spot.key("lists").key(key), findings);
+        }
+        for (index, preset) in self.content.iter_mut().enumerate() {
+            preset.settle(spot.key("content").index(index), findings);
+        }
+        let bundle = Bundle { grants: take(&mut self.grants), choices: take(&mut self.choices), ..Bundle::default() };
+        let is_own = |name: &String| self.modifiers.iter().any(|(id, modifier)| modifier.is_named(id, name));
+        let effects = self.effects.extract_if(.., |effect| effect.modifier.as_ref().is_some_and(is_own)).collect();
+        self.bundle = Arc::new(Bundle { effects, ..bundle.settled(spot.clone(), findings) });
         check_pools(&self.pools, &self.inputs, findings);
-        check_modifiers(&self.modifiers, &spot.key("modifiers"), findings);
+        check_modifiers(&self.modifiers, findings);
         check_frames(&self.frames, &spot.key("frames"), findings);
         self.check_field_names(findings);
         self.check_preset_ids(findings);
+        take(&mut self.rows).into_iter().map(|(key, rows)| self.add_rows(key, rows, keys, findings)).collect()
     }
 
-    fn imply_types(&mut self) {
-        let pooled = self.pools.values().flat_map(|pool| &pool.inputs);
-        let amounts = self.effects.iter().map(|effect| &effect.amount);
+    fn settle_inputs(&mut self, section: &str, keys: &KeySets, findings: &mut Findings) {
+        settle_effects(&mut self.effects, true, &self.spot.key("effects"), findings);
+        let pooled = self.pools.values().flat_map(|pool| &pool.inputs).map(String::as_str);
+        let amounts = self.effects.iter().filter_map(|effect| effect.amount.own_field());
         for key in pooled.chain(amounts) {
             if let Some(input) = self.inputs.get_mut(key) {
                 input.declared_type.get_or_insert(InputType::Integer);
             }
         }
+        keys.fill_in_options(&mut self.inputs, &self.spot.key(section), findings);
+        for (key, input) in &mut self.inputs {
+            input.settle(key, self.spot.key(section).key(key), findings);
+        }
+    }
+
+    fn add_rows(&mut self, key: String, mut rows: RowList, keys: &KeySets, findings: &mut Findings) -> Self {
+        let (id, spot) = (format!("{}.{key}", self.id), self.spot.key("rows").key(&key));
+        check_id(&key, &spot, findings);
+        self.lists.insert(key.clone(), rows.take_list(id.clone(), spot.clone()));
+        for (_, column) in self.pools.values().filter_map(Pool::column).filter(|(list, _)| *list == key) {
+            if let Some(column) = rows.columns.get_mut(column) {
+                column.declared_type.get_or_insert(InputType::Integer);
+            }
+        }
+        for (index, column) in rows.fixed.iter().enumerate().filter(|(_, column)| !rows.columns.contains_key(*column)) {
+            let finding =
+                spot.key("fixed").index(index).error("reference.input", format!("there is no column `{column}`"));
+            findings.push(finding.suggest(column, rows.columns.keys()));
+        }
+        for name in [OWNER, "id"].into_iter().filter(|name| rows.columns.contains_key(*name)) {
+            findings.push(
+                spot.key("columns").key(name).error("field.repeated", format!("every row has an `{name}` already")),
+            );
+        }
+        let mut framework = Self {
+            id,
+            name: rows.label.unwrap_or_else(|| key.clone()),
+            element_type: "row".to_owned(),
+            constructor: rows.constructor,
+            inputs: rows.columns,
+            effects: rows.effects,
+            row_of: Some((self.id.clone(), key)),
+            spot,
+            ..Self::default()
+        };
+        framework.settle_inputs("columns", keys, findings);
+        framework
     }
 
     fn check_field_names(&self, findings: &mut Findings) {
-        let inputs = self.inputs.keys().map(|key| ("inputs", key));
-        let modifiers = self.modifiers.keys().map(|key| ("modifiers", key));
-        let lists = self.lists.keys().map(|key| ("lists", key));
-        let mut sections = HashMap::new();
-        for (section, key) in inputs.chain(modifiers).chain(lists) {
+        let spot = |section: &str, key: &str| self.spot.key(section).key(key);
+        let inputs = self.inputs.iter().map(|(key, input)| ("inputs", key, input.spot.clone()));
+        let modifiers = self.modifiers.iter().map(|(key, modifier)| ("modifiers", key, modifier.spot.clone()));
+        let lists = self.lists.keys().map(|key| ("lists", key, spot("lists", key)));
+        let rows = self.rows.keys().map(|key| ("row lists", key, spot("rows", key)));
+        let mut sections: HashMap<&str, &str> = self.levels.iter().map(|_| (LEVELS, "engine's fields")).collect();
+        for (section, key, spot) in inputs.chain(modifiers).chain(lists).chain(rows) {
             if let Some(earlier) = sections.insert(key, section) {
-                let spot = self.spot.key(section).key(key);
                 findings
                     .push(spot.error("field.repeated", format!("`{key}` is already the name of one of the {earlier}")));
             }
         }
     }
 
-    fn check_preset_ids(&self, findings: &mut Findings) {
+    fn check_preset_ids(&mut self, findings: &mut Findings) {
         let id_spot = |index| self.spot.key("content").index(index).key("id");
-        let mut seen = HashMap::new();
+
         for (index, preset) in self.content.iter().enumerate() {
             check_id(&preset.id, &id_spot(index), findings);
-            if let Some(earlier) = seen.insert(&preset.id, index) {
+            if let Some(earlier) = self.preset_positions.insert(preset.id.clone(), index) {
                 let finding = id_spot(index).error("id.repeated", format!("two presets have the id `{}`", preset.id));
                 findings.push(finding.see("the other one", id_spot(earlier).place()));
             }

@@ -1,111 +1,48 @@
-//! Effect inputs, whose options and ranges come from the modifiers of whoever holds the content.
+//! Effects: what an element contributes to a modifier of whoever holds it.
 
-use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
-use super::input::{Input, InputType};
-use super::modifier::{Bounds, NO_TARGET};
-use crate::diagnostic::{Diagnostic, Findings};
+use super::amount::Amount;
+use super::filter::Filter;
+use crate::diagnostic::Findings;
 use crate::json::Spot;
-use crate::value::{Value, Values};
 
-/// The input that names a modifier, and the input that holds the amount.
 #[derive(Deserialize)]
-pub struct EffectInputs {
-    pub target: String,
-    pub amount: String,
+pub struct Effect {
+    /// The modifier's id or label.
+    pub modifier: Option<String>,
+    /// In place of `modifier`: the input that names it.
+    pub target: Option<String>,
+    pub amount: Amount,
+    #[serde(rename = "type")]
+    pub bonus_type: Option<String>,
+    /// Conditions on the holder.
+    #[serde(default)]
+    pub when: Filter,
+    /// Conditions on the element that has the effect.
+    #[serde(default, rename = "where")]
+    pub filter: Filter,
+    pub label: Option<String>,
     #[serde(skip)]
-    targets: Vec<Target>,
+    pub spot: Spot,
 }
 
-/// A modifier of a framework that holds this content.
-#[derive(Clone)]
-pub(super) struct Target {
-    pub id: String,
-    pub label: String,
-    pub each: Bounds,
-}
-
-impl EffectInputs {
-    pub(super) fn fill_in(
-        &mut self,
-        targets: &[Target],
-        inputs: &mut IndexMap<String, Input>,
-        spot: &Spot,
-        findings: &mut Findings,
-    ) {
-        self.targets = targets.to_vec();
-        let roles = [
-            ("target", &self.target, InputType::Text, Value::from(NO_TARGET)),
-            ("amount", &self.amount, InputType::Integer, Value::from(0)),
-        ];
-        for (role, key, wanted, default) in roles {
-            match inputs.get_mut(key) {
-                None => {
-                    let finding = spot.key(role).error("reference.input", format!("there is no input `{key}`"));
-                    findings.push(finding.suggest(key, inputs.keys()));
-                }
-                Some(input) if input.value_type != wanted => {
-                    let message =
-                        format!("an effect's {role} is {}, but `{key}` is {}", wanted.noun(), input.value_type.noun());
-                    findings.push(spot.key(role).error("effect.input", message));
-                }
-                Some(input) => _ = input.default_value.get_or_insert(default),
+/// Only a framework's effects can take their target from an input.
+pub(super) fn settle_effects(effects: &mut [Effect], allows_target: bool, spot: &Spot, findings: &mut Findings) {
+    for (index, effect) in effects.iter_mut().enumerate() {
+        let spot = spot.index(index);
+        effect.amount.check(true, &spot.key("amount"), findings);
+        effect.when.check(&spot.key("when"), findings);
+        effect.filter.check(&spot.key("where"), findings);
+        match (&effect.modifier, &effect.target) {
+            (Some(_), None) => {}
+            (None, Some(_)) if allows_target => {}
+            _ if allows_target => {
+                let message = "an effect has either `modifier`, or `target`: the input that names one";
+                findings.push(spot.error("effect.declaration", message));
             }
+            _ => findings.push(spot.error("effect.declaration", "a preset's effect has `modifier`, and no `target`")),
         }
-        if let Some(input) = inputs.get_mut(&self.target) {
-            self.fill_in_options(input, findings);
-        }
-    }
-
-    fn fill_in_options(&self, input: &mut Input, findings: &mut Findings) {
-        let labels = self.targets.iter().map(|target| target.label.as_str());
-        let ids = self.targets.iter().map(|target| target.id.as_str());
-        let names: IndexSet<&str> = [NO_TARGET].into_iter().chain(labels).chain(ids).collect();
-        let own_options = input.options.replace(names.into_iter().map(Value::from).collect());
-        let options = own_options.iter().flatten().enumerate();
-        let options = options.map(|(index, option)| (input.spot.key("options").index(index), option));
-        let default = input.default_value.iter().map(|default| (input.spot.key("defaultValue"), default));
-        for (spot, value) in options.chain(default) {
-            findings.extend(input.check_option(&self.target, value).err().map(|finding| spot.mark(finding)));
-        }
-        if let Some(mut narrower) = own_options {
-            narrower.extend(Some(NO_TARGET.into()).filter(|none| !narrower.contains(none)));
-            input.options = Some(narrower);
-        }
-    }
-
-    /// Turns a target that is given by its id into its label, so that the field has one spelling.
-    pub(super) fn normalize(&self, values: &mut Values) {
-        let Some(value) = values.get_mut(&self.target) else { return };
-        let mut named = self
-            .targets
-            .iter()
-            .filter(|target| [&target.id, &target.label].iter().any(|name| value.as_text() == Some(name)));
-        if let Some(first) = named.next().filter(|first| named.all(|other| other.label == first.label)) {
-            *value = first.label.as_str().into();
-        }
-    }
-
-    /// Says why a target has no option but `None`, if that is so.
-    pub(super) fn advise(&self, key: &str, problem: &mut Diagnostic) {
-        if key == self.target && self.targets.is_empty() {
-            problem.hints =
-                vec![r#"no framework with modifiers holds this one in a list that has `"effects": true`"#.to_owned()];
-        }
-    }
-
-    /// The amount's problem, if it is outside the `each` of a modifier that the target names.
-    pub(super) fn check_amount(
-        &self,
-        inputs: &IndexMap<String, Input>,
-        values: &Values,
-    ) -> Option<(String, Diagnostic)> {
-        let name = values.get(&self.target)?.as_text()?;
-        let amount = values.get(&self.amount)?.as_integer()?;
-        let mut named = self.targets.iter().filter(|target| target.label == name || target.id == name);
-        let each = named.find(|target| target.each.clamp(amount) != amount)?.each;
-        let message = format!("`{}` is {amount}, but one effect on {name} is {each}", self.amount);
-        Some((self.amount.clone(), inputs.get(&self.amount)?.spot.error("input.range", message)))
+        effect.spot = spot;
     }
 }

@@ -49,7 +49,7 @@ impl InputType {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
     pub label: String,
@@ -58,6 +58,8 @@ pub struct Input {
     pub min: Option<Value>,
     pub max: Option<Value>,
     pub options: Option<Vec<Value>>,
+    /// The catalogue or framework whose keys are options.
+    pub options_from: Option<String>,
     pub default_value: Option<Value>,
     #[serde(skip)]
     pub value_type: InputType,
@@ -127,7 +129,7 @@ impl Input {
         Ok(value)
     }
 
-    fn typed(&self, key: &str, value: &Value) -> Result<Value, Diagnostic> {
+    pub(super) fn typed(&self, key: &str, value: &Value) -> Result<Value, Diagnostic> {
         self.value_type.convert(value).ok_or_else(|| {
             let message = format!("`{key}` must be {}, not {}", self.value_type.noun(), shortened(&value.quoted(), 80));
             Diagnostic::error("input.type", message)
@@ -197,13 +199,16 @@ impl Accepted {
 
     /// The problems, pointed at the JSON object that gave the values.
     pub fn problems_at(&self, given: &Spot) -> impl Iterator<Item = Diagnostic> {
-        self.problems.iter().map(move |(key, finding)| {
-            let (spot, finding) = (given.key(key), finding.clone().see("declared here", finding.place.clone()));
-            match finding.code.as_str() {
-                "input.unknown" => spot.mark_key(finding),
-                _ if spot.exists() => spot.mark(finding),
-                _ => given.mark(finding),
-            }
-        })
+        self.problems.iter().map(move |(key, finding)| problem_at(key, finding, given))
+    }
+}
+
+/// The problem with a key, pointed at the JSON object that has it or lacks it.
+pub fn problem_at(key: &str, finding: &Diagnostic, given: &Spot) -> Diagnostic {
+    let (spot, finding) = (given.key(key), finding.clone().see("declared here", finding.place.clone()));
+    match finding.code.as_str() {
+        "input.unknown" => spot.mark_key(finding),
+        _ if spot.exists() => spot.mark(finding),
+        _ => given.mark(finding),
     }
 }

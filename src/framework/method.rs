@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::amount::Amount;
 use crate::diagnostic::{Diagnostic, Findings, counted};
 use crate::dice::{Dice, Roll};
 use crate::json::Spot;
@@ -31,7 +32,7 @@ pub struct StandardArray {
 
 #[derive(Deserialize)]
 pub struct PointBuy {
-    budget: i64,
+    budget: Amount,
     min: i64,
     max: i64,
     costs: IndexMap<String, i64>,
@@ -53,7 +54,7 @@ pub struct Rolled {
 
 #[derive(Deserialize)]
 pub struct Budget {
-    total: i64,
+    total: Amount,
     min: i64,
     max: i64,
 }
@@ -113,7 +114,7 @@ impl<'a> Method<'a> {
             Self::Roll(rolled) => rolled.check_declaration(inputs, &mut check),
             Self::Budget(budget) => {
                 check.ordered(budget.min, budget.max);
-                check.within("total", budget.total, BUDGETS);
+                check.budget("total", &budget.total);
             }
         }
     }
@@ -127,44 +128,65 @@ impl<'a> Method<'a> {
     }
 
     /// Values that a player must give to some input.
-    pub(super) fn listed_values(self) -> &'a [i64] {
+    pub fn listed_values(self) -> &'a [i64] {
         if let Self::StandardArray(array) = self { &array.values } else { &[] }
     }
 
-    /// The points spent and the points there are, for the two methods that have points.
-    pub fn points(self, values: &[i64]) -> Option<(i64, i64)> {
+    /// The points there are and their key, for the two methods that have points.
+    pub fn budget(self) -> Option<(&'static str, &'a Amount)> {
         match self {
-            Self::PointBuy(point_buy) => {
-                let costs = values.iter().filter_map(|value| point_buy.costs.get(&value.to_string()));
-                Some((costs.copied().fold(0, i64::saturating_add), point_buy.budget))
-            }
-            Self::Budget(budget) => Some((values.iter().copied().fold(0, i64::saturating_add), budget.total)),
+            Self::PointBuy(point_buy) => Some(("budget", &point_buy.budget)),
+            Self::Budget(budget) => Some(("total", &budget.total)),
             _ => None,
         }
     }
 
+    /// The points that these values cost; 0 for a method without any.
+    pub fn spent(self, values: &[i64]) -> i64 {
+        let cost = |value: &i64| match self {
+            Self::PointBuy(point_buy) => point_buy.costs.get(&value.to_string()).copied().unwrap_or(0),
+            Self::Budget(_) => *value,
+            _ => 0,
+        };
+        values.iter().map(cost).fold(0, i64::saturating_add)
+    }
+
+    pub fn overspent(self, spent: i64, points: i64) -> Option<Violation> {
+        let code = if matches!(self, Self::PointBuy(_)) { "pointBuy.budget" } else { "budget.total" };
+        (spent > points).then(|| (code, format!("{spent} points are spent, of {points}")))
+    }
+
+    /// The values that a player may type.
+    pub fn range(self) -> Option<RangeInclusive<i64>> {
+        match self {
+            Self::PointBuy(PointBuy { min, max, .. })
+            | Self::Manual(Manual { min, max })
+            | Self::Budget(Budget { min, max, .. }) => Some(*min..=*max),
+            Self::StandardArray(_) | Self::Roll(_) => None,
+        }
+    }
+
+    pub fn outside(self, key: &str, value: i64) -> Option<Violation> {
+        let (min, max) = self.range().filter(|range| !range.contains(&value))?.into_inner();
+        let code = match self {
+            Self::PointBuy(_) => "pointBuy.range",
+            Self::Manual(_) => "manual.range",
+            _ => "budget.range",
+        };
+        Some((code, format!("`{key}` is {value}, outside {min} to {max}")))
+    }
+
     /// What is wrong with a pool's values. `values` is `None` if some are missing.
     pub(super) fn violations(self, keys: &[String], values: Option<&[i64]>, rolls: Option<&[Roll]>) -> Vec<Violation> {
-        let outside = |code, min: i64, max: i64| {
-            let keyed = keys.iter().zip(values.unwrap_or_default());
-            let outside = keyed.filter(|(_, value)| !(min..=max).contains(value));
-            outside
-                .map(|(key, value)| (code, format!("`{key}` is {value}, outside {min} to {max}")))
-                .collect::<Vec<_>>()
-        };
-        let overspent = |code| {
-            let (spent, points) = self.points(values?)?;
-            (spent > points).then(|| (code, format!("{spent} points are spent, of {points}")))
-        };
         match self {
             Self::StandardArray(array) => Vec::from_iter(mismatch("standardArray.values", values, &array.values)),
-            Self::PointBuy(buy) => {
-                outside("pointBuy.range", buy.min, buy.max).into_iter().chain(overspent("pointBuy.budget")).collect()
-            }
-            Self::Manual(manual) => outside("manual.range", manual.min, manual.max),
             Self::Roll(rolled) => rolled.violations(keys.len(), values, rolls),
-            Self::Budget(budget) => {
-                outside("budget.range", budget.min, budget.max).into_iter().chain(overspent("budget.total")).collect()
+            _ => {
+                let outside =
+                    keys.iter().zip(values.unwrap_or_default()).filter_map(|(key, value)| self.outside(key, *value));
+                // A budget that comes from a field is only known once the element exists.
+                let overspent = || self.overspent(self.spent(values?), self.budget()?.1.fixed()?);
+                outside.chain(overspent()).collect()
             }
         }
     }
@@ -183,7 +205,7 @@ fn mismatch(code: &'static str, values: Option<&[i64]>, wanted: &[i64]) -> Optio
 impl PointBuy {
     fn check_declaration(&self, check: &mut Check<'_>) {
         check.ordered(self.min, self.max);
-        check.within("budget", self.budget, BUDGETS);
+        check.budget("budget", &self.budget);
         if self.max.saturating_sub(self.min) >= MOST_POINT_BUY_VALUES {
             return check.fail("max", format!("pointBuy spans at most {MOST_POINT_BUY_VALUES} values from min to max"));
         }
@@ -269,6 +291,11 @@ impl Check<'_> {
         if min > max {
             self.fail("min", format!("`min` is {min}, which is more than the `max` of {max}"));
         }
+    }
+
+    fn budget(&mut self, key: &str, budget: &Amount) {
+        budget.check(false, &self.spot.key(key), self.findings);
+        self.within(key, budget.fixed().unwrap_or(0), BUDGETS);
     }
 
     fn within(&mut self, key: &str, value: i64, allowed: RangeInclusive<i64>) {

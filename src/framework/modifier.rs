@@ -1,24 +1,31 @@
 //! Modifiers: numbers that come from what an element holds.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fmt;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::Spot;
+use crate::value::Value;
 
 /// The target of an effect that changes nothing.
 pub const NO_TARGET: &str = "None";
 const MOST_APPLIES_TO: usize = 8;
 
-#[derive(Deserialize)]
+/// The type of an effect that names none.
+pub const UNTYPED: &str = "untyped";
+
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Modifier {
     pub label: String,
     #[serde(default)]
     pub stack: Stack,
+    #[serde(default)]
+    pub types: IndexMap<String, TypeStack>,
     #[serde(default)]
     pub each: Bounds,
     #[serde(default)]
@@ -26,6 +33,10 @@ pub struct Modifier {
     #[serde(default)]
     pub applies_to: Vec<String>,
     pub applies_when: Option<String>,
+    /// The keys of a family of modifiers.
+    pub(super) over: Option<Value>,
+    #[serde(skip)]
+    pub spot: Spot,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -34,6 +45,27 @@ pub enum Stack {
     #[default]
     Sum,
     Max,
+    Min,
+    Typed,
+}
+
+/// How the contributions of one type stack.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum TypeStack {
+    Sum,
+    Max,
+    Min,
+    BestAndWorst,
+}
+
+/// What comes of a modifier's contributions.
+pub struct Stacked {
+    /// For each one: the position of the one that counts in its place.
+    pub suppressed_by: Vec<Option<usize>>,
+    /// Before `total` clamps it; `None` without any contribution.
+    pub raw: Option<i64>,
+    pub value: i64,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -59,17 +91,62 @@ impl fmt::Display for Bounds {
     }
 }
 
+/// Contributions of which only one counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Contest {
+    group: usize,
+    won_by: Ordering,
+}
+
 impl Modifier {
-    /// The contributions, each clamped, put together; `None` without any.
-    pub fn raw_total(&self, amounts: impl Iterator<Item = i64>) -> Option<i64> {
+    /// Stacks contributions, given by type and amount. Of equal ones that compete, the first counts.
+    pub fn stack(&self, contributions: &[(&str, i64)]) -> Stacked {
+        let amount = |position: usize| self.each.clamp(contributions[position].1);
+        let contest = |position: usize| self.contest(contributions[position].0, amount(position));
+        let mut winners: Vec<(Contest, usize)> = Vec::new();
+        for (position, contest) in (0..contributions.len()).filter_map(|at| Some((at, contest(at)?))) {
+            match winners.iter_mut().find(|(other, _)| *other == contest) {
+                Some((_, winner)) if amount(position).cmp(&amount(*winner)) == contest.won_by => *winner = position,
+                Some(_) => {}
+                None => winners.push((contest, position)),
+            }
+        }
+        let suppressor = |position: usize| {
+            let contest = contest(position)?;
+            winners.iter().find(|(other, winner)| *other == contest && *winner != position).map(|(_, winner)| *winner)
+        };
+        let suppressed_by: Vec<_> = (0..contributions.len()).map(suppressor).collect();
+        let applied = (0..contributions.len()).filter(|&position| suppressed_by[position].is_none());
         // Summed in a wider type, so that not even an overflow depends on the order.
-        let amounts = amounts.map(|amount| i128::from(self.each.clamp(amount)));
-        let stacked = amounts.reduce(|a, b| if self.stack == Stack::Sum { a + b } else { a.max(b) })?;
-        Some(stacked.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+        let sum = applied.map(|position| i128::from(amount(position))).reduce(|a, b| a + b);
+        let raw = sum.map(|sum| sum.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        Stacked { suppressed_by, raw, value: raw.map_or(0, |raw| self.total.clamp(raw)) }
     }
 
-    pub fn value(&self, amounts: impl Iterator<Item = i64>) -> i64 {
-        self.raw_total(amounts).map_or(0, |raw| self.total.clamp(raw))
+    /// The contest that a contribution is in, unless it simply adds.
+    fn contest(&self, bonus_type: &str, amount: i64) -> Option<Contest> {
+        let (group, stack) = match self.stack {
+            Stack::Sum => return None,
+            Stack::Max => (0, TypeStack::Max),
+            Stack::Min => (0, TypeStack::Min),
+            Stack::Typed => self.types.get_full(bonus_type).map(|(group, _, stack)| (group, *stack))?,
+        };
+        let won_by = match stack {
+            TypeStack::Sum => return None,
+            TypeStack::Max => Ordering::Greater,
+            TypeStack::BestAndWorst if amount >= 0 => Ordering::Greater,
+            TypeStack::Min | TypeStack::BestAndWorst => Ordering::Less,
+        };
+        Some(Contest { group, won_by })
+    }
+
+    /// A modifier that is not typed pays no heed to types.
+    pub fn check_type(&self, bonus_type: &str) -> Result<(), Diagnostic> {
+        if self.stack != Stack::Typed || bonus_type == UNTYPED || self.types.contains_key(bonus_type) {
+            return Ok(());
+        }
+        let finding = Diagnostic::error("reference.type", format!("{} has no type `{bonus_type}`", self.label));
+        Err(finding.suggest(bonus_type, self.types.keys()))
     }
 
     /// Whether an effect's target means this modifier, whose key is `id`.
@@ -78,11 +155,14 @@ impl Modifier {
     }
 }
 
-pub(super) fn check_modifiers(modifiers: &IndexMap<String, Modifier>, spot: &Spot, findings: &mut Findings) {
+pub(super) fn check_modifiers(modifiers: &IndexMap<String, Modifier>, findings: &mut Findings) {
     let mut owners: HashMap<&str, &str> = modifiers.keys().map(|id| (id.as_str(), id.as_str())).collect();
     for (id, modifier) in modifiers {
         let mut report =
-            |key, message: String| findings.push(spot.key(id).key(key).error("modifier.declaration", message));
+            |key, message: String| findings.push(modifier.spot.key(key).error("modifier.declaration", message));
+        if (modifier.stack == Stack::Typed) == modifier.types.is_empty() {
+            report("types", r#"`types` and `"stack": "typed"` go together"#.to_owned());
+        }
         for (key, bounds) in [("each", modifier.each), ("total", modifier.total)] {
             if bounds.min.zip(bounds.max).is_some_and(|(min, max)| min > max) {
                 report(key, format!("`{key}` runs from {bounds}, so its `min` is more than its `max`"));

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::input::{Input, InputType};
-use super::method::{Method, Methods};
+use super::method::{Method, Methods, Violation};
 use crate::diagnostic::{Diagnostic, Findings, quoted_list};
-use crate::dice::{Dice, Roll};
+use crate::dice::Dice;
 use crate::json::Spot;
 use crate::value::{Value, Values};
 
@@ -19,9 +19,13 @@ const MOST_INPUTS: usize = 64;
 #[serde(rename_all = "camelCase")]
 pub struct Pool {
     pub label: Option<String>,
+    #[serde(default)]
     pub inputs: Vec<String>,
+    /// In place of `inputs`: a row list, and the column of it that the pool covers.
+    pub rows: Option<String>,
+    pub column: Option<String>,
     pub method_input: Option<String>,
-    methods: Methods,
+    pub methods: Methods,
     #[serde(skip)]
     pub spot: Spot,
 }
@@ -64,22 +68,32 @@ impl Pool {
         self.inputs.iter().map(|key| values.get(key)?.as_integer()).collect()
     }
 
-    pub(super) fn violations(
-        &self,
-        id: &str,
-        method: Method<'_>,
-        values: &Values,
-        rolls: Option<&[Roll]>,
-    ) -> Vec<Diagnostic> {
-        let violations = method.violations(&self.inputs, self.values(values).as_deref(), rolls);
-        let report = |(code, particulars)| {
-            let spot = self.spot.key("methods").key(method.name());
-            spot.error(code, format!("pool `{id}` is not satisfied: {code} ({particulars})"))
+    /// The refusal for what is wrong with its values.
+    pub fn unsatisfied(&self, id: &str, method: Method<'_>, (code, particulars): Violation) -> Diagnostic {
+        let spot = self.spot.key("methods").key(method.name());
+        spot.error(code, format!("pool `{id}` is not satisfied: {code} ({particulars})"))
+    }
+
+    /// The row list and its column, if it covers one.
+    pub fn column(&self) -> Option<(&str, &str)> {
+        self.rows.as_deref().zip(self.column.as_deref())
+    }
+
+    fn check_column(&self, findings: &mut Findings) {
+        let problem = if self.column().is_none() || !self.inputs.is_empty() {
+            "a pool has either `inputs`, or `rows` and `column`"
+        } else if self.methods.iter().any(|method| matches!(method, Method::StandardArray(_) | Method::Roll(_))) {
+            "the number of rows is not fixed, so their pool has only the methods `budget`, `pointBuy` and `manual`"
+        } else {
+            return;
         };
-        violations.into_iter().map(report).collect()
+        findings.push(self.spot.error("pool.inputs", problem));
     }
 
     fn check_inputs(&self, inputs: &IndexMap<String, Input>, findings: &mut Findings) {
+        if self.rows.is_some() || self.column.is_some() {
+            return self.check_column(findings);
+        }
         let spot = self.spot.key("inputs");
         if !(1..=MOST_INPUTS).contains(&self.inputs.len()) {
             findings.push(

@@ -29,6 +29,11 @@ impl Damage {
         self.0.contains([].as_slice()) || self.0.contains([PathStep::Key(key.to_owned())].as_slice())
     }
 
+    /// Whether there is a blank at, around or inside a spot.
+    pub fn touches(&self, spot: &Spot) -> bool {
+        self.0.iter().any(|blank| blank.starts_with(spot.path()) || spot.path().starts_with(blank))
+    }
+
     /// Runs further checks of the file, without the findings that are only the echo of a blank.
     pub fn filter(&self, findings: &mut Findings, check: impl FnOnce(&mut Findings)) {
         let mut found = Findings::default();

@@ -1,77 +1,140 @@
-//! Joining a framework to its script: its fields, its constructor and its actions.
+//! Joining a framework to its scripts: its fields, its constructor and its actions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Findings, nearest};
-use crate::framework::{Framework, function_name};
-use crate::runtime::Blueprint;
-use crate::script::{Definition, Outline, Role, Scripts};
+use crate::framework::{Framework, LEVELS, OWNER, function_name};
+use crate::runtime::{Blueprint, Ledger, Rule, with_role};
+use crate::script::{Definition, Role, Scripts};
 use crate::state::{FieldKind, Shape};
 
-/// `script` is `None` if the framework has none, or if it cannot be parsed.
-pub fn build(framework: &Framework, script: Option<usize>, scripts: &Scripts, findings: &mut Findings) -> Blueprint {
-    let no_script = Outline::default();
-    let outline = script.map_or(&no_script, |script| scripts.outline(script));
-    let is_unread = framework.constructor.is_some() && script.is_none();
-    let with_role = |role| outline.definitions.iter().enumerate().filter(move |(_, function)| function.role == role);
-    let blueprint = Blueprint {
-        shape: Arc::new(shape(framework, outline, findings)),
-        is_open: outline.constructor_is_open || is_unread || framework.lacks_names,
-        script,
-        constructor: with_role(Role::Constructor).next().map(|(index, _)| index),
-        actions: with_role(Role::Action)
-            .filter_map(|(index, function)| Some((framework.action_of(&function.name)?.0.clone(), index)))
-            .collect(),
-    };
-    if blueprint.constructor.is_none() {
-        findings.extend(with_role(Role::Helper).find_map(|(_, helper)| almost_constructor(helper)));
+/// `own` are those of the framework's scripts that could be parsed.
+pub fn build(
+    framework: &Framework,
+    own: Vec<usize>,
+    is_read: bool,
+    scripts: &Scripts,
+    findings: &mut Findings,
+) -> Blueprint {
+    let functions = |role| with_role(scripts, &own, role);
+    let mut shape = declared_shape(framework, &own, scripts, findings);
+    let ledgers = add_ledgers(&mut shape, framework, functions(Role::Ledger), scripts, findings);
+    let constructor = functions(Role::Constructor).next().map(|(rule, _)| rule);
+    let actions = functions(Role::Action)
+        .filter_map(|(rule, function)| Some((framework.action_of(&function.name)?.0.clone(), rule)));
+    let actions: HashMap<String, Rule> = actions.collect();
+    let mut seen = HashMap::new();
+    for (_, function) in functions(Role::Constructor).chain(functions(Role::Action)) {
+        if let Some(other) = seen.insert((function.role == Role::Action, &function.name), function) {
+            let finding = Diagnostic::error(
+                "script.signature",
+                format!("`{}` has two functions `{}`", framework.id, function.name),
+            );
+            findings.push(finding.at(function.place.clone()).see("the other one", other.place.clone()));
+        }
     }
-    if !is_unread && !framework.lacks_names {
-        let missing = framework.actions.keys().filter(|id| !blueprint.actions.contains_key(*id));
-        findings.extend(missing.map(|id| missing_action(framework, id, outline)));
+    if constructor.is_none() {
+        findings.extend(functions(Role::Helper).find_map(|(_, helper)| almost_constructor(helper)));
     }
-    blueprint
+    if is_read && !framework.lacks_names {
+        let others: Vec<&Definition> =
+            functions(Role::Helper).chain(functions(Role::Ledger)).map(|(_, function)| function).collect();
+        let missing = framework.actions.keys().filter(|id| !actions.contains_key(*id));
+        findings.extend(missing.map(|id| missing_action(framework, id, &others)));
+        for name in framework
+            .families
+            .keys()
+            .filter(|name| functions(Role::Ledger).all(|(_, function)| function.name != **name))
+        {
+            let finding =
+                Diagnostic::error("reference.function", format!("the family `{name}` has no `fn {name}(key, self)`"));
+            findings.push(
+                framework
+                    .spot
+                    .key("families")
+                    .key(name)
+                    .mark_key(finding.suggest(name, others.iter().map(|other| &other.name))),
+            );
+        }
+    }
+    let is_open =
+        own.iter().any(|&script| scripts.outline(script).constructor_is_open) || !is_read || framework.lacks_names;
+    Blueprint { shape: Arc::new(shape), is_open, scripts: own, is_read, constructor, actions, ledgers }
 }
 
-fn shape(framework: &Framework, outline: &Outline, findings: &mut Findings) -> Shape {
+fn declared_shape(framework: &Framework, own: &[usize], scripts: &Scripts, findings: &mut Findings) -> Shape {
     let mut shape = Shape::default();
-    let stored = framework.inputs.keys().chain(outline.constructor_keys.iter().map(|(key, _)| key));
+    let constructed = || own.iter().flat_map(|&script| &scripts.outline(script).constructor_keys);
+    let stored = framework.inputs.keys().chain(constructed().map(|(key, _)| key));
     shape.fields.extend(stored.map(|key| (key.clone(), FieldKind::Stored)));
-    shape.fields.extend(framework.lists.keys().enumerate().map(|(index, key)| (key.clone(), FieldKind::List(index))));
+    shape.fields.extend(framework.row_of.iter().map(|_| (OWNER.to_owned(), FieldKind::Owner)));
+    shape.fields.extend(framework.lists.iter().enumerate().map(|(index, (key, list))| {
+        (key.clone(), if list.is_derived() { FieldKind::Granted(index) } else { FieldKind::List(index) })
+    }));
+    shape.fields.extend(framework.levels.iter().map(|_| (LEVELS.to_owned(), FieldKind::Levels)));
     shape
         .fields
         .extend(framework.modifiers.keys().enumerate().map(|(index, key)| (key.clone(), FieldKind::Modifier(index))));
-    for (key, place) in &outline.constructor_keys {
+    for (key, place) in constructed() {
         findings.extend(shape.fields[key].require_value(key).err().map(|finding| finding.at(place.clone())));
     }
-    for (index, function) in
-        outline.definitions.iter().enumerate().filter(|(_, function)| function.role == Role::Ledger)
-    {
-        let name = &function.name;
-        let kind = shape.fields.entry(name.clone()).or_insert(FieldKind::Stored);
-        let problem = match *kind {
-            FieldKind::Derived(other) => {
-                Diagnostic::error("field.repeated", format!("two functions derive the field `{name}`"))
-                    .see("the other one", outline.definitions[other].place.clone())
-            }
-            FieldKind::Modifier(_) | FieldKind::List(_) => Diagnostic::error(
-                "field.repeated",
-                format!("`{name}` is already the name of a modifier or a list of `{}`", framework.id),
-            ),
-            FieldKind::Stored if function.parameters.len() > 2 => {
-                let message = format!(
-                    "`{name}` ends in `self`, so it is a ledger function, and takes `(self)` or `(current, self)`"
-                );
-                Diagnostic::error("script.signature", message).hint("make a helper `private`")
-            }
-            FieldKind::Stored => {
-                *kind = FieldKind::Derived(index);
-                continue;
-            }
-        };
-        findings.push(problem.at(function.place.clone()));
-    }
     shape
+}
+
+fn add_ledgers<'a>(
+    shape: &mut Shape,
+    framework: &Framework,
+    functions: impl Iterator<Item = (Rule, &'a Definition)>,
+    scripts: &Scripts,
+    findings: &mut Findings,
+) -> Vec<Ledger> {
+    let mut ledgers: Vec<Ledger> = Vec::new();
+    for (rule, function) in functions {
+        let family = framework.families.get(&function.name);
+        if let Err(finding) = check_signature(function, family.is_some()) {
+            findings.push(finding.at(function.place.clone()));
+        }
+        let fields = match family {
+            Some(family) => family.members.iter().map(|(name, key)| (name, Some(key.clone()))).collect(),
+            None => vec![(&function.name, None)],
+        };
+        for (name, key) in fields {
+            let kind = shape.fields.entry(name.clone()).or_insert(FieldKind::Stored);
+            let problem = match *kind {
+                FieldKind::Stored => {
+                    *kind = FieldKind::Derived(ledgers.len());
+                    ledgers.push(Ledger { rule, key });
+                    continue;
+                }
+                FieldKind::Derived(other) => {
+                    let (script, other) = ledgers[other].rule;
+                    Diagnostic::error("field.repeated", format!("two functions derive the field `{name}`"))
+                        .see("the other one", scripts.outline(script).definitions[other].place.clone())
+                }
+                _ => Diagnostic::error(
+                    "field.repeated",
+                    format!("`{name}` is already the name of a modifier or a list of `{}`", framework.id),
+                ),
+            };
+            findings.push(problem.at(function.place.clone()));
+        }
+    }
+    ledgers
+}
+
+fn check_signature(Definition { name, parameters, .. }: &Definition, is_family: bool) -> Result<(), Diagnostic> {
+    let error = |message| Diagnostic::error("script.signature", message);
+    match parameters.len() {
+        2 => Ok(()),
+        _ if is_family => Err(error(format!("`{name}` derives a family, so it takes `(key, self)`"))),
+        1 => Ok(()),
+        _ => {
+            let message =
+                format!("`{name}` ends in `self`, so it is a ledger function, and takes `(self)` or `(current, self)`");
+            Err(error(message).hint("make a helper `private`"))
+        }
+    }
 }
 
 /// A script needs no `create`, so one that is slightly wrong would be passed over in silence.
@@ -82,14 +145,14 @@ fn almost_constructor(helper: &Definition) -> Option<Diagnostic> {
     is_close.then(|| finding.at(helper.place.clone()))
 }
 
-fn missing_action(framework: &Framework, id: &str, outline: &Outline) -> Diagnostic {
-    let message = match &framework.constructor {
-        Some(path) => format!("the action `{id}` has no function in `{path}`"),
+fn missing_action(framework: &Framework, id: &str, others: &[&Definition]) -> Diagnostic {
+    let message = match framework.scripts().next() {
+        Some((path, _)) => format!("the action `{id}` has no function in `{path}`"),
         None => format!("the action `{id}` has no function, because the framework names no `constructor`"),
     };
     let finding = framework.spot.key("actions").key(id).error("action.function", message);
     let finding = finding.hint(format!("write `fn {}(self, args) {{ ... }}`", function_name(id)));
-    let candidates = outline.definitions.iter().filter(|function| function.role != Role::Action);
+    let candidates = others.iter();
     let meant = nearest(id, candidates.clone().map(|function| function.name.as_str()));
     match candidates.into_iter().find(|function| function.name == id || Some(function.name.as_str()) == meant) {
         Some(function) if function.name == id => {

@@ -3,67 +3,189 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
-use crate::framework::{Filter, Framework, LayoutNode};
+use crate::framework::{Amount, Combat, Filter, Framework, LayoutNode, Migration, Operator};
 use crate::json::Spot;
-use crate::runtime::{Blueprint, Rulebook};
+use crate::runtime::{Blueprint, MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
 use crate::source::FileKind;
 use crate::state::FieldKind;
+use crate::value::Value;
 
 pub fn check(rules: &Rulebook, index: usize, layouts: &BTreeMap<String, LayoutNode>, findings: &mut Findings) {
-    let (framework, blueprint) = (&rules.frameworks[index], &rules.blueprints[index]);
-    for (id, modifier) in &framework.modifiers {
-        for (position, key) in modifier.applies_to.iter().enumerate() {
-            let unknown = blueprint
-                .check_field(&framework.id, key)
-                .map(|finding| Diagnostic { severity: Severity::Warning, ..finding });
-            findings.extend(
-                unknown.map(|finding| {
-                    framework.spot.key("modifiers").key(id).key("appliesTo").index(position).mark(finding)
-                }),
-            );
-        }
-    }
-    for (id, list) in &framework.lists {
-        let Ok((held, content)) = rules.framework(&list.of) else { continue };
-        let (spot, held) = (framework.spot.key("lists").key(id), &rules.blueprints[held]);
-        let unknown = list.distinct_by.as_ref().and_then(|key| held.check_field(&list.of, key));
-        findings.extend(unknown.map(|finding| spot.key("distinctBy").mark(finding)));
-        for (position, cap) in list.caps.iter().enumerate() {
-            check_filter(&cap.filter, content, held, &spot.key("caps").index(position).key("where"), findings);
-        }
-    }
+    let framework = &rules.frameworks[index];
+    let mut names = Names { rules, findings };
+    names.declarations(index);
+    names.content(index);
+    names.functions(index);
     for (position, frame) in framework.frames.iter().enumerate() {
         match rules.sources.resolve(&frame.source, FileKind::Layout) {
-            Ok(path) => {
-                layouts.get(&path).into_iter().for_each(|layout| check_layout(layout, framework, blueprint, findings))
-            }
+            Ok(path) => layouts
+                .get(&path)
+                .into_iter()
+                .for_each(|layout| check_layout(layout, framework, &rules.blueprints[index], findings)),
             Err(finding) => findings.push(framework.spot.key("frames").index(position).key("source").mark(finding)),
         }
     }
 }
 
-fn check_filter(filter: &Filter, content: &Framework, blueprint: &Blueprint, spot: &Spot, findings: &mut Findings) {
-    for (key, condition) in &filter.0 {
-        findings.extend(blueprint.check_field(&content.id, key).map(|finding| spot.key(key).mark(finding)));
-        let is_plain = blueprint.shape.fields.get(key) == Some(&FieldKind::Stored);
-        let Some(input) = content.inputs.get(key).filter(|_| is_plain) else { continue };
-        for (operator, value) in condition.operands() {
-            let is_comparable = input.value_type.convert(value).is_some()
-                || (value.as_number().is_some() && input.value_type.convert(&0.into()).is_some());
-            let problem = match operator {
-                _ if !is_comparable => Some(Diagnostic::error(
-                    "list.condition",
-                    format!("`{key}` is {}, and {} is not", input.value_type.noun(), value.quoted()),
-                )),
-                "eq" | "ne" | "in" => input.check_option(key, value).err(),
-                _ => None,
-            };
-            // The constructor may give the field other values than its input has, so this is not certain.
-            findings.extend(problem.map(|finding| {
-                spot.key(key).key(operator).mark(Diagnostic { severity: Severity::Warning, ..finding })
-            }));
+/// Frameworks are given by index. Where there are several, it is enough that one has a field.
+struct Names<'a> {
+    rules: &'a Rulebook,
+    findings: &'a mut Findings,
+}
+
+impl Names<'_> {
+    fn unknown(&self, frameworks: &[usize], key: &str) -> Option<Diagnostic> {
+        let check = |&index: &usize| self.rules.blueprints[index].check_field(&self.rules.frameworks[index].id, key);
+        frameworks.iter().filter(|_| !self.findings.is_full()).map(check).reduce(|first, next| next.and(first))?
+    }
+
+    fn field(&mut self, frameworks: &[usize], key: &str, spot: &Spot) {
+        self.findings.extend(self.unknown(frameworks, key).map(|finding| spot.mark(finding)));
+    }
+
+    fn amount(&mut self, amount: &Amount, holders: &[usize], spot: &Spot) {
+        amount.holder_field().into_iter().for_each(|key| self.field(holders, key, &spot.key("field")));
+    }
+
+    fn declarations(&mut self, index: usize) {
+        let (framework, own) = (&self.rules.frameworks[index], &[index]);
+        for modifier in framework.modifiers.values() {
+            for (position, key) in modifier.applies_to.iter().enumerate() {
+                let unknown = self.unknown(own, key).map(as_warning);
+                self.findings
+                    .extend(unknown.map(|finding| modifier.spot.key("appliesTo").index(position).mark(finding)));
+            }
+        }
+        for list in framework.lists.values() {
+            let held = Vec::from_iter(self.rules.frameworks.get_index_of(&list.of));
+            list.distinct_by.iter().for_each(|key| self.field(&held, key, &list.spot.key("distinctBy")));
+            for (position, cap) in list.caps.iter().enumerate() {
+                self.filter(&cap.filter, &held, own, &list.spot.key("caps").index(position).key("where"));
+            }
+        }
+        for pool in framework.pools.values() {
+            for (method, (key, budget)) in
+                pool.methods.iter().filter_map(|method| Some((method.name(), method.budget()?)))
+            {
+                self.amount(budget, own, &pool.spot.key("methods").key(method).key(key));
+            }
+        }
+        for (role, key) in
+            Combat::FIELD_ROLES.into_iter().filter_map(|role| Some((role, framework.combat.as_ref()?.named(role)?)))
+        {
+            self.field(own, key, &framework.spot.key("combat").key(role));
         }
     }
+
+    fn content(&mut self, index: usize) {
+        let rules = self.rules;
+        let (framework, own) = (&rules.frameworks[index], &[index][..]);
+        let holders = &framework.holders[..];
+        let on_itself = framework.bundle.effects.iter().map(|effect| (effect, own));
+        for (effect, holders) in framework.held_effects().map(|effect| (effect, holders)).chain(on_itself) {
+            self.amount(&effect.amount, holders, &effect.spot.key("amount"));
+            let own_field = effect.amount.own_field().filter(|_| effect.target.is_none());
+            own_field.into_iter().for_each(|key| self.field(own, key, &effect.spot.key("amount")));
+            self.filter(&effect.when, holders, holders, &effect.spot.key("when"));
+            self.filter(&effect.filter, own, holders, &effect.spot.key("where"));
+        }
+        for preset in &framework.content {
+            self.filter(&preset.requires, holders, holders, &preset.spot.key("requires"));
+        }
+        for (position, bundle) in framework.bundles().enumerate() {
+            let holders = if position == 0 { own } else { holders };
+            for choice in bundle.choices.values() {
+                let offered = holders
+                    .iter()
+                    .filter_map(|&holder| rules.frameworks.get_index_of(rules.frameworks[holder].offered_in(choice)));
+                self.amount(&choice.count, holders, &choice.spot.key("count"));
+                self.filter(&choice.filter, &offered.collect::<Vec<_>>(), holders, &choice.spot.key("where"));
+            }
+        }
+    }
+
+    fn functions(&mut self, index: usize) {
+        let framework = &self.rules.frameworks[index];
+        let of_levels = framework.levels.iter().flat_map(|levels| {
+            [("take", &levels.take), ("check", &levels.check)]
+                .map(|(key, name)| (name, &STEP_PARAMETERS[..], levels.decisions.spot.key(key)))
+        });
+        let migrations = framework.migrations.values().flat_map(Migration::parts);
+        let named = of_levels
+            .chain(migrations.map(|part| (&part.function, &MIGRATION_PARAMETERS[..], part.spot.key("function"))));
+        for (name, parameters, spot) in named.filter(|_| self.rules.blueprints[index].is_read) {
+            let missing = name.as_ref().and_then(|name| self.rules.helper(index, name, parameters).err());
+            self.findings.extend(missing.map(|finding| spot.mark(finding)));
+        }
+        // What earlier migrations name may have changed again since.
+        let Some(latest) = framework.migration(framework.version()) else { return };
+        let is_near_miss = |finding: &Diagnostic| finding.hints.iter().any(|hint| hint.starts_with("did you mean"));
+        for (old, new) in
+            latest.rename.iter().filter(|(_, new)| latest.function.is_none() && !framework.pools.contains_key(*new))
+        {
+            let unknown = self
+                .unknown(&[index], new)
+                .filter(is_near_miss)
+                .filter(|_| !framework.bundle.choices.contains_key(new));
+            self.findings.extend(unknown.map(|finding| latest.spot.key("rename").key(old).mark(as_warning(finding))));
+        }
+        for (old, new) in &latest.content {
+            let unknown = new.as_ref().and_then(|new| framework.require_preset(new).err());
+            self.findings.extend(unknown.map(|finding| latest.spot.key("content").key(old).mark(finding)));
+        }
+        for (key, part) in &latest.rows {
+            self.findings.extend(framework.row_list(key).err().map(|finding| part.spot.mark(finding)));
+        }
+    }
+
+    fn filter(&mut self, filter: &Filter, subjects: &[usize], holders: &[usize], spot: &Spot) {
+        for (key, operator, field) in filter.holder_operands() {
+            self.field(holders, field, &spot.key(key).key(operator.key()).key("field"));
+        }
+        for (key, condition) in &filter.0 {
+            self.field(subjects, key, &spot.key(key));
+            let &[subject] = subjects else { continue };
+            for (operator, operand) in condition.operands().filter(|(_, operand)| !matches!(operand, Value::Map(_))) {
+                let values = if operator == Operator::In { operand.items() } else { std::slice::from_ref(operand) };
+                let problems =
+                    values.iter().filter_map(|value| check_operand(self.rules, subject, key, operator, value));
+                self.findings.extend(problems.map(|finding| spot.key(key).key(operator.key()).mark(finding)));
+            }
+        }
+    }
+}
+
+fn as_warning(finding: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..finding }
+}
+
+fn check_operand(rules: &Rulebook, subject: usize, key: &str, operator: Operator, value: &Value) -> Option<Diagnostic> {
+    let framework = &rules.frameworks[subject];
+    if let Some(list) = framework.lists.get(key) {
+        return match operator {
+            Operator::Has | Operator::Lacks => rules.frameworks.get(&list.of)?.check_preset(&value.to_string()),
+            _ if matches!(value, Value::List(_)) => None,
+            _ => Some(Diagnostic::warning(
+                "list.condition",
+                format!("`{key}` is a list, so it is tested with `has` or `lacks`"),
+            )),
+        };
+    }
+    let is_plain = rules.blueprints[subject].shape.fields.get(key) == Some(&FieldKind::Stored);
+    let input = framework.inputs.get(key).filter(|_| is_plain)?;
+    let is_comparable = input.value_type.convert(value).is_some()
+        || (value.as_number().is_some() && input.value_type.convert(&0.into()).is_some());
+    let mismatch = |other: String| {
+        Diagnostic::error("list.condition", format!("`{key}` is {}, and {other}", input.value_type.noun()))
+    };
+    let problem = match operator {
+        Operator::Has | Operator::Lacks => mismatch("no list".to_owned()),
+        _ if !is_comparable => mismatch(format!("{} is not", value.quoted())),
+        Operator::Eq | Operator::Ne | Operator::In => input.check_option(key, value).err()?,
+        _ => return None,
+    };
+    // The constructor may give the field other values than its input has, so this is not certain.
+    Some(as_warning(problem))
 }
 
 fn check_layout(node: &LayoutNode, framework: &Framework, blueprint: &Blueprint, findings: &mut Findings) {

@@ -30,7 +30,12 @@ impl Project {
 
     /// The ids of its frameworks.
     pub fn frameworks(&self) -> impl Iterator<Item = &str> {
-        self.0.rules.frameworks.keys().map(String::as_str)
+        self.0
+            .rules
+            .frameworks
+            .values()
+            .filter(|framework| framework.row_of.is_none())
+            .map(|framework| framework.id.as_str())
     }
 
     /// The template at a path such as `rules/dispatch/turnout.text`.

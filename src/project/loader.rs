@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::handle::{Loaded, Project};
 use super::{blueprint, fields, lint, templates};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts};
-use crate::json::Damage;
+use crate::json::{Damage, Spot};
 use crate::limits::Limits;
 use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook, Run};
 use crate::script::{Environment, Function, RuleFiles, Scripts};
@@ -95,11 +97,12 @@ impl Loader {
         let limits = self.environment.limits.clone();
         let findings = &mut Findings::default();
         sources.check_names(findings);
-        let LoadedFrameworks { frameworks, incomplete, damage } = framework::load(sources, &limits, findings);
+        let LoadedFrameworks { frameworks, catalogues, incomplete, damage } =
+            framework::load(sources, &limits, findings);
         let paths = script_paths(&frameworks, &damage, sources, findings);
         let mut rule_files = RuleFiles::new();
-        for (path, framework) in paths.iter().zip(frameworks.values()) {
-            if let Some(path) = path {
+        for (paths, framework) in paths.iter().zip(frameworks.values()) {
+            for path in paths.iter().flatten() {
                 rule_files
                     .entry(path.clone())
                     .or_default()
@@ -107,14 +110,16 @@ impl Loader {
             }
         }
         let scripts = Scripts::load(sources, &rule_files, &self.environment, findings);
-        let blueprints = frameworks.values().zip(&paths).map(|(framework, path)| {
-            let script = path.as_ref().and_then(|path| scripts.index_of(path));
-            blueprint::build(framework, script, &scripts, findings)
+        let blueprints = frameworks.values().zip(&paths).map(|(framework, paths)| {
+            let own: Vec<usize> = paths.iter().flatten().filter_map(|path| scripts.index_of(path)).collect();
+            let is_read = own.len() == paths.len();
+            blueprint::build(framework, own, is_read, &scripts, findings)
         });
         let blueprints = blueprints.collect();
         let templates = templates::load(sources, &limits, findings);
         let rules = Rulebook {
             frameworks,
+            catalogues,
             blueprints,
             scripts,
             primitives: self.primitives.iter().map(|primitive| primitive.signature).collect(),
@@ -148,21 +153,18 @@ impl fmt::Debug for Loader {
     }
 }
 
-/// The path of each framework's script, if it has one that exists.
+/// The paths of each framework's scripts; `None` for one that does not exist.
 fn script_paths(
     frameworks: &Frameworks,
-    damage: &BTreeMap<String, Damage>,
+    damage: &BTreeMap<String, Arc<Damage>>,
     sources: &Sources,
     findings: &mut Findings,
-) -> Vec<Option<String>> {
-    let resolve = |framework: &framework::Framework| {
-        let path = sources.resolve(framework.constructor.as_ref()?, FileKind::Script);
-        let report = |finding| {
-            damage[&framework.id].filter(findings, |found| found.push(framework.spot.key("constructor").mark(finding)))
-        };
-        path.map_err(report).ok()
+) -> Vec<IndexSet<Option<String>>> {
+    let mut resolve = |id: &String, (written, spot): (&String, Spot)| {
+        let report = |finding| damage[id].filter(findings, |found| found.push(spot.mark(finding)));
+        sources.resolve(written, FileKind::Script).map_err(report).ok()
     };
-    frameworks.values().map(resolve).collect()
+    frameworks.iter().map(|(id, framework)| framework.scripts().map(|script| resolve(id, script)).collect()).collect()
 }
 
 fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> Arc<Table> {
@@ -193,6 +195,18 @@ fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> A
                     break;
                 }
             }
+        }
+    }
+    for index in 0..store.next_index() {
+        let mut machine = Machine::new(rules, bodies, &mut store, &mut cache, 0);
+        let element = machine.store.record(index).element.clone();
+        if let Err(error) = machine.check_new_pools(&element) {
+            let place =
+                machine.framework_of(index).preset(element.id()).and_then(|preset| preset.spot.key("id").place());
+            findings.extend(
+                error.into_diagnostics().into_iter().map(|finding| finding.see("making this preset", place.clone())),
+            );
+            break;
         }
     }
     store.into_content()

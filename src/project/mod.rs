@@ -4,6 +4,7 @@ mod blueprint;
 mod fields;
 mod handle;
 mod lint;
+mod lint_calls;
 mod loader;
 mod subject;
 mod templates;

@@ -1,7 +1,7 @@
 //! What a variable in a rule is known to be, without running anything.
 
 use crate::diagnostic::Diagnostic;
-use crate::framework::Framework;
+use crate::framework::{Framework, OWNER};
 use crate::runtime::Rulebook;
 use crate::script::{Definition, Role};
 
@@ -65,7 +65,7 @@ impl<'a> Subject<'a> {
             Self::Element(frameworks) => {
                 let unknown = |&index: &usize| rules.blueprints[index].check_field(&rules.frameworks[index].id, key);
                 match &frameworks[..] {
-                    [only] => unknown(only).map_or(Ok(Self::Unknown), Err),
+                    [only] => unknown(only).map_or_else(|| Ok(Self::owner(&rules.frameworks[*only], key, rules)), Err),
                     several if several.is_empty() || several.iter().any(|index| unknown(index).is_none()) => {
                         Ok(Self::Unknown)
                     }
@@ -88,6 +88,16 @@ impl<'a> Subject<'a> {
                 Self::argument(frameworks.iter().map(|&index| &rules.frameworks[index]), id, key, rules)
             }
         }
+    }
+
+    /// What a field of a row holds, if it is the row's owner.
+    fn owner(framework: &Framework, key: &str, rules: &Rulebook) -> Self {
+        let owner = framework
+            .row_of
+            .as_ref()
+            .filter(|_| key == OWNER)
+            .and_then(|(owner, _)| rules.frameworks.get_index_of(owner));
+        owner.map_or(Self::Unknown, |owner| Self::Element(vec![owner]))
     }
 
     fn argument<'f>(

@@ -28,6 +28,14 @@ impl Extension for Session {
                 return Ok(());
             }
             Change::EffectAdd { .. } | Change::EffectRemove { .. } => return Ok(()),
+            Change::RowAdd { .. }
+            | Change::RowSet { .. }
+            | Change::RowRemove { .. }
+            | Change::LevelSet { .. }
+            | Change::LevelCut { .. }
+            | Change::Pick { .. } => {
+                format!("a {framework}'s rows, levels and picks would be lost at the end of the turn")
+            }
             Change::Set { key, .. } | Change::ListAdd { key, .. } | Change::ListRemove { key, .. } => {
                 format!("a {framework}'s `{key}` can only be read")
             }

@@ -13,7 +13,8 @@ pub fn strays(project: &Project) -> Vec<Diagnostic> {
     let (rules, built_in) = (project.rules(), shipped::files("qvs"));
     let is_used = |path: &str| {
         rules.scripts.index_of(path).is_some_and(|script| {
-            rules.scripts.is_imported(path) || rules.blueprints.iter().any(|blueprint| blueprint.script == Some(script))
+            rules.scripts.is_imported(path)
+                || rules.blueprints.iter().any(|blueprint| blueprint.scripts.contains(&script))
         }) || is_entry_point(path)
             || is_stand_in(path)
             || built_in.iter().any(|(known, _)| known == path)

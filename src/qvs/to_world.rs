@@ -84,8 +84,11 @@ pub fn check_frameworks(rules: &Rulebook, findings: &mut Findings) {
             findings.push(misfit(format!("the list `{key}` of `{of}`")));
         }
         let blueprint = &rules.blueprints[index];
-        if let Some(script) =
-            blueprint.script.filter(|_| KEEPERS.contains(&id) && blueprint.check_field(id, KEPT).is_some())
+        if let Some(script) = blueprint
+            .scripts
+            .first()
+            .copied()
+            .filter(|_| KEEPERS.contains(&id) && blueprint.check_field(id, KEPT).is_some())
         {
             let finding = Diagnostic::error("qvs.declaration", format!("`create` must give a {id} its map `{KEPT}`"));
             findings.push(finding.at(rules.scripts.file(script).place(0..0)));
@@ -142,7 +145,7 @@ pub fn add_stored(machine: &mut Machine<'_>, session: &Session, ship: StoredShip
         ("since_turn", ship.since_turn.into()),
     ]);
     inputs.extend(values(numbers.map(|(key, number)| (key, number.into()))));
-    let id = machine.store.unused_id("stored_ship");
+    let id = machine.store.unused_id("stored_ship", "stored_ship");
     let element = add(machine, "stored_ship", &id, inputs)?;
     session.changing().images.insert(element.index(), ship);
     Ok(element)

@@ -6,37 +6,60 @@ use super::extension::Changed;
 use super::list::not_in_list;
 use super::machine::Machine;
 use super::transaction::{Transaction, Undo};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::framework::{Action, Choice, Framework, accept_all};
-use crate::state::{Entry, Record, Request};
+use crate::state::Record;
 use crate::value::{Element, Value, Values};
 
 impl Machine<'_> {
-    /// `position` is the entry's place in the journal, and `faces` are a scenario's dice.
-    pub fn act(
-        &mut self,
-        element: &Element,
-        id: &str,
-        given: &Values,
-        position: usize,
-        faces: Option<Vec<i64>>,
-    ) -> Result<Entry> {
+    /// Runs an action within the transaction, and gives its arguments with their defaults.
+    pub fn run_action(&mut self, element: &Element, id: &str, given: &Values) -> Result<Values> {
         let rules = self.rules;
         let record = self.store.changeable(element)?;
-        let element = record.element.clone();
-        let (framework, blueprint) = (&rules.frameworks[record.framework], &rules.blueprints[record.framework]);
-        let arguments = self.arguments(&element, framework, id, framework.action(id)?, given)?;
-
-        let mut transaction = Transaction::new(self.seed, position, faces);
-        if let Some((script, &function)) = blueprint.script.zip(blueprint.actions.get(id)) {
-            transaction =
-                self.transact(transaction, script, function, &[element.clone().into(), arguments.clone().into()])?;
+        let (element, framework) = (record.element.clone(), record.framework);
+        let arguments = self.arguments(&element, rules.frameworks[framework].action(id)?, given)?;
+        if let Some(&(script, function)) = rules.blueprints[framework].actions.get(id) {
+            self.nested(|machine| machine.call(script, function, &[element.into(), arguments.clone().into()]))?;
         }
-        let Transaction { writes, rolls, said, .. } = transaction;
-        Ok(Entry { element, request: Request::Action { id: id.to_owned(), arguments }, writes, rolls, said })
+        Ok(arguments)
     }
 
-    /// Calls a script's function with as many of the arguments as it takes, and commits all or nothing.
+    /// Rhai counts calls anew in each script that the host starts, so these are counted here.
+    pub(super) fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let limit = self.rules.limits.call_depth;
+        if self.nested_actions > limit {
+            let message = format!("actions start each other deeper than the limit of {limit}");
+            return Err(Diagnostic::error("limit.call-depth", message).into());
+        }
+        self.nested_actions += 1;
+        let result = run(self);
+        self.nested_actions -= 1;
+        result
+    }
+
+    /// Calls a script's function with as many of the arguments as it takes.
+    fn call(&mut self, script: usize, function: usize, arguments: &[Value]) -> Result<()> {
+        let rules = self.rules;
+        let definition = &rules.scripts.outline(script).definitions[function];
+        rules.scripts.execute(self, script, function, &arguments[..definition.parameters.len().min(arguments.len())])
+    }
+
+    /// Does some work as a transaction, and commits all of it or nothing.
+    pub fn commit<T>(
+        &mut self,
+        transaction: Transaction,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Transaction)> {
+        self.transaction = transaction;
+        let result = work(self).and_then(|result| {
+            self.settle()?;
+            self.transaction.check_all_faces_used()?;
+            Ok(result)
+        });
+        Ok((result.inspect_err(|_| self.roll_back())?, std::mem::take(&mut self.transaction)))
+    }
+
+    /// The same for a script's function, whose writes the extension judges.
     pub fn transact(
         &mut self,
         transaction: Transaction,
@@ -44,21 +67,29 @@ impl Machine<'_> {
         function: usize,
         arguments: &[Value],
     ) -> Result<Transaction> {
-        let rules = self.rules;
-        let definition = &rules.scripts.outline(script).definitions[function];
-        self.transaction = transaction;
-        let result = rules.scripts.execute(
-            self,
-            script,
-            function,
-            &arguments[..definition.parameters.len().min(arguments.len())],
-        );
-        let verified = result.and_then(|()| {
-            self.transaction.check_all_faces_used()?;
-            Ok(self.verify_where(|_| true).map_err(|finding| finding.at(definition.place.clone()))?)
+        let place = &self.rules.scripts.outline(script).definitions[function].place;
+        let committed = self.commit(transaction, |machine| {
+            machine.call(script, function, arguments)?;
+            Ok(machine.verify_where(|_| true).map_err(|finding| finding.at(place.clone()))?)
         });
-        verified.inspect_err(|_| self.roll_back())?;
-        Ok(std::mem::take(&mut self.transaction))
+        committed.map(|((), transaction)| transaction)
+    }
+
+    /// Whether some work would be committed rather than refused. Nothing of it stays.
+    pub fn allows(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<bool> {
+        let outer = std::mem::take(&mut self.transaction);
+        let result = work(self).and_then(|()| self.settle());
+        self.roll_back();
+        self.transaction = outer;
+        match result {
+            Err(error) if error.kind() == ErrorKind::Refused => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+
+    /// Lets the transaction give up picks that no longer fit.
+    pub fn drop_invalid_picks(&mut self) {
+        self.transaction.unsettled.drops_invalid_picks = true;
     }
 
     /// Lets the extension judge each living element that the transaction has stored values in.
@@ -78,20 +109,14 @@ impl Machine<'_> {
         changes.values().filter(|changed| !changed.record.deleted).try_for_each(|changed| extension.verify(changed))
     }
 
-    fn arguments(
-        &mut self,
-        element: &Element,
-        framework: &Framework,
-        id: &str,
-        action: &Action,
-        given: &Values,
-    ) -> Result<Values> {
+    pub(super) fn arguments(&mut self, element: &Element, action: &Action, given: &Values) -> Result<Values> {
+        let framework = self.open(element)?.1;
         let mut accepted = accept_all(&action.parameters, given, &action.choose.keys().collect::<Vec<_>>());
         for (key, choice) in &action.choose {
             match self.choose(element, framework, key, choice, given.get(key))? {
                 Ok(chosen) => drop(accepted.values.insert(key.clone(), chosen.into())),
                 Err(problem) => {
-                    let spot = framework.spot.key("actions").key(id).key("choose").key(key);
+                    let spot = action.spot.key("choose").key(key);
                     accepted.problems.push((key.clone(), spot.mark(problem)));
                 }
             }
@@ -108,10 +133,10 @@ impl Machine<'_> {
         choice: &Choice,
         given: Option<&Value>,
     ) -> Result<Result<Element, Diagnostic>> {
-        let of = framework.offered_by(choice).unwrap_or_default();
+        let of = framework.offered_by(choice).unwrap_or("combatant");
         let id = match given {
             Some(Value::Text(id)) => Some(&**id),
-            Some(Value::Element(chosen)) if chosen.framework() == of => Some(chosen.id()),
+            Some(Value::Element(chosen)) if chosen.framework() == of || choice.combatant => Some(chosen.id()),
             None | Some(Value::Null) => None,
             Some(other) => {
                 return Ok(Err(Diagnostic::error(
@@ -120,7 +145,12 @@ impl Machine<'_> {
                 )));
             }
         };
-        if let Some(found) = id.map(|id| self.find(of, id)).transpose()?.flatten()
+        let found = match id {
+            Some(id) if choice.combatant => self.combatants().into_iter().find(|combatant| combatant.id() == id),
+            Some(id) => self.find(of, id)?,
+            None => None,
+        };
+        if let Some(found) = found
             && choice.from.as_ref().map_or(Ok(true), |list| self.has_entry(element, list, &found))?
         {
             return Ok(Ok(found));
@@ -130,10 +160,16 @@ impl Machine<'_> {
             (Some(id), Some(list)) => not_in_list(list, id),
             (Some(id), None) => Diagnostic::error("input.option", format!("there is no {of} `{id}`")),
         };
-        let offered = match &choice.from {
-            Some(list) => self.entries(element, list)?,
-            None => self.all(of)?,
-        };
+        let offered = self.on_offer(element, choice)?;
         Ok(Err(problem.suggest(id.unwrap_or_default(), offered.items().iter().map(Value::to_string))))
+    }
+
+    /// The elements that an action's choice offers.
+    pub fn on_offer(&mut self, element: &Element, choice: &Choice) -> Result<Value> {
+        Ok(match &choice.from {
+            Some(list) => self.entries(element, list)?,
+            None if choice.combatant => self.combatants().into_iter().collect(),
+            None => self.all(choice.of.as_deref().unwrap_or_default())?,
+        })
     }
 }

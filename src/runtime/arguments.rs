@@ -31,6 +31,10 @@ impl<'a> Arguments<'a> {
         self.get(index, "a text", Value::as_text)
     }
 
+    pub fn integer(self, index: usize) -> Result<i64, Diagnostic> {
+        self.get(index, "an integer", Value::as_integer)
+    }
+
     pub fn map(self, index: usize) -> Result<&'a Values, Diagnostic> {
         self.get(index, "a map", |value| if let Value::Map(map) = value { Some(&**map) } else { None })
     }

@@ -1,7 +1,9 @@
 //! Derived values, and who read what. A change drops exactly the values that depended on it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use crate::state::Holdings;
 use crate::value::Value;
 
 /// One field of one element.
@@ -26,6 +28,13 @@ pub enum Dependency {
     Name(usize),
     /// Which elements of a framework exist.
     Members(usize),
+    /// An element's build, and its lists that have effects.
+    Holdings(usize),
+    /// A row of a catalogue. It never changes, and only explanations ask for it.
+    CatalogueRow {
+        catalogue: usize,
+        row: usize,
+    },
 }
 
 /// One evaluation of a field. It is out of date once the field has another stamp.
@@ -57,6 +66,8 @@ pub struct Cache {
     content_len: usize,
     own: Vec<Vec<Node>>,
     other_readers: HashMap<Dependency, Vec<Evaluation>>,
+    /// By element.
+    pub holdings: HashMap<usize, Arc<Holdings>>,
     evaluations: u64,
 }
 
@@ -99,6 +110,9 @@ impl Cache {
     }
 
     pub fn invalidate(&mut self, changed: Dependency) {
+        if let Dependency::Holdings(element) = changed {
+            self.holdings.remove(&element);
+        }
         let mut pending = match changed {
             Dependency::Value(field) => self.forget(field),
             other => self.other_readers.remove(&other).unwrap_or_default(),

@@ -14,6 +14,8 @@ use crate::value::{Element, Value, Values};
 /// What making an element costs in operations, beside its constructor.
 const CREATION_COST: usize = 50;
 
+pub const MIGRATION_PARAMETERS: [&str; 1] = ["old"];
+
 /// All that is needed to make an element again.
 #[derive(Clone, Debug)]
 pub struct Birth {
@@ -47,7 +49,7 @@ pub fn settle_rolls(
 }
 
 impl Machine<'_> {
-    fn accept(&self, framework: &Framework, given: &Values, rolls: &PoolRolls) -> Result<Values> {
+    pub(super) fn accept(&self, framework: &Framework, given: &Values, rolls: &PoolRolls) -> Result<Values> {
         let mut accepted = accept_inputs(framework, given, rolls);
         let is_structural =
             |code: &str| ["input.missing", "input.unknown", "input.type", "method.missing"].contains(&code);
@@ -59,6 +61,10 @@ impl Machine<'_> {
 
     pub fn create(&mut self, birth: Birth, origin: Origin) -> Result<Element> {
         let (index, framework) = self.rules.framework(&birth.framework)?;
+        if let Some((owner, key)) = framework.row_of.as_ref().filter(|_| origin != Origin::Row) {
+            let message = format!("a row is not made on its own, but added to `{key}` of a `{owner}`");
+            return Err(Diagnostic::error("field.kind", message).into());
+        }
         // Only an extension gives out the id of a deleted element again.
         if self.store.find(&birth.framework, &birth.id).is_some_and(|other| !other.deleted || !self.is_trusted) {
             let message = format!("there already is a `{}` with the id `{}`", birth.framework, birth.id);
@@ -77,11 +83,16 @@ impl Machine<'_> {
             stored: Vec::new(),
             overwritten: BTreeMap::new(),
             effects: Vec::new(),
+            build: Arc::default(),
             deleted: false,
         };
         self.construct(&mut record)?;
         self.store.push(record);
         self.cache.invalidate(Dependency::Members(index));
+        // A preset's budget may come from presets that are made after it.
+        if origin != Origin::Content && !self.is_replaying {
+            self.check_new_pools(&element).inspect_err(|_| self.unmake(element.index()))?;
+        }
         Ok(element)
     }
 
@@ -91,11 +102,11 @@ impl Machine<'_> {
         let (framework, blueprint) = (&rules.frameworks[record.framework], &rules.blueprints[record.framework]);
         record.stored =
             framework.inputs.keys().map(|key| record.inputs.get(key).cloned().unwrap_or_default()).collect();
-        for key in framework.lists.keys() {
+        for (key, _) in framework.lists.iter().filter(|(_, list)| !list.is_derived()) {
             let (slot, _) = record.field(key)?;
             *record.stored_mut(slot) = Vec::new().into();
         }
-        let Some((script, function)) = blueprint.script.zip(blueprint.constructor) else { return Ok(()) };
+        let Some((script, function)) = blueprint.constructor else { return Ok(()) };
         self.constructing = Some(record.origin);
         let result = rules.scripts.evaluate(self, script, function, &[Value::Map(record.inputs.clone())]);
         self.constructing = None;
@@ -116,6 +127,23 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Runs a migration's function, which like a constructor is pure and sees only presets.
+    pub fn migrate(&mut self, framework: usize, name: &str, old: Values) -> Result<Values> {
+        let rules = self.rules;
+        let (script, function) = rules.helper(framework, name, &MIGRATION_PARAMETERS)?;
+        self.constructing = Some(Origin::Added);
+        let result = rules.scripts.evaluate(self, script, function, &[old.into()]);
+        self.constructing = None;
+        match result? {
+            Value::Map(new) => Ok(Arc::unwrap_or_clone(new)),
+            other => {
+                let finding =
+                    Diagnostic::error("script.value", format!("`{name}` must give the new map, not {}", other.kind()));
+                Err(finding.at(rules.definition((script, function)).place.clone()).into())
+            }
+        }
+    }
+
     pub(super) fn create_as_written(
         &mut self,
         element: &Element,
@@ -131,15 +159,19 @@ impl Machine<'_> {
         self.create(birth, Origin::Created)
     }
 
+    pub(super) fn charge_creation(&mut self, framework: &Framework) -> Result<()> {
+        self.meter.charge(CREATION_COST + framework.inputs.len())
+    }
+
     pub(super) fn create_for_script(&mut self, framework: &str, mut inputs: Values) -> Result<Element> {
         let (_, declared) = self.rules.framework(framework)?;
-        self.meter.charge(CREATION_COST + declared.inputs.len())?;
+        self.charge_creation(declared)?;
         let mut rolls = PoolRolls::new();
         settle_rolls(declared, &mut inputs, &mut rolls, |pool, dice| {
             roll_pool(pool, dice, |dice| self.transaction.roll(dice))
         })?;
         let inputs = self.accept(declared, &inputs, &rolls)?;
-        let element = Element::new(framework, &self.store.unused_id(framework), self.store.next_index());
+        let element = Element::new(framework, &self.store.unused_id(framework, framework), self.store.next_index());
         self.write(&element, Change::Create { inputs, rolls })?;
         Ok(element)
     }
@@ -180,9 +212,20 @@ impl Machine<'_> {
         Ok(warnings)
     }
 
-    /// Deletes an element, after taking it out of every list.
+    /// Deletes an element, after its rows and after taking it out of every list.
     pub fn delete(&mut self, element: &Element) -> Result<()> {
         let entry = self.store.changeable(element)?.element.clone();
+        if self.owner_of(entry.index()).is_some() {
+            return self.remove_row(&entry);
+        }
+        for (key, _) in self.framework_of(entry.index()).lists.iter().filter(|(_, list)| list.is_rows()) {
+            self.read(&entry, key)?
+                .items()
+                .iter()
+                .rev()
+                .filter_map(Value::as_element)
+                .try_for_each(|row| self.remove_row(row))?;
+        }
         let holds_it = |framework: &&Framework| framework.lists.values().any(|list| list.of == entry.framework());
         let mut removals = Vec::new();
         for holder in

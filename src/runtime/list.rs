@@ -37,13 +37,25 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn add_entry(&mut self, holder: &Element, key: &str, entry: Element) -> Result<()> {
-        if let Some(reason) = self.reason_not_to_add(holder, key, &entry)? {
+        self.list(holder, key)?.require_added(key)?;
+        let entries = self.read(holder, key)?;
+        self.meter.charge(entries.items().len() / 64)?;
+        let held: Vec<&Element> = entries.items().iter().filter_map(Value::as_element).collect();
+        if let Some(reason) = self.reason_not_to_hold(holder, key, &entry, &held, true)? {
             return Err(Error::refused(vec![reason]));
         }
         self.write(holder, Change::ListAdd { key: key.to_owned(), entry })
     }
 
-    fn reason_not_to_add(&mut self, holder: &Element, key: &str, entry: &Element) -> Result<Option<Diagnostic>> {
+    /// Why a list cannot have `entry` beside the others that it holds.
+    pub(super) fn reason_not_to_hold(
+        &mut self,
+        holder: &Element,
+        key: &str,
+        entry: &Element,
+        held: &[&Element],
+        is_new: bool,
+    ) -> Result<Option<Diagnostic>> {
         let list = self.list(holder, key)?;
         let (title, name) = (list.label.as_deref().unwrap_or(key), self.store.living(entry)?.name.clone());
         let refusal = |code, message: String| Ok(Some(Diagnostic::error(code, message)));
@@ -53,11 +65,9 @@ impl<'a> Machine<'a> {
                 format!("{title} holds elements of `{}`, and {name} is of `{}`", list.of, entry.framework()),
             );
         }
-        let entries = self.read(holder, key)?;
-        let held = || entries.items().iter().filter_map(Value::as_element);
         if let Some(field) = &list.distinct_by {
             let value = self.read(entry, field)?;
-            for other in held() {
+            for other in held {
                 if self.read(other, field)?.same_as(&value) {
                     return refusal(
                         "SAME_NAME",
@@ -67,8 +77,9 @@ impl<'a> Machine<'a> {
             }
         }
         for cap in &list.caps {
-            let mut counts = |entry| cap.filter.matches(|field| self.read(entry, field)).map(u64::from);
-            if counts(entry)? == 1 && held().map(counts).sum::<Result<u64>>()? >= cap.max {
+            let mut counts =
+                |entry| self.unmet(&cap.filter, entry, holder, &list.spot).map(|unmet| u64::from(unmet.is_none()));
+            if counts(entry)? == 1 && held.iter().copied().map(counts).sum::<Result<u64>>()? >= cap.max {
                 let kind = cap.label.as_deref().unwrap_or("this kind");
                 return refusal(
                     "LIST_CAP",
@@ -77,7 +88,7 @@ impl<'a> Machine<'a> {
             }
         }
         match list.max {
-            Some(max) if entries.items().len() as u64 >= max => {
+            Some(max) if is_new && held.len() as u64 >= max => {
                 refusal("LIST_FULL", format!("{title} is full: it holds {max} at most"))
             }
             _ => Ok(None),
@@ -85,6 +96,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn remove_entry(&mut self, holder: &Element, key: &str, entry: Element) -> Result<()> {
+        self.list(holder, key)?.require_added(key)?;
         if !self.has_entry(holder, key, &entry)? {
             return Err(Error::refused(vec![not_in_list(key, entry.id())]));
         }

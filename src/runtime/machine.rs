@@ -6,9 +6,10 @@ use super::extension::Extension;
 use super::rulebook::Rulebook;
 use super::transaction::Transaction;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::framework::Framework;
 use crate::script::Meter;
 use crate::state::{Origin, Record, Store};
-use crate::value::Value;
+use crate::value::{Element, Value};
 
 pub type Run = fn(&mut Machine<'_>, Arguments<'_>) -> Result<Value>;
 
@@ -25,6 +26,10 @@ pub struct Machine<'a> {
     pub(super) evaluating: Vec<Evaluation>,
     /// The origin of the element whose constructor is running.
     pub(super) constructing: Option<Origin>,
+    /// Whether a function is running that judges a step.
+    pub(super) is_judging: bool,
+    /// How many actions are running within the outermost.
+    pub(super) nested_actions: usize,
     /// Whether this has all happened before. What was legal then must open under stricter rules
     /// too, so inputs are only checked for their names and types, and no constructor can refuse.
     pub(super) is_replaying: bool,
@@ -47,6 +52,8 @@ impl<'a> Machine<'a> {
             transaction: Transaction::default(),
             evaluating: Vec::new(),
             constructing: None,
+            is_judging: false,
+            nested_actions: 0,
             is_replaying: false,
             extension: None,
             is_trusted: false,
@@ -64,10 +71,25 @@ impl<'a> Machine<'a> {
         Self { is_trusted: true, ..self }
     }
 
+    /// The framework of the element at an index.
+    pub fn framework_of(&self, element: usize) -> &'a Framework {
+        &self.rules.frameworks[self.store.record(element).framework]
+    }
+
+    /// The index of a living element, and its framework.
+    pub fn open(&self, element: &Element) -> Result<(usize, &'a Framework), Diagnostic> {
+        let index = self.store.living(element)?.element.index();
+        Ok((index, self.framework_of(index)))
+    }
+
     /// Notes that the field being evaluated, if there is one, depends on something.
     pub(super) fn depend(&mut self, on: Dependency) {
         let Some(&reader) = self.evaluating.last() else { return };
         self.cache.depend(reader, on);
+        self.note_in_trace(on);
+    }
+
+    pub(super) fn note_in_trace(&mut self, on: Dependency) {
         if let Some(trace) = self.trace.as_mut().filter(|_| self.evaluating.len() == 1) {
             trace.push(on);
         }
@@ -76,6 +98,7 @@ impl<'a> Machine<'a> {
     /// Fails in a ledger function or a constructor, which give the same result whenever they run.
     pub(super) fn require_action(&self, deed: &str) -> Result<()> {
         let place = match (self.evaluating.is_empty(), self.constructing) {
+            (true, None) if self.is_judging => "a function that checks a level",
             (true, None) => return Ok(()),
             (true, Some(_)) => "a constructor",
             (false, _) => "a ledger function",

@@ -1,31 +1,42 @@
 //! Rules at work: reading fields through the cache, and transactions. Nothing here names Rhai.
 
 mod action;
+mod apply;
 mod arguments;
+mod audit;
 mod cache;
+mod combat;
 mod extension;
+mod holdings;
+mod levels;
 mod lifecycle;
 mod list;
 mod machine;
 mod modifier;
+mod mutate;
+mod picks;
+mod pool;
 mod primitive;
 mod primitives;
 mod read;
+mod rows;
 mod rulebook;
+mod settle;
 mod signature;
 mod speech;
 mod transaction;
 mod write;
 
 pub use arguments::Arguments;
+pub use audit::STEP_PARAMETERS;
 pub use cache::{Cache, Dependency, Field};
 pub use extension::{Changed, Extension};
-pub use lifecycle::{Birth, roll_pool, settle_rolls};
+pub use lifecycle::{Birth, MIGRATION_PARAMETERS, roll_pool, settle_rolls};
 pub use machine::{Machine, Run, impure};
-pub use modifier::Contribution;
+pub use modifier::{Contribution, Status};
 pub use primitive::{Primitive, effectful, pure};
 pub use primitives::{PRIMITIVES, UNEXPLAINED};
-pub use rulebook::{Blueprint, Rulebook};
+pub use rulebook::{Blueprint, Ledger, Rule, Rulebook, with_role};
 pub use signature::Parameter;
 pub use transaction::Transaction;
 pub use write::derived_update;

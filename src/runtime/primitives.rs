@@ -1,6 +1,7 @@
 //! The functions that scripts call. One table registers them, checks their calls and runs them.
 
 use super::arguments::Arguments;
+use super::cache::Dependency;
 use super::machine::{Machine, impure};
 use super::primitive::{Primitive, effectful, pure};
 use super::signature::{Parameter, Signature};
@@ -15,7 +16,8 @@ pub const UNEXPLAINED: &str = "the rules do not allow this";
 
 pub const PRIMITIVES: &[Primitive] = {
     use Parameter::{
-        Entry, Framework, Inputs, Key, List, Modifier, Notation, Other, Pool, Subject, Supplier, Template, WrittenKey,
+        Action, BonusType, Catalogue, CatalogueKey, Class, Column, Entry, Framework, Inputs, Key, List, Modifier,
+        Notation, Other, Pool, Role, RowList, Subject, Supplier, Template, WrittenKey,
     };
     &[
         pure("element.var", &[Subject, Key], |machine, given| machine.read(given.element(0)?, given.text(1)?)),
@@ -24,22 +26,76 @@ pub const PRIMITIVES: &[Primitive] = {
         }),
         effectful("element.set", &[Subject, WrittenKey, Other], set),
         pure("element.id", &[Subject], |_, given| Ok(given.element(0)?.id().into())),
+        pure("element.name", &[Subject], |machine, given| machine.name_of(given.element(0)?).map(Value::Text)),
         pure("element.find", &[Framework, Other], find),
         pure("element.all", &[Framework], |machine, given| machine.all(given.text(0)?)),
         effectful("element.create", &[Framework, Inputs], create),
         effectful("element.delete", &[Subject], |machine, given| machine.delete(given.element(0)?).map(nothing)),
+        effectful("element.act", &[Subject, Action, Other], |machine, given| {
+            machine.run_action(given.element(0)?, given.text(1)?, given.map(2)?).map(|_| Value::Null)
+        }),
         effectful("list.add", &[Subject, List, Entry], list_add),
         effectful("list.remove", &[Subject, List, Entry], list_remove),
         pure("list.has", &[Subject, List, Entry], list_has),
         pure("list.items", &[Subject, List], |machine, given| machine.entries(given.element(0)?, given.text(1)?)),
-        pure("pool.spent", &[Subject, Pool], |machine, given| Ok(pool(machine, given)?.spent.into())),
-        pure("pool.remaining", &[Subject, Pool], |machine, given| Ok(pool(machine, given)?.remaining.into())),
-        pure("pool.method", &[Subject, Pool], |machine, given| Ok(pool(machine, given)?.method.into())),
+        pure("pool.spent", &[Subject, Pool], |machine, given| {
+            Ok(machine.points(given.element(0)?, given.text(1)?)?.spent.into())
+        }),
+        pure("pool.remaining", &[Subject, Pool], |machine, given| {
+            Ok(machine.points(given.element(0)?, given.text(1)?)?.remaining().into())
+        }),
+        pure("pool.method", &[Subject, Pool], |machine, given| {
+            machine.pool_method(given.element(0)?, given.text(1)?).map(Value::from)
+        }),
         effectful("effect.add", &[Subject, Modifier, Other, Other], effect_add),
+        effectful("effect.add", &[Subject, Modifier, Other, Other, BonusType], effect_add),
         effectful("effect.remove", &[Subject, Other], effect_remove),
         pure("effect.sources", &[Subject, Modifier], |machine, given| {
             machine.sources(given.element(0)?, given.text(1)?)
         }),
+        effectful("row.add", &[Subject, RowList, Inputs], |machine, given| {
+            machine.add_row(given.element(0)?, given.text(1)?, given.map(2)?).map(Value::from)
+        }),
+        effectful("row.set", &[Subject, WrittenKey, Other], |machine, given| {
+            machine.require_row(given.element(0)?)?;
+            set(machine, given)
+        }),
+        effectful("row.remove", &[Subject], |machine, given| machine.remove_row(given.element(0)?).map(nothing)),
+        pure("row.find", &[Subject, RowList, Column, Other], |machine, given| {
+            machine.find_row(given.element(0)?, given.text(1)?, given.text(2)?, &given.values[3])
+        }),
+        pure("catalogue.get", &[Catalogue, CatalogueKey], catalogue_get),
+        pure("catalogue.has", &[Catalogue, Other], |machine, given| {
+            Ok(machine.rules.catalogue(given.text(0)?)?.1.find(&given.values[1]).is_some().into())
+        }),
+        pure("catalogue.rows", &[Catalogue], |machine, given| {
+            Ok(machine.rules.catalogue(given.text(0)?)?.1.rows.clone().into())
+        }),
+        pure("level.of", &[Subject, Class], |machine, given| {
+            machine.levels_in(given.element(0)?, &given.values[1]).map(Value::from)
+        }),
+        effectful("level.add", &[Subject, Other], |machine, given| {
+            machine.add_level(given.element(0)?, given.map(1)?).map(|_| Value::Null)
+        }),
+        effectful("level.set", &[Subject, Other, Other], |machine, given| {
+            machine.change_level(given.element(0)?, given.integer(1)?, given.map(2)?).map(|_| Value::Null)
+        }),
+        effectful("level.cut", &[Subject, Other], |machine, given| {
+            machine.cut_levels(given.element(0)?, given.integer(1)?).map(nothing)
+        }),
+        pure("choice.picks", &[Subject, Other], |machine, given| machine.picks(given.element(0)?, given.text(1)?)),
+        effectful("choice.pick", &[Subject, Other, Other], |machine, given| {
+            machine.pick(given.element(0)?, given.text(1)?, &given.values[2], None).map(nothing)
+        }),
+        // These two look at the element as it was at earlier levels, which no cached value may depend on.
+        effectful("choice.open", &[Subject], |machine, given| machine.open_paths(given.element(0)?)),
+        effectful("choice.options", &[Subject, Other], |machine, given| {
+            Ok(machine.options(given.element(0)?, given.text(1)?)?.into_iter().collect())
+        }),
+        pure("combat.get", &[Subject, Role], |machine, given| machine.role_value(given.element(0)?, given.text(1)?)),
+        effectful("combat.damage", &[Subject, Other], |machine, given| act_in_role(machine, given, "damage")),
+        effectful("combat.damage", &[Subject, Other, Other], |machine, given| act_in_role(machine, given, "damage")),
+        effectful("combat.heal", &[Subject, Other], |machine, given| act_in_role(machine, given, "heal")),
         effectful("dice.roll", &[Notation], roll),
         pure("text.render", &[Template], render),
         pure("text.render", &[Template, Supplier], render),
@@ -68,8 +124,7 @@ impl Host for Machine<'_> {
     }
 
     fn has_written(&self, element: &Element, key: &str, since: usize) -> bool {
-        let mut later = self.transaction.writes.iter().skip(since).filter(|write| write.element == *element);
-        later.any(|write| write.change.field() == Some(key) || write.change == Change::Delete)
+        self.transaction.writes.iter().skip(since).any(|write| write.affects(element, key))
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {
@@ -121,24 +176,25 @@ fn list_has(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
     machine.has_entry(holder, key, &entry).map(Value::from)
 }
 
-struct PoolState {
-    method: &'static str,
-    spent: i64,
-    remaining: i64,
+fn catalogue_get(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
+    let (position, catalogue) = machine.rules.catalogue(given.text(0)?)?;
+    let row = catalogue.require(given.text(0)?, &given.values[1])?;
+    machine.note_in_trace(Dependency::CatalogueRow { catalogue: position, row });
+    Ok(catalogue.rows[row].clone())
 }
 
-fn pool(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<PoolState> {
-    let rules = machine.rules;
-    let (pool, record) = machine.read_pool(given.element(0)?, given.text(1)?)?;
-    let method = pool.method(&rules.frameworks[record.framework].inputs, &record.inputs)?;
-    let (spent, points) = method.points(&pool.values(&record.inputs).unwrap_or_default()).unwrap_or_default();
-    Ok(PoolState { method: method.name(), spent, remaining: points.saturating_sub(spent) })
+fn act_in_role(machine: &mut Machine<'_>, given: Arguments<'_>, role: &str) -> Result<Value> {
+    let details = (given.values.len() > 2).then(|| given.map(2)).transpose()?;
+    let (action, arguments) = machine.role_action(given.element(0)?, role, given.integer(1)?, details)?;
+    machine.run_action(given.element(0)?, action, &arguments).map(|_| Value::Null)
 }
 
 fn effect_add(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
     let (key, label) = (given.text(1)?.to_owned(), given.text(3)?.to_owned());
-    let amount = given.get(2, "an integer", Value::as_integer)?;
-    machine.write(given.element(0)?, Change::EffectAdd { key, amount, label }).map(nothing)
+    let (amount, bonus_type) = (given.integer(2)?, (given.values.len() > 4).then(|| given.text(4)).transpose()?);
+    machine
+        .write(given.element(0)?, Change::EffectAdd { key, amount, label, bonus_type: bonus_type.map(str::to_owned) })
+        .map(nothing)
 }
 
 fn effect_remove(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::cache::{Dependency, Field, State};
 use super::machine::Machine;
+use super::rulebook::Ledger;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::framework::Pool;
-use crate::state::{FieldKind, Record};
+use crate::framework::{Amount, Filter, Unmet};
+use crate::json::Spot;
+use crate::state::FieldKind;
 use crate::value::{Element, Value};
 
 impl<'a> Machine<'a> {
@@ -24,7 +26,7 @@ impl<'a> Machine<'a> {
     pub fn read_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         self.meter.charge(1)?;
         let value = match (kind, self.cache.state(field)) {
-            (FieldKind::Stored | FieldKind::List(_), _) => self.stored(field).clone(),
+            (FieldKind::Stored | FieldKind::List(_) | FieldKind::Owner, _) => self.stored(field).clone(),
             (_, State::Known(value)) => value.clone(),
             (_, State::Evaluating) => return Err(self.cycle(field)),
             (_, State::Unknown) => self.evaluate(field, kind)?,
@@ -46,16 +48,41 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A pool of an element, and the element, whose inputs the caller may then read.
-    pub(super) fn read_pool(&mut self, element: &Element, id: &str) -> Result<(&'a Pool, &Record)> {
-        let record = self.store.living(element)?;
-        let (element, framework) = (record.element.index(), &self.rules.frameworks[record.framework]);
-        let (index, pool) = framework.pool(id)?;
-        self.depend(Dependency::Pool { element, pool: index });
-        Ok((pool, self.store.record(element)))
+    /// A field that a declaration takes a whole number from.
+    pub(super) fn read_integer(&mut self, element: &Element, key: &str, spot: &Spot) -> Result<i64> {
+        let value = self.read(element, key).map_err(|error| read_at(error, spot))?;
+        let wrong = || {
+            spot.error(
+                "input.type",
+                format!("`{key}` of `{}` must be an integer, not {}", element.id(), value.quoted()),
+            )
+        };
+        Ok(value.as_integer().ok_or_else(wrong)?)
     }
 
-    pub(super) fn name_of(&mut self, element: &Element) -> Result<Arc<str>> {
+    /// `own` is the element that has the effect.
+    pub(super) fn amount(&mut self, amount: &Amount, own: &Element, holder: &Element, spot: &Spot) -> Result<i64> {
+        match amount {
+            Amount::Fixed(number) => Ok(*number),
+            Amount::Holder(key) => self.read_integer(holder, key, spot),
+            Amount::Own(key) => self.read_integer(own, key, spot),
+            Amount::Invalid(_) => Err(spot.error("json.type", "this is no amount").into()),
+        }
+    }
+
+    pub(super) fn unmet<'f>(
+        &mut self,
+        filter: &'f Filter,
+        subject: &Element,
+        holder: &Element,
+        spot: &Spot,
+    ) -> Result<Option<Unmet<'f>>> {
+        filter
+            .first_unmet(subject, holder, |element, key| self.read(element, key))
+            .map_err(|error| read_at(error, spot))
+    }
+
+    pub fn name_of(&mut self, element: &Element) -> Result<Arc<str>> {
         // A message may well be about an element that has just gone.
         let record = self.store.resolve(element).map_or_else(|| self.store.living(element), Ok)?;
         let name = record.name.clone();
@@ -82,7 +109,8 @@ impl<'a> Machine<'a> {
             return Err(Diagnostic::error("limit.ledger-depth", message).into());
         }
         self.evaluating.push(self.cache.begin(field));
-        let result = self.derive(field, kind);
+        // Modifiers can read each other without any script in between to grow the stack.
+        let result = stacker::maybe_grow(256 << 10, 4 << 20, || self.derive(field, kind));
         self.evaluating.pop();
         self.cache.finish(field, result.as_ref().ok().cloned());
         result
@@ -91,15 +119,20 @@ impl<'a> Machine<'a> {
     fn derive(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         let rules = self.rules;
         let record = self.store.record(field.element);
-        match (kind, rules.blueprints[record.framework].script) {
-            (FieldKind::Modifier(modifier), _) => self.modifier_value(field, modifier),
-            (FieldKind::Derived(function), Some(script)) => {
-                let arguments = [record.stored(field.slot).clone(), record.element.clone().into()];
-                let takes_current = rules.scripts.outline(script).definitions[function].parameters.len() == 2;
-                if takes_current {
+        match kind {
+            FieldKind::Modifier(modifier) => self.modifier_value(field, modifier),
+            FieldKind::Granted(list) => self.granted(field.element, list),
+            FieldKind::Levels => Ok(self.steps(field.element)),
+            FieldKind::Derived(ledger) => {
+                let Ledger { rule: (script, function), key } = &rules.blueprints[record.framework].ledgers[ledger];
+                let (script, function) = (*script, *function);
+                let arguments =
+                    [key.as_ref().unwrap_or(record.stored(field.slot)).clone(), record.element.clone().into()];
+                let takes_two = rules.scripts.outline(script).definitions[function].parameters.len() == 2;
+                if takes_two && key.is_none() {
                     self.depend(Dependency::Stored(field));
                 }
-                rules.scripts.evaluate(self, script, function, &arguments[usize::from(!takes_current)..])
+                rules.scripts.evaluate(self, script, function, &arguments[usize::from(!takes_two)..])
             }
             _ => Ok(record.stored(field.slot).clone()),
         }
@@ -118,10 +151,16 @@ impl<'a> Machine<'a> {
             format!("these fields depend on each other in a cycle: {}", path.join(" -> ")),
         );
         match &path[..] {
-            [key, _] => {
+            [key, _]
+                if matches!(self.store.record(closing.element).shape.fields[closing.slot], FieldKind::Derived(_)) =>
+            {
                 finding.hint(format!("`fn {key}(current, self)` gets the field's stored value as `current`")).into()
             }
             _ => finding.into(),
         }
     }
+}
+
+fn read_at(error: Error, spot: &Spot) -> Error {
+    spot.place().iter().fold(error, |error, place| error.via("read here", place))
 }

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use super::signature::Signature;
 use crate::diagnostic::Diagnostic;
-use crate::framework::{Framework, Frameworks, unknown_framework};
+use crate::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_framework};
 use crate::limits::Limits;
-use crate::script::{Definition, Scripts};
+use crate::script::{Definition, Role, Scripts};
 use crate::source::{FileKind, Sources};
 use crate::state::Shape;
 use crate::text::Template;
+use crate::value::Value;
 
 pub struct Rulebook {
     pub frameworks: Frameworks,
+    pub catalogues: Catalogues,
     /// One for each framework, in the same order.
     pub blueprints: Vec<Blueprint>,
     pub scripts: Scripts,
@@ -25,21 +27,56 @@ pub struct Rulebook {
     pub limits: Limits,
 }
 
-/// A framework joined to its script. Functions are indices into that script's definitions.
+/// A framework joined to its scripts.
 #[derive(Default)]
 pub struct Blueprint {
     pub shape: Arc<Shape>,
     /// Whether elements may have fields that the shape does not show.
     pub is_open: bool,
-    pub script: Option<usize>,
-    pub constructor: Option<usize>,
-    pub actions: HashMap<String, usize>,
+    /// Those that could be parsed.
+    pub scripts: Vec<usize>,
+    /// Whether all could.
+    pub is_read: bool,
+    pub constructor: Option<Rule>,
+    pub actions: HashMap<String, Rule>,
+    /// What derives each `FieldKind::Derived`.
+    pub ledgers: Vec<Ledger>,
+}
+
+/// A script's index, and the index of one of its definitions.
+pub type Rule = (usize, usize);
+
+pub struct Ledger {
+    pub rule: Rule,
+    /// For a field of a family: the key that the function gets.
+    pub key: Option<Value>,
 }
 
 impl Rulebook {
     pub fn framework(&self, id: &str) -> Result<(usize, &Framework), Diagnostic> {
         let found = self.frameworks.get_full(id).map(|(index, _, framework)| (index, framework));
-        found.ok_or_else(|| unknown_framework(id, self.frameworks.keys()))
+        found.ok_or_else(|| unknown_framework(id, &self.frameworks))
+    }
+
+    pub fn catalogue(&self, id: &str) -> Result<(usize, &Catalogue), Diagnostic> {
+        let found = self.catalogues.get_full(id).map(|(index, _, catalogue)| (index, catalogue));
+        found.ok_or_else(|| {
+            Diagnostic::error("reference.catalogue", format!("there is no catalogue `{id}`"))
+                .suggest(id, self.catalogues.keys())
+        })
+    }
+
+    /// A function that a framework's JSON names.
+    pub fn helper(&self, framework: usize, name: &str, parameters: &[&str]) -> Result<Rule, Diagnostic> {
+        let helpers = || with_role(&self.scripts, &self.blueprints[framework].scripts, Role::Helper);
+        let found =
+            helpers().find(|(_, function)| function.name == name && function.parameters.len() == parameters.len());
+        found.map(|(rule, _)| rule).ok_or_else(|| {
+            let message =
+                format!("no script of `{}` has `fn {name}({})`", self.frameworks[framework].id, parameters.join(", "));
+            Diagnostic::error("reference.function", message)
+                .suggest(name, helpers().map(|(_, function)| &function.name))
+        })
     }
 
     pub fn template(&self, path: &str) -> Result<&Template, Diagnostic> {
@@ -51,9 +88,21 @@ impl Rulebook {
         found.ok_or_else(unreadable)?.as_ref().map_err(Clone::clone)
     }
 
-    pub fn definition(&self, framework: usize, function: usize) -> Option<&Definition> {
-        self.scripts.outline(self.blueprints[framework].script?).definitions.get(function)
+    pub fn definition(&self, (script, function): Rule) -> &Definition {
+        &self.scripts.outline(script).definitions[function]
     }
+}
+
+/// The functions of some scripts that have a role.
+pub fn with_role<'a>(
+    scripts: &'a Scripts,
+    own: &'a [usize],
+    role: Role,
+) -> impl Iterator<Item = (Rule, &'a Definition)> {
+    let definitions = move |&script: &usize| {
+        scripts.outline(script).definitions.iter().enumerate().map(move |(index, function)| ((script, index), function))
+    };
+    own.iter().flat_map(definitions).filter(move |(_, function)| function.role == role)
 }
 
 impl Blueprint {

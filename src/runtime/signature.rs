@@ -23,6 +23,18 @@ pub enum Parameter {
     Inputs,
     /// An element of the list that an earlier argument names, or its id.
     Entry,
+    RowList,
+    /// A column of the row list that an earlier argument names.
+    Column,
+    Action,
+    Class,
+    Catalogue,
+    /// A key of the catalogue that an earlier argument names.
+    CatalogueKey,
+    /// A combat role that a field has.
+    Role,
+    /// A type of the modifier that an earlier argument names.
+    BonusType,
     Notation,
     Template,
     /// An element or a map that gives a template its values.

@@ -1,21 +1,54 @@
 //! What a running action has done so far, and how to take it back.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::cache::Field;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dice::{Dice, Roll};
 use crate::random::{Purpose, Random};
-use crate::state::{Effect, Write};
-use crate::value::Value;
+use crate::state::{Build, DirectEffect, Write};
+use crate::value::{Element, Value};
 
 /// The opposite of a write.
 pub enum Undo {
-    Set { field: Field, old: Value, was_first_write: bool },
+    Set {
+        field: Field,
+        old: Value,
+        was_first_write: bool,
+    },
     ListAdd(Field),
-    ListRemove { field: Field, position: usize, entry: Value },
+    ListRemove {
+        field: Field,
+        position: usize,
+        entry: Value,
+    },
     EffectAdd(Field),
-    EffectRemove { element: usize, old: Vec<Effect> },
+    EffectRemove {
+        element: usize,
+        old: Vec<DirectEffect>,
+    },
     Create(usize),
     Delete(usize),
+    Build {
+        element: usize,
+        old: Arc<Build>,
+    },
+    /// Two things were done, and are taken back in this order.
+    Both(Box<[Undo; 2]>),
+}
+
+/// What must be judged before a transaction commits. Until then it may pass through states that break the rules.
+#[derive(Default)]
+pub struct Unsettled {
+    /// By element: its build before the transaction.
+    pub builds: BTreeMap<usize, Arc<Build>>,
+    /// By element and pool: the points that remained before the transaction.
+    pub pools: BTreeMap<(usize, usize), i64>,
+    /// The rows that were changed, each with its column, or `None` if it is new.
+    pub rows: Vec<(Element, Option<String>)>,
+    /// Whether picks that no longer fit are given up rather than refused.
+    pub drops_invalid_picks: bool,
 }
 
 #[derive(Default)]
@@ -24,6 +57,7 @@ pub struct Transaction {
     pub rolls: Vec<Roll>,
     pub said: Vec<String>,
     pub undo: Vec<Undo>,
+    pub(super) unsettled: Unsettled,
     seed: u64,
     /// Its place in the journal.
     position: u64,

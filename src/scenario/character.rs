@@ -1,15 +1,18 @@
 //! A scenario that creates an element and plays it.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::case::Case;
-use super::compare::{attempt, during, unless_any};
-use super::step::{Step, check_values};
+use super::compare::{attempt, during, in_scenario, mismatch, unless_any};
+use super::expect::check_values;
+use super::step::Step;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::framework::{Framework, PoolRolls, accept_inputs};
 use crate::json::Spot;
 use crate::project::Project;
-use crate::value::Values;
+use crate::runtime::Birth;
+use crate::value::{Element, Values};
 use crate::world::World;
 
 #[derive(Deserialize)]
@@ -25,6 +28,10 @@ pub struct CharacterCase {
     #[serde(default)]
     pool_rolls: PoolRolls,
     seed: Option<u64>,
+    #[serde(default)]
+    others: IndexMap<String, Other>,
+    saved_version: Option<u64>,
+    expected_error: Option<String>,
     expected_refusal: Option<String>,
     #[serde(default)]
     expected_values: Values,
@@ -36,7 +43,47 @@ pub struct CharacterCase {
     expected_modifiers: Values,
 }
 
+/// A further element of the scenario's world.
+#[derive(Deserialize)]
+struct Other {
+    framework: String,
+    #[serde(default)]
+    parameters: Values,
+}
+
 impl CharacterCase {
+    /// The world and the scenario's own element, unless they were expected not to come about.
+    fn begin(&self, project: &Project, seed: u64, spot: &Spot) -> Result<Option<(World, Element)>, Vec<Diagnostic>> {
+        let (inputs, rolls) = (self.parameters.clone(), self.pool_rolls.clone());
+        let Some(version) = self.saved_version else {
+            let mut world = World::new(project, seed);
+            let created = world.create_with_rolls(&self.framework, inputs, rolls);
+            return Ok(
+                attempt(created, self.expected_refusal.as_deref(), spot, "parameters")?.map(|element| (world, element))
+            );
+        };
+        let birth = Birth { framework: self.framework.clone(), id: format!("{}-1", self.framework), inputs, rolls };
+        let opened = World::of_older_element(project, seed, birth, version, &spot.key("parameters"));
+        let failure = |code: &str, actual: &str| {
+            vec![mismatch(&spot.key("expectedError"), "error", &format!("`{code}`"), actual)]
+        };
+        match (opened, &self.expected_error) {
+            (Ok(world), None) => Ok(world.elements().next().cloned().map(|element| (world.clone(), element))),
+            (Err(error), None) => Err(in_scenario(error, &spot.key("savedVersion"))),
+            (Ok(_), Some(code)) => Err(failure(code, "none")),
+            (Err(error), Some(code)) if error.diagnostics().iter().any(|finding| finding.code == *code) => Ok(None),
+            (Err(error), Some(code)) => Err(failure(code, &error.to_string())),
+        }
+    }
+
+    fn add_others(&self, world: &mut World, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
+        for (id, Other { framework, parameters }) in &self.others {
+            let created = world.create_named(framework, id.clone(), parameters.clone(), PoolRolls::new());
+            attempt(created, None, &spot.key("others").key(id), "parameters")?;
+        }
+        Ok(())
+    }
+
     fn expects_fields(&self) -> bool {
         [&self.expected_values, &self.expected_lists, &self.expected_modifiers]
             .iter()
@@ -56,13 +103,30 @@ impl CharacterCase {
 
 impl Case for CharacterCase {
     fn expects_something(&self) -> bool {
-        self.expected_refusal.is_some() || self.expects_fields() || self.actions.iter().any(Step::expects_something)
+        self.expected_refusal.is_some()
+            || self.expected_error.is_some()
+            || self.expects_fields()
+            || self.actions.iter().any(Step::expects_something)
     }
 
     fn check_form(&self, spot: &Spot, findings: &mut Findings) {
         if self.expected_refusal.is_some() && (self.expects_fields() || !self.actions.is_empty()) {
             let message = "a refused creation leaves no element, so the scenario has no steps or other expectations";
             findings.push(spot.key("expectedRefusal").error("scenario.form", message));
+        }
+        if self.expected_error.is_some()
+            && (self.saved_version.is_none() || self.expects_fields() || !self.actions.is_empty())
+        {
+            let message = "`expectedError` goes with `savedVersion`, and with no steps or other expectations";
+            findings.push(spot.key("expectedError").error("scenario.form", message));
+        }
+        if self.saved_version.is_some() && self.expected_refusal.is_some() {
+            findings.push(
+                spot.key("expectedRefusal").error("scenario.form", "opening is never refused: write `expectedError`"),
+            );
+        }
+        for id in self.others.keys().filter(|id| id.is_empty() || id.contains('/')) {
+            findings.push(spot.key("others").key(id).error("id.invalid", "an id is not empty and has no `/`"));
         }
         for (index, step) in self.actions.iter().enumerate() {
             step.check_form(&spot.key("actions").index(index), findings);
@@ -77,21 +141,38 @@ impl Case for CharacterCase {
         let framework = rules.framework(&self.framework).map_err(|finding| spot.key("framework").mark(finding));
         let Some((index, framework)) = findings.keep(framework) else { return };
         findings.extend(self.misplaced_keys(framework, spot));
-        if self.expected_refusal.is_none() {
+        if self.expected_refusal.is_none() && self.saved_version.is_none() {
             findings.extend(
                 accept_inputs(framework, &self.parameters, &self.pool_rolls).problems_at(&spot.key("parameters")),
             );
         }
-        let mut expected = vec![(&self.expected_values, spot.key("expectedValues"))];
-        for (position, step) in self.actions.iter().enumerate() {
-            let spot = spot.key("actions").index(position);
-            step.check_references(rules, framework, &spot, findings);
-            expected.push((&step.expected_values_after, spot.key("expectedValuesAfter")));
+        let unknown = |key: &String| {
+            rules.blueprints[index]
+                .check_field(&framework.id, key)
+                .map(|finding| spot.key("expectedValues").key(key).mark_key(finding))
+        };
+        findings.extend(self.expected_values.keys().filter_map(unknown));
+        for (id, other) in self.others.iter().filter(|(_, other)| project.knows_names_of(&other.framework)) {
+            let spot = spot.key("others").key(id);
+            match rules.framework(&other.framework) {
+                Ok((_, framework)) => findings.extend(
+                    accept_inputs(framework, &other.parameters, &PoolRolls::new()).problems_at(&spot.key("parameters")),
+                ),
+                Err(finding) => findings.push(spot.key("framework").mark(finding)),
+            }
         }
-        for (values, spot) in expected {
-            let unknown =
-                |key: &String| Some(spot.key(key).mark_key(rules.blueprints[index].check_field(&framework.id, key)?));
-            findings.extend(values.keys().filter_map(unknown));
+        let others: Vec<&String> = self.others.keys().collect();
+        for (position, step) in self.actions.iter().enumerate() {
+            // Only a run shows what an element is that an action has made.
+            let of_other = |id| rules.frameworks.get_index_of(&self.others.get::<String>(id)?.framework);
+            let subject = step
+                .element
+                .as_ref()
+                .map_or(Some(index), of_other)
+                .filter(|&subject| !rules.frameworks[subject].lacks_names);
+            subject.into_iter().for_each(|subject| {
+                step.check_references(rules, subject, &others, &spot.key("actions").index(position), findings)
+            });
         }
     }
 
@@ -100,10 +181,9 @@ impl Case for CharacterCase {
             project.rules().framework(&self.framework).map_err(|finding| vec![spot.key("framework").mark(finding)])?;
         unless_any(self.misplaced_keys(framework, spot))?;
 
-        let world = &mut World::new(project, self.seed.unwrap_or(seed));
-        let created = world.create_with_rolls(&self.framework, self.parameters.clone(), self.pool_rolls.clone());
-        let created = attempt(created, self.expected_refusal.as_deref(), spot, "parameters");
-        let Some(element) = &during("at creation", created)? else { return Ok(()) };
+        let begun = self.begin(project, self.seed.unwrap_or(seed), spot);
+        let Some((world, element)) = &mut during("at creation", begun)? else { return Ok(()) };
+        during("at creation", self.add_others(world, spot))?;
         during(
             "at creation",
             unless_any(check_values(world, element, &self.expected_values, &spot.key("expectedValues"))),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::case::Case;
 use super::compare::{during, in_scenario, mismatch, unless_any};
-use super::step::check_values;
+use super::expect::check_values;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::json::Spot;
 use crate::project::Project;

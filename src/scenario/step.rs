@@ -1,98 +1,168 @@
-//! One step of a character scenario: an action or an edit, and what it must lead to.
+//! One step of a character scenario: what it asks for, and what that must lead to.
 
-use serde::{Deserialize, Serialize};
+use indexmap::IndexMap;
+use serde::Deserialize;
 
-use super::compare::{attempt, in_scenario, matches, mismatch, unless_any};
-use crate::diagnostic::{Diagnostic, ErrorKind, Findings};
-use crate::framework::{Framework, accept_all};
+use super::compare::{attempt, mismatch, unless_any};
+use super::expect::{
+    check_each, check_effects, check_open_choices, check_options, check_rows, check_said, check_values, differs,
+};
+use super::writes::{ExpectedWrite, check_writes};
+use crate::diagnostic::{Diagnostic, Error, Findings, Result, quoted_list};
+use crate::framework::{Action, Combat, Framework, accept_all, problem_at};
 use crate::json::Spot;
 use crate::runtime::Rulebook;
-use crate::state::{Entry, Write};
-use crate::value::{Element, Value, Values};
-use crate::world::World;
+use crate::value::{Element, Value, Values, borrowed};
+use crate::world::{Plan, World};
+
+const MOST_TIMES: u64 = 1000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     #[serde(rename = "description")]
     _description: Option<String>,
+    pub element: Option<String>,
     action: Option<String>,
+    edit: Option<Values>,
+    level_up: Option<Values>,
+    rebuild: Option<Rebuild>,
+    picks: Option<IndexMap<String, Value>>,
+    add_row: Option<String>,
+    set_row: Option<String>,
+    remove_row: Option<String>,
     #[serde(default)]
     parameters: Values,
     #[serde(default)]
     choose: Values,
     rolls: Option<Vec<i64>>,
-    edit: Option<Values>,
-    expected_writes: Option<Vec<ExpectedWrite>>,
+    times: Option<u64>,
     expected_refusal: Option<String>,
-    /// Each line, or a list of the lines that it may be.
+    expected_message: Option<String>,
+    expected_writes: Option<Vec<ExpectedWrite>>,
     expected_said: Option<Vec<Value>>,
     #[serde(default)]
-    pub expected_values_after: Values,
+    expected_values_after: Values,
+    #[serde(default)]
+    expected_rows: IndexMap<String, Vec<Values>>,
+    #[serde(default)]
+    expected_effects: IndexMap<String, Vec<Values>>,
+    expected_open_choices: Option<Values>,
+    #[serde(default)]
+    expected_options: IndexMap<String, Vec<String>>,
+    #[serde(default)]
+    expected_roles: IndexMap<String, Value>,
 }
 
-#[derive(Deserialize, Serialize)]
-struct ExpectedWrite {
-    op: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    element: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<Value>,
-}
-
-impl ExpectedWrite {
-    fn of(write: &Write, actor: &Element) -> Self {
-        let outline = write.outline(actor);
-        let part = |name| outline.iter().find(|(part, _)| *part == name).map(|(_, value)| value.clone());
-        Self {
-            op: write.change.op().to_owned(),
-            element: part("element"),
-            key: part("key"),
-            value: part("value"),
-            label: part("label"),
-        }
-    }
-
-    fn is(&self, actual: &Self, actor: &Element) -> bool {
-        let parts = |write: &Self| {
-            let element = write.element.clone().unwrap_or_else(|| actor.clone().into());
-            let [key, value, label] =
-                [&write.key, &write.value, &write.label].map(|part| part.clone().unwrap_or_default());
-            Value::from(vec![element, key, value, label])
-        };
-        self.op == actual.op && matches(&parts(self), &parts(actual))
-    }
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Rebuild {
+    level: Option<u64>,
+    #[serde(default)]
+    with: Values,
+    to: Option<u64>,
+    #[serde(default)]
+    drop_invalid: bool,
 }
 
 impl Step {
+    /// The keys that ask for something.
+    fn requests(&self) -> impl Iterator<Item = &'static str> {
+        let given = [
+            ("action", self.action.is_some()),
+            ("edit", self.edit.is_some()),
+            ("levelUp", self.level_up.is_some()),
+            ("rebuild", self.rebuild.is_some()),
+            ("picks", self.picks.is_some() && self.level_up.is_none() && self.rebuild.is_none()),
+            ("addRow", self.add_row.is_some()),
+            ("setRow", self.set_row.is_some()),
+            ("removeRow", self.remove_row.is_some()),
+        ];
+        given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+    }
+
     pub fn name(&self) -> &str {
-        self.action.as_deref().unwrap_or("edit")
+        self.action.as_deref().or(self.requests().next()).unwrap_or("check")
+    }
+
+    fn expects_of_request(&self) -> bool {
+        self.expected_writes.is_some() || self.expected_said.is_some() || self.expected_refusal.is_some()
     }
 
     pub fn expects_something(&self) -> bool {
-        self.expected_writes.is_some()
-            || self.expected_said.is_some()
-            || self.expected_refusal.is_some()
-            || !self.expected_values_after.is_empty()
+        let keys = self.expected_values_after.len() + self.expected_rows.len() + self.expected_effects.len();
+        keys + self.expected_options.len() + self.expected_roles.len() > 0
+            || self.expected_open_choices.is_some()
+            || self.expects_of_request()
     }
 
     pub fn check_form(&self, spot: &Spot, findings: &mut Findings) {
-        if self.action.is_some() == self.edit.is_some() {
-            findings.push(spot.error("scenario.form", "a step has either `action` or `edit`"));
-        } else if self.edit.is_some() && !(self.parameters.is_empty() && self.choose.is_empty() && self.rolls.is_none())
+        let request = self.requests().next().unwrap_or_default();
+        let misplaced = [
+            ("parameters", !self.parameters.is_empty(), &["action", "addRow", "setRow"][..]),
+            ("choose", !self.choose.is_empty(), &["action"]),
+            ("rolls", self.rolls.is_some(), &["action", "levelUp", "rebuild"]),
+        ];
+        let misplaced = misplaced.into_iter().find(|(_, is_given, requests)| *is_given && !requests.contains(&request));
+        let is_unclear = |rebuild: &Rebuild| {
+            rebuild.level.is_some() == rebuild.to.is_some() || (rebuild.to.is_some() && !rebuild.with.is_empty())
+        };
+        let (key, message) = if let Some(second) = self.requests().nth(1) {
+            (second, format!("a step asks for one thing, so it has either `{request}` or `{second}`"))
+        } else if request.is_empty() && (!self.expects_something() || self.expects_of_request() || self.times.is_some())
         {
-            findings.push(spot.key("edit").error("scenario.form", "an edit has no `parameters`, `choose` or `rolls`"));
-        }
+            (
+                "action",
+                "a step has either a request, such as `action` or `edit`, or only expectations of the element"
+                    .to_owned(),
+            )
+        } else if let Some((key, _, requests)) = misplaced {
+            (key, format!("`{key}` goes with {}", quoted_list(requests)))
+        } else if self.rebuild.as_ref().is_some_and(is_unclear) {
+            ("rebuild", "a rebuild has either `level`, and maybe `with`, or `to`".to_owned())
+        } else if self.expected_message.is_some() && self.expected_refusal.is_none() {
+            ("expectedMessage", "`expectedMessage` goes with `expectedRefusal`".to_owned())
+        } else if self.times.is_some_and(|times| !(1..=MOST_TIMES).contains(&times)) {
+            ("times", format!("`times` is from 1 to {MOST_TIMES}"))
+        } else {
+            return;
+        };
+        findings.push(spot.key(key).error("scenario.form", message));
     }
 
-    pub fn check_references(&self, rules: &Rulebook, framework: &Framework, spot: &Spot, findings: &mut Findings) {
+    /// `index` is that of the framework of the step's element.
+    pub fn check_references(
+        &self,
+        rules: &Rulebook,
+        index: usize,
+        others: &[&String],
+        spot: &Spot,
+        findings: &mut Findings,
+    ) {
+        let framework = &rules.frameworks[index];
+        let mut report = |section: &str, key: &str, problem: Option<Diagnostic>| {
+            findings.extend(problem.map(|finding| spot.key(section).key(key).mark_key(finding)));
+        };
+        self.expected_values_after.keys().for_each(|key| {
+            report("expectedValuesAfter", key, rules.blueprints[index].check_field(&framework.id, key))
+        });
+        self.expected_rows.keys().for_each(|key| report("expectedRows", key, framework.row_list(key).err()));
+        self.expected_effects.keys().for_each(|key| report("expectedEffects", key, framework.modifier(key).err()));
+        self.expected_roles
+            .keys()
+            .for_each(|key| report("expectedRoles", key, Combat::check_role(key, &Combat::FIELD_ROLES).err()));
+
         let action =
             self.action.as_ref().map(|id| framework.action(id).map_err(|finding| spot.key("action").mark(finding)));
         let action = findings.keep(action.transpose()).flatten();
+        let list = self
+            .add_row
+            .as_ref()
+            .map(|key| framework.row_list(key).map_err(|finding| spot.key("addRow").mark(finding)));
+        let rows = findings.keep(list.transpose()).flatten().and_then(|list| rules.frameworks.get(&list.of));
+        let levels =
+            self.level_up.as_ref().map(|_| framework.levels().map_err(|finding| spot.key("levelUp").mark(finding)));
+        let levels = findings.keep(levels.transpose()).flatten();
         if self.expected_refusal.is_some() || framework.broken.contains(self.name()) {
             return;
         }
@@ -101,22 +171,17 @@ impl Step {
             accepted.problems.retain(|(key, _)| edit.contains_key(key) && !framework.broken.contains(key));
             findings.extend(accepted.problems_at(&spot.key("edit")));
         }
-        let Some(action) = action else { return };
-        let arguments = self.arguments();
-        let mut accepted = accept_all(&action.parameters, &arguments, &action.choose.keys().collect::<Vec<_>>());
-        let (of_choices, of_parameters) =
-            accepted.problems.into_iter().partition(|(key, _)| self.choose.contains_key(key));
-        for (section, problems) in [("parameters", of_parameters), ("choose", of_choices)] {
-            accepted.problems = problems;
-            findings.extend(accepted.problems_at(&spot.key(section)));
+        if let Some(rows) = rows.filter(|rows| !rows.lacks_names) {
+            findings.extend(accept_all(&rows.inputs, &self.parameters, &[]).problems_at(&spot.key("parameters")));
         }
-        for (key, choice) in &action.choose {
-            let offered = framework.offered_by(choice).and_then(|id| rules.frameworks.get(id));
-            let problem = match arguments.get(key) {
-                Some(id) => offered.and_then(|offered| offered.check_preset(&id.to_string())),
-                None => Some(Diagnostic::error("input.missing", format!("`{key}` needs a choice"))),
-            };
-            findings.extend(problem.map(|finding| spot.key("choose").key(key).mark(finding)));
+        if let Some((levels, decisions)) = levels.zip(self.level_up.as_ref()) {
+            findings
+                .extend(check_arguments(rules, framework, &levels.decisions, decisions, &[], |_| spot.key("levelUp")));
+        }
+        if let Some(action) = action {
+            let is_choice = |key: &str| self.choose.contains_key(key) || action.choose.contains_key(key);
+            let section = |key: &str| spot.key(if is_choice(key) { "choose" } else { "parameters" });
+            findings.extend(check_arguments(rules, framework, action, &self.arguments(), others, section));
         }
     }
 
@@ -125,79 +190,112 @@ impl Step {
         self.parameters.clone().into_iter().chain(self.choose.clone()).collect()
     }
 
-    pub fn run(&self, world: &mut World, element: &Element, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        let result = match &self.edit {
-            Some(inputs) => {
-                world.edit(element, inputs.iter().map(|(key, value)| (key.as_str(), value.clone()))).map(|_| None)
-            }
-            None => world.act_with_faces(element, self.name(), &self.arguments(), self.rolls.clone()).map(Some),
+    fn plan(&self) -> Plan {
+        let plan = match (&self.level_up, &self.rebuild) {
+            (Some(decisions), _) => Plan::level_up(borrowed(decisions)),
+            (_, Some(Rebuild { to: Some(level), .. })) => Plan::cut_to(*level as usize),
+            (_, Some(Rebuild { level: Some(level), with, .. })) => Plan::change_level(*level as usize, borrowed(with)),
+            _ => Plan::new(),
         };
-        let entry = attempt(
-            result,
-            self.expected_refusal.as_deref(),
-            spot,
-            if self.edit.is_some() { "edit" } else { "action" },
-        )?;
-        let mut failures = Vec::from_iter(self.check_writes(entry.flatten(), element, spot));
-        failures.extend(self.check_said(entry.flatten(), spot));
-        failures.extend(check_values(world, element, &self.expected_values_after, &spot.key("expectedValuesAfter")));
+        let plan =
+            if self.rebuild.as_ref().is_some_and(|rebuild| rebuild.drop_invalid) { plan.drop_invalid() } else { plan };
+        self.picks
+            .iter()
+            .flatten()
+            .fold(plan, |plan, (slot, picks)| plan.pick(slot, picks.one_or_many().iter().cloned()))
+    }
+
+    fn ask(&self, world: &mut World, element: &Element) -> Result<()> {
+        let row = |world: &mut World, id: &str| world.machine().row_named(element, id);
+        if let Some(action) = &self.action {
+            world.act_with_faces(element, action, &self.arguments(), self.rolls.clone()).map(drop)
+        } else if let Some(inputs) = &self.edit {
+            world.edit(element, borrowed(inputs)).map(drop)
+        } else if let Some(list) = &self.add_row {
+            world.add_row(element, list, borrowed(&self.parameters)).map(drop)
+        } else if let Some(id) = &self.set_row {
+            row(world, id).and_then(|row| world.edit(&row, borrowed(&self.parameters))).map(drop)
+        } else if let Some(id) = &self.remove_row {
+            row(world, id).and_then(|row| world.remove_row(&row).map(drop))
+        } else {
+            world.build_with_faces(element, &self.plan(), self.rolls.clone()).map(drop)
+        }
+    }
+
+    pub fn run(&self, world: &mut World, own: &Element, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
+        let named = self
+            .element
+            .as_ref()
+            .map(|id| world.element_named(id).map_err(|finding| vec![spot.key("element").mark(finding)]));
+        let element = &named.transpose()?.unwrap_or_else(|| own.clone());
+        let mut failures = Vec::new();
+        if let Some(request) = self.requests().next() {
+            for _ in 1..self.times.unwrap_or(1) {
+                attempt(self.ask(world, element), None, spot, request)?;
+            }
+            let result = self.ask(world, element);
+            failures.extend(result.as_ref().err().and_then(|refusal| self.check_message(refusal, spot)));
+            let entry = attempt(result, self.expected_refusal.as_deref(), spot, request)?.and(world.journal().last());
+            failures.extend(
+                self.expected_writes.as_ref().and_then(|expected| check_writes(expected, entry, element, spot)),
+            );
+            failures.extend(self.expected_said.as_ref().and_then(|expected| check_said(expected, entry, spot)));
+        }
+        failures.extend(self.check_element(world, element, spot));
         unless_any(failures)
     }
 
-    fn check_said(&self, entry: Option<&Entry>, spot: &Spot) -> Option<Diagnostic> {
-        let (expected, said) = (self.expected_said.as_ref()?, entry.map_or(&[][..], |entry| &entry.said));
-        let allows = |expected: &Value, line: &str| {
-            expected.items().iter().chain([expected]).any(|allowed| allowed.as_text() == Some(line))
-        };
-        let agreeing = expected.iter().zip(said).take_while(|(expected, line)| allows(expected, line)).count();
-        let (expected, said) =
-            (expected.get(agreeing).map(Value::quoted), said.get(agreeing).map(|line| format!("{line:?}")));
-        let [wanted, actual] = [&expected, &said].map(|line| line.as_deref().unwrap_or("no such line"));
-        (expected.is_some() || said.is_some()).then(|| {
-            mismatch(&spot.key("expectedSaid").index(agreeing), &format!("line {}", agreeing + 1), wanted, actual)
+    fn check_message(&self, refusal: &Error, spot: &Spot) -> Option<Diagnostic> {
+        let part = self.expected_message.as_ref()?;
+        let messages: Vec<&str> = refusal.diagnostics().iter().map(|reason| reason.message.as_str()).collect();
+        let is_missing = !messages.iter().any(|message| message.contains(part));
+        is_missing.then(|| {
+            mismatch(&spot.key("expectedMessage"), "message", &format!("one with {part:?}"), &format!("{messages:?}"))
         })
     }
 
-    fn check_writes(&self, entry: Option<&Entry>, actor: &Element, spot: &Spot) -> Option<Diagnostic> {
-        let expected = self.expected_writes.as_ref()?;
-        let actual: Vec<_> =
-            entry.iter().flat_map(|entry| &entry.writes).map(|write| ExpectedWrite::of(write, actor)).collect();
-        let agreeing = expected.iter().zip(&actual).take_while(|(expected, actual)| expected.is(actual, actor)).count();
-        if agreeing == expected.len().max(actual.len()) {
-            return None;
-        }
-        let shown = |writes: &[ExpectedWrite]| {
-            writes
-                .get(agreeing)
-                .map_or("no such write".to_owned(), |write| serde_json::to_string(write).unwrap_or_default())
-        };
-        let finding = mismatch(
-            &spot.key("expectedWrites").index(agreeing),
-            &format!("write {}", agreeing + 1),
-            &shown(expected),
-            &shown(&actual),
-        );
-        Some(finding.hint(format!("all actual writes: {}", serde_json::to_string(&actual).unwrap_or_default())))
+    fn check_element(&self, world: &mut World, element: &Element, spot: &Spot) -> Vec<Diagnostic> {
+        let open = |expected| check_open_choices(world, element, expected, &spot.key("expectedOpenChoices"));
+        [
+            self.expected_open_choices.as_ref().map(open).unwrap_or_default(),
+            check_values(world, element, &self.expected_values_after, &spot.key("expectedValuesAfter")),
+            check_each(&self.expected_rows, &spot.key("expectedRows"), |key, rows, spot| {
+                check_rows(world, element, key, rows, spot)
+            }),
+            check_each(&self.expected_effects, &spot.key("expectedEffects"), |key, effects, spot| {
+                check_effects(world, element, key, effects, spot)
+            }),
+            check_each(&self.expected_options, &spot.key("expectedOptions"), |slot, ids, spot| {
+                check_options(world, element, slot, ids, spot)
+            }),
+            check_each(&self.expected_roles, &spot.key("expectedRoles"), |role, expected, spot| {
+                Ok(differs(&format!("the role `{role}`"), expected, &world.machine().role_value(element, role)?, spot))
+            }),
+        ]
+        .concat()
     }
 }
 
-/// Reads each field that `expected` names.
-pub fn check_values(world: &mut World, element: &Element, expected: &Values, spot: &Spot) -> Vec<Diagnostic> {
-    let mut failures = Vec::new();
-    for (key, expected) in expected {
-        match world.get(element, key) {
-            Ok(actual) if matches(expected, &actual) => {}
-            Ok(actual) => {
-                let source = world.explain(element, key).ok().and_then(|explanation| explanation.place);
-                let finding = mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted());
-                failures.push(finding.see("the value comes from", source));
-            }
-            // The other fields might each use up a whole budget in the same way.
-            Err(error) if error.kind() == ErrorKind::Limit => {
-                return [failures, in_scenario(error, &spot.key(key))].concat();
-            }
-            Err(error) => failures.extend(in_scenario(error, &spot.key(key))),
-        }
+/// `section` gives the object that has, or should have, an argument.
+fn check_arguments(
+    rules: &Rulebook,
+    framework: &Framework,
+    action: &Action,
+    given: &Values,
+    others: &[&String],
+    section: impl Fn(&str) -> Spot,
+) -> Vec<Diagnostic> {
+    let accepted = accept_all(&action.parameters, given, &action.choose.keys().collect::<Vec<_>>());
+    let mut problems: Vec<_> =
+        accepted.problems.iter().map(|(key, finding)| problem_at(key, finding, &section(key))).collect();
+    for (key, choice) in &action.choose {
+        let offered = framework.offered_by(choice).and_then(|id| rules.frameworks.get(id));
+        let problem = match given.get(key) {
+            Some(id) if others.contains(&&id.to_string()) => None,
+            Some(id) => offered.and_then(|offered| offered.check_preset(&id.to_string())),
+            None => Some(Diagnostic::error("input.missing", format!("`{key}` needs a choice"))),
+        };
+        problems.extend(problem.map(|finding| section(key).key(key).mark(finding)));
     }
-    failures
+    problems
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::de::DeserializeOwned;
 
 use super::case::Case;
+use super::catalogue::CatalogueCase;
 use super::character::CharacterCase;
 use super::report::{Outcome, Report};
 use super::text::TextCase;
@@ -65,10 +66,11 @@ impl Suite {
 
     fn add(&mut self, spot: Spot, places: &mut HashMap<String, Place>) {
         let mut problems = Findings::default();
-        let read = match ["text", "turns"].map(|key| spot.key(key).exists()) {
-            [true, _] => read::<TextCase>,
+        let read = match ["text", "turns", "catalogue"].map(|key| spot.key(key).exists()) {
+            [true, ..] => read::<TextCase>,
             #[cfg(feature = "cli")]
-            [_, true] => read::<super::game::GameCase>,
+            [_, true, _] => read::<super::game::GameCase>,
+            [.., true] => read::<CatalogueCase>,
             _ => read::<CharacterCase>,
         };
         let case = read(&spot, &mut problems);

@@ -28,5 +28,5 @@ pub use engine::fix_hash_seed;
 pub use function::Function;
 pub use host::{Access, Host};
 pub use meter::Meter;
-pub use outline::{Argument, Definition, Outline, Path, Role, Usage};
+pub use outline::{Argument, Definition, Path, Role, Usage};
 pub use scripts::Scripts;

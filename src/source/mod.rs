@@ -3,6 +3,8 @@
 mod encoding;
 mod path;
 mod sources;
+mod spreadsheet;
 
 pub use encoding::{check_size, decode};
 pub use sources::{FileKind, Sources, is_passed_over};
+pub use spreadsheet::{Cell, Spreadsheet};

@@ -14,38 +14,45 @@ pub enum FileKind {
     Framework,
     Script,
     Template,
+    Catalogue,
     Layout,
     Scenario,
 }
 
 impl FileKind {
-    pub const ALL: [Self; 5] = [Self::Framework, Self::Script, Self::Template, Self::Layout, Self::Scenario];
+    pub const ALL: [Self; 6] =
+        [Self::Framework, Self::Script, Self::Template, Self::Catalogue, Self::Layout, Self::Scenario];
 
     pub fn folder(self) -> &'static str {
         match self {
             Self::Framework => "frameworks",
             Self::Script | Self::Template => "rules",
+            Self::Catalogue => "catalogues",
             Self::Layout => "layouts",
             Self::Scenario => "scenarios",
         }
     }
 
-    fn extension(self) -> &'static str {
+    /// The usual one comes first.
+    fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Script => "rhai",
-            Self::Template => "text",
-            Self::Framework | Self::Layout | Self::Scenario => "json",
+            Self::Script => &["rhai"],
+            Self::Template => &["text"],
+            Self::Catalogue => &["csv", "tsv", "json"],
+            Self::Framework | Self::Layout | Self::Scenario => &["json"],
         }
     }
 
     pub fn size_limit(self, limits: &Limits) -> usize {
-        if self.extension() == "json" { limits.json_bytes } else { limits.script_bytes }
+        if matches!(self, Self::Script | Self::Template) { limits.script_bytes } else { limits.json_bytes }
     }
 
     pub fn of(path: &str) -> Option<Self> {
         let (folder, _) = path.split_once('/')?;
         let (_, extension) = path.rsplit_once('.')?;
-        let fits = |kind: &Self| kind.folder() == folder && extension.eq_ignore_ascii_case(kind.extension());
+        let fits = |kind: &Self| {
+            kind.folder() == folder && kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
         Self::ALL.into_iter().find(fits)
     }
 }
@@ -98,8 +105,11 @@ impl Sources {
 
     /// The readable files of one kind, in order of their paths.
     pub(crate) fn read(&self, kind: FileKind, limits: &Limits, findings: &mut Findings) -> Vec<Arc<SourceFile>> {
-        let read = |path| decode(path, &self.files[path], kind.size_limit(limits), findings);
-        self.paths(kind).filter_map(read).collect()
+        self.paths(kind).filter_map(|path| self.read_one(path, limits, findings)).collect()
+    }
+
+    pub(crate) fn read_one(&self, path: &str, limits: &Limits, findings: &mut Findings) -> Option<Arc<SourceFile>> {
+        decode(path, self.files.get(path)?, FileKind::of(path)?.size_limit(limits), findings)
     }
 
     /// The file that a path in another file means. The extension may be left out.
@@ -112,7 +122,7 @@ impl Sources {
             let message = format!("`{written}` is TypeScript, but rules are written in Rhai, in `.rhai` files");
             return Err(Diagnostic::error("file.typescript", message).hint(format!("write `{stem}.rhai`")));
         }
-        let extended = format!("{path}.{}", kind.extension());
+        let extended = format!("{path}.{}", kind.extensions()[0]);
         let exists = |path: &&String| FileKind::of(path) == Some(kind) && self.files.contains_key(*path);
         if let Some(found) = [&path, &extended].into_iter().find(exists) {
             return Ok(found.clone());
@@ -121,7 +131,7 @@ impl Sources {
         let in_another_folder = self.paths(kind).find(|known| tails.iter().any(|tail| known.ends_with(tail)));
         let hint = match in_another_folder.or_else(|| nearest(&path, self.paths(kind))) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("it must be a `.{}` file under `{}/`", kind.extension(), kind.folder()),
+            None => format!("it must be a `.{}` file under `{}/`", kind.extensions()[0], kind.folder()),
         };
         Err(Diagnostic::error("file.missing", format!("the project has no file `{written}`")).hint(hint))
     }

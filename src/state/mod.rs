@@ -1,11 +1,15 @@
 //! Elements, writes and the journal, as plain data. Nothing here runs a rule.
 
+mod build;
 mod journal;
 mod record;
 mod shape;
 mod store;
+mod write;
 
-pub use journal::{Change, Entry, Request, Write};
-pub use record::{Effect, Origin, Record};
+pub use build::{Build, Carrier, Held, Holdings, NOW, Slot, numbered};
+pub use journal::{Entry, Request};
+pub use record::{DirectEffect, Origin, Record};
 pub use shape::{FieldKind, Shape};
 pub use store::{Store, Table};
+pub use write::{Change, Write, as_typed};

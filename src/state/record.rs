@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::build::Build;
 use super::shape::{FieldKind, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::framework::PoolRolls;
@@ -17,14 +18,17 @@ pub enum Origin {
     Added,
     /// Made by an action, so the journal holds it.
     Created,
+    /// A row, which lives in a row list of its owner.
+    Row,
 }
 
 /// An effect that no list entry carries.
 #[derive(Clone, Debug)]
-pub struct Effect {
+pub struct DirectEffect {
     pub slot: usize,
     pub amount: i64,
     pub label: String,
+    pub bonus_type: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +46,8 @@ pub struct Record {
     pub stored: Vec<Value>,
     /// By slot: the starting values that writes hide.
     pub overwritten: BTreeMap<usize, Value>,
-    pub effects: Vec<Effect>,
+    pub effects: Vec<DirectEffect>,
+    pub build: Arc<Build>,
     pub deleted: bool,
 }
 

@@ -8,12 +8,18 @@ use crate::diagnostic::Diagnostic;
 pub enum FieldKind {
     /// An input, or a value that the constructor returns.
     Stored,
-    /// Given by the ledger function with this index in the framework's script.
+    /// Given by the ledger function with this index in the framework's blueprint.
     Derived(usize),
     /// The framework's modifier with this index.
     Modifier(usize),
     /// The framework's list with this index.
     List(usize),
+    /// The framework's `granted` or `picked` list with this index.
+    Granted(usize),
+    /// The steps of the build.
+    Levels,
+    /// Whose row it is.
+    Owner,
 }
 
 impl FieldKind {
@@ -27,6 +33,9 @@ impl FieldKind {
             Self::Stored | Self::Derived(_) => return Ok(()),
             Self::Modifier(_) => ("a modifier", "`effect.add` and list entries"),
             Self::List(_) => ("a list", "`list.add` and `list.remove`"),
+            Self::Granted(_) => ("a derived list", "levels, grants and picks"),
+            Self::Levels => ("the list of levels", "`level.add`, `level.set` and `level.cut`"),
+            Self::Owner => ("whose row it is", "`row.add` and `row.remove`"),
         };
         let finding = Diagnostic::error("field.kind", format!("`{key}` is {noun}, so no value can be given for it"));
         Err(finding.hint(format!("only {how} change it")))

@@ -116,10 +116,16 @@ impl Store {
         &self.own.records
     }
 
+    /// The world's living elements, rows aside: those added, then those that actions made.
+    pub fn elements(&self) -> impl Iterator<Item = &Record> {
+        let of = |origin| self.own().iter().filter(move |record| record.origin == origin && !record.deleted);
+        of(Origin::Added).chain(of(Origin::Created))
+    }
+
     /// An id such as `keeper-2` that no element of the framework has had.
-    pub fn unused_id(&self, framework: &str) -> String {
+    pub fn unused_id(&self, framework: &str, stem: &str) -> String {
         let first = self.own.members.get(framework).map_or(0, IndexMap::len) + 1;
-        let mut ids = (first..).map(|number| format!("{framework}-{number}"));
+        let mut ids = (first..).map(|number| format!("{stem}-{number}"));
         ids.find(|id| self.find(framework, id).is_none()).unwrap_or_default()
     }
 

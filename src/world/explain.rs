@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use super::explanation::Explanation;
 use super::play::World;
 use crate::diagnostic::Result;
-use crate::framework::Stack;
-use crate::runtime::{Contribution, Dependency, Field};
-use crate::state::{Change, Entry, FieldKind};
+use crate::framework::{Modifier, Stack};
+use crate::json::Spot;
+use crate::runtime::{Contribution, Dependency, Field, Status};
+use crate::state::{Change, Entry, FieldKind, Held};
 use crate::value::{Element, Value};
 
 impl World {
@@ -45,13 +46,21 @@ impl Explainer<'_> {
         match kind {
             FieldKind::Stored => Ok(self.stored(field, name)),
             FieldKind::List(_) => Ok(Explanation::new(name, value, "list", "list")),
+            FieldKind::Owner => Ok(Explanation::new(name, value, "input", "whose row it is")),
+            FieldKind::Levels => Ok(Explanation::new(name, value, "build", "the levels taken")),
+            // Inside another explanation, where each entry comes from would be too much.
+            FieldKind::Granted(_) if !self.explained.is_empty() => {
+                Ok(Explanation::new(name, value, "list", "derived list"))
+            }
+            FieldKind::Granted(list) => self.granted(field.element, list, name, value),
             _ if !self.explained.insert(field) => Ok(Explanation::new(name, value, "repeat", "see above")),
             FieldKind::Modifier(index) => self.modifier(field, index, name, value),
-            FieldKind::Derived(function) => {
+            FieldKind::Derived(ledger) => {
                 let read: IndexSet<Dependency> = self.world.machine().dependencies(field, kind)?.into_iter().collect();
                 let parts = read.into_iter().map(|on| stacker::maybe_grow(256 << 10, 4 << 20, || self.dependency(on)));
                 let parts = parts.collect::<Result<_>>()?;
-                let place = self.world.project.rules().definition(framework, function).map(|rule| rule.place.clone());
+                let rules = self.world.project.rules();
+                let place = Some(rules.definition(rules.blueprints[framework].ledgers[ledger].rule).place.clone());
                 Ok(Explanation { place, parts, ..Explanation::new(name, value, "rule", "rule") })
             }
         }
@@ -67,20 +76,34 @@ impl Explainer<'_> {
             ),
             Dependency::Pool { element, pool } => {
                 let record = store.record(element);
-                let framework = &rules.frameworks[record.framework];
-                let (id, pool) = (&framework.pools.keys()[pool], &framework.pools[pool]);
-                let method = pool.method(&framework.inputs, &record.inputs)?;
-                let values = pool.values(&record.inputs).unwrap_or_default();
-                let points = method
-                    .points(&values)
-                    .map_or(String::new(), |(spent, points)| format!(", {spent} of {points} points spent"));
-                let values: Vec<Value> = values.into_iter().map(Value::from).collect();
+                let (holder, id) =
+                    (record.element.clone(), rules.frameworks[record.framework].pools.keys()[pool].clone());
+                let points = self.world.machine().points(&holder, &id)?;
+                let spent = points
+                    .budget
+                    .map_or(String::new(), |budget| format!(", {} of {budget} points spent", points.spent));
                 Explanation::new(
-                    self.name(element, id),
-                    values.into(),
+                    self.name(element, &id),
+                    points.values.into_iter().collect(),
                     "pool",
-                    format!("pool by {}{points}", method.name()),
+                    format!("pool by {}{spent}", points.method),
                 )
+            }
+            Dependency::Holdings(element) => {
+                let steps = store.record(element).build.steps.len();
+                Explanation::new(
+                    self.name(element, "build"),
+                    (steps as i64).into(),
+                    "build",
+                    "so many levels, and the picks",
+                )
+            }
+            Dependency::CatalogueRow { catalogue, row } => {
+                let (id, catalogue) = (&rules.catalogues.keys()[catalogue], &rules.catalogues[catalogue]);
+                Explanation {
+                    place: catalogue.place(row),
+                    ..Explanation::new(id.clone(), catalogue.rows[row].clone(), "catalogue", "catalogue")
+                }
             }
             Dependency::Name(element) => Explanation::new(
                 self.name(element, "name"),
@@ -105,8 +128,10 @@ impl Explainer<'_> {
         let (rules, key, value) =
             (self.world.project.rules(), record.key(field.slot), record.stored(field.slot).clone());
         let sets_it = |(_, entry): &(usize, &Entry)| {
-            let mut writes = entry.writes.iter().filter(|write| write.element == record.element);
-            writes.any(|write| matches!(&write.change, Change::Set { key: written, .. } if written == key))
+            entry.writes.iter().any(|write| {
+                matches!(write.change, Change::Set { .. } | Change::RowSet { .. })
+                    && write.affects(&record.element, key)
+            })
         };
         let mut entries =
             self.world.journal.iter().enumerate().rev().filter(|_| record.overwritten.contains_key(&field.slot));
@@ -124,45 +149,85 @@ impl Explainer<'_> {
         if value == Value::Null {
             return Explanation::new(name, value, "unset", "nothing is stored");
         }
-        let constructor = rules.blueprints[record.framework]
-            .constructor
-            .and_then(|function| rules.definition(record.framework, function));
+        let constructor = rules.blueprints[record.framework].constructor.map(|rule| rules.definition(rule));
         Explanation {
             place: constructor.map(|function| function.place.clone()),
             ..Explanation::new(name, value, "constructor", "constructor")
         }
     }
 
+    fn granted(&mut self, element: usize, list: usize, name: String, value: Value) -> Result<Explanation> {
+        let mut machine = self.world.machine();
+        let holdings = machine.holdings(element)?;
+        let explain = |held: &Held| {
+            let reason = match (held.is_pick, &*held.under) {
+                (true, slot) => format!("picked in {slot}"),
+                (false, "") => "granted to all".to_owned(),
+                (false, path) => format!("granted by {path}"),
+            };
+            let name = machine.store.record(held.element.index()).name.to_string();
+            Explanation::new(name, held.element.clone().into(), "grant", reason)
+        };
+        let parts = machine.in_list(&holdings, element, list).map(explain).collect();
+        Ok(Explanation { parts, ..Explanation::new(name, value, "list", "derived list") })
+    }
+
     fn modifier(&mut self, field: Field, index: usize, name: String, value: Value) -> Result<Explanation> {
         let project = self.world.project.clone();
-        let record = self.world.store.record(field.element);
-        let framework = &project.rules().frameworks[record.framework];
-        let (modifier, place) =
-            (&framework.modifiers[index], framework.spot.key("modifiers").key(record.key(field.slot)).place());
-        let contributions = self.world.machine().contributions(field, index)?;
-        let raw = modifier.raw_total(contributions.iter().map(|contribution| contribution.amount));
-        let how = if modifier.stack == Stack::Sum { "sum" } else { "largest" };
+        let modifier = &project.rules().frameworks[self.world.store.record(field.element).framework].modifiers[index];
+        let (contributions, raw) = self.world.machine().contributions(field, index)?;
+        let how = match modifier.stack {
+            Stack::Sum => "sum",
+            Stack::Max => "largest",
+            Stack::Min => "smallest",
+            Stack::Typed => "sum of the types",
+        };
         let mut reason = match raw {
             None => "modifier with no contribution".to_owned(),
             Some(raw) if value == raw.into() => format!("modifier: {how} is {raw}"),
             Some(raw) => format!("modifier: {how} is {raw}, clamped to the total of {}", modifier.total),
         };
         reason.extend(modifier.applies_when.iter().map(|condition| format!("; applies when: {condition}")));
-        let explain = |Contribution { label, amount, carrier }| {
-            let applied = modifier.each.clamp(amount);
-            let mut reason = carrier.map_or("effect".to_owned(), |(list, entry)| format!("{} in {list}", entry.id()));
-            if applied != amount {
-                reason += format!(", {amount} clamped to each of {}", modifier.each).as_str();
-            }
-            if modifier.stack == Stack::Max && Some(applied) != raw {
-                reason += ", not the largest";
-            }
-            Explanation::new(label, applied.into(), "contribution", reason)
-        };
+        let parts = contributions.iter().map(|contribution| self.contribution(contribution, &contributions, modifier));
+        let parts = parts.collect::<Result<_>>()?;
+        Ok(Explanation { place: modifier.spot.place(), parts, ..Explanation::new(name, value, "modifier", reason) })
+    }
+
+    fn contribution(
+        &mut self,
+        contribution: &Contribution,
+        all: &[Contribution],
+        modifier: &Modifier,
+    ) -> Result<Explanation> {
+        let Contribution { label, amount, bonus_type, status, carrier, amount_from, spot } = contribution;
+        let clamped = amount.map(|amount| modifier.each.clamp(amount));
+        let mut reasons = vec![match carrier {
+            None => "effect".to_owned(),
+            Some((entry, path)) if path.is_empty() || path == entry.id() => entry.id().to_owned(),
+            Some((entry, path)) if path.split('/').any(|part| part == entry.id()) => path.clone(),
+            Some((entry, path)) => format!("{} in {path}", entry.id()),
+        }];
+        reasons.extend((modifier.stack == Stack::Typed).then(|| bonus_type.clone()));
+        reasons.extend(
+            amount
+                .filter(|_| clamped != *amount)
+                .map(|amount| format!("{amount} clamped to each of {}", modifier.each)),
+        );
+        reasons.extend(match status {
+            Status::Applied => None,
+            Status::Suppressed(other) => Some(format!("suppressed by {}", all[*other].label)),
+            Status::Inactive(unmet) => Some(format!("inactive: {unmet}")),
+        });
+        let mut parts = Vec::new();
+        if let Some((element, key)) = amount_from {
+            let (field, _) = self.world.machine().locate(element, key)?;
+            parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || self.value(field))?);
+        }
         Ok(Explanation {
-            place,
-            parts: contributions.into_iter().map(explain).collect(),
-            ..Explanation::new(name, value, "modifier", reason)
+            status: Some(status.name()),
+            place: spot.as_ref().and_then(Spot::place),
+            parts,
+            ..Explanation::new(label.clone(), clamped.unwrap_or(0).into(), "contribution", reasons.join(", "))
         })
     }
 }

@@ -17,9 +17,11 @@ pub struct Explanation {
     /// Its value.
     pub value: Value,
     /// `rule`, `input`, `constructor`, `write`, `list`, `modifier`, `contribution`, `pool`,
-    /// `elements`, `unset`, or `repeat` for a field that the tree has already explained.
+    /// `elements`, `build`, `grant`, `catalogue`, `unset`, or `repeat` for a field that the tree has already explained.
     pub kind: &'static str,
-    /// The same in words, with any clamping.
+    /// For a contribution: `applied`, `suppressed` or `inactive`.
+    pub status: Option<&'static str>,
+    /// Both in words, with any clamping.
     pub reason: String,
     /// The rule or the declaration.
     pub place: Option<Place>,
@@ -29,7 +31,7 @@ pub struct Explanation {
 
 impl Explanation {
     pub(super) fn new(name: String, value: Value, kind: &'static str, reason: impl Into<String>) -> Self {
-        Self { name, value, kind, reason: reason.into(), place: None, parts: Vec::new() }
+        Self { name, value, kind, status: None, reason: reason.into(), place: None, parts: Vec::new() }
     }
 }
 
@@ -61,6 +63,9 @@ impl Serialize for Explanation {
         map.serialize_entry("name", &self.name)?;
         map.serialize_entry("value", &self.value)?;
         map.serialize_entry("kind", self.kind)?;
+        if let Some(status) = self.status {
+            map.serialize_entry("status", status)?;
+        }
         map.serialize_entry("reason", &self.reason)?;
         if let Some(place) = &self.place {
             map.serialize_entry("file", place.file())?;

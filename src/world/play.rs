@@ -9,9 +9,12 @@ use crate::dice::Roll;
 use crate::framework::PoolRolls;
 use crate::project::Project;
 use crate::random::{Purpose, Random};
-use crate::runtime::{Birth, Cache, Extension, Machine, roll_pool, settle_rolls};
+use crate::runtime::{Birth, Cache, Extension, Machine, Transaction, roll_pool, settle_rolls};
 use crate::state::{Entry, Origin, Request, Store};
-use crate::value::{Element, Value, Values};
+use crate::value::{Element, Value, Values, named};
+
+/// The faces that dice show. Only a scenario may give them.
+pub type Faces = Option<Vec<i64>>;
 
 /// Elements that live under one project's rules, and the journal of what has happened to them.
 ///
@@ -31,6 +34,8 @@ pub struct World {
     pending_rolls: BTreeMap<String, PoolRolls>,
     /// How often a pool has been rolled for the next element.
     attempts: u64,
+    /// What opening it had to say.
+    pub(super) notes: Vec<Diagnostic>,
 }
 
 impl World {
@@ -47,6 +52,7 @@ impl World {
             journal: Vec::new(),
             pending_rolls: BTreeMap::new(),
             attempts: 0,
+            notes: Vec::new(),
         }
     }
 
@@ -81,7 +87,17 @@ impl World {
 
     /// Only a scenario may bring its own rolls.
     pub(crate) fn create_with_rolls(&mut self, framework: &str, inputs: Values, rolls: PoolRolls) -> Result<Element> {
-        let birth = Birth { framework: framework.to_owned(), id: self.store.unused_id(framework), inputs, rolls };
+        self.create_named(framework, self.store.unused_id(framework, framework), inputs, rolls)
+    }
+
+    pub(crate) fn create_named(
+        &mut self,
+        framework: &str,
+        id: String,
+        inputs: Values,
+        rolls: PoolRolls,
+    ) -> Result<Element> {
+        let birth = Birth { framework: framework.to_owned(), id, inputs, rolls };
         let element = self.machine().create(birth.clone(), Origin::Added)?;
         // With the defaults, so that a later change of one leaves this element alone.
         self.births.push(Birth { inputs: (*self.store.record(element.index()).inputs).clone(), ..birth });
@@ -104,10 +120,17 @@ impl World {
         Random::new(self.seed, Purpose::Pool, ((self.births.len() as u64) << 32) + attempt)
     }
 
-    /// Its living elements, without the project's presets: those added, then those that actions made.
+    /// Its living elements, without rows and presets: those added, then those that actions made.
     pub fn elements(&self) -> impl Iterator<Item = &Element> {
-        let of = |origin| self.store.own().iter().filter(move |record| record.origin == origin && !record.deleted);
-        of(Origin::Added).chain(of(Origin::Created)).map(|record| &record.element)
+        self.store.elements().map(|record| &record.element)
+    }
+
+    /// One of its own elements, by its id alone.
+    pub(crate) fn element_named(&self, id: &str) -> Result<Element, Diagnostic> {
+        self.elements().find(|element| element.id() == id).cloned().ok_or_else(|| {
+            Diagnostic::error("reference.element", format!("the world has no element `{id}`"))
+                .suggest(id, self.elements().map(Element::id))
+        })
     }
 
     /// The living element or the preset with this id.
@@ -130,28 +153,45 @@ impl World {
         self.act_with_faces(element, action, &named(arguments), None)
     }
 
-    /// Only a scenario may say which faces the dice show.
     pub(crate) fn act_with_faces(
         &mut self,
         element: &Element,
         action: &str,
         arguments: &Values,
-        faces: Option<Vec<i64>>,
+        faces: Faces,
     ) -> Result<&Entry> {
-        let position = self.journal.len();
-        let entry = self.machine().act(element, action, arguments, position, faces)?;
-        Ok(self.journal.push_mut(entry))
+        self.perform(element, action, faces, |machine| machine.run_action(element, action, arguments))
+    }
+
+    /// Does some work as one entry of the journal. The work gives the entry's arguments.
+    pub(super) fn perform(
+        &mut self,
+        element: &Element,
+        id: &str,
+        faces: Faces,
+        work: impl FnOnce(&mut Machine<'_>) -> Result<Values>,
+    ) -> Result<&Entry> {
+        let element = self.store.changeable(element)?.element.clone();
+        let transaction = Transaction::new(self.seed, self.journal.len(), faces);
+        let (arguments, Transaction { writes, rolls, said, .. }) = self.machine().commit(transaction, work)?;
+        let request = Request::Action { id: id.to_owned(), arguments };
+        Ok(self.journal.push_mut(Entry { element, request, writes, rolls, said }))
     }
 
     /// Changes inputs, checks all inputs and pools again, and runs the constructor again. What
     /// actions wrote stays, and the result has a warning for each write that hides a change.
+    ///
+    /// For a row it changes columns.
     pub fn edit<'a>(
         &mut self,
         element: &Element,
         inputs: impl IntoIterator<Item = (&'a str, Value)>,
     ) -> Result<Vec<Diagnostic>> {
         let mut inputs = named(inputs);
-        let warnings = self.machine().edit(element, &inputs)?;
+        if self.store.living(element)?.origin == Origin::Row {
+            return self.set_columns(element, &inputs).map(|_| Vec::new());
+        }
+        let warnings = self.machine().edit_and_settle(element, |machine| machine.edit(element, &inputs))?;
         let record = self.store.living(element)?;
         inputs.iter_mut().for_each(|(key, value)| *value = record.inputs.get(key).cloned().unwrap_or_default());
         self.journal.push(Entry::new(record.element.clone(), Request::Edit { inputs }));
@@ -196,10 +236,6 @@ impl World {
         self.journal.push(entry);
         Ok(())
     }
-}
-
-fn named<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Values {
-    values.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
 impl fmt::Debug for World {

@@ -1,19 +1,31 @@
 //! A world to JSON, and back by replaying its journal.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
+use super::build::no_longer_legal;
+use super::history::History;
+use super::migrate::migrate;
 use super::play::World;
 use super::save_format::{FORMAT, SavedElement, SavedEntry, SavedWorld};
-use crate::diagnostic::{Diagnostic, Error, Result, Severity};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::framework::accept_inputs;
 use crate::json::{self, Spot};
 use crate::project::Project;
 use crate::runtime::Birth;
+use crate::state::Write;
+use crate::value::Element;
 
 impl World {
     /// The world as the JSON that [`load`](Self::load) and the command read. It fails only if that
     /// would be too large to load.
     pub fn save(&self) -> Result<String> {
+        self.save_with("")
+    }
+
+    /// `more` is further members of the file's object, each after a comma.
+    pub(super) fn save_with(&self, more: &str) -> Result<String> {
         let rules = self.project.rules();
         let version_of = |id: &str| rules.frameworks.get(id).map_or(1, |framework| framework.version());
         let elements = self.births.iter().cloned().map(|Birth { framework, id, inputs, rolls }| SavedElement {
@@ -25,10 +37,16 @@ impl World {
         });
         let (elements, journal) =
             (lines(elements), lines(self.journal.iter().map(|entry| SavedEntry::new(entry, version_of))));
-        let seed = self.seed;
-        let text = format!(
-            "{{\n  \"format\": {FORMAT},\n  \"seed\": {seed},\n  \"elements\": {elements},\n  \"journal\": {journal}\n}}\n"
-        );
+        let raised = rules.frameworks.values().filter(|framework| framework.version() > 1);
+        let versions: BTreeMap<&str, u64> =
+            raised.map(|framework| (framework.id.as_str(), framework.version())).collect();
+        let versions = if versions.is_empty() {
+            String::new()
+        } else {
+            format!("\n  \"versions\": {},", serde_json::json!(versions))
+        };
+        let head = format!("\n  \"format\": {FORMAT},\n  \"seed\": {},{versions}", self.seed);
+        let text = format!("{{{head}\n  \"elements\": {elements},\n  \"journal\": {journal}{more}\n}}\n");
         if text.len() > rules.limits.save_bytes {
             let message =
                 format!("the saved world would be larger than the limit of {} bytes", rules.limits.save_bytes);
@@ -39,42 +57,106 @@ impl World {
 
     /// Opens a saved world. `name` is what diagnostics call the file.
     ///
-    /// Recorded writes are applied; no action is run again. Inputs that today's rules would refuse
+    /// It is migrated to the frameworks' versions, and recorded writes are applied; no action is run again.
+    /// Inputs that today's rules would refuse
     /// still open, and [`warnings`](Self::warnings) names them.
     pub fn load(project: &Project, name: &str, contents: impl AsRef<[u8]>) -> Result<Self> {
-        let (spot, saved) = json::read_saved::<SavedWorld>(name, contents.as_ref(), FORMAT, &project.rules().limits)?;
-        let mut world = Self::new(project, saved.seed);
-        for (index, SavedElement { framework, version, id, inputs, rolls }) in saved.elements.into_iter().enumerate() {
-            let added = check_version(project, &framework, version)
-                .and_then(|()| world.replay_birth(Birth { framework, id, inputs, rolls }));
-            added.map_err(|error| misfit(error, &spot.key("elements").index(index)))?;
+        let (spot, history) = read(project, name, contents.as_ref())?;
+        Self::of_history(project, history, &spot)
+    }
+
+    pub(super) fn of_history(project: &Project, mut history: History, spot: &Spot) -> Result<Self> {
+        let mut world = Self::new(project, history.seed);
+        world.notes = migrate(&mut history, &mut world).map_err(|error| or_in_file(error, spot))?;
+        for (index, birth) in history.births.into_iter().enumerate() {
+            world.replay_birth(birth).map_err(|error| misfit(error, &spot.key("elements").index(index)))?;
         }
-        for (index, entry) in saved.journal.into_iter().enumerate() {
-            let spot = spot.key("journal").index(index);
-            entry
-                .versions()
-                .try_for_each(|(framework, version)| check_version(project, framework, version))
-                .map_err(|error| misfit(error, &spot))?;
-            world.replay(entry.into_entry(&spot)?).map_err(|error| misfit(error, &spot))?;
+        for (index, entry) in history.journal.into_iter().enumerate() {
+            world.replay(entry).map_err(|error| misfit(error, &spot.key("journal").index(index)))?;
         }
-        Ok(world)
+        world.require_slots(spot).map(|()| world)
+    }
+
+    /// The next change of a build would drop a pick that has no slot.
+    fn require_slots(&mut self, spot: &Spot) -> Result<()> {
+        let picking = self.store.elements().filter(|record| !record.build.picks.is_empty());
+        for (element, build) in picking.map(|record| (record.element.clone(), record.build.clone())).collect::<Vec<_>>()
+        {
+            let holdings = self.machine().holdings(element.index())?;
+            if let Some(path) = build.picks.keys().find(|path| holdings.slot(path).is_none()) {
+                let finding = Diagnostic::error(
+                    "reference.slot",
+                    format!("`{}` has picks for `{path}`, but no such slot", element.id()),
+                );
+                let finding = finding.suggest(path, holdings.slots.iter().map(|slot| &slot.path));
+                return Err(misfit(finding.into(), &spot.key("journal").index(self.last_write(&element, path))));
+            }
+        }
+        Ok(())
+    }
+
+    fn last_write(&self, element: &Element, key: &str) -> usize {
+        let is_it = |write: &Write| write.element == *element && write.change.key() == Some(key);
+        self.journal.iter().rposition(|entry| entry.writes.iter().any(is_it)).unwrap_or(0)
+    }
+
+    /// Opens a world in which one element was saved under an older version of its framework.
+    pub(crate) fn of_older_element(
+        project: &Project,
+        seed: u64,
+        birth: Birth,
+        version: u64,
+        spot: &Spot,
+    ) -> Result<Self> {
+        let current = project.rules().frameworks.values().map(|framework| (framework.id.clone(), framework.version()));
+        let versions = current.chain([(birth.framework.clone(), version)]).collect();
+        check_version(project, &birth.framework, version)?;
+        Self::of_history(project, History { seed, versions, births: vec![birth], ..History::default() }, spot)
     }
 
     /// Where its elements' inputs break the rules, which happens when the rules have become
-    /// stricter since they were saved. An [`edit`](Self::edit) mends that.
+    /// stricter since they were saved. An [`edit`](Self::edit) mends that. It also says if the world was migrated.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let living = self.store.own().iter().filter(|record| !record.deleted);
         let problems = living.flat_map(|record| {
             let accepted =
                 accept_inputs(&self.project.rules().frameworks[record.framework], &record.inputs, &record.rolls);
-            accepted.problems.into_iter().map(|(_, problem)| {
-                let message =
-                    format!("`{}` breaks the rules as they are now: {}", record.element.id(), problem.message);
-                Diagnostic { severity: Severity::Warning, message, ..problem }
-            })
+            accepted.problems.into_iter().map(|(_, problem)| no_longer_legal(&record.element, problem))
         });
-        problems.collect()
+        self.notes.iter().cloned().chain(problems).collect()
     }
+}
+
+/// A saved world's data as it is in the file.
+pub(super) fn read(project: &Project, name: &str, contents: &[u8]) -> Result<(Spot, History)> {
+    let (spot, saved) = json::read_saved::<SavedWorld>(name, contents, FORMAT, &project.rules().limits)?;
+    let mut history = History { seed: saved.seed, last_seen: saved.last_seen, ..History::default() };
+    let mut note_version = |framework: &str, version: u64, spot: &Spot| {
+        check_version(project, framework, version).map_err(|error| misfit(error, spot))?;
+        match history.versions.insert(framework.to_owned(), version).filter(|other| *other != version) {
+            Some(other) => Err(Error::from(
+                spot.error("save.damaged", format!("`{framework}` has both version {other} and {version}")),
+            )),
+            None => Ok(()),
+        }
+    };
+    for (framework, version) in saved.versions.iter().filter(|(id, _)| project.rules().frameworks.contains_key(*id)) {
+        note_version(framework, *version, &spot.key("versions").key(framework))?;
+    }
+    for (index, SavedElement { framework, version, id, inputs, rolls }) in saved.elements.into_iter().enumerate() {
+        note_version(&framework, version, &spot.key("elements").index(index))?;
+        history.births.push(Birth { framework, id, inputs, rolls });
+    }
+    for (index, entry) in saved.journal.into_iter().enumerate() {
+        let spot = spot.key("journal").index(index);
+        entry.versions().try_for_each(|(framework, version)| note_version(framework, version, &spot))?;
+        history.journal.push(entry.into_entry(&spot)?);
+    }
+    Ok((spot, history))
+}
+
+fn or_in_file(error: Error, spot: &Spot) -> Error {
+    spot.place().iter().fold(error, |error, place| error.via("while migrating", place))
 }
 
 /// A JSON array with one item a line, so that a journal reads and diffs well.
@@ -97,7 +179,10 @@ fn check_version(project: &Project, framework: &str, saved: u64) -> Result<()> {
 /// Points an error at the part of the file that today's rules have no place for.
 fn misfit(error: Error, spot: &Spot) -> Error {
     let findings = error.into_diagnostics().into_iter().map(|finding| match finding.code.as_str() {
-        "input.missing" => finding.hint("give a new input a `defaultValue`, so that older worlds open"),
+        "input.missing" => finding.hint("give a new input a `defaultValue`, or a `default` in a migration"),
+        "input.unknown" | "input.type" | "reference.field" | "reference.list" | "reference.modifier"
+        | "reference.element" | "reference.slot" => finding
+            .hint("if the rules have changed, raise the framework's `version` and account for this in a migration"),
         _ => finding,
     });
     Error::invalid(findings.map(|finding| spot.mark(finding.clone().see("the rule", finding.place))).collect())

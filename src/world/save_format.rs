@@ -1,11 +1,13 @@
 //! The file format of a saved world. Every later release must be able to read it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::saved_value::{decode, decode_all, dereference, encode, encode_all, reference};
 use crate::diagnostic::Diagnostic;
 use crate::dice::Roll;
-use crate::framework::PoolRolls;
+use crate::framework::{LEVEL, PoolRolls};
 use crate::json::Spot;
 use crate::state::{Change, Entry, Request, Write};
 use crate::value::{Element, Value, Values};
@@ -17,8 +19,14 @@ pub struct SavedWorld {
     #[serde(rename = "format")]
     _format: u64,
     pub seed: u64,
+    /// The versions of the frameworks, where they are not 1.
+    #[serde(default)]
+    pub versions: BTreeMap<String, u64>,
     pub elements: Vec<SavedElement>,
     pub journal: Vec<SavedEntry>,
+    /// Each element's fields when the file was written. Only previews of rule changes read them.
+    #[serde(rename = "lastSeen")]
+    pub last_seen: Option<BTreeMap<String, Values>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,9 +64,13 @@ struct SavedWrite {
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    bonus_type: Option<String>,
     /// The version of a created element's framework.
     #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<u64>,
@@ -111,15 +123,22 @@ impl SavedEntry {
 impl SavedWrite {
     fn new(write: &Write, actor: &Element, version_of: impl Fn(&str) -> u64) -> Self {
         let element = (write.element != *actor).then(|| reference(&write.element));
-        let saved = Self { op: write.change.op().to_owned(), element, ..Self::default() };
-        let keyed = |key: &String, value: Value, saved| Self { key: Some(key.clone()), value: Some(value), ..saved };
-        match &write.change {
-            Change::Set { key, value } => keyed(key, encode(value), saved),
-            Change::ListAdd { key, entry } | Change::ListRemove { key, entry } => {
-                keyed(key, reference(entry).into(), saved)
+        let change = &write.change;
+        let saved = Self {
+            op: change.op().to_owned(),
+            element,
+            key: change.key().map(str::to_owned),
+            row: change.row().map(|row| row.id().to_owned()),
+            value: change.value().as_ref().map(encode),
+            ..Self::default()
+        };
+        match change {
+            Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => {
+                Self { value: Some(reference(entry).into()), ..saved }
             }
-            Change::EffectAdd { key, amount, label } => {
-                keyed(key, (*amount).into(), Self { label: Some(label.clone()), ..saved })
+            Change::Pick { picks, .. } => Self { value: Some(picks.iter().map(reference).collect()), ..saved },
+            Change::EffectAdd { label, bonus_type, .. } => {
+                Self { label: Some(label.clone()), bonus_type: bonus_type.clone(), ..saved }
             }
             Change::EffectRemove { label } => Self { label: Some(label.clone()), ..saved },
             Change::Create { inputs, rolls } => Self {
@@ -128,22 +147,47 @@ impl SavedWrite {
                 rolls: rolls.clone(),
                 ..saved
             },
-            Change::Delete => saved,
+            _ => saved,
         }
     }
 
     fn into_write(self, actor: &Element) -> Option<Write> {
         let value = self.value.unwrap_or_default();
+        let element = self.element.map_or_else(|| actor.clone(), |element| dereference(&element));
+        let row =
+            || Some(dereference(&format!("{}.{}/{}", element.framework(), self.key.as_ref()?, self.row.as_ref()?)));
+        let map = || if let Value::Map(map) = &value { Some(decode_all(map)) } else { None };
+        let number = |value: &Value| usize::try_from(value.as_integer()?).ok();
         let change = match self.op.as_str() {
             "set" => Change::Set { key: self.key?, value: decode(&value) },
             "list.add" => Change::ListAdd { key: self.key?, entry: dereference(value.as_text()?) },
             "list.remove" => Change::ListRemove { key: self.key?, entry: dereference(value.as_text()?) },
-            "effect.add" => Change::EffectAdd { key: self.key?, amount: value.as_integer()?, label: self.label? },
+            "effect.add" => Change::EffectAdd {
+                key: self.key?,
+                amount: value.as_integer()?,
+                label: self.label?,
+                bonus_type: self.bonus_type,
+            },
             "effect.remove" => Change::EffectRemove { label: self.label? },
             "create" => Change::Create { inputs: self.inputs?, rolls: self.rolls },
             "delete" => Change::Delete,
+            "row.add" => Change::RowAdd { row: row()?, key: self.key?, columns: map()? },
+            "row.set" => {
+                let (column, value) = map().filter(|map| map.len() == 1)?.pop_first()?;
+                Change::RowSet { row: row()?, key: self.key?, column, value }
+            }
+            "row.remove" => Change::RowRemove { row: row()?, key: self.key? },
+            "level.set" => {
+                let mut step = map()?;
+                Change::LevelSet { level: number(&step.remove(LEVEL)?)?, step }
+            }
+            "level.cut" => Change::LevelCut { level: number(&value)? },
+            "choice.pick" if matches!(value, Value::List(_)) => {
+                let picks = value.items().iter().map(|pick| pick.as_text().map(dereference));
+                Change::Pick { path: self.key?, picks: picks.collect::<Option<_>>()? }
+            }
             _ => return None,
         };
-        Some(Write { element: self.element.map_or_else(|| actor.clone(), |element| dereference(&element)), change })
+        Some(Write { element, change })
     }
 }

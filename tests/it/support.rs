@@ -93,7 +93,8 @@ pub fn repository() -> &'static Path {
 
 /// The files of a shipped set.
 pub fn shipped(set: &str) -> Files {
-    let folders = ["frameworks", "rules", "layouts", "scenarios"].map(|folder| repository().join(folder).join(set));
+    let folders =
+        ["frameworks", "rules", "catalogues", "layouts", "scenarios"].map(|folder| repository().join(folder).join(set));
     let read = |path: PathBuf| {
         let name = path.strip_prefix(repository()).unwrap().to_string_lossy().replace('\\', "/");
         (name, fs::read_to_string(&path).unwrap())

@@ -1,0 +1,104 @@
+//! Presets: the elements that come with a framework.
+
+use std::collections::HashSet;
+use std::mem::take;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::bundle::{Bundle, ContentChoice, Grants};
+use super::effect::Effect;
+use super::filter::Filter;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::json::Spot;
+use crate::value::Values;
+
+#[derive(Deserialize)]
+pub struct Preset {
+    pub id: String,
+    pub name: Option<String>,
+    #[serde(default)]
+    pub parameters: Values,
+    #[serde(default)]
+    grants: Grants,
+    #[serde(default)]
+    choices: IndexMap<String, ContentChoice>,
+    #[serde(default)]
+    effects: Vec<Effect>,
+    #[serde(default)]
+    levels: IndexMap<String, Bundle>,
+    /// Conditions on the holder.
+    #[serde(default)]
+    pub requires: Filter,
+    #[serde(default)]
+    pub repeatable: bool,
+    /// All that comes with it, in the order of the tiers.
+    #[serde(skip)]
+    pub bundles: Vec<(Tier, Arc<Bundle>)>,
+    #[serde(skip)]
+    pub spot: Spot,
+}
+
+/// When a bundle comes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tier {
+    Always,
+    /// With a class that is the holder's first.
+    First,
+    /// With any other class.
+    Later,
+    Level(usize),
+}
+
+impl Tier {
+    fn parse(word: &str) -> Option<Self> {
+        match word.trim() {
+            "first" => Some(Self::First),
+            "later" => Some(Self::Later),
+            number => number.parse().ok().filter(|level| *level > 0).map(Self::Level),
+        }
+    }
+
+    /// The path of what a preset with this path opens at this tier.
+    pub fn path(self, preset: &str) -> String {
+        match self {
+            Self::Always => preset.to_owned(),
+            Self::First => format!("{preset}/first"),
+            Self::Later => format!("{preset}/later"),
+            Self::Level(level) => format!("{preset}/{level}"),
+        }
+    }
+}
+
+impl Preset {
+    pub fn bundles(&self) -> impl Iterator<Item = &Bundle> {
+        self.bundles.iter().map(|(_, bundle)| &**bundle)
+    }
+
+    pub(super) fn settle(&mut self, spot: Spot, findings: &mut Findings) {
+        self.requires.check(&spot.key("requires"), findings);
+        let (grants, choices, effects) = (take(&mut self.grants), take(&mut self.choices), take(&mut self.effects));
+        let own = Bundle { grants, choices, effects, spot: Spot::default() }.settled(spot.clone(), findings);
+        self.bundles.extend((!own.is_empty()).then(|| (Tier::Always, Arc::new(own))));
+        let mut opened = HashSet::new();
+        for (key, bundle) in take(&mut self.levels) {
+            let spot = spot.key("levels").key(&key);
+            let mut report =
+                |message: String| findings.push(spot.mark_key(Diagnostic::error("level.declaration", message)));
+            let tiers = key.split(',').map(Tier::parse).collect::<Option<Vec<_>>>().unwrap_or_else(|| {
+                report(format!("`{key}` is not a level such as `3`, several such as `4, 8`, `first` or `later`"));
+                Vec::new()
+            });
+            for (tier, name) in tiers.iter().flat_map(|tier| bundle.choices.keys().map(move |name| (*tier, name))) {
+                if !opened.insert((tier, name.clone())) {
+                    report(format!("the choice `{}/{name}` is opened twice", tier.path(&self.id)));
+                }
+            }
+            let bundle = Arc::new(bundle.settled(spot, findings));
+            self.bundles.extend(tiers.into_iter().map(|tier| (tier, bundle.clone())));
+        }
+        self.bundles.sort_by_key(|(tier, _)| *tier);
+        self.spot = spot;
+    }
+}

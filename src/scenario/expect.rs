@@ -1,0 +1,140 @@
+//! Holding an element against what a scenario expects of it.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::compare::{in_scenario, matches, mismatch};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::json::Spot;
+use crate::state::Entry;
+use crate::value::{Element, Value, Values};
+use crate::world::World;
+
+/// Reads each field that `expected` names.
+pub fn check_values(world: &mut World, element: &Element, expected: &Values, spot: &Spot) -> Vec<Diagnostic> {
+    let mut failures = Vec::new();
+    for (key, expected) in expected {
+        match world.get(element, key) {
+            Ok(actual) if matches(expected, &actual) => {}
+            Ok(actual) => {
+                let source = world.explain(element, key).ok().and_then(|explanation| explanation.place);
+                let finding = mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted());
+                failures.push(finding.see("the value comes from", source));
+            }
+            // The other fields might each use up a whole budget in the same way.
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                return [failures, in_scenario(error, &spot.key(key))].concat();
+            }
+            Err(error) => failures.extend(in_scenario(error, &spot.key(key))),
+        }
+    }
+    failures
+}
+
+/// Runs a check for each key. An error is a failure like any other.
+pub fn check_each<T>(
+    expected: &IndexMap<String, T>,
+    spot: &Spot,
+    mut check: impl FnMut(&str, &T, &Spot) -> Result<Vec<Diagnostic>>,
+) -> Vec<Diagnostic> {
+    let failures = expected.iter().flat_map(|(key, expected)| {
+        check(key, expected, &spot.key(key)).unwrap_or_else(|error| in_scenario(error, &spot.key(key)))
+    });
+    failures.collect()
+}
+
+pub fn differs(subject: &str, expected: &Value, actual: &Value, spot: &Spot) -> Vec<Diagnostic> {
+    Vec::from_iter((!matches(expected, actual)).then(|| mismatch(spot, subject, &expected.quoted(), &actual.quoted())))
+}
+
+/// Some keys of a map.
+pub fn check_part(subject: &str, expected: &Values, actual: &Value, spot: &Spot) -> Vec<Diagnostic> {
+    let Value::Map(known) = actual else { return differs(subject, &expected.clone().into(), actual, spot) };
+    let check = |(key, expected): (&String, &Value)| match known.get(key) {
+        Some(actual) => differs(&format!("`{key}` of {subject}"), expected, actual, &spot.key(key)),
+        None => vec![spot.key(key).mark_key(
+            Diagnostic::error("reference.field", format!("{subject} has no `{key}`")).suggest(key, known.keys()),
+        )],
+    };
+    expected.iter().flat_map(check).collect()
+}
+
+pub fn check_rows(
+    world: &mut World,
+    element: &Element,
+    key: &str,
+    expected: &[Values],
+    spot: &Spot,
+) -> Result<Vec<Diagnostic>> {
+    world.machine().open(element)?.1.row_list(key)?;
+    let rows = world.get(element, key)?;
+    if rows.items().len() != expected.len() {
+        return Ok(vec![mismatch(
+            spot,
+            &format!("rows of `{key}`"),
+            &expected.len().to_string(),
+            &format!("{}: {rows}", rows.items().len()),
+        )]);
+    }
+    let check = |(index, (row, expected)): (usize, (&Element, &Values))| {
+        let (mut columns, spot) = (expected.clone(), spot.index(index));
+        let id = columns.remove("id").map(|id| differs("the row's id", &id, &row.id().into(), &spot.key("id")));
+        [id.unwrap_or_default(), check_values(world, row, &columns, &spot)].concat()
+    };
+    Ok(rows.items().iter().filter_map(Value::as_element).zip(expected).enumerate().flat_map(check).collect())
+}
+
+pub fn check_effects(
+    world: &mut World,
+    element: &Element,
+    key: &str,
+    expected: &[Values],
+    spot: &Spot,
+) -> Result<Vec<Diagnostic>> {
+    let actual = world.machine().sources(element, key)?;
+    if actual.items().len() != expected.len() {
+        let actual = format!("{}: {actual}", actual.items().len());
+        return Ok(vec![mismatch(spot, &format!("effects on `{key}`"), &expected.len().to_string(), &actual)]);
+    }
+    let check = |(index, (expected, actual))| {
+        check_part(&format!("effect {} on `{key}`", index + 1), expected, actual, &spot.index(index))
+    };
+    Ok(expected.iter().zip(actual.items()).enumerate().flat_map(check).collect())
+}
+
+pub fn check_open_choices(world: &mut World, element: &Element, expected: &Values, spot: &Spot) -> Vec<Diagnostic> {
+    let slots = match world.slots(element) {
+        Ok(slots) => slots,
+        Err(error) => return in_scenario(error, spot),
+    };
+    let open =
+        slots.iter().filter(|slot| slot.lacking > 0).map(|slot| (slot.path.as_str(), (slot.lacking as i64).into()));
+    differs("open choices", &expected.clone().into(), &Value::map(open), spot)
+}
+
+pub fn check_options(
+    world: &mut World,
+    element: &Element,
+    slot: &str,
+    expected: &[String],
+    spot: &Spot,
+) -> Result<Vec<Diagnostic>> {
+    let sorted = |ids: BTreeSet<&str>| ids.into_iter().collect::<Value>();
+    let actual = sorted(world.options(element, slot)?.iter().map(Element::id).collect());
+    Ok(differs(&format!("options of `{slot}`"), &sorted(expected.iter().map(String::as_str).collect()), &actual, spot))
+}
+
+/// Each expected line may be a list of the lines that it may be.
+pub fn check_said(expected: &[Value], entry: Option<&Entry>, spot: &Spot) -> Option<Diagnostic> {
+    let said = entry.map_or(&[][..], |entry| &entry.said);
+    let allows = |expected: &Value, line: &str| {
+        expected.items().iter().chain([expected]).any(|allowed| allowed.as_text() == Some(line))
+    };
+    let agreeing = expected.iter().zip(said).take_while(|(expected, line)| allows(expected, line)).count();
+    let (expected, said) =
+        (expected.get(agreeing).map(Value::quoted), said.get(agreeing).map(|line| format!("{line:?}")));
+    let [wanted, actual] = [&expected, &said].map(|line| line.as_deref().unwrap_or("no such line"));
+    (expected.is_some() || said.is_some())
+        .then(|| mismatch(&spot.key("expectedSaid").index(agreeing), &format!("line {}", agreeing + 1), wanted, actual))
+}
