@@ -1,0 +1,78 @@
+// The class features and racial traits that effects and tables cannot express.
+
+import "rules/srd5/lib/life" as life;
+import "rules/srd5/lib/tally" as tally;
+import "rules/srd5/lib/uses" as uses;
+
+fn size(self) { if self.race.is_empty() { "medium" } else { self.race[0].size } }
+fn darkvision(self) { self.mod_darkvision }
+fn martial_arts_apply(self) { self.monk_level > 0 && self.armor_type == "none" && !self.shield }
+
+// A rebuild may take the class away in the middle of a rage.
+fn raging(current, self) { current && self.barbarian_level > 0 }
+fn rage_applies(self) { self.raging && self.armor_type != "heavy" }
+
+fn ki_save_dc(self) { if self.monk_level >= 2 { 8 + self.proficiency + self.wis_mod } }
+fn breath_save_dc(self) { if self.max_breath_weapon > 0 { 8 + self.proficiency + self.con_mod } }
+fn breath_dice(self) { self.max_breath_weapon * (2 + div_floor(max(0, self.level - 1), 5)) }
+
+fn divine_strike_dice(self) {
+    if !list.has(self, "features", "divine-strike") { 0 } else if self.cleric_level < 14 { 1 } else { 2 }
+}
+
+fn destroy_undead_cr(self) {
+    switch self.cleric_level { 0..=4 => 0.0, 5..=7 => 0.5, 8..=10 => 1.0, 11..=13 => 2.0, 14..=16 => 3.0, _ => 4.0 }
+}
+
+fn wild_shape_cr(self) {
+    switch self.druid_level { 0..=1 => 0.0, 2..=3 => 0.25, 4..=7 => 0.5, _ => 1.0 }
+}
+
+fn max_uses(key, self) { uses::maximum(self, key) }
+fn uses_left(key, self) { uses::left(self, key) }
+
+// Only what the character has, as a sheet shows it: `ki` is "3/5".
+fn uses(self) {
+    let summary = #{};
+    for resource in self.resources {
+        let id = element.id(resource);
+        let most = uses::maximum(self, id);
+        summary[id] = if most == uses::UNLIMITED { "unlimited" } else { `${uses::left(self, id)}/${most}` };
+    }
+    summary
+}
+
+fn use(self, args) {
+    let id = element.id(args.resource);
+    if id !in ["indomitable", "relentless-endurance"] {
+        life::require_able(self);
+    }
+    uses::spend(self, id, args.amount);
+    switch id {
+        "eldritch-master" => tally::record(self, "pact", 0),
+        "rage" => self.raging = true,
+        "relentless-endurance" => endure(self),
+        "second-wind" => life::heal(self, dice.roll("1d10") + self.fighter_level),
+        "wholeness-of-body" => life::heal(self, 3 * self.monk_level),
+    }
+}
+
+private fn endure(self) {
+    if self.hp > 0 {
+        refuse("NOT_DOWN", `${self.name} is still standing`);
+    }
+    life::heal(self, 1);
+}
+
+fn end_rage(self) {
+    if !self.raging {
+        refuse("NOT_RAGING", `${self.name} is not raging`);
+    }
+    self.raging = false;
+}
+
+fn lay_on_hands(self, args) {
+    life::require_able(self);
+    uses::spend(self, "lay-on-hands", args.amount);
+    combat.heal(args.target, args.amount);
+}

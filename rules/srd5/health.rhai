@@ -1,0 +1,81 @@
+// Hit points, conditions and exhaustion.
+
+import "rules/srd5/lib/life" as life;
+
+fn max_hp(self) {
+    let total = self.mod_hp;
+    for step in self.levels {
+        total += max(1, hit_points(step) + self.con_mod);
+    }
+    if self.exhaustion >= 4 { div_floor(total, 2) } else { total }
+}
+
+private fn hit_points(step) {
+    if step.level == 1 {
+        step.class.hit_die
+    } else if step.hp == "roll" {
+        step.die
+    } else {
+        div_floor(step.class.hit_die, 2) + 1
+    }
+}
+
+fn hp(self) { max(0, self.max_hp - self.wounds) }
+fn dead(self) { self.exhaustion == 6 }
+fn down(self) { self.hp == 0 || self.dead }
+fn conscious(self) { !self.down && !list.has(self, "conditions", "unconscious") }
+fn halted(self) { self.exhaustion >= 5 || any_condition(self, "halts") }
+fn helpless(self) { self.down || any_condition(self, "helpless") }
+fn incapacitated(self) { self.helpless || list.has(self, "conditions", "incapacitated") }
+
+private fn any_condition(self, flag) {
+    for condition in self.conditions {
+        if condition[flag] {
+            return true;
+        }
+    }
+    false
+}
+
+fn damage(self, args) {
+    let taken = if resists(self, args.type) { div_floor(args.amount, 2) } else { args.amount };
+    let absorbed = min(taken, self.temp_hp);
+    if absorbed > 0 {
+        self.temp_hp -= absorbed;
+    }
+    life::set_hp(self, self.hp - (taken - absorbed));
+    calm_if_unconscious(self);
+}
+
+private fn resists(self, type) {
+    list.has(self, "conditions", "petrified")
+        || (self.rage_applies && type in ["bludgeoning", "piercing", "slashing"])
+        || (type != "untyped" && list.has(self, "resistances", type))
+}
+
+fn heal(self, args) { life::heal(self, args.amount); }
+fn gain_temp_hp(self, args) { self.temp_hp = max(self.temp_hp, args.amount); }
+
+// The fourth level halves the maximum. That may cap the hit points, but is no wound, and its end heals none.
+fn set_exhaustion(self, args) {
+    let hp = self.hp;
+    self.exhaustion = args.level;
+    life::set_hp(self, hp);
+    calm_if_unconscious(self);
+}
+
+fn add_condition(self, args) {
+    if list.has(self, "conditions", args.condition) {
+        refuse("HAS_CONDITION", `${self.name} is ${element.id(args.condition)} already`);
+    }
+    list.add(self, "conditions", args.condition);
+    calm_if_unconscious(self);
+}
+
+fn end_condition(self, args) { list.remove(self, "conditions", args.condition); }
+
+private fn calm_if_unconscious(self) {
+    if self.raging && !self.conscious {
+        self.raging = false;
+    }
+}

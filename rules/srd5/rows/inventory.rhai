@@ -1,0 +1,1 @@
+fn total_weight(self) { self.count * self.weight }
