@@ -14,6 +14,8 @@ mod mutation;
 #[path = "../tests/it/support.rs"]
 mod support;
 
+mod reference_srd5;
+
 use support::*;
 
 fn reference(path: &str) -> PathBuf {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::text::Context;
 
@@ -237,14 +237,15 @@ pub struct LevelUp {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("extent").required(true)))]
 pub struct Rebuild {
     #[command(flatten)]
     pub step: LevelUp,
     /// The level to change
-    #[arg(long, value_name = "N", required_unless_present = "to")]
+    #[arg(long, value_name = "N", group = "extent")]
     pub level: Option<usize>,
     /// Keep only so many levels
-    #[arg(long, value_name = "N", conflicts_with_all = ["level", "set"])]
+    #[arg(long, value_name = "N", group = "extent", conflicts_with = "set")]
     pub to: Option<usize>,
     /// Give up the later picks that no longer fit
     #[arg(long)]
@@ -291,7 +292,7 @@ pub struct Migrate {
 pub struct Explain {
     #[command(flatten)]
     pub saved: Saved,
-    /// A value, modifier or list
+    /// A value, modifier or list, or ROW.COLUMN
     pub field: String,
 }
 

@@ -104,6 +104,7 @@ fn carry_out(mut file: SaveFile, element: &Element, plan: Plan, drops_invalid: b
         let would_pass = refusal.refusal().is_some() && file.world.build(element, &plan.drop_invalid()).is_ok();
         return Err(if would_pass { with_advice(refusal) } else { refusal }.into());
     }
+    file.forget_if_idle(console)?;
     file.save_and_report(console)?;
     let open: Vec<String> =
         file.world.slots(element)?.into_iter().filter(|slot| slot.lacking > 0).map(|slot| slot.path).collect();

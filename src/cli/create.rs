@@ -89,7 +89,7 @@ fn create(
         };
         let totals = rolls.iter().map(|roll| roll.total);
         given.extend(match is_interactive {
-            true => interview::assign(framework, &pool.inputs.iter().collect::<Vec<_>>(), totals.collect())?,
+            true => interview::assign(console, framework, &pool.inputs.iter().collect::<Vec<_>>(), totals.collect())?,
             false => pool.inputs.iter().cloned().zip(totals.map(Into::into)).collect(),
         });
         let assigned: Vec<String> =

@@ -71,7 +71,12 @@ fn actions(framework: &Framework) -> Vec<[String; 2]> {
 
 pub fn explain(explain: &Explain, project: Option<&Path>, console: &mut Console) -> Ending {
     let (_, mut file, element) = SaveFile::open_element(&explain.saved, project, console)?;
-    let explanation = file.world.explain(&element, &explain.field)?;
+    let of_row = explain
+        .field
+        .split_once('.')
+        .and_then(|(id, column)| Some((file.world.machine().row_named(&element, id).ok()?, column)));
+    let (subject, field) = of_row.unwrap_or((element, &explain.field));
+    let explanation = file.world.explain(&subject, field)?;
     console.data(&explanation);
     console.line(plain(explanation).trim_end());
     Ok(Status::Fine)

@@ -48,7 +48,7 @@ fn pool_values(console: &mut Console, framework: &Framework, pool: &Pool, given:
         taken
             .iter()
             .for_each(|value| _ = left.iter().position(|other| other == value).map(|position| left.remove(position)));
-        return assign(framework, &missing, left);
+        return assign(console, framework, &missing, left);
     };
     let (budget, mut values) = (method.budget().and_then(|(_, budget)| budget.fixed()), Values::new());
     for (position, key) in missing.iter().enumerate() {
@@ -74,14 +74,22 @@ fn pool_values(console: &mut Console, framework: &Framework, pool: &Pool, given:
 }
 
 /// Lets the player give each input one of the numbers. An empty answer takes the first that is left.
-pub fn assign(framework: &Framework, keys: &[&String], mut left: Vec<i64>) -> Result<Values, Failure> {
+pub fn assign(
+    console: &mut Console,
+    framework: &Framework,
+    keys: &[&String],
+    mut left: Vec<i64>,
+) -> Result<Values, Failure> {
     let mut values = Values::new();
     for key in keys {
         while let Some(first) = left.first().filter(|_| !values.contains_key(*key)) {
             let question = format!("{} from {left:?} [{first}]: ", framework.inputs[*key].label);
             let answer = if left.len() > 1 { ask(&question)? } else { String::new() };
             let position = left.iter().position(|number| answer.is_empty() || answer == number.to_string());
-            values.extend(position.map(|position| ((*key).clone(), left.remove(position).into())));
+            match position {
+                Some(position) => drop(values.insert((*key).clone(), left.remove(position).into())),
+                None => complain(console, "That is not one of these numbers."),
+            }
         }
     }
     Ok(values)

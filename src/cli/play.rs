@@ -42,6 +42,7 @@ pub fn row(command: &Row, project: Option<&Path>, console: &mut Console) -> Endi
             world.remove_row(&row)?;
         }
     }
+    file.forget_if_idle(console)?;
     file.save_and_report(console)
 }
 

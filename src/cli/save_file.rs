@@ -89,6 +89,15 @@ impl SaveFile {
         self.file.replace(&mut self.world)
     }
 
+    /// Takes back a request that wrote nothing, which would only be something to undo in vain.
+    pub fn forget_if_idle(&mut self, console: &mut Console) -> Result<(), Failure> {
+        if self.world.journal().last().is_some_and(|entry| entry.writes.is_empty()) {
+            self.world.undo()?;
+            console.line("Nothing changes.");
+        }
+        Ok(())
+    }
+
     /// Saves, if anything has happened, and prints what has.
     pub fn save_and_report(&mut self, console: &mut Console) -> Ending {
         if self.world.journal().len() > self.opened_with {

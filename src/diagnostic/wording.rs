@@ -54,7 +54,7 @@ mod tests {
     #[case("gaurd", Some("guard"))]
     #[case("HP", Some("hp"))]
     #[case("maxhp", Some("max_hp"))]
-    #[case("wisdom", None)]
+    #[case("lantern", None)]
     #[case("x", None)]
     fn suggests_only_close_names(#[case] name: &str, #[case] expected: Option<&str>) {
         assert_eq!(super::nearest(name, ["guard", "hp", "max_hp", "y"]), expected);

@@ -66,6 +66,9 @@ impl CatalogueDeclaration {
                 None => reader.objects(self.rows.as_deref().unwrap_or_default(), &spot.key("rows"), findings),
             };
         }
+        if is_sound && rows.is_empty() && findings.errors() == errors {
+            findings.push(spot.warning("catalogue.declaration", "the catalogue has no rows"));
+        }
         let index = match self.range.as_deref() {
             // A row that could not be read would show as a gap too.
             Some([from, to]) if findings.errors() == errors => Index::of_ranges(&rows, from, to, findings),
@@ -127,6 +130,19 @@ impl Index {
         let mut ranges: Vec<_> =
             rows.iter().map(|row| end(row, from, i64::MIN)..=end(row, to, i64::MAX)).zip(0..).collect();
         ranges.sort_by_key(|(range, _)| *range.start());
+        let mut unended = ranges
+            .iter()
+            .rev()
+            .skip(1)
+            .filter(|(range, _)| *range.end() == i64::MAX)
+            .map(|(_, position)| (position, to));
+        let unbegun =
+            ranges.iter().skip(1).find(|(range, _)| *range.start() == i64::MIN).map(|(_, position)| (position, from));
+        if let Some((position, column)) = unended.next().or(unbegun) {
+            let message = format!("`{column}` is empty, but only the lowest start and the highest end may be");
+            findings.push(Diagnostic::error("catalogue.overlap", message).at(rows[*position].place(column)));
+            return Self::Ranges(Vec::new());
+        }
         // The highest end so far, and its row.
         let mut covered: Option<(i64, usize)> = None;
         for (range, position) in &ranges {

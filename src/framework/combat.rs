@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::input::InputType;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Deserialize)]
@@ -34,6 +35,11 @@ impl Combat {
             _ => &None,
         };
         name.as_deref()
+    }
+
+    /// What the field with a role holds.
+    pub fn type_of(role: &str) -> InputType {
+        if role == "defeated" { InputType::Boolean } else { InputType::Number }
     }
 
     pub fn check_role(role: &str, known: &[&str]) -> Result<(), Diagnostic> {

@@ -15,7 +15,7 @@ use super::effect::{Effect, settle_effects};
 use super::effect_inputs::EffectInputs;
 use super::family::{Family, KeySets};
 use super::frame::{Frame, check_frames};
-use super::input::{Input, InputType};
+use super::input::{Accepted, Input, InputType};
 use super::levels::{LEVELS, Levels};
 use super::list::{List, OWNER, RowList};
 use super::migration::{Migration, settle_migrations};
@@ -184,6 +184,14 @@ impl Framework {
         })
     }
 
+    /// A row's author knows its inputs as columns.
+    pub fn name_columns(&self, accepted: &mut Accepted) {
+        let unknown = accepted.problems.iter_mut().filter(|(_, problem)| problem.code == "input.unknown");
+        for ((key, problem), (_, list)) in unknown.zip(self.row_of.iter().cycle()) {
+            problem.message = format!("`{key}` is no column of `{list}` that can be given");
+        }
+    }
+
     /// The id of the framework whose elements a choice offers.
     pub fn offered_by<'a>(&'a self, choice: &'a Choice) -> Option<&'a str> {
         choice.of.as_deref().or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of))
@@ -259,7 +267,7 @@ impl Framework {
         check_id(&key, &spot, findings);
         self.lists.insert(key.clone(), rows.take_list(id.clone(), spot.clone()));
         for (_, column) in self.pools.values().filter_map(Pool::column).filter(|(list, _)| *list == key) {
-            if let Some(column) = rows.columns.get_mut(column) {
+            if let Some(column) = rows.columns.get_mut(column).filter(|column| column.options_from.is_none()) {
                 column.declared_type.get_or_insert(InputType::Integer);
             }
         }

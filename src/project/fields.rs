@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
-use crate::framework::{Amount, Combat, Filter, Framework, LayoutNode, Migration, Operator};
+use crate::framework::{Amount, Combat, Filter, Framework, InputType, LayoutNode, Migration, Operator, accept_all};
 use crate::json::Spot;
 use crate::runtime::{Blueprint, MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
 use crate::source::FileKind;
@@ -43,8 +43,39 @@ impl Names<'_> {
         self.findings.extend(self.unknown(frameworks, key).map(|finding| spot.mark(finding)));
     }
 
+    /// The type is only known of a plain input, and even that the constructor may replace.
+    fn typed_field(&mut self, frameworks: &[usize], key: &str, wanted: InputType, spot: &Spot) {
+        self.field(frameworks, key, spot);
+        let &[only] = frameworks else { return };
+        let is_plain = self.rules.blueprints[only].shape.fields.get(key) == Some(&FieldKind::Stored);
+        let found = self.rules.frameworks[only].inputs.get(key).filter(|_| is_plain).map(|input| input.value_type);
+        if let Some(found) =
+            found.filter(|found| *found != wanted && (*found, wanted) != (InputType::Integer, InputType::Number))
+        {
+            self.findings.push(
+                spot.warning("input.type", format!("this needs {}, and `{key}` is {}", wanted.noun(), found.noun())),
+            );
+        }
+    }
+
+    /// A field of the element that has an effect, where its holder's may have been meant.
+    fn own_field(&mut self, own: &[usize], holders: &[usize], key: &str, advice: &str, spot: &Spot) {
+        let is_holders = !holders.is_empty() && self.unknown(holders, key).is_none();
+        let advise = |finding: Diagnostic| {
+            if is_holders {
+                Diagnostic { hints: vec![format!("for the holder's field, write {advice}")], ..finding }
+            } else {
+                finding
+            }
+        };
+        self.findings.extend(self.unknown(own, key).map(|finding| spot.mark(advise(finding))));
+    }
+
     fn amount(&mut self, amount: &Amount, holders: &[usize], spot: &Spot) {
-        amount.holder_field().into_iter().for_each(|key| self.field(holders, key, &spot.key("field")));
+        amount
+            .holder_field()
+            .into_iter()
+            .for_each(|key| self.typed_field(holders, key, InputType::Number, &spot.key("field")));
     }
 
     fn declarations(&mut self, index: usize) {
@@ -73,7 +104,7 @@ impl Names<'_> {
         for (role, key) in
             Combat::FIELD_ROLES.into_iter().filter_map(|role| Some((role, framework.combat.as_ref()?.named(role)?)))
         {
-            self.field(own, key, &framework.spot.key("combat").key(role));
+            self.typed_field(own, key, Combat::type_of(role), &framework.spot.key("combat").key(role));
         }
     }
 
@@ -85,7 +116,9 @@ impl Names<'_> {
         for (effect, holders) in framework.held_effects().map(|effect| (effect, holders)).chain(on_itself) {
             self.amount(&effect.amount, holders, &effect.spot.key("amount"));
             let own_field = effect.amount.own_field().filter(|_| effect.target.is_none());
-            own_field.into_iter().for_each(|key| self.field(own, key, &effect.spot.key("amount")));
+            own_field.into_iter().for_each(|key| {
+                self.own_field(own, holders, key, r#"`{ "field": "key" }`"#, &effect.spot.key("amount"))
+            });
             self.filter(&effect.when, holders, holders, &effect.spot.key("when"));
             self.filter(&effect.filter, own, holders, &effect.spot.key("where"));
         }
@@ -119,16 +152,30 @@ impl Names<'_> {
         }
         // What earlier migrations name may have changed again since.
         let Some(latest) = framework.migration(framework.version()) else { return };
-        let is_near_miss = |finding: &Diagnostic| finding.hints.iter().any(|hint| hint.starts_with("did you mean"));
-        for (old, new) in
-            latest.rename.iter().filter(|(_, new)| latest.function.is_none() && !framework.pools.contains_key(*new))
+        let is_slot = |name: &str| {
+            name.contains('/')
+                || framework.bundle.choices.contains_key(name)
+                || self.rules.frameworks.values().any(|other| other.preset(name).is_some())
+        };
+        let mut doubts = Vec::new();
+        for (old, new) in latest
+            .rename
+            .iter()
+            .filter(|(_, new)| !latest.remove.contains(new) && !framework.pools.contains_key(*new) && !is_slot(new))
         {
-            let unknown = self
-                .unknown(&[index], new)
-                .filter(is_near_miss)
-                .filter(|_| !framework.bundle.choices.contains_key(new));
-            self.findings.extend(unknown.map(|finding| latest.spot.key("rename").key(old).mark(as_warning(finding))));
+            let is_reversed = self.unknown(&[index], old).is_none();
+            let advise = |finding: Diagnostic| {
+                if is_reversed { finding.hint("a rename is written from the old name to the new") } else { finding }
+            };
+            doubts.extend(
+                self.unknown(&[index], new).map(|finding| latest.spot.key("rename").key(old).mark(advise(finding))),
+            );
         }
+        let mut defaults = accept_all(&framework.inputs, &latest.default, &[]);
+        defaults.problems.retain(|(key, _)| latest.default.contains_key(key));
+        doubts.extend(defaults.problems_at(&latest.spot.key("default")));
+        // A function may make anything of them.
+        self.findings.extend(doubts.into_iter().filter(|_| latest.function.is_none()).map(as_warning));
         for (old, new) in &latest.content {
             let unknown = new.as_ref().and_then(|new| framework.require_preset(new).err());
             self.findings.extend(unknown.map(|finding| latest.spot.key("content").key(old).mark(finding)));
@@ -143,7 +190,7 @@ impl Names<'_> {
             self.field(holders, field, &spot.key(key).key(operator.key()).key("field"));
         }
         for (key, condition) in &filter.0 {
-            self.field(subjects, key, &spot.key(key));
+            self.own_field(subjects, holders, key, "`when` in an effect, or `requires` in a preset", &spot.key(key));
             let &[subject] = subjects else { continue };
             for (operator, operand) in condition.operands().filter(|(_, operand)| !matches!(operand, Value::Map(_))) {
                 let values = if operator == Operator::In { operand.items() } else { std::slice::from_ref(operand) };

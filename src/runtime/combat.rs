@@ -15,8 +15,15 @@ impl<'a> Machine<'a> {
     /// The value of the field that has a role; nothing if none has.
     pub fn role_value(&mut self, element: &Element, role: &str) -> Result<Value> {
         Combat::check_role(role, &Combat::FIELD_ROLES)?;
-        let key = self.open(element)?.1.combat.as_ref().and_then(|combat| combat.named(role));
-        key.map_or(Ok(Value::Null), |key| self.read(element, key))
+        let framework = self.open(element)?.1;
+        let Some(key) = framework.combat.as_ref().and_then(|combat| combat.named(role)) else { return Ok(Value::Null) };
+        let value = self.read(element, key)?;
+        let wanted = Combat::type_of(role);
+        if value != Value::Null && wanted.convert(&value).is_none() {
+            let message = format!("the role `{role}` needs {}, and `{key}` is {}", wanted.noun(), value.quoted());
+            return Err(framework.spot.key("combat").key(role).error("input.type", message).into());
+        }
+        Ok(value)
     }
 
     /// The action that has a role, and its arguments. Of `details` it gets those that it can take.

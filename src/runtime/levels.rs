@@ -50,6 +50,10 @@ impl<'a> Machine<'a> {
 
     fn take_level(&mut self, element: &Element, level: usize, mut step: Values) -> Result<()> {
         let (index, levels, _) = self.levels(element)?;
+        if let Some((key, of)) = levels.class() {
+            let no_preset = |finding| Error::refused(vec![Diagnostic { code: "input.option".to_owned(), ..finding }]);
+            self.preset(of, step.get(key).unwrap_or(&Value::Null)).map_err(no_preset)?;
+        }
         if let Some(name) = &levels.take {
             let rules = self.rules;
             let (script, function) = rules.helper(self.store.record(index).framework, name, &STEP_PARAMETERS)?;

@@ -56,6 +56,7 @@ impl Machine<'_> {
         accepted
             .problems
             .retain(|(_, problem)| !(self.is_replaying || self.is_trusted) || is_structural(&problem.code));
+        framework.name_columns(&mut accepted);
         accepted.or_refuse()
     }
 

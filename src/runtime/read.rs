@@ -90,6 +90,12 @@ impl<'a> Machine<'a> {
         Ok(name)
     }
 
+    /// What to call an element on a sheet: its field `name` as the rules give it, else as messages do.
+    pub fn title_of(&mut self, element: &Element) -> Result<String> {
+        let derived = self.read(element, "name").ok().and_then(|name| name.as_text().map(str::to_owned));
+        derived.map_or_else(|| Ok(self.name_of(element)?.to_string()), Ok)
+    }
+
     /// Evaluates a derived field afresh, and gives what it read, in order.
     pub fn dependencies(&mut self, field: Field, kind: FieldKind) -> Result<Vec<Dependency>> {
         self.trace = Some(Vec::new());

@@ -31,7 +31,9 @@ impl<'a> Machine<'a> {
 
     /// Changes columns for a player, so a value that is not allowed is a refusal.
     pub fn set_columns(&mut self, row: &Element, given: &Values) -> Result<()> {
-        let mut accepted = accept_all(&self.open(row)?.1.inputs, given, &[]);
+        let rows = self.open(row)?.1;
+        let mut accepted = accept_all(&rows.inputs, given, &[]);
+        rows.name_columns(&mut accepted);
         accepted.problems.retain(|(column, _)| given.contains_key(column));
         let mut columns = accepted.or_refuse()?.into_iter().filter(|(column, _)| given.contains_key(column));
         columns.try_for_each(|(column, value)| self.set_field(row, &column, value, Access::Assign))

@@ -15,7 +15,10 @@ pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -
     let file = SourceFile::new(path, &text);
 
     let (message, place) = if let Some(place) = first(&file, |c| c == '\0') {
-        let guess = "it is UTF-16 without a byte order mark, UTF-32, or no text at all";
+        let guess = match bytes.starts_with(b"PK\x03\x04") {
+            true => "it is a workbook or an archive, so export it as CSV",
+            false => "it is UTF-16 without a byte order mark, UTF-32, or no text at all",
+        };
         (format!("the file holds zero bytes: {guess}"), Some(place))
     } else if !damaged {
         return Some(file);

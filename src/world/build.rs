@@ -14,7 +14,7 @@ const MOST_LEVEL_OPTIONS: usize = 2000;
 /// A change of an element's levels and picks, which [`World::build`] makes whole or not at all.
 ///
 /// ```
-/// let plan = rulekeeper::Plan::level_up([("class", "fighter".into())]).pick("skills", ["athletics", "survival"]);
+/// let plan = rulekeeper::Plan::level_up([("class", "scout".into())]).pick("skills", ["climbing", "lore"]);
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -68,7 +68,7 @@ impl Plan {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Slot {
-    /// What opened it, such as `fighter/3/archetype`.
+    /// What opened it, such as `scout/3/talent`.
     pub path: String,
     /// Its label, or else its name.
     pub label: String,

@@ -35,7 +35,7 @@ impl World {
         let describe = |world: &mut Self, element: Element| {
             let mut machine = world.machine();
             Ok(Combatant {
-                name: machine.name_of(&element)?.to_string(),
+                name: machine.title_of(&element)?,
                 health: machine.role_value(&element, "health")?,
                 maximum: machine.role_value(&element, "maximum")?,
                 defence: machine.role_value(&element, "defence")?,

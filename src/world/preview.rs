@@ -171,9 +171,13 @@ fn renamed(name: &str, fields: Values, frameworks: &Frameworks, versions: &BTree
 
 fn differences(mut before: Earlier, after: Fields, prefix: &str) -> Vec<Difference> {
     let mut differences = Vec::new();
-    for (key, value) in after {
-        let (old_key, old) = before.swap_remove(&key).unzip();
-        let renamed_from = old_key.filter(|old_key| *old_key != key);
+    for (key, value) in after.clone() {
+        // A rename may have meant a slot of the same name as this field.
+        let name = before.get_index_of(&key).or_else(|| {
+            before.iter().position(|(new_key, (old_key, _))| *old_key == key && !after.contains_key(new_key))
+        });
+        let (old_key, old) = name.and_then(|position| before.swap_remove_index(position)).map(|(_, old)| old).unzip();
+        let renamed_from = old_key.filter(|old_key| *old_key != key).map(|old_key| format!("{prefix}{old_key}"));
         // The file has an element as its id, so both are compared as JSON.
         if renamed_from.is_some() || old.as_ref().is_none_or(|old| old.quoted() != value.quoted()) {
             differences.push(Difference {

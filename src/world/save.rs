@@ -182,7 +182,7 @@ fn misfit(error: Error, spot: &Spot) -> Error {
         "input.missing" => finding.hint("give a new input a `defaultValue`, or a `default` in a migration"),
         "input.unknown" | "input.type" | "reference.field" | "reference.list" | "reference.modifier"
         | "reference.element" | "reference.slot" => finding
-            .hint("if the rules have changed, raise the framework's `version` and account for this in a migration"),
+            .hint("if the rules have changed, a migration to the new `version` must `rename` or `remove` this; for a column, under `rows`"),
         _ => finding,
     });
     Error::invalid(findings.map(|finding| spot.mark(finding.clone().see("the rule", finding.place))).collect())

@@ -15,7 +15,15 @@ fn page(path: &str) -> String {
 /// `console` block against what its commands print.
 #[rstest]
 fn the_examples_run_as_printed(
-    #[values("README.md", "docs/tutorial.md", "docs/whole-game.md", "docs/spezialtext.md", "docs/qvs-scripts.md")] path: &str,
+    #[values(
+        "README.md",
+        "docs/tutorial.md",
+        "docs/whole-game.md",
+        "docs/d100.md",
+        "docs/spezialtext.md",
+        "docs/qvs-scripts.md"
+    )]
+    path: &str,
 ) {
     let folder = Folder::new(Files::new());
     let (mut inside, mut commands) = (String::new(), 0);

@@ -2,16 +2,22 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod building;
+mod catalogues;
 mod command;
 mod docs;
+mod effects;
 mod files;
 mod findings;
+mod games;
 mod language;
+mod migrations;
 mod mutation;
 mod play;
 mod pools;
 mod properties;
 mod qvs;
+mod rows;
 mod sandbox;
 mod saves;
 mod scenarios;

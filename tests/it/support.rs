@@ -29,7 +29,6 @@ pub fn hero_files(changes: Json, script: &str) -> Files {
         "effects": [{ "target": "target", "amount": "amount" }],
         "content": [gem("ruby", 3), gem("jade", 1), gem("onyx", -3), gem("flint", -1), { "id": "glass" }],
     });
-    let pretty = |json| serde_json::to_string_pretty(&json).unwrap();
     let files = [
         ("frameworks/hero.json", pretty(hero)),
         ("frameworks/gem.json", pretty(gems)),
@@ -188,4 +187,21 @@ pub fn assert_has(text: impl ToString, part: &str) {
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// The code and the line of each finding.
+pub fn placed(files: Files) -> Vec<(String, String)> {
+    let line = |finding: &Diagnostic| finding.place.as_ref().map_or("", |place| place.excerpt().0).trim().to_owned();
+    findings(files).iter().map(|finding| (finding.code.clone(), line(finding))).collect()
+}
+
+/// There is one finding, with this code, on a line that has this text.
+#[track_caller]
+pub fn assert_finds(files: Files, code: &str, on_line: &str) {
+    let found = placed(files);
+    assert!(matches!(&found[..], [(only, line)] if only == code && line.contains(on_line)), "{found:?}");
+}
+
+pub fn pretty(json: Json) -> String {
+    serde_json::to_string_pretty(&json).unwrap()
 }
