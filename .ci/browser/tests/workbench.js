@@ -1,0 +1,120 @@
+// Gives each test a project, a server and a browser context of its own.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+
+const { RULEKEEPER, CHROMIUM } = process.env;
+assert(RULEKEEPER && CHROMIUM, "set RULEKEEPER and CHROMIUM, or use .ci/browser/run");
+
+/** Only a failing test waits this long. */
+const PATIENCE_MS = 60_000;
+
+let browser;
+before(async () => {
+  browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+});
+after(() => browser.close());
+
+async function serve(project, flags) {
+  const child = spawn(RULEKEEPER, ["serve", "--project", project, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(child, "exit");
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
+  const url = /http:\S+$/.exec(line)?.[0];
+  assert(url, `the server did not start: ${line}`);
+  return { url: new URL(url), stop: () => (child.kill(), exited) };
+}
+
+/** The test fails if any of its pages throws, logs an error, or breaks the content security policy. */
+export async function workbench(t, template, { game = false, viewport = { width: 1280, height: 900 } } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "rulekeeper-"));
+  const project = join(folder, "project");
+  execFileSync(RULEKEEPER, ["init", project, "--template", template]);
+  const run = (...words) => execFileSync(RULEKEEPER, words, { cwd: project, encoding: "utf8" });
+  const flags = game ? ["--game", join(folder, "game")] : [];
+  if (game) run("qvs", "demo", join(folder, "game"));
+
+  let server = await serve(project, ["--port", "0", ...flags]);
+  const context = await browser.newContext({ viewport });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const errors = [];
+  context.on("weberror", (error) => errors.push(error.error().stack));
+  context.on("console", (message) => {
+    // Chromium logs each refused request, and refusals are what some tests are about.
+    const isRefusal = message.text().startsWith("Failed to load resource") && message.location().url.includes("/api/");
+    if (message.type() === "error" && !isRefusal) errors.push(message.text());
+  });
+  context.on("response", (response) => response.status() >= 500 && errors.push(`${response.status()} from ${response.url()}`));
+  await context.addInitScript(() =>
+    document.addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`)));
+  t.after(async () => {
+    await context.close();
+    await server.stop();
+    rmSync(folder, { recursive: true });
+    assert.deepEqual(errors, []);
+  });
+
+  return {
+    run,
+    async open(route = "") {
+      const page = await context.newPage();
+      await page.goto(`${server.url.origin}/#/${route}`);
+      return page;
+    },
+    /** Saves an element without the form, for tests that are about something else. */
+    async create(world, framework, inputs) {
+      const address = `${server.url.origin}/api/worlds/${world}`;
+      const { version = null } = await (await fetch(address)).json();
+      const body = JSON.stringify({ version, framework, inputs });
+      const response = await fetch(`${address}/elements`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+      assert(response.ok, await response.text());
+    },
+    /** Gives a function that puts the file back. */
+    replaceIn(path, from, to) {
+      const file = join(project, path);
+      const text = readFileSync(file, "utf8");
+      assert(text.includes(from), `${path} lacks ${from}`);
+      writeFileSync(file, text.replace(from, to));
+      return () => writeFileSync(file, text);
+    },
+    stop: () => server.stop(),
+    async restart() {
+      server = await serve(project, ["--port", server.url.port, ...flags]);
+    },
+  };
+}
+
+export const ANSA = { name: "Ansa", might: 3, wit: 2, grace: 5 };
+export const ILSE = { name: "Ilse", str: 15, dex: 13, con: 14, int: 8, wis: 12, cha: 10 };
+
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+export const control = (within, label) => within.getByLabel(label, { exact: true });
+export const card = (page, name) => page.locator(`.card[aria-label="${name}"]`);
+export const heading = (page, name) => page.getByRole("heading", { name, exact: true, level: 1 });
+export const sees = (within, text) => within.getByText(text).first().waitFor();
+
+/** Answers the open dialog by its labels and submits it. */
+export async function answer(page, answers = {}) {
+  const dialog = page.getByRole("dialog");
+  for (const [label, value] of Object.entries(answers)) {
+    const field = control(dialog, label);
+    if (await field.evaluate((element) => element.tagName === "SELECT")) await field.selectOption({ label: value });
+    else await field.fill(value);
+  }
+  await dialog.locator("button.primary").click();
+}
+
+/** Opens a dialog by its button, answers it, and waits until it has been accepted. */
+export async function ask(page, opener, answers) {
+  await page.getByRole("button", { name: opener, exact: true }).click();
+  await answer(page, answers);
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+}
+
+export const unfold = (page, name) => card(page, name).locator("> summary").click();

@@ -1,0 +1,82 @@
+// The only module that talks to the server.
+
+import { Failure } from "./failure.js";
+
+/** @import * as T from "../types.js" */
+/** @typedef {Record<string, unknown>} Body */
+
+/**
+ * @template Answer
+ * @param {string} route
+ * @param {RequestInit} options
+ * @returns {Promise<Answer>}
+ */
+async function request(route, options) {
+  /** @type {Response} */
+  let response;
+  /** @type {Answer & {diagnostics?: T.Diagnostic[], refusal?: string}} */
+  let answer;
+  try {
+    response = await fetch(`/api/${route}`, { cache: "no-store", ...options });
+    answer = await response.json();
+  } catch {
+    throw Failure.saying(0, "no-answer", "The server did not answer. Is `rulekeeper serve` still running?");
+  }
+  if (!response.ok) throw new Failure(response.status, answer.diagnostics ?? [], answer.refusal);
+  return answer;
+}
+
+/**
+ * @template Answer
+ * @param {string} route
+ * @param {Record<string, string | null | undefined>} [query]
+ * @returns {Promise<Answer>}
+ */
+function get(route, query = {}) {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : `${name}=${encodeURIComponent(value)}`));
+  return request(pairs.length > 0 ? `${route}?${pairs.join("&")}` : route, {});
+}
+
+/**
+ * @template Answer
+ * @param {string} route
+ * @param {Body} body
+ * @returns {Promise<Answer>}
+ */
+function post(route, body) {
+  return request(route, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+/** @param {string} name */
+const world = (name) => `worlds/${encodeURIComponent(name)}`;
+
+export const api = {
+  /** @type {() => Promise<{revision: number}>} */
+  revision: () => get("revision"),
+  /** @type {() => Promise<T.Project>} */
+  project: () => get("project"),
+  /** @type {(path: string) => Promise<{path: string, text: string}>} */
+  source: (path) => get("source", { path }),
+  /** @type {(filter: string) => Promise<T.TestRun>} */
+  test: (filter) => post("test", filter ? { filter } : {}),
+  /** @type {(dice: string) => Promise<T.Odds>} */
+  odds: (dice) => get("odds", { dice }),
+  /** @type {(body: Body) => Promise<T.TextPreview>} */
+  text: (body) => post("text", body),
+  /** @type {() => Promise<T.Game>} */
+  game: () => get("game"),
+  /** @type {(body: Body) => Promise<T.Draft>} */
+  roll: (body) => post("rolls", body),
+  /** @type {(body: Body) => Promise<T.Check>} */
+  check: (body) => post("check", body),
+  /** @type {() => Promise<{worlds: T.WorldSummary[]}>} */
+  worlds: () => get("worlds"),
+  /** @type {(name: string, element?: string | null) => Promise<T.World>} */
+  world: (name, element) => get(world(name), { element }),
+  /** @type {(name: string, query: {element: string, field: string, row?: string}) => Promise<T.Explanation>} */
+  explain: (name, query) => get(`${world(name)}/explain`, query),
+  /** @type {(name: string, route: "elements" | "steps" | "combat" | "undo", body: Body) => Promise<T.World>} */
+  change: (name, route, body) => post(`${world(name)}/${route}`, body),
+  /** @type {(name: string, body: Body) => Promise<{file: string}>} */
+  saveScenario: (name, body) => post(`${world(name)}/scenario`, body),
+};

@@ -1,0 +1,34 @@
+/** @import { Diagnostic } from "../types.js" */
+
+/** A request that did not succeed. Its status is 0 if no answer came. */
+export class Failure extends Error {
+  /**
+   * @param {number} status
+   * @param {Diagnostic[]} diagnostics
+   * @param {string | null} [refusal]
+   */
+  constructor(status, diagnostics, refusal = null) {
+    super(diagnostics[0]?.message);
+    this.status = status;
+    this.diagnostics = diagnostics;
+    this.refusal = refusal;
+  }
+
+  /**
+   * @param {number} status
+   * @param {string} code
+   * @param {string} message
+   */
+  static saying(status, code, message) {
+    return new Failure(status, [{ code, severity: "error", message }]);
+  }
+}
+
+/**
+ * Anything else that was caught is a bug of ours, and must not pass for the server's answer.
+ * @param {unknown} error
+ */
+export function asFailure(error) {
+  if (error instanceof Failure) return error;
+  throw error;
+}

@@ -1,0 +1,27 @@
+// The project as last seen, which every page shares.
+
+import { api } from "./api.js";
+import { Remote } from "./remote.js";
+
+/** @import { Framework, Project } from "../types.js" */
+
+/** @type {Remote<Project>} */
+export const project = new Remote(async () => {
+  const fresh = await api.project();
+  // A half-typed rule must not take away the form or the sheet that is open.
+  return fresh.loads ? fresh : { ...fresh, frameworks: frameworks() };
+});
+
+/** @returns {Framework[]} */
+export function frameworks() {
+  return project.value?.frameworks ?? [];
+}
+
+/** @param {string | null | undefined} id */
+export function frameworkOf(id) {
+  return frameworks().find((framework) => framework.id === id);
+}
+
+export function isBroken() {
+  return project.value?.loads === false;
+}

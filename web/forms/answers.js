@@ -1,0 +1,78 @@
+/** @import { Input, Value, Values } from "../types.js" */
+
+/** What the user has typed into a form. It stays text until it is sent, so that a redraw never rewrites "1." or "-". */
+export class Answers {
+  /** @type {Map<string, string>} */
+  #typed = new Map();
+  #onChange;
+
+  /**
+   * @param {() => void} onChange
+   * @param {Values} [given] What the form starts from, in place of the defaults. It may be replaced later.
+   */
+  constructor(onChange, given = {}) {
+    this.#onChange = onChange;
+    this.given = given;
+  }
+
+  /** @param {Input} input */
+  text(input) {
+    const start = this.given[input.key] ?? input.default ?? (input.type === "boolean" ? false : (input.options?.[0] ?? ""));
+    return this.#typed.get(input.key) ?? String(start);
+  }
+
+  /** @param {Input} input */
+  isTouched(input) {
+    return this.#typed.has(input.key);
+  }
+
+  /**
+   * @param {Input} input
+   * @param {string} text
+   */
+  set(input, text) {
+    this.fill(input, text);
+    this.#onChange();
+  }
+
+  /**
+   * As `set`, for a caller that changes several and then reports once.
+   * @param {Input} input
+   * @param {string} text
+   */
+  fill(input, text) {
+    this.#typed.set(input.key, text);
+  }
+
+  /**
+   * A blank answer is left out, so that the server says what is missing.
+   * @param {Input[]} inputs
+   * @returns {Values}
+   */
+  values(inputs) {
+    const isAnswered = (/** @type {Input} */ input) => this.text(input) !== "" || (input.type === "text" && input.default !== null);
+    return Object.fromEntries(inputs.filter(isAnswered).map((input) => [input.key, parse(input, this.text(input))]));
+  }
+
+  /**
+   * Only what differs from the given values, so that an edit leaves the rest alone.
+   * @param {Input[]} inputs
+   * @returns {Values}
+   */
+  changes(inputs) {
+    const changed = inputs.filter((input) => this.text(input) !== String(this.given[input.key]));
+    return Object.fromEntries(changed.map((input) => [input.key, parse(input, this.text(input))]));
+  }
+}
+
+/**
+ * What is no number goes as it is, for the server to refuse.
+ * @param {Input} input
+ * @param {string} text
+ * @returns {Value}
+ */
+function parse(input, text) {
+  if (input.type === "boolean") return text === "true";
+  if (input.type === "text" || text.trim() === "" || !Number.isFinite(Number(text))) return text;
+  return Number(text);
+}

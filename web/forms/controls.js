@@ -1,0 +1,93 @@
+// Labelled controls, with their hints and problems tied to them for screen readers.
+
+import { h } from "../core/dom.js";
+import { humanize } from "../core/words.js";
+import { prose } from "../parts/diagnostics.js";
+
+/** @import { Properties, View } from "../core/dom.js" */
+/** @import { Input, Named } from "../types.js" */
+/** @import { Answers } from "./answers.js" */
+
+/** @typedef {{id: string, label: string, hint?: View, problems?: string[]}} Labelling */
+
+/**
+ * @param {Labelling} labelling
+ * @param {(properties: Properties) => View} control
+ */
+export function labelled({ id, label, hint, problems = [] }, control) {
+  // An id with a space would be read as two.
+  const safeId = encodeURIComponent(id);
+  return h("div.control", { key: id },
+    h("label", { for: safeId }, label),
+    control({ id: safeId, "aria-describedby": `${safeId}-about`, "aria-invalid": problems.length > 0 || null }),
+    h("div", { id: `${safeId}-about` },
+      hint && h("p.hint", {}, hint),
+      problems.map((problem) => h("p.problem", {}, prose(problem)))));
+}
+
+/**
+ * @param {Labelling} labelling
+ * @param {Named[]} options
+ * @param {string} value
+ * @param {(value: string) => void} onInput
+ */
+export function selectControl(labelling, options, value, onInput) {
+  return labelled(labelling, (properties) =>
+    h("select", { ...properties, value, onInput }, options.map(({ id, name }) => h("option", { key: id, value: id }, name))));
+}
+
+/**
+ * @param {Labelling} labelling
+ * @param {string} value
+ * @param {(value: string) => void} onInput
+ * @param {Properties} [extra]
+ */
+export function textControl(labelling, value, onInput, extra = {}) {
+  return labelled(labelling, (properties) => h("input", { type: "text", autocomplete: "off", ...properties, ...extra, value, onInput }));
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} onChange
+ */
+export function checkbox(label, checked, onChange) {
+  return h("label.checkbox", {}, h("input", { type: "checkbox", checked, onInput: (value) => onChange(value === "true") }), label);
+}
+
+/** @param {{min: number | null, max: number | null}} range */
+export function rangeInWords({ min, max }) {
+  if (min == null) return max == null ? null : `At most ${max}`;
+  return max == null ? `At least ${min}` : `${min} to ${max}`;
+}
+
+/**
+ * The control that fits a declared input.
+ * @param {Input} input
+ * @param {Answers} answers
+ * @param {{problems?: string[], onInput?: (text: string) => void}} [options]
+ */
+export function inputControl(input, answers, { problems = [], onInput = (text) => answers.set(input, text) } = {}) {
+  const labelling = { id: `input-${input.key}`, label: input.label, problems };
+  const text = answers.text(input);
+  if (input.type === "boolean") {
+    return h("div.control.is-checkbox", { key: labelling.id },
+      checkbox(input.label, text === "true", (checked) => onInput(String(checked))),
+      problems.map((problem) => h("p.problem", {}, prose(problem))));
+  }
+  if (input.options?.length) {
+    const options = input.options.map((option) => ({ id: String(option), name: optionName(String(option)) }));
+    return selectControl(labelling, options, text, onInput);
+  }
+  if (input.type === "text") return textControl(labelling, text, onInput);
+  const number = { type: "number", min: input.min, max: input.max, step: input.type === "integer" ? 1 : "any" };
+  return textControl({ ...labelling, hint: rangeInWords(input) }, text, onInput, number);
+}
+
+/**
+ * Only what looks like an id is reworded, so that "-1" and "RTW" stay.
+ * @param {string} option
+ */
+export function optionName(option) {
+  return /^\p{Ll}{2}[\p{L}\d_-]*$/u.test(option) ? humanize(option) : option;
+}

@@ -1,0 +1,75 @@
+// Starts the workbench, and opens the page that the address names.
+
+import { mount, patch } from "./core/dom.js";
+import { keepingFocus } from "./core/focus.js";
+import { project } from "./core/project.js";
+import { drawWith, redraw } from "./core/redraw.js";
+import { currentRoute } from "./core/routes.js";
+import { watch } from "./core/watch.js";
+import { createPage } from "./pages/create.js";
+import { editPage } from "./pages/edit.js";
+import { encounterPage } from "./pages/encounter.js";
+import { gamePage } from "./pages/game.js";
+import { homePage } from "./pages/home.js";
+import { oddsPage } from "./pages/odds.js";
+import { problemsPage } from "./pages/problems.js";
+import { scenariosPage } from "./pages/scenarios.js";
+import { sheetPage } from "./pages/sheet.js";
+import { sourcePage } from "./pages/source.js";
+import { textPage } from "./pages/text.js";
+import { closeDialog, drawDialog } from "./parts/dialog.js";
+import { clearNotice } from "./parts/notice.js";
+import { pageHead } from "./parts/page.js";
+import { shellView } from "./shell.js";
+
+/** @import { Page } from "./core/routes.js" */
+
+/** @type {Map<string, (query: URLSearchParams) => Page>} */
+const PAGES = new Map(Object.entries({
+  "": homePage,
+  new: createPage,
+  edit: editPage,
+  sheet: sheetPage,
+  encounter: encounterPage,
+  text: textPage,
+  odds: oddsPage,
+  scenarios: scenariosPage,
+  problems: problemsPage,
+  source: sourcePage,
+  game: gamePage,
+}));
+
+/** @returns {Page} */
+function missingPage() {
+  return { title: () => "No such page", refresh() {}, view: () => pageHead("No such page", "Choose one above.") };
+}
+
+let visits = 0;
+
+function visit() {
+  const { page: name, query } = currentRoute();
+  visits += 1;
+  return { name, page: (PAGES.get(name) ?? missingPage)(query) };
+}
+
+let current = visit();
+
+drawWith(() => keepingFocus(() => {
+  patch(mount("shell"), shellView(current.name, visits, current.page.view()));
+  drawDialog();
+  document.title = `${current.page.title()} · Rulekeeper`;
+}));
+
+window.addEventListener("hashchange", () => {
+  current = visit();
+  closeDialog();
+  clearNotice();
+  window.scrollTo(0, 0);
+  document.querySelector("main")?.focus({ preventScroll: true });
+  current.page.refresh();
+});
+
+redraw();
+await project.load();
+current.page.refresh();
+void watch(() => current.page.refresh());

@@ -1,0 +1,104 @@
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { frameworkOf, isBroken } from "../core/project.js";
+import { redraw } from "../core/redraw.js";
+import { Remote } from "../core/remote.js";
+import { go, href } from "../core/routes.js";
+import { Session } from "../core/session.js";
+import { fileName } from "../core/words.js";
+import { selectControl, textControl } from "../forms/controls.js";
+import { ElementForm } from "../forms/element-form.js";
+import { frameworkPicker } from "../parts/framework-picker.js";
+import { card, empty, pageHead } from "../parts/page.js";
+
+/** @import { Page } from "../core/routes.js" */
+/** @import { Draft } from "../types.js" */
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {Page}
+ */
+export function createPage(query) {
+  const [id, world] = [query.get("framework"), query.get("world")];
+  if (id !== null) return formPage(id, world ?? "");
+  return {
+    title: () => "Create",
+    refresh() {},
+    view: () => h("div.narrow", {}, pageHead("Create", world && `In the world ${world}`), card("Frameworks", frameworkPicker(world))),
+  };
+}
+
+/**
+ * @param {string} id
+ * @param {string} into A saved world's name, or nothing for a new one.
+ * @returns {Page}
+ */
+function formPage(id, into) {
+  const worlds = new Remote(api.worlds);
+  /** @type {Draft | null} */
+  let draft = null;
+  /** @type {string | null} */
+  let typedName = null;
+
+  const framework = () => frameworkOf(id);
+  const title = () => `New ${framework()?.name ?? id}`;
+  const inputs = () => form.answers.values(framework()?.inputs ?? []);
+  const request = () => ({ framework: id, inputs: inputs(), draft: draft?.draft });
+
+  /** @type {ElementForm} */
+  const form = new ElementForm({
+    framework,
+    check: () => api.check(request()),
+    attempts: (pool) => draft?.log.filter((attempt) => attempt.pool === pool).map((attempt) => attempt.rolls) ?? [],
+    async roll(pool) {
+      draft = await api.roll({ framework: id, pool, draft: draft?.draft });
+    },
+    async save() {
+      const body = request();
+      // Adding an element rests on nothing that the world holds, so its latest version will do.
+      const { version } = into ? await api.world(into) : { version: null };
+      const world = into
+        ? await new Session(into, null).change("elements", body, version)
+        : await api.change(typedName?.trim() || suggestedName(), "elements", { ...body, version });
+      go("sheet", { world: world.name, element: world.sheet?.id });
+    },
+  });
+
+  /** The element's own name, numbered if a world has that already. */
+  function suggestedName() {
+    const stem = fileName(String(inputs().name ?? "")) || fileName(framework()?.name ?? "") || "World";
+    const taken = new Set(worlds.value?.worlds.map(({ name }) => name.toLowerCase()));
+    let name = stem;
+    for (let number = 2; taken.has(name.toLowerCase()); number += 1) name = `${stem} ${number}`;
+    return name;
+  }
+
+  function destination() {
+    const saved = worlds.value?.worlds.map(({ name }) => ({ id: name, name })) ?? [];
+    return card("World", h("div.controls", {},
+      selectControl({ id: "into", label: "Save in", hint: "Elements of one world can act on each other." },
+        [{ id: "", name: "A new world" }, ...saved], into, (name) => {
+          into = name;
+          redraw();
+        }),
+      !into && textControl({ id: "world-name", label: "World’s name", hint: "Letters, digits, spaces, - and _" },
+        typedName ?? "", (name) => {
+          typedName = name;
+        }, { placeholder: suggestedName(), maxlength: 64 })));
+  }
+
+  return {
+    title,
+    refresh() {
+      void worlds.load();
+      if (!framework()) return;
+      form.startPools(({ inputs: pooled }) => !pooled.every((input) => form.answers.isTouched(input)));
+      void form.recheck();
+    },
+    view: () => h("div.narrow", {},
+      pageHead(title(), framework()?.description),
+      framework()
+        ? form.view("Create", into ? href("sheet", { world: into }) : href(""), destination())
+        : !isBroken() && empty("The project has no such framework.")),
+  };
+}

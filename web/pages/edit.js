@@ -1,0 +1,67 @@
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { asFailure } from "../core/failure.js";
+import { frameworkOf } from "../core/project.js";
+import { go, href } from "../core/routes.js";
+import { Session } from "../core/session.js";
+import { ElementForm } from "../forms/element-form.js";
+import { loadState, pageHead } from "../parts/page.js";
+
+/** @import { Page } from "../core/routes.js" */
+/** @import { Version } from "../types.js" */
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {Page}
+ */
+export function editPage(query) {
+  const session = new Session(query.get("world") ?? "", query.get("element"));
+  /** @type {Version | null} The version that the form's inputs come from. */
+  let seen = null;
+
+  const sheet = () => session.world.value?.sheet;
+  const framework = () => frameworkOf(sheet()?.framework);
+  const title = () => `Edit ${sheet()?.name ?? ""}`;
+  const address = () => ({ world: session.name, element: sheet()?.id });
+
+  /** @type {ElementForm} */
+  const form = new ElementForm({
+    framework,
+    check() {
+      const inputs = framework()?.inputs ?? [];
+      return api.check({ ...address(), inputs: { ...form.answers.values(inputs), ...form.answers.changes(inputs) } });
+    },
+    attempts: (pool) => [sheet()?.rolls[pool] ?? []].filter((rolls) => rolls.length > 0),
+    roll: null,
+    async save() {
+      const edit = form.answers.changes(framework()?.inputs ?? []);
+      try {
+        if (Object.keys(edit).length > 0) await session.change("steps", { step: { element: sheet()?.id, edit } }, seen);
+      } catch (error) {
+        if (asFailure(error).status === 409) takeInputs();
+        throw error;
+      }
+      go("sheet", address());
+    },
+  });
+
+  /** What has been typed stays, and all else follows the saved element. */
+  function takeInputs() {
+    seen = session.version;
+    form.answers.given = sheet()?.inputs ?? {};
+  }
+
+  return {
+    title,
+    async refresh() {
+      await session.world.load();
+      if (!framework()) return;
+      if (seen === null) takeInputs();
+      await form.recheck();
+    },
+    view: () => h("div.narrow", {},
+      pageHead(title(), "The rules check every input again. What actions have written stays."),
+      loadState(session.world),
+      seen !== null && form.view("Save", href("sheet", address()))),
+  };
+}

@@ -1,0 +1,115 @@
+// The tracker knows combat roles and nothing else, so it serves any game.
+
+import { h } from "../core/dom.js";
+import { frameworkOf } from "../core/project.js";
+import { redraw } from "../core/redraw.js";
+import { href } from "../core/routes.js";
+import { Session } from "../core/session.js";
+import { setTurn, turnAfter, turnOf } from "../core/turn.js";
+import { show } from "../core/words.js";
+import { changeNow, lastEntry, undoButton } from "../parts/changes.js";
+import { diagnosticList } from "../parts/diagnostics.js";
+import { healthBar } from "../parts/health.js";
+import { journalCard } from "../parts/journal.js";
+import { button, empty, loadState, pageHead } from "../parts/page.js";
+import { worldTabs } from "../parts/world-tabs.js";
+
+/** @import { Page } from "../core/routes.js" */
+/** @import { Combatant, World } from "../types.js" */
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {Page}
+ */
+export function encounterPage(query) {
+  const session = new Session(query.get("world") ?? "", null);
+  /** @type {Map<string, string>} */
+  const amounts = new Map();
+
+  const start = () => changeNow(session, async (version) => {
+    const world = await session.change("combat", { deed: "start" }, version);
+    setTurn(session.name, turnAfter(world.combatants, null));
+    return "The fight begins.";
+  });
+
+  /** @param {World} world */
+  function nextTurn(world) {
+    setTurn(session.name, turnAfter(world.combatants, turnOf(session.name)));
+    redraw();
+  }
+
+  function end() {
+    setTurn(session.name, null);
+    redraw();
+  }
+
+  /**
+   * @param {World} world
+   * @param {Combatant} combatant
+   */
+  function deeds(world, { element, name }) {
+    const roles = frameworkOf(world.elements.find(({ id }) => id === element)?.framework)?.combat;
+    const amount = amounts.get(element) ?? "1";
+    /** @param {string} deed */
+    const act = (deed) => changeNow(session, async (version) =>
+      lastEntry(await session.change("combat", { deed, element, amount: Number(amount) }, version)));
+    /** @param {string} text */
+    const onInput = (text) => {
+      amounts.set(element, text);
+      redraw();
+    };
+    return (roles?.damage || roles?.heal) && h("form.deeds", { novalidate: true, onSubmit: () => act(roles.damage ? "damage" : "heal") },
+      h("input", { type: "number", min: 0, "aria-label": `Amount for ${name}`, value: amount, onInput }),
+      roles.damage && h("button", { "aria-label": `Damage ${name}` }, "Damage"),
+      roles.heal && button("Heal", () => act("heal"), { "aria-label": `Heal ${name}` }));
+  }
+
+  /**
+   * @param {World} world
+   * @param {Combatant} combatant
+   * @param {boolean} isActing
+   */
+  function combatantView(world, combatant, isActing) {
+    const { element, name, initiative, defence, health, maximum, defeated } = combatant;
+    /** @type {(label: string, value: number | null | undefined) => ReturnType<typeof h>} */
+    const figure = (label, value) => h("p.figure", {}, h("strong", {}, show(value)), h("span.label", {}, label));
+    return h("li.combatant", { key: element, class: defeated && "is-defeated", "aria-label": name, "aria-current": isActing || null },
+      figure("Initiative", initiative),
+      h("div.combatant-body", {},
+        h("p.combatant-head", {},
+          h("a", { href: href("sheet", { world: world.name, element }) }, name),
+          isActing && h("span.tag.accent", {}, "Acting"),
+          defeated && h("span.tag.error", {}, "Defeated"),
+          health != null && h("span.health", {}, show(health), maximum != null && ` / ${show(maximum)}`)),
+        healthBar(combatant)),
+      figure("Defence", defence),
+      deeds(world, combatant));
+  }
+
+  /** @param {World} world */
+  function tracker(world) {
+    const turn = turnOf(session.name);
+    const acting = world.combatants.find(({ element }) => element === turn?.element);
+    const canFight = world.combatants.length > 0;
+    return [
+      worldTabs(world, null),
+      pageHead("Encounter",
+        h("span", { role: "status" }, turn && acting ? `Round ${turn.round}: ${acting.name}’s turn` : "No fight is running."),
+        canFight && button(acting ? "Next turn" : "Start fight", acting ? () => nextTurn(world) : start, { class: "primary" }),
+        acting && button("End fight", end),
+        undoButton(session)),
+      diagnosticList(world.diagnostics),
+      h("div.with-rail", {},
+        canFight
+          ? h("ol.combatants", { "aria-label": "Order of initiative" }, world.combatants.map((one) => combatantView(world, one, one === acting)))
+          : h("div.card", {}, empty("Nothing in this world has combat roles.")),
+        h("div.rail", {}, journalCard(world))),
+    ];
+  }
+
+  return {
+    title: () => `Encounter in ${session.name}`,
+    refresh: () => session.world.load(),
+    view: () => [loadState(session.world), session.world.value && tracker(session.world.value)],
+  };
+}

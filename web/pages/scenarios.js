@@ -1,0 +1,91 @@
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { rememberRun } from "../core/last-run.js";
+import { project } from "../core/project.js";
+import { redraw } from "../core/redraw.js";
+import { Remote } from "../core/remote.js";
+import { amendAddress } from "../core/routes.js";
+import { counted } from "../core/words.js";
+import { textControl } from "../forms/controls.js";
+import { diagnosticList, sourceLink } from "../parts/diagnostics.js";
+import { bar, card, loadState, pageHead } from "../parts/page.js";
+
+/** @import { Page } from "../core/routes.js" */
+/** @import { Scenario, TestRun } from "../types.js" */
+
+/** So few results need no folding. */
+const FEW = 12;
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {Page}
+ */
+export function scenariosPage(query) {
+  let typed = query.get("filter") ?? "";
+  let filter = typed;
+  const run = new Remote(async () => {
+    const revision = project.value?.revision;
+    const answer = await api.test(filter);
+    rememberRun(answer, revision);
+    return answer;
+  });
+
+  function refresh() {
+    void run.load();
+    redraw();
+  }
+
+  function submit() {
+    filter = typed.trim();
+    amendAddress({ filter: filter || null });
+    refresh();
+  }
+
+  return {
+    title: () => "Scenarios",
+    refresh,
+    view: () => h("div.narrow", {},
+      pageHead("Scenarios", "They run again whenever a file changes."),
+      h("div.card", {},
+        h("form.inline-form", { onSubmit: submit },
+          textControl({ id: "filter", label: "Only those whose id or file has" }, typed, (text) => (typed = text)),
+          h("button.primary", {}, "Run")),
+        h("div", { role: "status" }, run.isLoading ? h("p.verdict", {}, "Running…") : !run.failure && run.value && verdict(run.value))),
+      run.failure ? loadState(run) : run.value && results(run.value)),
+  };
+}
+
+/** @param {TestRun} run */
+function verdict({ passed, failed }) {
+  if (passed + failed === 0) return h("p.verdict.warning", {}, "No scenario ran.");
+  return h("p.verdict", { class: failed > 0 ? "error" : "good" },
+    `${passed} passed, ${failed} failed`,
+    bar(passed / (passed + failed), failed > 0 ? "good on-error" : "good"));
+}
+
+/** @param {TestRun} run */
+function results({ scenarios, diagnostics }) {
+  const passed = scenarios.filter(({ status }) => status === "passed");
+  const files = [...new Set(passed.map(({ file }) => file))];
+  return [
+    diagnosticList(diagnostics),
+    scenarios.filter(({ status }) => status !== "passed").map((scenario) =>
+      h("section.card", { key: scenario.id, "aria-label": scenario.id },
+        h("div.scenario", {}, h("h2.verdict.error", {}, scenario.id), sourceLink(scenario)),
+        diagnosticList(scenario.failures))),
+    passed.length > 0 && card("Passed", h("div", {}, files.map((file) =>
+      fileGroup(file ?? "", passed.filter((scenario) => scenario.file === file), passed.length <= FEW)))),
+  ];
+}
+
+/**
+ * @param {string} file
+ * @param {Scenario[]} scenarios
+ * @param {boolean} open
+ */
+function fileGroup(file, scenarios, open) {
+  return h("details.scenario-file", { key: file, open },
+    h("summary", {}, h("code", {}, file), h("span.note", {}, counted(scenarios.length, "scenario"))),
+    h("ul", {}, scenarios.map((scenario) =>
+      h("li.scenario", {}, h("span.verdict.good", {}, scenario.id), sourceLink(scenario, { short: true })))));
+}

@@ -1,0 +1,61 @@
+// Errors, warnings and refusals, drawn the same way everywhere.
+
+import { h } from "../core/dom.js";
+import { href } from "../core/routes.js";
+
+/** @import { Failure } from "../core/failure.js" */
+/** @import { Diagnostic, Place } from "../types.js" */
+
+/**
+ * Messages put names in backticks.
+ * @param {string} message
+ */
+export function prose(message) {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h("code", {}, part) : part));
+}
+
+/**
+ * @param {Place} place
+ * @param {{short?: boolean}} [options] `short` leaves out the folders.
+ */
+export function sourceLink({ file, line }, { short = false } = {}) {
+  if (!file) return null;
+  const text = `${short ? file.split("/").at(-1) : file}${line ? `:${line}` : ""}`;
+  return h("a.place", { href: href("source", { path: file, line }), title: short ? file : null }, text);
+}
+
+/**
+ * @param {Diagnostic} diagnostic
+ * @param {{inPlace?: boolean}} [options] `inPlace` where its line is on show already.
+ */
+export function diagnosticView(diagnostic, { inPlace = false } = {}) {
+  const { severity, code, message, excerpt, hints = [], related = [] } = diagnostic;
+  return h("div.diagnostic", { class: severity },
+    h("p.diagnostic-head", {}, h("span.severity", {}, severity), h("code.code", {}, code), !inPlace && sourceLink(diagnostic)),
+    h("p", {}, prose(message)),
+    !inPlace && excerpt && h("pre.excerpt", {}, excerpt.before.trimStart(), h("mark", {}, excerpt.marked || " "), excerpt.after),
+    hints.map((hint) => h("p.hint", {}, prose(hint))),
+    related.map((other) => h("p.hint", {}, prose(other.message), " ", sourceLink(other))));
+}
+
+/** @param {Diagnostic[]} diagnostics */
+export function diagnosticList(diagnostics) {
+  return diagnostics.length > 0 && h("div.diagnostics", {}, diagnostics.map((diagnostic) => diagnosticView(diagnostic)));
+}
+
+/**
+ * A refusal is the rules at work and no mistake, so it reads as an answer and shows no source.
+ * @param {Failure | null} failure
+ */
+export function failureView(failure) {
+  if (!failure) return null;
+  if (!failure.refusal && failure.status !== 409) return diagnosticList(failure.diagnostics);
+  return h("div.diagnostics", {}, failure.diagnostics.map((reason) =>
+    h("div.diagnostic.refusal", {},
+      h("p.diagnostic-head", {},
+        h("span.severity", {}, failure.refusal ? "Refused" : "Not saved"),
+        h("code.code", {}, reason.code),
+        sourceLink(reason, { short: true })),
+      h("p", {}, prose(reason.message)),
+      reason.hints?.map((hint) => h("p.hint", {}, prose(hint))))));
+}

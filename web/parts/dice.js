@@ -1,0 +1,13 @@
+import { h } from "../core/dom.js";
+
+/** @import { Roll } from "../types.js" */
+
+/**
+ * The faces that the server rolled.
+ * @param {Roll} roll
+ */
+export function faces({ dice = [], dropped = [] }) {
+  return h("span.faces", {},
+    dice.map((face) => h("span.die", {}, face)),
+    dropped.map((face) => h("s.die.dropped", { title: "Dropped" }, h("span.unseen", {}, "dropped "), face)));
+}

@@ -1,0 +1,35 @@
+import { h } from "../core/dom.js";
+import { frameworks } from "../core/project.js";
+import { href } from "../core/routes.js";
+import { counted, humanize } from "../core/words.js";
+import { empty } from "./page.js";
+
+/** @import { Framework } from "../types.js" */
+
+/** @param {Framework} framework */
+const isCharacter = (framework) => framework.elementType === "character";
+
+/**
+ * What has no actions is mostly content, such as a class or a spell, which is picked and seldom created.
+ * @param {Framework} framework
+ */
+const isPlayed = (framework) => isCharacter(framework) || framework.actions.length > 0;
+
+/** @param {string | null} world The one to create in, or none for a new one. */
+export function frameworkPicker(world) {
+  const all = [...frameworks()].sort((a, b) => Number(isCharacter(b)) - Number(isCharacter(a)));
+  if (all.length === 0) return empty("There is no framework to create from.");
+  const played = all.some(isPlayed) ? all.filter(isPlayed) : all;
+  const others = all.filter((framework) => !played.includes(framework));
+  /** @param {Framework} framework */
+  const address = ({ id }) => href("new", { framework: id, world });
+  return [
+    h("div.offers", {}, played.map((framework) =>
+      h("a.offer", { href: address(framework) },
+        h("strong", {}, framework.name),
+        h("span.note", {}, framework.description ?? `${humanize(framework.elementType)} · ${counted(framework.actions.length, "action")}`)))),
+    others.length > 0 && h("details.more", {},
+      h("summary", {}, counted(others.length, "other framework")),
+      h("div.chips", {}, others.map((framework) => h("a.chip", { href: address(framework) }, framework.name)))),
+  ];
+}

@@ -1,0 +1,69 @@
+// Slots: those that are still open, and changing those that are filled.
+
+import { h } from "../core/dom.js";
+import { redraw } from "../core/redraw.js";
+import { humanize } from "../core/words.js";
+import { selectControl } from "../forms/controls.js";
+import { changeAfterAsking } from "../parts/changes.js";
+import { button } from "../parts/page.js";
+import { latestSheet, stepOf } from "./context.js";
+
+/** @import { Slot } from "../types.js" */
+/** @import { Context } from "./context.js" */
+
+/** A slot's count may come from a field, and be anything. */
+const MOST_PICKS_AT_ONCE = 30;
+
+/** @param {Slot} slot */
+const labelOf = ({ label }) => (/\s/.test(label) ? label.charAt(0).toUpperCase() + label.slice(1) : humanize(label));
+
+/**
+ * What opened a slot, from its path: "Fighter 3".
+ * @param {Slot} slot
+ */
+const originOf = ({ path }) => humanize(path.split("/").slice(0, -1).filter((part) => part !== "first" && part !== "later").join(" "));
+
+/** @param {Context} context */
+export function openChoices(context) {
+  const open = context.sheet.slots.filter(({ lacking }) => lacking > 0);
+  return open.length > 0 && h("section.card.open-choices", { "aria-label": "Open choices", tabindex: -1 },
+    h("h2", {}, "Open choices"),
+    h("div.buttons", {}, open.map((slot) =>
+      button([labelOf(slot), " ", h("span.note", {}, [originOf(slot), `pick ${slot.lacking}`].filter(Boolean).join(" · "))],
+        () => askForPicks(context, slot), { key: slot.path, "aria-haspopup": "dialog" }))));
+}
+
+/**
+ * @param {Context} context
+ * @param {Slot} slot
+ */
+export function slotLine(context, slot) {
+  return h("li", { key: slot.path },
+    h("span", {}, h("span.note", {}, labelOf(slot), " "), slot.picks.map(({ name }) => name).join(", ") || "open"),
+    button(slot.picks.length > 0 ? "Change" : "Pick", () => askForPicks(context, slot), { class: "quiet", "aria-label": `Change ${labelOf(slot)}` }));
+}
+
+/**
+ * One select for each pick, because a repeatable option may be taken twice.
+ * @param {Context} context
+ * @param {Slot} slot
+ */
+function askForPicks(context, slot) {
+  const picks = [...slot.picks.map(({ id }) => id), ...Array.from({ length: Math.min(slot.lacking, MOST_PICKS_AT_ONCE) }, () => "")];
+  const body = () => {
+    const now = latestSheet(context).slots.find(({ path }) => path === slot.path) ?? slot;
+    const options = new Map([...slot.picks, ...now.picks, ...now.options].map((option) => [option.id, option]));
+    const sorted = [...options.values()].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    return [
+      originOf(slot) && h("p.note", {}, `From ${originOf(slot)}`),
+      picks.map((pick, index) => selectControl(
+        { id: `pick-${index}`, label: picks.length === 1 ? labelOf(slot) : `Pick ${index + 1}` },
+        [{ id: "", name: "Leave open" }, ...sorted], pick, (id) => {
+          picks[index] = id;
+          redraw();
+        })),
+    ];
+  };
+  changeAfterAsking(context.session, { title: labelOf(slot), confirm: "Pick", body },
+    stepOf(context, () => ({ picks: { [slot.path]: picks.filter(Boolean) } })));
+}

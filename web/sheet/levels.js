@@ -1,0 +1,162 @@
+// Taking a level, changing one, and cutting levels back.
+
+import { h } from "../core/dom.js";
+import { redraw } from "../core/redraw.js";
+import { counted, humanize, isMap, show } from "../core/words.js";
+import { Answers } from "../forms/answers.js";
+import { checkbox, inputControl, optionName, selectControl } from "../forms/controls.js";
+import { changeAfterAsking } from "../parts/changes.js";
+import { button, foldedCard } from "../parts/page.js";
+import { slotLine } from "./choices.js";
+import { latestSheet, stepOf } from "./context.js";
+
+/** @import { Input, Levels, Value, Values } from "../types.js" */
+/** @import { Context } from "./context.js" */
+
+/** @param {Context} context */
+function stepsOf({ framework, sheet: { values: { levels } } }) {
+  return framework.levels && Array.isArray(levels) ? levels.filter(isMap) : [];
+}
+
+/**
+ * A step's decisions as inputs, the class first.
+ * @param {Context} context
+ * @param {Levels} levels
+ * @returns {Input[]}
+ */
+function decisionsOf({ sheet }, levels) {
+  if (!levels.class) return levels.parameters;
+  const options = sheet.classes.map(({ id }) => id);
+  return [{ key: levels.class, label: humanize(levels.class), type: "text", min: null, max: null, options, default: null }, ...levels.parameters];
+}
+
+/**
+ * @param {Context} context
+ * @param {string} key
+ * @param {Value | undefined} value
+ */
+function nameOf({ framework, sheet }, key, value) {
+  return (key === framework.levels?.class && sheet.classes.find(({ id }) => id === value)?.name) || optionName(show(value));
+}
+
+/**
+ * @param {Context} context
+ * @param {Input} input
+ * @param {Answers} answers
+ */
+function decisionControl(context, input, answers) {
+  if (!input.options?.length) return inputControl(input, answers);
+  const options = input.options.map((option) => ({ id: String(option), name: nameOf(context, input.key, option) }));
+  return selectControl({ id: `decision-${input.key}`, label: input.label }, options, answers.text(input), (text) => answers.set(input, text));
+}
+
+/**
+ * "Fighter 3, Wizard 1", or "Level 4" in a game without classes.
+ * @param {Context} context
+ */
+export function levelsInWords(context) {
+  const [steps, key] = [stepsOf(context), context.framework.levels?.class];
+  if (!key) return steps.length > 0 ? `Level ${steps.length}` : "";
+  const names = steps.map((step) => nameOf(context, key, step[key]));
+  return [...new Set(names)].map((name) => `${name} ${names.filter((other) => other === name).length}`).join(", ");
+}
+
+/** @param {Context} context */
+export function levelUpButton(context) {
+  const { levels } = context.framework;
+  const isBarred = context.sheet.nextLevel.length === 0;
+  return levels && button("Level up", () => askForLevel(context, levels), {
+    class: "primary",
+    "aria-disabled": isBarred,
+    title: isBarred ? "The rules allow no further level." : null,
+  });
+}
+
+/**
+ * @param {Context} context
+ * @param {Levels} levels
+ */
+function askForLevel(context, levels) {
+  const steps = stepsOf(context);
+  const answers = new Answers(redraw, steps.at(-1));
+
+  /** Narrows each decision to what is legal after those before it, and moves an answer that no longer is. */
+  function legalDecisions() {
+    let legal = latestSheet(context).nextLevel;
+    return decisionsOf(context, levels).map((input) => {
+      const options = [...new Set(legal.flatMap((set) => set[input.key] ?? []))];
+      if (!input.options?.length || options.length === 0) return input;
+      if (!options.map(String).includes(answers.text(input))) answers.fill(input, String(options[0]));
+      legal = legal.filter((set) => String(set[input.key]) === answers.text(input));
+      return { ...input, options };
+    });
+  }
+
+  const body = () => [
+    legalDecisions().map((input) => decisionControl(context, input, answers)),
+    h("p.note", {}, "Any choices that the level opens appear on the sheet."),
+  ];
+  changeAfterAsking(context.session, { title: `Level ${steps.length + 1}`, confirm: "Take the level", body },
+    stepOf(context, () => ({ levelUp: answers.values(legalDecisions()) })));
+}
+
+/**
+ * @param {Context} context
+ * @param {Levels} levels
+ * @param {Values} step
+ * @param {number} level
+ */
+function askForRebuild(context, levels, step, level) {
+  const inputs = decisionsOf(context, levels);
+  const answers = new Answers(redraw, step);
+  let dropInvalid = false;
+  const body = () => [
+    inputs.map((input) => decisionControl(context, input, answers)),
+    checkbox("Give up picks that no longer fit", dropInvalid, (checked) => (dropInvalid = checked)),
+  ];
+  changeAfterAsking(context.session, { title: `Change level ${level}`, confirm: "Rebuild", body },
+    stepOf(context, () => ({ rebuild: { level, with: answers.values(inputs), dropInvalid } })));
+}
+
+/**
+ * @param {Context} context
+ * @param {number} level The first one to go.
+ */
+function askToCut(context, level) {
+  const last = stepsOf(context).length;
+  let dropInvalid = false;
+  const body = () => [
+    h("p", {}, level === last ? `Level ${level} goes, with its picks.` : `Levels ${level} to ${last} go, with their picks.`, " Wounds and spent resources stay."),
+    checkbox("Give up other picks that no longer fit", dropInvalid, (checked) => (dropInvalid = checked)),
+  ];
+  changeAfterAsking(context.session, { title: "Cut the levels back", confirm: "Cut", body },
+    stepOf(context, () => ({ rebuild: { to: level - 1, dropInvalid } })));
+}
+
+/**
+ * All that the player has decided, level by level.
+ * @param {Context} context
+ */
+export function buildCard(context) {
+  const { framework: { levels }, sheet: { slots } } = context;
+  const steps = stepsOf(context);
+  if (steps.length + slots.length === 0) return null;
+  /** @param {number} level */
+  const slotLines = (level) => slots.filter((slot) => Math.min(slot.level, steps.length) === level).map((slot) => slotLine(context, slot));
+  const note = [steps.length > 0 && counted(steps.length, "level"), slots.length > 0 && counted(slots.length, "choice")].filter(Boolean).join(" · ");
+  return foldedCard(levels ? "Levels and choices" : "Choices", { note },
+    h("ul.lines.build", {},
+      slotLines(0),
+      levels && steps.map((step, index) => {
+        const level = index + 1;
+        const decisions = decisionsOf(context, levels);
+        const words = decisions.map(({ key, label }) => `${key === levels.class ? "" : `${label}: `}${nameOf(context, key, step[key])}`);
+        return [
+          h("li.build-level", { key: level },
+            h("span", {}, h("strong", {}, `Level ${level} `), words.join(" · ")),
+            button("Cut", () => askToCut(context, level), { class: "quiet", "aria-label": `Cut from level ${level}` }),
+            decisions.length > 0 && button("Change", () => askForRebuild(context, levels, step, level), { class: "quiet", "aria-label": `Change level ${level}` })),
+          slotLines(level),
+        ];
+      })));
+}

@@ -1,0 +1,105 @@
+// Row lists, such as an inventory. Each row is a record whose fields wrap, since a table of them fits no phone.
+
+import { h } from "../core/dom.js";
+import { redraw } from "../core/redraw.js";
+import { humanize, isBlank, show } from "../core/words.js";
+import { Answers } from "../forms/answers.js";
+import { inputControl, optionName } from "../forms/controls.js";
+import { pointsLeft } from "../forms/pool.js";
+import { changeAfterAsking, changeNow } from "../parts/changes.js";
+import { button } from "../parts/page.js";
+import { latestSheet, stepOf } from "./context.js";
+import { valueButton } from "./fields.js";
+
+/** @import { List, Sheet, Values } from "../types.js" */
+/** @import { Context } from "./context.js" */
+
+/**
+ * @param {Context} context
+ * @param {List} list
+ * @param {string} label
+ * @param {string[] | null} columns The fields that the frame wants to see first.
+ */
+export function rowList(context, list, label, columns) {
+  const rows = context.sheet.rows[list.key] ?? [];
+  return h("div.list.row-list", { key: list.key, role: "group", "aria-label": label, tabindex: -1 },
+    h("div.row-list-head", {},
+      h("p", {}, h("span.label", {}, label), list.max != null && h("span.note", {}, ` ${rows.length} of ${list.max}`)),
+      list.editable && button("+ Add", () => askToAdd(context, list, label), { class: "quiet", "aria-label": `Add to ${label}` })),
+    points(context, context.sheet, list),
+    rows.length === 0 ? h("p.note", {}, "None") : h("ul.records", {}, rows.map((row) => record(context, list, row, columns))));
+}
+
+/**
+ * @param {Context} context
+ * @param {Sheet} sheet
+ * @param {List} list
+ */
+function points({ framework }, sheet, list) {
+  return framework.pools.filter((pool) => pool.rows === list.key).map((pool) => pointsLeft(sheet.pools[pool.id]));
+}
+
+/**
+ * @param {Context} context
+ * @param {List} list
+ * @param {Values} row
+ * @param {string[] | null} columns
+ */
+function record(context, list, row, columns) {
+  const id = String(row.id);
+  const titleKey = "name" in row ? "name" : (list.columns?.find(({ type }) => type === "text")?.key ?? "id");
+  const title = titleKey === "name" ? show(row.name) : optionName(show(row[titleKey]));
+  const keys = Object.keys(row).filter((key) => key !== "id" && key !== titleKey);
+  const isTelling = (/** @type {string} */ key) => context.showsEmpty || typeof row[key] === "number" || !isBlank(row[key]);
+  const first = columns?.filter((key) => key !== titleKey) ?? keys.filter(isTelling);
+  const rest = columns ? keys.filter((key) => !columns.includes(key)) : [];
+  /** @param {string} field */
+  const pair = (field) => {
+    const label = list.columns?.find(({ key }) => key === field)?.label ?? humanize(field);
+    return valueButton(context, "pair", { field, row: id, label, within: title, value: row[field] });
+  };
+  const remove = () => changeNow(context.session, stepOf(context, () => ({ removeRow: id })));
+  return h("li", { key: id },
+    h("div.record-head", {},
+      h("strong", {}, title),
+      list.editable && [
+        button("Edit", () => askToChange(context, list, row, title), { class: "quiet", "aria-label": `Edit ${title}` }),
+        button("Remove", remove, { class: "quiet", "aria-label": `Remove ${title}` }),
+      ]),
+    h("div.pairs", {}, first.map(pair)),
+    rest.length > 0 && h("details.more", {}, h("summary", {}, `${rest.length} more`), h("div.pairs", {}, rest.map(pair))));
+}
+
+/**
+ * @param {Context} context
+ * @param {List} list
+ * @param {string} label
+ */
+function askToAdd(context, list, label) {
+  const columns = list.columns ?? [];
+  const answers = new Answers(redraw);
+  const body = () => [columns.map((column) => inputControl(column, answers)), points(context, latestSheet(context), list)];
+  changeAfterAsking(context.session, { title: `Add to ${label}`, confirm: "Add", body },
+    stepOf(context, () => ({ addRow: list.key, parameters: answers.values(columns) })));
+}
+
+/**
+ * @param {Context} context
+ * @param {List} list
+ * @param {Values} row
+ * @param {string} title
+ */
+function askToChange(context, list, row, title) {
+  const columns = (list.columns ?? []).filter(({ key }) => !list.fixed?.includes(key));
+  const answers = new Answers(redraw, row);
+  const body = () => {
+    const sheet = latestSheet(context);
+    answers.given = sheet.rows[list.key]?.find(({ id }) => id === row.id) ?? row;
+    return [columns.map((column) => inputControl(column, answers)), points(context, sheet, list)];
+  };
+  changeAfterAsking(context.session, { title: `Edit ${title}`, confirm: "Save", body }, async (version) => {
+    const parameters = answers.changes(columns);
+    if (Object.keys(parameters).length === 0) return "Nothing was changed.";
+    return stepOf(context, () => ({ setRow: row.id, parameters }))(version);
+  });
+}

@@ -1,0 +1,27 @@
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { href } from "../core/routes.js";
+import { textControl } from "../forms/controls.js";
+import { changeAfterAsking } from "../parts/changes.js";
+import { sourceLink } from "../parts/diagnostics.js";
+import { button } from "../parts/page.js";
+
+/** @import { Session } from "../core/session.js" */
+
+/** @param {Session} session */
+export function saveScenarioButton(session) {
+  return button("Save as scenario", () => ask(session), { "aria-haspopup": "dialog" });
+}
+
+/** @param {Session} session */
+function ask(session) {
+  let id = session.name.toLowerCase().replaceAll(" ", "-");
+  const body = () => [
+    h("p.note", {}, "The scenario plays this world’s whole history again and expects the same results."),
+    textControl({ id: "scenario-id", label: "Scenario id", hint: "Letters, digits, spaces, - and _" }, id, (text) => (id = text), { maxlength: 64 }),
+  ];
+  changeAfterAsking(session, { title: "Save as scenario", confirm: "Save", body }, async (version) => {
+    const { file } = await session.guarded(version, () => api.saveScenario(session.name, { version, id: id.trim() }));
+    return h("p", {}, "Saved ", sourceLink({ file }), ". ", h("a", { href: href("scenarios", { filter: file }) }, "Run it"));
+  });
+}

@@ -1,0 +1,98 @@
+// Why a value is what it is. The panel stays open beside the sheet and follows each change.
+
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { rememberFocus } from "../core/focus.js";
+import { redraw } from "../core/redraw.js";
+import { Remote } from "../core/remote.js";
+import { counted, show } from "../core/words.js";
+import { prose, sourceLink } from "../parts/diagnostics.js";
+import { button, loadState } from "../parts/page.js";
+
+/** @import { View } from "../core/dom.js" */
+/** @import { Explanation } from "../types.js" */
+
+/** @typedef {{element: string, field: string, row?: string}} Subject */
+
+/** Rules deeper than this start folded, and are drawn only when they are unfolded. */
+const OPEN_DEPTH = 1;
+
+export class Why {
+  #world;
+  /** @type {{subject: Subject, label: string, tree: Remote<Explanation>, toggled: Set<string>, restoreFocus: () => void} | null} */
+  #asked = null;
+
+  /** @param {string} world */
+  constructor(world) {
+    this.#world = world;
+  }
+
+  /**
+   * @param {Subject} subject
+   * @param {string} label
+   */
+  open(subject, label) {
+    const tree = new Remote(() => api.explain(this.#world, subject));
+    this.#asked = { subject, label, tree, toggled: new Set(), restoreFocus: rememberFocus() };
+    void tree.load();
+    redraw();
+    document.getElementById("why")?.focus({ preventScroll: true });
+  }
+
+  close() {
+    const closed = this.#asked;
+    this.#asked = null;
+    redraw();
+    closed?.restoreFocus();
+  }
+
+  /** @param {Subject} subject */
+  isAbout({ field, row }) {
+    return this.#asked?.subject.field === field && this.#asked.subject.row === row;
+  }
+
+  refresh() {
+    return this.#asked?.tree.load();
+  }
+
+  view() {
+    if (!this.#asked) return null;
+    const { label, tree, toggled } = this.#asked;
+    const root = tree.failure ? null : tree.value;
+    return h("aside.card.why", { id: "why", tabindex: -1, "aria-label": `Why ${label}`, onKey: ({ key }) => key === "Escape" && this.close() },
+      h("header", {},
+        h("h2", {}, h("span.label", {}, "Why"), label),
+        button("×", () => this.close(), { class: "close", "aria-label": "Close the explanation" })),
+      loadState(tree),
+      root && h("ul.tree", {}, nodeView(root, [], toggled)));
+  }
+}
+
+/**
+ * @param {Explanation} node
+ * @param {number[]} path
+ * @param {Set<string>} toggled The paths that the user has folded or unfolded.
+ * @returns {View}
+ */
+function nodeView(node, path, toggled) {
+  const { name, value, kind, status, reason, parts } = node;
+  const id = path.join();
+  // A modifier's contributions are what people come for.
+  const isOpen = (path.length < OPEN_DEPTH || kind === "modifier") !== toggled.has(id);
+  const toggle = () => {
+    if (!toggled.delete(id)) toggled.add(id);
+    redraw();
+  };
+  const isSetAside = status === "suppressed" || status === "inactive";
+  const sign = kind === "contribution" && typeof value === "number" && value > 0 ? "+" : "";
+  return h("li", { class: isSetAside && "is-set-aside" },
+    h("div.node", {},
+      parts.length > 0 && path.length > 0
+        && button(null, toggle, { class: "twisty", "aria-expanded": isOpen, "aria-label": `${counted(parts.length, "part")} of ${name}` }),
+      h("p.node-head", {},
+        h("span.node-name", { class: kind !== "contribution" && "mono" }, name),
+        isSetAside && h("span.tag", {}, status),
+        h("strong.node-value", {}, sign, show(value))),
+      h("p.node-reason", {}, prose(reason), " ", sourceLink(node, { short: true }))),
+    isOpen && parts.length > 0 && h("ul", {}, parts.map((part, index) => nodeView(part, [...path, index], toggled))));
+}
