@@ -146,7 +146,17 @@
  * @property {boolean | null} [defeated]
  */
 
-/** @typedef {{number: number, element: string, title: string, lines: string[], said: string[], rolls: Roll[]}} Entry */
+/**
+ * @typedef {object} Entry
+ * @property {number} number
+ * @property {string} element
+ * @property {string} [action]
+ * @property {Values} [arguments]
+ * @property {Values} [edit]
+ * @property {string[]} lines
+ * @property {string[]} said
+ */
+
 /** @typedef {Named & {framework: string}} Member */
 /** @typedef {{name: string, elements: Member[], diagnostics?: Diagnostic[] | null}} WorldSummary */
 

@@ -66,7 +66,7 @@ function formPage(id, into) {
 
   /** The element's own name, numbered if a world has that already. */
   function suggestedName() {
-    const stem = fileName(String(inputs().name ?? "")) || fileName(framework()?.name ?? "") || "World";
+    const stem = fileName(String(inputs().name ?? "")) || "World";
     const taken = new Set(worlds.value?.worlds.map(({ name }) => name.toLowerCase()));
     let name = stem;
     for (let number = 2; taken.has(name.toLowerCase()); number += 1) name = `${stem} ${number}`;

@@ -19,7 +19,8 @@ export function gamePage() {
       loadState(game),
       game.value && [
         diagnosticList(game.value.diagnostics),
-        h("div.split", {}, chart(game.value), h("div.stack", {}, plan(game.value), storage(game.value))),
+        chart(game.value),
+        plan(game.value),
       ],
     ],
   };
@@ -30,16 +31,23 @@ function chart({ players, averageQ }) {
   const highest = Math.max(averageQ, ...players.map(({ q }) => q)) || 1;
   return card("Q values",
     h("p.note", {}, "The line is the average, ", h("strong", {}, averageQ.toFixed(2)), ". Players above it may give up ships for those below."),
-    h("ol.q-chart", { style: { "--average": averageQ / highest } }, [...players].sort((a, b) => b.q - a.q).map(({ player, name, q }) =>
+    h("ol.q-chart", { style: { "--average": averageQ / highest } }, highestFirst(players).map(({ player, name, q }) =>
       h("li", { key: player },
-        h("span.q-name", {}, h("span.note", {}, player), name),
+        h("span.q-name", { title: `Player ${player}` }, name),
         h("span.q-bar", {}, bar(q / highest, q > averageQ ? "warning" : null)),
         h("span.q-value", {}, q.toFixed(2))))));
 }
 
-/** @param {Game} game */
+/** @param {Game["players"]} players */
+function highestFirst(players) {
+  return [...players].sort((a, b) => b.q - a.q);
+}
+
+/**
+ * By player, in the order of the chart.
+ * @param {Game} game
+ */
 function plan(game) {
-  if (game.alreadyRun) return card("Planned swaps", empty("This turn has already run."));
   /** @type {[string, (Ship | Build)[]][]} */
   const groups = [
     ["Swapped out", game.swappedOut],
@@ -47,27 +55,26 @@ function plan(game) {
     ["Swapped in", game.swappedIn],
     ["Builds granted", game.granted],
     ["Builds held", game.held],
+    ["In storage", game.stored],
   ];
-  const planned = groups.filter(([, items]) => items.length > 0);
+  const filled = groups.filter(([, items]) => items.length > 0);
   return card("Planned swaps",
-    planned.length === 0 && empty("No ship moves and no build waits this turn."),
-    planned.map(([title, items]) => h("div", {}, h("h3.label", {}, `${title} · ${items.length}`), itemList(game, items))));
-}
-
-/** @param {Game} game */
-function storage(game) {
-  return card("In storage", game.stored.length > 0 ? itemList(game, game.stored) : empty("No ship is stored."));
+    game.alreadyRun ? empty("This turn has already run.") : filled.length === 0 && empty("No ship moves and no build waits this turn."),
+    h("dl.figures", {}, filled.map(([title, items]) => h("div", {}, h("dt", {}, title), h("dd", {}, items.length)))),
+    h("ul.plans", {}, highestFirst(game.players).map(({ player, name }) => {
+      const own = filled.map(([title, items]) => itemGroup(title, items.filter((item) => item.player === player)));
+      return own.some(Boolean) && h("li", { key: player }, h("h3", {}, name), h("div.lists", {}, own));
+    })));
 }
 
 /**
- * @param {Game} game
+ * @param {string} title
  * @param {(Ship | Build)[]} items
  */
-function itemList({ players }, items) {
-  return h("ul.lines", {}, items.map((item) => {
-    const owner = players.find(({ player }) => player === item.player)?.name ?? `Player ${item.player}`;
-    return "base" in item
-      ? h("li", {}, h("span", {}, `Base ${item.base}`), h("span.note", {}, owner))
-      : h("li", {}, h("span", {}, `#${item.id} ${item.name}`), h("span.note", {}, owner, item.sinceTurn != null && `, since turn ${item.sinceTurn}`));
-  }));
+function itemGroup(title, items) {
+  /** @param {Ship | Build} item */
+  const words = (item) => ("base" in item ? `Base ${item.base}` : `#${item.id} ${item.name}${item.sinceTurn == null ? "" : `, since turn ${item.sinceTurn}`}`);
+  return items.length > 0 && h("div.list", {},
+    h("p.label", {}, `${title} · ${items.length}`),
+    h("ul.chips", {}, items.map((item) => h("li.chip", {}, words(item)))));
 }

@@ -11,7 +11,7 @@ import { diagnosticList, sourceLink } from "../parts/diagnostics.js";
 import { bar, card, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Scenario, TestRun } from "../types.js" */
+/** @import { Diagnostic, Scenario, TestRun } from "../types.js" */
 
 /** So few results need no folding. */
 const FEW = 12;
@@ -67,8 +67,10 @@ function verdict({ passed, failed }) {
 function results({ scenarios, diagnostics }) {
   const passed = scenarios.filter(({ status }) => status === "passed");
   const files = [...new Set(passed.map(({ file }) => file))];
+  // The run's diagnostics repeat each failure, which is shown under its scenario.
+  const failures = new Set(scenarios.flatMap((scenario) => scenario.failures).map(identity));
   return [
-    diagnosticList(diagnostics),
+    diagnosticList(diagnostics.filter((diagnostic) => !failures.has(identity(diagnostic)))),
     scenarios.filter(({ status }) => status !== "passed").map((scenario) =>
       h("section.card", { key: scenario.id, "aria-label": scenario.id },
         h("div.scenario", {}, h("h2.verdict.error", {}, scenario.id), sourceLink(scenario)),
@@ -76,6 +78,11 @@ function results({ scenarios, diagnostics }) {
     passed.length > 0 && card("Passed", h("div", {}, files.map((file) =>
       fileGroup(file ?? "", passed.filter((scenario) => scenario.file === file), passed.length <= FEW)))),
   ];
+}
+
+/** @param {Diagnostic} diagnostic */
+function identity({ file, line, column, message }) {
+  return [file, line, column, message].join();
 }
 
 /**

@@ -9,7 +9,7 @@ import { undoButton } from "../parts/changes.js";
 import { diagnosticList } from "../parts/diagnostics.js";
 import { healthBar } from "../parts/health.js";
 import { journalCard } from "../parts/journal.js";
-import { empty, loadState, pageHead } from "../parts/page.js";
+import { button, empty, loadState, pageHead } from "../parts/page.js";
 import { worldTabs } from "../parts/world-tabs.js";
 import { openChoices } from "../sheet/choices.js";
 import { frameView } from "../sheet/frame.js";
@@ -66,7 +66,7 @@ export function sheetPage(query) {
         undoButton(session),
         saveScenarioButton(session)),
       diagnosticList(world.diagnostics),
-      h("div.with-rail", {},
+      h("div.with-rail", { class: session.world.failure && "is-stale", onKey: ({ key }) => key === "Escape" && why.close() },
         h("div.stack.sheet", { tabindex: -1 },
           openChoices(context),
           frameView(context, layout),
@@ -97,8 +97,11 @@ export function sheetPage(query) {
 }
 
 /** @param {Context} context */
-function vitals({ world, sheet }) {
+function vitals({ world, sheet, framework, why }) {
   const combatant = world.combatants.find(({ element }) => element === sheet.id);
   const bar = combatant && healthBar(combatant);
-  return bar && h("span.vitals", {}, bar, h("span.unseen", {}, "Health "), `${show(combatant.health)} / ${show(combatant.maximum)}`);
+  const field = framework.combat?.health;
+  if (!bar || !field) return null;
+  const text = `${show(combatant.health)} / ${show(combatant.maximum)}`;
+  return button([bar, text], () => why.open({ element: sheet.id, field }, "Health"), { class: "vitals", "aria-label": `Health ${text}` });
 }

@@ -104,7 +104,7 @@ function valuesCard() {
   const known = preview.value?.values ?? {};
   const lacking = (preview.value?.diagnostics ?? [])
     .filter(({ code }) => code === "unknown-placeholder")
-    .flatMap(({ message }) => /`([^`]+)`/.exec(message)?.[1] ?? []);
+    .flatMap(({ excerpt }) => /[^\s{},]+/.exec(`${excerpt?.marked ?? ""}${excerpt?.after ?? ""}`)?.[0] ?? []);
   const names = [...new Set([...Object.keys(known), ...desk.values.keys(), ...lacking])].sort();
   const mentioned = new Set([...desk.text.matchAll(/\{\s*([^\s{},]+)/g)].map((match) => match[1]));
   const [used, unused] = [names.filter((name) => mentioned.has(name)), names.filter((name) => !mentioned.has(name))];
@@ -112,7 +112,8 @@ function valuesCard() {
   const control = (name) => textControl({ id: `value-${name}`, label: name }, desk.values.get(name) ?? "",
     (value) => update({ values: desk.values.set(name, value) }), { placeholder: String(known[name] ?? "") });
   return card("Values",
-    used.length > 0 ? h("div.controls.values", {}, used.map(control)) : empty("The text has no placeholders."),
+    used.length > 0 && h("p.note", {}, "A field that is left empty takes the context’s sample."),
+    used.length > 0 ? h("div.controls.values", {}, used.map(control)) : empty("The text asks for no value."),
     unused.length > 0 && h("details.more", {},
       h("summary", {}, `${unused.length} more that the text does not name`),
       h("div.controls.values", {}, unused.map(control))));

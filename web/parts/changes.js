@@ -2,7 +2,7 @@
 
 import { asFailure } from "../core/failure.js";
 import { openDialog } from "./dialog.js";
-import { entryView } from "./journal.js";
+import { entryTitle, entryView } from "./journal.js";
 import { clearNotice, tell, tellFailure } from "./notice.js";
 import { button } from "./page.js";
 
@@ -63,12 +63,14 @@ export function lastEntry(world) {
 
 /** @param {Session} session */
 export function undoButton(session) {
-  const entry = session.world.value?.journal.at(-1);
+  const seen = session.world.value;
+  const entry = seen?.journal.at(-1);
+  const title = seen && entry && entryTitle(entry, seen);
   const undo = () => changeNow(session, async (version) => {
     const world = await session.change("undo", session.element ? { element: session.element } : {}, version);
     // The element on show may be the one that the undone entry made.
     session.element &&= world.sheet?.id ?? null;
-    return `Undone: ${entry?.title}`;
+    return `Undone: ${title}`;
   });
-  return button("Undo", undo, { "aria-disabled": !entry, title: entry?.title });
+  return button("Undo", undo, { "aria-disabled": !entry, title });
 }

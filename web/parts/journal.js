@@ -1,19 +1,48 @@
 // What has happened in a world.
 
 import { h } from "../core/dom.js";
+import { frameworkOf } from "../core/project.js";
+import { humanize, show } from "../core/words.js";
 import { card, empty } from "./page.js";
 
 /** @import { Entry, World } from "../types.js" */
+
+/** The engine's own actions. Their lines say all that their arguments would. */
+const ENGINE_ACTIONS = new Map([
+  ["row.add", "Add a row"],
+  ["row.set", "Change a row"],
+  ["row.remove", "Remove a row"],
+  ["level.add", "Level up"],
+  ["level.set", "Change a level"],
+  ["level.cut", "Cut the levels back"],
+  ["choice.pick", "Pick"],
+  ["combat.start", "Start the fight"],
+]);
+
+/**
+ * An entry by the label of the button that made it.
+ * @param {Entry} entry
+ * @param {World} world
+ */
+export function entryTitle({ action, element }, world) {
+  if (!action) return "Edit";
+  const framework = frameworkOf(world.elements.find(({ id }) => id === element)?.framework);
+  return ENGINE_ACTIONS.get(action) ?? framework?.actions.find(({ id }) => id === action)?.label ?? humanize(action);
+}
 
 /**
  * @param {Entry} entry
  * @param {World} world
  */
 export function entryView(entry, world) {
-  const actor = world.elements.length > 1 && world.elements.find(({ id }) => id === entry.element)?.name;
+  /** @param {unknown} id */
+  const nameOf = (id) => world.elements.find((element) => element.id === id)?.name;
+  const hasActor = world.elements.length > 1 && entry.action !== "combat.start";
+  const given = Object.entries(ENGINE_ACTIONS.has(entry.action ?? "") ? {} : (entry.arguments ?? entry.edit ?? {}));
   return h("div.entry", {},
-    h("p.entry-title", {}, actor && h("span.actor", {}, actor, " · "), entry.title),
+    h("p.entry-title", {}, entryTitle(entry, world), " ", hasActor && h("span.note", {}, nameOf(entry.element) ?? entry.element)),
     entry.said.map((line) => h("p.said", {}, line)),
+    given.length > 0 && h("p.entry-line", {}, given.map(([key, value]) => `${key} ${nameOf(value) ?? show(value)}`).join(" · ")),
     entry.lines.map((line) => h("p.entry-line", {}, line)));
 }
 

@@ -32,7 +32,8 @@ export function card(title, ...children) {
  * @param {...View} children
  */
 export function foldedCard(title, { note, open = false }, ...children) {
-  return h("details.card", { open, "aria-label": title, tabindex: -1 },
+  // No tabindex here: on a details element, -1 takes all that it holds out of the tab order.
+  return h("details.card", { open, "aria-label": title },
     h("summary", {}, h("h2", {}, title), h("span.note", {}, note)),
     h("div.card-body", {}, children));
 }

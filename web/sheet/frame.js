@@ -22,10 +22,19 @@ const MOST_TILES = 6;
 export function frameView(context, layout) {
   const nodes = layout.type === "stack" && !layout.label ? (layout.children ?? []) : [layout];
   return runsOf(nodes, (node) => node.type === "section").map((run) => {
-    if (run[0]?.type === "section") return h("div.sections", { class: run.length > 1 && "is-several" }, run.map((node) => section(context, node)));
+    if (run[0]?.type === "section") return columns(run.map((node) => section(context, node)));
     const content = stack(context, run, null);
-    return isSomething(content) && h("div.card", {}, content);
+    return isSomething(content) && h("div.card.loose", {}, content);
   });
+}
+
+/**
+ * Halved by count and not by height, so that no section jumps across when another grows or folds.
+ * @param {View[]} sections
+ */
+function columns(sections) {
+  const half = Math.ceil(sections.length / 2);
+  return h("div.sections", {}, [sections.slice(0, half), sections.slice(half)].map((column) => column.length > 0 && h("div.stack", {}, column)));
 }
 
 /**
@@ -112,8 +121,7 @@ function stack(context, nodes, within, { inRow = false } = {}) {
  */
 function fields(context, nodes, within, inRow) {
   const look = inRow || nodes.length <= MOST_TILES ? "tile" : "line";
-  return h(`div.${look}s`, { style: { "--count": nodes.length } },
-    nodes.map(({ key, label }) => fieldView(context, look, key ?? "", { label, within })));
+  return h(`div.${look}s`, {}, nodes.map(({ key, label }) => fieldView(context, look, key ?? "", { label, within })));
 }
 
 /**
@@ -122,7 +130,7 @@ function fields(context, nodes, within, inRow) {
  */
 function group(context, { type, label = null, children }) {
   const content = stack(context, children ?? [], label, { inRow: type === "row" });
-  return isSomething(content) && h("div.group", { role: label ? "group" : null, "aria-label": label },
+  return isSomething(content) && h("div.group", { class: type === "row" && "is-row", role: label ? "group" : null, "aria-label": label },
     label && h("h3.label", {}, label),
     content);
 }

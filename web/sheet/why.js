@@ -36,6 +36,8 @@ export class Why {
     this.#asked = { subject, label, tree, toggled: new Set(), restoreFocus: rememberFocus() };
     void tree.load();
     redraw();
+    // On a phone the panel would cover the number that it explains.
+    document.activeElement?.closest("button")?.scrollIntoView({ block: "nearest" });
     document.getElementById("why")?.focus({ preventScroll: true });
   }
 
@@ -59,7 +61,7 @@ export class Why {
     if (!this.#asked) return null;
     const { label, tree, toggled } = this.#asked;
     const root = tree.failure ? null : tree.value;
-    return h("aside.card.why", { id: "why", tabindex: -1, "aria-label": `Why ${label}`, onKey: ({ key }) => key === "Escape" && this.close() },
+    return h("aside.card.why", { id: "why", tabindex: -1, "aria-label": `Why ${label}` },
       h("header", {},
         h("h2", {}, h("span.label", {}, "Why"), label),
         button("×", () => this.close(), { class: "close", "aria-label": "Close the explanation" })),

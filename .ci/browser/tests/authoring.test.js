@@ -77,14 +77,18 @@ test("dice odds are drawn, and wrong dice are told so", async (t) => {
   await page.locator("#dice[aria-invalid]").waitFor();
 });
 
-test("a game's Q values are drawn", async (t) => {
+test("a game's chart and swaps are those of the turn that then runs", async (t) => {
   const { open, run } = await workbench(t, "keeper", { game: true });
   const page = await open();
   await page.getByRole("link", { name: "Game" }).click();
   await card(page, "Planned swaps").locator("li").first().waitFor();
-  const { players } = JSON.parse(run("qvs", "status", "../game", "--format", "json"));
+  const drawn = await page.locator(".q-value").allTextContents();
+  const planned = await card(page, "Planned swaps").textContent();
+  const { players, swappedOut } = JSON.parse(run("qvs", "run", "../game", "--format", "json"));
   const highestFirst = players.map(({ q }) => q).sort((a, b) => b - a);
-  assert.deepEqual(await page.locator(".q-value").allTextContents(), highestFirst.map((q) => q.toFixed(2)));
+  assert.deepEqual(drawn, highestFirst.map((q) => q.toFixed(2)));
+  assert(swappedOut.length > 0 && swappedOut.every((id) => planned.includes(`#${id} `)));
+  await sees(page, "This turn has already run.");
 });
 
 test("a page says when the server is gone, and goes on when it is back", async (t) => {

@@ -152,6 +152,7 @@ test("the keyboard alone creates, acts and asks why", async (t) => {
   const { keyboard } = page;
   const isFocused = (target) => target.evaluate((element) => element === document.activeElement);
   async function tabTo(target) {
+    await target.waitFor();
     for (let presses = 0; !(await isFocused(target)); presses += 1) {
       assert(presses < 100, `Tab never reaches ${target}`);
       await keyboard.press("Tab");

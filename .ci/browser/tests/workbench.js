@@ -23,11 +23,13 @@ before(async () => {
 after(() => browser.close());
 
 async function serve(project, flags) {
-  const child = spawn(RULEKEEPER, ["serve", "--project", project, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
-  const exited = once(child, "exit");
+  const child = spawn(RULEKEEPER, ["serve", "--project", project, ...flags], { stdio: ["ignore", "pipe", "pipe"] });
+  let complaints = "";
+  child.stderr.on("data", (chunk) => (complaints += chunk));
+  const exited = once(child, "close");
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
   const url = /http:\S+$/.exec(line)?.[0];
-  assert(url, `the server did not start: ${line}`);
+  assert(url, `the server did not start: ${complaints}`);
   return { url: new URL(url), stop: () => (child.kill(), exited) };
 }
 
