@@ -81,6 +81,8 @@ pub enum Command {
     Roll(Roll),
     /// Preview a Spezialtext template
     Text(Text),
+    /// Open the workbench: forms, sheets and previews in the browser
+    Serve(Serve),
     /// Run the QVS add-on on a PHost game
     #[command(subcommand)]
     Qvs(Qvs),
@@ -342,6 +344,24 @@ pub struct Text {
     /// The seed [default: a random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The project's folder
+    pub dir: Option<PathBuf>,
+    /// The port on 127.0.0.1; 0 takes a free one
+    #[arg(long, value_name = "N", default_value_t = 7420)]
+    pub port: u16,
+    /// The folder for saved worlds [default: `saves` in the project]
+    #[arg(long, value_name = "DIR")]
+    pub saves: Option<PathBuf>,
+    /// A PHost game to chart; nothing in it is written
+    #[arg(long, value_name = "DIR")]
+    pub game: Option<PathBuf>,
+    /// PHost's root directory, for the game's ship list and map
+    #[arg(long, value_name = "DIR", default_value = ".", requires = "game")]
+    pub rootdir: PathBuf,
 }
 
 #[derive(Subcommand)]

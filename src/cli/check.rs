@@ -1,9 +1,10 @@
 //! `rulekeeper check`
 
+use crate::project::Project;
 use std::path::Path;
 
 use super::arguments::Check;
-use super::console::{Console, Ending, Status};
+use super::console::{Console, Ending, Failure, Status};
 use super::disk::{find_root, is_in_a_game, loader, read_project};
 use super::game_directory::GameDirectory;
 use super::render::{BAD, GOOD, styled};
@@ -16,19 +17,7 @@ pub fn run(check: &Check, project: Option<&Path>, console: &mut Console) -> Endi
     let sources = read_project(&root, console)?;
     let project = loader().analyse(&sources);
     let suite = Suite::load(&project);
-    let mut findings = suite.check();
-    if is_in_a_game(&root) {
-        findings.extend(qvs::strays(&project));
-        let settings = GameDirectory::open(&root.join(".."))?;
-        let settings = (&settings as &dyn Disk).find(qvs::SETTINGS_FILE).map_err(Error::from)?;
-        let program = Program::of(&project).ok().filter(|_| !findings.iter().any(Diagnostic::is_error));
-        findings
-            .extend(program.zip(settings).into_iter().flat_map(|(program, bytes)| program.check_settings_file(&bytes)));
-    }
-    if sources.is_empty() {
-        let finding = Diagnostic::error("project.missing", "there is nothing to check in this folder");
-        findings.push(finding.hint("a project has `frameworks/`, `rules/` and `scenarios/`"));
-    }
+    let findings = findings(&root, &project, &suite)?;
     console.report(&findings);
 
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
@@ -50,4 +39,21 @@ pub fn run(check: &Check, project: Option<&Path>, console: &mut Console) -> Endi
     ));
     console.data(serde_json::json!({ "errors": errors, "warnings": warnings }));
     Ok(Status::fine_if(is_fine))
+}
+
+pub fn findings(root: &Path, project: &Project, suite: &Suite) -> Result<Vec<Diagnostic>, Failure> {
+    let mut findings = suite.check();
+    if is_in_a_game(root) {
+        findings.extend(qvs::strays(project));
+        let settings = GameDirectory::open(&root.join(".."))?;
+        let settings = (&settings as &dyn Disk).find(qvs::SETTINGS_FILE).map_err(Error::from)?;
+        let program = Program::of(project).ok().filter(|_| !findings.iter().any(Diagnostic::is_error));
+        findings
+            .extend(program.zip(settings).into_iter().flat_map(|(program, bytes)| program.check_settings_file(&bytes)));
+    }
+    if project.rules().sources.is_empty() {
+        let finding = Diagnostic::error("project.missing", "there is nothing to check in this folder");
+        findings.push(finding.hint("a project has `frameworks/`, `rules/` and `scenarios/`"));
+    }
+    Ok(findings)
 }

@@ -102,14 +102,18 @@ impl Console {
         }
     }
 
+    /// Prints the JSON object that has been gathered, and starts a new one.
+    pub fn flush(&mut self) {
+        if !self.is_text() {
+            let mut object = std::mem::take(&mut self.object);
+            object.entry("diagnostics").or_insert(serde_json::json!(std::mem::take(&mut self.diagnostics)));
+            self.write(io::stdout(), serde_json::to_string_pretty(&object).unwrap_or_default());
+        }
+    }
+
     pub fn finish(mut self, ending: Ending) -> Status {
         let status = ending.unwrap_or_else(|failure| self.fail(failure));
-        if !self.is_text() {
-            let diagnostics = serde_json::json!(self.diagnostics);
-            self.object.entry("diagnostics").or_insert(diagnostics);
-            let json = serde_json::to_string_pretty(&self.object).unwrap_or_default();
-            self.write(io::stdout(), json);
-        }
+        self.flush();
         let Some(error) = self.write_error else { return status };
         _ = writeln!(io::stderr(), "error: cannot write the output: {error}");
         Status::CouldNotRun

@@ -25,7 +25,7 @@ pub fn run(new: &New, project: Option<&Path>, console: &mut Console) -> Ending {
     } else {
         let mut world = World::new(&project, settings::seed(new.seed));
         let element = create_and_build(&mut world, framework, new, console)?;
-        save_new(&mut world, path).map(|()| element)?
+        save_new(&mut world, path).map(|_| element)?
     };
     console.data(serde_json::json!({ "element": element.id(), "file": path.to_string_lossy() }));
     console.line(plain(format!("Saved {} in {}", element.id(), path.display())));

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::console::{Console, Ending, Status};
-use super::{build, catalogue, check, combat, create, init, inspect, migrate, play, qvs, roll, test, text};
+use super::{build, catalogue, check, combat, create, init, inspect, migrate, play, qvs, roll, serve, test, text};
 use crate::stack::roomy_thread;
 
 /// Runs the command with these arguments, the first of which is the program's name.
@@ -56,6 +56,7 @@ fn run(arguments: &Arguments, console: &mut Console) -> Ending {
         Command::Undo { file } => play::undo(file, project, console),
         Command::Roll(roll) => roll::run(roll, console),
         Command::Text(command) => text::run(command, console),
+        Command::Serve(command) => serve::run(command, project, console),
         Command::Qvs(command) => qvs::run(command, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::console::Failure;
-use super::disk::{limits, read_past};
-use crate::qvs::Disk;
+use super::console::{Console, Failure};
+use super::disk::{limits, loader, read_past, read_sources};
+use crate::qvs::{Disk, Rules};
+use crate::source::Sources;
 
 pub struct GameDirectory {
     path: PathBuf,
@@ -82,4 +83,16 @@ impl Disk for GameDirectory {
         }
         Ok(())
     }
+}
+
+/// A game's rules, its locked directory, and the root directory.
+pub fn open_game(gamedir: &Path, rootdir: &Path,
+    console: &mut Console,
+) -> Result<(Rules, GameDirectory, GameDirectory), Failure> {
+    let (game, root) = (GameDirectory::open(gamedir)?.locked(), GameDirectory::open(rootdir)?);
+    let (project, mut unreadable) = (gamedir.join("qvs"), Vec::new());
+    let overlay = if project.is_dir() { read_sources(&project, console, &mut unreadable)? } else { Sources::new() };
+    let mut rules = Rules::load(loader(), overlay)?;
+    rules.findings.extend(unreadable);
+    Ok((rules, game, root))
 }

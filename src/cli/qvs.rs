@@ -4,21 +4,20 @@ use std::path::Path;
 
 use super::arguments::{GameDirectories, Qvs};
 use super::console::{Console, Ending, Failure, Status};
-use super::disk::{loader, read_sources};
-use super::game_directory::GameDirectory;
+
+use super::game_directory::open_game;
 use super::render::{HEADING, plain, styled};
 use super::save_file::written_beside;
 use super::{init, qvs_status};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::qvs::{self, Report, Rules, Scratch, Setup, Standing};
-use crate::source::Sources;
+use crate::qvs::{self, Report, Scratch, Setup, Standing};
 
 pub fn run(command: &Qvs, console: &mut Console) -> Ending {
     let ending = match command {
         Qvs::Run { directories, dry_run } => turn(directories, *dry_run, console),
         Qvs::Init(directories) => set_up(directories, console),
         Qvs::Status { directories, explain } => {
-            let (rules, game, root) = open(directories, console)?;
+            let (rules, game, root) = open_game(&directories.gamedir, &directories.rootdir, console)?;
             Standing::read(&rules, &game, &root)
                 .map_err(Failure::from)
                 .and_then(|standing| qvs_status::print(standing, *explain, console))
@@ -35,21 +34,8 @@ pub fn run(command: &Qvs, console: &mut Console) -> Ending {
     })
 }
 
-fn open(
-    directories: &GameDirectories,
-    console: &mut Console,
-) -> Result<(Rules, GameDirectory, GameDirectory), Failure> {
-    let (game, root) =
-        (GameDirectory::open(&directories.gamedir)?.locked(), GameDirectory::open(&directories.rootdir)?);
-    let (project, mut unreadable) = (directories.gamedir.join("qvs"), Vec::new());
-    let overlay = if project.is_dir() { read_sources(&project, console, &mut unreadable)? } else { Sources::new() };
-    let mut rules = Rules::load(loader(), overlay)?;
-    rules.findings.extend(unreadable);
-    Ok((rules, game, root))
-}
-
 fn turn(directories: &GameDirectories, dry_run: bool, console: &mut Console) -> Ending {
-    let (mut rules, mut game, root) = open(directories, console)?;
+    let (mut rules, mut game, root) = open_game(&directories.gamedir, &directories.rootdir, console)?;
     let report = if dry_run {
         qvs::run(&mut rules, &mut Scratch::over(&game), &root)
     } else {
@@ -84,7 +70,7 @@ fn print_log(report: &Report, console: &mut Console) {
 }
 
 fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {
-    let (rules, game, root) = open(directories, console)?;
+    let (rules, game, root) = open_game(&directories.gamedir, &directories.rootdir, console)?;
     let Setup { files, differing } = qvs::set_up(&rules, &game, &root)?;
     for (name, bytes) in &files {
         let path = directories.gamedir.join(name);

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::diagnostic::{Diagnostic, Error, Place};
-use crate::dice::Roll;
+use crate::dice::{Odds, Roll};
 use crate::source::FileKind;
 use crate::state::{Change, Entry, Request, as_typed};
 use crate::value::Value;
@@ -129,17 +129,21 @@ pub fn request(entry: &Entry) -> String {
     plain(format!("{}: {}{}", entry.element.id(), entry.request.name(), as_typed(values)))
 }
 
-/// An entry's request, and under it its rolls, its writes and what was said.
-pub fn entry(entry: &Entry) -> String {
+/// An entry's rolls and writes.
+pub fn happenings(entry: &Entry) -> impl Iterator<Item = String> {
     let rolls = entry.rolls.iter().map(|rolled| format!("rolled {}", roll(rolled)));
     let writes =
         entry.writes.iter().map(|write| match write.element == entry.element && write.change != Change::Delete {
             true => write.change.to_string(),
             false => format!("{} {}", write.element.id(), write.change),
         });
+    rolls.chain(writes)
+}
+
+/// An entry's request, and under it what happened and what was said.
+pub fn entry(entry: &Entry) -> String {
     let said = entry.said.iter().map(|line| format!("> {line}"));
-    rolls
-        .chain(writes)
+    happenings(entry)
         .chain(said)
         .fold(styled(HEADING, request(entry)), |text, line| format!("{text}\n  {}", plain(line)))
 }
@@ -147,4 +151,10 @@ pub fn entry(entry: &Entry) -> String {
 /// `part / whole`, also where both are too large for a float.
 pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
     ((part << 64u8) / whole).to_f64().unwrap_or(0.0) / 2f64.powi(64)
+}
+
+pub fn mean(Odds { outcomes, counts }: &Odds) -> f64 {
+    let least = counts.keys().next().copied().unwrap_or(0);
+    let above_least: BigUint = counts.iter().map(|(total, count)| count * total.abs_diff(least)).sum();
+    least as f64 + share(&above_least, outcomes)
 }

@@ -1,11 +1,10 @@
 //! `rulekeeper roll`
 
 use indexmap::IndexMap;
-use num_bigint::BigUint;
 
 use super::arguments::Roll;
 use super::console::{Console, Ending, Status};
-use super::render::{self, share};
+use super::render::{self, mean, share};
 use super::settings;
 use crate::dice::{Dice, Odds};
 use crate::random::{Purpose, Random};
@@ -26,10 +25,8 @@ pub fn run(roll: &Roll, console: &mut Console) -> Ending {
     Ok(Status::Fine)
 }
 
-fn print_odds(Odds { outcomes, counts }: &Odds, console: &mut Console) {
-    let least = counts.keys().next().copied().unwrap_or(0);
-    let above_least: BigUint = counts.iter().map(|(total, count)| count * total.abs_diff(least)).sum();
-    let mean = least as f64 + share(&above_least, outcomes);
+fn print_odds(odds @ Odds { outcomes, counts }: &Odds, console: &mut Console) {
+    let mean = mean(odds);
     let exact: IndexMap<String, String> =
         counts.iter().map(|(total, count)| (total.to_string(), count.to_string())).collect();
     console.data(serde_json::json!({ "denominator": outcomes.to_string(), "counts": exact, "mean": mean }));

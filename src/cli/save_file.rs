@@ -11,7 +11,7 @@ use super::arguments::Saved;
 use super::console::{Console, Ending, Failure, Status};
 use super::disk::{load_project, read_past};
 use super::render;
-use crate::diagnostic::Diagnostic;
+
 use crate::project::Project;
 use crate::value::Element;
 use crate::world::World;
@@ -35,7 +35,8 @@ impl LockedFile {
         read().map_err(|error: io::Error| Failure::io("read", path, error))
     }
 
-    pub fn replace(&self, world: &mut World) -> Result<(), Failure> {
+    /// Gives the new contents.
+    pub fn replace(&self, world: &mut World) -> Result<String, Failure> {
         let text = world.save_with_sheets()?;
         let replace = || {
             let permissions = self.lock.as_file().metadata()?.permissions();
@@ -46,7 +47,8 @@ impl LockedFile {
             file.as_file().set_permissions(permissions)?;
             Ok(file.persist(&self.path)?)
         };
-        replace().map(drop).map_err(|error| Failure::io("write", &self.path, error))
+        replace().map_err(|error| Failure::io("write", &self.path, error))?;
+        Ok(text)
     }
 }
 
@@ -74,19 +76,12 @@ impl SaveFile {
     ) -> Result<(Project, Self, Element), Failure> {
         let project = load_project(project, &saved.file, console)?;
         let file = Self::open(&project, &saved.file, console)?;
-        let first = || {
-            file.world
-                .elements()
-                .next()
-                .cloned()
-                .ok_or_else(|| Diagnostic::error("reference.element", "the world has no element"))
-        };
-        let element = saved.element.as_ref().map_or_else(first, |id| file.world.element_named(id))?;
+        let element = file.world.named_or_first(saved.element.as_deref())?;
         Ok((project, file, element))
     }
 
     pub fn save(&mut self) -> Result<(), Failure> {
-        self.file.replace(&mut self.world)
+        self.file.replace(&mut self.world).map(drop)
     }
 
     /// Takes back a request that wrote nothing, which would only be something to undo in vain.
@@ -111,11 +106,12 @@ impl SaveFile {
     }
 }
 
-/// Saves a world under a name that no file has yet.
-pub fn save_new(world: &mut World, path: &Path) -> Result<(), Failure> {
+/// Saves a world under a name that no file has yet, and gives the contents.
+pub fn save_new(world: &mut World, path: &Path) -> Result<String, Failure> {
     let text = world.save_with_sheets()?;
     let create = || Ok(written_beside(path, text.as_bytes())?.persist_noclobber(path)?);
-    create().map(drop).map_err(|error: io::Error| Failure::io("create", path, error))
+    create().map_err(|error: io::Error| Failure::io("create", path, error))?;
+    Ok(text)
 }
 
 fn lock(path: &Path) -> io::Result<Handle> {

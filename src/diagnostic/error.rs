@@ -69,6 +69,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_hint(self, hint: impl AsRef<str>) -> Self {
+        Self { diagnostics: self.diagnostics.into_iter().map(|finding| finding.hint(&hint)).collect(), ..self }
+    }
+
     /// Says where the error arose if nothing has yet.
     pub(crate) fn or_at(mut self, place: &Place) -> Self {
         for finding in &mut self.diagnostics {

@@ -46,6 +46,10 @@ fn fair_die(random: &mut Random, sides: i64) -> i64 {
 }
 
 impl Dice {
+    pub fn notation(&self) -> &str {
+        &self.notation
+    }
+
     /// The number of dice that a roll throws.
     pub fn count(&self) -> i64 {
         self.groups.iter().map(|(_, group)| group.count).sum()

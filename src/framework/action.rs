@@ -10,8 +10,7 @@ use crate::json::Spot;
 #[derive(Default, Deserialize)]
 pub struct Action {
     pub label: Option<String>,
-    #[serde(rename = "description")]
-    _description: Option<String>,
+    pub description: Option<String>,
     #[serde(default)]
     pub parameters: IndexMap<String, Input>,
     #[serde(default)]

@@ -34,8 +34,7 @@ pub struct Framework {
     pub id: String,
     pub name: String,
     pub element_type: String,
-    #[serde(rename = "description")]
-    _description: Option<String>,
+    pub description: Option<String>,
     version: Option<u64>,
     #[serde(default)]
     pub migrations: IndexMap<String, Migration>,
@@ -65,6 +64,9 @@ pub struct Framework {
     choices: IndexMap<String, ContentChoice>,
     pub levels: Option<Levels>,
     pub combat: Option<Combat>,
+    /// Functions that must give `true` for every element at all times. Scenarios and `explore` check them.
+    #[serde(default)]
+    pub invariants: Vec<String>,
     #[serde(default)]
     pub actions: IndexMap<String, Action>,
     #[serde(default)]

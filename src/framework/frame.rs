@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Findings;
 use crate::json::{self, Spot};
@@ -20,7 +20,7 @@ pub struct Frame {
     pub default: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct LayoutNode {
     #[serde(rename = "type")]
     pub node_type: String,

@@ -132,6 +132,11 @@ impl<'a> Method<'a> {
         if let Self::StandardArray(array) = self { &array.values } else { &[] }
     }
 
+    /// What each value costs, for `pointBuy`.
+    pub fn costs(self) -> Option<&'a IndexMap<String, i64>> {
+        if let Self::PointBuy(point_buy) = self { Some(&point_buy.costs) } else { None }
+    }
+
     /// The points there are and their key, for the two methods that have points.
     pub fn budget(self) -> Option<(&'static str, &'a Amount)> {
         match self {

@@ -40,6 +40,7 @@ pub use input::{Input, InputType, accept_all, problem_at};
 pub use levels::{LEVEL, LEVELS, Levels};
 pub use list::{List, ListKind, OWNER};
 pub use load::{LoadedFrameworks, load};
+pub use method::Method;
 pub use migration::Migration;
 pub use modifier::{Modifier, Stack, Stacked, UNTYPED};
 pub use pool::Pool;

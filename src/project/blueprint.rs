@@ -19,7 +19,12 @@ pub fn build(
 ) -> Blueprint {
     let functions = |role| with_role(scripts, &own, role);
     let mut shape = declared_shape(framework, &own, scripts, findings);
-    let ledgers = add_ledgers(&mut shape, framework, functions(Role::Ledger), scripts, findings);
+    let deriving = functions(Role::Ledger).filter(|(_, function)| !framework.invariants.contains(&function.name));
+    let ledgers = add_ledgers(&mut shape, framework, deriving, scripts, findings);
+    let candidates: Vec<_> = functions(Role::Ledger).chain(functions(Role::Helper)).collect();
+    let invariants = (0..framework.invariants.len()).map(|position| find_invariant(framework, position, &candidates));
+    let invariants =
+        invariants.filter(|found| is_read || found.is_ok()).filter_map(|found| findings.keep(found)).collect();
     let constructor = functions(Role::Constructor).next().map(|(rule, _)| rule);
     let actions = functions(Role::Action)
         .filter_map(|(rule, function)| Some((framework.action_of(&function.name)?.0.clone(), rule)));
@@ -60,7 +65,21 @@ pub fn build(
     }
     let is_open =
         own.iter().any(|&script| scripts.outline(script).constructor_is_open) || !is_read || framework.lacks_names;
-    Blueprint { shape: Arc::new(shape), is_open, scripts: own, is_read, constructor, actions, ledgers }
+    Blueprint { shape: Arc::new(shape), is_open, scripts: own, is_read, constructor, actions, invariants, ledgers }
+}
+
+fn find_invariant(
+    framework: &Framework,
+    position: usize,
+    candidates: &[(Rule, &Definition)],
+) -> Result<Rule, Diagnostic> {
+    let name = &framework.invariants[position];
+    let found = candidates.iter().find(|(_, function)| function.name == *name && function.parameters.len() == 1);
+    found.map(|(rule, _)| *rule).ok_or_else(|| {
+        let message = format!("no script of `{}` has `fn {name}(self)`", framework.id);
+        let finding = framework.spot.key("invariants").index(position).error("reference.function", message);
+        finding.suggest(name, candidates.iter().map(|(_, function)| &function.name))
+    })
 }
 
 fn declared_shape(framework: &Framework, own: &[usize], scripts: &Scripts, findings: &mut Findings) -> Shape {

@@ -26,7 +26,7 @@ mod turn;
 
 pub use demo::demo;
 pub use disk::{Disk, Scratch};
-pub use overlay::{Rules, over_built_in, uses_qvs};
+pub use overlay::{Rules, over_built_in, owns, uses_qvs};
 pub use primitives::PRIMITIVES;
 pub use program::Program;
 pub use report::{EventKind, Report};

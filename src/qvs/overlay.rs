@@ -1,5 +1,6 @@
 //! A host's project over the built-in rules. A broken file is left out, and the game goes on.
 
+use crate::framework::Framework;
 use std::collections::BTreeSet;
 
 use super::program::{Program, is_rule, stand_in_path};
@@ -11,6 +12,11 @@ use crate::source::{FileKind, Sources};
 /// Whether a project has files in a `qvs` set, and so lies over the built-in rules.
 pub fn uses_qvs(sources: &Sources) -> bool {
     sources.iter().any(|(path, _)| path.split('/').nth(1) == Some("qvs"))
+}
+
+/// Whether a framework's elements come from a game.
+pub fn owns(framework: &Framework) -> bool {
+    framework.spot.place().is_some_and(|place| place.file().starts_with("frameworks/qvs/"))
 }
 
 fn built_in() -> Sources {

@@ -26,7 +26,7 @@ pub struct Machine<'a> {
     pub(super) evaluating: Vec<Evaluation>,
     /// The origin of the element whose constructor is running.
     pub(super) constructing: Option<Origin>,
-    /// Whether a function is running that judges a step.
+    /// Whether a function is running that judges a step or an invariant.
     pub(super) is_judging: bool,
     /// How many actions are running within the outermost.
     pub(super) nested_actions: usize,
@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
     /// Fails in a ledger function or a constructor, which give the same result whenever they run.
     pub(super) fn require_action(&self, deed: &str) -> Result<()> {
         let place = match (self.evaluating.is_empty(), self.constructing) {
-            (true, None) if self.is_judging => "a function that checks a level",
+            (true, None) if self.is_judging => "an invariant or a level's check",
             (true, None) => return Ok(()),
             (true, Some(_)) => "a constructor",
             (false, _) => "a ledger function",

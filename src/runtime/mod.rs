@@ -8,6 +8,7 @@ mod cache;
 mod combat;
 mod extension;
 mod holdings;
+mod invariant;
 mod levels;
 mod lifecycle;
 mod list;

@@ -39,6 +39,7 @@ pub struct Blueprint {
     pub is_read: bool,
     pub constructor: Option<Rule>,
     pub actions: HashMap<String, Rule>,
+    pub invariants: Vec<Rule>,
     /// What derives each `FieldKind::Derived`.
     pub ledgers: Vec<Ledger>,
 }

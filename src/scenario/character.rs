@@ -31,6 +31,9 @@ pub struct CharacterCase {
     #[serde(default)]
     others: IndexMap<String, Other>,
     saved_version: Option<u64>,
+    /// Whether every field of every element must be readable, after the creation and after each step.
+    #[serde(default)]
+    read_every_field: bool,
     expected_error: Option<String>,
     expected_refusal: Option<String>,
     #[serde(default)]
@@ -45,10 +48,13 @@ pub struct CharacterCase {
 
 /// A further element of the scenario's world.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Other {
     framework: String,
     #[serde(default)]
     parameters: Values,
+    #[serde(default)]
+    pool_rolls: PoolRolls,
 }
 
 impl CharacterCase {
@@ -77,11 +83,18 @@ impl CharacterCase {
     }
 
     fn add_others(&self, world: &mut World, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        for (id, Other { framework, parameters }) in &self.others {
-            let created = world.create_named(framework, id.clone(), parameters.clone(), PoolRolls::new());
+        for (id, Other { framework, parameters, pool_rolls }) in &self.others {
+            let created = world.create_named(framework, id.clone(), parameters.clone(), pool_rolls.clone());
             attempt(created, None, &spot.key("others").key(id), "parameters")?;
         }
         Ok(())
+    }
+
+    /// `spot` is what led to this state.
+    fn check_soundness(&self, world: &mut World, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
+        let elements = self.read_every_field.then(|| world.elements().cloned().collect::<Vec<_>>());
+        let read = elements.map_or(Ok(()), |elements| world.read_every_field(&elements));
+        read.and_then(|()| world.check_invariants()).map_err(|error| in_scenario(error, spot))
     }
 
     fn expects_fields(&self) -> bool {
@@ -105,6 +118,7 @@ impl Case for CharacterCase {
     fn expects_something(&self) -> bool {
         self.expected_refusal.is_some()
             || self.expected_error.is_some()
+            || self.read_every_field
             || self.expects_fields()
             || self.actions.iter().any(Step::expects_something)
     }
@@ -156,7 +170,7 @@ impl Case for CharacterCase {
             let spot = spot.key("others").key(id);
             match rules.framework(&other.framework) {
                 Ok((_, framework)) => findings.extend(
-                    accept_inputs(framework, &other.parameters, &PoolRolls::new()).problems_at(&spot.key("parameters")),
+                    accept_inputs(framework, &other.parameters, &other.pool_rolls).problems_at(&spot.key("parameters")),
                 ),
                 Err(finding) => findings.push(spot.key("framework").mark(finding)),
             }
@@ -184,12 +198,14 @@ impl Case for CharacterCase {
         let begun = self.begin(project, self.seed.unwrap_or(seed), spot);
         let Some((world, element)) = &mut during("at creation", begun)? else { return Ok(()) };
         during("at creation", self.add_others(world, spot))?;
+        during("at creation", self.check_soundness(world, &spot.key("parameters")))?;
         during(
             "at creation",
             unless_any(check_values(world, element, &self.expected_values, &spot.key("expectedValues"))),
         )?;
         for (index, step) in self.actions.iter().enumerate() {
-            let result = step.run(world, element, &spot.key("actions").index(index));
+            let spot = spot.key("actions").index(index);
+            let result = step.run(world, element, &spot).and_then(|()| self.check_soundness(world, &spot));
             during(&format!("step {} ({})", index + 1, step.name()), result)?;
         }
         let mut failures = check_values(world, element, &self.expected_lists, &spot.key("expectedLists"));

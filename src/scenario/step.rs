@@ -32,6 +32,8 @@ pub struct Step {
     set_row: Option<String>,
     remove_row: Option<String>,
     #[serde(default)]
+    start_combat: bool,
+    #[serde(default)]
     parameters: Values,
     #[serde(default)]
     choose: Values,
@@ -77,12 +79,18 @@ impl Step {
             ("addRow", self.add_row.is_some()),
             ("setRow", self.set_row.is_some()),
             ("removeRow", self.remove_row.is_some()),
+            ("startCombat", self.start_combat),
         ];
         given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
     }
 
     pub fn name(&self) -> &str {
         self.action.as_deref().or(self.requests().next()).unwrap_or("check")
+    }
+
+    /// Whether it is what a player can ask for, who neither expects nor chooses the dice.
+    pub fn is_plain_request(&self) -> bool {
+        !self.expects_something() && self.rolls.is_none() && self.times.is_none()
     }
 
     fn expects_of_request(&self) -> bool {
@@ -101,7 +109,7 @@ impl Step {
         let misplaced = [
             ("parameters", !self.parameters.is_empty(), &["action", "addRow", "setRow"][..]),
             ("choose", !self.choose.is_empty(), &["action"]),
-            ("rolls", self.rolls.is_some(), &["action", "levelUp", "rebuild"]),
+            ("rolls", self.rolls.is_some(), &["action", "levelUp", "rebuild", "startCombat"]),
         ];
         let misplaced = misplaced.into_iter().find(|(_, is_given, requests)| *is_given && !requests.contains(&request));
         let is_unclear = |rebuild: &Rebuild| {
@@ -205,7 +213,7 @@ impl Step {
             .fold(plan, |plan, (slot, picks)| plan.pick(slot, picks.one_or_many().iter().cloned()))
     }
 
-    fn ask(&self, world: &mut World, element: &Element) -> Result<()> {
+    pub fn ask(&self, world: &mut World, element: &Element) -> Result<()> {
         let row = |world: &mut World, id: &str| world.machine().row_named(element, id);
         if let Some(action) = &self.action {
             world.act_with_faces(element, action, &self.arguments(), self.rolls.clone()).map(drop)
@@ -217,6 +225,14 @@ impl Step {
             row(world, id).and_then(|row| world.edit(&row, borrowed(&self.parameters))).map(drop)
         } else if let Some(id) = &self.remove_row {
             row(world, id).and_then(|row| world.remove_row(&row).map(drop))
+        } else if self.start_combat {
+            let nobody = || {
+                Error::refused(vec![Diagnostic::error(
+                    "NO_SUCH_ROLE",
+                    "no element has an action for the combat role `start`",
+                )])
+            };
+            world.start_combat_with_faces(self.rolls.clone())?.map(drop).ok_or_else(nobody)
         } else {
             world.build_with_faces(element, &self.plan(), self.rolls.clone()).map(drop)
         }

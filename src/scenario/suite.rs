@@ -176,6 +176,10 @@ impl Suite {
         finding.suggest(filter, self.scenarios.iter().map(|scenario| &scenario.id))
     }
 
+    pub(crate) fn has(&self, id: &str) -> bool {
+        self.scenarios.iter().any(|scenario| scenario.id == id)
+    }
+
     /// The number of scenarios.
     #[cfg(feature = "cli")]
     pub(crate) fn len(&self) -> usize {

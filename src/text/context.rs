@@ -5,7 +5,8 @@ use super::lint::Supply;
 use crate::value::{Value, Values};
 
 /// Each has the placeholders of those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Context {
     /// The dispatch centre, the player and the clock

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::play::World;
+use super::play::{Faces, World};
 use crate::diagnostic::Result;
 use crate::state::Entry;
 use crate::value::{Element, Value, Values};
@@ -54,12 +54,16 @@ impl World {
 
     /// Runs the action that has the role `start` for every combatant that has one, as one entry of the journal.
     pub fn start_combat(&mut self) -> Result<Option<&Entry>> {
+        self.start_combat_with_faces(None)
+    }
+
+    pub(crate) fn start_combat_with_faces(&mut self, faces: Faces) -> Result<Option<&Entry>> {
         let machine = self.machine();
         let starts =
             |element: Element| Some((machine.role_action(&element, "start", 0, None).ok()?.0.to_owned(), element));
         let starters: Vec<_> = machine.combatants().into_iter().filter_map(starts).collect();
         let Some((_, first)) = starters.first() else { return Ok(None) };
-        let entry = self.perform(first, "combat.start", None, |machine| {
+        let entry = self.perform(first, "combat.start", faces, |machine| {
             starters
                 .iter()
                 .try_for_each(|(action, element)| machine.run_action(element, action, &Values::new()).map(drop))?;

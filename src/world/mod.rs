@@ -13,6 +13,7 @@ mod save;
 mod save_format;
 mod saved_value;
 mod sheet;
+mod soundness;
 
 pub use build::{Plan, Slot};
 pub use combat::Combatant;

@@ -22,13 +22,13 @@ pub type Faces = Option<Vec<i64>>;
 /// fills the cache of derived fields.
 #[derive(Clone)]
 pub struct World {
-    pub(super) project: Project,
-    pub(super) seed: u64,
+    pub(crate) project: Project,
+    pub(crate) seed: u64,
     pub(crate) store: Store,
     pub(crate) extension: Option<Arc<dyn Extension>>,
     cache: Cache,
     /// The elements that were added from outside, as they began.
-    pub(super) births: Vec<Birth>,
+    pub(crate) births: Vec<Birth>,
     pub(super) journal: Vec<Entry>,
     /// By framework: the rolls for the next element.
     pending_rolls: BTreeMap<String, PoolRolls>,
@@ -131,6 +131,16 @@ impl World {
             Diagnostic::error("reference.element", format!("the world has no element `{id}`"))
                 .suggest(id, self.elements().map(Element::id))
         })
+    }
+
+    pub(crate) fn named_or_first(&self, id: Option<&str>) -> Result<Element, Diagnostic> {
+        let first = || {
+            self.elements()
+                .next()
+                .cloned()
+                .ok_or_else(|| Diagnostic::error("reference.element", "the world has no element"))
+        };
+        id.map_or_else(first, |id| self.element_named(id))
     }
 
     /// The living element or the preset with this id.
