@@ -11,12 +11,19 @@ import { prose } from "../parts/diagnostics.js";
 /** @typedef {{id: string, label: string, hint?: View, problems?: string[]}} Labelling */
 
 /**
+ * An id with a space would be read as two.
+ * @param {string} id
+ */
+export function controlId(id) {
+  return encodeURIComponent(id);
+}
+
+/**
  * @param {Labelling} labelling
  * @param {(properties: Properties) => View} control
  */
 export function labelled({ id, label, hint, problems = [] }, control) {
-  // An id with a space would be read as two.
-  const safeId = encodeURIComponent(id);
+  const safeId = controlId(id);
   return h("div.control", { key: id },
     h("label", { for: safeId }, label),
     control({ id: safeId, "aria-describedby": `${safeId}-about`, "aria-invalid": problems.length > 0 || null }),

@@ -28,11 +28,20 @@ import { Why } from "../sheet/why.js";
  */
 export function sheetPage(query) {
   const why = new Why(query.get("world") ?? "");
-  const session = new Session(query.get("world") ?? "", query.get("element"), () => why.refresh());
+  const session = new Session(query.get("world") ?? "", query.get("element"), afterChange);
   const search = { text: "" };
   /** A frame's id; the empty text for the default layout; or none, for the framework's own choice. */
   let chosenFrame = query.get("frame");
   let showsEmpty = false;
+
+  function afterChange() {
+    const shown = session.world.value?.sheet?.id ?? null;
+    if (session.element === null || session.element === shown) return why.refresh();
+    // An undo has taken away the element that its entry had made.
+    session.element = shown;
+    amendAddress({ element: shown });
+    return why.close();
+  }
 
   /** @param {Context} context */
   function frameOf({ framework: { frames } }) {

@@ -5,7 +5,7 @@ import { project } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
 import { percent } from "../core/words.js";
-import { labelled, selectControl, textControl } from "../forms/controls.js";
+import { controlId, labelled, selectControl, textControl } from "../forms/controls.js";
 import { diagnosticView } from "../parts/diagnostics.js";
 import { marked } from "../parts/marks.js";
 import { tellFailure } from "../parts/notice.js";
@@ -26,6 +26,9 @@ const desk = {
   context: "general",
   /** @type {Map<string, string>} */
   values: new Map(),
+  /** @type {Set<string>} The values that were added by name. */
+  added: new Set(),
+  newName: "",
 };
 
 const preview = new Remote(async () => {
@@ -105,8 +108,8 @@ function valuesCard() {
   const lacking = (preview.value?.diagnostics ?? [])
     .filter(({ code }) => code === "unknown-placeholder")
     .flatMap(({ excerpt }) => /[^\s{},]+/.exec(`${excerpt?.marked ?? ""}${excerpt?.after ?? ""}`)?.[0] ?? []);
-  const names = [...new Set([...Object.keys(known), ...desk.values.keys(), ...lacking])].sort();
-  const mentioned = new Set([...desk.text.matchAll(/\{\s*([^\s{},]+)/g)].map((match) => match[1]));
+  const names = [...new Set([...Object.keys(known), ...desk.values.keys(), ...desk.added, ...lacking])].sort();
+  const mentioned = new Set([...desk.added, ...[...desk.text.matchAll(/\{\s*([^\s{},]+)/g)].map((match) => match[1])]);
   const [used, unused] = [names.filter((name) => mentioned.has(name)), names.filter((name) => !mentioned.has(name))];
   /** @param {string} name */
   const control = (name) => textControl({ id: `value-${name}`, label: name }, desk.values.get(name) ?? "",
@@ -116,7 +119,17 @@ function valuesCard() {
     used.length > 0 ? h("div.controls.values", {}, used.map(control)) : empty("The text asks for no value."),
     unused.length > 0 && h("details.more", {},
       h("summary", {}, `${unused.length} more that the text does not name`),
-      h("div.controls.values", {}, unused.map(control))));
+      h("div.controls.values", {}, unused.map(control))),
+    h("form.inline-form", { onSubmit: addValue },
+      textControl({ id: "new-value", label: "Another value’s name" }, desk.newName, (name) => (desk.newName = name)),
+      h("button", {}, "Add")));
+}
+
+function addValue() {
+  const name = desk.newName.trim();
+  if (!name) return;
+  update({ added: desk.added.add(name), newName: "" });
+  document.getElementById(controlId(`value-${name}`))?.focus();
 }
 
 function outputsCard() {

@@ -67,9 +67,7 @@ export function undoButton(session) {
   const entry = seen?.journal.at(-1);
   const title = seen && entry && entryTitle(entry, seen);
   const undo = () => changeNow(session, async (version) => {
-    const world = await session.change("undo", session.element ? { element: session.element } : {}, version);
-    // The element on show may be the one that the undone entry made.
-    session.element &&= world.sheet?.id ?? null;
+    await session.change("undo", session.element ? { element: session.element } : {}, version);
     return `Undone: ${title}`;
   });
   return button("Undo", undo, { "aria-disabled": !entry, title });

@@ -1,11 +1,13 @@
 // Slots: those that are still open, and changing those that are filled.
 
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/redraw.js";
+import { Remote } from "../core/remote.js";
 import { humanize } from "../core/words.js";
 import { selectControl } from "../forms/controls.js";
 import { changeAfterAsking } from "../parts/changes.js";
-import { button } from "../parts/page.js";
+import { button, loadState } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
 
 /** @import { Slot } from "../types.js" */
@@ -50,9 +52,12 @@ export function slotLine(context, slot) {
  */
 function askForPicks(context, slot) {
   const picks = [...slot.picks.map(({ id }) => id), ...Array.from({ length: Math.min(slot.lacking, MOST_PICKS_AT_ONCE) }, () => "")];
+  // The sheet lists only what a slot can still take, which for a filled one is nothing.
+  const anew = new Remote(() => api.options(context.session.name, { element: context.sheet.id, slot: slot.path }));
+  if (slot.picks.length > 0) void anew.load();
   const body = () => {
     const now = latestSheet(context).slots.find(({ path }) => path === slot.path) ?? slot;
-    const options = new Map([...slot.picks, ...now.picks, ...now.options].map((option) => [option.id, option]));
+    const options = new Map([...slot.picks, ...now.picks, ...now.options, ...(anew.value?.options ?? [])].map((option) => [option.id, option]));
     const sorted = [...options.values()].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     return [
       originOf(slot) && h("p.note", {}, `From ${originOf(slot)}`),
@@ -62,6 +67,7 @@ function askForPicks(context, slot) {
           picks[index] = id;
           redraw();
         })),
+      anew.failure && loadState(anew),
     ];
   };
   changeAfterAsking(context.session, { title: labelOf(slot), confirm: "Pick", body },

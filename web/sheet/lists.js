@@ -16,7 +16,7 @@ export function listView(context, node) {
   const list = framework.lists.find(({ key }) => key === node.key);
   if (!list) return null;
   const label = node.label ?? list.label ?? humanize(list.key);
-  if (list.kind === "rows") return rowList(context, list, label, node.columns ?? null);
+  if (list.kind === "rows") return rowList(context, list, label, node.columns?.length ? node.columns : null);
 
   const entries = sheet.lists[list.key];
   // A big game derives many lists, and most are empty for any one character.
