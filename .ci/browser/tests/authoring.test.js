@@ -16,6 +16,12 @@ test("a text is previewed with its odds, its values and its errors in place", as
   await sees(outputs.getByRole("listitem").filter({ hasText: "Ja, Mira." }), "2/3");
   await sees(outputs.getByRole("listitem").filter({ hasText: "Nein, Mira." }), "1/3");
 
+  await editor.fill("Guten {tageszeit}.");
+  await control(page, "Another value’s name").fill("tageszeit");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("Appetit");
+  await sees(outputs, "Guten Appetit.");
+
   await editor.fill("Gut.\n 🚑 (Ja|Nein");
   await sees(page, "unclosed-paren");
   assert.match(await page.locator(".editor mark").textContent(), /^\(/);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ANSA, button, card, control, heading, ILSE, sees, unfold, workbench } from "./workbench.js";
+import { ANSA, button, card, control, heading, ILSE, sees, workbench } from "./workbench.js";
 
 const valuesOf = (page, labels) => Promise.all(labels.map((label) => control(page, label).inputValue()));
 
@@ -69,7 +69,6 @@ test("a name with markup in it stays text", async (t) => {
   await control(page, "Name").fill(name);
   await button(page, "Create").click();
   await heading(page, name).waitFor();
-  await unfold(page, "More actions");
   await button(page, "Brace for the next blow").click();
   await card(page, "History").locator("li").waitFor();
   await button(page, "Brace for the next blow").click();

@@ -7,9 +7,7 @@ const HAULER = { name: "Tove", method: "manual", brawn: 60, stamina: 60, agility
 async function keeperSheet(t) {
   const bench = await workbench(t, "keeper");
   await bench.create("Coast", "keeper", ANSA);
-  const page = await bench.open("sheet?world=Coast");
-  await unfold(page, "More actions");
-  return { ...bench, page };
+  return { ...bench, page: await bench.open("sheet?world=Coast") };
 }
 
 test("a second ring is refused, with the code and the reason", async (t) => {
@@ -30,7 +28,6 @@ test("a second ring is refused, with the code and the reason", async (t) => {
 test("an explanation marks what is suppressed, follows changes, and leads to the rule", async (t) => {
   const { page } = await keeperSheet(t);
   await ask(page, "Put on a charm", { Charm: "Pearl Ring" });
-  await unfold(page, "More fields");
   await button(page, "Sight 4").click();
   const why = page.getByRole("complementary", { name: "Why Sight" });
   await sees(why, "Pearl Ring");
@@ -38,6 +35,28 @@ test("an explanation marks what is suppressed, follows changes, and leads to the
   await sees(why.locator(".is-set-aside"), "suppressed by Storm Lantern");
   await why.getByRole("link", { name: "keeper.rhai" }).first().click();
   await sees(page.locator(".is-target"), "fn sight(self)");
+});
+
+test("what the frame leaves out is within reach, and so is what an action makes", async (t) => {
+  const { page } = await keeperSheet(t);
+  await unfold(page, "More fields");
+  await button(page, "Spare points 4").waitFor();
+  await unfold(page, "More actions");
+  await ask(page, "Carve a charm", { Name: "Driftwood" });
+  await page.getByRole("group", { name: "Worn" }).getByRole("link", { name: "Driftwood" }).click();
+  await heading(page, "Driftwood").waitFor();
+  await control(page, "Frame").selectOption({ label: "Everything" });
+  await button(page, "Slot Trinket").waitFor();
+  await button(page, "Undo").click();
+  await heading(page, "Ansa").waitFor();
+});
+
+test("a rule that fails spoils only its own field", async (t) => {
+  const { page, replaceIn } = await keeperSheet(t);
+  replaceIn("rules/keeper/keeper.rhai", "BASE_GUARD + traits", "BASE_GUARD / self.lore + traits");
+  await button(page, "Guard error").waitFor();
+  await sees(page.locator(".excerpt"), "BASE_GUARD / self.lore");
+  await button(page, "Might 3").waitFor();
 });
 
 test("an SRD character picks, levels, is rebuilt and is cut back", async (t) => {
@@ -91,7 +110,6 @@ test("rows are added, explained, changed within their pool, and removed", async 
 test("two tabs never overwrite each other", async (t) => {
   const { page: first, open } = await keeperSheet(t);
   const second = await open("sheet?world=Coast");
-  await unfold(second, "More actions");
   await button(second, "Take a blow").click();
   await ask(first, "Take a blow", { Amount: "2" });
 
@@ -175,7 +193,6 @@ test("the keyboard alone creates, acts and asks why", async (t) => {
   await keyboard.press("Escape");
   assert(await isFocused(button(page, "Might 2")));
 
-  await enter(card(page, "More actions").locator("summary"));
   await enter(button(page, "Take a blow"));
   await keyboard.press("Escape");
   await page.getByRole("dialog").waitFor({ state: "hidden" });
