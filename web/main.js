@@ -25,19 +25,21 @@ import { shellView } from "./shell.js";
 /** @import { Page } from "./core/routes.js" */
 
 /** @type {Map<string, (query: URLSearchParams) => Page>} */
-const PAGES = new Map(Object.entries({
-  "": homePage,
-  new: createPage,
-  edit: editPage,
-  sheet: sheetPage,
-  encounter: encounterPage,
-  text: textPage,
-  odds: oddsPage,
-  scenarios: scenariosPage,
-  problems: problemsPage,
-  source: sourcePage,
-  game: gamePage,
-}));
+const PAGES = new Map(
+  Object.entries({
+    "": homePage,
+    new: createPage,
+    edit: editPage,
+    sheet: sheetPage,
+    encounter: encounterPage,
+    text: textPage,
+    odds: oddsPage,
+    scenarios: scenariosPage,
+    problems: problemsPage,
+    source: sourcePage,
+    game: gamePage,
+  }),
+);
 
 /** @returns {Page} */
 function missingPage() {
@@ -54,11 +56,13 @@ function visit() {
 
 let current = visit();
 
-drawWith(() => keepingFocus(() => {
-  patch(mount("shell"), shellView(current.name, visits, current.page.view()));
-  drawDialog();
-  document.title = `${current.page.title()} · Rulekeeper`;
-}));
+drawWith(() =>
+  keepingFocus(() => {
+    patch(mount("shell"), shellView(current.name, visits, current.page.view()));
+    drawDialog();
+    document.title = `${current.page.title()} · Rulekeeper`;
+  }),
+);
 
 window.addEventListener("hashchange", () => {
   current = visit();

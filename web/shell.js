@@ -24,12 +24,30 @@ const MOST_ERRORS_SHOWN = 3;
 export function shellView(page, visit, content) {
   return [
     button("Skip to the page", () => focusOn("main"), { class: "skip" }),
-    h("header.top", {}, h("div.top-inner", {},
-      h("a.brand", { href: href("") }, h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }), "Rulekeeper"),
-      navigation(page),
-      h("span.project-name", {}, project.value?.name))),
-    h("div.gone", { role: "alert" }, server.isGone && h("p", {},
-      h("strong", {}, "The server is gone. "), "Start ", h("code", {}, "rulekeeper serve"), " again, and this page goes on by itself.")),
+    h(
+      "header.top",
+      {},
+      h(
+        "div.top-inner",
+        {},
+        h("a.brand", { href: href("") }, h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }), "Rulekeeper"),
+        navigation(page),
+        h("span.project-name", {}, project.value?.name),
+      ),
+    ),
+    h(
+      "div.gone",
+      { role: "alert" },
+      server.isGone &&
+        h(
+          "p",
+          {},
+          h("strong", {}, "The server is gone. "),
+          "Start ",
+          h("code", {}, "rulekeeper serve"),
+          " again, and this page goes on by itself.",
+        ),
+    ),
     h("div.broken", { role: "alert" }, isBroken() && !ERROR_PAGES.includes(page) && brokenProject()),
     h("main", { key: visit, tabindex: -1 }, project.value ? content : loadState(project)),
     noticeView(),
@@ -42,20 +60,27 @@ function navigation(page) {
   const tone = diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";
   const current = PLAY_PAGES.includes(page) ? "" : page;
   /** @type {(target: string, ...label: View[]) => View} */
-  const link = (target, ...label) => h("a", { href: href(target), "aria-current": target === current ? "page" : null }, label);
-  return h("nav", { "aria-label": "Main" },
+  const link = (target, ...label) =>
+    h("a", { href: href(target), "aria-current": target === current ? "page" : null }, label);
+  return h(
+    "nav",
+    { "aria-label": "Main" },
     link("", "Play"),
     link("text", "Text"),
     link("odds", "Odds"),
     link("scenarios", "Scenarios"),
     project.value?.hasGame && link("game", "Game"),
-    link("problems", "Problems", diagnostics.length > 0 && [" ", h("span.tag", { class: tone }, diagnostics.length)]));
+    link("problems", "Problems", diagnostics.length > 0 && [" ", h("span.tag", { class: tone }, diagnostics.length)]),
+  );
 }
 
 function brokenProject() {
   const errors = project.value?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
-  return h("section.stack", {},
+  return h(
+    "section.stack",
+    {},
     h("p", {}, h("strong", {}, "The project does not load. "), "Mend the file and save it, and this page goes on."),
     diagnosticList(errors.slice(0, MOST_ERRORS_SHOWN)),
-    errors.length > MOST_ERRORS_SHOWN && h("a", { href: href("problems") }, `All ${errors.length} errors`));
+    errors.length > MOST_ERRORS_SHOWN && h("a", { href: href("problems") }, `All ${errors.length} errors`),
+  );
 }

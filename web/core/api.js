@@ -33,7 +33,9 @@ async function request(route, options) {
  * @returns {Promise<Answer>}
  */
 function get(route, query = {}) {
-  const pairs = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : `${name}=${encodeURIComponent(value)}`));
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    value == null ? [] : `${name}=${encodeURIComponent(value)}`,
+  );
   return request(pairs.length > 0 ? `${route}?${pairs.join("&")}` : route, {});
 }
 
@@ -44,7 +46,11 @@ function get(route, query = {}) {
  * @returns {Promise<Answer>}
  */
 function post(route, body) {
-  return request(route, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  return request(route, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
 }
 
 /** @param {string} name */

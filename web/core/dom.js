@@ -50,7 +50,8 @@ export function patch(parent, view) {
   const after = new Map();
   let next = parent.firstChild;
   for (const [identity, child] of wanted) {
-    const node = typeof child === "string" ? drawText(before.get(identity), child) : drawTag(before.get(identity), child);
+    const node =
+      typeof child === "string" ? drawText(before.get(identity), child) : drawTag(before.get(identity), child);
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
     after.set(identity, node);
@@ -135,7 +136,11 @@ function setState(element, { value, checked }) {
 
 /** @param {HTMLElement} element */
 function isControl(element) {
-  return element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLSelectElement ||
+    element instanceof HTMLTextAreaElement
+  );
 }
 
 /** @param {Event} event */
@@ -151,7 +156,9 @@ function dispatch(event) {
   } else if (event instanceof KeyboardEvent) {
     onKey?.(event);
   } else if (isControl(element)) {
-    onInput?.(element instanceof HTMLInputElement && element.type === "checkbox" ? String(element.checked) : element.value);
+    onInput?.(
+      element instanceof HTMLInputElement && element.type === "checkbox" ? String(element.checked) : element.value,
+    );
   }
 }
 

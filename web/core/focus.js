@@ -6,7 +6,8 @@ export function rememberFocus() {
   const trail = [];
   for (let at = document.activeElement; at instanceof HTMLElement && at !== document.body; at = at.parentElement) {
     if (at === document.activeElement || at.hasAttribute("tabindex")) trail.push(at);
-    if (at instanceof HTMLDetailsElement && at.firstElementChild instanceof HTMLElement) trail.push(at.firstElementChild);
+    if (at instanceof HTMLDetailsElement && at.firstElementChild instanceof HTMLElement)
+      trail.push(at.firstElementChild);
   }
   return () => trail.find((element) => element.isConnected)?.focus({ preventScroll: true });
 }

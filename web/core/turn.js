@@ -32,7 +32,9 @@ export function setTurn(world, turn) {
  */
 export function turnAfter(order, turn) {
   const round = turn?.round ?? 1;
-  const later = order.slice(order.findIndex(({ element }) => element === turn?.element) + 1).find(({ defeated }) => !defeated);
+  const later = order
+    .slice(order.findIndex(({ element }) => element === turn?.element) + 1)
+    .find(({ defeated }) => !defeated);
   if (later) return { round, element: later.element };
   const first = order.find(({ defeated }) => !defeated);
   return first ? { round: round + 1, element: first.element } : null;

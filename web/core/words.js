@@ -7,7 +7,12 @@
  * @param {string} key
  */
 export function humanize(key) {
-  const words = key.replace(/[_-]+/g, " ").replace(/(\p{Ll})(\p{Lu})(?=\p{Ll})/gu, (_, /** @type {string} */ end, /** @type {string} */ start) => `${end} ${start.toLowerCase()}`);
+  const words = key
+    .replace(/[_-]+/g, " ")
+    .replace(
+      /(\p{Ll})(\p{Lu})(?=\p{Ll})/gu,
+      (_, /** @type {string} */ end, /** @type {string} */ start) => `${end} ${start.toLowerCase()}`,
+    );
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
@@ -18,11 +23,14 @@ export function humanize(key) {
 export function show(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   // Twelve digits hide the noise of floats; integers stay whole.
-  if (typeof value === "number") return String(Number.isInteger(value) ? value : Number(value.toPrecision(12))).replace(/^-/, "−");
+  if (typeof value === "number")
+    return String(Number.isInteger(value) ? value : Number(value.toPrecision(12))).replace(/^-/, "−");
   if (!value || isBlank(value)) return "–";
   if (typeof value === "string") return value;
   if (Array.isArray(value)) return value.map((item) => (isMap(item) ? `(${show(item)})` : show(item))).join(", ");
-  return Object.entries(value).map(([key, item]) => `${key}: ${show(item)}`).join(", ");
+  return Object.entries(value)
+    .map(([key, item]) => `${key}: ${show(item)}`)
+    .join(", ");
 }
 
 /**

@@ -17,7 +17,8 @@ export class Answers {
 
   /** @param {Input} input */
   text(input) {
-    const start = this.given[input.key] ?? input.default ?? (input.type === "boolean" ? false : (input.options?.[0] ?? ""));
+    const start =
+      this.given[input.key] ?? input.default ?? (input.type === "boolean" ? false : (input.options?.[0] ?? ""));
     return this.#typed.get(input.key) ?? String(start);
   }
 
@@ -50,7 +51,8 @@ export class Answers {
    * @returns {Values}
    */
   values(inputs) {
-    const isAnswered = (/** @type {Input} */ input) => this.text(input) !== "" || (input.type === "text" && input.default !== null);
+    const isAnswered = (/** @type {Input} */ input) =>
+      this.text(input) !== "" || (input.type === "text" && input.default !== null);
     return Object.fromEntries(inputs.filter(isAnswered).map((input) => [input.key, parse(input, this.text(input))]));
   }
 

@@ -24,12 +24,18 @@ export function controlId(id) {
  */
 export function labelled({ id, label, hint, problems = [] }, control) {
   const safeId = controlId(id);
-  return h("div.control", { key: id },
+  return h(
+    "div.control",
+    { key: id },
     h("label", { for: safeId }, label),
     control({ id: safeId, "aria-describedby": `${safeId}-about`, "aria-invalid": problems.length > 0 || null }),
-    h("div", { id: `${safeId}-about` },
+    h(
+      "div",
+      { id: `${safeId}-about` },
       hint && h("p.hint", {}, hint),
-      problems.map((problem) => h("p.problem", {}, prose(problem)))));
+      problems.map((problem) => h("p.problem", {}, prose(problem))),
+    ),
+  );
 }
 
 /**
@@ -40,7 +46,12 @@ export function labelled({ id, label, hint, problems = [] }, control) {
  */
 export function selectControl(labelling, options, value, onInput) {
   return labelled(labelling, (properties) =>
-    h("select", { ...properties, value, onInput }, options.map(({ id, name }) => h("option", { key: id, value: id }, name))));
+    h(
+      "select",
+      { ...properties, value, onInput },
+      options.map(({ id, name }) => h("option", { key: id, value: id }, name)),
+    ),
+  );
 }
 
 /**
@@ -50,7 +61,9 @@ export function selectControl(labelling, options, value, onInput) {
  * @param {Properties} [extra]
  */
 export function textControl(labelling, value, onInput, extra = {}) {
-  return labelled(labelling, (properties) => h("input", { type: "text", autocomplete: "off", ...properties, ...extra, value, onInput }));
+  return labelled(labelling, (properties) =>
+    h("input", { type: "text", autocomplete: "off", ...properties, ...extra, value, onInput }),
+  );
 }
 
 /**
@@ -59,7 +72,12 @@ export function textControl(labelling, value, onInput, extra = {}) {
  * @param {(checked: boolean) => void} onChange
  */
 export function checkbox(label, checked, onChange) {
-  return h("label.checkbox", {}, h("input", { type: "checkbox", checked, onInput: (value) => onChange(value === "true") }), label);
+  return h(
+    "label.checkbox",
+    {},
+    h("input", { type: "checkbox", checked, onInput: (value) => onChange(value === "true") }),
+    label,
+  );
 }
 
 /** @param {{min: number | null, max: number | null}} range */
@@ -78,9 +96,12 @@ export function inputControl(input, answers, { problems = [], onInput = (text) =
   const labelling = { id: `input-${input.key}`, label: input.label, problems };
   const text = answers.text(input);
   if (input.type === "boolean") {
-    return h("div.control.is-checkbox", { key: labelling.id },
+    return h(
+      "div.control.is-checkbox",
+      { key: labelling.id },
       checkbox(input.label, text === "true", (checked) => onInput(String(checked))),
-      problems.map((problem) => h("p.problem", {}, prose(problem))));
+      problems.map((problem) => h("p.problem", {}, prose(problem))),
+    );
   }
   if (input.options?.length) {
     const options = input.options.map((option) => ({ id: String(option), name: optionName(String(option)) }));

@@ -64,19 +64,27 @@ export class ElementForm {
   #poolForm(framework, pool) {
     const inputs = (pool.inputs ?? []).flatMap((key) => framework.inputs.filter((input) => input.key === key));
     const methodInput = framework.inputs.find((input) => input.key === pool.methodInput);
-    const method = pool.methods.find(({ name }) => methodInput && name === this.answers.text(methodInput)) ?? pool.methods[0];
+    const method =
+      pool.methods.find(({ name }) => methodInput && name === this.answers.text(methodInput)) ?? pool.methods[0];
     if (inputs.length === 0 || !method) return null;
     const { attempts, roll } = this.#purpose;
     const log = attempts(pool.id);
-    const rollAndHandOut = roll && (() => this.#attempt(async () => {
-      await roll(pool.id);
-      this.startPools((form) => form.pool.id === pool.id);
-      void this.recheck();
-    }));
+    const rollAndHandOut =
+      roll &&
+      (() =>
+        this.#attempt(async () => {
+          await roll(pool.id);
+          this.startPools((form) => form.pool.id === pool.id);
+          void this.recheck();
+        }));
     // Until there are totals, their inputs are not on show and their absence is no news.
     const isUnrolled = method.name === "roll" && log.length === 0;
     return {
-      pool, inputs, methodInput, method, log,
+      pool,
+      inputs,
+      methodInput,
+      method,
+      log,
       answers: this.answers,
       rolls: log.at(-1) ?? [],
       points: this.#check.value?.pools[pool.id],
@@ -124,12 +132,22 @@ export class ElementForm {
     const pooled = new Set(pools.flatMap((form) => [...form.inputs, form.methodInput]));
     const plain = this.#purpose.framework()?.inputs.filter((input) => !pooled.has(input)) ?? [];
     const isHeldUp = this.#wasSubmitted && Boolean(this.#check.value?.problems.length);
-    return h("form.element-form", { novalidate: true, onSubmit: () => this.#submit() },
-      plain.length > 0 && card("Basics", h("div.controls", {}, plain.map((input) => {
-        // An input that nobody has come to yet is not wrong.
-        const problems = this.#wasSubmitted || this.answers.isTouched(input) ? this.#problemsOf(input.key) : [];
-        return inputControl(input, this.answers, { problems });
-      }))),
+    return h(
+      "form.element-form",
+      { novalidate: true, onSubmit: () => this.#submit() },
+      plain.length > 0 &&
+        card(
+          "Basics",
+          h(
+            "div.controls",
+            {},
+            plain.map((input) => {
+              // An input that nobody has come to yet is not wrong.
+              const problems = this.#wasSubmitted || this.answers.isTouched(input) ? this.#problemsOf(input.key) : [];
+              return inputControl(input, this.answers, { problems });
+            }),
+          ),
+        ),
       pools.map((form, index) => {
         // Pools may share the input that names their method, and it is asked only once.
         const isAsked = pools.slice(0, index).some((earlier) => earlier.methodInput === form.methodInput);
@@ -137,11 +155,15 @@ export class ElementForm {
       }),
       more,
       this.#check.failure && !this.#failure && loadState(this.#check),
-      h("div", { role: "alert" },
+      h(
+        "div",
+        { role: "alert" },
         failureView(this.#failure),
         this.#problemsOf(null).map((problem) => h("p.problem", {}, prose(problem))),
-        isHeldUp && h("p.problem", {}, "Not saved yet. See the problems above.")),
-      h("div.buttons", {}, h("button.primary", {}, confirm), h("a.button", { href: cancel }, "Cancel")));
+        isHeldUp && h("p.problem", {}, "Not saved yet. See the problems above."),
+      ),
+      h("div.buttons", {}, h("button.primary", {}, confirm), h("a.button", { href: cancel }, "Cancel")),
+    );
   }
 
   /**

@@ -40,7 +40,11 @@ export function startPool(form) {
   const { inputs, answers, method } = form;
   const totals = totalsOf(form);
   if (totals) {
-    const isHandedOut = inputs.map((input) => answers.text(input)).sort().join() === totals.map(String).sort().join();
+    const isHandedOut =
+      inputs
+        .map((input) => answers.text(input))
+        .sort()
+        .join() === totals.map(String).sort().join();
     if (!isHandedOut) inputs.forEach((input, index) => answers.fill(input, String(totals[index] ?? "")));
     return;
   }
@@ -72,40 +76,84 @@ export function poolCard(form, onMethod) {
   const { pool, methodInput, method, inputs, answers, problemsOf } = form;
   const totals = totalsOf(form);
   const isUnrolled = totals?.length === 0;
-  return card(pool.label ?? humanize(pool.id),
-    h("div.pool-head", {},
+  return card(
+    pool.label ?? humanize(pool.id),
+    h(
+      "div.pool-head",
+      {},
       methodInput && inputControl(methodInput, answers, { problems: problemsOf(methodInput.key), onInput: onMethod }),
-      h("div", { role: "status" }, pointsLeft(form.points))),
+      h("div", { role: "status" }, pointsLeft(form.points)),
+    ),
     method.name === "roll" && rollPanel(form),
     totals && !isUnrolled && h("p.hint", {}, "Give each value its place. Choosing one that is taken swaps the two."),
-    !isUnrolled && h("div.pool-inputs", {}, inputs.map((input) => (totals ? assignment(form, input, totals) : stepper(form, input)))),
-    h("div", { "aria-live": "polite" }, problemsOf(pool.id).map((problem) => h("p.problem", {}, prose(problem)))));
+    !isUnrolled &&
+      h(
+        "div.pool-inputs",
+        {},
+        inputs.map((input) => (totals ? assignment(form, input, totals) : stepper(form, input))),
+      ),
+    h(
+      "div",
+      { "aria-live": "polite" },
+      problemsOf(pool.id).map((problem) => h("p.problem", {}, prose(problem))),
+    ),
+  );
 }
 
 /** @param {Points | undefined} points */
 export function pointsLeft(points) {
   if (points?.budget == null || points.spent == null) return null;
   const left = points.budget - points.spent;
-  return h("p.points", { class: left < 0 && "is-over" },
-    h("span", {}, left < 0
-      ? [h("strong", {}, counted(-left, "point")), ` over the budget of ${points.budget}`]
-      : [h("strong", {}, left), ` of ${counted(points.budget, "point")} left`]),
-    bar(points.spent / points.budget, left < 0 ? "error" : null));
+  return h(
+    "p.points",
+    { class: left < 0 && "is-over" },
+    h(
+      "span",
+      {},
+      left < 0
+        ? [h("strong", {}, counted(-left, "point")), ` over the budget of ${points.budget}`]
+        : [h("strong", {}, left), ` of ${counted(points.budget, "point")} left`],
+    ),
+    bar(points.spent / points.budget, left < 0 ? "error" : null),
+  );
 }
 
 /** @param {PoolForm} form */
 function rollPanel({ method, rolls, log, roll }) {
   const isRolled = rolls.length > 0;
-  return h("div.roll-panel", {},
-    roll && h("div.buttons", {},
-      button(isRolled ? "Reroll all" : "Roll values", roll, { class: !isRolled && "primary" }),
-      h("span.note", {}, "The server rolls ", h("code", {}, method.dice), " for each value and logs every attempt.")),
+  return h(
+    "div.roll-panel",
+    {},
+    roll &&
+      h(
+        "div.buttons",
+        {},
+        button(isRolled ? "Reroll all" : "Roll values", roll, { class: !isRolled && "primary" }),
+        h("span.note", {}, "The server rolls ", h("code", {}, method.dice), " for each value and logs every attempt."),
+      ),
     !roll && !isRolled && empty("Values are rolled only at creation, and these were not."),
-    h("div", { "aria-live": "polite" }, isRolled && h("ul.rolls", { "aria-label": "Rolled totals" },
-      rolls.map((one) => h("li", {}, h("strong", {}, one.total), faces(one))))),
-    log.length > 1 && h("details.more", {},
-      h("summary", {}, `Log of ${log.length} attempts`),
-      h("ol.roll-log", {}, log.map((attempt) => h("li", {}, attempt.map((one) => one.total).join(", "))))));
+    h(
+      "div",
+      { "aria-live": "polite" },
+      isRolled &&
+        h(
+          "ul.rolls",
+          { "aria-label": "Rolled totals" },
+          rolls.map((one) => h("li", {}, h("strong", {}, one.total), faces(one))),
+        ),
+    ),
+    log.length > 1 &&
+      h(
+        "details.more",
+        {},
+        h("summary", {}, `Log of ${log.length} attempts`),
+        h(
+          "ol.roll-log",
+          {},
+          log.map((attempt) => h("li", {}, attempt.map((one) => one.total).join(", "))),
+        ),
+      ),
+  );
 }
 
 /**
@@ -114,14 +162,21 @@ function rollPanel({ method, rolls, log, roll }) {
  * @param {number[]} totals
  */
 function assignment({ inputs, answers, problemsOf }, input, totals) {
-  const options = [...new Set(totals)].sort((a, b) => b - a).map((total) => ({ id: String(total), name: String(total) }));
+  const options = [...new Set(totals)]
+    .sort((a, b) => b - a)
+    .map((total) => ({ id: String(total), name: String(total) }));
   /** @param {string} total */
   const swap = (total) => {
     const holder = inputs.find((other) => other !== input && answers.text(other) === total);
     if (holder) answers.fill(holder, answers.text(input));
     answers.set(input, total);
   };
-  return selectControl({ id: `input-${input.key}`, label: input.label, problems: problemsOf(input.key) }, options, answers.text(input), swap);
+  return selectControl(
+    { id: `input-${input.key}`, label: input.label, problems: problemsOf(input.key) },
+    options,
+    answers.text(input),
+    swap,
+  );
 }
 
 /**
@@ -137,11 +192,28 @@ function stepper({ method, answers, problemsOf }, input) {
   const step = (label, name, by) => {
     const next = String(clamp(Number(text) + by, min, max));
     // The arrow keys do the same in the field, so these need no tab stop.
-    return button(label, () => answers.set(input, next), { "aria-label": `${name} ${input.label}`, "aria-disabled": next === text, tabindex: -1 });
+    return button(label, () => answers.set(input, next), {
+      "aria-label": `${name} ${input.label}`,
+      "aria-disabled": next === text,
+      tabindex: -1,
+    });
   };
-  return labelled({ id: `input-${input.key}`, label: input.label, hint, problems: problemsOf(input.key) }, (properties) =>
-    h("div.stepper", {},
-      step("−", "Lower", -1),
-      h("input", { ...properties, type: "number", min, max, value: text, onInput: (typed) => answers.set(input, typed) }),
-      step("+", "Raise", 1)));
+  return labelled(
+    { id: `input-${input.key}`, label: input.label, hint, problems: problemsOf(input.key) },
+    (properties) =>
+      h(
+        "div.stepper",
+        {},
+        step("−", "Lower", -1),
+        h("input", {
+          ...properties,
+          type: "number",
+          min,
+          max,
+          value: text,
+          onInput: (typed) => answers.set(input, typed),
+        }),
+        step("+", "Raise", 1),
+      ),
+  );
 }

@@ -24,7 +24,13 @@ export function createPage(query) {
   return {
     title: () => "Create",
     refresh() {},
-    view: () => h("div.narrow", {}, pageHead("Create", world && `In the world ${world}`), card("Frameworks", frameworkPicker(world))),
+    view: () =>
+      h(
+        "div.narrow",
+        {},
+        pageHead("Create", world && `In the world ${world}`),
+        card("Frameworks", frameworkPicker(world)),
+      ),
   };
 }
 
@@ -75,16 +81,31 @@ function formPage(id, into) {
 
   function destination() {
     const saved = worlds.value?.worlds.map(({ name }) => ({ id: name, name })) ?? [];
-    return card("World", h("div.controls", {},
-      selectControl({ id: "into", label: "Save in", hint: "Elements of one world can act on each other." },
-        [{ id: "", name: "A new world" }, ...saved], into, (name) => {
-          into = name;
-          redraw();
-        }),
-      !into && textControl({ id: "world-name", label: "World’s name", hint: "Letters, digits, spaces, - and _" },
-        typedName ?? "", (name) => {
-          typedName = name;
-        }, { placeholder: suggestedName(), maxlength: 64 })));
+    return card(
+      "World",
+      h(
+        "div.controls",
+        {},
+        selectControl(
+          { id: "into", label: "Save in", hint: "Elements of one world can act on each other." },
+          [{ id: "", name: "A new world" }, ...saved],
+          into,
+          (name) => {
+            into = name;
+            redraw();
+          },
+        ),
+        !into &&
+          textControl(
+            { id: "world-name", label: "World’s name", hint: "Letters, digits, spaces, - and _" },
+            typedName ?? "",
+            (name) => {
+              typedName = name;
+            },
+            { placeholder: suggestedName(), maxlength: 64 },
+          ),
+      ),
+    );
   }
 
   return {
@@ -95,10 +116,14 @@ function formPage(id, into) {
       form.startPools(({ inputs: pooled }) => !pooled.every((input) => form.answers.isTouched(input)));
       void form.recheck();
     },
-    view: () => h("div.narrow", {},
-      pageHead(title(), framework()?.description),
-      framework()
-        ? form.view("Create", into ? href("sheet", { world: into }) : href(""), destination())
-        : !isBroken() && empty("The project has no such framework.")),
+    view: () =>
+      h(
+        "div.narrow",
+        {},
+        pageHead(title(), framework()?.description),
+        framework()
+          ? form.view("Create", into ? href("sheet", { world: into }) : href(""), destination())
+          : !isBroken() && empty("The project has no such framework."),
+      ),
   };
 }

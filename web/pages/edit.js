@@ -59,9 +59,13 @@ export function editPage(query) {
       if (seen === null) takeInputs();
       await form.recheck();
     },
-    view: () => h("div.narrow", {},
-      pageHead(title(), "The rules check every input again. What actions have written stays."),
-      loadState(session.world),
-      seen !== null && form.view("Save", href("sheet", address()))),
+    view: () =>
+      h(
+        "div.narrow",
+        {},
+        pageHead(title(), "The rules check every input again. What actions have written stays."),
+        loadState(session.world),
+        seen !== null && form.view("Save", href("sheet", address())),
+      ),
   };
 }

@@ -26,11 +26,12 @@ export function encounterPage(query) {
   /** @type {Map<string, string>} */
   const amounts = new Map();
 
-  const start = () => changeNow(session, async (version) => {
-    const world = await session.change("combat", { deed: "start" }, version);
-    setTurn(session.name, turnAfter(world.combatants, null));
-    return "The fight begins.";
-  });
+  const start = () =>
+    changeNow(session, async (version) => {
+      const world = await session.change("combat", { deed: "start" }, version);
+      setTurn(session.name, turnAfter(world.combatants, null));
+      return "The fight begins.";
+    });
 
   /** @param {World} world */
   function nextTurn(world) {
@@ -51,17 +52,25 @@ export function encounterPage(query) {
     const roles = frameworkOf(world.elements.find(({ id }) => id === element)?.framework)?.combat;
     const amount = amounts.get(element) ?? "1";
     /** @param {string} deed */
-    const act = (deed) => changeNow(session, async (version) =>
-      lastEntry(await session.change("combat", { deed, element, amount: Number(amount) }, version)));
+    const act = (deed) =>
+      changeNow(session, async (version) =>
+        lastEntry(await session.change("combat", { deed, element, amount: Number(amount) }, version)),
+      );
     /** @param {string} text */
     const onInput = (text) => {
       amounts.set(element, text);
       redraw();
     };
-    return (roles?.damage || roles?.heal) && h("form.deeds", { novalidate: true, onSubmit: () => act(roles.damage ? "damage" : "heal") },
-      h("input", { type: "number", min: 0, "aria-label": `Amount for ${name}`, value: amount, onInput }),
-      roles.damage && h("button", { "aria-label": `Damage ${name}` }, "Damage"),
-      roles.heal && button("Heal", () => act("heal"), { "aria-label": `Heal ${name}` }));
+    return (
+      (roles?.damage || roles?.heal) &&
+      h(
+        "form.deeds",
+        { novalidate: true, onSubmit: () => act(roles.damage ? "damage" : "heal") },
+        h("input", { type: "number", min: 0, "aria-label": `Amount for ${name}`, value: amount, onInput }),
+        roles.damage && h("button", { "aria-label": `Damage ${name}` }, "Damage"),
+        roles.heal && button("Heal", () => act("heal"), { "aria-label": `Heal ${name}` }),
+      )
+    );
   }
 
   /**
@@ -73,17 +82,26 @@ export function encounterPage(query) {
     const { element, name, initiative, defence, health, maximum, defeated } = combatant;
     /** @type {(label: string, value: number | null | undefined) => ReturnType<typeof h>} */
     const figure = (label, value) => h("p.figure", {}, h("strong", {}, show(value)), h("span.label", {}, label));
-    return h("li.combatant", { key: element, class: defeated && "is-defeated", "aria-label": name, "aria-current": isActing || null },
+    return h(
+      "li.combatant",
+      { key: element, class: defeated && "is-defeated", "aria-label": name, "aria-current": isActing || null },
       figure("Initiative", initiative),
-      h("div.combatant-body", {},
-        h("p.combatant-head", {},
+      h(
+        "div.combatant-body",
+        {},
+        h(
+          "p.combatant-head",
+          {},
           h("a", { href: href("sheet", { world: world.name, element }) }, name),
           isActing && h("span.tag.accent", {}, "Acting"),
           defeated && h("span.tag.error", {}, "Defeated"),
-          health != null && h("span.health", {}, show(health), maximum != null && ` / ${show(maximum)}`)),
-        healthBar(combatant)),
+          health != null && h("span.health", {}, show(health), maximum != null && ` / ${show(maximum)}`),
+        ),
+        healthBar(combatant),
+      ),
       figure("Defence", defence),
-      deeds(world, combatant));
+      deeds(world, combatant),
+    );
   }
 
   /** @param {World} world */
@@ -93,17 +111,31 @@ export function encounterPage(query) {
     const canFight = world.combatants.length > 0;
     return [
       worldTabs(world, null),
-      pageHead("Encounter",
-        h("span", { role: "status" }, turn && acting ? `Round ${turn.round}: ${acting.name}’s turn` : "No fight is running."),
-        canFight && button(acting ? "Next turn" : "Start fight", acting ? () => nextTurn(world) : start, { class: "primary" }),
+      pageHead(
+        "Encounter",
+        h(
+          "span",
+          { role: "status" },
+          turn && acting ? `Round ${turn.round}: ${acting.name}’s turn` : "No fight is running.",
+        ),
+        canFight &&
+          button(acting ? "Next turn" : "Start fight", acting ? () => nextTurn(world) : start, { class: "primary" }),
         acting && button("End fight", end),
-        undoButton(session)),
+        undoButton(session),
+      ),
       diagnosticList(world.diagnostics),
-      h("div.with-rail", {},
+      h(
+        "div.with-rail",
+        {},
         canFight
-          ? h("ol.combatants", { "aria-label": "Order of initiative" }, world.combatants.map((one) => combatantView(world, one, one === acting)))
-          : h("div.card", {}, empty("Nothing in this world has combat roles.")),
-        h("div.rail", {}, journalCard(world))),
+          ? h(
+              "ol.combatants",
+              { "aria-label": "Order of initiative" },
+              world.combatants.map((one) => combatantView(world, one, one === acting)),
+            )
+          : h("div.card", {}, empty("There are no combatants to show.")),
+        h("div.rail", {}, journalCard(world)),
+      ),
     ];
   }
 

@@ -14,14 +14,13 @@ export function gamePage() {
     title: () => "Game",
     refresh: () => game.load(),
     view: () => [
-      pageHead(game.value ? `Turn ${game.value.turn}` : "Game",
-        game.value && `${game.value.ships} of ${game.value.shipLimit} ship slots are taken. This is a dry run, which writes nothing.`),
+      pageHead(
+        game.value ? `Turn ${game.value.turn}` : "Game",
+        game.value &&
+          `${game.value.ships} of ${game.value.shipLimit} ship slots are taken. This is a dry run, which writes nothing.`,
+      ),
       loadState(game),
-      game.value && [
-        diagnosticList(game.value.diagnostics),
-        chart(game.value),
-        plan(game.value),
-      ],
+      game.value && [diagnosticList(game.value.diagnostics), chart(game.value), plan(game.value)],
     ],
   };
 }
@@ -29,13 +28,29 @@ export function gamePage() {
 /** @param {Game} game */
 function chart({ players, averageQ }) {
   const highest = Math.max(averageQ, ...players.map(({ q }) => q)) || 1;
-  return card("Q values",
-    h("p.note", {}, "The line is the average, ", h("strong", {}, averageQ.toFixed(2)), ". Players above it may give up ships for those below."),
-    h("ol.q-chart", { style: { "--average": averageQ / highest } }, highestFirst(players).map(({ player, name, q }) =>
-      h("li", { key: player },
-        h("span.q-name", { title: `Player ${player}` }, name),
-        h("span.q-bar", {}, bar(q / highest, q > averageQ ? "warning" : null)),
-        h("span.q-value", {}, q.toFixed(2))))));
+  return card(
+    "Q values",
+    h(
+      "p.note",
+      {},
+      "The line is the average, ",
+      h("strong", {}, averageQ.toFixed(2)),
+      ". Players above it may give up ships for those below.",
+    ),
+    h(
+      "ol.q-chart",
+      { style: { "--average": averageQ / highest } },
+      highestFirst(players).map(({ player, name, q }) =>
+        h(
+          "li",
+          { key: player },
+          h("span.q-name", { title: `Player ${player}` }, name),
+          h("span.q-bar", {}, bar(q / highest, q > averageQ ? "warning" : null)),
+          h("span.q-value", {}, q.toFixed(2)),
+        ),
+      ),
+    ),
+  );
 }
 
 /** @param {Game["players"]} players */
@@ -58,13 +73,30 @@ function plan(game) {
     ["In storage", game.stored],
   ];
   const filled = groups.filter(([, items]) => items.length > 0);
-  return card("Planned swaps",
-    game.alreadyRun ? empty("This turn has already run.") : filled.length === 0 && empty("No ship moves and no build waits this turn."),
-    h("dl.figures", {}, filled.map(([title, items]) => h("div", {}, h("dt", {}, title), h("dd", {}, items.length)))),
-    h("ul.plans", {}, highestFirst(game.players).map(({ player, name }) => {
-      const own = filled.map(([title, items]) => itemGroup(title, items.filter((item) => item.player === player)));
-      return own.some(Boolean) && h("li", { key: player }, h("h3", {}, name), h("div.lists", {}, own));
-    })));
+  return card(
+    "Planned swaps",
+    game.alreadyRun
+      ? empty("This turn has already run.")
+      : filled.length === 0 && empty("No ship moves and no build waits this turn."),
+    h(
+      "dl.figures",
+      {},
+      filled.map(([title, items]) => h("div", {}, h("dt", {}, title), h("dd", {}, items.length))),
+    ),
+    h(
+      "ul.plans",
+      {},
+      highestFirst(game.players).map(({ player, name }) => {
+        const own = filled.map(([title, items]) =>
+          itemGroup(
+            title,
+            items.filter((item) => item.player === player),
+          ),
+        );
+        return own.some(Boolean) && h("li", { key: player }, h("h3", {}, name), h("div.lists", {}, own));
+      }),
+    ),
+  );
 }
 
 /**
@@ -73,8 +105,21 @@ function plan(game) {
  */
 function itemGroup(title, items) {
   /** @param {Ship | Build} item */
-  const words = (item) => ("base" in item ? `Base ${item.base}` : `#${item.id} ${item.name}${item.sinceTurn == null ? "" : `, since turn ${item.sinceTurn}`}`);
-  return items.length > 0 && h("div.list", {},
-    h("p.label", {}, `${title} · ${items.length}`),
-    h("ul.chips", {}, items.map((item) => h("li.chip", {}, words(item)))));
+  const words = (item) =>
+    "base" in item
+      ? `Base ${item.base}`
+      : `#${item.id} ${item.name}${item.sinceTurn == null ? "" : `, since turn ${item.sinceTurn}`}`;
+  return (
+    items.length > 0 &&
+    h(
+      "div.list",
+      {},
+      h("p.label", {}, `${title} · ${items.length}`),
+      h(
+        "ul.chips",
+        {},
+        items.map((item) => h("li.chip", {}, words(item))),
+      ),
+    )
+  );
 }

@@ -17,41 +17,73 @@ export function homePage() {
   return {
     title: () => "Play",
     refresh: () => worlds.load(),
-    view: () => project.value && [
-      pageHead(project.value.name, "Create something, play it, and ask any number why."),
-      h("div.split", {},
-        card("Saved worlds",
-          loadState(worlds),
-          worlds.value?.worlds.length === 0 && empty("Nothing is saved yet. What you create appears here."),
-          h("ul.worlds", {}, worlds.value?.worlds.map(worldItem))),
-        h("div.stack", {}, card("Create", frameworkPicker(null)), statusCard(project.value))),
-    ],
+    view: () =>
+      project.value && [
+        pageHead(project.value.name, "Create something, play it, and ask any number why."),
+        h(
+          "div.split",
+          {},
+          card(
+            "Saved worlds",
+            loadState(worlds),
+            worlds.value?.worlds.length === 0 && empty("Nothing is saved yet. What you create appears here."),
+            h("ul.worlds", {}, worlds.value?.worlds.map(worldItem)),
+          ),
+          h("div.stack", {}, card("Create", frameworkPicker(null)), statusCard(project.value)),
+        ),
+      ],
   };
 }
 
 /** @param {WorldSummary} world */
 function worldItem({ name, elements, diagnostics }) {
   const canFight = elements.some(({ framework }) => frameworkOf(framework)?.combat);
-  return h("li", { key: name },
-    h("div.world-head", {},
+  return h(
+    "li",
+    { key: name },
+    h(
+      "div.world-head",
+      {},
       h("h3", {}, name),
-      canFight && h("a", { href: href("encounter", { world: name }), "aria-label": `Encounter in ${name}` }, "Encounter"),
-      elements.length > 0 && h("a", { href: href("new", { world: name }), "aria-label": `Add to ${name}` }, "+ Add")),
-    h("div.offers", {}, elements.map((element) =>
-      h("a.offer", { href: href("sheet", { world: name, element: element.id }) },
-        h("strong", {}, element.name),
-        h("span.note", {}, frameworkOf(element.framework)?.name ?? element.framework)))),
-    !isBroken() && diagnosticList(diagnostics ?? []));
+      canFight &&
+        h("a", { href: href("encounter", { world: name }), "aria-label": `Encounter in ${name}` }, "Encounter"),
+      elements.length > 0 && h("a", { href: href("new", { world: name }), "aria-label": `Add to ${name}` }, "+ Add"),
+    ),
+    h(
+      "div.offers",
+      {},
+      elements.map((element) =>
+        h(
+          "a.offer",
+          { href: href("sheet", { world: name, element: element.id }) },
+          h("strong", {}, element.name),
+          h("span.note", {}, frameworkOf(element.framework)?.name ?? element.framework),
+        ),
+      ),
+    ),
+    !isBroken() && diagnosticList(diagnostics ?? []),
+  );
 }
 
 /** @param {Project} status */
 function statusCard({ loads, diagnostics, templates }) {
   const presets = frameworks().reduce((sum, framework) => sum + framework.presets, 0);
   const tone = diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";
-  return card("Project",
+  return card(
+    "Project",
     diagnostics.length === 0
       ? h("p.verdict.good", {}, "No errors or warnings")
       : h("p.verdict", { class: tone }, h("a", { href: href("problems") }, counted(diagnostics.length, "problem"))),
-    loads && h("p.note", {}, [counted(frameworks().length, "framework"), counted(presets, "preset"), counted(templates.length, "template")].join(" · ")),
-    h("p.note", {}, "Save a file in your editor, and every page follows."));
+    loads &&
+      h(
+        "p.note",
+        {},
+        [
+          counted(frameworks().length, "framework"),
+          counted(presets, "preset"),
+          counted(templates.length, "template"),
+        ].join(" · "),
+      ),
+    h("p.note", {}, "Save a file in your editor, and every page follows."),
+  );
 }

@@ -40,12 +40,31 @@ export function oddsPage(query) {
       const problems = odds.failure?.diagnostics.flatMap(({ message, hints = [] }) => [message, ...hints]);
       return [
         pageHead("Dice odds", "Exact, and counted rather than rolled."),
-        h("div.card", {}, h("div.dice-form", { "aria-live": "polite" },
-          textControl({ id: "dice", label: "Dice", problems }, dice, setDice, { class: "mono", spellcheck: "false", autocapitalize: "off" }),
-          h("div.chips", { role: "group", "aria-label": "Examples" }, EXAMPLES.map((example) => button(example, () => setDice(example), { class: "chip mono" }))))),
-        odds.value && h("div.stack", { class: odds.failure && "is-stale" },
-          card(`Totals of ${odds.value.dice}`, figures(odds.value), chart(odds.value.totals)),
-          table(odds.value)),
+        h(
+          "div.card",
+          {},
+          h(
+            "div.dice-form",
+            { "aria-live": "polite" },
+            textControl({ id: "dice", label: "Dice", problems }, dice, setDice, {
+              class: "mono",
+              spellcheck: "false",
+              autocapitalize: "off",
+            }),
+            h(
+              "div.chips",
+              { role: "group", "aria-label": "Examples" },
+              EXAMPLES.map((example) => button(example, () => setDice(example), { class: "chip mono" })),
+            ),
+          ),
+        ),
+        odds.value &&
+          h(
+            "div.stack",
+            { class: odds.failure && "is-stale" },
+            card(`Totals of ${odds.value.dice}`, figures(odds.value), chart(odds.value.totals)),
+            table(odds.value),
+          ),
       ];
     },
   };
@@ -55,8 +74,17 @@ export function oddsPage(query) {
 function figures({ mean, totals }) {
   const variance = totals.reduce((sum, { total, share }) => sum + share * (total - mean) ** 2, 0);
   /** @type {[string, number | undefined][]} */
-  const named = [["Mean", mean], ["Standard deviation", Math.sqrt(variance)], ["Lowest", totals[0]?.total], ["Highest", totals.at(-1)?.total]];
-  return h("dl.figures", {}, named.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, show(Number(value?.toFixed(2)))))));
+  const named = [
+    ["Mean", mean],
+    ["Standard deviation", Math.sqrt(variance)],
+    ["Lowest", totals[0]?.total],
+    ["Highest", totals.at(-1)?.total],
+  ];
+  return h(
+    "dl.figures",
+    {},
+    named.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, show(Number(value?.toFixed(2)))))),
+  );
 }
 
 /** @param {Total[]} totals */
@@ -70,13 +98,28 @@ function chart(totals) {
   const isRoomy = columns.length <= ROOMY;
   const labelEvery = isRoomy ? 1 : Math.ceil(columns.length / MOST_LABELS);
   return [
-    h("div.chart", { class: isRoomy && "is-roomy", role: "img", "aria-label": "The chance of each total. The table below has the figures." },
+    h(
+      "div.chart",
+      {
+        class: isRoomy && "is-roomy",
+        role: "img",
+        "aria-label": "The chance of each total. The table below has the figures.",
+      },
       columns.map(({ from, to, share }, index) =>
-        h("div.column", { title: `${from === to ? from : `${from} to ${to}`}: ${percent(share)}`, style: { "--share": share / highest } },
+        h(
+          "div.column",
+          {
+            title: `${from === to ? from : `${from} to ${to}`}: ${percent(share)}`,
+            style: { "--share": share / highest },
+          },
           isRoomy && h("span.column-share", {}, `${(share * 100).toFixed(1)}%`),
           h("span.column-bar"),
-          h("span.column-total", {}, index % labelEvery === 0 && show(from))))),
-    !isRoomy && h("p.note", {}, width > 1 && `Each column has ${width} totals. `, `The highest stands for ${percent(highest)}.`),
+          h("span.column-total", {}, index % labelEvery === 0 && show(from)),
+        ),
+      ),
+    ),
+    !isRoomy &&
+      h("p.note", {}, width > 1 && `Each column has ${width} totals. `, `The highest stands for ${percent(highest)}.`),
   ];
 }
 
@@ -87,11 +130,32 @@ function table({ totals, denominator }) {
     const atLeast = Math.max(share, 1 - below);
     below += share;
     const cells = [percent(share), percent(atLeast), percent(below), abridged(count)];
-    return h("tr", {}, h("th", { scope: "row" }, show(total)), cells.map((cell) => h("td", {}, cell)));
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, show(total)),
+      cells.map((cell) => h("td", {}, cell)),
+    );
   });
   const heads = ["Total", "Exactly", "At least", "At most", `Ways in ${abridged(denominator)}`];
-  return foldedCard("Table", { open: totals.length <= ROOMY, note: totals.length > MOST_ROWS && `The lowest ${MOST_ROWS} totals` },
-    h("table.numbers", {}, h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))), h("tbody", {}, rows)));
+  return foldedCard(
+    "Table",
+    { open: totals.length <= ROOMY, note: totals.length > MOST_ROWS && `The lowest ${MOST_ROWS} totals` },
+    h(
+      "table.numbers",
+      {},
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          heads.map((head) => h("th", { scope: "col" }, head)),
+        ),
+      ),
+      h("tbody", {}, rows),
+    ),
+  );
 }
 
 /** @param {string} digits */

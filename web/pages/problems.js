@@ -15,9 +15,16 @@ export function problemsPage() {
       const all = project.value?.diagnostics ?? [];
       const errors = all.filter(({ severity }) => severity === "error");
       const warnings = all.filter(({ severity }) => severity !== "error");
-      return h("div.narrow", {},
-        pageHead("Problems", h("span", { role: "status" }, `${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}`)),
-        diagnosticList([...errors, ...warnings]) || h("div.card", {}, h("p.verdict.good", {}, "The project’s files have no errors or warnings.")));
+      return h(
+        "div.narrow",
+        {},
+        pageHead(
+          "Problems",
+          h("span", { role: "status" }, `${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}`),
+        ),
+        diagnosticList([...errors, ...warnings]) ||
+          h("div.card", {}, h("p.verdict.good", {}, "The project’s files have no errors or warnings.")),
+      );
     },
   };
 }

@@ -44,23 +44,40 @@ export function scenariosPage(query) {
   return {
     title: () => "Scenarios",
     refresh,
-    view: () => h("div.narrow", {},
-      pageHead("Scenarios", "They run again whenever a file changes."),
-      h("div.card", {},
-        h("form.inline-form", { onSubmit: submit },
-          textControl({ id: "filter", label: "Only those whose id or file has" }, typed, (text) => (typed = text)),
-          h("button.primary", {}, "Run")),
-        h("div", { role: "status" }, run.isLoading ? h("p.verdict", {}, "Running…") : !run.failure && run.value && verdict(run.value))),
-      run.failure ? loadState(run) : run.value && results(run.value)),
+    view: () =>
+      h(
+        "div.narrow",
+        {},
+        pageHead("Scenarios", "They run again whenever a file changes."),
+        h(
+          "div.card",
+          {},
+          h(
+            "form.inline-form",
+            { onSubmit: submit },
+            textControl({ id: "filter", label: "Only those whose id or file has" }, typed, (text) => (typed = text)),
+            h("button.primary", {}, "Run"),
+          ),
+          h(
+            "div",
+            { role: "status" },
+            run.isLoading ? h("p.verdict", {}, "Running…") : !run.failure && run.value && verdict(run.value),
+          ),
+        ),
+        run.failure ? loadState(run) : run.value && results(run.value),
+      ),
   };
 }
 
 /** @param {TestRun} run */
 function verdict({ passed, failed }) {
   if (passed + failed === 0) return h("p.verdict.warning", {}, "No scenario ran.");
-  return h("p.verdict", { class: failed > 0 ? "error" : "good" },
+  return h(
+    "p.verdict",
+    { class: failed > 0 ? "error" : "good" },
     `${passed} passed, ${failed} failed`,
-    bar(passed / (passed + failed), failed > 0 ? "good on-error" : "good"));
+    bar(passed / (passed + failed), failed > 0 ? "good on-error" : "good"),
+  );
 }
 
 /** @param {TestRun} run */
@@ -71,12 +88,31 @@ function results({ scenarios, diagnostics }) {
   const failures = new Set(scenarios.flatMap((scenario) => scenario.failures).map(identity));
   return [
     diagnosticList(diagnostics.filter((diagnostic) => !failures.has(identity(diagnostic)))),
-    scenarios.filter(({ status }) => status !== "passed").map((scenario) =>
-      h("section.card", { key: scenario.id, "aria-label": scenario.id },
-        h("div.scenario", {}, h("h2.verdict.error", {}, scenario.id), sourceLink(scenario)),
-        diagnosticList(scenario.failures))),
-    passed.length > 0 && card("Passed", h("div", {}, files.map((file) =>
-      fileGroup(file ?? "", passed.filter((scenario) => scenario.file === file), passed.length <= FEW)))),
+    scenarios
+      .filter(({ status }) => status !== "passed")
+      .map((scenario) =>
+        h(
+          "section.card",
+          { key: scenario.id, "aria-label": scenario.id },
+          h("div.scenario", {}, h("h2.verdict.error", {}, scenario.id), sourceLink(scenario)),
+          diagnosticList(scenario.failures),
+        ),
+      ),
+    passed.length > 0 &&
+      card(
+        "Passed",
+        h(
+          "div",
+          {},
+          files.map((file) =>
+            fileGroup(
+              file ?? "",
+              passed.filter((scenario) => scenario.file === file),
+              passed.length <= FEW,
+            ),
+          ),
+        ),
+      ),
   ];
 }
 
@@ -91,8 +127,16 @@ function identity({ file, line, column, message }) {
  * @param {boolean} open
  */
 function fileGroup(file, scenarios, open) {
-  return h("details.scenario-file", { key: file, open },
+  return h(
+    "details.scenario-file",
+    { key: file, open },
     h("summary", {}, h("code", {}, file), h("span.note", {}, counted(scenarios.length, "scenario"))),
-    h("ul", {}, scenarios.map((scenario) =>
-      h("li.scenario", {}, h("span.verdict.good", {}, scenario.id), sourceLink(scenario, { short: true })))));
+    h(
+      "ul",
+      {},
+      scenarios.map((scenario) =>
+        h("li.scenario", {}, h("span.verdict.good", {}, scenario.id), sourceLink(scenario, { short: true })),
+      ),
+    ),
+  );
 }

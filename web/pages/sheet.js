@@ -52,16 +52,25 @@ export function sheetPage(query) {
   /** @param {Context} context */
   function viewOptions(context) {
     const frames = context.framework.frames.map(({ id }) => ({ id, name: humanize(id) }));
-    return h("div.view-options", {},
-      frames.length > 0 && selectControl({ id: "frame", label: "Frame" }, [...frames, { id: "", name: "Everything" }], frameOf(context)?.id ?? "", (id) => {
-        chosenFrame = id;
-        amendAddress({ frame: id });
-        redraw();
-      }),
+    return h(
+      "div.view-options",
+      {},
+      frames.length > 0 &&
+        selectControl(
+          { id: "frame", label: "Frame" },
+          [...frames, { id: "", name: "Everything" }],
+          frameOf(context)?.id ?? "",
+          (id) => {
+            chosenFrame = id;
+            amendAddress({ frame: id });
+            redraw();
+          },
+        ),
       checkbox("Show what is empty", showsEmpty, (checked) => {
         showsEmpty = checked;
         redraw();
-      }));
+      }),
+    );
   }
 
   /** @param {Context} context */
@@ -69,22 +78,34 @@ export function sheetPage(query) {
     const { world, sheet, framework } = context;
     const layout = frameOf(context)?.layout ?? defaultLayout(framework, sheet);
     return [
-      pageHead(sheet.name, [[levelsInWords(context), framework.name].filter(Boolean).join(" · "), vitals(context)],
+      pageHead(
+        sheet.name,
+        [[levelsInWords(context), framework.name].filter(Boolean).join(" · "), vitals(context)],
         levelUpButton(context),
         h("a.button", { href: href("edit", { world: world.name, element: sheet.id }) }, "Edit"),
         undoButton(session),
-        saveScenarioButton(session)),
+        saveScenarioButton(session),
+      ),
       diagnosticList(world.diagnostics),
-      h("div.with-rail", { class: session.world.failure && "is-stale", onKey: ({ key }) => key === "Escape" && why.close() },
-        h("div.stack.sheet", { tabindex: -1 },
+      h(
+        "div.with-rail",
+        { class: session.world.failure && "is-stale", onKey: ({ key }) => key === "Escape" && why.close() },
+        h(
+          "div.stack.sheet",
+          { tabindex: -1 },
           openChoices(context),
           frameView(context, layout),
           buildCard(context),
-          restView(context, layout, search)),
-        h("div.rail", {},
+          restView(context, layout, search),
+        ),
+        h(
+          "div.rail",
+          {},
           why.view() ?? h("p.why-hint", {}, "Click any number to see why it is what it is."),
           journalCard(world),
-          viewOptions(context))),
+          viewOptions(context),
+        ),
+      ),
     ];
   }
 
@@ -112,5 +133,8 @@ function vitals({ world, sheet, framework, why }) {
   const field = framework.combat?.health;
   if (!bar || !field) return null;
   const text = `${show(combatant.health)} / ${show(combatant.maximum)}`;
-  return button([bar, text], () => why.open({ element: sheet.id, field }, "Health"), { class: "vitals", "aria-label": `Health ${text}` });
+  return button([bar, text], () => why.open({ element: sheet.id, field }, "Health"), {
+    class: "vitals",
+    "aria-label": `Health ${text}`,
+  });
 }

@@ -31,11 +31,21 @@ export function sourcePage(query) {
       const lines = source.value?.text.replace(/\r?\n$/, "").split(/\r\n|\r|\n/) ?? [];
       const all = [...(project.value?.diagnostics ?? []), ...currentFailures()].filter(({ file }) => file === path);
       // An error at the end of a file may lie past its last line.
-      const at = (/** @type {number} */ number) => all.filter(({ line }) => Math.min(line ?? 1, lines.length) === number);
+      const at = (/** @type {number} */ number) =>
+        all.filter(({ line }) => Math.min(line ?? 1, lines.length) === number);
       return [
-        pageHead(name, h("code", {}, path), button("Back", () => history.back())),
+        pageHead(
+          name,
+          h("code", {}, path),
+          button("Back", () => history.back()),
+        ),
         loadState(source),
-        source.value && h("ol.source.card", { "aria-label": path }, lines.map((text, index) => lineView(text, index + 1, at(index + 1), target))),
+        source.value &&
+          h(
+            "ol.source.card",
+            { "aria-label": path },
+            lines.map((text, index) => lineView(text, index + 1, at(index + 1), target)),
+          ),
       ];
     },
   };
@@ -48,9 +58,22 @@ export function sourcePage(query) {
  * @param {number} target
  */
 function lineView(text, number, diagnostics, target) {
-  return h("li", { class: number === target && "is-target", "aria-current": number === target ? "location" : null },
+  return h(
+    "li",
+    { class: number === target && "is-target", "aria-current": number === target ? "location" : null },
     h("span.line-number", { "aria-hidden": true }, number),
-    h("div", {},
-      h("code.line", {}, marked(text, diagnostics.filter(({ line }) => line === number))),
-      diagnostics.map((diagnostic) => diagnosticView(diagnostic, { inPlace: true }))));
+    h(
+      "div",
+      {},
+      h(
+        "code.line",
+        {},
+        marked(
+          text,
+          diagnostics.filter(({ line }) => line === number),
+        ),
+      ),
+      diagnostics.map((diagnostic) => diagnosticView(diagnostic, { inPlace: true })),
+    ),
+  );
 }

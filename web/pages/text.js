@@ -15,7 +15,8 @@ import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
 /** @import { TextPreview } from "../types.js" */
 
 const CONTEXTS = ["general", "incident", "alarm"];
-const EXAMPLE = "(|Guten {tageszeit}, )hier ist die {leitstelle_begriff} {leitstelle_name}.\n (Was ist passiert?|Wo genau sind Sie?)";
+const EXAMPLE =
+  "(|Guten {tageszeit}, )hier ist die {leitstelle_begriff} {leitstelle_name}.\n (Was ist passiert?|Wo genau sind Sie?)";
 
 /** It outlives the page, so that a look at another one loses nothing. */
 const desk = {
@@ -66,7 +67,9 @@ async function open(path) {
 async function refresh() {
   const { path } = desk;
   const saved = await read(path).catch((/** @type {unknown} */ error) => void asFailure(error));
-  update(saved === undefined || path !== desk.path ? {} : { saved, text: desk.text === desk.saved ? saved : desk.text });
+  update(
+    saved === undefined || path !== desk.path ? {} : { saved, text: desk.text === desk.saved ? saved : desk.text },
+  );
 }
 
 /** @returns {Page} */
@@ -88,19 +91,54 @@ function templateCard() {
   // Marks for an older text would sit on the wrong letters.
   const marks = preview.value?.text === desk.text ? diagnostics : [];
   const hint = desk.path && desk.text !== desk.saved && "Changed here, and not in the file.";
-  return card("Template",
-    h("div.controls", {},
-      selectControl({ id: "template", label: "Start from" }, [{ id: "", name: "An example" }, ...templates], desk.path, open),
-      selectControl({ id: "context", label: "Context" }, contexts, desk.context, (context) => update({ context }))),
+  return card(
+    "Template",
+    h(
+      "div.controls",
+      {},
+      selectControl(
+        { id: "template", label: "Start from" },
+        [{ id: "", name: "An example" }, ...templates],
+        desk.path,
+        open,
+      ),
+      selectControl({ id: "context", label: "Context" }, contexts, desk.context, (context) => update({ context })),
+    ),
     labelled({ id: "text", label: "Text", hint }, (properties) =>
       // A text area cannot mark its text, so a copy behind it does, and gives it its height.
-      h("div.editor", {},
-        h("pre", { "aria-hidden": true }, desk.text.split("\n").map((line, index) => [marked(line, marks.filter((mark) => mark.line === index + 1)), "\n"]), " "),
-        h("textarea", { ...properties, spellcheck: "false", autocapitalize: "off", value: desk.text, onInput: (text) => update({ text }) }))),
-    h("div.diagnostics", { "aria-live": "polite" }, diagnostics.map((diagnostic) => {
-      const place = diagnostic.line ? `Line ${diagnostic.line}, column ${diagnostic.column}: ` : "";
-      return diagnosticView({ ...diagnostic, message: place + diagnostic.message }, { inPlace: true });
-    })));
+      h(
+        "div.editor",
+        {},
+        h(
+          "pre",
+          { "aria-hidden": true },
+          desk.text.split("\n").map((line, index) => [
+            marked(
+              line,
+              marks.filter((mark) => mark.line === index + 1),
+            ),
+            "\n",
+          ]),
+          " ",
+        ),
+        h("textarea", {
+          ...properties,
+          spellcheck: "false",
+          autocapitalize: "off",
+          value: desk.text,
+          onInput: (text) => update({ text }),
+        }),
+      ),
+    ),
+    h(
+      "div.diagnostics",
+      { "aria-live": "polite" },
+      diagnostics.map((diagnostic) => {
+        const place = diagnostic.line ? `Line ${diagnostic.line}, column ${diagnostic.column}: ` : "";
+        return diagnosticView({ ...diagnostic, message: place + diagnostic.message }, { inPlace: true });
+      }),
+    ),
+  );
 }
 
 function valuesCard() {
@@ -112,17 +150,31 @@ function valuesCard() {
   const mentioned = new Set([...desk.added, ...[...desk.text.matchAll(/\{\s*([^\s{},]+)/g)].map((match) => match[1])]);
   const [used, unused] = [names.filter((name) => mentioned.has(name)), names.filter((name) => !mentioned.has(name))];
   /** @param {string} name */
-  const control = (name) => textControl({ id: `value-${name}`, label: name }, desk.values.get(name) ?? "",
-    (value) => update({ values: desk.values.set(name, value) }), { placeholder: String(known[name] ?? "") });
-  return card("Values",
+  const control = (name) =>
+    textControl(
+      { id: `value-${name}`, label: name },
+      desk.values.get(name) ?? "",
+      (value) => update({ values: desk.values.set(name, value) }),
+      { placeholder: String(known[name] ?? "") },
+    );
+  return card(
+    "Values",
     used.length > 0 && h("p.note", {}, "A field that is left empty takes the context’s sample."),
     used.length > 0 ? h("div.controls.values", {}, used.map(control)) : empty("The text asks for no value."),
-    unused.length > 0 && h("details.more", {},
-      h("summary", {}, `${unused.length} more that the text does not name`),
-      h("div.controls.values", {}, unused.map(control))),
-    h("form.inline-form", { onSubmit: addValue },
+    unused.length > 0 &&
+      h(
+        "details.more",
+        {},
+        h("summary", {}, `${unused.length} more that the text does not name`),
+        h("div.controls.values", {}, unused.map(control)),
+      ),
+    h(
+      "form.inline-form",
+      { onSubmit: addValue },
       textControl({ id: "new-value", label: "Another value’s name" }, desk.newName, (name) => (desk.newName = name)),
-      h("button", {}, "Add")));
+      h("button", {}, "Add"),
+    ),
+  );
 }
 
 function addValue() {
@@ -143,10 +195,21 @@ function outputs({ count, exact, outputs: listed, samples }) {
   const likeliest = listed[0]?.share ?? 1;
   const line = (/** @type {string} */ text) => h("span.said", {}, text || h("span.note", {}, "(nothing)"));
   return [
-    h("p.note", { role: "status" }, total,
-      listed.length === 0 ? ", too many to list. Some samples:" : BigInt(count) > listed.length && `, of which these ${listed.length} are the likeliest`),
-    h("ul.outputs", {},
-      listed.map(({ text, odds, share }) => h("li", {}, line(text), h("span.odds", {}, h("strong", {}, odds), percent(share), bar(share / likeliest)))),
-      listed.length === 0 && samples?.map((text) => h("li", {}, line(text)))),
+    h(
+      "p.note",
+      { role: "status" },
+      total,
+      listed.length === 0
+        ? ", too many to list. Some samples:"
+        : BigInt(count) > listed.length && `, of which these ${listed.length} are the likeliest`,
+    ),
+    h(
+      "ul.outputs",
+      {},
+      listed.map(({ text, odds, share }) =>
+        h("li", {}, line(text), h("span.odds", {}, h("strong", {}, odds), percent(share), bar(share / likeliest))),
+      ),
+      listed.length === 0 && samples?.map((text) => h("li", {}, line(text))),
+    ),
   ];
 }

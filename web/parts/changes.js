@@ -66,9 +66,10 @@ export function undoButton(session) {
   const seen = session.world.value;
   const entry = seen?.journal.at(-1);
   const title = seen && entry && entryTitle(entry, seen);
-  const undo = () => changeNow(session, async (version) => {
-    await session.change("undo", session.element ? { element: session.element } : {}, version);
-    return `Undone: ${title}`;
-  });
+  const undo = () =>
+    changeNow(session, async (version) => {
+      await session.change("undo", session.element ? { element: session.element } : {}, version);
+      return `Undone: ${title}`;
+    });
   return button("Undo", undo, { "aria-disabled": !entry, title });
 }

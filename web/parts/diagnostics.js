@@ -30,17 +30,35 @@ export function sourceLink({ file, line }, { short = false } = {}) {
  */
 export function diagnosticView(diagnostic, { inPlace = false } = {}) {
   const { severity, code, message, excerpt, hints = [], related = [] } = diagnostic;
-  return h("div.diagnostic", { class: severity },
-    h("p.diagnostic-head", {}, h("span.severity", {}, severity), h("code.code", {}, code), !inPlace && sourceLink(diagnostic)),
+  return h(
+    "div.diagnostic",
+    { class: severity },
+    h(
+      "p.diagnostic-head",
+      {},
+      h("span.severity", {}, severity),
+      h("code.code", {}, code),
+      !inPlace && sourceLink(diagnostic),
+    ),
     h("p", {}, prose(message)),
-    !inPlace && excerpt && h("pre.excerpt", {}, excerpt.before.trimStart(), h("mark", {}, excerpt.marked || " "), excerpt.after),
+    !inPlace &&
+      excerpt &&
+      h("pre.excerpt", {}, excerpt.before.trimStart(), h("mark", {}, excerpt.marked || " "), excerpt.after),
     hints.map((hint) => h("p.hint", {}, prose(hint))),
-    related.map((other) => h("p.hint", {}, prose(other.message), " ", sourceLink(other))));
+    related.map((other) => h("p.hint", {}, prose(other.message), " ", sourceLink(other))),
+  );
 }
 
 /** @param {Diagnostic[]} diagnostics */
 export function diagnosticList(diagnostics) {
-  return diagnostics.length > 0 && h("div.diagnostics", {}, diagnostics.map((diagnostic) => diagnosticView(diagnostic)));
+  return (
+    diagnostics.length > 0 &&
+    h(
+      "div.diagnostics",
+      {},
+      diagnostics.map((diagnostic) => diagnosticView(diagnostic)),
+    )
+  );
 }
 
 /**
@@ -50,12 +68,23 @@ export function diagnosticList(diagnostics) {
 export function failureView(failure) {
   if (!failure) return null;
   if (!failure.refusal && failure.status !== 409) return diagnosticList(failure.diagnostics);
-  return h("div.diagnostics", {}, failure.diagnostics.map((reason) =>
-    h("div.diagnostic.refusal", {},
-      h("p.diagnostic-head", {},
-        h("span.severity", {}, failure.refusal ? "Refused" : "Not saved"),
-        h("code.code", {}, reason.code),
-        sourceLink(reason, { short: true })),
-      h("p", {}, prose(reason.message)),
-      reason.hints?.map((hint) => h("p.hint", {}, prose(hint))))));
+  return h(
+    "div.diagnostics",
+    {},
+    failure.diagnostics.map((reason) =>
+      h(
+        "div.diagnostic.refusal",
+        {},
+        h(
+          "p.diagnostic-head",
+          {},
+          h("span.severity", {}, failure.refusal ? "Refused" : "Not saved"),
+          h("code.code", {}, reason.code),
+          sourceLink(reason, { short: true }),
+        ),
+        h("p", {}, prose(reason.message)),
+        reason.hints?.map((hint) => h("p.hint", {}, prose(hint))),
+      ),
+    ),
+  );
 }

@@ -5,6 +5,7 @@ import { asFailure } from "../core/failure.js";
 import { rememberFocus } from "../core/focus.js";
 import { redraw } from "../core/redraw.js";
 import { failureView } from "./diagnostics.js";
+import { tellFailure } from "./notice.js";
 import { button } from "./page.js";
 
 /** @import { View } from "../core/dom.js" */
@@ -54,6 +55,8 @@ async function submit(question) {
     afterwards();
   } catch (error) {
     question.failure = asFailure(error);
+    // Closing the dialog does not call back a request that is under way.
+    if (asked !== question) tellFailure(question.failure);
   }
   question.isBusy = false;
   redraw();
@@ -61,11 +64,21 @@ async function submit(question) {
 
 export function drawDialog() {
   const question = asked;
-  patch(element, question && h("form", { novalidate: true, onSubmit: () => submit(question) },
-    h("h2", { id: "dialog-title" }, question.title),
-    h("div.dialog-body", {}, question.body()),
-    h("div", { role: "alert" }, failureView(question.failure)),
-    h("div.buttons", {},
-      h("button.primary", { "aria-disabled": question.isBusy }, question.confirm),
-      button("Cancel", closeDialog))));
+  patch(
+    element,
+    question &&
+      h(
+        "form",
+        { novalidate: true, onSubmit: () => submit(question) },
+        h("h2", { id: "dialog-title" }, question.title),
+        h("div.dialog-body", {}, question.body()),
+        h("div", { role: "alert" }, failureView(question.failure)),
+        h(
+          "div.buttons",
+          {},
+          h("button.primary", { "aria-disabled": question.isBusy }, question.confirm),
+          button("Cancel", closeDialog),
+        ),
+      ),
+  );
 }

@@ -7,7 +7,10 @@ import { h } from "../core/dom.js";
  * @param {Roll} roll
  */
 export function faces({ dice = [], dropped = [] }) {
-  return h("span.faces", {},
+  return h(
+    "span.faces",
+    {},
     dice.map((face) => h("span.die", {}, face)),
-    dropped.map((face) => h("s.die.dropped", { title: "Dropped" }, h("span.unseen", {}, "dropped "), face)));
+    dropped.map((face) => h("s.die.dropped", { title: "Dropped" }, h("span.unseen", {}, "dropped "), face)),
+  );
 }

@@ -24,12 +24,33 @@ export function frameworkPicker(world) {
   /** @param {Framework} framework */
   const address = ({ id }) => href("new", { framework: id, world });
   return [
-    h("div.offers", {}, played.map((framework) =>
-      h("a.offer", { href: address(framework) },
-        h("strong", {}, framework.name),
-        h("span.note", {}, framework.description ?? `${humanize(framework.elementType)} · ${counted(framework.actions.length, "action")}`)))),
-    others.length > 0 && h("details.more", {},
-      h("summary", {}, counted(others.length, "other framework")),
-      h("div.chips", {}, others.map((framework) => h("a.chip", { href: address(framework) }, framework.name)))),
+    h(
+      "div.offers",
+      {},
+      played.map((framework) =>
+        h(
+          "a.offer",
+          { href: address(framework) },
+          h("strong", {}, framework.name),
+          h(
+            "span.note",
+            {},
+            framework.description ??
+              `${humanize(framework.elementType)} · ${counted(framework.actions.length, "action")}`,
+          ),
+        ),
+      ),
+    ),
+    others.length > 0 &&
+      h(
+        "details.more",
+        {},
+        h("summary", {}, counted(others.length, "other framework")),
+        h(
+          "div.chips",
+          {},
+          others.map((framework) => h("a.chip", { href: address(framework) }, framework.name)),
+        ),
+      ),
   ];
 }

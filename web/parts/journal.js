@@ -39,18 +39,36 @@ export function entryView(entry, world) {
   const nameOf = (id) => world.elements.find((element) => element.id === id)?.name;
   const hasActor = world.elements.length > 1 && entry.action !== "combat.start";
   const given = Object.entries(ENGINE_ACTIONS.has(entry.action ?? "") ? {} : (entry.arguments ?? entry.edit ?? {}));
-  return h("div.entry", {},
-    h("p.entry-title", {}, entryTitle(entry, world), " ", hasActor && h("span.note", {}, nameOf(entry.element) ?? entry.element)),
+  return h(
+    "div.entry",
+    {},
+    h(
+      "p.entry-title",
+      {},
+      entryTitle(entry, world),
+      " ",
+      hasActor && h("span.note", {}, nameOf(entry.element) ?? entry.element),
+    ),
     entry.said.map((line) => h("p.said", {}, line)),
-    given.length > 0 && h("p.entry-line", {}, given.map(([key, value]) => `${key} ${nameOf(value) ?? show(value)}`).join(" · ")),
-    entry.lines.map((line) => h("p.entry-line", {}, line)));
+    given.length > 0 &&
+      h("p.entry-line", {}, given.map(([key, value]) => `${key} ${nameOf(value) ?? show(value)}`).join(" · ")),
+    entry.lines.map((line) => h("p.entry-line", {}, line)),
+  );
 }
 
 /** @param {World} world */
 export function journalCard(world) {
   const entries = [...world.journal].reverse();
-  return card("History", entries.length === 0
-    ? empty("Nothing has happened yet.")
-    : h("ol.journal", { reversed: true, tabindex: 0, "aria-label": "Entries, the latest first" }, entries.map((entry) =>
-      h("li", { key: entry.number }, h("span.entry-number", {}, entry.number), entryView(entry, world)))));
+  return card(
+    "History",
+    entries.length === 0
+      ? empty("Nothing has happened yet.")
+      : h(
+          "ol.journal",
+          { reversed: true, tabindex: 0, "aria-label": "Entries, the latest first" },
+          entries.map((entry) =>
+            h("li", { key: entry.number }, h("span.entry-number", {}, entry.number), entryView(entry, world)),
+          ),
+        ),
+  );
 }

@@ -20,7 +20,10 @@ export function marked(line, diagnostics) {
     const start = (column ?? 1) - 1;
     if (start < done) continue;
     const end = start + Math.max(1, [...(excerpt?.marked ?? "")].length);
-    parts.push(characters.slice(done, start).join(""), h("mark", { class: severity }, characters.slice(start, end).join("") || " "));
+    parts.push(
+      characters.slice(done, start).join(""),
+      h("mark", { class: severity }, characters.slice(start, end).join("") || " "),
+    );
     done = end;
   }
   return [parts, characters.slice(done).join("")];

@@ -37,10 +37,18 @@ function replace(next) {
 }
 
 export function noticeView() {
-  const box = notice && h("div.notice", { key: serial },
-    h("div.notice-body", {}, notice.view),
-    button("×", clearNotice, { class: "close", "aria-label": "Dismiss" }));
-  return h("div.notices", {},
+  const box =
+    notice &&
+    h(
+      "div.notice",
+      { key: serial },
+      h("div.notice-body", {}, notice.view),
+      button("×", clearNotice, { class: "close", "aria-label": "Dismiss" }),
+    );
+  return h(
+    "div.notices",
+    {},
     h("div", { role: "status" }, !notice?.isFailure && box),
-    h("div", { role: "alert" }, notice?.isFailure && box));
+    h("div", { role: "alert" }, notice?.isFailure && box),
+  );
 }

@@ -13,9 +13,12 @@ import { failureView } from "./diagnostics.js";
  * @param {...View} tools
  */
 export function pageHead(title, subtitle, ...tools) {
-  return h("header.page-head", {},
+  return h(
+    "header.page-head",
+    {},
     h("div", {}, h("h1", {}, title), h("p.subtitle", {}, subtitle)),
-    h("div.buttons", {}, tools));
+    h("div.buttons", {}, tools),
+  );
 }
 
 /**
@@ -33,9 +36,12 @@ export function card(title, ...children) {
  */
 export function foldedCard(title, { note, open = false }, ...children) {
   // No tabindex here: on a details element, -1 takes all that it holds out of the tab order.
-  return h("details.card", { open, "aria-label": title },
+  return h(
+    "details.card",
+    { open, "aria-label": title },
     h("summary", {}, h("h2", {}, title), h("span.note", {}, note)),
-    h("div.card-body", {}, children));
+    h("div.card-body", {}, children),
+  );
 }
 
 /**
@@ -69,5 +75,9 @@ export function loadState({ value, failure }) {
  * @param {string | null} [tone]
  */
 export function bar(share, tone = null) {
-  return h("span.bar", { class: tone, "aria-hidden": true, style: { "--share": Math.min(1, Math.max(0, share || 0)) } });
+  return h("span.bar", {
+    class: tone,
+    "aria-hidden": true,
+    style: { "--share": Math.min(1, Math.max(0, share || 0)) },
+  });
 }

@@ -11,10 +11,14 @@ import { href } from "../core/routes.js";
  */
 export function worldTabs(world, element) {
   /** @type {(label: string, address: string, isCurrent: boolean) => View} */
-  const tab = (label, address, isCurrent) => h("a", { href: address, "aria-current": isCurrent ? "page" : null }, label);
-  return h("nav.world-tabs", { "aria-label": "World" },
+  const tab = (label, address, isCurrent) =>
+    h("a", { href: address, "aria-current": isCurrent ? "page" : null }, label);
+  return h(
+    "nav.world-tabs",
+    { "aria-label": "World" },
     h("span.world-name", {}, world.name),
     world.elements.map(({ id, name }) => tab(name, href("sheet", { world: world.name, element: id }), id === element)),
     world.combatants.length > 0 && tab("Encounter", href("encounter", { world: world.name }), element === null),
-    tab("+ Add", href("new", { world: world.name }), false));
+    tab("+ Add", href("new", { world: world.name }), false),
+  );
 }

@@ -20,8 +20,19 @@ export function actionButton(context, id, label) {
   if (!action) return null;
   const title = label ?? action.label ?? humanize(id);
   const asks = action.parameters.length + action.choices.length > 0;
-  const run = asks ? () => ask(context, action, title) : () => changeNow(context.session, stepOf(context, () => ({ action: id })));
-  return button(title, run, { key: id, class: "action", title: action.description, "aria-haspopup": asks ? "dialog" : null });
+  const run = asks
+    ? () => ask(context, action, title)
+    : () =>
+        changeNow(
+          context.session,
+          stepOf(context, () => ({ action: id })),
+        );
+  return button(title, run, {
+    key: id,
+    class: "action",
+    title: action.description,
+    "aria-haspopup": asks ? "dialog" : null,
+  });
 }
 
 /**
@@ -36,20 +47,34 @@ function ask(context, action, title) {
   /** @param {string} key */
   const offers = (key) => latestSheet(context).offers[action.id]?.[key] ?? [];
   /** @param {string} key */
-  const choice = (key) => (offers(key).find(({ id }) => id === chosen.get(key)) ?? firstOffer(context, offers(key)))?.id;
+  const choice = (key) =>
+    (offers(key).find(({ id }) => id === chosen.get(key)) ?? firstOffer(context, offers(key)))?.id;
 
   const body = () => [
     action.description && h("p.note", {}, action.description),
-    action.choices.map((key) => selectControl(
-      { id: `choice-${key}`, label: humanize(key), problems: offers(key).length === 0 ? ["There is nothing to choose from."] : [] },
-      distinguished(offers(key)), choice(key) ?? "", (id) => chosen.set(key, id))),
+    action.choices.map((key) =>
+      selectControl(
+        {
+          id: `choice-${key}`,
+          label: humanize(key),
+          problems: offers(key).length === 0 ? ["There is nothing to choose from."] : [],
+        },
+        distinguished(offers(key)),
+        choice(key) ?? "",
+        (id) => chosen.set(key, id),
+      ),
+    ),
     action.parameters.map((input) => inputControl(input, answers)),
   ];
-  changeAfterAsking(context.session, { title, confirm: "Do it", body }, stepOf(context, () => ({
-    action: action.id,
-    parameters: answers.values(action.parameters),
-    choose: Object.fromEntries(action.choices.map((key) => [key, choice(key)])),
-  })));
+  changeAfterAsking(
+    context.session,
+    { title, confirm: "Do it", body },
+    stepOf(context, () => ({
+      action: action.id,
+      parameters: answers.values(action.parameters),
+      choose: Object.fromEntries(action.choices.map((key) => [key, choice(key)])),
+    })),
+  );
 }
 
 /**
@@ -66,5 +91,8 @@ function firstOffer({ sheet }, offers) {
  * @param {Named[]} offers
  */
 function distinguished(offers) {
-  return offers.map(({ id, name }) => ({ id, name: offers.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name }));
+  return offers.map(({ id, name }) => ({
+    id,
+    name: offers.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name,
+  }));
 }

@@ -23,16 +23,41 @@ const labelOf = ({ label }) => (/\s/.test(label) ? label.charAt(0).toUpperCase()
  * What opened a slot, from its path: "Fighter 3".
  * @param {Slot} slot
  */
-const originOf = ({ path }) => humanize(path.split("/").slice(0, -1).filter((part) => part !== "first" && part !== "later").join(" "));
+const originOf = ({ path }) =>
+  humanize(
+    path
+      .split("/")
+      .slice(0, -1)
+      .filter((part) => part !== "first" && part !== "later")
+      .join(" "),
+  );
 
 /** @param {Context} context */
 export function openChoices(context) {
   const open = context.sheet.slots.filter(({ lacking }) => lacking > 0);
-  return open.length > 0 && h("section.card.open-choices", { "aria-label": "Open choices", tabindex: -1 },
-    h("h2", {}, "Open choices"),
-    h("div.buttons", {}, open.map((slot) =>
-      button([labelOf(slot), " ", h("span.note", {}, [originOf(slot), `pick ${slot.lacking}`].filter(Boolean).join(" · "))],
-        () => askForPicks(context, slot), { key: slot.path, "aria-haspopup": "dialog" }))));
+  return (
+    open.length > 0 &&
+    h(
+      "section.card.open-choices",
+      { "aria-label": "Open choices", tabindex: -1 },
+      h("h2", {}, "Open choices"),
+      h(
+        "div.buttons",
+        {},
+        open.map((slot) =>
+          button(
+            [
+              labelOf(slot),
+              " ",
+              h("span.note", {}, [originOf(slot), `pick ${slot.lacking}`].filter(Boolean).join(" · ")),
+            ],
+            () => askForPicks(context, slot),
+            { key: slot.path, "aria-haspopup": "dialog" },
+          ),
+        ),
+      ),
+    )
+  );
 }
 
 /**
@@ -40,9 +65,15 @@ export function openChoices(context) {
  * @param {Slot} slot
  */
 export function slotLine(context, slot) {
-  return h("li", { key: slot.path },
+  return h(
+    "li",
+    { key: slot.path },
     h("span", {}, h("span.note", {}, labelOf(slot), " "), slot.picks.map(({ name }) => name).join(", ") || "open"),
-    button(slot.picks.length > 0 ? "Change" : "Pick", () => askForPicks(context, slot), { class: "quiet", "aria-label": `Change ${labelOf(slot)}` }));
+    button(slot.picks.length > 0 ? "Change" : "Pick", () => askForPicks(context, slot), {
+      class: "quiet",
+      "aria-label": `Change ${labelOf(slot)}`,
+    }),
+  );
 }
 
 /**
@@ -51,25 +82,41 @@ export function slotLine(context, slot) {
  * @param {Slot} slot
  */
 function askForPicks(context, slot) {
-  const picks = [...slot.picks.map(({ id }) => id), ...Array.from({ length: Math.min(slot.lacking, MOST_PICKS_AT_ONCE) }, () => "")];
+  const picks = [
+    ...slot.picks.map(({ id }) => id),
+    ...Array.from({ length: Math.min(slot.lacking, MOST_PICKS_AT_ONCE) }, () => ""),
+  ];
   // The sheet lists only what a slot can still take, which for a filled one is nothing.
   const anew = new Remote(() => api.options(context.session.name, { element: context.sheet.id, slot: slot.path }));
   if (slot.picks.length > 0) void anew.load();
   const body = () => {
     const now = latestSheet(context).slots.find(({ path }) => path === slot.path) ?? slot;
-    const options = new Map([...slot.picks, ...now.picks, ...now.options, ...(anew.value?.options ?? [])].map((option) => [option.id, option]));
+    const options = new Map(
+      [...slot.picks, ...now.picks, ...now.options, ...(anew.value?.options ?? [])].map((option) => [
+        option.id,
+        option,
+      ]),
+    );
     const sorted = [...options.values()].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     return [
       originOf(slot) && h("p.note", {}, `From ${originOf(slot)}`),
-      picks.map((pick, index) => selectControl(
-        { id: `pick-${index}`, label: picks.length === 1 ? labelOf(slot) : `Pick ${index + 1}` },
-        [{ id: "", name: "Leave open" }, ...sorted], pick, (id) => {
-          picks[index] = id;
-          redraw();
-        })),
+      picks.map((pick, index) =>
+        selectControl(
+          { id: `pick-${index}`, label: picks.length === 1 ? labelOf(slot) : `Pick ${index + 1}` },
+          [{ id: "", name: "Leave open" }, ...sorted],
+          pick,
+          (id) => {
+            picks[index] = id;
+            redraw();
+          },
+        ),
+      ),
       anew.failure && loadState(anew),
     ];
   };
-  changeAfterAsking(context.session, { title: labelOf(slot), confirm: "Pick", body },
-    stepOf(context, () => ({ picks: { [slot.path]: picks.filter(Boolean) } })));
+  changeAfterAsking(
+    context.session,
+    { title: labelOf(slot), confirm: "Pick", body },
+    stepOf(context, () => ({ picks: { [slot.path]: picks.filter(Boolean) } })),
+  );
 }

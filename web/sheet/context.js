@@ -24,7 +24,8 @@ import { lastEntry } from "../parts/changes.js";
  * @returns {Change}
  */
 export function stepOf({ session, sheet }, step) {
-  return async (version) => lastEntry(await session.change("steps", { step: { element: sheet.id, ...step() } }, version));
+  return async (version) =>
+    lastEntry(await session.change("steps", { step: { element: sheet.id, ...step() } }, version));
 }
 
 /**

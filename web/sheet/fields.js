@@ -38,16 +38,27 @@ export function valueButton({ sheet, why }, look, { field, row, label, within, v
   const subject = { element: sheet.id, field, row };
   const fullLabel = within ? `${within}: ${label}` : label;
   const text = value === undefined ? "error" : show(value);
-  const classes = [look, value === undefined ? "is-failed" : isBlank(value) && "is-blank", text.length > SHORT && "is-long"];
-  const content = isMap(value) && !isBlank(value)
-    ? Object.entries(value).map(([key, item]) => h("span.map-entry", {}, humanize(key), " ", h("strong", {}, show(item))))
-    : text;
-  return button([h("span.field-label", {}, label), h("span.field-value", {}, content)], () => why.open(subject, fullLabel), {
-    key: field,
-    class: ["field", ...classes].filter(Boolean).join(" "),
-    "aria-label": `${fullLabel} ${text}`,
-    "aria-expanded": why.isAbout(subject),
-  });
+  const classes = [
+    look,
+    value === undefined ? "is-failed" : isBlank(value) && "is-blank",
+    text.length > SHORT && "is-long",
+  ];
+  const content =
+    isMap(value) && !isBlank(value)
+      ? Object.entries(value).map(([key, item]) =>
+          h("span.map-entry", {}, humanize(key), " ", h("strong", {}, show(item))),
+        )
+      : text;
+  return button(
+    [h("span.field-label", {}, label), h("span.field-value", {}, content)],
+    () => why.open(subject, fullLabel),
+    {
+      key: field,
+      class: ["field", ...classes].filter(Boolean).join(" "),
+      "aria-label": `${fullLabel} ${text}`,
+      "aria-expanded": why.isAbout(subject),
+    },
+  );
 }
 
 /**
@@ -57,5 +68,10 @@ export function valueButton({ sheet, why }, look, { field, row, label, within, v
  * @param {{label?: string | null, within?: string | null}} [options]
  */
 export function fieldView(context, look, key, { label, within } = {}) {
-  return valueButton(context, look, { field: key, label: label ?? labelOf(context, key), within, value: valueOf(context, key) });
+  return valueButton(context, look, {
+    field: key,
+    label: label ?? labelOf(context, key),
+    within,
+    value: valueOf(context, key),
+  });
 }

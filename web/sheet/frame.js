@@ -34,7 +34,11 @@ export function frameView(context, layout) {
  */
 function columns(sections) {
   const half = Math.ceil(sections.length / 2);
-  return h("div.sections", {}, [sections.slice(0, half), sections.slice(half)].map((column) => column.length > 0 && h("div.stack", {}, column)));
+  return h(
+    "div.sections",
+    {},
+    [sections.slice(0, half), sections.slice(half)].map((column) => column.length > 0 && h("div.stack", {}, column)),
+  );
 }
 
 /**
@@ -68,11 +72,17 @@ function runsOf(nodes, kindOf) {
  */
 function section(context, node) {
   const values = leavesOf(node).filter(({ type }) => type === "field" || type === "list");
-  const isIdle = values.length > MOST_TILES && values.every(({ key }) => {
-    const value = valueOf(context, key ?? "");
-    return value !== undefined && isBlank(value);
-  });
-  return foldedCard(node.label ?? "", { open: !isIdle || context.showsEmpty, note: isIdle && "Nothing yet" }, stack(context, node.children ?? [], null));
+  const isIdle =
+    values.length > MOST_TILES &&
+    values.every(({ key }) => {
+      const value = valueOf(context, key ?? "");
+      return value !== undefined && isBlank(value);
+    });
+  return foldedCard(
+    node.label ?? "",
+    { open: !isIdle || context.showsEmpty, note: isIdle && "Nothing yet" },
+    stack(context, node.children ?? [], null),
+  );
 }
 
 /**
@@ -80,7 +90,12 @@ function section(context, node) {
  * @param {Layout} node
  */
 function isStat({ type, label, children }) {
-  return type === "row" && Boolean(label) && (children ?? []).length <= 2 && (children ?? []).every((child) => child.type === "field");
+  return (
+    type === "row" &&
+    Boolean(label) &&
+    (children ?? []).length <= 2 &&
+    (children ?? []).every((child) => child.type === "field")
+  );
 }
 
 /**
@@ -92,15 +107,26 @@ function isStat({ type, label, children }) {
  */
 function stack(context, nodes, within, { inRow = false } = {}) {
   // The page's heading already is the name.
-  const shown = nodes.filter(({ type, key }) => !(type === "field" && key === "name" && valueOf(context, key) === context.sheet.name));
+  const shown = nodes.filter(
+    ({ type, key }) => !(type === "field" && key === "name" && valueOf(context, key) === context.sheet.name),
+  );
   return runsOf(shown, (node) => (isStat(node) ? "stat" : node.type)).map((run) => {
     const [first] = run;
-    if (first && isStat(first)) return h("div.stats", {}, run.map((node) => group(context, node)));
+    if (first && isStat(first))
+      return h(
+        "div.stats",
+        {},
+        run.map((node) => group(context, node)),
+      );
     switch (first?.type) {
       case "field":
         return fields(context, run, within, inRow);
       case "action":
-        return h("div.buttons", {}, run.map(({ key, label }) => actionButton(context, key ?? "", label)));
+        return h(
+          "div.buttons",
+          {},
+          run.map(({ key, label }) => actionButton(context, key ?? "", label)),
+        );
       case "list": {
         const lists = run.map((node) => listView(context, node));
         return isSomething(lists) && h(inRow ? "div.lists" : "div.stack", {}, lists);
@@ -121,7 +147,11 @@ function stack(context, nodes, within, { inRow = false } = {}) {
  */
 function fields(context, nodes, within, inRow) {
   const look = inRow || nodes.length <= MOST_TILES ? "tile" : "line";
-  return h(`div.${look}s`, {}, nodes.map(({ key, label }) => fieldView(context, look, key ?? "", { label, within })));
+  return h(
+    `div.${look}s`,
+    {},
+    nodes.map(({ key, label }) => fieldView(context, look, key ?? "", { label, within })),
+  );
 }
 
 /**
@@ -130,7 +160,13 @@ function fields(context, nodes, within, inRow) {
  */
 function group(context, { type, label = null, children }) {
   const content = stack(context, children ?? [], label, { inRow: type === "row" });
-  return isSomething(content) && h("div.group", { class: type === "row" && "is-row", role: label ? "group" : null, "aria-label": label },
-    label && h("h3.label", {}, label),
-    content);
+  return (
+    isSomething(content) &&
+    h(
+      "div.group",
+      { class: type === "row" && "is-row", role: label ? "group" : null, "aria-label": label },
+      label && h("h3.label", {}, label),
+      content,
+    )
+  );
 }

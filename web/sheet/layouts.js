@@ -23,8 +23,14 @@ export function leftOut(framework, sheet, layout) {
   return {
     fields: nodes("field", Object.keys(sheet.values)),
     modifiers: nodes("field", Object.keys(sheet.modifiers)),
-    lists: nodes("list", framework.lists.map(({ key }) => key)),
-    actions: nodes("action", framework.actions.map(({ id }) => id)),
+    lists: nodes(
+      "list",
+      framework.lists.map(({ key }) => key),
+    ),
+    actions: nodes(
+      "action",
+      framework.actions.map(({ id }) => id),
+    ),
   };
 }
 
@@ -46,6 +52,8 @@ export function defaultLayout(framework, sheet) {
   ];
   return {
     type: "stack",
-    children: sections.filter(([, children]) => children.length > 0).map(([label, children]) => ({ type: "section", label, children })),
+    children: sections
+      .filter(([, children]) => children.length > 0)
+      .map(([label, children]) => ({ type: "section", label, children })),
   };
 }

@@ -14,7 +14,12 @@ import { latestSheet, stepOf } from "./context.js";
 /** @import { Context } from "./context.js" */
 
 /** @param {Context} context */
-function stepsOf({ framework, sheet: { values: { levels } } }) {
+function stepsOf({
+  framework,
+  sheet: {
+    values: { levels },
+  },
+}) {
   return framework.levels && Array.isArray(levels) ? levels.filter(isMap) : [];
 }
 
@@ -27,7 +32,10 @@ function stepsOf({ framework, sheet: { values: { levels } } }) {
 function decisionsOf({ sheet }, levels) {
   if (!levels.class) return levels.parameters;
   const options = sheet.classes.map(({ id }) => id);
-  return [{ key: levels.class, label: humanize(levels.class), type: "text", min: null, max: null, options, default: null }, ...levels.parameters];
+  return [
+    { key: levels.class, label: humanize(levels.class), type: "text", min: null, max: null, options, default: null },
+    ...levels.parameters,
+  ];
 }
 
 /**
@@ -36,7 +44,9 @@ function decisionsOf({ sheet }, levels) {
  * @param {Value | undefined} value
  */
 function nameOf({ framework, sheet }, key, value) {
-  return (key === framework.levels?.class && sheet.classes.find(({ id }) => id === value)?.name) || optionName(show(value));
+  return (
+    (key === framework.levels?.class && sheet.classes.find(({ id }) => id === value)?.name) || optionName(show(value))
+  );
 }
 
 /**
@@ -47,7 +57,9 @@ function nameOf({ framework, sheet }, key, value) {
 function decisionControl(context, input, answers) {
   if (!input.options?.length) return inputControl(input, answers);
   const options = input.options.map((option) => ({ id: String(option), name: nameOf(context, input.key, option) }));
-  return selectControl({ id: `decision-${input.key}`, label: input.label }, options, answers.text(input), (text) => answers.set(input, text));
+  return selectControl({ id: `decision-${input.key}`, label: input.label }, options, answers.text(input), (text) =>
+    answers.set(input, text),
+  );
 }
 
 /**
@@ -65,11 +77,14 @@ export function levelsInWords(context) {
 export function levelUpButton(context) {
   const { levels } = context.framework;
   const isBarred = context.sheet.nextLevel.length === 0;
-  return levels && button("Level up", () => askForLevel(context, levels), {
-    class: "primary",
-    "aria-disabled": isBarred,
-    title: isBarred ? "The rules allow no further level." : null,
-  });
+  return (
+    levels &&
+    button("Level up", () => askForLevel(context, levels), {
+      class: "primary",
+      "aria-disabled": isBarred,
+      title: isBarred ? "The rules allow no further level." : null,
+    })
+  );
 }
 
 /**
@@ -96,8 +111,11 @@ function askForLevel(context, levels) {
     legalDecisions().map((input) => decisionControl(context, input, answers)),
     h("p.note", {}, "Any choices that the level opens appear on the sheet."),
   ];
-  changeAfterAsking(context.session, { title: `Level ${steps.length + 1}`, confirm: "Take the level", body },
-    stepOf(context, () => ({ levelUp: answers.values(legalDecisions()) })));
+  changeAfterAsking(
+    context.session,
+    { title: `Level ${steps.length + 1}`, confirm: "Take the level", body },
+    stepOf(context, () => ({ levelUp: answers.values(legalDecisions()) })),
+  );
 }
 
 /**
@@ -114,8 +132,11 @@ function askForRebuild(context, levels, step, level) {
     inputs.map((input) => decisionControl(context, input, answers)),
     checkbox("Give up picks that no longer fit", dropInvalid, (checked) => (dropInvalid = checked)),
   ];
-  changeAfterAsking(context.session, { title: `Change level ${level}`, confirm: "Rebuild", body },
-    stepOf(context, () => ({ rebuild: { level, with: answers.values(inputs), dropInvalid } })));
+  changeAfterAsking(
+    context.session,
+    { title: `Change level ${level}`, confirm: "Rebuild", body },
+    stepOf(context, () => ({ rebuild: { level, with: answers.values(inputs), dropInvalid } })),
+  );
 }
 
 /**
@@ -126,11 +147,19 @@ function askToCut(context, level) {
   const last = stepsOf(context).length;
   let dropInvalid = false;
   const body = () => [
-    h("p", {}, level === last ? `Level ${level} goes, with its picks.` : `Levels ${level} to ${last} go, with their picks.`, " Wounds and spent resources stay."),
+    h(
+      "p",
+      {},
+      level === last ? `Level ${level} goes, with its picks.` : `Levels ${level} to ${last} go, with their picks.`,
+      " Wounds and spent resources stay.",
+    ),
     checkbox("Give up other picks that no longer fit", dropInvalid, (checked) => (dropInvalid = checked)),
   ];
-  changeAfterAsking(context.session, { title: "Cut the levels back", confirm: "Cut", body },
-    stepOf(context, () => ({ rebuild: { to: level - 1, dropInvalid } })));
+  changeAfterAsking(
+    context.session,
+    { title: "Cut the levels back", confirm: "Cut", body },
+    stepOf(context, () => ({ rebuild: { to: level - 1, dropInvalid } })),
+  );
 }
 
 /**
@@ -138,25 +167,50 @@ function askToCut(context, level) {
  * @param {Context} context
  */
 export function buildCard(context) {
-  const { framework: { levels }, sheet: { slots } } = context;
+  const {
+    framework: { levels },
+    sheet: { slots },
+  } = context;
   const steps = stepsOf(context);
   if (steps.length + slots.length === 0) return null;
   /** @param {number} level */
-  const slotLines = (level) => slots.filter((slot) => Math.min(slot.level, steps.length) === level).map((slot) => slotLine(context, slot));
-  const note = [steps.length > 0 && counted(steps.length, "level"), slots.length > 0 && counted(slots.length, "choice")].filter(Boolean).join(" · ");
-  return foldedCard(levels ? "Levels and choices" : "Choices", { note },
-    h("ul.lines.build", {},
+  const slotLines = (level) =>
+    slots.filter((slot) => Math.min(slot.level, steps.length) === level).map((slot) => slotLine(context, slot));
+  const note = [steps.length > 0 && counted(steps.length, "level"), slots.length > 0 && counted(slots.length, "choice")]
+    .filter(Boolean)
+    .join(" · ");
+  return foldedCard(
+    levels ? "Levels and choices" : "Choices",
+    { note },
+    h(
+      "ul.lines.build",
+      {},
       slotLines(0),
-      levels && steps.map((step, index) => {
-        const level = index + 1;
-        const decisions = decisionsOf(context, levels);
-        const words = decisions.map(({ key, label }) => `${key === levels.class ? "" : `${label}: `}${nameOf(context, key, step[key])}`);
-        return [
-          h("li.build-level", { key: level },
-            h("span", {}, h("strong", {}, `Level ${level} `), words.join(" · ")),
-            button("Cut", () => askToCut(context, level), { class: "quiet", "aria-label": `Cut from level ${level}` }),
-            decisions.length > 0 && button("Change", () => askForRebuild(context, levels, step, level), { class: "quiet", "aria-label": `Change level ${level}` })),
-          slotLines(level),
-        ];
-      })));
+      levels &&
+        steps.map((step, index) => {
+          const level = index + 1;
+          const decisions = decisionsOf(context, levels);
+          const words = decisions.map(
+            ({ key, label }) => `${key === levels.class ? "" : `${label}: `}${nameOf(context, key, step[key])}`,
+          );
+          return [
+            h(
+              "li.build-level",
+              { key: level },
+              h("span", {}, h("strong", {}, `Level ${level} `), words.join(" · ")),
+              button("Cut", () => askToCut(context, level), {
+                class: "quiet",
+                "aria-label": `Cut from level ${level}`,
+              }),
+              decisions.length > 0 &&
+                button("Change", () => askForRebuild(context, levels, step, level), {
+                  class: "quiet",
+                  "aria-label": `Change level ${level}`,
+                }),
+            ),
+            slotLines(level),
+          ];
+        }),
+    ),
+  );
 }

@@ -22,13 +22,31 @@ export function listView(context, node) {
   // A big game derives many lists, and most are empty for any one character.
   if (entries?.length === 0 && list.kind !== "added" && !context.showsEmpty) return null;
   const subject = { element: sheet.id, field: list.key };
-  return h("div.list", { key: list.key, role: "group", "aria-label": label },
-    h("p", {},
-      button(label, () => why.open(subject, label), { class: "label list-label", "aria-expanded": why.isAbout(subject) }),
-      entries && list.max != null && h("span.note", {}, ` ${entries.length} of ${list.max}`)),
-    h("ul.chips", {},
+  return h(
+    "div.list",
+    { key: list.key, role: "group", "aria-label": label },
+    h(
+      "p",
+      {},
+      button(label, () => why.open(subject, label), {
+        class: "label list-label",
+        "aria-expanded": why.isAbout(subject),
+      }),
+      entries && list.max != null && h("span.note", {}, ` ${entries.length} of ${list.max}`),
+    ),
+    h(
+      "ul.chips",
+      {},
       !entries?.length && h("li.note", {}, entries ? "None" : "Its rule fails"),
-      entries?.map(({ id, name }) => h("li", {}, world.elements.some((element) => element.id === id)
-        ? h("a.chip", { href: href("sheet", { world: world.name, element: id }) }, name)
-        : h("span.chip", {}, name)))));
+      entries?.map(({ id, name }) =>
+        h(
+          "li",
+          {},
+          world.elements.some((element) => element.id === id)
+            ? h("a.chip", { href: href("sheet", { world: world.name, element: id }) }, name)
+            : h("span.chip", {}, name),
+        ),
+      ),
+    ),
+  );
 }

@@ -25,9 +25,15 @@ export function restView(context, layout, search) {
   const count = fields.length + modifiers.length;
   const wanted = search.text.trim().toLowerCase();
   /** @param {Layout[]} nodes */
-  const found = (nodes) => nodes.map(({ key }) => key ?? "").filter((key) => `${key} ${labelOf(context, key)}`.toLowerCase().includes(wanted));
+  const found = (nodes) =>
+    nodes.map(({ key }) => key ?? "").filter((key) => `${key} ${labelOf(context, key)}`.toLowerCase().includes(wanted));
   /** @param {string[]} keys */
-  const lines = (keys) => h("div.lines", {}, keys.map((key) => fieldView(context, "line", key)));
+  const lines = (keys) =>
+    h(
+      "div.lines",
+      {},
+      keys.map((key) => fieldView(context, "line", key)),
+    );
   const [foundFields, foundModifiers] = [found(fields), found(modifiers)];
   /** @param {string} text */
   const onSearch = (text) => {
@@ -35,14 +41,31 @@ export function restView(context, layout, search) {
     redraw();
   };
   return [
-    actions.length > 0 && foldedCard("More actions", { note: actions.length },
-      h("div.buttons", {}, actions.map(({ key }) => actionButton(context, key ?? "")))),
-    lists.length > 0 && foldedCard("More lists", { note: lists.length },
-      lists.map((node) => listView({ ...context, showsEmpty: true }, node))),
-    count > 0 && foldedCard("More fields", { note: count },
-      (count > MANY || search.text !== "") && textControl({ id: "field-search", label: "Find a field" }, search.text, onSearch, { type: "search" }),
-      foundFields.length > 0 && lines(foundFields),
-      foundModifiers.length > 0 && h("div.group", {}, h("h3.label", {}, "Modifiers"), lines(foundModifiers)),
-      foundFields.length + foundModifiers.length === 0 && empty("No field has such a name.")),
+    actions.length > 0 &&
+      foldedCard(
+        "More actions",
+        { note: actions.length },
+        h(
+          "div.buttons",
+          {},
+          actions.map(({ key }) => actionButton(context, key ?? "")),
+        ),
+      ),
+    lists.length > 0 &&
+      foldedCard(
+        "More lists",
+        { note: lists.length },
+        lists.map((node) => listView({ ...context, showsEmpty: true }, node)),
+      ),
+    count > 0 &&
+      foldedCard(
+        "More fields",
+        { note: count },
+        (count > MANY || search.text !== "") &&
+          textControl({ id: "field-search", label: "Find a field" }, search.text, onSearch, { type: "search" }),
+        foundFields.length > 0 && lines(foundFields),
+        foundModifiers.length > 0 && h("div.group", {}, h("h3.label", {}, "Modifiers"), lines(foundModifiers)),
+        foundFields.length + foundModifiers.length === 0 && empty("No field has such a name."),
+      ),
   ];
 }

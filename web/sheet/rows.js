@@ -22,12 +22,25 @@ import { valueButton } from "./fields.js";
  */
 export function rowList(context, list, label, columns) {
   const rows = context.sheet.rows[list.key] ?? [];
-  return h("div.list.row-list", { key: list.key, role: "group", "aria-label": label, tabindex: -1 },
-    h("div.row-list-head", {},
+  return h(
+    "div.list.row-list",
+    { key: list.key, role: "group", "aria-label": label, tabindex: -1 },
+    h(
+      "div.row-list-head",
+      {},
       h("p", {}, h("span.label", {}, label), list.max != null && h("span.note", {}, ` ${rows.length} of ${list.max}`)),
-      list.editable && button("+ Add", () => askToAdd(context, list, label), { class: "quiet", "aria-label": `Add to ${label}` })),
+      list.editable &&
+        button("+ Add", () => askToAdd(context, list, label), { class: "quiet", "aria-label": `Add to ${label}` }),
+    ),
     points(context, context.sheet, list),
-    rows.length === 0 ? h("p.note", {}, "None") : h("ul.records", {}, rows.map((row) => record(context, list, row, columns))));
+    rows.length === 0
+      ? h("p.note", {}, "None")
+      : h(
+          "ul.records",
+          {},
+          rows.map((row) => record(context, list, row, columns)),
+        ),
+  );
 }
 
 /**
@@ -50,7 +63,8 @@ function record(context, list, row, columns) {
   const titleKey = "name" in row ? "name" : (list.columns?.find(({ type }) => type === "text")?.key ?? "id");
   const title = titleKey === "name" ? show(row.name) : optionName(show(row[titleKey]));
   const keys = Object.keys(row).filter((key) => key !== "id" && key !== titleKey);
-  const isTelling = (/** @type {string} */ key) => context.showsEmpty || typeof row[key] === "number" || !isBlank(row[key]);
+  const isTelling = (/** @type {string} */ key) =>
+    context.showsEmpty || typeof row[key] === "number" || !isBlank(row[key]);
   const first = columns?.filter((key) => key !== titleKey) ?? keys.filter(isTelling);
   const rest = columns ? keys.filter((key) => !columns.includes(key)) : [];
   /** @param {string} field */
@@ -58,16 +72,27 @@ function record(context, list, row, columns) {
     const label = list.columns?.find(({ key }) => key === field)?.label ?? humanize(field);
     return valueButton(context, "pair", { field, row: id, label, within: title, value: row[field] });
   };
-  const remove = () => changeNow(context.session, stepOf(context, () => ({ removeRow: id })));
-  return h("li", { key: id },
-    h("div.record-head", {},
+  const remove = () =>
+    changeNow(
+      context.session,
+      stepOf(context, () => ({ removeRow: id })),
+    );
+  return h(
+    "li",
+    { key: id },
+    h(
+      "div.record-head",
+      {},
       h("strong", {}, title),
       list.editable && [
         button("Edit", () => askToChange(context, list, row, title), { class: "quiet", "aria-label": `Edit ${title}` }),
         button("Remove", remove, { class: "quiet", "aria-label": `Remove ${title}` }),
-      ]),
+      ],
+    ),
     h("div.pairs", {}, first.map(pair)),
-    rest.length > 0 && h("details.more", {}, h("summary", {}, `${rest.length} more`), h("div.pairs", {}, rest.map(pair))));
+    rest.length > 0 &&
+      h("details.more", {}, h("summary", {}, `${rest.length} more`), h("div.pairs", {}, rest.map(pair))),
+  );
 }
 
 /**
@@ -78,9 +103,15 @@ function record(context, list, row, columns) {
 function askToAdd(context, list, label) {
   const columns = list.columns ?? [];
   const answers = new Answers(redraw);
-  const body = () => [columns.map((column) => inputControl(column, answers)), points(context, latestSheet(context), list)];
-  changeAfterAsking(context.session, { title: `Add to ${label}`, confirm: "Add", body },
-    stepOf(context, () => ({ addRow: list.key, parameters: answers.values(columns) })));
+  const body = () => [
+    columns.map((column) => inputControl(column, answers)),
+    points(context, latestSheet(context), list),
+  ];
+  changeAfterAsking(
+    context.session,
+    { title: `Add to ${label}`, confirm: "Add", body },
+    stepOf(context, () => ({ addRow: list.key, parameters: answers.values(columns) })),
+  );
 }
 
 /**

@@ -18,10 +18,22 @@ function ask(session) {
   let id = session.name.toLowerCase().replaceAll(" ", "-");
   const body = () => [
     h("p.note", {}, "The scenario plays this world’s whole history again and expects the same results."),
-    textControl({ id: "scenario-id", label: "Scenario id", hint: "Letters, digits, spaces, - and _" }, id, (text) => (id = text), { maxlength: 64 }),
+    textControl(
+      { id: "scenario-id", label: "Scenario id", hint: "Letters, digits, spaces, - and _" },
+      id,
+      (text) => (id = text),
+      { maxlength: 64 },
+    ),
   ];
   changeAfterAsking(session, { title: "Save as scenario", confirm: "Save", body }, async (version) => {
     const { file } = await session.guarded(version, () => api.saveScenario(session.name, { version, id: id.trim() }));
-    return h("p", {}, "Saved ", sourceLink({ file }), ". ", h("a", { href: href("scenarios", { filter: file }) }, "Run it"));
+    return h(
+      "p",
+      {},
+      "Saved ",
+      sourceLink({ file }),
+      ". ",
+      h("a", { href: href("scenarios", { filter: file }) }, "Run it"),
+    );
   });
 }

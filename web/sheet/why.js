@@ -61,12 +61,18 @@ export class Why {
     if (!this.#asked) return null;
     const { label, tree, toggled } = this.#asked;
     const root = tree.failure ? null : tree.value;
-    return h("aside.card.why", { id: "why", tabindex: -1, "aria-label": `Why ${label}` },
-      h("header", {},
+    return h(
+      "aside.card.why",
+      { id: "why", tabindex: -1, "aria-label": `Why ${label}` },
+      h(
+        "header",
+        {},
         h("h2", {}, h("span.label", {}, "Why"), label),
-        button("×", () => this.close(), { class: "close", "aria-label": "Close the explanation" })),
+        button("×", () => this.close(), { class: "close", "aria-label": "Close the explanation" }),
+      ),
       loadState(tree),
-      root && h("ul.tree", {}, nodeView(root, [], toggled)));
+      root && h("ul.tree", {}, nodeView(root, [], toggled)),
+    );
   }
 }
 
@@ -87,14 +93,34 @@ function nodeView(node, path, toggled) {
   };
   const isSetAside = status === "suppressed" || status === "inactive";
   const sign = kind === "contribution" && typeof value === "number" && value > 0 ? "+" : "";
-  return h("li", { class: isSetAside && "is-set-aside" },
-    h("div.node", {},
-      parts.length > 0 && path.length > 0
-        && button(null, toggle, { class: "twisty", "aria-expanded": isOpen, "aria-label": `${counted(parts.length, "part")} of ${name}` }),
-      h("p.node-head", {},
+  return h(
+    "li",
+    { class: isSetAside && "is-set-aside" },
+    h(
+      "div.node",
+      {},
+      parts.length > 0 &&
+        path.length > 0 &&
+        button(null, toggle, {
+          class: "twisty",
+          "aria-expanded": isOpen,
+          "aria-label": `${counted(parts.length, "part")} of ${name}`,
+        }),
+      h(
+        "p.node-head",
+        {},
         h("span.node-name", { class: kind !== "contribution" && "mono" }, name),
         isSetAside && h("span.tag", {}, status),
-        h("strong.node-value", {}, sign, show(value))),
-      h("p.node-reason", {}, prose(reason), " ", sourceLink(node, { short: true }))),
-    isOpen && parts.length > 0 && h("ul", {}, parts.map((part, index) => nodeView(part, [...path, index], toggled))));
+        h("strong.node-value", {}, sign, show(value)),
+      ),
+      h("p.node-reason", {}, prose(reason), " ", sourceLink(node, { short: true })),
+    ),
+    isOpen &&
+      parts.length > 0 &&
+      h(
+        "ul",
+        {},
+        parts.map((part, index) => nodeView(part, [...path, index], toggled)),
+      ),
+  );
 }

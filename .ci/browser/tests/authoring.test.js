@@ -92,7 +92,10 @@ test("a game's chart and swaps are those of the turn that then runs", async (t) 
   const planned = await card(page, "Planned swaps").textContent();
   const { players, swappedOut } = JSON.parse(run("qvs", "run", "../game", "--format", "json"));
   const highestFirst = players.map(({ q }) => q).sort((a, b) => b - a);
-  assert.deepEqual(drawn, highestFirst.map((q) => q.toFixed(2)));
+  assert.deepEqual(
+    drawn,
+    highestFirst.map((q) => q.toFixed(2)),
+  );
   assert(swappedOut.length > 0 && swappedOut.every((id) => planned.includes(`#${id} `)));
   await sees(page, "This turn has already run.");
 });

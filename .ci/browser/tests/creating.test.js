@@ -65,12 +65,13 @@ test("choosing a value of the standard array that is taken swaps the two", async
 test("a name with markup in it stays text", async (t) => {
   const name = "<img src=x><b>Ansa</b> & co";
   const page = await (await workbench(t, "keeper")).open("new?framework=keeper");
-  const isText = async () => assert.equal(await page.locator("main img, main b, .notices img, .notices b, dialog img, dialog b").count(), 0);
+  const isText = async () =>
+    assert.equal(await page.locator("main img, main b, .notices img, .notices b, dialog img, dialog b").count(), 0);
   await control(page, "Name").fill(name);
   await button(page, "Create").click();
   await heading(page, name).waitFor();
   await button(page, "Brace for the next blow").click();
-  await card(page, "History").locator("li").waitFor();
+  await sees(page.getByRole("status"), "Brace for the next blow");
   await button(page, "Brace for the next blow").click();
   await sees(page.getByRole("alert"), `${name} is braced already`);
   await isText();

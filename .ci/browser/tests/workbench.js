@@ -52,9 +52,13 @@ export async function workbench(t, template, { game = false, viewport = { width:
     const isRefusal = message.text().startsWith("Failed to load resource") && message.location().url.includes("/api/");
     if (message.type() === "error" && !isRefusal) errors.push(message.text());
   });
-  context.on("response", (response) => response.status() >= 500 && errors.push(`${response.status()} from ${response.url()}`));
+  context.on(
+    "response",
+    (response) => response.status() >= 500 && errors.push(`${response.status()} from ${response.url()}`),
+  );
   await context.addInitScript(() =>
-    document.addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`)));
+    document.addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`)),
+  );
   t.after(async () => {
     await context.close();
     await server.stop();
@@ -74,7 +78,11 @@ export async function workbench(t, template, { game = false, viewport = { width:
       const address = `${server.url.origin}/api/worlds/${world}`;
       const { version = null } = await (await fetch(address)).json();
       const body = JSON.stringify({ version, framework, inputs });
-      const response = await fetch(`${address}/elements`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+      const response = await fetch(`${address}/elements`, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body,
+      });
       assert(response.ok, await response.text());
     },
     /** Gives a function that puts the file back. */
