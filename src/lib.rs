@@ -39,6 +39,8 @@
 
 mod diagnostic;
 mod dice;
+#[cfg(feature = "cli")]
+mod explore;
 mod framework;
 mod json;
 mod limits;
@@ -54,9 +56,9 @@ mod script;
 #[cfg(feature = "cli")]
 mod shipped;
 mod source;
-mod stack;
 mod state;
 pub mod text;
+mod threads;
 mod value;
 mod world;
 

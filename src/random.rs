@@ -10,6 +10,7 @@ pub enum Purpose {
     Dice = 0,
     Pool = 1,
     Text = 2,
+    Exploring = 3,
 }
 
 pub struct Random(ChaCha8Rng);

@@ -258,3 +258,18 @@ impl<'de> Deserialize<'de> for Value {
         serde_json::Value::deserialize(deserializer).map(Self::from)
     }
 }
+
+#[cfg(feature = "cli")]
+impl schemars::JsonSchema for Value {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        true.into()
+    }
+}

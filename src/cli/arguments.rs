@@ -37,6 +37,8 @@ pub enum Command {
     Check(Check),
     /// Run the scenarios
     Test(Test),
+    /// Play at random to find script errors and broken invariants
+    Explore(Explore),
     /// Create an element and save it
     New(New),
     /// Print a saved element's values, modifiers and lists
@@ -86,6 +88,16 @@ pub enum Command {
     /// Run the QVS add-on on a PHost game
     #[command(subcommand)]
     Qvs(Qvs),
+    /// List the functions that scripts can call
+    Api {
+        /// List only those whose name has this text in it
+        filter: Option<String>,
+    },
+    /// Print a JSON Schema, or write all of them into the project for editors
+    Schema {
+        /// The kind of file [default: write them all]
+        kind: Option<SchemaKind>,
+    },
     /// Print the completions for a shell
     Completions {
         /// The shell
@@ -109,6 +121,9 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    pub watch: bool,
 }
 
 #[derive(Args)]
@@ -124,6 +139,53 @@ pub struct Test {
     /// The number of threads [default: one for each core]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// Run only the Ith of N parts of the scenarios
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(usize, usize)>,
+    /// Run again whenever a file changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Rewrite the expectations that differ, and show the changes
+    #[arg(long, conflicts_with = "watch")]
+    pub update: bool,
+    /// List the lines, actions and refusal codes that no scenario reaches
+    #[arg(long)]
+    pub coverage: bool,
+    /// Write the coverage in LCOV format
+    #[arg(long, value_name = "FILE")]
+    pub lcov: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Explore {
+    /// The project's folder
+    pub dir: Option<PathBuf>,
+    /// The seed [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Explore only frameworks and missions whose id or file has this text in it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// The number of worlds for each framework, and of games for each mission
+    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pub runs: u64,
+    /// The number of steps that are tried in each world
+    #[arg(long, value_name = "N", default_value_t = 80, value_parser = clap::value_parser!(u64).range(..=10_000))]
+    pub steps: u64,
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SchemaKind {
+    Framework,
+    Scenario,
+    Layout,
+    Qvs,
 }
 
 #[derive(Args)]
@@ -415,4 +477,10 @@ pub type Setting = (String, String);
 fn setting(typed: &str) -> Result<Setting, &'static str> {
     let (key, value) = typed.split_once('=').ok_or("write it as KEY=VALUE")?;
     Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+fn shard(typed: &str) -> Result<(usize, usize), &'static str> {
+    let numbers =
+        typed.split_once('/').and_then(|(part, parts)| part.trim().parse().ok().zip(parts.trim().parse().ok()));
+    numbers.filter(|(part, parts)| (1..=*parts).contains(part)).ok_or("write it as I/N, with I from 1 to N")
 }

@@ -5,19 +5,18 @@ use std::path::Path;
 
 use super::arguments::Check;
 use super::console::{Console, Ending, Failure, Status};
-use super::disk::{find_root, is_in_a_game, loader, read_project};
+use super::disk::{is_in_a_game, loader, read_project};
 use super::game_directory::GameDirectory;
 use super::render::{BAD, GOOD, styled};
 use crate::diagnostic::{Diagnostic, Error, counted};
 use crate::qvs::{self, Disk, Program};
 use crate::scenario::Suite;
 
-pub fn run(check: &Check, project: Option<&Path>, console: &mut Console) -> Ending {
-    let root = find_root(check.dir.as_deref().or(project), None)?;
-    let sources = read_project(&root, console)?;
+pub fn run(check: &Check, root: &Path, console: &mut Console) -> Ending {
+    let sources = read_project(root, console)?;
     let project = loader().analyse(&sources);
     let suite = Suite::load(&project);
-    let findings = findings(&root, &project, &suite)?;
+    let findings = findings(root, &project, &suite)?;
     console.report(&findings);
 
     let errors = findings.iter().filter(|finding| finding.is_error()).count();

@@ -51,6 +51,7 @@ pub struct Console {
     /// What leads from the working directory to the project, so that paths can be clicked.
     pub project_prefix: String,
     write_error: Option<io::Error>,
+    has_lost_reader: bool,
 }
 
 impl Console {
@@ -61,7 +62,13 @@ impl Console {
             diagnostics: Vec::new(),
             project_prefix: String::new(),
             write_error: None,
+            has_lost_reader: false,
         }
+    }
+
+    /// Whether the reader of the output has gone.
+    pub fn is_unheard(&self) -> bool {
+        self.has_lost_reader
     }
 
     pub fn is_text(&self) -> bool {
@@ -96,9 +103,9 @@ impl Console {
 
     fn write(&mut self, mut stream: impl Write, line: impl std::fmt::Display) {
         // A reader that has seen enough, such as `head`, is no failure.
-        if let Some(error) = writeln!(stream, "{line}").err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
-        {
-            self.write_error = Some(error);
+        match writeln!(stream, "{line}") {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.has_lost_reader = true,
+            result => self.write_error = result.err().or(self.write_error.take()),
         }
     }
 
@@ -119,7 +126,7 @@ impl Console {
         Status::CouldNotRun
     }
 
-    fn fail(&mut self, failure: Failure) -> Status {
+    pub fn fail(&mut self, failure: Failure) -> Status {
         match failure {
             Failure::CouldNotRun(finding) => {
                 self.report(&[*finding]);

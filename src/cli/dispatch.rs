@@ -1,5 +1,6 @@
 //! From the command line to one command, and from its ending to the exit status.
 
+use super::disk::find_root;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -7,8 +8,11 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::console::{Console, Ending, Status};
-use super::{build, catalogue, check, combat, create, init, inspect, migrate, play, qvs, roll, serve, test, text};
-use crate::stack::roomy_thread;
+use super::{
+    api, build, catalogue, check, combat, create, explore, init, inspect, migrate, play, qvs, roll, schema, serve,
+    test, text, watch,
+};
+use crate::threads::roomy_thread;
 
 /// Runs the command with these arguments, the first of which is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
@@ -37,8 +41,17 @@ fn run(arguments: &Arguments, console: &mut Console) -> Ending {
     let project = arguments.project.as_deref();
     match &arguments.command {
         Command::Init(init) => init::run(init, console),
-        Command::Check(check) => check::run(check, project, console),
-        Command::Test(test) => test::run(test, project, console),
+        Command::Check(check) => {
+            let root = find_root(check.dir.as_deref().or(project), None)?;
+            watch::run(check.watch, &root, console, |console| check::run(check, &root, console))
+        }
+        Command::Test(test) => {
+            let root = find_root(test.dir.as_deref().or(project), None)?;
+            watch::run(test.watch, &root, console, |console| test::run(test, &root, console))
+        }
+        Command::Explore(command) => explore::run(command, project, console),
+        Command::Api { filter } => api::run(filter.as_deref().unwrap_or(""), console),
+        Command::Schema { kind } => schema::run(*kind, project, console),
         Command::New(new) => create::run(new, project, console),
         Command::Show(saved) => inspect::show(saved, project, console),
         Command::History(saved) => inspect::history(saved, project, console),

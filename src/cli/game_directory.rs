@@ -86,7 +86,9 @@ impl Disk for GameDirectory {
 }
 
 /// A game's rules, its locked directory, and the root directory.
-pub fn open_game(gamedir: &Path, rootdir: &Path,
+pub fn open_game(
+    gamedir: &Path,
+    rootdir: &Path,
     console: &mut Console,
 ) -> Result<(Rules, GameDirectory, GameDirectory), Failure> {
     let (game, root) = (GameDirectory::open(gamedir)?.locked(), GameDirectory::open(rootdir)?);

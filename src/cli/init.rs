@@ -1,5 +1,6 @@
 //! `rulekeeper init`
 
+use super::schema::{editor_files, naming_its_schema};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -16,7 +17,13 @@ pub fn run(init: &Init, console: &mut Console) -> Ending {
         let finding = Diagnostic::error("project.template", format!("there is no set `{template}`"));
         return Err(Failure::CouldNotRun(finding.suggest(template, shipped::templates()).into()));
     }
-    let files = shipped::files(template);
+    let set = shipped::files(template).into_iter().map(|(path, contents)| {
+        let contents = naming_its_schema(&path, contents);
+        (path, contents)
+    });
+    // A project that gains a second set has its schemas already.
+    let for_editors = editor_files(dir).into_iter().filter(|(path, _)| !dir.join(path).exists());
+    let files: Vec<_> = set.chain(for_editors).collect();
     if let Some(taken) = files.iter().map(|(path, _)| dir.join(path)).find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::io("create", &taken, "it exists already, so nothing was written"));
     }

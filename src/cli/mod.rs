@@ -1,5 +1,6 @@
 //! The command: terminal and disk. It holds no rule logic.
 
+mod api;
 mod arguments;
 mod build;
 mod catalogue;
@@ -9,6 +10,7 @@ mod console;
 mod create;
 mod disk;
 mod dispatch;
+mod explore;
 mod fingerprint;
 mod game_directory;
 mod init;
@@ -17,16 +19,19 @@ mod interview;
 mod memory;
 mod migrate;
 mod play;
+mod progress;
 mod prompt;
 mod qvs;
 mod qvs_status;
 mod render;
 mod roll;
 mod save_file;
+mod schema;
 mod serve;
 mod settings;
 mod test;
 mod text;
+mod watch;
 
 pub use dispatch::main;
 pub use memory::CountingAllocator;

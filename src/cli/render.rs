@@ -158,3 +158,9 @@ pub fn mean(Odds { outcomes, counts }: &Odds) -> f64 {
     let above_least: BigUint = counts.iter().map(|(total, count)| count * total.abs_diff(least)).sum();
     least as f64 + share(&above_least, outcomes)
 }
+
+/// A text as a shell takes it for one argument.
+pub fn shell_word(text: &str) -> String {
+    let is_safe = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+    if is_safe { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

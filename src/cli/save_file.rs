@@ -20,7 +20,7 @@ use crate::world::World;
 pub struct LockedFile {
     /// Past any link, so that a save replaces the file and not the link.
     path: PathBuf,
-    lock: Handle,
+    _lock: Handle,
 }
 
 impl LockedFile {
@@ -30,7 +30,7 @@ impl LockedFile {
             let path = path.canonicalize()?;
             let lock = lock(&path)?;
             let bytes = read_past(lock.as_file(), project.rules().limits.save_bytes)?;
-            Ok((Self { path, lock }, bytes))
+            Ok((Self { path, _lock: lock }, bytes))
         };
         read().map_err(|error: io::Error| Failure::io("read", path, error))
     }
@@ -38,16 +38,7 @@ impl LockedFile {
     /// Gives the new contents.
     pub fn replace(&self, world: &mut World) -> Result<String, Failure> {
         let text = world.save_with_sheets()?;
-        let replace = || {
-            let permissions = self.lock.as_file().metadata()?.permissions();
-            if permissions.readonly() {
-                return Err(io::Error::other("the file is read-only"));
-            }
-            let file = written_beside(&self.path, text.as_bytes())?;
-            file.as_file().set_permissions(permissions)?;
-            Ok(file.persist(&self.path)?)
-        };
-        replace().map_err(|error| Failure::io("write", &self.path, error))?;
+        replace_file(&self.path, text.as_bytes()).map_err(|error| Failure::io("write", &self.path, error))?;
         Ok(text)
     }
 }
@@ -127,6 +118,17 @@ fn lock(path: &Path) -> io::Result<Handle> {
             return Ok(locked);
         }
     }
+}
+
+/// Gives a file new contents in one step, and leaves its permissions.
+pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let permissions = fs::metadata(path)?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    let file = written_beside(path, contents)?;
+    file.as_file().set_permissions(permissions)?;
+    Ok(file.persist(path).map(drop)?)
 }
 
 /// A hidden file in the same folder, safely on the disk, that can be renamed to `path`.

@@ -46,6 +46,15 @@ pub struct Diagnostic {
     /// Other places that matter, such as the calls that led here, each with the reason.
     pub related: Vec<(String, Place)>,
     pub(crate) path: Vec<PathStep>,
+    pub(crate) correction: Option<Box<Correction>>,
+}
+
+/// The change to its JSON file that would settle a finding.
+#[derive(Clone, Debug)]
+pub struct Correction {
+    pub path: Vec<PathStep>,
+    /// `None` removes the key.
+    pub value: Option<serde_json::Value>,
 }
 
 impl Diagnostic {
@@ -58,6 +67,7 @@ impl Diagnostic {
             hints: Vec::new(),
             related: Vec::new(),
             path: Vec::new(),
+            correction: None,
         }
     }
 

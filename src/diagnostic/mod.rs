@@ -6,6 +6,6 @@ mod place;
 mod wording;
 
 pub use error::{Error, ErrorKind, Result};
-pub use finding::{Diagnostic, Findings, PathStep, Severity};
+pub use finding::{Correction, Diagnostic, Findings, PathStep, Severity};
 pub use place::{Place, SourceFile};
 pub use wording::{counted, nearest, quoted_list, shortened};

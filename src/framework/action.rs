@@ -8,6 +8,7 @@ use crate::diagnostic::Findings;
 use crate::json::Spot;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Action {
     pub label: Option<String>,
     pub description: Option<String>,
@@ -21,6 +22,7 @@ pub struct Action {
 
 /// An element that the player picks: one `of` a framework, one `from` a list, or any with combat roles.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Choice {
     pub of: Option<String>,
     pub from: Option<String>,

@@ -59,3 +59,19 @@ pub fn holder_field(value: &Value) -> Option<&str> {
     let Value::Map(map) = value else { return None };
     map.get("field").filter(|_| map.len() == 1)?.as_text()
 }
+
+#[cfg(feature = "cli")]
+impl schemars::JsonSchema for Amount {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Amount".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "description": "An integer, a field of the holder or, in an effect, the name of one of its own element's fields.",
+            "type": ["integer", "object", "string"],
+            "properties": { "field": { "type": "string" } },
+            "required": ["field"],
+        })
+    }
+}

@@ -13,6 +13,7 @@ use crate::json::Spot;
 pub type Grants = IndexMap<String, Vec<String>>;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Bundle {
     #[serde(default)]
     pub grants: Grants,
@@ -26,6 +27,7 @@ pub struct Bundle {
 
 /// Presets for the player to pick from.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct ContentChoice {
     pub label: Option<String>,
     pub of: Option<String>,

@@ -18,6 +18,7 @@ use crate::value::{Value, Values};
 pub type Catalogues = IndexMap<String, Catalogue>;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct CatalogueDeclaration {
     label: Option<String>,
     columns: IndexMap<String, Input>,

@@ -6,6 +6,7 @@ use super::input::InputType;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Combat {
     health: Option<String>,
     maximum: Option<String>,

@@ -29,6 +29,7 @@ use crate::json::Spot;
 pub type Frameworks = IndexMap<String, Framework>;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Framework {
     pub id: String,

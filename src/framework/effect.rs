@@ -8,6 +8,7 @@ use crate::diagnostic::Findings;
 use crate::json::Spot;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Effect {
     /// The modifier's id or label.
     pub modifier: Option<String>,

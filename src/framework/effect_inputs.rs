@@ -75,6 +75,13 @@ impl EffectInputs {
         }
     }
 
+    /// What one effect may be on the modifier that these values name.
+    pub fn bounds(&self, values: &Values) -> Bounds {
+        let name = values.get(&self.target).and_then(Value::as_text);
+        let named = self.targets.iter().find(|target| [&target.id, &target.label].iter().any(|own| name == Some(own)));
+        named.map(|target| target.each).unwrap_or_default()
+    }
+
     /// Says why a target has no option but `None`, if that is so.
     pub(super) fn advise(&self, key: &str, problem: &mut Diagnostic) {
         if key == self.target && self.targets.is_empty() {

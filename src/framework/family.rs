@@ -13,6 +13,7 @@ use crate::json::Spot;
 use crate::value::Value;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Family {
     name: String,
     over: Value,

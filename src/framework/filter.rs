@@ -13,9 +13,11 @@ use crate::value::Value;
 
 /// Conditions by field. All must hold.
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Filter(pub IndexMap<String, Condition>);
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Condition {
     eq: Option<Value>,
     ne: Option<Value>,

@@ -12,7 +12,12 @@ use crate::source::{FileKind, Sources};
 const GROUPS: [&str; 3] = ["stack", "row", "section"];
 const KEYED: [&str; 3] = ["field", "list", "action"];
 
+fn node_types() -> Vec<&'static str> {
+    [&GROUPS[..], &KEYED, &["text"]].concat()
+}
+
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Frame {
     pub id: String,
     pub source: String,
@@ -21,11 +26,16 @@ pub struct Frame {
 }
 
 #[derive(Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct LayoutNode {
     #[serde(rename = "type")]
+    #[cfg_attr(feature = "cli", schemars(extend("enum" = node_types())))]
     pub node_type: String,
     pub key: Option<String>,
     label: Option<String>,
+    /// For a row list: the fields to show first.
+    #[serde(default)]
+    pub columns: Vec<String>,
     #[serde(default)]
     pub children: Vec<LayoutNode>,
     #[serde(skip)]
@@ -45,7 +55,7 @@ impl LayoutNode {
         } else if !GROUPS.contains(&node_type) {
             let finding =
                 spot.key("type").warning("frame.node-type", format!("`{node_type}` is not a known type of node"));
-            findings.push(finding.suggest(node_type, GROUPS.into_iter().chain(KEYED).chain(["text"])));
+            findings.push(finding.suggest(node_type, node_types()));
         }
         for (index, child) in self.children.iter_mut().enumerate() {
             child.settle(spot.key("children").index(index), findings);

@@ -10,6 +10,7 @@ use crate::json::Spot;
 use crate::value::{Value, Values};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum InputType {
     #[default]
@@ -50,12 +51,15 @@ impl InputType {
 }
 
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
     pub label: String,
     #[serde(rename = "type")]
     pub(super) declared_type: Option<InputType>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<f64>"))]
     pub min: Option<Value>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<f64>"))]
     pub max: Option<Value>,
     pub options: Option<Vec<Value>>,
     /// The catalogue or framework whose keys are options.

@@ -16,6 +16,7 @@ pub const LEVELS: &str = "levels";
 pub const LEVEL: &str = "level";
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Levels {
     pub max: Option<u64>,
     #[serde(default)]

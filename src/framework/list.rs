@@ -13,6 +13,7 @@ use crate::json::Spot;
 pub const OWNER: &str = "owner";
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct List {
     pub label: Option<String>,
@@ -50,6 +51,7 @@ pub enum ListKind {
 
 /// At most `max` entries may match the filter.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Cap {
     pub label: Option<String>,
     #[serde(rename = "where")]
@@ -59,6 +61,7 @@ pub struct Cap {
 
 /// At load this becomes a framework for the rows, and a list of them.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct RowList {
     pub label: Option<String>,

@@ -16,6 +16,7 @@ const BONUSES: RangeInclusive<i64> = -20..=100;
 const MULTIPLIERS: RangeInclusive<i64> = 1..=10;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Methods {
     standard_array: Option<StandardArray>,
@@ -26,11 +27,13 @@ pub struct Methods {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct StandardArray {
     values: Vec<i64>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct PointBuy {
     budget: Amount,
     min: i64,
@@ -39,12 +42,14 @@ pub struct PointBuy {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Manual {
     min: i64,
     max: i64,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Rolled {
     dice: String,
     count: i64,
@@ -53,6 +58,7 @@ pub struct Rolled {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Budget {
     total: Amount,
     min: i64,

@@ -8,6 +8,7 @@ use crate::json::Spot;
 use crate::value::Values;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Migration {
     #[serde(default)]
     pub rename: IndexMap<String, String>,

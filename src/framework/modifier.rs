@@ -19,6 +19,7 @@ const MOST_APPLIES_TO: usize = 8;
 pub const UNTYPED: &str = "untyped";
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Modifier {
     pub label: String,
@@ -40,6 +41,7 @@ pub struct Modifier {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Stack {
     #[default]
@@ -51,6 +53,7 @@ pub enum Stack {
 
 /// How the contributions of one type stack.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum TypeStack {
     Sum,
@@ -69,6 +72,7 @@ pub struct Stacked {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Bounds {
     min: Option<i64>,
     max: Option<i64>,

@@ -16,6 +16,7 @@ const MOST_POOLS: usize = 4;
 const MOST_INPUTS: usize = 64;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Pool {
     pub label: Option<String>,

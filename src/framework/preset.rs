@@ -15,6 +15,7 @@ use crate::json::Spot;
 use crate::value::Values;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Preset {
     pub id: String,
     pub name: Option<String>,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, PathStep, Place, SourceFile};
+use crate::diagnostic::{Correction, Diagnostic, PathStep, Place, SourceFile};
 
 pub struct Node {
     pub span: Range<usize>,
@@ -110,6 +110,17 @@ impl Spot {
     /// Points a finding at this spot.
     pub fn mark(&self, finding: Diagnostic) -> Diagnostic {
         Diagnostic { path: self.path.clone(), ..finding.at(self.place()) }
+    }
+
+    /// Notes that this value here would settle a finding.
+    pub fn correct(&self, finding: Diagnostic, value: impl serde::Serialize) -> Diagnostic {
+        let correction = Correction { path: self.path.clone(), value: Some(serde_json::json!(value)) };
+        Diagnostic { correction: Some(correction.into()), ..finding }
+    }
+
+    /// Notes that removing this key would settle a finding.
+    pub fn strike(&self, finding: Diagnostic) -> Diagnostic {
+        Diagnostic { correction: Some(Correction { path: self.path.clone(), value: None }.into()), ..finding }
     }
 
     /// Points a finding at this spot's key rather than its value.

@@ -4,10 +4,12 @@ mod decode;
 mod document;
 mod parse;
 mod print;
+mod rewrite;
 mod saved;
 
 pub use decode::{Damage, Decoded, decode};
 pub use document::Spot;
 pub use parse::parse;
-pub use print::{on_one_line, pretty};
+pub use print::pretty;
+pub use rewrite::corrected;
 pub use saved::read_saved;

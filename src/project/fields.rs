@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
-use crate::framework::{Amount, Combat, Filter, Framework, InputType, LayoutNode, Migration, Operator, accept_all};
+use crate::framework::{Amount, Combat, Filter, InputType, LayoutNode, Migration, Operator, accept_all};
 use crate::json::Spot;
-use crate::runtime::{Blueprint, MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
+use crate::runtime::{MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
 use crate::source::FileKind;
 use crate::state::FieldKind;
 use crate::value::Value;
@@ -18,10 +18,7 @@ pub fn check(rules: &Rulebook, index: usize, layouts: &BTreeMap<String, LayoutNo
     names.functions(index);
     for (position, frame) in framework.frames.iter().enumerate() {
         match rules.sources.resolve(&frame.source, FileKind::Layout) {
-            Ok(path) => layouts
-                .get(&path)
-                .into_iter()
-                .for_each(|layout| check_layout(layout, framework, &rules.blueprints[index], findings)),
+            Ok(path) => layouts.get(&path).into_iter().for_each(|layout| check_layout(layout, rules, index, findings)),
             Err(finding) => findings.push(framework.spot.key("frames").index(position).key("source").mark(finding)),
         }
     }
@@ -235,7 +232,13 @@ fn check_operand(rules: &Rulebook, subject: usize, key: &str, operator: Operator
     Some(as_warning(problem))
 }
 
-fn check_layout(node: &LayoutNode, framework: &Framework, blueprint: &Blueprint, findings: &mut Findings) {
+fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mut Findings) {
+    let (framework, blueprint) = (&rules.frameworks[index], &rules.blueprints[index]);
+    let entries = node.key.as_ref().and_then(|key| rules.frameworks.get_full(&framework.lists.get(key)?.of));
+    for (position, column) in node.columns.iter().enumerate() {
+        let unknown = entries.and_then(|(entries, id, _)| rules.blueprints[entries].check_field(id, column));
+        findings.extend(unknown.map(|finding| node.spot.key("columns").index(position).mark(finding)));
+    }
     let unknown = node.key.as_ref().and_then(|key| match node.node_type.as_str() {
         "field" => blueprint.check_field(&framework.id, key),
         "list" => framework.list(key).err(),
@@ -243,5 +246,5 @@ fn check_layout(node: &LayoutNode, framework: &Framework, blueprint: &Blueprint,
         _ => None,
     });
     findings.extend(unknown.map(|finding| node.spot.key("key").mark(finding)));
-    node.children.iter().for_each(|child| check_layout(child, framework, blueprint, findings));
+    node.children.iter().for_each(|child| check_layout(child, rules, index, findings));
 }

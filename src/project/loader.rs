@@ -13,7 +13,7 @@ use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, function_n
 use crate::json::{Damage, Spot};
 use crate::limits::Limits;
 use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook, Run};
-use crate::script::{Environment, Function, RuleFiles, Scripts};
+use crate::script::{Environment, Function, Observation, RuleFiles, Scripts};
 use crate::source::{FileKind, Sources};
 use crate::state::{Origin, Store, Table};
 use crate::value::Value;
@@ -53,6 +53,11 @@ impl Loader {
             primitives.iter().map(|primitive| (primitive.signature.name, primitive.signature.parameters.len())),
         );
         self.primitives.extend(primitives);
+        self
+    }
+
+    pub(crate) fn observing(mut self, observation: Observation) -> Self {
+        self.environment.observation = observation;
         self
     }
 

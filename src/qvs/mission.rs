@@ -166,6 +166,11 @@ impl Mission {
         findings.extend(problems.into_iter().flatten());
     }
 
+    /// The setting that turns it on, if one does.
+    pub fn switch(&self) -> Option<&str> {
+        named_setting(self.enabled.as_ref()?)
+    }
+
     pub fn is_on(&self, settings: &Settings) -> bool {
         is_on(self.enabled.as_ref(), settings)
     }

@@ -22,6 +22,7 @@ mod state;
 mod strays;
 mod to_game;
 mod to_world;
+mod trial;
 mod turn;
 
 pub use demo::demo;
@@ -31,11 +32,12 @@ pub use primitives::PRIMITIVES;
 pub use program::Program;
 pub use report::{EventKind, Report};
 pub use run::{Standing, run};
-pub use settings::FILE as SETTINGS_FILE;
+pub use settings::{FILE as SETTINGS_FILE, schema as settings_schema};
 pub use setup::{Setup, set_up};
 pub use sketch::{Patch, Sketch, build_from_queue};
 pub use state::FOLDER as STATE_FOLDER;
 pub use strays::strays;
+pub use trial::{Trial, trials};
 
 #[cfg(test)]
 mod tests;

@@ -16,21 +16,26 @@ use crate::value::{Element, Value};
 pub const PRIMITIVES: &[Primitive] = {
     use Parameter::Other;
     &[
-        pure("qvs.setting", &[Other], |machine, given| Ok(Session::of(machine)?.settings.get(given.text(0)?)?.clone())),
-        pure("qvs.config", &[Other, Other], config),
-        pure("qvs.planet_at", &[Other, Other], planet_at),
-        pure("qvs.distance", &[Other, Other], distance),
-        pure("qvs.sorted", &[Other, Other], sorted),
+        pure("qvs.setting", &[Other], |machine, given| Ok(Session::of(machine)?.settings.get(given.text(0)?)?.clone()))
+            .doc("name", "A value from `qvs.json`, or its default."),
+        pure("qvs.config", &[Other, Other], config).doc("key, player", "A value from `pconfig.src`."),
+        pure("qvs.planet_at", &[Other, Other], planet_at).doc("x, y", "The planet there, or `()`."),
+        pure("qvs.distance", &[Other, Other], distance)
+            .doc("a, b", "Between two elements, across the map's edge if it wraps."),
+        pure("qvs.sorted", &[Other, Other], sorted)
+            .doc("elements, field", "By rising value. Equal ones keep their order."),
         // These two change nothing, but a cached field could not follow all that they look at.
-        effectful("qvs.ships_at", &[Other, Other], ships_at),
+        effectful("qvs.ships_at", &[Other, Other], ships_at).doc("x, y", "The ships there, by id."),
         effectful("qvs.free_slots", &[], |machine, _| {
             Ok((free_ids(machine)?.len().saturating_sub(granted(machine).count()) as i64).into())
-        }),
-        effectful("qvs.remove", &[Other], remove),
-        effectful("qvs.swap_out", &[Other], swap_out),
-        effectful("qvs.swap_in", &[Other], swap_in),
-        effectful("qvs.grant", &[Other], grant),
-        effectful("qvs.tell", &[Other, Other, Other], tell),
+        })
+        .doc("", "The number of ship slots that are free."),
+        effectful("qvs.remove", &[Other], remove).doc("ship", "Destroys a ship."),
+        effectful("qvs.swap_out", &[Other], swap_out).doc("ship", "Stores a ship, which frees its slot."),
+        effectful("qvs.swap_in", &[Other], swap_in).doc("stored", "Brings a stored ship back."),
+        effectful("qvs.grant", &[Other], grant).doc("build", "Gives a build order a free slot."),
+        effectful("qvs.tell", &[Other, Other, Other], tell)
+            .doc("player, name, values", "Sends a message in the player's language."),
     ]
 };
 

@@ -2,7 +2,7 @@
 
 use super::mission::{Constant, Hook, Mission, is_on};
 use super::session::message_path;
-use super::settings::{Declarations, Settings, unknown_setting};
+use super::settings::{Declarations, Settings, named_setting, unknown_setting};
 use super::to_world::check_frameworks;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, nearest};
 use crate::json::Spot;
@@ -49,6 +49,16 @@ impl Rule {
     pub fn is_on(&self, settings: &Settings) -> bool {
         is_on(self.hook.enabled.as_ref(), settings)
             && self.mission.as_ref().is_none_or(|mission| mission.is_on(settings))
+    }
+
+    /// The settings that turn it on.
+    pub fn switches(&self) -> impl Iterator<Item = &str> {
+        self.hook
+            .enabled
+            .as_ref()
+            .and_then(named_setting)
+            .into_iter()
+            .chain(self.mission.as_ref().and_then(Mission::switch))
     }
 
     /// What the order calls it: a mission's number, or a hook's file name.

@@ -1,5 +1,6 @@
 //! Settings: scripts declare them, and `qvs.json` gives their values.
 
+use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use crate::source::decode;
 use crate::value::{Value, Values};
 
 pub const FILE: &str = "qvs.json";
+pub const SCHEMA_FILE: &str = "qvs.schema.json";
 
 /// A setting has the type of its default.
 #[derive(Clone, Deserialize)]
@@ -71,6 +73,38 @@ impl Setting {
         }
     }
 
+    fn schema(&self) -> Json {
+        let type_name = match (InputType::of(&self.default), &self.default) {
+            (Some(InputType::Text), _) => json!("string"),
+            (Some(plain), _) => json!(plain),
+            (None, Value::List(_)) => json!("array"),
+            (None, Value::Map(_)) => json!("object"),
+            (None, _) => json!("null"),
+        };
+        let parts = [
+            ("type", type_name),
+            ("minimum", json!(self.min)),
+            ("maximum", json!(self.max)),
+            ("enum", json!(self.options)),
+        ];
+        let plain: Json = parts.into_iter().filter(|(_, part)| !part.is_null()).collect();
+        let mut schema = match self.kind {
+            None => plain,
+            Some(Kind::Cost) => json!({ "type": "string", "description": "A cost such as T3 M2 S5 $10" }),
+            Some(Kind::FriendlyCode) => json!({ "type": "string", "pattern": r"^\S{3}$" }),
+            Some(Kind::Numbers) => {
+                json!({ "anyOf": [{ "const": "all" }, { "type": "array", "items": { "type": "integer", "minimum": 1, "maximum": 12 } }] })
+            }
+            Some(Kind::Each) => json!({ "anyOf": [
+            plain,
+            { "type": "array", "minItems": 1, "maxItems": 11, "items": plain },
+            { "type": "object", "propertyNames": { "pattern": "^([1-9]|1[01])$" }, "additionalProperties": plain },
+        ] }),
+        };
+        schema["default"] = json!(self.default);
+        schema
+    }
+
     fn plain(&self, name: &str, value: &Value) -> Result<Value, Diagnostic> {
         let Some(value_type) = InputType::of(&self.default) else {
             let wrong = || {
@@ -96,6 +130,20 @@ impl Setting {
             single => Some(vec![single.clone(); 11]),
         }
     }
+}
+
+/// The JSON Schema of `qvs.json`.
+pub fn schema(declared: &Declarations) -> Json {
+    let settings = declared.iter().map(|(name, setting)| (name.as_str(), setting.schema()));
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": FILE,
+        "type": "object",
+        "properties": settings.chain([("$schema", json!({ "type": "string" }))]).collect::<Json>(),
+        "additionalProperties": false,
+        "allowComments": true,
+        "allowTrailingCommas": true,
+    })
 }
 
 pub fn friendly_code(value: &Value) -> Option<Value> {

@@ -7,7 +7,7 @@ use super::overlay::Rules;
 use super::settings::{self, Settings};
 use super::sketch::Sketch;
 use crate::diagnostic::Result;
-use crate::json::Spot;
+use crate::json::{Spot, pretty};
 use crate::phost::{decode_text, encode_text};
 use crate::shipped;
 
@@ -36,11 +36,18 @@ pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Setup> 
             .iter()
             .map(|(name, default)| format!("  {}: {}", serde_json::json!(name), default.quoted()))
             .collect();
-        files.push((settings::FILE.to_owned(), format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes()));
+        files.push((
+            settings::FILE.to_owned(),
+            format!("{{\n  \"$schema\": \"./{}\",\n{}\n}}\n", settings::SCHEMA_FILE, lines.join(",\n")).into_bytes(),
+        ));
         let example = shipped::files("qvs").into_iter().filter(|(path, _)| path.contains(EXAMPLE));
         for (path, bytes) in example.map(|(path, bytes)| (format!("qvs/{path}"), bytes)) {
             files.extend(disk.get(&path)?.is_none().then(|| (path, bytes.to_vec())));
         }
+    }
+    let schema = pretty(&settings::schema(&program.settings)).into_bytes();
+    if disk.get(settings::SCHEMA_FILE)?.as_ref() != Some(&schema) {
+        files.push((settings::SCHEMA_FILE.to_owned(), schema));
     }
     // Before the first turn there is no game to read yet, and each player has the race of his number.
     let game = disk.game(root).or_else(|_| Sketch::default().game(&Spot::default()))?;

@@ -8,7 +8,7 @@ use crate::phost::{Game, QueueEntry, ShipImage, Table, blank_files};
 use crate::value::{Value, Values};
 
 /// A new game.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
 pub struct Sketch {
     /// The keys of `pconfig.src`.
     #[serde(default)]

@@ -8,6 +8,7 @@ mod cache;
 mod combat;
 mod extension;
 mod holdings;
+mod host;
 mod invariant;
 mod levels;
 mod lifecycle;

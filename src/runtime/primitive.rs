@@ -2,6 +2,7 @@
 
 use super::machine::Run;
 use super::signature::{Parameter, Signature};
+use crate::script::Manual;
 
 pub struct Primitive {
     pub signature: Signature,
@@ -9,9 +10,17 @@ pub struct Primitive {
 }
 
 pub const fn pure(name: &'static str, parameters: &'static [Parameter], run: Run) -> Primitive {
-    Primitive { signature: Signature { name, parameters, is_impure: false }, run }
+    Primitive { signature: Signature { name, parameters, is_impure: false, manual: Manual::NONE }, run }
 }
 
 pub const fn effectful(name: &'static str, parameters: &'static [Parameter], run: Run) -> Primitive {
-    Primitive { signature: Signature { name, parameters, is_impure: true }, run }
+    Primitive { signature: Signature { name, parameters, is_impure: true, manual: Manual::NONE }, run }
+}
+
+impl Primitive {
+    /// What `rulekeeper api` says of it.
+    pub const fn doc(mut self, parameters: &'static str, about: &'static str) -> Self {
+        self.signature.manual = Manual { parameters, about };
+        self
+    }
 }

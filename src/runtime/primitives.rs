@@ -4,10 +4,10 @@ use super::arguments::Arguments;
 use super::cache::Dependency;
 use super::machine::{Machine, impure};
 use super::primitive::{Primitive, effectful, pure};
-use super::signature::{Parameter, Signature};
+use super::signature::Parameter;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Dice;
-use crate::script::{Access, Host, Meter};
+use crate::script::Access;
 use crate::state::Change;
 use crate::value::{Element, Value, Values};
 
@@ -20,124 +20,130 @@ pub const PRIMITIVES: &[Primitive] = {
         Notation, Other, Pool, Role, RowList, Subject, Supplier, Template, WrittenKey,
     };
     &[
-        pure("element.var", &[Subject, Key], |machine, given| machine.read(given.element(0)?, given.text(1)?)),
+        pure("element.var", &[Subject, Key], |machine, given| machine.read(given.element(0)?, given.text(1)?))
+            .doc("e, key", "Reads an input, stored value, ledger field, modifier or list. Short: `e.key`."),
         pure("element.stored", &[Subject, Key], |machine, given| {
             machine.read_stored(given.element(0)?, given.text(1)?)
-        }),
-        effectful("element.set", &[Subject, WrittenKey, Other], set),
-        pure("element.id", &[Subject], |_, given| Ok(given.element(0)?.id().into())),
-        pure("element.name", &[Subject], |machine, given| machine.name_of(given.element(0)?).map(Value::Text)),
-        pure("element.find", &[Framework, Other], find),
-        pure("element.all", &[Framework], |machine, given| machine.all(given.text(0)?)),
-        effectful("element.create", &[Framework, Inputs], create),
-        effectful("element.delete", &[Subject], |machine, given| machine.delete(given.element(0)?).map(nothing)),
+        })
+        .doc("e, key", "Reads the stored value under a ledger field."),
+        effectful("element.set", &[Subject, WrittenKey, Other], set)
+            .doc("e, key, value", "Stores a value. Short: `e.key = value`."),
+        pure("element.id", &[Subject], |_, given| Ok(given.element(0)?.id().into())).doc("e", "The element's id."),
+        pure("element.name", &[Subject], |machine, given| machine.name_of(given.element(0)?).map(Value::Text))
+            .doc("e", "A preset's name, else the input `name`, else the id."),
+        pure("element.find", &[Framework, Other], find).doc("framework, id", "A preset or living element, or `()`."),
+        pure("element.all", &[Framework], |machine, given| machine.all(given.text(0)?))
+            .doc("framework", "Its presets, and then its living elements."),
+        effectful("element.create", &[Framework, Inputs], create)
+            .doc("framework, inputs", "A new element. Bad inputs are a refusal."),
+        effectful("element.delete", &[Subject], |machine, given| machine.delete(given.element(0)?).map(nothing))
+            .doc("e", "Takes it out of every list, and out of the world."),
         effectful("element.act", &[Subject, Action, Other], |machine, given| {
             machine.run_action(given.element(0)?, given.text(1)?, given.map(2)?).map(|_| Value::Null)
-        }),
-        effectful("list.add", &[Subject, List, Entry], list_add),
-        effectful("list.remove", &[Subject, List, Entry], list_remove),
-        pure("list.has", &[Subject, List, Entry], list_has),
-        pure("list.items", &[Subject, List], |machine, given| machine.entries(given.element(0)?, given.text(1)?)),
+        })
+        .doc("e, action, args", "Runs an element's action as part of this one."),
+        effectful("list.add", &[Subject, List, Entry], list_add)
+            .doc("e, key, entry", "Adds an element, which may be given by its id, or refuses."),
+        effectful("list.remove", &[Subject, List, Entry], list_remove)
+            .doc("e, key, entry", "Takes one such entry out, or refuses."),
+        pure("list.has", &[Subject, List, Entry], list_has).doc("e, key, entry", "Whether the list holds the entry."),
+        pure("list.items", &[Subject, List], |machine, given| machine.entries(given.element(0)?, given.text(1)?))
+            .doc("e, key", "The list's entries."),
         pure("pool.spent", &[Subject, Pool], |machine, given| {
             Ok(machine.points(given.element(0)?, given.text(1)?)?.spent.into())
-        }),
+        })
+        .doc("e, id", "The points that the pool's values cost."),
         pure("pool.remaining", &[Subject, Pool], |machine, given| {
             Ok(machine.points(given.element(0)?, given.text(1)?)?.remaining().into())
-        }),
+        })
+        .doc("e, id", "The points that are left."),
         pure("pool.method", &[Subject, Pool], |machine, given| {
             machine.pool_method(given.element(0)?, given.text(1)?).map(Value::from)
-        }),
-        effectful("effect.add", &[Subject, Modifier, Other, Other], effect_add),
-        effectful("effect.add", &[Subject, Modifier, Other, Other, BonusType], effect_add),
-        effectful("effect.remove", &[Subject, Other], effect_remove),
+        })
+        .doc("e, id", "The name of the method that was chosen."),
+        effectful("effect.add", &[Subject, Modifier, Other, Other], effect_add)
+            .doc("e, modifier, amount, label", "Adds an effect that no list entry carries."),
+        effectful("effect.add", &[Subject, Modifier, Other, Other, BonusType], effect_add)
+            .doc("e, modifier, amount, label, type", "The same, for a typed modifier."),
+        effectful("effect.remove", &[Subject, Other], effect_remove)
+            .doc("e, label", "Removes such effects, and says whether there were any."),
         pure("effect.sources", &[Subject, Modifier], |machine, given| {
             machine.sources(given.element(0)?, given.text(1)?)
-        }),
+        })
+        .doc("e, modifier", "The contributions: maps of label, amount, type, entry, status and by."),
         effectful("row.add", &[Subject, RowList, Inputs], |machine, given| {
             machine.add_row(given.element(0)?, given.text(1)?, given.map(2)?).map(Value::from)
-        }),
+        })
+        .doc("e, key, columns", "Adds a row, and gives it."),
         effectful("row.set", &[Subject, WrittenKey, Other], |machine, given| {
             machine.require_row(given.element(0)?)?;
             set(machine, given)
-        }),
-        effectful("row.remove", &[Subject], |machine, given| machine.remove_row(given.element(0)?).map(nothing)),
+        })
+        .doc("row, column, value", "Changes a row. Short: `row.column = value`."),
+        effectful("row.remove", &[Subject], |machine, given| machine.remove_row(given.element(0)?).map(nothing))
+            .doc("row", "Removes a row for good."),
         pure("row.find", &[Subject, RowList, Column, Other], |machine, given| {
             machine.find_row(given.element(0)?, given.text(1)?, given.text(2)?, &given.values[3])
-        }),
-        pure("catalogue.get", &[Catalogue, CatalogueKey], catalogue_get),
+        })
+        .doc("e, key, column, value", "The first row with that value, or `()`."),
+        pure("catalogue.get", &[Catalogue, CatalogueKey], catalogue_get)
+            .doc("id, key", "The row for a key, or for a number in its range."),
         pure("catalogue.has", &[Catalogue, Other], |machine, given| {
             Ok(machine.rules.catalogue(given.text(0)?)?.1.find(&given.values[1]).is_some().into())
-        }),
+        })
+        .doc("id, key", "Whether there is such a row."),
         pure("catalogue.rows", &[Catalogue], |machine, given| {
             Ok(machine.rules.catalogue(given.text(0)?)?.1.rows.clone().into())
-        }),
+        })
+        .doc("id", "All rows, as written."),
         pure("level.of", &[Subject, Class], |machine, given| {
             machine.levels_in(given.element(0)?, &given.values[1]).map(Value::from)
-        }),
+        })
+        .doc("e, class", "The levels in a class, which may be given by its id."),
         effectful("level.add", &[Subject, Other], |machine, given| {
             machine.add_level(given.element(0)?, given.map(1)?).map(|_| Value::Null)
-        }),
+        })
+        .doc("e, decisions", "Takes a level."),
         effectful("level.set", &[Subject, Other, Other], |machine, given| {
             machine.change_level(given.element(0)?, given.integer(1)?, given.map(2)?).map(|_| Value::Null)
-        }),
+        })
+        .doc("e, number, decisions", "Changes these decisions of a level."),
         effectful("level.cut", &[Subject, Other], |machine, given| {
             machine.cut_levels(given.element(0)?, given.integer(1)?).map(nothing)
-        }),
-        pure("choice.picks", &[Subject, Other], |machine, given| machine.picks(given.element(0)?, given.text(1)?)),
+        })
+        .doc("e, number", "Keeps only so many levels."),
+        pure("choice.picks", &[Subject, Other], |machine, given| machine.picks(given.element(0)?, given.text(1)?))
+            .doc("e, path", "A slot's picks."),
         effectful("choice.pick", &[Subject, Other, Other], |machine, given| {
             machine.pick(given.element(0)?, given.text(1)?, &given.values[2], None).map(nothing)
-        }),
+        })
+        .doc("e, path, picks", "Gives a slot all its picks."),
         // These two look at the element as it was at earlier levels, which no cached value may depend on.
-        effectful("choice.open", &[Subject], |machine, given| machine.open_paths(given.element(0)?)),
+        effectful("choice.open", &[Subject], |machine, given| machine.open_paths(given.element(0)?))
+            .doc("e", "The paths of the open slots."),
         effectful("choice.options", &[Subject, Other], |machine, given| {
             Ok(machine.options(given.element(0)?, given.text(1)?)?.into_iter().collect())
-        }),
-        pure("combat.get", &[Subject, Role], |machine, given| machine.role_value(given.element(0)?, given.text(1)?)),
-        effectful("combat.damage", &[Subject, Other], |machine, given| act_in_role(machine, given, "damage")),
-        effectful("combat.damage", &[Subject, Other, Other], |machine, given| act_in_role(machine, given, "damage")),
-        effectful("combat.heal", &[Subject, Other], |machine, given| act_in_role(machine, given, "heal")),
-        effectful("dice.roll", &[Notation], roll),
-        pure("text.render", &[Template], render),
-        pure("text.render", &[Template, Supplier], render),
-        pure("text.render", &[Template, Supplier, Supplier], render),
-        effectful("say", &[Other], say),
-        pure("refuse", &[Other], refuse),
-        pure("refuse", &[Other, Other], refuse),
+        })
+        .doc("e, path", "The presets that a slot can still take."),
+        pure("combat.get", &[Subject, Role], |machine, given| machine.role_value(given.element(0)?, given.text(1)?))
+            .doc("e, role", "The field that has a combat role, or `()`."),
+        effectful("combat.damage", &[Subject, Other], |machine, given| act_in_role(machine, given, "damage"))
+            .doc("e, amount", "Runs the action that has the role `damage`."),
+        effectful("combat.damage", &[Subject, Other, Other], |machine, given| act_in_role(machine, given, "damage"))
+            .doc("e, amount, details", "The same, with further parameters for an action that takes them."),
+        effectful("combat.heal", &[Subject, Other], |machine, given| act_in_role(machine, given, "heal"))
+            .doc("e, amount", "Runs the action that has the role `heal`."),
+        effectful("dice.roll", &[Notation], roll).doc("notation", "The total of dice such as `2d6+1`."),
+        pure("text.render", &[Template], render).doc("path", "One text of a template."),
+        pure("text.render", &[Template, Supplier], render)
+            .doc("path, values", "The same, with values from a map or an element."),
+        pure("text.render", &[Template, Supplier, Supplier], render)
+            .doc("path, e, values", "The same, with values from a map and else from an element."),
+        effectful("say", &[Other], say).doc("text", "Adds a line to the journal's entry."),
+        pure("refuse", &[Other], refuse).doc("code", "Ends the action or creation with nothing written."),
+        pure("refuse", &[Other, Other], refuse).doc("code, message", "The same, with a reason for the player."),
     ]
 };
-
-impl Host for Machine<'_> {
-    fn meter(&mut self) -> &mut Meter {
-        &mut self.meter
-    }
-
-    fn get(&mut self, element: &Element, key: &str) -> Result<Value> {
-        self.read(element, key)
-    }
-
-    fn set(&mut self, element: &Element, key: &str, value: Value, access: Access) -> Result<()> {
-        self.set_field(element, key, value, access)
-    }
-
-    fn writes(&self) -> usize {
-        self.transaction.writes.len()
-    }
-
-    fn has_written(&self, element: &Element, key: &str, since: usize) -> bool {
-        self.transaction.writes.iter().skip(since).any(|write| write.affects(element, key))
-    }
-
-    fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {
-        let (Signature { name, is_impure, .. }, run) = (self.rules.primitives[index], self.bodies[index]);
-        if is_impure {
-            self.require_action(&format!("call `{name}`"))?;
-        }
-        let was_trusted = std::mem::replace(&mut self.is_trusted, index >= PRIMITIVES.len());
-        let result = run(self, Arguments { name, values });
-        self.is_trusted = was_trusted;
-        result
-    }
-}
 
 fn nothing((): ()) -> Value {
     Value::Null

@@ -1,11 +1,14 @@
 //! What can be known of a primitive without running it.
 
+use crate::script::Manual;
+
 #[derive(Clone, Copy)]
 pub struct Signature {
     pub name: &'static str,
     pub parameters: &'static [Parameter],
     /// Whether only an action may call it.
     pub is_impure: bool,
+    pub manual: Manual,
 }
 
 /// What an argument names, so that a literal one can be checked before anything runs.

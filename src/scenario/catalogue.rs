@@ -12,6 +12,7 @@ use crate::project::Project;
 use crate::value::{Value, Values};
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct CatalogueCase {
     #[serde(rename = "id")]

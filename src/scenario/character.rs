@@ -16,6 +16,7 @@ use crate::value::{Element, Values};
 use crate::world::World;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct CharacterCase {
     #[serde(rename = "id")]
@@ -48,6 +49,7 @@ pub struct CharacterCase {
 
 /// A further element of the scenario's world.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Other {
     framework: String,
@@ -92,8 +94,7 @@ impl CharacterCase {
 
     /// `spot` is what led to this state.
     fn check_soundness(&self, world: &mut World, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        let elements = self.read_every_field.then(|| world.elements().cloned().collect::<Vec<_>>());
-        let read = elements.map_or(Ok(()), |elements| world.read_every_field(&elements));
+        let read = if self.read_every_field { world.read_every_field() } else { Ok(()) };
         read.and_then(|()| world.check_invariants()).map_err(|error| in_scenario(error, spot))
     }
 

@@ -4,6 +4,8 @@ use crate::diagnostic::{Diagnostic, Error, ErrorKind};
 use crate::json::Spot;
 use crate::value::Value;
 
+pub const MISMATCH: &str = "scenario.mismatch";
+
 /// Whether a result is what JSON says it should be: an element by its id, a float but for rounding.
 pub fn matches(expected: &Value, actual: &Value) -> bool {
     match (expected, actual) {
@@ -24,7 +26,7 @@ pub fn matches(expected: &Value, actual: &Value) -> bool {
 }
 
 pub fn mismatch(spot: &Spot, subject: &str, expected: &str, actual: &str) -> Diagnostic {
-    spot.error("scenario.mismatch", format!("{subject}: expected {expected}, actual {actual}"))
+    spot.error(MISMATCH, format!("{subject}: expected {expected}, actual {actual}"))
 }
 
 /// Holds an attempt against the `expectedRefusal` of the object at `spot`, whose key `request` asks
@@ -36,10 +38,15 @@ pub fn attempt<T>(
     request: &str,
 ) -> Result<Option<T>, Vec<Diagnostic>> {
     let wanted = || expected.map_or("none".to_owned(), |code| format!("`{code}`"));
+    // A refused creation ends a scenario, so only a step can gain or lose a refusal.
+    let (is_step, expectation) = (!spot.key("framework").exists(), spot.key("expectedRefusal"));
     let spot = spot.key(if expected.is_some() { "expectedRefusal" } else { request });
     match result {
         Ok(value) if expected.is_none() => Ok(Some(value)),
-        Ok(_) => Err(vec![mismatch(&spot, "refusal", &wanted(), "none")]),
+        Ok(_) => {
+            let finding = mismatch(&spot, "refusal", &wanted(), "none");
+            Err(vec![if is_step { expectation.strike(finding) } else { finding }])
+        }
         Err(error) if error.kind() != ErrorKind::Refused => Err(in_scenario(error, &spot)),
         Err(refusal) if refusal.diagnostics().iter().any(|reason| Some(reason.code.as_str()) == expected) => Ok(None),
         Err(refusal) => {
@@ -51,7 +58,9 @@ pub fn attempt<T>(
                 finding.hints.extend(reason.hints.iter().cloned());
                 finding = finding.see("refused by", reason.place.clone());
             }
-            Err(vec![finding])
+            // A code with a dot is about the request's own values, which are then the likelier mistake.
+            let code = refusal.refusal().filter(|code| expected.is_some() || (is_step && !code.contains('.')));
+            Err(vec![code.into_iter().fold(finding, |finding, code| expectation.correct(finding, code))])
         }
     }
 }

@@ -20,7 +20,7 @@ pub fn check_values(world: &mut World, element: &Element, expected: &Values, spo
             Ok(actual) => {
                 let source = world.explain(element, key).ok().and_then(|explanation| explanation.place);
                 let finding = mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted());
-                failures.push(finding.see("the value comes from", source));
+                failures.push(spot.key(key).correct(finding.see("the value comes from", source), actual));
             }
             // The other fields might each use up a whole budget in the same way.
             Err(error) if error.kind() == ErrorKind::Limit => {
@@ -45,7 +45,10 @@ pub fn check_each<T>(
 }
 
 pub fn differs(subject: &str, expected: &Value, actual: &Value, spot: &Spot) -> Vec<Diagnostic> {
-    Vec::from_iter((!matches(expected, actual)).then(|| mismatch(spot, subject, &expected.quoted(), &actual.quoted())))
+    Vec::from_iter(
+        (!matches(expected, actual))
+            .then(|| spot.correct(mismatch(spot, subject, &expected.quoted(), &actual.quoted()), actual)),
+    )
 }
 
 /// Some keys of a map.
@@ -70,11 +73,15 @@ pub fn check_rows(
     world.machine().open(element)?.1.row_list(key)?;
     let rows = world.get(element, key)?;
     if rows.items().len() != expected.len() {
-        return Ok(vec![mismatch(
-            spot,
-            &format!("rows of `{key}`"),
-            &expected.len().to_string(),
-            &format!("{}: {rows}", rows.items().len()),
+        let actual = format!("{}: {rows}", rows.items().len());
+        let mut read = |row: &Value, column: &str| match (column, row.as_element()) {
+            ("id", _) | (_, None) => Ok(row.clone()),
+            (_, Some(row)) => world.get(row, column),
+        };
+        let like_expected = with_keys_of(expected, &["id"], rows.items(), &mut read)?;
+        return Ok(vec![spot.correct(
+            mismatch(spot, &format!("rows of `{key}`"), &expected.len().to_string(), &actual),
+            like_expected,
         )]);
     }
     let check = |(index, (row, expected)): (usize, (&Element, &Values))| {
@@ -83,6 +90,21 @@ pub fn check_rows(
         [id.unwrap_or_default(), check_values(world, row, &columns, &spot)].concat()
     };
     Ok(rows.items().iter().filter_map(Value::as_element).zip(expected).enumerate().flat_map(check).collect())
+}
+
+/// Each item with the keys that the author expects at its position, or else of the last one.
+fn with_keys_of(
+    expected: &[Values],
+    usual: &[&str],
+    items: &[Value],
+    read: &mut dyn FnMut(&Value, &str) -> Result<Value>,
+) -> Result<Vec<Values>> {
+    let describe = |(position, item): (usize, &Value)| {
+        let model = expected.get(position).or(expected.last());
+        let keys = model.map_or_else(|| usual.to_vec(), |model| model.keys().map(String::as_str).collect());
+        keys.into_iter().map(|key| Ok((key.to_owned(), read(item, key)?))).collect()
+    };
+    items.iter().enumerate().map(describe).collect()
 }
 
 pub fn check_effects(
@@ -94,8 +116,13 @@ pub fn check_effects(
 ) -> Result<Vec<Diagnostic>> {
     let actual = world.machine().sources(element, key)?;
     if actual.items().len() != expected.len() {
+        let mut read = |effect: &Value, key: &str| Ok(effect.entry(key).cloned().unwrap_or_default());
+        let like_expected = with_keys_of(expected, &["label", "amount", "status"], actual.items(), &mut read)?;
         let actual = format!("{}: {actual}", actual.items().len());
-        return Ok(vec![mismatch(spot, &format!("effects on `{key}`"), &expected.len().to_string(), &actual)]);
+        return Ok(vec![spot.correct(
+            mismatch(spot, &format!("effects on `{key}`"), &expected.len().to_string(), &actual),
+            like_expected,
+        )]);
     }
     let check = |(index, (expected, actual))| {
         check_part(&format!("effect {} on `{key}`", index + 1), expected, actual, &spot.index(index))
@@ -132,9 +159,19 @@ pub fn check_said(expected: &[Value], entry: Option<&Entry>, spot: &Spot) -> Opt
         expected.items().iter().chain([expected]).any(|allowed| allowed.as_text() == Some(line))
     };
     let agreeing = expected.iter().zip(said).take_while(|(expected, line)| allows(expected, line)).count();
-    let (expected, said) =
-        (expected.get(agreeing).map(Value::quoted), said.get(agreeing).map(|line| format!("{line:?}")));
-    let [wanted, actual] = [&expected, &said].map(|line| line.as_deref().unwrap_or("no such line"));
-    (expected.is_some() || said.is_some())
-        .then(|| mismatch(&spot.key("expectedSaid").index(agreeing), &format!("line {}", agreeing + 1), wanted, actual))
+    if agreeing == expected.len().max(said.len()) {
+        return None;
+    }
+    let lines = [expected.get(agreeing).map(Value::quoted), said.get(agreeing).map(|line| format!("{line:?}"))];
+    let [wanted, actual] = lines.map(|line| line.unwrap_or_else(|| "no such line".to_owned()));
+    let kept_or_said = |(position, line): (usize, &String)| {
+        expected
+            .get(position)
+            .filter(|expected| allows(expected, line))
+            .cloned()
+            .unwrap_or_else(|| line.as_str().into())
+    };
+    let spot = spot.key("expectedSaid");
+    let finding = mismatch(&spot.index(agreeing), &format!("line {}", agreeing + 1), &wanted, &actual);
+    Some(spot.correct(finding, said.iter().enumerate().map(kept_or_said).collect::<Value>()))
 }

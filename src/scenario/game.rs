@@ -14,7 +14,8 @@ use crate::project::Project;
 use crate::qvs::{self, Disk, EventKind, Patch, Program, Report, Rules, Scratch, Sketch, Standing, build_from_queue};
 use crate::value::{Value, Values};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct GameCase {
     #[serde(rename = "id")]
     _id: String,
@@ -24,13 +25,16 @@ pub struct GameCase {
     game: Sketch,
     #[serde(default)]
     settings: Values,
+    /// Whether a turn without `expectedRefusals` may have any.
+    #[serde(default)]
+    allow_refusals: bool,
     turns: Vec<GameTurn>,
 }
 
 /// By id: the fields that an element must have, or `null` if it must be gone.
 type Expected = IndexMap<String, Option<Values>>;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 struct GameTurn {
     #[serde(rename = "description")]
@@ -85,7 +89,7 @@ impl GameTurn {
         Patch { planets: &self.planets, bases: &self.bases, ships: &self.ships, queue: &self.queue }
     }
 
-    fn check_report(&self, report: &Report, spot: &Spot) -> Vec<Diagnostic> {
+    fn check_report(&self, report: &Report, allows_refusals: bool, spot: &Spot) -> Vec<Diagnostic> {
         let (expected, errors): (Vec<_>, Vec<_>) =
             report.diagnostics.iter().cloned().partition(|error| Some(&error.code) == self.expected_error.as_ref());
         let mut failures = in_scenario(Error::invalid(errors), spot);
@@ -97,10 +101,15 @@ impl GameTurn {
             refused.map(|event| (event.ship.unwrap_or(0).to_string(), event.code.as_str().into())).collect();
         let mut differing = |key: &str, expected: Value, actual: Value| {
             if !super::compare::matches(&expected, &actual) {
-                failures.push(mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted()));
+                failures.push(spot.key(key).correct(
+                    mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted()),
+                    actual,
+                ));
             }
         };
-        differing("expectedRefusals", self.expected_refusals.clone().unwrap_or_default().into(), refusals.into());
+        if self.expected_refusals.is_some() || !allows_refusals {
+            differing("expectedRefusals", self.expected_refusals.clone().unwrap_or_default().into(), refusals.into());
+        }
         for (key, expected, actual) in self.lists(report) {
             expected.iter().for_each(|expected| {
                 differing(key, expected.clone(), actual.iter().map(|&id| id.into()).collect::<Vec<Value>>().into())
@@ -143,7 +152,9 @@ impl GameTurn {
             }
             (None, None) => Vec::new(),
             (Some(_), None) => vec![mismatch(&spot, &format!("{framework} {id}"), "gone", "there")],
-            (None, Some(_)) => vec![mismatch(&spot, &format!("{framework} {id}"), "there", "gone")],
+            (None, Some(_)) => {
+                vec![spot.correct(mismatch(&spot, &format!("{framework} {id}"), "there", "gone"), Value::Null)]
+            }
         };
         elements.chain(game).flat_map(check).collect()
     }
@@ -165,7 +176,7 @@ impl GameCase {
             let report =
                 qvs::run(&mut rules, &mut disk, &root).map_err(|error| Error::invalid(in_scenario(error, &spot)))?;
 
-            let mut failures = turn.check_report(&report, &spot);
+            let mut failures = turn.check_report(&report, self.allow_refusals, &spot);
             failures.extend(turn.check_game(&mut Standing::read(&rules, &disk, &root)?, &spot));
             if !failures.is_empty() {
                 return Ok(during(&format!("turn {}", index + 1), Err(failures)));
@@ -180,17 +191,18 @@ impl GameCase {
 
 impl Case for GameCase {
     fn expects_something(&self) -> bool {
-        self.turns.iter().any(|turn| {
-            turn.elements().iter().any(|(.., expected)| !expected.is_empty())
-                || turn.lists(&Report::default()).iter().any(|(_, expected, _)| expected.is_some())
-                || [
-                    turn.expected_game.is_some(),
-                    turn.expected_refusals.is_some(),
-                    turn.expected_error.is_some(),
-                    !turn.expected_messages.is_empty(),
-                ]
-                .contains(&true)
-        })
+        self.allow_refusals
+            || self.turns.iter().any(|turn| {
+                turn.elements().iter().any(|(.., expected)| !expected.is_empty())
+                    || turn.lists(&Report::default()).iter().any(|(_, expected, _)| expected.is_some())
+                    || [
+                        turn.expected_game.is_some(),
+                        turn.expected_refusals.is_some(),
+                        turn.expected_error.is_some(),
+                        !turn.expected_messages.is_empty(),
+                    ]
+                    .contains(&true)
+            })
     }
 
     fn check_form(&self, spot: &Spot, findings: &mut Findings) {

@@ -18,6 +18,7 @@ use crate::world::{Plan, World};
 const MOST_TIMES: u64 = 1000;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     #[serde(rename = "description")]
@@ -57,6 +58,7 @@ pub struct Step {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Rebuild {
     level: Option<u64>,
@@ -265,8 +267,12 @@ impl Step {
         let part = self.expected_message.as_ref()?;
         let messages: Vec<&str> = refusal.diagnostics().iter().map(|reason| reason.message.as_str()).collect();
         let is_missing = !messages.iter().any(|message| message.contains(part));
+        let spot = spot.key("expectedMessage");
         is_missing.then(|| {
-            mismatch(&spot.key("expectedMessage"), "message", &format!("one with {part:?}"), &format!("{messages:?}"))
+            spot.correct(
+                mismatch(&spot, "message", &format!("one with {part:?}"), &format!("{messages:?}")),
+                messages.first(),
+            )
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::de::DeserializeOwned;
@@ -13,11 +13,11 @@ use super::catalogue::CatalogueCase;
 use super::character::CharacterCase;
 use super::report::{Outcome, Report};
 use super::text::TextCase;
-use crate::diagnostic::{Diagnostic, Findings, Place};
+use crate::diagnostic::{Diagnostic, Findings, Place, counted};
 use crate::json::{self, Spot};
 use crate::project::Project;
-use crate::source::FileKind;
-use crate::stack::roomy_thread;
+use crate::source::{FileKind, Sources};
+use crate::threads::in_parallel;
 
 /// Which scenarios to run, and how.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ pub struct RunOptions {
     pub seed: u64,
     /// The number of threads; by default one for each core. The results do not depend on it.
     pub jobs: Option<NonZeroUsize>,
+    /// Which of how many parts to run, counted from 1.
+    pub(crate) shard: Option<(usize, usize)>,
 }
 
 /// The scenarios of a project.
@@ -49,10 +51,15 @@ struct Scenario {
 impl Suite {
     /// Reads the project's scenario files. Their mistakes show in [`check`](Self::check) and in a run.
     pub fn load(project: &Project) -> Self {
+        Self::of(project, &project.rules().sources)
+    }
+
+    /// The same with other scenario files than the project's.
+    pub(crate) fn of(project: &Project, sources: &Sources) -> Self {
         let limits = &project.rules().limits;
         let mut suite = Self { project: project.clone(), scenarios: Vec::new(), findings: Findings::default() };
         let mut places = HashMap::new();
-        for file in project.rules().sources.read(FileKind::Scenario, limits, &mut suite.findings) {
+        for file in sources.read(FileKind::Scenario, limits, &mut suite.findings) {
             let Some(root) = json::parse(&file, limits.nesting, &mut suite.findings) else { continue };
             for spot in root.items().unwrap_or_else(|| vec![root]) {
                 if suite.findings.is_full() {
@@ -105,34 +112,34 @@ impl Suite {
 
     /// Runs the scenarios. A run with none is no success.
     pub fn run(&self, options: &RunOptions) -> Report {
+        self.run_with_progress(options, &|_, _| {})
+    }
+
+    /// `progress` hears how many scenarios have run, and of how many.
+    pub(crate) fn run_with_progress(&self, options: &RunOptions, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
+        let (chosen, done) = (self.chosen(options), AtomicUsize::new(0));
+        let outcomes = in_parallel(&chosen, options.jobs, |scenario| {
+            let outcome = scenario.run(&self.project, options.seed);
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, chosen.len());
+            outcome
+        });
+        let mut findings = self.standing_findings();
+        findings.extend(chosen.is_empty().then(|| self.nothing_to_run(options)));
+        Report { outcomes, diagnostics: findings.sorted() }
+    }
+
+    fn chosen(&self, options: &RunOptions) -> Vec<&Scenario> {
         let is_chosen = |scenario: &&Scenario| {
             scenario.id.contains(&options.filter) || scenario.place.file().contains(&options.filter)
         };
-        let chosen: Vec<(&Scenario, OnceLock<Outcome>)> =
-            self.scenarios.iter().filter(is_chosen).map(|scenario| (scenario, OnceLock::new())).collect();
-        let next = AtomicUsize::new(0);
-        let work = || {
-            while let Some((scenario, outcome)) = chosen.get(next.fetch_add(1, Ordering::Relaxed)) {
-                outcome.get_or_init(|| scenario.run(&self.project, options.seed));
-            }
-        };
-        let jobs = options.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        std::thread::scope(|scope| {
-            let workers =
-                (0..jobs.min(chosen.len()).min(MOST_JOBS)).map_while(|_| roomy_thread().spawn_scoped(scope, work).ok());
-            if workers.count() == 0 {
-                work();
-            }
-        });
+        let (shard, shards) = options.shard.unwrap_or((1, 1));
+        self.scenarios.iter().filter(is_chosen).skip(shard - 1).step_by(shards).collect()
+    }
 
-        let mut findings = self.standing_findings();
-        if chosen.is_empty() {
-            findings.push(self.nothing_to_run(&options.filter));
-        }
-        Report {
-            outcomes: chosen.into_iter().filter_map(|(_, outcome)| outcome.into_inner()).collect(),
-            diagnostics: findings.sorted(),
-        }
+    /// Runs the scenarios that are wanted on this thread, and gives their failures.
+    pub(crate) fn failures(&self, seed: u64, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Outcome> {
+        let wanted = self.scenarios.iter().filter(move |scenario| is_wanted(&scenario.id));
+        wanted.map(move |scenario| scenario.run(&self.project, seed)).filter(|outcome| !outcome.failures.is_empty())
     }
 
     /// The findings of the project and of the scenario files. A broken template is an error here,
@@ -167,7 +174,12 @@ impl Suite {
         findings
     }
 
-    fn nothing_to_run(&self, filter: &str) -> Diagnostic {
+    fn nothing_to_run(&self, options: &RunOptions) -> Diagnostic {
+        let (filter, unsharded) = (&options.filter, self.chosen(&RunOptions { shard: None, ..options.clone() }).len());
+        if unsharded > 0 {
+            return Diagnostic::error("scenario.none", "this shard has no scenario")
+                .hint(format!("use at most {}", counted(unsharded, "shard")));
+        }
         if self.scenarios.is_empty() {
             return Diagnostic::error("scenario.none", "there is no scenario to run")
                 .hint("scenarios are `.json` files under `scenarios/`");
@@ -186,8 +198,6 @@ impl Suite {
         self.scenarios.len()
     }
 }
-
-const MOST_JOBS: usize = 256;
 
 fn read<C: Case + DeserializeOwned + 'static>(spot: &Spot, problems: &mut Findings) -> Option<Box<dyn Case>> {
     let decoded = json::decode::<C>(spot, problems)?;

@@ -1,5 +1,6 @@
 //! A scenario that lists what a template can say.
 
+use indexmap::IndexSet;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -16,6 +17,7 @@ use crate::value::{Value, Values};
 const MOST_DIFFERENCES: usize = 10;
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct TextCase {
     #[serde(rename = "id")]
@@ -51,6 +53,15 @@ impl TextCase {
             _ => Err(wrong(&spot)),
         };
         self.expected_outputs.as_ref().map(read).transpose()
+    }
+
+    /// The outputs in the form and the order in which the author wrote them.
+    fn like_expected(&self, actual: &BTreeMap<String, Probability>) -> Value {
+        let Some(Value::List(written)) = &self.expected_outputs else {
+            return Value::map(actual.iter().map(|(text, odds)| (text.as_str(), odds.to_string().into())));
+        };
+        let kept = written.iter().filter_map(Value::as_text).filter(|text| actual.contains_key(*text));
+        kept.chain(actual.keys().map(String::as_str)).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// The parts of the expected error that are given: `kind`, `line` and `column`.
@@ -147,6 +158,12 @@ impl Case for TextCase {
         let surprises = surprises.map(|(text, odds)| {
             mismatch(&spot.key("expectedOutputs"), &format!("the output {text:?}"), "never", &odds.to_string())
         });
-        unless_any(wrong.take(MOST_DIFFERENCES).chain(surprises.take(MOST_DIFFERENCES)).collect())
+        let mut failures: Vec<_> = wrong.take(MOST_DIFFERENCES).chain(surprises.take(MOST_DIFFERENCES)).collect();
+        let first = (!failures.is_empty()).then(|| failures.remove(0));
+        failures.splice(
+            ..0,
+            first.map(|finding| spot.key("expectedOutputs").correct(finding, self.like_expected(&actual))),
+        );
+        unless_any(failures)
     }
 }

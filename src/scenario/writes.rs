@@ -9,6 +9,7 @@ use crate::state::{Entry, Write};
 use crate::value::{Element, Value};
 
 #[derive(Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct ExpectedWrite {
     op: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,5 +74,6 @@ pub fn check_writes(
         &shown(expected),
         &shown(&actual),
     );
-    Some(finding.hint(format!("all actual writes: {}", serde_json::to_string(&actual).unwrap_or_default())))
+    let finding = finding.hint(format!("all actual writes: {}", serde_json::to_string(&actual).unwrap_or_default()));
+    Some(spot.key("expectedWrites").correct(finding, actual))
 }

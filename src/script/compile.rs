@@ -51,6 +51,7 @@ pub fn compile(
         rebound: function.rebound,
         role,
         has_float: false,
+        is_empty: *tokens.before(function.tokens.end - 1) == Token::LeftBrace,
     });
     let facts = gather(file, &ast, Outline { definitions: definitions.collect(), ..Outline::default() }, &spans);
 
@@ -110,7 +111,7 @@ fn parser(renamed: BTreeMap<rhai::Position, String>, limits: &Limits) -> Engine 
     engine
 }
 
-/// Gives each helper the second name by which its own file calls it.
+/// Gives each helper the names by which its own file and the engine call it.
 fn add_own_helpers(ast: &mut AST, number: usize) {
     let mut copies = Module::new();
     for function in ast
@@ -119,6 +120,11 @@ fn add_own_helpers(ast: &mut AST, number: usize) {
     {
         let name = names::own_helper(&function.name, number).into();
         copies.set_script_fn(ScriptFuncDef { name, access: rhai::FnAccess::Private, ..(**function).clone() });
+        copies.set_script_fn(ScriptFuncDef {
+            name: names::entry(&function.name).into(),
+            access: rhai::FnAccess::Public,
+            ..(**function).clone()
+        });
     }
     ast.combine(AST::new_from_module(copies));
 }

@@ -1,5 +1,6 @@
 //! The one place where a Rhai engine that runs scripts is built, with every limit set.
 
+use super::observe::Observation;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ pub struct Environment {
     /// The name and arity of each function that the host runs.
     pub primitives: Vec<(&'static str, usize)>,
     pub functions: Vec<Function>,
+    pub observation: Observation,
     pub printer: Option<Arc<Printer>>,
 }
 
@@ -102,4 +104,11 @@ impl Vocabulary {
     pub fn namespaces(&self) -> impl Iterator<Item = &str> {
         self.namespaces.iter().copied()
     }
+}
+
+/// The names of the functions that scripts have from Rhai itself.
+pub fn standard_functions() -> Vec<String> {
+    let engine = build(&Arc::default(), None);
+    let is_word = |name: &&str| name.chars().all(|character| character.is_alphanumeric() || character == '_');
+    Vocabulary::of(&engine, &Environment::default()).natives().filter(is_word).map(str::to_owned).collect()
 }

@@ -11,6 +11,19 @@ pub struct Function {
     pub name: String,
     pub arity: usize,
     pub body: Arc<Body>,
+    pub manual: Manual,
+}
+
+/// A function as its authors know it.
+#[derive(Clone, Copy)]
+pub struct Manual {
+    /// Their names, with commas between.
+    pub parameters: &'static str,
+    pub about: &'static str,
+}
+
+impl Manual {
+    pub const NONE: Self = Self { parameters: "", about: "" };
 }
 
 impl Function {
@@ -19,6 +32,10 @@ impl Function {
         arity: usize,
         body: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.to_owned(), arity, body: Arc::new(body) }
+        Self { name: name.to_owned(), arity, body: Arc::new(body), manual: Manual::NONE }
+    }
+
+    pub fn doc(self, parameters: &'static str, about: &'static str) -> Self {
+        Self { manual: Manual { parameters, about }, ..self }
     }
 }

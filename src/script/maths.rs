@@ -9,12 +9,15 @@ use crate::value::{Value, whole};
 
 pub fn functions() -> [Function; 4] {
     [
-        Function::new("div_floor", 2, |values| divide(values, |a, b| Integer::div_floor(&a, &b), f64::floor)),
-        Function::new("div_ceil", 2, |values| divide(values, |a, b| Integer::div_ceil(&a, &b), f64::ceil)),
+        Function::new("div_floor", 2, |values| divide(values, |a, b| Integer::div_floor(&a, &b), f64::floor))
+            .doc("a, b", "Divides, and rounds down."),
+        Function::new("div_ceil", 2, |values| divide(values, |a, b| Integer::div_ceil(&a, &b), f64::ceil))
+            .doc("a, b", "Divides, and rounds up."),
         Function::new("div_round", 2, |values| {
             divide(values, |a, b| Integer::div_floor(&(2 * a + b), &(2 * b)), half_up)
-        }),
-        Function::new("clamp", 3, clamp),
+        })
+        .doc("a, b", "Divides, and rounds a half up."),
+        Function::new("clamp", 3, clamp).doc("value, min, max", "The nearest value from `min` to `max`."),
     ]
 }
 

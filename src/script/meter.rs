@@ -14,6 +14,8 @@ pub struct Meter {
     budget: u64,
     clock: Option<Clock>,
     memory: Option<Memory>,
+    /// For a profile: the time of the rules that the running one has started.
+    pub(super) in_nested_rules: Duration,
     /// Why the script must stop. Rhai lets `try` and some built-in functions swallow an error,
     /// but nothing runs while this is set.
     halt: Option<Error>,
@@ -42,6 +44,7 @@ impl Meter {
                 next_read: OPERATIONS_PER_CLOCK_READ,
             }),
             memory: limits.memory_gauge.map(|gauge| Memory { gauge, start: gauge(), allowed: limits.memory_bytes }),
+            in_nested_rules: Duration::ZERO,
             halt: None,
         }
     }

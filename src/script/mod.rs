@@ -13,6 +13,7 @@ mod link;
 mod maths;
 mod meter;
 mod names;
+mod observe;
 mod outline;
 mod resolve;
 mod rewrite;
@@ -22,11 +23,13 @@ mod tokens;
 mod walk;
 
 pub use compile::RuleFiles;
-pub use engine::Environment;
 #[cfg(feature = "cli")]
 pub use engine::fix_hash_seed;
-pub use function::Function;
+pub use engine::{Environment, standard_functions};
+pub use function::{Function, Manual};
 pub use host::{Access, Host};
+pub use maths::functions as maths_functions;
 pub use meter::Meter;
+pub use observe::Observation;
 pub use outline::{Argument, Definition, Path, Role, Usage};
 pub use scripts::Scripts;

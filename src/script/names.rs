@@ -3,6 +3,7 @@
 const RULE: &str = "rule__";
 const OWN: &str = "own__";
 const GETTER: &str = "get$";
+const ENTRY: &str = "entry__";
 
 /// A ledger function or action. Under its own name it would replace a built-in, such as `max`.
 pub fn rule(name: &str) -> String {
@@ -13,6 +14,11 @@ pub fn rule(name: &str) -> String {
 /// same name in an importing file would otherwise take its place.
 pub fn own_helper(name: &str, file: usize) -> String {
     format!("{OWN}{file}_{name}")
+}
+
+/// A helper as the engine calls it. Under its own name a private one would be out of reach.
+pub fn entry(name: &str) -> String {
+    format!("{ENTRY}{name}")
 }
 
 /// A top-level constant, as functions read it. Rhai's `global::` takes a lock that makes other
@@ -37,6 +43,10 @@ pub fn is_own_helper(name: &str) -> bool {
     name.starts_with(OWN)
 }
 
+pub fn is_entry(name: &str) -> bool {
+    name.starts_with(ENTRY)
+}
+
 pub fn is_closure(name: &str) -> bool {
     name.starts_with("anon$")
 }
@@ -45,5 +55,10 @@ pub fn is_closure(name: &str) -> bool {
 pub fn written(name: &str) -> &str {
     let own_helper = || Some(name.strip_prefix(OWN)?.split_once('_')?.1);
     let constant = || Some(name.split_once('@')?.0);
-    name.strip_prefix(RULE).or_else(own_helper).or_else(constant).or_else(|| getter_key(name)).unwrap_or(name)
+    name.strip_prefix(RULE)
+        .or(name.strip_prefix(ENTRY))
+        .or_else(own_helper)
+        .or_else(constant)
+        .or_else(|| getter_key(name))
+        .unwrap_or(name)
 }

@@ -37,6 +37,8 @@ pub struct Definition {
     pub rebound: BTreeSet<String>,
     /// Whether it has a float in it, so that its result may be one.
     pub has_float: bool,
+    /// Whether its body has nothing in it.
+    pub is_empty: bool,
 }
 
 pub enum Usage {

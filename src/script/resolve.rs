@@ -33,7 +33,9 @@ pub fn check_references(units: &[Unit], imports: &Imports<'_>, vocabulary: &Voca
 
 fn functions(unit: &Unit, is_visible: impl Fn(rhai::FnAccess) -> bool) -> Arities<'_> {
     let mut arities = Arities::new();
-    for function in unit.ast.iter_functions().filter(|function| is_visible(function.access)) {
+    for function in
+        unit.ast.iter_functions().filter(|function| is_visible(function.access) && !names::is_entry(function.name))
+    {
         arities.entry(function.name).or_default().insert(function.params.len());
     }
     arities

@@ -1,6 +1,7 @@
 //! A project's scripts: loaded once, then called from any thread.
 
-use std::collections::{HashMap, HashSet};
+use super::observe::{Hits, Tally};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -31,6 +32,8 @@ pub struct Scripts {
     bindings: Bindings,
     scripts: IndexMap<String, Script>,
     imported: HashSet<String>,
+    /// By path, if lines are counted.
+    hits: BTreeMap<String, Arc<Hits>>,
 }
 
 struct Script {
@@ -40,6 +43,8 @@ struct Script {
     module: Option<Arc<Module>>,
     /// The name that each definition is called by.
     entry_points: Vec<String>,
+    /// One for each definition, if calls are counted.
+    tallies: Vec<Tally>,
     /// Idle frames. Their caches are what makes a second call fast.
     frames: Mutex<Vec<(GlobalRuntimeState, Caches)>>,
 }
@@ -81,7 +86,14 @@ impl Scripts {
         bindings.register_fields(&mut engine, &units);
         register_variables(&mut engine, &units, constants.clone());
         engine.set_module_resolver(modules.clone());
-        let mut loaded = Self { engine, bindings, scripts: IndexMap::new(), imported };
+        let counted = units.iter().filter(|_| environment.observation.lines);
+        let hits: BTreeMap<_, _> =
+            counted.map(|unit| (unit.file.path.clone(), Arc::new(Hits::new(&unit.facts.probes)))).collect();
+        #[cfg(feature = "cli")]
+        if environment.observation.lines {
+            super::observe::count_lines(&mut engine, hits.clone());
+        }
+        let mut loaded = Self { engine, bindings, scripts: IndexMap::new(), imported, hits };
 
         let mut values = HashMap::new();
         for unit in links.order {
@@ -99,7 +111,8 @@ impl Scripts {
         }
         findings.extend(unresolved);
         constants.get_or_init(|| values);
-        loaded.scripts = units.into_iter().map(|unit| (unit.file.path.clone(), Script::new(unit, &modules))).collect();
+        loaded.scripts =
+            units.into_iter().map(|unit| (unit.file.path.clone(), Script::new(unit, &modules, environment))).collect();
         loaded
     }
 
@@ -170,10 +183,19 @@ impl Scripts {
         self.scripts.len()
     }
 
+    /// How often the statement at each line and column has run.
+    pub fn hits(&self, script: usize) -> BTreeMap<(usize, usize), u64> {
+        self.hits.get(&self.file(script).path).into_iter().flat_map(|hits| hits.counts()).collect()
+    }
+
+    pub fn tally(&self, script: usize, definition: usize) -> Option<&Tally> {
+        self.scripts[script].tallies.get(definition)
+    }
+
     /// Calls one of a script's definitions, and gives its result.
     pub fn evaluate(
         &self,
-        host: &mut dyn Host,
+        host: &mut impl Host,
         script: usize,
         definition: usize,
         arguments: &[Value],
@@ -184,11 +206,25 @@ impl Scripts {
     }
 
     /// Calls one of a script's definitions for what it writes.
-    pub fn execute(&self, host: &mut dyn Host, script: usize, definition: usize, arguments: &[Value]) -> Result<()> {
+    pub fn execute(&self, host: &mut impl Host, script: usize, definition: usize, arguments: &[Value]) -> Result<()> {
         self.call(host, script, definition, arguments, |_| Ok(()))
     }
 
     fn call<T>(
+        &self,
+        host: &mut impl Host,
+        script: usize,
+        definition: usize,
+        arguments: &[Value],
+        finish: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        match self.tally(script, definition) {
+            None => self.interpret(host, script, definition, arguments, finish),
+            Some(tally) => tally.measure(host, |host| self.interpret(host, script, definition, arguments, finish)),
+        }
+    }
+
+    fn interpret<T>(
         &self,
         host: &mut dyn Host,
         script: usize,
@@ -196,6 +232,7 @@ impl Scripts {
         arguments: &[Value],
         finish: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<T> {
+        self.tally(script, definition).inspect(|tally| tally.note_interpreted());
         let script = &self.scripts[script];
         let place = &script.outline.definitions[definition].place;
         let run = || {
@@ -225,14 +262,20 @@ impl Scripts {
 }
 
 impl Script {
-    fn new(unit: Unit, modules: &Modules) -> Self {
+    fn new(unit: Unit, modules: &Modules, environment: &Environment) -> Self {
         let outline = unit.facts.outline;
         let entry_points = outline.definitions.iter().map(|definition| match definition.role {
             Role::Ledger | Role::Action => names::rule(&definition.name),
-            Role::Constructor | Role::Helper => definition.name.clone(),
+            Role::Constructor | Role::Helper => names::entry(&definition.name),
         });
         Self {
             entry_points: entry_points.collect(),
+            tallies: outline
+                .definitions
+                .iter()
+                .filter(|_| environment.observation.calls)
+                .map(|_| Tally::default())
+                .collect(),
             outline,
             module: modules.get(&unit.file.path),
             frames: Mutex::default(),

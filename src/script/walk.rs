@@ -1,6 +1,7 @@
 //! One pass over a script's syntax tree, which gathers all that the checks and the bindings need.
 
-use std::collections::{BTreeSet, HashMap};
+use super::observe::Probe;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
@@ -43,6 +44,8 @@ pub struct Facts {
     pub imports: Vec<Import>,
     /// Each property in the text, with its position and what happens to it.
     pub properties: Vec<(String, Position, Access)>,
+    /// The places that coverage counts.
+    pub probes: BTreeMap<Position, Probe>,
     /// Variables that are given a new value.
     pub reassigned: BTreeSet<String>,
 }
@@ -109,6 +112,7 @@ impl Walker<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) {
+        self.facts.probes.extend(Probe::of_statement(statement));
         match statement {
             Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
                 self.expression(&flow.expr);
@@ -124,6 +128,7 @@ impl Walker<'_> {
                 self.block(flow.branch.statements());
             }
             Stmt::Switch(parts, _) => {
+                self.facts.probes.extend(parts.1.expressions.iter().filter_map(|arm| Probe::of_expression(&arm.rhs)));
                 self.expression(&parts.0);
                 parts
                     .1
@@ -245,6 +250,9 @@ impl Walker<'_> {
     fn call(&mut self, call: &FnCallExpr, position: Position) {
         let first_usage = self.facts.outline.usages.len();
         call.args.iter().for_each(|argument| self.expression(argument));
+        if call.name == "refuse" {
+            self.facts.probes.entry(position).or_insert(Probe::Expression);
+        }
         if let Some(key) = names::getter_key(&call.name) {
             self.facts.properties.push((key.to_owned(), position, Access::Read));
         } else if !call.is_operator_call() && !call.name.starts_with(['-', '+', '!']) {

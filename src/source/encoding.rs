@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile};
 
@@ -34,6 +34,21 @@ pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -
     };
     findings.push(Diagnostic::error("file.encoding", message).at(place).hint("save it as UTF-8"));
     None
+}
+
+/// A text with the encoding, the mark and the line ends of the bytes that it replaces, as far as they can hold it.
+pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark_length) = Encoding::for_bom(old).unwrap_or((UTF_8, 0));
+    let (old_text, is_damaged) = encoding.decode_without_bom_handling(&old[mark_length..]);
+    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| old_text.contains(end)).unwrap_or("\n");
+    let text = text.replace('\n', line_end);
+    let body = match WINDOWS_1252.encode(&text) {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        (bytes, _, false) if is_damaged => bytes.into_owned(),
+        _ => text.clone().into_bytes(),
+    };
+    [&old[..mark_length], &body].concat()
 }
 
 pub fn check_size(path: &str, bytes: usize, limit: usize) -> Result<(), Diagnostic> {

@@ -5,6 +5,6 @@ mod path;
 mod sources;
 mod spreadsheet;
 
-pub use encoding::{check_size, decode};
+pub use encoding::{check_size, decode, encode_like};
 pub use sources::{FileKind, Sources, is_passed_over};
 pub use spreadsheet::{Cell, Spreadsheet};

@@ -95,6 +95,10 @@ impl Sources {
         self.files.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
     }
 
+    pub(crate) fn bytes(&self, path: &str) -> Option<&[u8]> {
+        self.files.get(path).map(|bytes| &**bytes)
+    }
+
     pub(crate) fn remove(&mut self, path: &str) {
         self.files.remove(path);
     }

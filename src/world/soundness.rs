@@ -3,7 +3,6 @@
 use super::play::World;
 use crate::diagnostic::{Error, Result};
 use crate::state::Record;
-use crate::value::Element;
 
 impl World {
     pub(crate) fn check_invariants(&mut self) -> Result<()> {
@@ -16,9 +15,9 @@ impl World {
         checks.iter().try_for_each(|(element, rule)| self.machine().check_invariant(element, *rule))
     }
 
-    /// Reads all that a sheet or a tracker would, for each of these elements.
-    pub(crate) fn read_every_field(&mut self, elements: &[Element]) -> Result<()> {
-        for element in elements {
+    /// Reads all that a sheet or a tracker would.
+    pub(crate) fn read_every_field(&mut self) -> Result<()> {
+        for element in &self.elements().cloned().collect::<Vec<_>>() {
             if let Some(first) = self.sheet(element)?.errors.into_iter().next() {
                 return Err(Error::from(first));
             }

@@ -30,7 +30,11 @@ fn init_writes_a_set_that_passes_and_replaces_nothing(#[values("keeper", "dispat
     folder.ok(&format!("init game --template {set}"));
     folder.ok("test game");
     let files = shipped(set);
-    assert!(files.iter().all(|(path, text)| folder.read(&format!("game/{path}")) == *text));
+    let without_schema = |text: String| match text.split_once(r#" "$schema": "#) {
+        Some((before, after)) => format!("{before}{}", after.split_once(',').unwrap().1),
+        None => text,
+    };
+    assert!(files.iter().all(|(path, text)| without_schema(folder.read(&format!("game/{path}"))) == *text));
 
     let mine = format!("again/{}", files.last().unwrap().0);
     folder.write(&mine, "mine");

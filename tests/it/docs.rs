@@ -66,8 +66,11 @@ fn dotted_words() -> BTreeSet<String> {
 
 #[test]
 fn every_code_and_primitive_is_in_the_manual() {
-    let manual: String =
-        files_under(&repository().join("docs")).iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    let manual: String = files_under(&repository().join("docs"))
+        .iter()
+        .filter(|path| path.extension().unwrap() == "md")
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
     let words = dotted_words();
     assert!(words.contains("json.syntax") && words.contains("list.add"));
     assert_eq!(words.iter().filter(|word| !manual.contains(&format!("`{word}"))).collect::<Vec<_>>(), [""; 0]);

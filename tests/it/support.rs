@@ -1,8 +1,11 @@
 //! Small projects, and ways to run them.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
 use rulekeeper::{Diagnostic, Element, Project, Sources, Value, World};
 use serde_json::{Value as Json, json};
@@ -204,4 +207,47 @@ pub fn assert_finds(files: Files, code: &str, on_line: &str) {
 
 pub fn pretty(json: Json) -> String {
     serde_json::to_string_pretty(&json).unwrap()
+}
+
+/// A scenario about the hero. `more` is merged into it.
+pub fn hero_scenario(id: &str, more: Json) -> Json {
+    let mut scenario = json!({ "id": id, "framework": "hero" });
+    merge(&mut scenario, more);
+    scenario
+}
+
+/// A command that keeps running, and ends with the test.
+pub struct Running {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Running {
+    pub fn start(mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (out, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || out.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    /// What it prints, up to and with the next line that has this text. The deadline only keeps a fault from hanging the tests.
+    pub fn until(&self, text: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(text) {
+            printed += self
+                .lines
+                .recv_timeout(Duration::from_secs(120))
+                .unwrap_or_else(|_| panic!("no `{text}` in:\n{printed}"))
+                .as_str();
+            printed.push('\n');
+        }
+        printed
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
 }

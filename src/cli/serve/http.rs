@@ -19,7 +19,7 @@ use crate::cli::arguments::Serve;
 use crate::cli::console::{Console, Ending, Failure, Status};
 use crate::cli::render::plain;
 use crate::diagnostic::Diagnostic;
-use crate::stack::STACK_BYTES;
+use crate::threads::STACK_BYTES;
 
 const MOST_BODY_BYTES: usize = 1 << 20;
 const MOST_WORKERS: usize = 8;

@@ -59,6 +59,7 @@ fn world_route(name: &str) -> Option<(Method, WorldRoute)> {
     Some(match name {
         "" => (Method::GET, worlds::show),
         "explain" => (Method::GET, worlds::explain),
+        "options" => (Method::GET, worlds::options),
         "elements" => (Method::POST, creation::create),
         "steps" => (Method::POST, worlds::step),
         "combat" => (Method::POST, worlds::combat),

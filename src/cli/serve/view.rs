@@ -42,6 +42,10 @@ pub fn elements(world: &mut World) -> Json {
     elements.iter().map(describe).collect()
 }
 
+pub fn named<'e>(world: &mut World, elements: impl IntoIterator<Item = &'e Element>) -> Json {
+    elements.into_iter().map(|element| json!({ "id": element.id(), "name": title(world, element) })).collect()
+}
+
 fn title(world: &mut World, element: &Element) -> String {
     let is_preset = element.index() < world.store.content_len();
     let mut machine = world.machine();
@@ -64,12 +68,8 @@ impl View<'_> {
         read(self.world).map_err(|error| self.findings.extend(error.into_diagnostics())).unwrap_or_default()
     }
 
-    fn named<'e>(&mut self, elements: impl IntoIterator<Item = &'e Element>) -> Json {
-        elements.into_iter().map(|element| json!({ "id": element.id(), "name": title(self.world, element) })).collect()
-    }
-
     fn entries(&mut self, list: &Value) -> Json {
-        self.named(list.items().iter().filter_map(Value::as_element))
+        named(self.world, list.items().iter().filter_map(Value::as_element))
     }
 
     fn sheet(&mut self, element: &Element) -> Option<Json> {
@@ -101,7 +101,7 @@ impl View<'_> {
                     .map(|way| way.into_iter().map(|(key, value)| (key, json!(value))).collect::<Json>())
                     .collect(),
             ),
-            ("classes", self.named(&classes)),
+            ("classes", named(self.world, &classes)),
         ];
         described.extend(more.map(|(key, value)| (key.to_owned(), value)));
         Some(described.into())
@@ -112,7 +112,7 @@ impl View<'_> {
         let describe = |slot: &Slot| {
             let options = self.attempt(|world| world.options(element, &slot.path));
             let mut described = json!(slot);
-            (described["picks"], described["options"]) = (self.named(&slot.picks), self.named(&options));
+            (described["picks"], described["options"]) = (named(self.world, &slot.picks), named(self.world, &options));
             described
         };
         slots.iter().map(describe).collect()

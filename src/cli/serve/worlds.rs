@@ -1,5 +1,6 @@
 //! The routes that look at a saved world, or play in it.
 
+use crate::world::Plan;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -47,6 +48,19 @@ pub fn explain(file: &WorldFile<'_>, request: &Request) -> Reply {
     let element = world.named_or_first(element.as_deref())?;
     let row = row.map(|id| world.machine().row_named(&element, &id)).transpose()?;
     Ok(json!(world.explain(&row.unwrap_or(element), &field)?))
+}
+
+pub fn options(file: &WorldFile<'_>, request: &Request) -> Reply {
+    #[derive(Deserialize)]
+    struct Query {
+        element: Option<String>,
+        slot: String,
+    }
+    let (Query { element, slot }, (_, mut world, _)) = (request.query()?, file.open()?);
+    let element = world.named_or_first(element.as_deref())?;
+    world.build(&element, &Plan::new().pick(&slot, [""; 0]).drop_invalid())?;
+    let options = world.options(&element, &slot)?;
+    Ok(json!({ "options": view::named(&mut world, &options) }))
 }
 
 pub fn step(file: &WorldFile<'_>, request: &Request) -> Reply {

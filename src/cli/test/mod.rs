@@ -1,0 +1,8 @@
+//! `rulekeeper test`, and what it can report beside the results.
+
+mod coverage;
+mod junit;
+mod run;
+mod update;
+
+pub use run::run;
