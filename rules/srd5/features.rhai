@@ -8,8 +8,8 @@ fn size(self) { if self.race.is_empty() { "medium" } else { self.race[0].size } 
 fn darkvision(self) { self.mod_darkvision }
 fn martial_arts_apply(self) { self.monk_level > 0 && self.armor_type == "none" && !self.shield }
 
-// A rebuild may take the class away in the middle of a rage.
-fn raging(current, self) { current && self.barbarian_level > 0 }
+// A rebuild may take the class or the last hit point away in the middle of a rage.
+fn raging(current, self) { current && self.barbarian_level > 0 && self.conscious }
 fn rage_applies(self) { self.raging && self.armor_type != "heavy" }
 
 fn ki_save_dc(self) { if self.monk_level >= 2 { 8 + self.proficiency + self.wis_mod } }

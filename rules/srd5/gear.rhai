@@ -1,5 +1,7 @@
 // Armor, shields, attunement, load and movement.
 
+import "rules/srd5/lib/life" as life;
+
 const SHIELD_WEIGHT = 6;
 
 fn armor_type(self) { if self.armor.is_empty() { "none" } else { self.armor[0].type } }
@@ -88,4 +90,8 @@ fn attune(self, args) {
     list.add(self, "attuned", args.item);
 }
 
-fn unattune(self, args) { list.remove(self, "attuned", args.item); }
+// The item may have held up the hit point maximum.
+fn unattune(self, args) {
+    list.remove(self, "attuned", args.item);
+    life::calm_if_unconscious(self);
+}

@@ -44,7 +44,7 @@ fn damage(self, args) {
         self.temp_hp -= absorbed;
     }
     life::set_hp(self, self.hp - (taken - absorbed));
-    calm_if_unconscious(self);
+    life::calm_if_unconscious(self);
 }
 
 private fn resists(self, type) {
@@ -61,7 +61,7 @@ fn set_exhaustion(self, args) {
     let hp = self.hp;
     self.exhaustion = args.level;
     life::set_hp(self, hp);
-    calm_if_unconscious(self);
+    life::calm_if_unconscious(self);
 }
 
 fn add_condition(self, args) {
@@ -69,13 +69,7 @@ fn add_condition(self, args) {
         refuse("HAS_CONDITION", `${self.name} is ${element.id(args.condition)} already`);
     }
     list.add(self, "conditions", args.condition);
-    calm_if_unconscious(self);
+    life::calm_if_unconscious(self);
 }
 
 fn end_condition(self, args) { list.remove(self, "conditions", args.condition); }
-
-private fn calm_if_unconscious(self) {
-    if self.raging && !self.conscious {
-        self.raging = false;
-    }
-}
