@@ -33,3 +33,7 @@ fn hurt(self, args) {
 fn heal(self, args) {
     common::recover(self, args.amount);
 }
+
+fn hp_is_in_range(self) {
+    self.hp >= 0 && self.hp <= self.max_hp
+}

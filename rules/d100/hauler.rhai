@@ -173,3 +173,22 @@ private fn attempt(hauler, skill, chance) {
     }
     #{ roll: roll, passed: passed }
 }
+
+// Invariants
+
+fn hp_is_in_range(self) {
+    self.hp >= 0 && self.hp <= self.max_hp
+}
+
+fn points_are_not_overspent(self) {
+    self.spare_points >= 0
+}
+
+fn no_skill_is_ticked_twice(self) {
+    self.ticks.all(|skill, place| self.ticks.index_of(skill) == place)
+}
+
+// A trade brings one knack of its own.
+fn knacks_are_earned(self) {
+    self.knacks.len() <= self.knack_picks + self.trade.len()
+}

@@ -46,3 +46,13 @@ fn arrive(self, args) {
     }
     say(text.render("rules/dispatch/radio/on-scene.text", self, #{ rufname: args.vehicle }));
 }
+
+// Invariants: what the templates take for granted.
+
+fn an_alarm_has_a_vehicle(self) {
+    !self.alarmed || self.anzahl_fahrzeuge > 0
+}
+
+fn no_vehicle_is_assigned_twice(self) {
+    self.fahrzeuge.all(|vehicle, place| self.fahrzeuge.index_of(vehicle) == place)
+}

@@ -96,3 +96,20 @@ fn burn(self, args) {
     element.delete(args.charm);
     self.oil = FULL_LAMP;
 }
+
+// Invariants are named in the framework. Scenarios and `rulekeeper explore` check them after every step.
+
+fn hp_is_in_range(self) {
+    element.stored(self, "hp") >= 0 && self.hp <= self.max_hp
+}
+
+fn oil_fits_the_lamp(self) {
+    self.oil >= 0 && self.oil <= FULL_LAMP
+}
+
+// A text says what is wrong, and no result means that all is well.
+fn no_trait_passes_the_peak(self) {
+    for name in ["might", "wit", "grace"] {
+        if element.stored(self, name) > traits::HIGHEST { return `${name} is above ${traits::HIGHEST}`; }
+    }
+}
