@@ -58,7 +58,7 @@ fn hurt(self, args) {
 }
 
 fn brace(self) {
-    if effect.sources(self, "mod_guard").some(|source| source.label == "Braced") {
+    if effect.sources(self, "mod_guard").some(|source| source.label == "Braced" && source.entry == ()) {
         refuse("ALREADY_BRACED", `${self.name} is braced already`);
     }
     effect.add(self, "mod_guard", 2, "Braced");
@@ -108,8 +108,7 @@ fn oil_fits_the_lamp(self) {
 }
 
 // A text says what is wrong, and no result means that all is well.
-fn no_trait_passes_the_peak(self) {
-    for name in ["might", "wit", "grace"] {
-        if element.stored(self, name) > traits::HIGHEST { return `${name} is above ${traits::HIGHEST}`; }
-    }
+fn braces_do_not_add_up(self) {
+    let braces = effect.sources(self, "mod_guard").filter(|source| source.label == "Braced" && source.entry == ());
+    if braces.len() > 1 { `${self.name} is braced ${braces.len()} times` }
 }
