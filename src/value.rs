@@ -273,3 +273,6 @@ impl schemars::JsonSchema for Value {
         true.into()
     }
 }
+
+/// A map in the order of insertion, for names that are looked up while rules run.
+pub type NameMap<T> = indexmap::IndexMap<String, T, foldhash::fast::RandomState>;

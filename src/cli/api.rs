@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::console::{Console, Ending, Status};
 use super::render::{FAINT, HEADING, styled, table};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, nearest};
 use crate::script::{Manual, maths_functions, standard_functions};
 use crate::{qvs, runtime};
 
@@ -32,7 +32,11 @@ fn registered() -> Vec<Listed> {
 pub fn run(filter: &str, console: &mut Console) -> Ending {
     let (mut functions, mut standard) = (registered(), standard_functions());
     let unknown = Diagnostic::error("script.unknown-function", format!("no function has `{filter}` in its name"));
-    let unknown = unknown.suggest(filter, functions.iter().map(|function| &function.name).chain(&standard));
+    let known = functions.iter().map(|function| &function.name).chain(&standard).map(String::as_str);
+    let unknown = unknown.hint(
+        nearest(filter, known)
+            .map_or("`rulekeeper api` lists them all".to_owned(), |meant| format!("did you mean `{meant}`?")),
+    );
     functions.retain(|function| function.name.contains(filter));
     standard.retain(|name| name.contains(filter));
     if functions.is_empty() && standard.is_empty() {

@@ -20,6 +20,9 @@ pub struct Arguments {
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t, display_order = 101)]
     pub format: Format,
+    /// Leave every rule to Rhai's interpreter, and lower none
+    #[arg(long, global = true, display_order = 102)]
+    pub interpret: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -157,6 +160,9 @@ pub struct Test {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// List the costliest rules, and those that are not lowered
+    #[arg(long, conflicts_with_all = ["coverage", "lcov"])]
+    pub profile: bool,
 }
 
 #[derive(Args)]
@@ -170,9 +176,9 @@ pub struct Explore {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub filter: Option<String>,
     /// The number of worlds for each framework, and of games for each mission
-    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     pub runs: u64,
-    /// The number of steps that are tried in each world
+    /// The number of steps in each world, after any first levels
     #[arg(long, value_name = "N", default_value_t = 80, value_parser = clap::value_parser!(u64).range(..=10_000))]
     pub steps: u64,
     /// The number of threads [default: one for each core]

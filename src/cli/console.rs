@@ -109,18 +109,22 @@ impl Console {
         }
     }
 
-    /// Prints the JSON object that has been gathered, and starts a new one.
+    /// For a command that keeps running: prints the JSON object so far on one line, and starts a new one.
     pub fn flush(&mut self) {
+        self.print_object(serde_json::to_string);
+    }
+
+    fn print_object(&mut self, write: fn(&serde_json::Map<String, serde_json::Value>) -> serde_json::Result<String>) {
         if !self.is_text() {
             let mut object = std::mem::take(&mut self.object);
             object.entry("diagnostics").or_insert(serde_json::json!(std::mem::take(&mut self.diagnostics)));
-            self.write(io::stdout(), serde_json::to_string_pretty(&object).unwrap_or_default());
+            self.write(io::stdout(), write(&object).unwrap_or_default());
         }
     }
 
     pub fn finish(mut self, ending: Ending) -> Status {
         let status = ending.unwrap_or_else(|failure| self.fail(failure));
-        self.flush();
+        self.print_object(serde_json::to_string_pretty);
         let Some(error) = self.write_error else { return status };
         _ = writeln!(io::stderr(), "error: cannot write the output: {error}");
         Status::CouldNotRun

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use walkdir::{DirEntry, WalkDir};
@@ -26,10 +27,14 @@ pub fn limits() -> Limits {
     }
 }
 
+/// Set once, from the command line, for every project that the process loads.
+pub static ONLY_INTERPRETS: AtomicBool = AtomicBool::new(false);
+
 pub fn loader() -> Loader {
     Loader::new()
         .primitives(qvs::PRIMITIVES)
         .limits(limits())
+        .interpret(ONLY_INTERPRETS.load(Ordering::Relaxed))
         .on_print(|text| _ = writeln!(io::stderr(), "{}", render::plain(text)))
 }
 

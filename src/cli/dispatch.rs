@@ -1,8 +1,9 @@
 //! From the command line to one command, and from its ending to the exit status.
 
-use super::disk::find_root;
+use super::disk::{ONLY_INTERPRETS, find_root};
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
 use clap::{CommandFactory, Parser};
 
@@ -18,6 +19,7 @@ use crate::threads::roomy_thread;
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments = Arguments::parse_from(arguments);
     crate::script::fix_hash_seed();
+    ONLY_INTERPRETS.store(arguments.interpret, Ordering::Relaxed);
     let report_panic = std::panic::take_hook();
     // A panic inside Rhai is caught, and reported with the script's place.
     std::panic::set_hook(Box::new(move |panic| {

@@ -6,7 +6,8 @@ use crate::framework::{Input, InputType};
 use crate::random::{Purpose, Random};
 use crate::value::{Value, Values};
 
-const TEXTS: [&str; 5] = ["Ada", "", "Zoë van der Ærø", "7", "<b>\"{x}\"</b>"];
+/// The plainest comes first.
+pub const TEXTS: [&str; 5] = ["Ada", "", "Zoë van der Ærø", "7", "<b>\"{x}\"</b>"];
 /// How far an input without a bound is followed. Overflows from absurd numbers would only be noise.
 const REACH: i64 = 100;
 
@@ -64,6 +65,16 @@ impl Chance {
                 .clamp(least, most)
                 .into(),
         }
+    }
+
+    /// What rules are likeliest to allow: numbers at their default or their least.
+    pub fn modest_values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
+        let mut values = self.values(inputs);
+        let modest = inputs.iter().filter(|(_, input)| input.options.is_none());
+        values.extend(
+            modest.filter_map(|(key, input)| Some((key.clone(), input.default_value.clone().or(input.min.clone())?))),
+        );
+        values
     }
 
     /// Some of those with a default are left to it.

@@ -30,7 +30,9 @@ pub fn scenario(mut chance: Chance, trial: &Trial, missions: &[i64]) -> Json {
     let ships: Vec<Json> = (1..=SHIPS).map(|id| inventor.ship(id, &hulls, missions)).collect();
     let turns = vec![json!({}); 1 + inventor.chance.below(MOST_TURNS)];
     let game = json!({ "hulls": hulls, "planets": planets, "bases": bases, "ships": ships });
-    json!({ "id": "", "settings": trial.settings, "allowRefusals": true, "game": game, "turns": turns })
+    let mut settings = trial.settings.clone();
+    settings.extend(inventor.chance.one_of(&trial.variations).filter(|_| inventor.chance.one_in(3)).cloned());
+    json!({ "id": "", "settings": settings, "allowRefusals": true, "game": game, "turns": turns })
 }
 
 /// The place of a planet, or empty space for a higher number.

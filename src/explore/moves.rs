@@ -55,16 +55,31 @@ impl Mover<'_> {
     fn choices(&mut self, action: &Action) -> Option<Values> {
         let choose = |(key, choice)| {
             let offered = self.world.machine().on_offer(self.element, choice).ok()?;
-            Some((String::clone(key), self.chance.one_of(offered.items())?.clone()))
+            let held = self.held_of(&offered).filter(|_| !self.chance.one_in(4));
+            Some((String::clone(key), held.or_else(|| self.chance.one_of(offered.items()).cloned())?))
         };
         action.choose.iter().map(choose).collect()
     }
 
+    /// One of these that the element has in a list. Many actions refuse any other.
+    fn held_of(&mut self, offered: &Value) -> Option<Value> {
+        let of = offered.items().first()?.as_element()?.framework();
+        let (key, _) = self.chance.one_of(self.framework.lists.iter().filter(|(_, list)| list.of == of))?;
+        let entries = self.world.get(self.element, key).ok()?;
+        self.chance.one_of(entries.items()).filter(|entry| offered.items().contains(entry)).cloned()
+    }
+
     fn action(&mut self) -> Option<Json> {
-        let (id, action) = self.chance.one_of(&self.framework.actions)?;
-        Some(
-            json!({ "action": id, "parameters": self.chance.values(&action.parameters), "choose": self.choices(action)? }),
-        )
+        // An action with a choice has more ways to go, so it is drawn more often.
+        let weighted =
+            self.framework.actions.iter().flat_map(|entry| std::iter::repeat_n(entry, 1 + entry.1.choose.len()));
+        let (id, action) = self.chance.one_of(weighted)?;
+        let parameters = if self.chance.one_in(2) {
+            self.chance.modest_values(&action.parameters)
+        } else {
+            self.chance.values(&action.parameters)
+        };
+        Some(json!({ "action": id, "parameters": parameters, "choose": self.choices(action)? }))
     }
 
     fn pick(&mut self) -> Option<Json> {
@@ -91,13 +106,16 @@ impl Mover<'_> {
 
     fn any_decisions(&mut self) -> Option<Values> {
         let decisions = &self.framework.levels.as_ref()?.decisions;
-        Some(self.chance.values(&decisions.parameters).into_iter().chain(self.choices(decisions)?).collect())
+        let class = self.framework.levels.as_ref()?.class().and_then(|(key, of)| {
+            Some((key.to_owned(), self.chance.one_of(self.world.store.all(of))?.element.clone().into()))
+        });
+        Some(self.chance.values(&decisions.parameters).into_iter().chain(class).collect())
     }
 
     /// Mostly the last class again, since a class's late levels are otherwise never reached.
     fn level(&mut self) -> Option<Values> {
         let mut decisions = self.any_decisions()?;
-        let class = self.framework.levels.as_ref()?.class().map(|(key, _)| key).filter(|_| !self.chance.one_in(8));
+        let class = self.framework.levels.as_ref()?.class().map(|(key, _)| key).filter(|_| !self.chance.one_in(12));
         let last = self.world.store.resolve(self.element)?.build.steps.last();
         decisions.extend(class.and_then(|key| Some((key.to_owned(), last?.get(key)?.clone()))));
         Some(decisions)

@@ -14,7 +14,8 @@ use crate::value::Element;
 use crate::world::World;
 
 const CREATION_ATTEMPTS: usize = 40;
-const MOVE_ATTEMPTS: usize = 30;
+const MOVE_ATTEMPTS: usize = 12;
+const PICKS_IN_A_LEVEL: usize = 2;
 
 /// What a run did, as a scenario. Requests that were refused are not in it.
 pub struct Run {
@@ -22,6 +23,8 @@ pub struct Run {
     pub has_failed: bool,
     pub has_begun: bool,
     pub steps: usize,
+    /// The actions that were carried out, as `framework.action`.
+    pub actions: Vec<String>,
 }
 
 struct Game<'a> {
@@ -37,10 +40,12 @@ pub fn play(project: &Project, framework: &Framework, mut chance: Chance, steps:
     let scenario = json!({ "id": "", "seed": seed, "readEveryField": true });
     let mut game = Game { project, world: World::new(project, seed), chance, scenario, steps: Vec::new() };
     let outcome = game.play(framework, steps);
-    let Game { mut scenario, steps, .. } = game;
+    let Game { mut scenario, steps, world, .. } = game;
+    let actions =
+        world.journal().iter().map(|entry| format!("{}.{}", entry.element.framework(), entry.request.name())).collect();
     let count = steps.len();
     scenario["actions"] = steps.into();
-    Run { scenario, has_failed: outcome.is_err(), has_begun: !matches!(outcome, Ok(false)), steps: count }
+    Run { scenario, has_failed: outcome.is_err(), has_begun: !matches!(outcome, Ok(false)), steps: count, actions }
 }
 
 /// `None` for a refusal, which is no fault.
@@ -63,10 +68,17 @@ impl<'a> Game<'a> {
         let leaning = |(kind, weight): (Kind, usize)| vec![kind; weight * [0, 1, 1, 5][self.chance.below(4)]];
         let kinds: Vec<Kind> = WEIGHTS.into_iter().flat_map(leaning).chain(WEIGHTS.map(|(kind, _)| kind)).collect();
         let is_played = !framework.actions.is_empty() || framework.levels.is_some() || !framework.lists.is_empty();
-        for _ in 0..if is_played { steps } else { steps.min(3) } {
-            if let Some((element, step)) = (0..MOVE_ATTEMPTS).find_map(|_| self.next_move(&own, &kinds)) {
-                self.take(&element, step)?;
+        // Most runs begin at a random level, since the steps would otherwise be spent on the lowest.
+        let highest =
+            framework.levels.as_ref().map_or(0, |levels| levels.max.unwrap_or(10).min(steps).min(100)) as usize;
+        for _ in 0..self.chance.below(highest + highest / 3 + 1).min(highest) {
+            self.advance(&own, &[Kind::LevelUp])?;
+            for _ in 0..PICKS_IN_A_LEVEL {
+                self.advance(&own, &[Kind::Pick])?;
             }
+        }
+        for _ in 0..if is_played { steps } else { steps.min(3) } {
+            self.advance(&own, &kinds)?;
         }
         Ok(true)
     }
@@ -78,8 +90,11 @@ impl<'a> Game<'a> {
                 Some(preset) => (preset.parameters.clone(), PoolRolls::new()),
                 None => creation::inputs(&mut self.chance, framework, attempt / 2),
             };
+            let totals = rolls
+                .iter()
+                .map(|(pool, rolls)| (pool, rolls.iter().map(|roll| json!({ "total": roll.total })).collect::<Json>()));
             let birth =
-                [("framework", json!(framework.id)), ("parameters", json!(inputs)), ("poolRolls", json!(rolls))];
+                [("framework", json!(framework.id)), ("parameters", json!(inputs)), ("poolRolls", totals.collect())];
             let Some(created) =
                 unless_refused(self.world.create_named(&framework.id, id.clone(), inputs, rolls)).transpose()
             else {
@@ -110,17 +125,32 @@ impl<'a> Game<'a> {
         wanted.into_iter().filter_map(|id| frameworks.get(id)).collect()
     }
 
+    /// Tries moves until one is not refused.
+    fn advance(&mut self, own: &Element, kinds: &[Kind]) -> Result<()> {
+        let taken = self.steps.len();
+        for _ in 0..MOVE_ATTEMPTS {
+            if let Some((element, step)) = self.next_move(own, kinds) {
+                self.take(&element, step)?;
+            }
+            if self.steps.len() > taken {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn next_move(&mut self, own: &Element, kinds: &[Kind]) -> Option<(Element, Json)> {
-        let is_own_turn = !self.chance.one_in(6) && self.world.store.living(own).is_ok();
+        let is_own_turn = (kinds.len() == 1 || !self.chance.one_in(6)) && self.world.store.living(own).is_ok();
         let element = if is_own_turn { own.clone() } else { self.chance.one_of(self.world.elements())?.clone() };
         let (rules, kind) = (self.project.rules(), kinds[self.chance.below(kinds.len())]);
         let framework = rules.frameworks.get(element.framework())?;
-        let mut step = Mover { rules, world: &mut self.world, chance: &mut self.chance, element: &element, framework }
+        let step = Mover { rules, world: &mut self.world, chance: &mut self.chance, element: &element, framework }
             .step(kind)?;
+        let Json::Object(mut step) = step else { return None };
         if element != *own {
-            step["element"] = element.id().into();
+            step.shift_insert(0, "element".to_owned(), element.id().into());
         }
-        Some((element, step))
+        Some((element, step.into()))
     }
 
     fn take(&mut self, element: &Element, step: Json) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Which frameworks and missions are explored, how often, and what comes of it.
 
+use crate::value::Values;
+use indexmap::IndexSet;
 use std::num::NonZeroUsize;
 
 use serde_json::Value as Json;
@@ -22,6 +24,8 @@ pub struct Options<'a> {
     pub runs: u64,
     pub steps: u64,
     pub jobs: Option<NonZeroUsize>,
+    /// A host's `qvs.json`.
+    pub settings: Values,
     /// Whether to explore what has this name and file.
     pub is_wanted: &'a dyn Fn(&str, &str) -> bool,
     /// Hears how many runs have been made, and of how many.
@@ -34,6 +38,8 @@ pub struct Exploration {
     pub missions: usize,
     pub runs: usize,
     pub steps: usize,
+    /// The actions that were never carried out, as `framework.action`.
+    pub unreached: IndexSet<String>,
     pub finds: Vec<Find>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -41,8 +47,8 @@ pub struct Exploration {
 /// One fault, and the smallest scenario found that shows it.
 pub struct Find {
     pub scenario: Json,
-    /// The framework's id, or the name of the mission's file.
-    pub subject: String,
+    /// The same fault has the same name in every search.
+    pub name: String,
     pub is_game: bool,
     fault: Fault,
 }
@@ -56,9 +62,7 @@ impl Subject<'_> {
     fn name(&self) -> &str {
         match self {
             Self::Framework(framework) => &framework.id,
-            Self::Mission(trial) => {
-                trial.path.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default()
-            }
+            Self::Mission(trial) => stem(&trial.path),
         }
     }
 
@@ -76,7 +80,9 @@ impl Subject<'_> {
             Self::Framework(framework) => play(project, framework, chance, steps),
             // Only the runner can tell whether a game fails.
             Self::Mission(trial) => {
-                Run { scenario: games::scenario(chance, trial, missions), has_failed: true, has_begun: true, steps: 0 }
+                let scenario = games::scenario(chance, trial, missions);
+                let steps = scenario["turns"].as_array().map_or(0, Vec::len);
+                Run { scenario, has_failed: true, has_begun: true, steps, actions: Vec::new() }
             }
         };
         let faults = if run.has_failed { Fault::all_in(project, &run.scenario) } else { Vec::new() };
@@ -85,13 +91,18 @@ impl Subject<'_> {
 }
 
 pub fn explore(project: &Project, options: &Options<'_>) -> Result<Exploration> {
-    let trials = if Program::is_in(project) { qvs::trials(&Program::of(project)?)? } else { Vec::new() };
+    let trials =
+        if Program::is_in(project) { qvs::trials(&Program::of(project)?, &options.settings)? } else { Vec::new() };
     let missions: Vec<i64> = trials.iter().filter_map(|trial| trial.mission).collect();
     let frameworks =
         project.rules().frameworks.values().filter(|framework| framework.row_of.is_none() && !qvs::owns(framework));
     let subjects = frameworks.map(Subject::Framework).chain(trials.iter().map(Subject::Mission));
     let subjects: Vec<_> = subjects.filter(|subject| (options.is_wanted)(subject.name(), &subject.file())).collect();
     let mut found = Exploration::default();
+    for subject in &subjects {
+        let Subject::Framework(framework) = subject else { continue };
+        found.unreached.extend(framework.actions.keys().map(|id| format!("{}.{id}", framework.id)));
+    }
     let (&Options { seed, steps, jobs, .. }, numbers) = (options, Vec::from_iter(0..options.runs));
     for (position, subject) in subjects.iter().enumerate() {
         let (mut has_begun, is_game) = (false, matches!(subject, Subject::Mission(_)));
@@ -122,24 +133,42 @@ impl Exploration {
     fn add(&mut self, project: &Project, subject: &Subject<'_>, run: &Run, faults: &[Fault]) {
         self.runs += usize::from(run.has_begun);
         self.steps += run.steps;
+        self.unreached.retain(|action| !run.actions.contains(action));
         for fault in faults {
             if self.finds.iter().all(|find| find.fault != *fault) {
                 let (scenario, is_game) =
                     (shrink::shrink(project, run.scenario.clone(), fault), matches!(subject, Subject::Mission(_)));
-                self.finds.push(Find { scenario, subject: subject.name().to_owned(), is_game, fault: fault.clone() });
+                self.finds.push(Find {
+                    scenario,
+                    name: name_of(fault, subject, project),
+                    is_game,
+                    fault: fault.clone(),
+                });
             }
         }
     }
 }
 
-impl Find {
-    /// The same fault has the same name in every search.
-    pub fn name(&self) -> String {
-        let site = self.fault.site().map(|(_, line)| format!("-line-{line}")).unwrap_or_default();
-        format!("{}-{}{site}", self.subject, self.fault.0.code)
-            .replace(|character: char| !character.is_alphanumeric(), "-")
-    }
+/// By the script and the function that are at fault, where there are any.
+fn name_of(fault: &Fault, subject: &Subject<'_>, project: &Project) -> String {
+    let scripts = &project.rules().scripts;
+    let culprit = fault.site().and_then(|(path, line)| {
+        let function = scripts
+            .outline(scripts.index_of(path)?)
+            .definitions
+            .iter()
+            .rfind(|function| function.place.line() <= line)?;
+        Some(format!("{}-{}", stem(path), function.name))
+    });
+    format!("{}-{}", culprit.as_deref().unwrap_or(subject.name()), fault.0.code)
+        .replace(|character: char| !character.is_alphanumeric(), "-")
+}
 
+fn stem(path: &str) -> &str {
+    path.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default()
+}
+
+impl Find {
     /// Whether a scenario's failure is this fault.
     pub fn is(&self, failure: &Diagnostic) -> bool {
         self.fault.0.code == failure.code && (self.fault.site().is_none() || self.fault == Fault(failure.clone()))

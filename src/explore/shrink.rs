@@ -1,6 +1,8 @@
 //! Making a failing scenario as small as it can be while it fails in the same way.
 
+use super::chance::TEXTS;
 use serde_json::Value as Json;
+use std::collections::BTreeSet;
 
 use super::fault::Fault;
 use crate::project::Project;
@@ -9,6 +11,8 @@ const MOST_RUNS: usize = 3000;
 const MOST_RUNAWAYS: usize = 12;
 /// The failing step's dice follow from its position, so a shorter scenario may need another seed.
 const SEEDS: u64 = 24;
+const MOST_RENUMBERINGS: usize = 3;
+
 const KEPT_KEYS: [&str; 5] = ["id", "framework", "readEveryField", "allowRefusals", "turns"];
 /// Their parts only make sense together.
 const WHOLE_KEYS: [&str; 2] = ["poolRolls", "rolls"];
@@ -44,6 +48,23 @@ fn with_seed(mut scenario: Json, seed: u64) -> Json {
     scenario
 }
 
+/// Visits each text that looks like `charm-2`, and may change its number.
+fn each_id(value: &mut Json, visit: &mut impl FnMut(&str, &mut u64)) {
+    match value {
+        Json::Array(items) => items.iter_mut().for_each(|item| each_id(item, visit)),
+        Json::Object(members) => members.values_mut().for_each(|member| each_id(member, visit)),
+        Json::String(text) => {
+            let Some((stem, Ok(mut number))) = text.rsplit_once('-').map(|(stem, number)| (stem, number.parse()))
+            else {
+                return;
+            };
+            visit(stem, &mut number);
+            *text = format!("{stem}-{number}");
+        }
+        _ => {}
+    }
+}
+
 impl Shrinker<'_> {
     fn fails(&mut self, scenario: &Json) -> bool {
         if self.runs_left == 0 || self.failures_left == 0 {
@@ -60,8 +81,20 @@ impl Shrinker<'_> {
         let mut candidate = self.best.clone();
         candidate.pointer_mut(pointer).map(change);
         let loses_steps = self.needs_luck && pointer == "/actions";
+        let mut ids = BTreeSet::new();
+        if ["", "/actions", "/others"].contains(&pointer) {
+            each_id(&mut candidate, &mut |stem, number| _ = ids.insert((stem.to_owned(), *number)));
+        }
         let reseeded = (0..SEEDS).filter(|_| loses_steps).map(|seed| with_seed(candidate.clone(), seed));
-        let found = [candidate.clone()].into_iter().chain(reseeded).find(|candidate| self.fails(candidate));
+        // What is gone may have had a number, which then goes to the next element or row.
+        let renumbered =
+            ids.iter().filter(|(_, number)| *number > 1).take(MOST_RENUMBERINGS).map(|(lowered, first)| {
+                let mut candidate = candidate.clone();
+                each_id(&mut candidate, &mut |stem, number| *number -= u64::from(stem == lowered && *number >= *first));
+                candidate
+            });
+        let found =
+            [candidate.clone()].into_iter().chain(renumbered).chain(reseeded).find(|candidate| self.fails(candidate));
         found.map(|smaller| self.best = smaller).is_some()
     }
 
@@ -90,6 +123,9 @@ impl Shrinker<'_> {
                 (0..self.length(pointer)).for_each(|index| self.visit(&format!("{pointer}/{index}")));
             }
             Json::Object(members) => members.keys().for_each(|key| self.member(pointer, key)),
+            Json::String(text) if TEXTS.contains(&text.as_str()) && text != TEXTS[0] => {
+                _ = self.attempt(pointer, |value| *value = TEXTS[0].into())
+            }
             Json::Number(number) => number.as_i64().into_iter().for_each(|number| self.lessen(pointer, number)),
             _ => {}
         }

@@ -12,8 +12,10 @@ use crate::json::Spot;
 pub struct Action {
     pub label: Option<String>,
     pub description: Option<String>,
+    /// Values that the player gives. They are declared like inputs.
     #[serde(default)]
     pub parameters: IndexMap<String, Input>,
+    /// Elements that the player picks.
     #[serde(default)]
     pub choose: IndexMap<String, Choice>,
     #[serde(skip)]

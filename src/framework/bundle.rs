@@ -30,6 +30,7 @@ pub struct Bundle {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct ContentChoice {
     pub label: Option<String>,
+    /// The framework whose presets are on offer.
     pub of: Option<String>,
     /// The holder's list whose entries are on offer.
     pub from: Option<String>,
@@ -37,7 +38,9 @@ pub struct ContentChoice {
     pub into: Option<String>,
     #[serde(default = "one")]
     pub count: Amount,
+    /// Only these presets are on offer.
     pub options: Option<Vec<String>>,
+    /// Conditions on the preset.
     #[serde(default, rename = "where")]
     pub filter: Filter,
     /// Whether its picks must differ, even if they are repeatable.

@@ -22,9 +22,12 @@ pub type Catalogues = IndexMap<String, Catalogue>;
 pub struct CatalogueDeclaration {
     label: Option<String>,
     columns: IndexMap<String, Input>,
+    /// The column that rows are looked up by.
     key: Option<String>,
+    /// In place of `key`: the columns with each row's lowest and highest number.
     range: Option<Vec<String>>,
     rows: Option<Vec<Values>>,
+    /// In place of `rows`: a CSV or JSON file under `catalogues/`.
     source: Option<String>,
 }
 

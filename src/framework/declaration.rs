@@ -32,46 +32,64 @@ pub type Frameworks = IndexMap<String, Framework>;
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Framework {
+    /// Unique in the project, and without `/`.
     pub id: String,
     pub name: String,
+    /// A free label, such as `character` or `item`.
     pub element_type: String,
     pub description: Option<String>,
+    /// Starts at 1. Raise it with each migration.
     version: Option<u64>,
+    /// By the version that each leads to.
     #[serde(default)]
     pub migrations: IndexMap<String, Migration>,
+    /// The script with `create`, the ledger functions and the actions.
     pub constructor: Option<String>,
     /// More scripts with ledger functions and actions.
     #[serde(default)]
     scripts: Vec<String>,
+    /// What a player gives when an element is created.
     pub inputs: IndexMap<String, Input>,
+    /// Groups of integer inputs that share points or dice.
     #[serde(default)]
     pub pools: IndexMap<String, Pool>,
+    /// Numbers that come from what an element holds.
     #[serde(default)]
     pub modifiers: IndexMap<String, Modifier>,
+    /// Other elements that an element can hold.
     #[serde(default)]
     pub lists: IndexMap<String, List>,
+    /// Lists of rows that an element owns, such as an inventory.
     #[serde(default)]
     rows: IndexMap<String, RowList>,
+    /// Tables that never change, by an id that is unique in the project.
     #[serde(default)]
     pub(super) catalogues: IndexMap<String, CatalogueDeclaration>,
     /// By the name of their function.
     #[serde(default)]
     pub families: IndexMap<String, Family>,
+    /// What its elements contribute to modifiers.
     #[serde(default)]
     pub effects: Vec<Effect>,
+    /// By framework, the presets that each of its elements holds.
     #[serde(default)]
     grants: Grants,
+    /// The slots that each of its elements has from the start.
     #[serde(default)]
     choices: IndexMap<String, ContentChoice>,
     pub levels: Option<Levels>,
+    /// The fields and actions that a tracker can use.
     pub combat: Option<Combat>,
     /// Functions that must give `true` for every element at all times. Scenarios and `explore` check them.
     #[serde(default)]
     pub invariants: Vec<String>,
+    /// By id. Each needs a function of that name.
     #[serde(default)]
     pub actions: IndexMap<String, Action>,
+    /// The layouts of its sheet.
     #[serde(default)]
     pub frames: Vec<Frame>,
+    /// Its presets.
     #[serde(default)]
     pub content: Vec<Preset>,
     /// What each of its elements is granted and may choose, and the effects on its own modifiers.

@@ -15,7 +15,9 @@ use crate::value::Value;
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Family {
+    /// The fields' names, with `*` for the key.
     name: String,
+    /// The keys, or the id of a catalogue or framework that has them.
     over: Value,
     /// Each field's name and key.
     #[serde(skip)]

@@ -55,15 +55,18 @@ impl InputType {
 #[serde(rename_all = "camelCase")]
 pub struct Input {
     pub label: String,
+    /// Left out, it follows from the other keys, or is `text`.
     #[serde(rename = "type")]
     pub(super) declared_type: Option<InputType>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<f64>"))]
     pub min: Option<Value>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<f64>"))]
     pub max: Option<Value>,
+    /// The only values that are allowed.
     pub options: Option<Vec<Value>>,
     /// The catalogue or framework whose keys are options.
     pub options_from: Option<String>,
+    /// Without one, a value must be given.
     pub default_value: Option<Value>,
     #[serde(skip)]
     pub value_type: InputType,

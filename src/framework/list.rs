@@ -17,15 +17,20 @@ pub const OWNER: &str = "owner";
 #[serde(rename_all = "camelCase")]
 pub struct List {
     pub label: Option<String>,
+    /// The framework of its entries.
     pub of: String,
     pub max: Option<u64>,
+    /// Whether its entries' effects count.
     #[serde(default)]
     pub effects: bool,
+    /// A field in which no two entries may be the same.
     pub distinct_by: Option<String>,
     #[serde(default)]
     pub caps: Vec<Cap>,
+    /// Whether it shows what grants and picks have brought.
     #[serde(default)]
     granted: bool,
+    /// Whether it holds the picks of choices that name it in `into`.
     #[serde(default)]
     picked: bool,
     /// The columns of a row that a player gives once, and cannot change.
@@ -66,6 +71,7 @@ pub struct Cap {
 pub struct RowList {
     pub label: Option<String>,
     pub columns: IndexMap<String, Input>,
+    /// The script with the rows' ledger functions.
     pub constructor: Option<String>,
     max: Option<u64>,
     distinct_by: Option<String>,
@@ -73,7 +79,9 @@ pub struct RowList {
     caps: Vec<Cap>,
     #[serde(default)]
     pub effects: Vec<Effect>,
+    /// With `false`, only actions change it.
     editable: Option<bool>,
+    /// The columns that a player cannot change later.
     #[serde(default)]
     pub fixed: Vec<String>,
 }

@@ -19,10 +19,15 @@ const MULTIPLIERS: RangeInclusive<i64> = 1..=10;
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Methods {
+    /// These values, in any order.
     standard_array: Option<StandardArray>,
+    /// Each value has a cost, and together they stay within the budget.
     point_buy: Option<PointBuy>,
+    /// Any values in a range.
     manual: Option<Manual>,
+    /// The engine rolls, and the player assigns the totals.
     roll: Option<Rolled>,
+    /// The values add up to at most the total.
     budget: Option<Budget>,
 }
 
@@ -51,9 +56,12 @@ pub struct Manual {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Rolled {
+    /// One group, such as `3d6` or `4d6dl1`.
     dice: String,
+    /// The number of the pool's inputs.
     count: i64,
     bonus: Option<i64>,
+    /// Applied after the bonus.
     multiplier: Option<i64>,
 }
 

@@ -10,12 +10,15 @@ use crate::value::Values;
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Migration {
+    /// From old names to new ones.
     #[serde(default)]
     pub rename: IndexMap<String, String>,
     #[serde(default)]
     pub remove: Vec<String>,
+    /// Values for new inputs.
     #[serde(default)]
     pub default: Values,
+    /// A function that takes the old values as a map, and gives the new ones.
     pub function: Option<String>,
     /// For the columns of each row list, by its new name.
     #[serde(default)]

@@ -25,14 +25,19 @@ pub struct Modifier {
     pub label: String,
     #[serde(default)]
     pub stack: Stack,
+    /// For `typed`: how the contributions of each type stack.
     #[serde(default)]
     pub types: IndexMap<String, TypeStack>,
+    /// The range of one contribution.
     #[serde(default)]
     pub each: Bounds,
+    /// The range of the result.
     #[serde(default)]
     pub total: Bounds,
+    /// The fields that it feeds. This only tells people: the rules do the adding.
     #[serde(default)]
     pub applies_to: Vec<String>,
+    /// A condition in words, which the rules must enforce.
     pub applies_when: Option<String>,
     /// The keys of a family of modifiers.
     pub(super) over: Option<Value>,

@@ -25,6 +25,7 @@ pub struct Pool {
     /// In place of `inputs`: a row list, and the column of it that the pool covers.
     pub rows: Option<String>,
     pub column: Option<String>,
+    /// The input that chooses among several methods. Its options are their names.
     pub method_input: Option<String>,
     pub methods: Methods,
     #[serde(skip)]

@@ -19,6 +19,7 @@ use crate::value::Values;
 pub struct Preset {
     pub id: String,
     pub name: Option<String>,
+    /// Its inputs.
     #[serde(default)]
     pub parameters: Values,
     #[serde(default)]
@@ -27,11 +28,13 @@ pub struct Preset {
     choices: IndexMap<String, ContentChoice>,
     #[serde(default)]
     effects: Vec<Effect>,
+    /// What it brings at a level such as `3` or `4, 8`, or as the `first` or a `later` class.
     #[serde(default)]
     levels: IndexMap<String, Bundle>,
     /// Conditions on the holder.
     #[serde(default)]
     pub requires: Filter,
+    /// Whether it can be held more than once.
     #[serde(default)]
     pub repeatable: bool,
     /// All that comes with it, in the order of the tiers.

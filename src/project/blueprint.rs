@@ -123,7 +123,7 @@ fn add_ledgers<'a>(
             let problem = match *kind {
                 FieldKind::Stored => {
                     *kind = FieldKind::Derived(ledgers.len());
-                    ledgers.push(Ledger { rule, key });
+                    ledgers.push(Ledger::new(rule, function, key));
                     continue;
                 }
                 FieldKind::Derived(other) => {

@@ -67,6 +67,13 @@ impl Loader {
         self
     }
 
+    /// Leaves every rule to Rhai's interpreter. Ledger functions are otherwise lowered to closures, which give the same
+    /// results many times faster.
+    pub fn interpret(mut self, only_interprets: bool) -> Self {
+        self.environment.only_interprets = only_interprets;
+        self
+    }
+
     /// Lets scripts call `name` with `arity` arguments. An `Err` becomes an error at the call.
     ///
     /// Ledger fields are cached and constructors run again on loading, so a function that they

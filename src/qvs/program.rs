@@ -51,6 +51,11 @@ impl Rule {
             && self.mission.as_ref().is_none_or(|mission| mission.is_on(settings))
     }
 
+    /// The names of the settings that it declares.
+    pub fn own_settings(&self) -> impl Iterator<Item = &String> {
+        self.hook.settings.keys().chain(self.mission.iter().flat_map(|mission| mission.settings.keys()))
+    }
+
     /// The settings that turn it on.
     pub fn switches(&self) -> impl Iterator<Item = &str> {
         self.hook

@@ -73,6 +73,13 @@ impl Setting {
         }
     }
 
+    /// The lowest and the highest that a plain number may be. Without a `min` that is 0.
+    pub fn extremes(&self) -> Vec<Value> {
+        let is_number = self.kind.is_none() && self.default.as_number().is_some();
+        let ends = [self.min.clone().or(Some(0.into())), self.max.clone()].into_iter().flatten();
+        ends.filter(|end| is_number && self.accept("", end).is_ok()).collect()
+    }
+
     fn schema(&self) -> Json {
         let type_name = match (InputType::of(&self.default), &self.default) {
             (Some(InputType::Text), _) => json!("string"),

@@ -1,12 +1,12 @@
 //! What a game needs for a mission or a hook to run in it.
 
 use super::program::Program;
-use super::settings::Settings;
+use super::settings::{Setting, Settings};
 use super::sketch::Sketch;
 use crate::diagnostic::Result;
 use crate::json::Spot;
 use crate::phost::PLAYERS;
-use crate::value::Values;
+use crate::value::{Value, Values};
 
 pub struct Trial {
     pub path: String,
@@ -15,12 +15,32 @@ pub struct Trial {
     pub friendly_code: Option<String>,
     /// Those who may use it.
     pub players: Vec<i64>,
+    /// The host's, with it turned on.
     pub settings: Values,
+    /// Other values that its own settings allow.
+    pub variations: Vec<(String, Value)>,
 }
 
-pub fn trials(program: &Program) -> Result<Vec<Trial>> {
-    let (game, settings) =
-        (Sketch::default().game(&Spot::default())?, Settings::read(&program.settings, None, false, &mut Vec::new())?);
+/// `given` is the host's `qvs.json`.
+pub fn trials(program: &Program, given: &Values) -> Result<Vec<Trial>> {
+    let (game, settings) = (
+        Sketch::default().game(&Spot::default())?,
+        Settings::read(
+            &program.settings,
+            Some(Value::from(given.clone()).quoted().as_bytes()),
+            false,
+            &mut Vec::new(),
+        )?,
+    );
+    let extremes = |name: &String| {
+        program
+            .settings
+            .get(name)
+            .into_iter()
+            .flat_map(Setting::extremes)
+            .map(|value| (name.clone(), value))
+            .collect::<Vec<_>>()
+    };
     let trials = program.rules.iter().map(|rule| {
         let mission = rule.mission.as_ref();
         Trial {
@@ -30,7 +50,12 @@ pub fn trials(program: &Program) -> Result<Vec<Trial>> {
             players: PLAYERS
                 .filter(|&player| mission.is_none_or(|mission| mission.allows(player, &game, &settings)))
                 .collect(),
-            settings: rule.switches().map(|name| (name.to_owned(), true.into())).collect(),
+            settings: given
+                .clone()
+                .into_iter()
+                .chain(rule.switches().map(|name| (name.to_owned(), true.into())))
+                .collect(),
+            variations: rule.own_settings().flat_map(extremes).collect(),
         }
     });
     Ok(trials.collect())

@@ -1,6 +1,7 @@
 //! Derived values, and who read what. A change drops exactly the values that depended on it.
 
-use std::collections::HashMap;
+use super::readers::{Link, Readers};
+use foldhash::HashMap;
 use std::sync::Arc;
 
 use crate::state::Holdings;
@@ -40,8 +41,15 @@ pub enum Dependency {
 /// One evaluation of a field. It is out of date once the field has another stamp.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Evaluation {
-    pub field: Field,
-    stamp: u64,
+    element: u32,
+    slot: u32,
+    stamp: u32,
+}
+
+impl Evaluation {
+    pub fn field(self) -> Field {
+        Field { element: self.element as usize, slot: self.slot as usize }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -55,8 +63,8 @@ pub enum State {
 #[derive(Clone, Default)]
 struct Node {
     state: State,
-    stamp: u64,
-    readers: Vec<Evaluation>,
+    stamp: u32,
+    readers: Link,
 }
 
 #[derive(Clone, Default)]
@@ -65,10 +73,16 @@ pub struct Cache {
     content: HashMap<usize, Vec<Node>>,
     content_len: usize,
     own: Vec<Vec<Node>>,
-    other_readers: HashMap<Dependency, Vec<Evaluation>>,
+    other_readers: HashMap<Dependency, Link>,
+    readers: Readers<Evaluation>,
+    /// Whether a reader may have gone out of date since the last sweep.
+    has_forgotten: bool,
     /// By element.
     pub holdings: HashMap<usize, Arc<Holdings>>,
-    evaluations: u64,
+    /// Outermost first.
+    evaluating: Vec<Evaluation>,
+    /// If it wraps round, a value is at worst dropped without need.
+    last_stamp: u32,
 }
 
 impl Cache {
@@ -76,70 +90,120 @@ impl Cache {
         Self { content_len, ..Self::default() }
     }
 
+    #[inline]
     pub fn state(&self, field: Field) -> &State {
         self.node(field).map_or(&State::Unknown, |node| &node.state)
     }
 
-    pub fn begin(&mut self, field: Field) -> Evaluation {
-        self.evaluations += 1;
-        let stamp = self.evaluations;
-        let node = self.node_mut(field);
+    #[inline]
+    pub fn evaluating(&self) -> &[Evaluation] {
+        &self.evaluating
+    }
+
+    /// Only a panic in an embedder's code leaves any.
+    #[inline]
+    pub fn abandon_evaluations(&mut self) {
+        while !self.evaluating.is_empty() {
+            self.finish(None);
+        }
+    }
+
+    /// `slots` is the number of fields that the element has, which then get their room at once.
+    #[inline]
+    pub fn begin(&mut self, field: Field, slots: usize) {
+        self.last_stamp = self.last_stamp.checked_add(1).unwrap_or(1);
+        let stamp = self.last_stamp;
+        let node = self.node_mut(field, slots);
         (node.state, node.stamp) = (State::Evaluating, stamp);
-        Evaluation { field, stamp }
+        self.evaluating.push(Evaluation { element: field.element as u32, slot: field.slot as u32, stamp });
     }
 
-    /// Ends an evaluation. A failure is not remembered, since it may be a limit's.
-    pub fn finish(&mut self, field: Field, value: Option<Value>) {
-        self.node_mut(field).state = value.map_or(State::Unknown, State::Known);
+    /// Ends the innermost evaluation. A failure is not remembered, since it may be a limit's.
+    #[inline]
+    pub fn finish(&mut self, value: Option<&Value>) {
+        if let Some(evaluation) = self.evaluating.pop() {
+            self.has_forgotten |= value.is_none();
+            self.node_mut(evaluation.field(), 0).state = value.cloned().map_or(State::Unknown, State::Known);
+        }
     }
 
-    pub fn depend(&mut self, reader: Evaluation, on: Dependency) {
-        let readers = self.readers(on);
-        if readers.last() == Some(&reader) {
-            return;
+    /// Notes that the innermost evaluation, if there is one, depends on something.
+    #[inline(always)]
+    pub fn depend(&mut self, on: Dependency) {
+        let Some(&reader) = self.evaluating.last() else { return };
+        if self.readers.is_full() {
+            self.make_room();
         }
-        if readers.len() < readers.capacity() {
-            return readers.push(reader);
+        let first = match on {
+            // Content never changes.
+            Dependency::Value(field) | Dependency::Stored(field) if field.element < self.content_len => return,
+            Dependency::Name(element) if element < self.content_len => return,
+            Dependency::Value(field) => {
+                &mut grown_to(grown_to(&mut self.own, field.element - self.content_len, 0), field.slot, 0).readers
+            }
+            other => self.other_readers.entry(other).or_default(),
+        };
+        self.readers.prepend(first, reader);
+    }
+
+    /// Out-of-date readers stay until the lists would have to grow.
+    #[cold]
+    fn make_room(&mut self) {
+        if std::mem::take(&mut self.has_forgotten) {
+            let mut readers = std::mem::take(&mut self.readers);
+            for (element, slots) in (0..self.own.len()).map(|own| (own, self.own[own].len())).collect::<Vec<_>>() {
+                for slot in 0..slots {
+                    self.own[element][slot].readers =
+                        readers.retain(self.own[element][slot].readers, |reader| self.is_current(reader));
+                }
+            }
+            let mut others = std::mem::take(&mut self.other_readers);
+            others.retain(|_, first| {
+                *first = readers.retain(*first, |reader| self.is_current(reader));
+                *first != Link::default()
+            });
+            (self.readers, self.other_readers) = (readers, others);
         }
-        // Out-of-date readers stay until the list would have to grow.
-        let mut readers = std::mem::take(readers);
-        readers.retain(|reader| self.is_current(*reader));
-        readers.reserve(readers.len());
-        readers.push(reader);
-        *self.readers(on) = readers;
+        self.readers.grow_if_crowded();
     }
 
     pub fn invalidate(&mut self, changed: Dependency) {
         if let Dependency::Holdings(element) = changed {
             self.holdings.remove(&element);
         }
-        let mut pending = match changed {
+        let mut next = match changed {
             Dependency::Value(field) => self.forget(field),
             other => self.other_readers.remove(&other).unwrap_or_default(),
         };
-        while let Some(reader) = pending.pop() {
-            if self.is_current(reader) {
-                pending.extend(self.forget(reader.field));
+        let mut waiting = Vec::new();
+        loop {
+            match self.readers.take_first(&mut next) {
+                Some(reader) if self.is_current(reader) => {
+                    waiting.extend(
+                        Some(std::mem::replace(&mut next, self.forget(reader.field())))
+                            .filter(|rest| *rest != Link::default()),
+                    );
+                }
+                Some(_) => {}
+                None => match waiting.pop() {
+                    Some(rest) => next = rest,
+                    None => return,
+                },
             }
         }
     }
 
     /// Drops a value, and gives those that read it.
-    fn forget(&mut self, field: Field) -> Vec<Evaluation> {
-        if self.node(field).is_some() { std::mem::take(self.node_mut(field)).readers } else { Vec::new() }
+    fn forget(&mut self, field: Field) -> Link {
+        self.has_forgotten = true;
+        if self.node(field).is_some() { std::mem::take(self.node_mut(field, 0)).readers } else { Link::default() }
     }
 
     fn is_current(&self, evaluation: Evaluation) -> bool {
-        self.node(evaluation.field).is_some_and(|node| node.stamp == evaluation.stamp)
+        self.node(evaluation.field()).is_some_and(|node| node.stamp == evaluation.stamp)
     }
 
-    fn readers(&mut self, of: Dependency) -> &mut Vec<Evaluation> {
-        match of {
-            Dependency::Value(field) => &mut self.node_mut(field).readers,
-            other => self.other_readers.entry(other).or_default(),
-        }
-    }
-
+    #[inline(always)]
     fn node(&self, field: Field) -> Option<&Node> {
         let nodes = match field.element.checked_sub(self.content_len) {
             Some(own) => self.own.get(own),
@@ -148,18 +212,25 @@ impl Cache {
         nodes?.get(field.slot)
     }
 
-    fn node_mut(&mut self, field: Field) -> &mut Node {
+    #[inline(always)]
+    fn node_mut(&mut self, field: Field, slots: usize) -> &mut Node {
         let nodes = match field.element.checked_sub(self.content_len) {
-            Some(own) => grown_to(&mut self.own, own),
+            Some(own) => grown_to(&mut self.own, own, 0),
             None => self.content.entry(field.element).or_default(),
         };
-        grown_to(nodes, field.slot)
+        grown_to(nodes, field.slot, slots)
     }
 }
 
-fn grown_to<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+/// If it has to grow, then to at least `length`.
+#[inline(always)]
+fn grown_to<T: Default>(items: &mut Vec<T>, index: usize, length: usize) -> &mut T {
+    #[cold]
+    fn grow<T: Default>(items: &mut Vec<T>, length: usize) {
+        items.resize_with(length, T::default);
+    }
     if index >= items.len() {
-        items.resize_with(index + 1, T::default);
+        grow(items, length.max(index + 1));
     }
     &mut items[index]
 }

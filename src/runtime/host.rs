@@ -1,11 +1,13 @@
 //! The machine as scripts reach it.
 
 use super::arguments::Arguments;
+use super::cache::Field;
 use super::machine::Machine;
 use super::primitives::PRIMITIVES;
 use super::signature::Signature;
 use crate::diagnostic::Result;
-use crate::script::{Access, Host, Meter};
+use crate::script::{Access, Host, LedgerHost, Meter};
+use crate::state::FieldKind;
 use crate::value::{Element, Value};
 
 impl Host for Machine<'_> {
@@ -38,5 +40,15 @@ impl Host for Machine<'_> {
         let result = run(self, Arguments { name, values });
         self.is_trusted = was_trusted;
         result
+    }
+}
+
+impl LedgerHost for Machine<'_> {
+    fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind) -> Result<Value> {
+        self.read_unmetered(Field { element, slot }, kind)
+    }
+
+    fn element_at(&self, element: usize) -> Value {
+        self.store.record(element).element.clone().into()
     }
 }

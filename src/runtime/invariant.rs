@@ -35,7 +35,7 @@ impl Machine<'_> {
                 Diagnostic::error("script.value", message)
             }
             Err(error) if error.kind() == ErrorKind::Refused => broken(format!(": {}", error.diagnostics()[0].message)),
-            Err(error) => return Err(error),
+            Err(error) => return Err(error.with_hint(format!("this happened in the invariant `{}`", function.name))),
         };
         Err(self
             .named_fields(element, rule)

@@ -1,7 +1,7 @@
 //! The state of one transaction or one read. The files beside this one give it its abilities.
 
 use super::arguments::Arguments;
-use super::cache::{Cache, Dependency, Evaluation};
+use super::cache::{Cache, Dependency};
 use super::extension::Extension;
 use super::rulebook::Rulebook;
 use super::transaction::Transaction;
@@ -22,8 +22,6 @@ pub struct Machine<'a> {
     pub(super) seed: u64,
     pub meter: Meter,
     pub(super) transaction: Transaction,
-    /// The derived fields being evaluated, outermost first.
-    pub(super) evaluating: Vec<Evaluation>,
     /// The origin of the element whose constructor is running.
     pub(super) constructing: Option<Origin>,
     /// Whether a function is running that judges a step or an invariant.
@@ -41,7 +39,9 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
+    #[inline]
     pub fn new(rules: &'a Rulebook, bodies: &'a [Run], store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Self {
+        cache.abandon_evaluations();
         Self {
             rules,
             bodies,
@@ -50,7 +50,7 @@ impl<'a> Machine<'a> {
             seed,
             meter: Meter::new(&rules.limits),
             transaction: Transaction::default(),
-            evaluating: Vec::new(),
+
             constructing: None,
             is_judging: false,
             nested_actions: 0,
@@ -83,21 +83,24 @@ impl<'a> Machine<'a> {
     }
 
     /// Notes that the field being evaluated, if there is one, depends on something.
+    #[inline(always)]
     pub(super) fn depend(&mut self, on: Dependency) {
-        let Some(&reader) = self.evaluating.last() else { return };
-        self.cache.depend(reader, on);
+        self.cache.depend(on);
         self.note_in_trace(on);
     }
 
+    #[inline(always)]
     pub(super) fn note_in_trace(&mut self, on: Dependency) {
-        if let Some(trace) = self.trace.as_mut().filter(|_| self.evaluating.len() == 1) {
+        if let Some(trace) = &mut self.trace
+            && self.cache.evaluating().len() == 1
+        {
             trace.push(on);
         }
     }
 
     /// Fails in a ledger function or a constructor, which give the same result whenever they run.
     pub(super) fn require_action(&self, deed: &str) -> Result<()> {
-        let place = match (self.evaluating.is_empty(), self.constructing) {
+        let place = match (self.cache.evaluating().is_empty(), self.constructing) {
             (true, None) if self.is_judging => "an invariant or a level's check",
             (true, None) => return Ok(()),
             (true, Some(_)) => "a constructor",
@@ -113,7 +116,8 @@ impl<'a> Machine<'a> {
             let message = "a preset's constructor cannot look up elements, because the presets are still being made";
             return Err(Diagnostic::error("script.impure", message).hint("do it in a ledger function").into());
         }
-        let in_content = self.evaluating.last().is_some_and(|reader| reader.field.element < self.store.content_len());
+        let in_content =
+            self.cache.evaluating().last().is_some_and(|reader| reader.field().element < self.store.content_len());
         if in_content || self.constructing.is_some() {
             return Ok(|record| record.origin == Origin::Content);
         }

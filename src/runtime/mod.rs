@@ -21,6 +21,7 @@ mod pool;
 mod primitive;
 mod primitives;
 mod read;
+mod readers;
 mod rows;
 mod rulebook;
 mod settle;
@@ -31,7 +32,7 @@ mod write;
 
 pub use arguments::Arguments;
 pub use audit::STEP_PARAMETERS;
-pub use cache::{Cache, Dependency, Field};
+pub use cache::{Cache, Dependency, Field, State};
 pub use extension::{Changed, Extension};
 pub use lifecycle::{Birth, MIGRATION_PARAMETERS, roll_pool, settle_rolls};
 pub use machine::{Machine, Run, impure};

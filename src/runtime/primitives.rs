@@ -238,7 +238,7 @@ fn say(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
 }
 
 fn refuse(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    if !machine.evaluating.is_empty() {
+    if !machine.cache.evaluating().is_empty() {
         return Err(impure("a ledger function", "refuse").into());
     }
     if machine.is_replaying {

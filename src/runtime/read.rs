@@ -1,5 +1,6 @@
 //! Reading fields: stored ones directly, derived ones on demand and through the cache.
 
+use crate::script::Lowered;
 use std::sync::Arc;
 
 use super::cache::{Dependency, Field, State};
@@ -10,6 +11,9 @@ use crate::framework::{Amount, Filter, Unmet};
 use crate::json::Spot;
 use crate::state::FieldKind;
 use crate::value::{Element, Value};
+
+/// Enough for the deepest lowered function, also without optimisation.
+const STACK_PER_FIELD: usize = if cfg!(debug_assertions) { 1 << 20 } else { 256 << 10 };
 
 impl<'a> Machine<'a> {
     pub fn locate(&self, element: &Element, key: &str) -> Result<(Field, FieldKind), Diagnostic> {
@@ -25,11 +29,16 @@ impl<'a> Machine<'a> {
 
     pub fn read_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         self.meter.charge(1)?;
-        let value = match (kind, self.cache.state(field)) {
-            (FieldKind::Stored | FieldKind::List(_) | FieldKind::Owner, _) => self.stored(field).clone(),
-            (_, State::Known(value)) => value.clone(),
-            (_, State::Evaluating) => return Err(self.cycle(field)),
-            (_, State::Unknown) => self.evaluate(field, kind)?,
+        self.read_unmetered(field, kind)
+    }
+
+    #[inline(always)]
+    pub(super) fn read_unmetered(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
+        let value = match self.cache.state(field) {
+            _ if kind.is_stored() => self.stored(field).clone(),
+            State::Known(value) => value.clone(),
+            State::Evaluating => return Err(self.cycle(field)),
+            State::Unknown => self.evaluate(field, kind)?,
         };
         self.depend(Dependency::Value(field));
         Ok(value)
@@ -108,49 +117,73 @@ impl<'a> Machine<'a> {
         self.store.record(field.element).stored(field.slot)
     }
 
+    #[inline(never)]
     fn evaluate(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         let limit = self.rules.limits.ledger_depth;
-        if self.evaluating.len() >= limit {
-            let message = format!("fields depend on each other in a chain longer than the limit of {limit}");
-            return Err(Diagnostic::error("limit.ledger-depth", message).into());
+        if self.cache.evaluating().len() >= limit {
+            return Err(too_deep(limit));
         }
-        self.evaluating.push(self.cache.begin(field));
-        // Modifiers can read each other without any script in between to grow the stack.
-        let result = stacker::maybe_grow(256 << 10, 4 << 20, || self.derive(field, kind));
-        self.evaluating.pop();
-        self.cache.finish(field, result.as_ref().ok().cloned());
+        let record = self.store.record(field.element);
+        let framework = record.framework;
+        self.cache.begin(field, record.shape.fields.len());
+        // Neither modifiers nor lowered code go through the interpreter, which would grow the stack.
+        let result = stacker::maybe_grow(STACK_PER_FIELD, 4 << 20, || self.derive(field, kind, framework));
+        self.cache.finish(result.as_ref().ok());
         result
     }
 
-    fn derive(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
-        let rules = self.rules;
-        let record = self.store.record(field.element);
+    #[inline(always)]
+    fn derive(&mut self, field: Field, kind: FieldKind, framework: usize) -> Result<Value> {
         match kind {
+            FieldKind::Derived(ledger) => {
+                let (rules, blueprint) = (self.rules, &self.rules.blueprints[framework]);
+                let ledger = &blueprint.ledgers[ledger];
+                let lowered = ledger.lowered(&rules.scripts, &blueprint.shape).as_ref().ok();
+                rules
+                    .scripts
+                    .measured(self, ledger.rule.0, ledger.rule.1, |machine| machine.run_ledger(field, ledger, lowered))
+            }
             FieldKind::Modifier(modifier) => self.modifier_value(field, modifier),
             FieldKind::Granted(list) => self.granted(field.element, list),
             FieldKind::Levels => Ok(self.steps(field.element)),
-            FieldKind::Derived(ledger) => {
-                let Ledger { rule: (script, function), key } = &rules.blueprints[record.framework].ledgers[ledger];
-                let (script, function) = (*script, *function);
-                let arguments =
-                    [key.as_ref().unwrap_or(record.stored(field.slot)).clone(), record.element.clone().into()];
-                let takes_two = rules.scripts.outline(script).definitions[function].parameters.len() == 2;
-                if takes_two && key.is_none() {
-                    self.depend(Dependency::Stored(field));
-                }
-                rules.scripts.evaluate(self, script, function, &arguments[usize::from(!takes_two)..])
-            }
-            _ => Ok(record.stored(field.slot).clone()),
+            _ => Ok(self.stored(field).clone()),
         }
     }
 
+    #[inline(always)]
+    fn run_ledger(&mut self, field: Field, ledger: &Ledger, lowered: Option<&Lowered>) -> Result<Value> {
+        let current = ledger.takes_current.then(|| {
+            self.depend(Dependency::Stored(field));
+            self.stored(field).clone()
+        });
+        let result = lowered.and_then(|lowered| match self.meter.charge(lowered.cost()) {
+            Ok(()) => lowered.run(self, field.element, current),
+            Err(limit) => Some(Err(limit)),
+        });
+        match result {
+            Some(Ok(value)) => Ok(value),
+            Some(Err(error)) => Err(error.or_at(&self.rules.definition(ledger.rule).place)),
+            None => self.interpret_ledger(field, ledger),
+        }
+    }
+
+    #[inline(never)]
+    fn interpret_ledger(&mut self, field: Field, ledger: &Ledger) -> Result<Value> {
+        let first = ledger.key.as_ref().or(ledger.takes_current.then(|| self.stored(field))).cloned();
+        let arguments: Vec<Value> =
+            first.into_iter().chain([self.store.record(field.element).element.clone().into()]).collect();
+        self.rules.scripts.interpret(self, ledger.rule.0, ledger.rule.1, &arguments)
+    }
+
+    #[cold]
     fn cycle(&self, closing: Field) -> Error {
         let name = |field: Field| {
             let record = self.store.record(field.element);
             let key = record.key(field.slot);
             if field.element == closing.element { key.to_owned() } else { format!("{}.{key}", record.element.id()) }
         };
-        let circle = self.evaluating.iter().map(|evaluation| evaluation.field).skip_while(|field| *field != closing);
+        let circle =
+            self.cache.evaluating().iter().map(|evaluation| evaluation.field()).skip_while(|field| *field != closing);
         let path: Vec<String> = circle.chain([closing]).map(name).collect();
         let finding = Diagnostic::error(
             "script.cycle",
@@ -165,6 +198,15 @@ impl<'a> Machine<'a> {
             _ => finding.into(),
         }
     }
+}
+
+#[cold]
+fn too_deep(limit: usize) -> Error {
+    Diagnostic::error(
+        "limit.ledger-depth",
+        format!("fields depend on each other in a chain longer than the limit of {limit}"),
+    )
+    .into()
 }
 
 fn read_at(error: Error, spot: &Spot) -> Error {

@@ -1,13 +1,13 @@
 //! A project's rules, ready to run. Nothing in it changes after loading.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::signature::Signature;
 use crate::diagnostic::Diagnostic;
 use crate::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_framework};
 use crate::limits::Limits;
-use crate::script::{Definition, Role, Scripts};
+use crate::script::{Definition, Lowered, Obstacle, Role, Scripts};
 use crate::source::{FileKind, Sources};
 use crate::state::Shape;
 use crate::text::Template;
@@ -51,6 +51,22 @@ pub struct Ledger {
     pub rule: Rule,
     /// For a field of a family: the key that the function gets.
     pub key: Option<Value>,
+    /// Whether it gets the field's stored value.
+    pub takes_current: bool,
+    /// Made at its first call, so that a large project loads no slower.
+    lowered: OnceLock<Result<Lowered, Obstacle>>,
+}
+
+impl Ledger {
+    pub fn new(rule: Rule, definition: &Definition, key: Option<Value>) -> Self {
+        Self { rule, takes_current: key.is_none() && definition.parameters.len() == 2, key, lowered: OnceLock::new() }
+    }
+
+    /// `shape` is that of its blueprint.
+    #[inline]
+    pub fn lowered(&self, scripts: &Scripts, shape: &Shape) -> &Result<Lowered, Obstacle> {
+        self.lowered.get_or_init(|| scripts.lower(self.rule.0, self.rule.1, self.key.as_ref(), shape))
+    }
 }
 
 impl Rulebook {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::case::Case;
-use super::compare::{attempt, during, in_scenario, mismatch, unless_any};
+use super::compare::{MISMATCH, attempt, during, in_scenario, mismatch, unless_any};
 use super::expect::check_values;
 use super::step::Step;
 use crate::diagnostic::{Diagnostic, Findings};
@@ -24,25 +24,34 @@ pub struct CharacterCase {
     #[serde(rename = "description")]
     _description: Option<String>,
     framework: String,
+    /// The element's inputs.
     #[serde(default)]
     parameters: Values,
+    /// By pool, one total for each of its inputs.
     #[serde(default)]
     pool_rolls: PoolRolls,
     seed: Option<u64>,
+    /// More elements, by id.
     #[serde(default)]
     others: IndexMap<String, Other>,
+    /// Opens the element as if it had been saved under this version.
     saved_version: Option<u64>,
     /// Whether every field of every element must be readable, after the creation and after each step.
     #[serde(default)]
     read_every_field: bool,
     expected_error: Option<String>,
+    /// The code that refuses the creation.
     expected_refusal: Option<String>,
+    /// Fields after the creation.
     #[serde(default)]
     expected_values: Values,
+    /// The steps.
     #[serde(default)]
     actions: Vec<Step>,
+    /// At the end: each list's ids, in order.
     #[serde(default)]
     expected_lists: Values,
+    /// At the end.
     #[serde(default)]
     expected_modifiers: Values,
 }
@@ -206,7 +215,12 @@ impl Case for CharacterCase {
         )?;
         for (index, step) in self.actions.iter().enumerate() {
             let spot = spot.key("actions").index(index);
-            let result = step.run(world, element, &spot).and_then(|()| self.check_soundness(world, &spot));
+            // Also after a mismatch, which must not be updated to a state that is unsound.
+            let mut failures = step.run(world, element, &spot).err().unwrap_or_default();
+            if failures.iter().all(|failure| failure.code == MISMATCH) {
+                failures.extend(self.check_soundness(world, &spot).err().into_iter().flatten());
+            }
+            let result = unless_any(failures);
             during(&format!("step {} ({})", index + 1, step.name()), result)?;
         }
         let mut failures = check_values(world, element, &self.expected_lists, &spot.key("expectedLists"));

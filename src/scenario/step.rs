@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::compare::{attempt, mismatch, unless_any};
+use super::compare::{attempt, during, mismatch, unless_any};
 use super::expect::{
     check_each, check_effects, check_open_choices, check_options, check_rows, check_said, check_values, differs,
 };
@@ -23,36 +23,57 @@ const MOST_TIMES: u64 = 1000;
 pub struct Step {
     #[serde(rename = "description")]
     _description: Option<String>,
+    /// The id of the element, if it is not the scenario's own.
     pub element: Option<String>,
     action: Option<String>,
+    /// Inputs to change.
     edit: Option<Values>,
+    /// The new level's decisions.
     level_up: Option<Values>,
     rebuild: Option<Rebuild>,
+    /// By slot, an id or a list of ids.
     picks: Option<IndexMap<String, Value>>,
+    /// A row list's key.
     add_row: Option<String>,
+    /// A row's id.
     set_row: Option<String>,
     remove_row: Option<String>,
     #[serde(default)]
     start_combat: bool,
+    /// An action's parameters, or a row's columns.
     #[serde(default)]
     parameters: Values,
+    /// An action's choices, as ids.
     #[serde(default)]
     choose: Values,
+    /// The faces that its dice show, in order.
     rolls: Option<Vec<i64>>,
+    /// Asks so often. Expectations are held against the last time.
+    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = MOST_TIMES)))]
     times: Option<u64>,
+    /// Its code. Any other refusal fails.
     expected_refusal: Option<String>,
+    /// A part of that refusal's message.
     expected_message: Option<String>,
+    /// All writes, in order.
     expected_writes: Option<Vec<ExpectedWrite>>,
+    /// All lines, in order. In place of one, a list gives those that it may be.
     expected_said: Option<Vec<Value>>,
+    /// Fields after the step.
     #[serde(default)]
     expected_values_after: Values,
+    /// By row list, some columns of each row.
     #[serde(default)]
     expected_rows: IndexMap<String, Vec<Values>>,
+    /// By modifier, each contribution.
     #[serde(default)]
     expected_effects: IndexMap<String, Vec<Values>>,
+    /// Every open slot's path, with the number of picks that it lacks.
     expected_open_choices: Option<Values>,
+    /// By slot, the ids that it can still take.
     #[serde(default)]
     expected_options: IndexMap<String, Vec<String>>,
+    /// By combat role, the value of its field.
     #[serde(default)]
     expected_roles: IndexMap<String, Value>,
 }
@@ -248,8 +269,14 @@ impl Step {
         let element = &named.transpose()?.unwrap_or_else(|| own.clone());
         let mut failures = Vec::new();
         if let Some(request) = self.requests().next() {
-            for _ in 1..self.times.unwrap_or(1) {
-                attempt(self.ask(world, element), None, spot, request)?;
+            let times = self.times.unwrap_or(1);
+            for time in 1..times {
+                // No expectation is about this time, so none can be corrected.
+                let earlier = attempt(self.ask(world, element), None, spot, request);
+                let earlier = earlier.map_err(|failures| {
+                    failures.into_iter().map(|failure| Diagnostic { correction: None, ..failure }).collect()
+                });
+                during(&format!("time {time} of {times}"), earlier)?;
             }
             let result = self.ask(world, element);
             failures.extend(result.as_ref().err().and_then(|refusal| self.check_message(refusal, spot)));

@@ -24,9 +24,11 @@ pub struct TextCase {
     _id: String,
     #[serde(rename = "description")]
     _description: Option<String>,
+    /// The template's path.
     text: String,
     #[serde(default)]
     values: Values,
+    /// Every output: a list, or an object with a fraction such as `"1/3"` for each.
     expected_outputs: Option<Value>,
     expected_error: Option<Value>,
 }

@@ -17,16 +17,19 @@ pub enum Link<'a> {
 pub struct Chain<'a> {
     pub root: &'a Expr,
     pub links: Vec<Link<'a>>,
+    /// For each link: whether it is written with `?`, so that `()` ends the chain.
+    pub is_optional: Vec<bool>,
 }
 
 impl<'a> Chain<'a> {
     /// Any other expression is a chain without links.
     pub fn of(expression: &'a Expr) -> Self {
         let root = if let Expr::Dot(pair, ..) | Expr::Index(pair, ..) = expression { &pair.lhs } else { expression };
-        let mut links = Vec::new();
+        let (mut links, mut is_optional) = (Vec::new(), Vec::new());
         let mut parent = Some(expression);
         while let Some(node @ (Expr::Dot(pair, flags, _) | Expr::Index(pair, flags, _))) = parent {
             let is_index = matches!(node, Expr::Index(..));
+            is_optional.push(flags.contains(ASTFlags::NEGATED));
             let part;
             (part, parent) = match &pair.rhs {
                 Expr::Dot(next, ..) | Expr::Index(next, ..) if !(is_index && flags.contains(ASTFlags::BREAK)) => {
@@ -40,7 +43,7 @@ impl<'a> Chain<'a> {
                 index => Link::Index(index, node.position()),
             });
         }
-        Self { root, links }
+        Self { root, links, is_optional }
     }
 
     /// What happens to the value at a link, when the whole chain is accessed as `whole`.

@@ -22,6 +22,8 @@ pub struct Environment {
     pub primitives: Vec<(&'static str, usize)>,
     pub functions: Vec<Function>,
     pub observation: Observation,
+    /// Whether no function is lowered.
+    pub only_interprets: bool,
     pub printer: Option<Arc<Printer>>,
 }
 

@@ -84,7 +84,9 @@ fn describe(error: &EvalAltResult, limits: &Limits) -> Diagnostic {
             plain(format!("the map has no key `{key}`")).hint(format!("`\"{key}\" in map` tells whether it has"))
         }
         EvalAltResult::ErrorDotExpr(message, _) if message.contains("type '()'") => {
-            plain(message.clone()).hint("the value before the dot is `()`, as when `element.find` finds nothing")
+            let key = message.split('\'').nth(1).unwrap_or_default();
+            plain(format!("`()` has no field `{key}`"))
+                .hint("the value before the dot is `()`, as when `element.find` finds nothing")
         }
         EvalAltResult::ErrorDataRace(..) => plain("a closure uses the variable whose method is calling it".to_owned())
             .hint("copy the value with `let` first"),

@@ -9,16 +9,23 @@ use crate::value::{Value, whole};
 
 pub fn functions() -> [Function; 4] {
     [
-        Function::new("div_floor", 2, |values| divide(values, |a, b| Integer::div_floor(&a, &b), f64::floor))
-            .doc("a, b", "Divides, and rounds down."),
-        Function::new("div_ceil", 2, |values| divide(values, |a, b| Integer::div_ceil(&a, &b), f64::ceil))
-            .doc("a, b", "Divides, and rounds up."),
-        Function::new("div_round", 2, |values| {
-            divide(values, |a, b| Integer::div_floor(&(2 * a + b), &(2 * b)), half_up)
-        })
-        .doc("a, b", "Divides, and rounds a half up."),
+        Function::new("div_floor", 2, div_floor).doc("a, b", "Divides, and rounds down."),
+        Function::new("div_ceil", 2, div_ceil).doc("a, b", "Divides, and rounds up."),
+        Function::new("div_round", 2, div_round).doc("a, b", "Divides, and rounds a half up."),
         Function::new("clamp", 3, clamp).doc("value, min, max", "The nearest value from `min` to `max`."),
     ]
+}
+
+pub fn div_floor(values: &[Value]) -> Result<Value, String> {
+    divide(values, |a, b| Integer::div_floor(&a, &b), f64::floor)
+}
+
+pub fn div_ceil(values: &[Value]) -> Result<Value, String> {
+    divide(values, |a, b| Integer::div_ceil(&a, &b), f64::ceil)
+}
+
+pub fn div_round(values: &[Value]) -> Result<Value, String> {
+    divide(values, |a, b| Integer::div_floor(&(2 * a + b), &(2 * b)), half_up)
 }
 
 fn half_up(number: f64) -> f64 {
@@ -37,7 +44,7 @@ fn divide(values: &[Value], exact: fn(i128, i128) -> i128, round: fn(f64) -> f64
     quotient.map(Value::Integer).ok_or_else(|| "the result is too large".to_owned())
 }
 
-fn clamp(values: &[Value]) -> Result<Value, String> {
+pub fn clamp(values: &[Value]) -> Result<Value, String> {
     numbers::<3>(values)?;
     let (value, min, max) = (&values[0], &values[1], &values[2]);
     let above = |a: &Value, b: &Value| a.order(b) == Some(Ordering::Greater);
@@ -57,7 +64,9 @@ fn clamp(values: &[Value]) -> Result<Value, String> {
 }
 
 fn numbers<const N: usize>(values: &[Value]) -> Result<[f64; N], String> {
-    let number = |value: &Value| value.as_number().ok_or_else(|| format!("expected a number, found {}", value.kind()));
-    let numbers = values.iter().map(number).collect::<Result<Vec<_>, _>>()?;
-    numbers.try_into().map_err(|_| format!("expected {N} numbers"))
+    let mut numbers = [0.0; N];
+    for (number, value) in numbers.iter_mut().zip(values) {
+        *number = value.as_number().ok_or_else(|| format!("expected a number, found {}", value.kind()))?;
+    }
+    Ok(numbers)
 }

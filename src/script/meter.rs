@@ -12,6 +12,8 @@ const LEAST_STACK: usize = 128 << 10;
 pub struct Meter {
     spent: u64,
     budget: u64,
+    /// Until so much is spent, no limit needs a look.
+    unchecked: u64,
     clock: Option<Clock>,
     memory: Option<Memory>,
     /// For a profile: the time of the rules that the running one has started.
@@ -34,10 +36,12 @@ struct Memory {
 }
 
 impl Meter {
+    #[inline]
     pub fn new(limits: &Limits) -> Self {
         Self {
             spent: 0,
             budget: limits.operations,
+            unchecked: 0,
             clock: limits.time.map(|allowed| Clock {
                 start: Instant::now(),
                 allowed,
@@ -49,8 +53,13 @@ impl Meter {
         }
     }
 
+    #[inline]
     pub fn charge(&mut self, operations: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(operations as u64);
+        if self.spent < self.unchecked { Ok(()) } else { self.check() }
+    }
+
+    fn check(&mut self) -> Result<()> {
         if self.spent > self.budget {
             return Err(reached("limit.operations", format!("{} operations", self.budget)));
         }
@@ -65,6 +74,12 @@ impl Meter {
                 return Err(reached("limit.time", format!("{:?} of time", clock.allowed)));
             }
         }
+        // One operation can double the memory, so a gauge is read every time.
+        self.unchecked = if self.memory.is_some() {
+            0
+        } else {
+            self.clock.as_ref().map_or(self.budget, |clock| clock.next_read.min(self.budget))
+        };
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! A project's scripts: loaded once, then called from any thread.
 
+use super::lower::{Library, Lowered, Obstacle, lower};
 use super::observe::{Hits, Tally};
+use crate::state::Shape;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
@@ -34,6 +36,9 @@ pub struct Scripts {
     imported: HashSet<String>,
     /// By path, if lines are counted.
     hits: BTreeMap<String, Arc<Hits>>,
+    counts_calls: bool,
+    /// `None` if nothing is to be lowered.
+    library: Option<Library>,
 }
 
 struct Script {
@@ -93,7 +98,15 @@ impl Scripts {
         if environment.observation.lines {
             super::observe::count_lines(&mut engine, hits.clone());
         }
-        let mut loaded = Self { engine, bindings, scripts: IndexMap::new(), imported, hits };
+        let mut loaded = Self {
+            engine,
+            bindings,
+            scripts: IndexMap::new(),
+            imported,
+            hits,
+            counts_calls: environment.observation.calls,
+            library: None,
+        };
 
         let mut values = HashMap::new();
         for unit in links.order {
@@ -111,6 +124,8 @@ impl Scripts {
         }
         findings.extend(unresolved);
         constants.get_or_init(|| values);
+        let lowers = !environment.only_interprets && !environment.observation.lines;
+        loaded.library = lowers.then(|| Library::new(&units, &links.imports, &modules, environment));
         loaded.scripts =
             units.into_iter().map(|unit| (unit.file.path.clone(), Script::new(unit, &modules, environment))).collect();
         loaded
@@ -192,10 +207,48 @@ impl Scripts {
         self.scripts[script].tallies.get(definition)
     }
 
+    /// A ledger function for the elements of one shape, and as the member of a family that has this key.
+    pub fn lower(
+        &self,
+        script: usize,
+        definition: usize,
+        key: Option<&Value>,
+        shape: &Shape,
+    ) -> Result<Lowered, Obstacle> {
+        let definition = &self.outline(script).definitions[definition];
+        match self.library.as_ref().filter(|_| self.can_run(script)) {
+            Some(library) => lower(library, script, definition, key, shape),
+            None => Err(Obstacle { reason: "lowering is off".to_owned(), place: definition.place.clone() }),
+        }
+    }
+
+    /// Counts a call of a definition and its time, if that has been asked for.
+    #[inline]
+    pub fn measured<H: Host, T>(
+        &self,
+        host: &mut H,
+        script: usize,
+        definition: usize,
+        call: impl FnOnce(&mut H) -> T,
+    ) -> T {
+        if self.counts_calls { self.scripts[script].tallies[definition].measure(host, call) } else { call(host) }
+    }
+
     /// Calls one of a script's definitions, and gives its result.
     pub fn evaluate(
         &self,
         host: &mut impl Host,
+        script: usize,
+        definition: usize,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        self.measured(host, script, definition, |host| self.interpret(host, script, definition, arguments))
+    }
+
+    /// The same for a caller that does the measuring.
+    pub fn interpret(
+        &self,
+        host: &mut dyn Host,
         script: usize,
         definition: usize,
         arguments: &[Value],
@@ -207,24 +260,10 @@ impl Scripts {
 
     /// Calls one of a script's definitions for what it writes.
     pub fn execute(&self, host: &mut impl Host, script: usize, definition: usize, arguments: &[Value]) -> Result<()> {
-        self.call(host, script, definition, arguments, |_| Ok(()))
+        self.measured(host, script, definition, |host| self.call(host, script, definition, arguments, |_| Ok(())))
     }
 
     fn call<T>(
-        &self,
-        host: &mut impl Host,
-        script: usize,
-        definition: usize,
-        arguments: &[Value],
-        finish: impl FnOnce(Dynamic) -> Result<T>,
-    ) -> Result<T> {
-        match self.tally(script, definition) {
-            None => self.interpret(host, script, definition, arguments, finish),
-            Some(tally) => tally.measure(host, |host| self.interpret(host, script, definition, arguments, finish)),
-        }
-    }
-
-    fn interpret<T>(
         &self,
         host: &mut dyn Host,
         script: usize,

@@ -4,7 +4,7 @@ use super::observe::Probe;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
+use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::chain::{Chain, Link};
 use super::host::Access;
@@ -73,16 +73,7 @@ pub fn gather(file: &Arc<SourceFile>, ast: &AST, outline: Outline, spans: &[(Pos
     let mut definitions: Vec<_> = ast.iter_fn_def().collect();
     definitions.sort_by_key(|function| (names::is_closure(&function.name), function.body.start_position()));
     for function in definitions {
-        // Rhai does not export the type of a body, but it walks a tree that holds only this one.
-        let mut module = Module::new();
-        module.set_script_fn(function.clone());
-        let mut body = Vec::new();
-        AST::new_from_module(module).walk(&mut |path| {
-            if let [ASTNode::Stmt(statement)] = path {
-                body.push((*statement).clone());
-            }
-            true
-        });
+        let body = body_of(function);
         walker.in_closure = names::is_closure(&function.name);
         walker.block(&body);
         if walker.role_at(function.body.start_position()) == Some(Role::Constructor) && !walker.in_closure {
@@ -90,6 +81,19 @@ pub fn gather(file: &Arc<SourceFile>, ast: &AST, outline: Outline, spans: &[(Pos
         }
     }
     walker.facts
+}
+
+/// Rhai does not export the type of a body, but it walks a tree that holds only this one.
+pub fn body_of(function: &Arc<ScriptFuncDef>) -> Vec<Stmt> {
+    let (mut module, mut body) = (Module::new(), Vec::new());
+    module.set_script_fn(function.clone());
+    AST::new_from_module(module).walk(&mut |path| {
+        if let [ASTNode::Stmt(statement)] = path {
+            body.push((*statement).clone());
+        }
+        true
+    });
+    body
 }
 
 impl Walker<'_> {

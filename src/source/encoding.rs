@@ -36,19 +36,32 @@ pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -
     None
 }
 
-/// A text with the encoding, the mark and the line ends of the bytes that it replaces, as far as they can hold it.
+/// JSON with the encoding, the mark and the line ends of the bytes that it replaces.
 pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     let (encoding, mark_length) = Encoding::for_bom(old).unwrap_or((UTF_8, 0));
     let (old_text, is_damaged) = encoding.decode_without_bom_handling(&old[mark_length..]);
     let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| old_text.contains(end)).unwrap_or("\n");
     let text = text.replace('\n', line_end);
-    let body = match WINDOWS_1252.encode(&text) {
-        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        (bytes, _, false) if is_damaged => bytes.into_owned(),
-        _ => text.clone().into_bytes(),
+    let body = if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else if is_damaged {
+        text.chars().flat_map(in_windows_1252).collect()
+    } else {
+        text.into_bytes()
     };
     [&old[..mark_length], &body].concat()
+}
+
+/// What the encoding lacks is new, and so in a JSON text, where it can be escaped.
+fn in_windows_1252(character: char) -> Vec<u8> {
+    match WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
+        (bytes, _, false) => bytes.into_owned(),
+        _ => {
+            character.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| format!("\\u{unit:04x}").into_bytes()).collect()
+        }
+    }
 }
 
 pub fn check_size(path: &str, bytes: usize, limit: usize) -> Result<(), Diagnostic> {

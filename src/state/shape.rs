@@ -1,8 +1,7 @@
 //! Which fields an element has. A field's position is its slot.
 
-use indexmap::IndexMap;
-
 use crate::diagnostic::Diagnostic;
+use crate::value::NameMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldKind {
@@ -23,6 +22,11 @@ pub enum FieldKind {
 }
 
 impl FieldKind {
+    /// Whether reading it needs no evaluation.
+    pub fn is_stored(self) -> bool {
+        matches!(self, Self::Stored | Self::List(_) | Self::Owner)
+    }
+
     /// Whether a rule can store a value under it.
     pub fn is_value(self) -> bool {
         matches!(self, Self::Stored | Self::Derived(_))
@@ -46,7 +50,7 @@ impl FieldKind {
 /// shape, unless a constructor returns keys that its text does not show.
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
-    pub fields: IndexMap<String, FieldKind>,
+    pub fields: NameMap<FieldKind>,
 }
 
 impl Shape {

@@ -1,20 +1,19 @@
 //! The elements of a world, after the project's content.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use foldhash::HashMap;
 
 use super::record::{Origin, Record};
 use crate::diagnostic::Diagnostic;
-use crate::value::Element;
+use crate::value::{Element, NameMap};
 
 /// Records in the order they were added. A deleted one keeps its place and its id.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     records: Vec<Record>,
     /// By framework, then by id: the position in `records`.
-    members: HashMap<String, IndexMap<String, usize>>,
+    members: HashMap<String, NameMap<usize>>,
     /// For each record: the deleted one whose id it took.
     predecessors: Vec<Option<usize>>,
 }
@@ -25,7 +24,7 @@ impl Table {
     }
 
     fn of<'a>(&'a self, framework: &str) -> impl Iterator<Item = &'a Record> + use<'a> {
-        self.members.get(framework).into_iter().flat_map(IndexMap::values).map(|&at| &self.records[at])
+        self.members.get(framework).into_iter().flat_map(NameMap::values).map(|&at| &self.records[at])
     }
 }
 
@@ -56,6 +55,7 @@ impl Store {
     }
 
     /// The record at an index that this store gave out.
+    #[inline]
     pub fn record(&self, index: usize) -> &Record {
         match index.checked_sub(self.content_len()) {
             Some(own) => &self.own.records[own],
@@ -70,6 +70,7 @@ impl Store {
     }
 
     /// The record that a handle names, also if another store made the handle.
+    #[inline]
     pub fn resolve(&self, element: &Element) -> Option<&Record> {
         let at_its_index = (element.index() < self.next_index()).then(|| self.record(element.index()));
         at_its_index
@@ -124,7 +125,7 @@ impl Store {
 
     /// An id such as `keeper-2` that no element of the framework has had.
     pub fn unused_id(&self, framework: &str, stem: &str) -> String {
-        let first = self.own.members.get(framework).map_or(0, IndexMap::len) + 1;
+        let first = self.own.members.get(framework).map_or(0, NameMap::len) + 1;
         let mut ids = (first..).map(|number| format!("{stem}-{number}"));
         ids.find(|id| self.find(framework, id).is_none()).unwrap_or_default()
     }

@@ -15,6 +15,7 @@ mod dialogue;
 mod lint;
 mod outputs;
 mod parse;
+mod plain;
 mod resolve;
 mod symbols;
 mod template;

@@ -183,6 +183,15 @@ pub fn collapses(character: char) -> bool {
 }
 
 pub fn append_collapsed(text: &mut String, more: &str) {
+    // Most pieces have only single spaces, and are copied whole.
+    let (mut after_space, mut is_tidy) = (text.ends_with(' '), true);
+    for byte in more.bytes() {
+        is_tidy &= byte > b' ' || (byte == b' ' && !after_space);
+        after_space = byte == b' ';
+    }
+    if is_tidy {
+        return text.push_str(more);
+    }
     for (index, word) in more.split(collapses).enumerate() {
         if index > 0 && !text.ends_with(' ') {
             text.push(' ');

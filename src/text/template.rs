@@ -1,5 +1,6 @@
 //! A template: parsed once, rendered many times.
 
+use super::plain::without_chance;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -38,7 +39,10 @@ impl Template {
 
     /// One of its texts. Values are texts or integers. Whether it fails never depends on the seed.
     pub fn render(&self, values: &BTreeMap<String, Value>, seed: u64) -> Result<String> {
-        Ok(self.with_values(values)?.draw(&mut Random::new(seed, Purpose::Text, 0)))
+        match without_chance(&self.variants, values, self.most_bytes) {
+            Some(text) => Ok(text),
+            None => Ok(self.with_values(values)?.draw(&mut Random::new(seed, Purpose::Text, 0))),
+        }
     }
 
     pub(crate) fn with_values(&self, values: &Values) -> Result<Resolved<'_>> {

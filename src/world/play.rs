@@ -9,8 +9,8 @@ use crate::dice::Roll;
 use crate::framework::PoolRolls;
 use crate::project::Project;
 use crate::random::{Purpose, Random};
-use crate::runtime::{Birth, Cache, Extension, Machine, Transaction, roll_pool, settle_rolls};
-use crate::state::{Entry, Origin, Request, Store};
+use crate::runtime::{Birth, Cache, Extension, Field, Machine, State, Transaction, roll_pool, settle_rolls};
+use crate::state::{Entry, FieldKind, Origin, Request, Store};
 use crate::value::{Element, Value, Values, named};
 
 /// The faces that dice show. Only a scenario may give them.
@@ -56,6 +56,7 @@ impl World {
         }
     }
 
+    #[inline]
     pub(crate) fn machine(&mut self) -> Machine<'_> {
         let mut machine = self.project.machine(&mut self.store, &mut self.cache, self.seed);
         machine.extension = self.extension.as_deref();
@@ -150,7 +151,21 @@ impl World {
 
     /// Reads an input, a stored value, a ledger field, a modifier or a list.
     pub fn get(&mut self, element: &Element, key: &str) -> Result<Value> {
-        self.machine().read(element, key)
+        let found = self.store.resolve(element).filter(|record| !record.deleted);
+        match found.and_then(|record| Some((record.element.index(), record.shape.fields.get_full(key)?))) {
+            Some((element, (slot, _, &kind))) => self.get_field(Field { element, slot }, kind),
+            None => self.machine().read(element, key),
+        }
+    }
+
+    /// A value that is known needs no budget, and setting one up would take longer than the read.
+    #[inline]
+    pub(super) fn get_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
+        match self.cache.state(field) {
+            _ if kind.is_stored() => Ok(self.store.record(field.element).stored(field.slot).clone()),
+            State::Known(value) => Ok(value.clone()),
+            _ => self.machine().read_field(field, kind),
+        }
     }
 
     /// Runs an action. `arguments` are its parameters and its choices, those as elements or ids.

@@ -1,5 +1,6 @@
 //! All fields of an element at once.
 
+use crate::runtime::Field;
 use indexmap::IndexMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -34,8 +35,9 @@ impl World {
     pub(super) fn sheet_until(&mut self, element: &Element, ran_away: &mut bool) -> Result<Sheet> {
         let (project, record) = (self.project.clone(), self.store.living(element)?);
         let (shape, framework) = (record.shape.clone(), &project.rules().frameworks[record.framework]);
+        let index = record.element.index();
         let (mut sheet, mut errors) = (Sheet::default(), Findings::default());
-        for (key, kind) in &shape.fields {
+        for (slot, (key, kind)) in shape.fields.iter().enumerate() {
             let section = match kind {
                 FieldKind::Owner => continue,
                 FieldKind::List(list) if framework.lists[*list].is_rows() => {
@@ -56,7 +58,7 @@ impl World {
             if *ran_away && matches!(kind, FieldKind::Derived(_) | FieldKind::Modifier(_)) {
                 continue;
             }
-            match self.get(element, key) {
+            match self.get_field(Field { element: index, slot }, *kind) {
                 Ok(value) => section.push((key.clone(), value)),
                 Err(error) => {
                     *ran_away |= error.kind() == ErrorKind::Limit;

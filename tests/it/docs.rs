@@ -52,7 +52,7 @@ fn the_examples_run_as_printed(
     assert!(commands > 0);
 }
 
-const FILE_ENDINGS: &str = ".rhai .json .hst .dat .nm .src .ext .txt .ini .lst";
+const FILE_ENDINGS: &str = ".rhai .json .hst .dat .nm .src .ext .txt .ini .lst .html";
 
 /// The quoted words in the source that look like `area.kind`.
 fn dotted_words() -> BTreeSet<String> {

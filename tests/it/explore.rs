@@ -66,6 +66,21 @@ fn every_scenario_checks_the_invariants(#[case] script: &str, #[case] message: &
 }
 
 #[test]
+fn steps_that_only_shift_an_id_are_shrunk_away() {
+    let folder = Folder::new(shipped("keeper"));
+    let script = folder.read("rules/keeper/keeper.rhai");
+    folder
+        .write("rules/keeper/keeper.rhai", script.replace("self.oil = FULL_LAMP", "self.oil = args.charm.boon_amount"));
+    let scenario = found(&folder, "reference.element");
+    assert_eq!(
+        (scenario["actions"].as_array().unwrap().len(), &scenario["parameters"]["name"]),
+        (2, &json!("Ada")),
+        "{scenario}"
+    );
+    assert_eq!(scenario["id"], "keeper-burn-reference-element");
+}
+
+#[test]
 fn an_invariant_is_no_field() {
     let (mut world, hero) =
         start(&load(hero_files(json!({ "invariants": ["is_sound"] }), "fn is_sound(self) { true }")));
@@ -107,4 +122,17 @@ fn a_shipped_set_has_no_fault_and_threads_change_nothing(
         folder.ok("explore --seed 5 --runs 4 --steps 30 --jobs 1"),
         folder.ok("explore --seed 5 --runs 4 --steps 30 --jobs 3")
     );
+}
+
+#[test]
+fn a_mission_is_tried_with_the_settings_of_its_game() {
+    let mission = r#"
+        const MISSION = #{ number: 700, name: "Share", settings: #{ parts: #{ default: 2, min: 1, max: 9 } } };
+        fn run(ship, args) { ship.fuel = div_floor(0, qvs.setting("parts") - 5); }
+    "#;
+    let folder = Folder::new(with(Files::new(), "game/qvs/rules/qvs/missions/700.rhai", mission));
+    folder.ok("explore game/qvs --seed 1 --runs 4");
+    folder.write("game/qvs.json", r#"{ "parts": 5 }"#);
+    let (_, report) = folder.json("explore game/qvs --seed 1 --runs 4");
+    assert_has(folder.read(&format!("game/qvs/{}", report["found"][0]["file"].as_str().unwrap())), r#""parts": 5"#);
 }

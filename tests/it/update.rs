@@ -63,6 +63,7 @@ fn each_kind_of_expectation_is_rewritten(#[case] steps: Json, #[case] changes: J
 #[rstest]
 #[case::in_a_field(json!({ "expectedValues": { "luck": 1, "odd": 1 } }))]
 #[case::in_place_of_a_refusal(json!({ "actions": [{ "action": "go", "rolls": [1], "expectedRefusal": "HIGH" }] }))]
+#[case::an_earlier_time(json!({ "actions": [{ "action": "go", "times": 3, "expectedSaid": ["up"] }] }))]
 #[case::a_misspelt_field(json!({ "expectedValues": { "lukc": 1 } }))]
 #[case::a_bad_request(json!({ "actions": [{ "edit": { "level": 99 }, "expectedValuesAfter": { "luck": 1 } }] }))]
 fn an_error_never_becomes_an_expectation(#[case] scenario: Json) {
@@ -90,4 +91,26 @@ fn texts_and_games_are_rewritten_but_not_what_the_filter_leaves_out() {
         text("other", json!([]))
     ]);
     assert_eq!(serde_json::from_str::<Json>(&folder.read("scenarios/qvs/a.json")).unwrap(), new);
+}
+
+#[test]
+fn windows_1252_gets_an_escape_for_what_it_cannot_hold() {
+    let folder = Folder::new(hero_files(json!({}), r#"fn sign(self) { "☾" }"#));
+    folder.write(
+        "scenarios/a.json",
+        b"{ \"id\": \"\xe4\", \"framework\": \"hero\", \"expectedValues\": { \"sign\": 1 } }",
+    );
+    folder.ok("test --update");
+    assert!(std::fs::read(folder.path("scenarios/a.json")).unwrap().ends_with(br#""sign": "\u263e" } }"#));
+}
+
+#[test]
+fn a_refusal_stays_where_its_absence_breaks_an_invariant() {
+    let written = hero_scenario("a", json!({ "actions": [{ "action": "go", "expectedRefusal": "HIGH" }] })).to_string();
+    let files = hero_files(
+        json!({ "invariants": ["is_low"] }),
+        "fn is_low(self) { self.level < 4 }\nfn go(self) { self.level += 1; }",
+    );
+    let folder = Folder::new(with(files, "scenarios/a.json", &written));
+    assert_eq!((folder.run("test --update").status, folder.read("scenarios/a.json")), (1, written));
 }

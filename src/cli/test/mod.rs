@@ -2,6 +2,7 @@
 
 mod coverage;
 mod junit;
+mod profile;
 mod run;
 mod update;
 

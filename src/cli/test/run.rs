@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::{coverage, junit, update};
+use super::{coverage, junit, profile, update};
 use crate::cli::arguments::Test;
 use crate::cli::console::{Console, Ending, Failure, Status};
 use crate::cli::disk::{loader, read_project};
 use crate::cli::progress::Progress;
 use crate::cli::render::{self, BAD, GOOD, plain, shell_word, styled};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::project::Project;
 use crate::scenario::{Coverage, Report, RunOptions, Suite};
 use crate::script::Observation;
@@ -25,7 +25,8 @@ pub fn run(test: &Test, root: &Path, console: &mut Console) -> Ending {
         update::write(&project, root, options.seed, &report, console)?;
     }
     let covers = test.coverage || test.lcov.is_some();
-    let (project, report) = load_and_run(root, &options, Observation { calls: covers, lines: covers }, console)?;
+    let (project, report) =
+        load_and_run(root, &options, Observation { calls: covers || test.profile, lines: covers }, console)?;
     console.data(&report);
     console.report(&report.diagnostics);
     print_failures(&report, test, console);
@@ -33,8 +34,17 @@ pub fn run(test: &Test, root: &Path, console: &mut Console) -> Ending {
     let coverage =
         (covers && can_run(&project)).then(|| Coverage::of(project.rules(), |path| root.join(path).exists()));
     coverage.iter().filter(|_| test.coverage).for_each(|coverage| coverage::print(coverage, console));
+    if test.profile && can_run(&project) {
+        profile::print(project.rules(), console);
+    }
     let style = if report.is_success() { GOOD } else { BAD };
-    console.line(styled(style, format!("{} passed, {} failed", report.passed(), report.failed())));
+    let errors = report.diagnostics.iter().filter(|finding| finding.is_error()).count();
+    let more = match (errors, report.failed()) {
+        (1.., _) => format!(", {}", counted(errors, "error")),
+        (_, 1..) if test.update => ", which `--update` cannot mend".to_owned(),
+        _ => String::new(),
+    };
+    console.line(styled(style, format!("{} passed, {} failed{more}", report.passed(), report.failed())));
     if let Some(path) = &test.junit {
         write(path, &junit::xml(&report).map_err(|error| Failure::io("write", path, error))?)?;
     }

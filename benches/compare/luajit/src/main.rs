@@ -1,0 +1,16 @@
+//! LuaJIT's turns. Each line of input names a form, and gets that turn's nanoseconds and checksum.
+
+#[path = "../../src/fields/lua.rs"]
+mod lua;
+#[path = "../../src/fields/work.rs"]
+#[expect(dead_code, reason = "the other languages are written by the other program")]
+mod work;
+
+fn main() {
+    let fields = work::fields(work::FIELDS);
+    let (mut hosted, mut whole) = (lua::hosted(&fields), lua::whole(&fields));
+    for line in std::io::stdin().lines().map_while(Result::ok) {
+        let (time, checksum) = if line == "hosted" { hosted() } else { whole() };
+        println!("{} {checksum}", time.as_nanos());
+    }
+}

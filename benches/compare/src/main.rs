@@ -1,0 +1,38 @@
+//! Rulekeeper beside its peers, and beside itself at other sizes. Arguments choose parts by name; the default is all.
+
+mod characters;
+mod fields;
+mod missions;
+mod race;
+mod scale;
+mod templates;
+
+const PARTS: [(&str, fn()); 7] = [
+    ("fields", fields::run),
+    ("write", fields::one_write),
+    ("sheet", characters::sheet),
+    ("templates", templates::run),
+    ("missions", missions::run),
+    ("scale", scale::run),
+    ("memory", characters::memory),
+];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [mode, saved, count] = &arguments[..]
+        && mode == characters::HOLD
+    {
+        return characters::hold(saved, count.parse().unwrap());
+    }
+    assert!(
+        arguments.iter().all(|name| PARTS.iter().any(|(part, _)| part == name)),
+        "the parts are {:?}",
+        PARTS.map(|(name, _)| name)
+    );
+    for (_, run) in
+        PARTS.into_iter().filter(|(name, _)| arguments.is_empty() || arguments.iter().any(|wanted| wanted == name))
+    {
+        run();
+        println!();
+    }
+}

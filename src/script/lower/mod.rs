@@ -1,0 +1,18 @@
+//! Ledger functions as closures over slots, in place of Rhai's syntax tree.
+//!
+//! The interpreter defines the language. Lowered code does only what it is sure of: a function with other syntax is not
+//! lowered, and at an overflow or a type that it does not expect, a call gives up and the interpreter makes it again.
+//! That is sound because ledger functions are pure.
+
+mod calls;
+mod chains;
+mod code;
+mod expressions;
+mod library;
+mod lowerer;
+mod operators;
+mod statements;
+
+pub use code::{LedgerHost, Lowered};
+pub use library::Library;
+pub use lowerer::{Obstacle, lower};
