@@ -125,7 +125,10 @@ pub fn roll(roll: &Roll) -> String {
 
 /// What was asked for, as it would be typed.
 pub fn request(entry: &Entry) -> String {
-    let (Request::Action { arguments: values, .. } | Request::Edit { inputs: values }) = &entry.request;
+    let values = match &entry.request {
+        Request::Action { arguments, .. } => arguments,
+        Request::Edit { inputs } => inputs,
+    };
     plain(format!("{}: {}{}", entry.element.id(), entry.request.name(), as_typed(values)))
 }
 

@@ -13,9 +13,9 @@ use crate::diagnostic::{Diagnostic, Findings, Place};
 use crate::json::{Damage, Spot};
 use crate::limits::Limits;
 use crate::source::Sources;
-use crate::value::{Value, Values};
+use crate::value::{NameMap, Value, Values};
 
-pub type Catalogues = IndexMap<String, Catalogue>;
+pub type Catalogues = NameMap<Catalogue>;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -43,7 +43,7 @@ pub struct Catalogue {
 
 enum Index {
     /// By the key as text: the key, and its row.
-    Keys(IndexMap<String, (Value, usize)>),
+    Keys(NameMap<(Value, usize)>),
     /// In rising order.
     Ranges(Vec<(RangeInclusive<i64>, usize)>),
 }
@@ -117,7 +117,7 @@ impl CatalogueDeclaration {
 
 impl Index {
     fn of_keys(rows: &[Row], column: &str, findings: &mut Findings) -> Self {
-        let mut keys = IndexMap::new();
+        let mut keys = NameMap::default();
         for (position, key) in
             rows.iter().enumerate().filter_map(|(position, row)| Some((position, row.values.get(column)?)))
         {

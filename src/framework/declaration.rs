@@ -1,6 +1,8 @@
 //! One framework file.
 
+use crate::value::NameMap;
 use std::collections::{BTreeSet, HashMap};
+use std::hash::BuildHasher;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -26,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::Spot;
 
 /// A project's frameworks by id.
-pub type Frameworks = IndexMap<String, Framework>;
+pub type Frameworks = NameMap<Framework>;
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -58,7 +60,7 @@ pub struct Framework {
     pub modifiers: IndexMap<String, Modifier>,
     /// Other elements that an element can hold.
     #[serde(default)]
-    pub lists: IndexMap<String, List>,
+    pub lists: NameMap<List>,
     /// Lists of rows that an element owns, such as an inventory.
     #[serde(default)]
     rows: IndexMap<String, RowList>,
@@ -104,7 +106,7 @@ pub struct Framework {
     #[serde(skip)]
     pub holders: Vec<usize>,
     #[serde(skip)]
-    preset_positions: HashMap<String, usize>,
+    preset_positions: foldhash::HashMap<String, usize>,
     #[serde(skip)]
     pub spot: Spot,
     /// The names of its inputs, pools, lists, modifiers and actions whose declarations have errors.
@@ -185,7 +187,12 @@ impl Framework {
             .or_else(|| self.actions.iter().find(|(id, _)| function_name(id) == function))
     }
 
-    fn part<'a, T>(&self, parts: &'a IndexMap<String, T>, code: &str, id: &str) -> Result<(usize, &'a T), Diagnostic> {
+    fn part<'a, T>(
+        &self,
+        parts: &'a IndexMap<String, T, impl BuildHasher>,
+        code: &str,
+        id: &str,
+    ) -> Result<(usize, &'a T), Diagnostic> {
         parts.get_full(id).map(|(index, _, part)| (index, part)).ok_or_else(|| {
             let noun = code.trim_start_matches("reference.");
             Diagnostic::error(code, format!("`{}` has no {noun} `{id}`", self.id)).suggest(id, parts.keys())

@@ -15,7 +15,7 @@ use crate::limits::Limits;
 use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook, Run};
 use crate::script::{Environment, Function, Observation, RuleFiles, Scripts};
 use crate::source::{FileKind, Sources};
-use crate::state::{Origin, Store, Table};
+use crate::state::{Origin, Steps, Store, Table};
 use crate::value::Value;
 
 /// Loads a project with other limits, or with functions of your own.
@@ -136,6 +136,7 @@ impl Loader {
             scripts,
             primitives: self.primitives.iter().map(|primitive| primitive.signature).collect(),
             templates,
+            steps: Steps::default(),
             sources: sources.clone(),
             limits,
         };

@@ -130,7 +130,7 @@ impl Machine<'_> {
         match change {
             Change::LevelSet { level, step } if (1..=build.steps.len() + 1).contains(level) => {
                 let levels = self.framework_of(element).levels()?;
-                let mut step = step.clone();
+                let mut step = Values::clone(step);
                 let mut accepted = accept_all(&levels.decisions.parameters, &step, &[]);
                 // Other keys are the class, and what the rules have added.
                 accepted
@@ -140,7 +140,7 @@ impl Machine<'_> {
                 if let Some((key, of)) = levels.class() {
                     step.insert(key.to_owned(), self.preset(of, step.get(key).unwrap_or(&Value::Null))?.into());
                 }
-                build.steps.splice(level - 1..build.steps.len().min(*level), [Arc::new(step)]);
+                build.steps.splice(level - 1..build.steps.len().min(*level), [self.rules.steps.shared(step, *level)]);
             }
             Change::LevelCut { level } => build.steps.truncate(*level),
             Change::Pick { path, picks } => build.set_picks(path, picks.iter().map(preset).collect::<Result<_, _>>()?),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::machine::Machine;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result, counted, quoted_list};
 use crate::framework::Levels;
-use crate::state::{Build, Held, Holdings, NOW, Slot, numbered};
+use crate::state::{Build, Held, Holdings, NOW, Slot};
 use crate::value::{Element, Value, Values};
 
 /// The parameters of the functions that `levels` names.
@@ -136,7 +136,7 @@ impl Machine<'_> {
                 machine,
                 script,
                 function,
-                &[holder.clone().into(), numbered(&step, level)],
+                &[holder.clone().into(), Value::Map(step.clone())],
             );
             machine.is_judging = false;
             match result {

@@ -67,6 +67,17 @@ struct Node {
     readers: Link,
 }
 
+impl Node {
+    /// Dropping a state is a call, which one without a value can do without.
+    #[inline(always)]
+    fn set(&mut self, state: State) {
+        match self.state {
+            State::Known(_) => self.state = state,
+            _ => std::mem::forget(std::mem::replace(&mut self.state, state)),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Cache {
     /// A world reads little of the content, so that is kept sparse.
@@ -109,41 +120,52 @@ impl Cache {
     }
 
     /// `slots` is the number of fields that the element has, which then get their room at once.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, field: Field, slots: usize) {
         self.last_stamp = self.last_stamp.checked_add(1).unwrap_or(1);
         let stamp = self.last_stamp;
         let node = self.node_mut(field, slots);
-        (node.state, node.stamp) = (State::Evaluating, stamp);
+        node.set(State::Evaluating);
+        node.stamp = stamp;
         self.evaluating.push(Evaluation { element: field.element as u32, slot: field.slot as u32, stamp });
     }
 
     /// Ends the innermost evaluation. A failure is not remembered, since it may be a limit's.
-    #[inline]
-    pub fn finish(&mut self, value: Option<&Value>) {
+    #[inline(always)]
+    pub fn finish(&mut self, value: Option<Value>) {
         if let Some(evaluation) = self.evaluating.pop() {
             self.has_forgotten |= value.is_none();
-            self.node_mut(evaluation.field(), 0).state = value.cloned().map_or(State::Unknown, State::Known);
+            self.node_mut(evaluation.field(), 0).set(value.map_or(State::Unknown, State::Known));
         }
     }
 
     /// Notes that the innermost evaluation, if there is one, depends on something.
-    #[inline(always)]
     pub fn depend(&mut self, on: Dependency) {
-        let Some(&reader) = self.evaluating.last() else { return };
+        match (on, self.reader()) {
+            (Dependency::Value(field), _) => self.depend_on_field(field),
+            // Content never changes.
+            (Dependency::Stored(Field { element, .. }) | Dependency::Name(element), _)
+                if element < self.content_len => {}
+            (_, Some(reader)) => self.readers.prepend(self.other_readers.entry(on).or_default(), reader),
+            (_, None) => {}
+        }
+    }
+
+    #[inline(always)]
+    pub fn depend_on_field(&mut self, field: Field) {
+        if let (Some(reader), Some(own)) = (self.reader(), field.element.checked_sub(self.content_len)) {
+            self.readers.prepend(&mut grown_to(grown_to(&mut self.own, own, 0), field.slot, 0).readers, reader);
+        }
+    }
+
+    /// The innermost evaluation, once there is room to note it.
+    #[inline(always)]
+    fn reader(&mut self) -> Option<Evaluation> {
+        let reader = *self.evaluating.last()?;
         if self.readers.is_full() {
             self.make_room();
         }
-        let first = match on {
-            // Content never changes.
-            Dependency::Value(field) | Dependency::Stored(field) if field.element < self.content_len => return,
-            Dependency::Name(element) if element < self.content_len => return,
-            Dependency::Value(field) => {
-                &mut grown_to(grown_to(&mut self.own, field.element - self.content_len, 0), field.slot, 0).readers
-            }
-            other => self.other_readers.entry(other).or_default(),
-        };
-        self.readers.prepend(first, reader);
+        Some(reader)
     }
 
     /// Out-of-date readers stay until the lists would have to grow.

@@ -1,6 +1,7 @@
 //! From a build to all that it brings: grants, slots and effects, level by level.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cache::Dependency;
@@ -8,7 +9,7 @@ use super::machine::Machine;
 use super::rulebook::Rulebook;
 use crate::diagnostic::Result;
 use crate::framework::{Bundle, Framework, ListKind, Preset, Tier};
-use crate::state::{Build, Carrier, Held, Holdings, NOW, Record, Slot, Store, numbered};
+use crate::state::{Build, Carrier, Held, Holdings, NOW, Record, Slot, Store};
 use crate::value::{Element, Value};
 
 impl Machine<'_> {
@@ -32,7 +33,11 @@ impl Machine<'_> {
                 tasks.extend(walk.run(task, level).into_iter().rev());
             }
         }
-        Ok(walk.holdings)
+        let mut holdings = walk.holdings;
+        holdings.held.shrink_to_fit();
+        holdings.carriers.shrink_to_fit();
+        holdings.slots.shrink_to_fit();
+        Ok(holdings)
     }
 
     /// The entries of a `granted` or `picked` list.
@@ -50,7 +55,7 @@ impl Machine<'_> {
 
     pub(super) fn steps(&mut self, element: usize) -> Value {
         self.depend(Dependency::Holdings(element));
-        self.store.record(element).build.steps.iter().zip(1..).map(|(step, level)| numbered(step, level)).collect()
+        self.store.record(element).build.steps.iter().cloned().map(Value::Map).collect()
     }
 }
 

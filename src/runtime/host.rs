@@ -6,7 +6,7 @@ use super::machine::Machine;
 use super::primitives::PRIMITIVES;
 use super::signature::Signature;
 use crate::diagnostic::Result;
-use crate::script::{Access, Host, LedgerHost, Meter};
+use crate::script::{Access, Aside, Host, LedgerHost, Meter, Outcome};
 use crate::state::FieldKind;
 use crate::value::{Element, Value};
 
@@ -44,8 +44,8 @@ impl Host for Machine<'_> {
 }
 
 impl LedgerHost for Machine<'_> {
-    fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind) -> Result<Value> {
-        self.read_unmetered(Field { element, slot }, kind)
+    fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind, aside: &mut Aside) -> Outcome {
+        self.read_unmetered(Field { element, slot }, kind, aside)
     }
 
     fn element_at(&self, element: usize) -> Value {

@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
                 }
             }
         }
-        self.write(element, Change::LevelSet { level, step })
+        self.write(element, Change::LevelSet { level, step: step.into() })
     }
 
     /// The levels that an element has in a class.

@@ -1,7 +1,7 @@
 //! The state of one transaction or one read. The files beside this one give it its abilities.
 
 use super::arguments::Arguments;
-use super::cache::{Cache, Dependency};
+use super::cache::{Cache, Dependency, Field};
 use super::extension::Extension;
 use super::rulebook::Rulebook;
 use super::transaction::Transaction;
@@ -83,10 +83,15 @@ impl<'a> Machine<'a> {
     }
 
     /// Notes that the field being evaluated, if there is one, depends on something.
-    #[inline(always)]
     pub(super) fn depend(&mut self, on: Dependency) {
         self.cache.depend(on);
         self.note_in_trace(on);
+    }
+
+    #[inline(always)]
+    pub(super) fn depend_on_field(&mut self, field: Field) {
+        self.cache.depend_on_field(field);
+        self.note_in_trace(Dependency::Value(field));
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ mod arguments;
 mod audit;
 mod cache;
 mod combat;
+mod evaluate;
 mod extension;
 mod holdings;
 mod host;

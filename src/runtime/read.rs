@@ -1,19 +1,16 @@
 //! Reading fields: stored ones directly, derived ones on demand and through the cache.
 
-use crate::script::Lowered;
+use crate::script::{Aside, Outcome};
 use std::sync::Arc;
 
 use super::cache::{Dependency, Field, State};
 use super::machine::Machine;
-use super::rulebook::Ledger;
+
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::framework::{Amount, Filter, Unmet};
 use crate::json::Spot;
 use crate::state::FieldKind;
 use crate::value::{Element, Value};
-
-/// Enough for the deepest lowered function, also without optimisation.
-const STACK_PER_FIELD: usize = if cfg!(debug_assertions) { 1 << 20 } else { 256 << 10 };
 
 impl<'a> Machine<'a> {
     pub fn locate(&self, element: &Element, key: &str) -> Result<(Field, FieldKind), Diagnostic> {
@@ -29,19 +26,25 @@ impl<'a> Machine<'a> {
 
     pub fn read_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         self.meter.charge(1)?;
-        self.read_unmetered(field, kind)
+        let aside = &mut Aside::default();
+        let outcome = self.read_unmetered(field, kind, aside);
+        aside.take(outcome).ok_or_else(|| failure(aside))
     }
 
+    /// It never gives up: without a value there is an error aside.
     #[inline(always)]
-    pub(super) fn read_unmetered(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
-        let value = match self.cache.state(field) {
-            _ if kind.is_stored() => self.stored(field).clone(),
-            State::Known(value) => value.clone(),
-            State::Evaluating => return Err(self.cycle(field)),
-            State::Unknown => self.evaluate(field, kind)?,
+    pub(super) fn read_unmetered(&mut self, field: Field, kind: FieldKind, aside: &mut Aside) -> Outcome {
+        let outcome = match self.cache.state(field) {
+            _ if kind.is_stored() => aside.put_copy(self.stored(field)),
+            State::Known(value) => aside.put_copy(value),
+            State::Evaluating => return aside.put_result(Err(self.cycle(field))),
+            State::Unknown => match self.evaluate(field, kind, aside) {
+                Outcome::Exited => return Outcome::Exited,
+                outcome => outcome,
+            },
         };
-        self.depend(Dependency::Value(field));
-        Ok(value)
+        self.depend_on_field(field);
+        outcome
     }
 
     pub(super) fn read_stored(&mut self, element: &Element, key: &str) -> Result<Value> {
@@ -109,104 +112,24 @@ impl<'a> Machine<'a> {
     pub fn dependencies(&mut self, field: Field, kind: FieldKind) -> Result<Vec<Dependency>> {
         self.trace = Some(Vec::new());
         // Its readers keep their values, so they must hear of it if it loses its own.
-        self.evaluate(field, kind).inspect_err(|_| self.cache.invalidate(Dependency::Value(field)))?;
+        let aside = &mut Aside::default();
+        if let Outcome::Exited = self.evaluate(field, kind, aside) {
+            self.cache.invalidate(Dependency::Value(field));
+            return Err(failure(aside));
+        }
         Ok(self.trace.take().unwrap_or_default())
     }
 
     pub(super) fn stored(&self, field: Field) -> &Value {
         self.store.record(field.element).stored(field.slot)
     }
-
-    #[inline(never)]
-    fn evaluate(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
-        let limit = self.rules.limits.ledger_depth;
-        if self.cache.evaluating().len() >= limit {
-            return Err(too_deep(limit));
-        }
-        let record = self.store.record(field.element);
-        let framework = record.framework;
-        self.cache.begin(field, record.shape.fields.len());
-        // Neither modifiers nor lowered code go through the interpreter, which would grow the stack.
-        let result = stacker::maybe_grow(STACK_PER_FIELD, 4 << 20, || self.derive(field, kind, framework));
-        self.cache.finish(result.as_ref().ok());
-        result
-    }
-
-    #[inline(always)]
-    fn derive(&mut self, field: Field, kind: FieldKind, framework: usize) -> Result<Value> {
-        match kind {
-            FieldKind::Derived(ledger) => {
-                let (rules, blueprint) = (self.rules, &self.rules.blueprints[framework]);
-                let ledger = &blueprint.ledgers[ledger];
-                let lowered = ledger.lowered(&rules.scripts, &blueprint.shape).as_ref().ok();
-                rules
-                    .scripts
-                    .measured(self, ledger.rule.0, ledger.rule.1, |machine| machine.run_ledger(field, ledger, lowered))
-            }
-            FieldKind::Modifier(modifier) => self.modifier_value(field, modifier),
-            FieldKind::Granted(list) => self.granted(field.element, list),
-            FieldKind::Levels => Ok(self.steps(field.element)),
-            _ => Ok(self.stored(field).clone()),
-        }
-    }
-
-    #[inline(always)]
-    fn run_ledger(&mut self, field: Field, ledger: &Ledger, lowered: Option<&Lowered>) -> Result<Value> {
-        let current = ledger.takes_current.then(|| {
-            self.depend(Dependency::Stored(field));
-            self.stored(field).clone()
-        });
-        let result = lowered.and_then(|lowered| match self.meter.charge(lowered.cost()) {
-            Ok(()) => lowered.run(self, field.element, current),
-            Err(limit) => Some(Err(limit)),
-        });
-        match result {
-            Some(Ok(value)) => Ok(value),
-            Some(Err(error)) => Err(error.or_at(&self.rules.definition(ledger.rule).place)),
-            None => self.interpret_ledger(field, ledger),
-        }
-    }
-
-    #[inline(never)]
-    fn interpret_ledger(&mut self, field: Field, ledger: &Ledger) -> Result<Value> {
-        let first = ledger.key.as_ref().or(ledger.takes_current.then(|| self.stored(field))).cloned();
-        let arguments: Vec<Value> =
-            first.into_iter().chain([self.store.record(field.element).element.clone().into()]).collect();
-        self.rules.scripts.interpret(self, ledger.rule.0, ledger.rule.1, &arguments)
-    }
-
-    #[cold]
-    fn cycle(&self, closing: Field) -> Error {
-        let name = |field: Field| {
-            let record = self.store.record(field.element);
-            let key = record.key(field.slot);
-            if field.element == closing.element { key.to_owned() } else { format!("{}.{key}", record.element.id()) }
-        };
-        let circle =
-            self.cache.evaluating().iter().map(|evaluation| evaluation.field()).skip_while(|field| *field != closing);
-        let path: Vec<String> = circle.chain([closing]).map(name).collect();
-        let finding = Diagnostic::error(
-            "script.cycle",
-            format!("these fields depend on each other in a cycle: {}", path.join(" -> ")),
-        );
-        match &path[..] {
-            [key, _]
-                if matches!(self.store.record(closing.element).shape.fields[closing.slot], FieldKind::Derived(_)) =>
-            {
-                finding.hint(format!("`fn {key}(current, self)` gets the field's stored value as `current`")).into()
-            }
-            _ => finding.into(),
-        }
-    }
 }
 
 #[cold]
-fn too_deep(limit: usize) -> Error {
-    Diagnostic::error(
-        "limit.ledger-depth",
-        format!("fields depend on each other in a chain longer than the limit of {limit}"),
-    )
-    .into()
+fn failure(aside: &mut Aside) -> Error {
+    aside
+        .take_error()
+        .unwrap_or_else(|| Diagnostic::error("script.internal", "a field gave neither a value nor an error").into())
 }
 
 fn read_at(error: Error, spot: &Spot) -> Error {

@@ -1,4 +1,4 @@
-//! A project's rules, ready to run. Nothing in it changes after loading.
+//! A project's rules, ready to run. Nothing in it changes after loading, but for what it remembers to save work.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -9,7 +9,7 @@ use crate::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_fra
 use crate::limits::Limits;
 use crate::script::{Definition, Lowered, Obstacle, Role, Scripts};
 use crate::source::{FileKind, Sources};
-use crate::state::Shape;
+use crate::state::{Shape, Steps};
 use crate::text::Template;
 use crate::value::Value;
 
@@ -23,6 +23,7 @@ pub struct Rulebook {
     pub primitives: Vec<Signature>,
     /// By path: the template, or its syntax error.
     pub templates: BTreeMap<String, Result<Template, Diagnostic>>,
+    pub steps: Steps,
     pub sources: Sources,
     pub limits: Limits,
 }

@@ -79,7 +79,7 @@ fn replay(world: &mut World, entry: &Entry, own: &Element) -> Result<Json> {
 fn request(world: &World, entry: &Entry) -> Result<(&'static str, Json, Json)> {
     let (id, arguments) = match &entry.request {
         Request::Edit { inputs } => return Ok(("edit", json!(inputs), Json::Null)),
-        Request::Action { id, arguments } => (id.as_str(), arguments),
+        Request::Action { id, arguments } => (id.as_str(), &**arguments),
     };
     let (mut picks, mut columns) = (Map::new(), Values::new());
     for write in entry.writes.iter().filter(|write| write.element == entry.element) {

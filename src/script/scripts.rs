@@ -222,6 +222,10 @@ impl Scripts {
         }
     }
 
+    pub fn counts_calls(&self) -> bool {
+        self.counts_calls
+    }
+
     /// Counts a call of a definition and its time, if that has been asked for.
     #[inline]
     pub fn measured<H: Host, T>(

@@ -1,7 +1,7 @@
 //! What a player has decided for an element, and what follows from it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::framework::{Bundle, ContentChoice, LEVEL};
 use crate::value::{Element, Value, Values};
@@ -9,7 +9,7 @@ use crate::value::{Element, Value, Values};
 /// Decisions, never their results.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Build {
-    /// One for each level.
+    /// One for each level, with its number.
     pub steps: Vec<Arc<Values>>,
     /// By the path of their slot.
     pub picks: BTreeMap<String, Vec<Element>>,
@@ -34,6 +34,33 @@ pub fn numbered(step: &Values, level: usize) -> Value {
     let mut step = step.clone();
     step.insert(LEVEL.to_owned(), (level as i64).into());
     step.into()
+}
+
+/// By level, the steps that have been taken. Most characters take the same few, and a map has a large least size.
+#[derive(Default)]
+pub struct Steps(Mutex<BTreeMap<usize, Vec<Arc<Values>>>>);
+
+impl Steps {
+    const MOST_LEVELS: usize = 100;
+    const MOST_IN_A_LEVEL: usize = 200;
+
+    /// The step with its number.
+    pub fn shared(&self, mut step: Values, level: usize) -> Arc<Values> {
+        step.insert(LEVEL.to_owned(), (level as i64).into());
+        let Some(mut levels) = self.0.lock().ok().filter(|_| level <= Self::MOST_LEVELS) else { return step.into() };
+        let known = levels.entry(level).or_default();
+        known.iter().find(|other| ***other == step).cloned().unwrap_or_else(|| {
+            let step = Arc::new(step);
+            known.extend((known.len() < Self::MOST_IN_A_LEVEL && step.values().all(is_small)).then(|| step.clone()));
+            step
+        })
+    }
+}
+
+/// A float is left out, since `0.0` equals `-0.0`.
+fn is_small(value: &Value) -> bool {
+    matches!(value, Value::Integer(_) | Value::Boolean(_) | Value::Element(_))
+        || value.as_text().is_some_and(|text| text.len() < 100)
 }
 
 /// The level of what belongs to no step, but to the element as it is now.

@@ -7,8 +7,8 @@ mod shape;
 mod store;
 mod write;
 
-pub use build::{Build, Carrier, Held, Holdings, NOW, Slot, numbered};
-pub use journal::{Entry, Request};
+pub use build::{Build, Carrier, Held, Holdings, NOW, Slot, Steps, numbered};
+pub use journal::{Entry, Request, append};
 pub use record::{DirectEffect, Origin, Record};
 pub use shape::{FieldKind, Shape};
 pub use store::{Store, Table};

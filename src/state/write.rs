@@ -1,6 +1,7 @@
 //! Writes: the smallest changes to a world.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::build::numbered;
 use crate::framework::PoolRolls;
@@ -108,7 +109,7 @@ pub enum Change {
         /// Its number, counted from 1.
         level: usize,
         /// Its decisions.
-        step: Values,
+        step: Arc<Values>,
     },
     /// Drops the later steps of the build.
     #[non_exhaustive]

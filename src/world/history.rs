@@ -1,6 +1,7 @@
 //! A saved world's data, before any rule has looked at it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::runtime::Birth;
 use crate::state::{Change, Entry, Request, Write};
@@ -29,7 +30,7 @@ impl History {
         let in_all = |values: &mut Values| values.values_mut().for_each(|value| *value = renamed(value, &rename));
         for entry in &mut self.journal {
             if let Request::Action { arguments, .. } = &mut entry.request {
-                arguments
+                Arc::make_mut(arguments)
                     .values_mut()
                     .filter(|value| value.as_element().is_some_and(|old| rename(old).is_some()))
                     .for_each(|value| *value = renamed(value, &rename));
@@ -39,7 +40,7 @@ impl History {
             match &mut write.change {
                 Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => return replace(entry),
                 Change::Pick { picks, .. } => picks.retain_mut(replace),
-                Change::LevelSet { step, .. } => in_all(step),
+                Change::LevelSet { step, .. } => in_all(Arc::make_mut(step)),
                 Change::Set { value, .. } => *value = renamed(value, &rename),
                 Change::RowSet { row, value, .. } => {
                     replace(row);

@@ -170,7 +170,7 @@ impl Step<'_> {
                     .collect()
             }
             (Change::LevelSet { level, step }, _, Some(part)) => {
-                vec![Change::LevelSet { level, step: self.born(String::new(), step, part)? }]
+                vec![Change::LevelSet { level, step: self.born(String::new(), Values::clone(&step), part)?.into() }]
             }
             (Change::Pick { path, picks }, ..) => {
                 Vec::from_iter(migration.path(&path).map(|path| Change::Pick { path, picks }))

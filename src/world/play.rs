@@ -10,7 +10,7 @@ use crate::framework::PoolRolls;
 use crate::project::Project;
 use crate::random::{Purpose, Random};
 use crate::runtime::{Birth, Cache, Extension, Field, Machine, State, Transaction, roll_pool, settle_rolls};
-use crate::state::{Entry, FieldKind, Origin, Request, Store};
+use crate::state::{Entry, FieldKind, Origin, Request, Store, append};
 use crate::value::{Element, Value, Values, named};
 
 /// The faces that dice show. Only a scenario may give them.
@@ -199,8 +199,8 @@ impl World {
         let element = self.store.changeable(element)?.element.clone();
         let transaction = Transaction::new(self.seed, self.journal.len(), faces);
         let (arguments, Transaction { writes, rolls, said, .. }) = self.machine().commit(transaction, work)?;
-        let request = Request::Action { id: id.to_owned(), arguments };
-        Ok(self.journal.push_mut(Entry { element, request, writes, rolls, said }))
+        let request = Request::Action { id: id.to_owned(), arguments: arguments.into() };
+        Ok(append(&mut self.journal, Entry { element, request, writes, rolls, said }, &self.store))
     }
 
     /// Changes inputs, checks all inputs and pools again, and runs the constructor again. What
@@ -258,7 +258,7 @@ impl World {
             self.machine().replaying().edit(&entry.element, inputs)?;
         }
         entry.writes.iter().try_for_each(|write| self.machine().replaying().apply_recorded(write))?;
-        self.journal.push(entry);
+        append(&mut self.journal, entry, &self.store);
         Ok(())
     }
 }

@@ -71,6 +71,7 @@ impl World {
         for (index, birth) in history.births.into_iter().enumerate() {
             world.replay_birth(birth).map_err(|error| misfit(error, &spot.key("elements").index(index)))?;
         }
+        world.journal.reserve_exact(history.journal.len());
         for (index, entry) in history.journal.into_iter().enumerate() {
             world.replay(entry).map_err(|error| misfit(error, &spot.key("journal").index(index)))?;
         }

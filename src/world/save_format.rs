@@ -106,7 +106,7 @@ impl SavedEntry {
     pub fn into_entry(self, spot: &Spot) -> Result<Entry, Diagnostic> {
         let element = dereference(&self.element);
         let request = match (self.action, self.edit) {
-            (Some(id), None) => Request::Action { id, arguments: decode_all(&self.arguments) },
+            (Some(id), None) => Request::Action { id, arguments: decode_all(&self.arguments).into() },
             (None, Some(inputs)) => Request::Edit { inputs },
             _ => return Err(spot.error("save.damaged", "an entry has either `action` or `edit`")),
         };
@@ -179,7 +179,7 @@ impl SavedWrite {
             "row.remove" => Change::RowRemove { row: row()?, key: self.key? },
             "level.set" => {
                 let mut step = map()?;
-                Change::LevelSet { level: number(&step.remove(LEVEL)?)?, step }
+                Change::LevelSet { level: number(&step.remove(LEVEL)?)?, step: step.into() }
             }
             "level.cut" => Change::LevelCut { level: number(&value)? },
             "choice.pick" if matches!(value, Value::List(_)) => {

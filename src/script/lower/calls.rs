@@ -3,8 +3,10 @@
 use rhai::{FnCallExpr, Position};
 
 use super::chains::range;
-use super::code::{Code, Frame};
-use super::expressions::all;
+use super::code::{Code, all};
+use super::frame::Frame;
+use super::sums::is_sum;
+
 use super::lowerer::{Lowerer, Lowering};
 use super::operators::{binary, built_in, unary};
 use crate::script::names;
@@ -28,6 +30,7 @@ impl<'a> Lowerer<'a> {
                 position,
             ),
             None if call.is_qualified() => self.obstacle(format!("the call of `{name}`"), position),
+            None if is_sum(call) => self.sum(call),
             None => self.native(call, position),
         }
     }

@@ -2,8 +2,8 @@
 
 use rhai::{Expr, FnCallExpr, FnPtr, Position, Stmt};
 
-use super::code::{Code, OwnField};
-use super::lowerer::{Lowerer, Lowering, sequence, store};
+use super::code::{Code, OwnField, sequence};
+use super::lowerer::{Lowerer, Lowering};
 use super::operators::{item, property, size_of_item};
 use crate::script::chain::{Chain, Link};
 use crate::value::Value;
@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
                 plain @ (Code::Constant(_) | Code::Local(_) | Code::This) => Ok(plain),
                 other => {
                     let local = self.new_local();
-                    setup.push(store(local, other));
+                    setup.push((Some(local), other));
                     Ok(Code::Local(local))
                 }
             };
@@ -173,8 +173,7 @@ impl<'a> Lowerer<'a> {
         else {
             return self.obstacle(format!("this form of `{kind}`"), position);
         };
-        let parameters: Vec<usize> =
-            function.parameters().skip(captured).map(|name| self.declare_local(name)).collect();
+        let parameters: Vec<usize> = function.parameters().skip(captured).map(|name| self.declare_item(name)).collect();
         let (sum, current, initial) = (parameters[0], parameters[own - 1], more.pop().unwrap_or(Code::UNIT));
         let body = self.metered(0, |lowerer| lowerer.body(lowerer.context.file, function, position))?;
         Ok(Code::new(move |frame| {

@@ -1,70 +1,13 @@
-//! Lowered code, and the frame that it runs in.
+//! Lowered code.
 
-use crate::diagnostic::{Error, Place, Result};
-use crate::script::host::Host;
+use std::mem::ManuallyDrop;
+
+use super::frame::{Aside, Frame, LedgerHost, Outcome};
+use crate::diagnostic::Place;
 use crate::state::FieldKind;
 use crate::value::Value;
 
-/// A host whose fields can be read by slot.
-pub trait LedgerHost: Host {
-    fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind) -> Result<Value>;
-
-    fn element_at(&self, element: usize) -> Value;
-}
-
-pub struct Frame<'a> {
-    pub host: &'a mut dyn LedgerHost,
-    /// The index of `self`.
-    element: usize,
-    pub locals: &'a mut [Value],
-    /// Why the code has just given `None`.
-    pub exit: Exit,
-    /// How many more items and bytes the call may build. The interpreter knows what to say past that.
-    room: usize,
-}
-
-#[derive(Default)]
-pub enum Exit {
-    #[default]
-    GiveUp,
-    Return(Value),
-    Break(Value),
-    Continue,
-    Fail(Error),
-}
-
-impl Frame<'_> {
-    pub fn leave<T>(&mut self, exit: Exit) -> Option<T> {
-        self.exit = exit;
-        None
-    }
-
-    /// A host's error is final, and reads as it would from the interpreter.
-    #[inline(always)]
-    pub fn or_fail(&mut self, result: Result<Value>, site: &Place) -> Option<Value> {
-        match result {
-            Ok(value) => Some(value),
-            Err(error) => self.fail(error, site),
-        }
-    }
-
-    #[cold]
-    fn fail(&mut self, error: Error, site: &Place) -> Option<Value> {
-        self.leave(Exit::Fail(error.via("reached from", site)))
-    }
-
-    #[inline]
-    pub fn charge(&mut self, operations: usize) -> Option<()> {
-        self.host.meter().charge(operations).map_or_else(|error| self.leave(Exit::Fail(error)), Some)
-    }
-
-    pub fn make_room(&mut self, size: usize) -> Option<()> {
-        self.room = self.room.checked_sub(size)?;
-        Some(())
-    }
-}
-
-type Closure = Box<dyn Fn(&mut Frame<'_>) -> Option<Value> + Send + Sync>;
+type Closure = Box<dyn Fn(&mut Frame<'_>) -> Outcome + Send + Sync>;
 
 /// The commonest operands need no call of their own.
 pub enum Code {
@@ -82,30 +25,70 @@ pub struct OwnField {
     pub site: Place,
 }
 
+impl OwnField {
+    #[inline(always)]
+    pub fn read(&self, frame: &mut Frame<'_>) -> Outcome {
+        let outcome = frame.host.read_slot(frame.element, self.slot, self.kind, frame.aside);
+        if let Outcome::Exited = outcome {
+            let error = frame.aside.take_error();
+            frame.fail(error, &self.site);
+        }
+        outcome
+    }
+}
+
 impl Code {
     pub const UNIT: Self = Self::Constant(Value::Null);
 
+    /// `None` is an exit, and without a reason it gives up.
     pub fn new(closure: impl Fn(&mut Frame<'_>) -> Option<Value> + Send + Sync + 'static) -> Self {
+        Self::quick(move |frame| {
+            let value = closure(frame);
+            frame.aside.put(value)
+        })
+    }
+
+    pub fn quick(closure: impl Fn(&mut Frame<'_>) -> Outcome + Send + Sync + 'static) -> Self {
         Self::Closure(Box::new(closure))
     }
 
     #[inline(always)]
-    pub fn run(&self, frame: &mut Frame<'_>) -> Option<Value> {
+    pub fn outcome(&self, frame: &mut Frame<'_>) -> Outcome {
         match self {
             Self::Closure(closure) => closure(frame),
-            Self::Field(field) => {
-                let read = frame.host.read_slot(frame.element, field.slot, field.kind);
-                frame.or_fail(read, &field.site)
-            }
-            Self::Constant(value) => Some(copy(value)),
-            Self::Local(local) => Some(copy(&frame.locals[*local])),
+            Self::Field(field) => field.read(frame),
+            leaf => leaf.of_leaf(frame),
+        }
+    }
+
+    #[inline]
+    fn of_leaf(&self, frame: &mut Frame<'_>) -> Outcome {
+        match self {
+            Self::Constant(value) => frame.aside.put_copy(value),
+            Self::Local(local) => frame.aside.put_copy(&frame.locals[*local]),
+            _ => frame.aside.put(Some(frame.host.element_at(frame.element))),
+        }
+    }
+
+    pub fn run(&self, frame: &mut Frame<'_>) -> Option<Value> {
+        match self {
+            Self::Constant(value) => Some(value.clone()),
+            Self::Local(local) => Some(frame.locals[*local].clone()),
             Self::This => Some(frame.host.element_at(frame.element)),
+            _ => {
+                let outcome = self.outcome(frame);
+                frame.aside.take(outcome)
+            }
         }
     }
 
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame<'_>) -> Option<bool> {
-        if let Value::Boolean(holds) = self.run(frame)? { Some(holds) } else { None }
+        match self.outcome(frame) {
+            Outcome::True => Some(true),
+            Outcome::False => Some(false),
+            _ => None,
+        }
     }
 
     pub fn constant(&self) -> Option<&Value> {
@@ -113,9 +96,34 @@ impl Code {
     }
 }
 
-#[inline(always)]
-fn copy(value: &Value) -> Value {
-    if let Value::Integer(integer) = value { Value::Integer(*integer) } else { value.clone() }
+pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<Vec<Value>> {
+    let mut values = Vec::with_capacity(parts.len());
+    for part in parts {
+        values.push(part.run(frame)?);
+    }
+    Some(values)
+}
+
+/// A statement, and the local variable that gets its value.
+pub type Step = (Option<usize>, Code);
+
+/// Runs some steps, and then the last code for its value.
+pub fn sequence(mut steps: Vec<Step>, last: Code) -> Code {
+    steps.retain(|step| !matches!(step, (None, Code::Constant(_))));
+    if steps.is_empty() {
+        return last;
+    }
+    Code::quick(move |frame| {
+        for (local, code) in &steps {
+            match (code.outcome(frame), local.map(|local| &mut frame.locals[local])) {
+                (Outcome::Exited, _) => return Outcome::Exited,
+                (Outcome::Integer(new), Some(Value::Integer(old))) => *old = new,
+                (outcome, Some(old)) => *old = frame.aside.take(outcome).unwrap_or_default(),
+                (_, None) => {}
+            }
+        }
+        last.outcome(frame)
+    })
 }
 
 /// One ledger function, for one field of one framework.
@@ -123,42 +131,33 @@ pub struct Lowered {
     pub(super) code: Code,
     pub(super) locals: usize,
     /// In operations, without its loops and its long branches.
-    pub(super) cost: usize,
+    pub cost: usize,
     pub(super) room: usize,
 }
 
 impl Lowered {
-    /// `None` if it gives up. `current` is the stored value, for a function that takes it.
-    #[inline]
-    pub fn run(&self, host: &mut dyn LedgerHost, element: usize, current: Option<Value>) -> Option<Result<Value>> {
-        // On the stack where that is enough, which saves an allocation.
-        match self.locals {
-            0 => self.run_in(&mut [], host, element, None),
-            1..=4 => self.run_in(&mut [const { Value::Null }; 4], host, element, current),
-            many => self.run_in(&mut vec![Value::Null; many], host, element, current),
-        }
-    }
-
+    /// `current` is the stored value, for a function that takes it.
     #[inline(always)]
-    fn run_in(
-        &self,
-        locals: &mut [Value],
-        host: &mut dyn LedgerHost,
-        element: usize,
-        current: Option<Value>,
-    ) -> Option<Result<Value>> {
-        if let Some(current) = current {
-            locals[0] = current;
-        }
-        let mut frame = Frame { host, element, locals, exit: Exit::GiveUp, room: self.room };
-        match (self.code.run(&mut frame), frame.exit) {
-            (Some(value), _) => Some(Ok(value)),
-            (None, Exit::Fail(error)) => Some(Err(error)),
-            (None, _) => None,
+    pub fn run(&self, host: &mut dyn LedgerHost, element: usize, current: Option<Value>, aside: &mut Aside) -> Outcome {
+        let run = |locals: &mut [Value]| {
+            if let Some(current) = current {
+                locals[0] = current;
+            }
+            self.code.outcome(&mut Frame { host, element, locals, aside, room: self.room })
+        };
+        match self.locals {
+            0..=2 => with_locals::<2>(run),
+            3..=8 => with_locals::<8>(run),
+            many => run(&mut vec![Value::Null; many]),
         }
     }
+}
 
-    pub fn cost(&self) -> usize {
-        self.cost
-    }
+/// On the stack, and only those that are no longer integers are dropped, which the compiler does with a call for each.
+#[inline(always)]
+fn with_locals<const N: usize>(run: impl FnOnce(&mut [Value]) -> Outcome) -> Outcome {
+    let mut locals = ManuallyDrop::new([const { Value::Integer(0) }; N]);
+    let outcome = run(&mut *locals);
+    locals.iter_mut().filter(|local| !matches!(local, Value::Integer(_))).for_each(|local| *local = Value::Null);
+    outcome
 }

@@ -2,7 +2,8 @@
 
 use rhai::{Expr, Position};
 
-use super::code::{Code, Frame};
+use super::code::{Code, all};
+use super::frame::Outcome;
 use super::lowerer::{Binding, Lowerer, Lowering};
 use super::operators::{display, size_of_item};
 use crate::script::chain::Chain;
@@ -65,7 +66,7 @@ impl<'a> Lowerer<'a> {
 
     fn read(&self, modules: &rhai::Namespace, name: &str, position: Position) -> Lowering {
         let constant = match (&modules.path[..], self.variable(name)) {
-            ([], Some((Binding::Local(local), _))) => return Ok(Code::Local(*local)),
+            ([], Some((Binding::Local(local) | Binding::Item(local), _))) => return Ok(Code::Local(*local)),
             ([], Some((Binding::This, _))) => return Ok(Code::This),
             ([], Some((Binding::Constant(value), _))) => Some(value.clone()),
             ([], None) if names::is_constant(name) => self.library.constant(self.context.file, names::written(name)),
@@ -96,14 +97,6 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<Vec<Value>> {
-    let mut values = Vec::with_capacity(parts.len());
-    for part in parts {
-        values.push(part.run(frame)?);
-    }
-    Some(values)
-}
-
 fn interpolated(parts: Vec<Value>) -> Option<Value> {
     let mut text = String::with_capacity(32);
     parts.iter().try_for_each(|part| display(part, &mut text))?;
@@ -115,12 +108,14 @@ fn until(decisive: bool, parts: Vec<Code>) -> Code {
     if parts.first().and_then(Code::constant) == Some(&decisive.into()) {
         return Code::Constant(decisive.into());
     }
-    Code::new(move |frame| {
+    Code::quick(move |frame| {
         for part in &parts {
-            if part.test(frame)? == decisive {
-                return Some(decisive.into());
+            match part.test(frame) {
+                None => return Outcome::Exited,
+                Some(holds) if holds == decisive => return decisive.into(),
+                Some(_) => {}
             }
         }
-        Some((!decisive).into())
+        (!decisive).into()
     })
 }

@@ -2,7 +2,8 @@
 
 use rhai::Position;
 
-use super::code::{Code, Exit, Lowered};
+use super::code::{Code, Lowered, Step, sequence};
+use super::frame::Exit;
 use super::library::{File, Function, Library};
 use crate::diagnostic::Place;
 use crate::script::outline::Definition;
@@ -15,6 +16,9 @@ const DEEPEST: usize = 120;
 const MOST_NODES: usize = 4000;
 const MOST_HELPER_LEVELS: usize = 16;
 
+/// A branch that costs more is charged when it is taken, and not with its function.
+pub const CHEAP_BRANCH: usize = 32;
+
 /// Why a function is left to the interpreter.
 pub struct Obstacle {
     pub reason: String,
@@ -26,6 +30,8 @@ pub type Lowering<T = Code> = Result<T, Obstacle>;
 #[derive(Clone)]
 pub enum Binding {
     Local(usize),
+    /// An item of a list. It is not assigned here, since Rhai refuses that if the list is a constant.
+    Item(usize),
     Constant(Value),
     This,
 }
@@ -91,27 +97,6 @@ pub fn lower(
     Ok(Lowered { code, locals: lowerer.locals, cost: lowerer.cost, room })
 }
 
-/// Runs some code for its assignments, and then the last for its value.
-pub fn sequence(mut first: Vec<Code>, last: Code) -> Code {
-    first.retain(|code| !matches!(code, Code::Constant(_)));
-    if first.is_empty() {
-        return last;
-    }
-    Code::new(move |frame| {
-        for code in &first {
-            code.run(frame)?;
-        }
-        last.run(frame)
-    })
-}
-
-pub fn store(local: usize, value: Code) -> Code {
-    Code::new(move |frame| {
-        frame.locals[local] = value.run(frame)?;
-        Some(Value::Null)
-    })
-}
-
 impl<'a> Lowerer<'a> {
     pub fn file(&self) -> &'a File {
         &self.library.files[self.context.file]
@@ -126,7 +111,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Counts one node of the tree, and lowers it.
-    pub fn node(&mut self, position: Position, lower: impl FnOnce(&mut Self) -> Lowering) -> Lowering {
+    pub fn node<T>(&mut self, position: Position, lower: impl FnOnce(&mut Self) -> Lowering<T>) -> Lowering<T> {
         (self.cost, self.nodes) = (self.cost + 1, self.nodes + 1);
         if self.nodes > MOST_NODES || self.context.depth > DEEPEST {
             return self.obstacle("its size or depth", position);
@@ -160,27 +145,27 @@ impl<'a> Lowerer<'a> {
         self.context.next_local - 1
     }
 
-    pub fn declare_local(&mut self, name: &'a str) -> usize {
+    pub fn declare_item(&mut self, name: &'a str) -> usize {
         let local = self.new_local();
-        self.variables.push((name, Binding::Local(local)));
+        self.variables.push((name, Binding::Item(local)));
         local
     }
 
     /// Gives a variable its binding, and the code that fills it. What never changes needs no place.
-    fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Code) {
+    fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Step) {
         match value {
-            Code::This if !file.reassigned.contains(name) => (Binding::This, Code::UNIT),
+            Code::This if !file.reassigned.contains(name) => (Binding::This, (None, Code::UNIT)),
             Code::Constant(value) if !file.reassigned.contains(name) && !matches!(value, Value::Map(_)) => {
-                (Binding::Constant(value), Code::UNIT)
+                (Binding::Constant(value), (None, Code::UNIT))
             }
             value => {
                 let local = self.new_local();
-                (Binding::Local(local), store(local, value))
+                (Binding::Local(local), (Some(local), value))
             }
         }
     }
 
-    pub fn declare(&mut self, name: &'a str, value: Code) -> Code {
+    pub fn declare(&mut self, name: &'a str, value: Code) -> Step {
         let (binding, code) = self.bind(name, value, self.file());
         self.variables.push((name, binding));
         code
@@ -234,7 +219,7 @@ impl<'a> Lowerer<'a> {
             return Ok(body);
         }
         Ok(Code::new(move |frame| {
-            body.run(frame).or_else(|| match std::mem::take(&mut frame.exit) {
+            body.run(frame).or_else(|| match std::mem::take(&mut frame.aside.exit) {
                 Exit::Return(value) => Some(value),
                 other => frame.leave(other),
             })

@@ -8,11 +8,15 @@ mod calls;
 mod chains;
 mod code;
 mod expressions;
+mod frame;
 mod library;
 mod lowerer;
 mod operators;
 mod statements;
+mod sums;
+mod switches;
 
-pub use code::{LedgerHost, Lowered};
+pub use code::Lowered;
+pub use frame::{Aside, LedgerHost, Outcome};
 pub use library::Library;
 pub use lowerer::{Obstacle, lower};

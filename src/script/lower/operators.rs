@@ -1,13 +1,14 @@
 //! Rhai's operators and functions on our values. Each gives `None` wherever it might differ from Rhai's own.
 
+use super::frame::{Aside, Frame, Outcome};
 use std::cmp::Ordering;
 use std::fmt::Write;
 use std::mem::discriminant;
 
 use rhai::FloatWrapper;
 
-use super::code::Code;
-use super::expressions::all;
+use super::code::{Code, all};
+
 use crate::script::maths;
 use crate::value::Value::{self, Boolean, Element, Integer, List, Map, Null, Number, Text};
 
@@ -95,78 +96,96 @@ fn equal(a: &Value, b: &Value) -> Option<bool> {
 }
 
 /// Two integers take the first function, which is written into the closure, and all else the second.
-fn of_two(
+fn of_two<R: Into<Outcome>>(
     left: Code,
     right: Code,
-    integers: impl Fn(i64, i64) -> Option<Value> + Send + Sync + 'static,
+    integers: impl Fn(i64, i64) -> R + Send + Sync + 'static,
     others: fn(&Value, &Value) -> Option<Value>,
 ) -> Code {
-    let apply = move |a: Value, b: Value| {
-        if let (Integer(a), Integer(b)) = (&a, &b) { integers(*a, *b) } else { others(&a, &b) }
-    };
-    if let Some(value) = left.constant().zip(right.constant()).and_then(|(a, b)| apply(a.clone(), b.clone())) {
+    let known = left.constant().zip(right.constant()).and_then(|pair| match pair {
+        (Integer(a), Integer(b)) => Aside::default().take(integers(*a, *b).into()),
+        (a, b) => others(a, b),
+    });
+    if let Some(value) = known {
         return Code::Constant(value);
     }
-    match right {
-        Code::Constant(Integer(b)) => Code::new(move |frame| apply(left.run(frame)?, Integer(b))),
-        _ => Code::new(move |frame| apply(left.run(frame)?, right.run(frame)?)),
+    match (left, right) {
+        (Code::Local(local), Code::Constant(Integer(b))) => Code::quick(move |frame| match &frame.locals[local] {
+            Integer(a) => integers(*a, b).into(),
+            other => frame.aside.put(others(other, &Integer(b))),
+        }),
+        (left, right) => Code::quick(move |frame| match left.outcome(frame) {
+            Outcome::Integer(a) => match right.outcome(frame) {
+                Outcome::Integer(b) => integers(a, b).into(),
+                second => with_others(Some(Integer(a)), second, others, frame),
+            },
+            Outcome::Exited => Outcome::Exited,
+            first => with_others(frame.aside.take(first), right.outcome(frame), others, frame),
+        }),
     }
+}
+
+#[inline(never)]
+fn with_others(
+    first: Option<Value>,
+    second: Outcome,
+    others: fn(&Value, &Value) -> Option<Value>,
+    frame: &mut Frame<'_>,
+) -> Outcome {
+    let value = first.zip(frame.aside.take(second)).and_then(|(a, b)| others(&a, &b));
+    frame.aside.put(value)
 }
 
 fn of_one(only: Code, apply: fn(&Value) -> Option<Value>) -> Code {
     only.constant().and_then(apply).map_or_else(|| Code::new(move |frame| apply(&only.run(frame)?)), Code::Constant)
 }
 
-/// `+` also joins texts, which takes room.
-fn plus(left: Code, right: Code) -> Code {
-    if let Some(sum) = left
-        .constant()
-        .zip(right.constant())
-        .and_then(|pair| if let (Integer(a), Integer(b)) = pair { a.checked_add(*b) } else { None })
-    {
-        return Code::Constant(Integer(sum));
+pub fn numeric(
+    a: &Value,
+    b: &Value,
+    integers: fn(i64, i64) -> Option<i64>,
+    others: fn(f64, f64) -> f64,
+) -> Option<Value> {
+    match (a, b) {
+        (Integer(a), Integer(b)) => integers(*a, *b).map(Integer),
+        _ => floats(a, b).and_then(|(a, b)| finite(others(a, b))),
     }
-    Code::new(move |frame| match (left.run(frame)?, right.run(frame)?) {
-        (Integer(a), Integer(b)) => a.checked_add(b).map(Integer),
-        (a @ Text(_), b) | (a @ (Integer(_) | Number(_) | Boolean(_)), b @ Text(_)) => {
-            frame.make_room(size_of_item(&a)? + size_of_item(&b)?)?;
-            let mut text = String::new();
-            display(&a, &mut text).and_then(|()| display(&b, &mut text)).map(|()| text.into())
-        }
-        (a, b) => floats(&a, &b).and_then(|(a, b)| finite(a + b)),
-    })
 }
 
+/// `+` also joins texts, which takes room.
+pub fn add(a: &Value, b: &Value, frame: &mut Frame<'_>) -> Option<Value> {
+    let ((Text(_), _) | (Integer(_) | Number(_) | Boolean(_), Text(_))) = (a, b) else {
+        return numeric(a, b, i64::checked_add, |a, b| a + b);
+    };
+    frame.make_room(size_of_item(a)? + size_of_item(b)?)?;
+    let mut text = String::new();
+    display(a, &mut text).and_then(|()| display(b, &mut text)).map(|()| text.into())
+}
+
+/// All but `+` and `-`.
 pub fn binary(symbol: &str, a: Code, b: Code) -> Option<Code> {
     macro_rules! arithmetic {
         ($checked:ident, $operator:tt) => {
-            of_two(a, b, |a, b| a.$checked(b).map(Integer), |a, b| floats(a, b).and_then(|(a, b)| finite(a $operator b)))
+            of_two(a, b, i64::$checked, |a, b| floats(a, b).and_then(|(a, b)| finite(a $operator b)))
         };
     }
     macro_rules! comparison {
         ($holds:ident) => {
-            of_two(
-                a,
-                b,
-                |a, b| Some(Boolean(a.cmp(&b).$holds())),
-                |a, b| Some(Boolean(order(a, b)?.is_some_and(Ordering::$holds))),
-            )
+            of_two(a, b, |a, b| a.cmp(&b).$holds(), |a, b| Some(Boolean(order(a, b)?.is_some_and(Ordering::$holds))))
         };
     }
     Some(match symbol {
-        "+" => plus(a, b),
-        "-" => arithmetic!(checked_sub, -),
         "*" => arithmetic!(checked_mul, *),
         "/" => arithmetic!(checked_div, /),
         "%" => arithmetic!(checked_rem, %),
         "**" => of_two(
             a,
             b,
-            |a, b| a.checked_pow(b.try_into().ok()?).map(Integer),
+            |a, b| a.checked_pow(b.try_into().ok()?),
             |a, b| floats(a, b).and_then(|(a, b)| finite(a.powf(b))),
         ),
-        "==" => of_two(a, b, |a, b| Some(Boolean(a == b)), |a, b| equal(a, b).map(Boolean)),
-        "!=" => of_two(a, b, |a, b| Some(Boolean(a != b)), |a, b| Some(Boolean(!equal(a, b)?))),
+        "==" => of_two(a, b, |a, b| a == b, |a, b| equal(a, b).map(Boolean)),
+        "!=" => of_two(a, b, |a, b| a != b, |a, b| Some(Boolean(!equal(a, b)?))),
         "<" => comparison!(is_lt),
         "<=" => comparison!(is_le),
         ">" => comparison!(is_gt),
@@ -236,42 +255,31 @@ fn function_of_one(name: &str) -> Option<fn(&Value) -> Option<Value>> {
 
 fn function_of_two(name: &str, a: Code, b: Code) -> Option<Code> {
     Some(match name {
-        "min" => of_two(
-            a,
-            b,
-            |a, b| Some(Integer(a.min(b))),
-            |a, b| floats(a, b).map(|(a, b)| Number(if a <= b { a } else { b })),
-        ),
-        "max" => of_two(
-            a,
-            b,
-            |a, b| Some(Integer(a.max(b))),
-            |a, b| floats(a, b).map(|(a, b)| Number(if a >= b { a } else { b })),
-        ),
+        "min" => {
+            of_two(a, b, |a, b| Some(a.min(b)), |a, b| floats(a, b).map(|(a, b)| Number(if a <= b { a } else { b })))
+        }
+        "max" => {
+            of_two(a, b, |a, b| Some(a.max(b)), |a, b| floats(a, b).map(|(a, b)| Number(if a >= b { a } else { b })))
+        }
         "div_floor" => of_two(
             a,
             b,
-            |a, b| {
-                a.checked_div_euclid(b)
-                    .filter(|_| b > 0)
-                    .map(Integer)
-                    .or_else(|| maths::div_floor(&[Integer(a), Integer(b)]).ok())
-            },
+            |a, b| a.checked_div(b).map(|_| num_integer::div_floor(a, b)),
             |a, b| maths::div_floor(&[a.clone(), b.clone()]).ok(),
         ),
         "div_ceil" => of_two(
             a,
             b,
-            |a, b| maths::div_ceil(&[Integer(a), Integer(b)]).ok(),
+            |a, b| a.checked_div(b).map(|_| num_integer::div_ceil(a, b)),
             |a, b| maths::div_ceil(&[a.clone(), b.clone()]).ok(),
         ),
         "div_round" => of_two(
             a,
             b,
-            |a, b| maths::div_round(&[Integer(a), Integer(b)]).ok(),
+            |a, b| maths::div_round(&[Integer(a), Integer(b)]).ok()?.as_integer(),
             |a, b| maths::div_round(&[a.clone(), b.clone()]).ok(),
         ),
-        "get" => of_two(a, b, |_, _| None, get),
+        "get" => of_two(a, b, |_, _| Outcome::Exited, get),
         "contains" => Code::new(move |frame| {
             let (set, value) = (a.run(frame)?, b.run(frame)?);
             frame.charge(set.items().len() / 4).and_then(|()| contains(&set, &value)).map(Boolean)

@@ -1,33 +1,42 @@
 //! Blocks, variables, branches and loops.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use rhai::{ASTFlags, Expr, FlowControl, Ident, OpAssignment, Stmt, SwitchCasesCollection};
+use rhai::{ASTFlags, Expr, FlowControl, Ident, OpAssignment, Stmt};
 
 use super::chains::range;
-use super::code::{Code, Exit, Frame};
-use super::lowerer::{Binding, Lowerer, Lowering, sequence, store};
+use super::code::{Code, Step, sequence};
+use super::frame::{Exit, Frame, Outcome};
+use super::lowerer::{Binding, CHEAP_BRANCH, Lowerer, Lowering};
 use super::operators::{binary, size_of_item};
+use super::sums;
 use crate::script::chain::{Chain, Link};
-use crate::script::convert::to_dynamic;
-use crate::value::Value;
 
-/// A branch that costs more is charged when it is taken, and not with its function.
-const CHEAP_BRANCH: usize = 32;
+use crate::value::Value;
 
 impl<'a> Lowerer<'a> {
     pub fn block(&mut self, statements: &'a [Stmt]) -> Lowering {
         self.scoped(|lowerer| {
             let lowered = statements
                 .iter()
-                .map(|statement| lowerer.node(statement.position(), |lowerer| lowerer.statement(statement)));
+                .map(|statement| lowerer.node(statement.position(), |lowerer| lowerer.step(statement)));
             let mut lowered = lowered.collect::<Lowering<Vec<_>>>()?;
-            let last = lowered.pop().unwrap_or(Code::UNIT);
+            let last = lowered.pop_if(|(local, _)| local.is_none()).map_or(Code::UNIT, |(_, code)| code);
             Ok(sequence(lowered, last))
         })
+    }
+
+    fn step(&mut self, statement: &'a Stmt) -> Lowering<Step> {
+        match statement {
+            // Rhai would refuse to change a constant's parts.
+            Stmt::Var(parts, flags, position) if flags.contains(ASTFlags::CONSTANT) => {
+                self.obstacle(format!("the local constant `{}`", parts.0.name), *position)
+            }
+            Stmt::Var(parts, ..) => self.expression(&parts.1).map(|value| self.declare(&parts.0.name, value)),
+            Stmt::Assignment(parts) => self.assignment(&parts.0, &parts.1.lhs, &parts.1.rhs),
+            other => Ok((None, self.statement(other)?)),
+        }
     }
 
     fn statement(&mut self, statement: &'a Stmt) -> Lowering {
@@ -36,12 +45,6 @@ impl<'a> Lowerer<'a> {
             Stmt::Expr(expression) => self.expression(expression),
             Stmt::FnCall(call, position) => self.call(call, *position),
             Stmt::Block(block) => self.block(block.statements()),
-            // Rhai would refuse to change a constant's parts.
-            Stmt::Var(parts, flags, position) if flags.contains(ASTFlags::CONSTANT) => {
-                self.obstacle(format!("the local constant `{}`", parts.0.name), *position)
-            }
-            Stmt::Var(parts, ..) => self.expression(&parts.1).map(|value| self.declare(&parts.0.name, value)),
-            Stmt::Assignment(parts) => self.assignment(&parts.0, &parts.1.lhs, &parts.1.rhs),
             Stmt::If(flow, _) => self.choice(flow),
             Stmt::Switch(parts, _) => self.switch(&parts.0, &parts.1),
             Stmt::For(parts, _) => self.scoped(|lowerer| lowerer.for_loop(&parts.0, parts.1.as_ref(), &parts.2)),
@@ -67,26 +70,29 @@ impl<'a> Lowerer<'a> {
         Ok(Code::new(move |frame| value.run(frame).and_then(|value| frame.leave(exit(value)))))
     }
 
-    fn assignment(&mut self, operator: &OpAssignment, target: &'a Expr, value: &'a Expr) -> Lowering {
+    fn assignment(&mut self, operator: &OpAssignment, target: &'a Expr, value: &'a Expr) -> Lowering<Step> {
         let (chain, position, value) = (Chain::of(target), target.start_position(), self.operand(value)?);
         let Expr::Variable(variable, ..) = chain.root else { return self.obstacle("this assignment", position) };
         let Some((&Binding::Local(local), true)) = self.variable(&variable.1).filter(|_| variable.2.is_empty()) else {
             return self.obstacle(format!("this assignment to `{}`", variable.1), position);
         };
         let key = match (&chain.links[..], operator.get_op_assignment_info()) {
-            ([], None) => return Ok(store(local, value)),
+            ([], None) => return Ok((Some(local), value)),
+            ([], Some((.., symbol @ ("+" | "-")))) => {
+                return Ok((Some(local), sums::of_two(Code::Local(local), value, symbol == "-")));
+            }
             ([], Some((.., symbol))) => {
                 let updated = binary(symbol, Code::Local(local), value);
                 return updated.map_or_else(
                     || self.obstacle(format!("`{symbol}=`"), position),
-                    |updated| Ok(store(local, updated)),
+                    |updated| Ok((Some(local), updated)),
                 );
             }
             ([Link::Property(key, _)], None) if !chain.is_optional[0] => Code::Constant((*key).into()),
             ([Link::Index(key, _)], None) if !chain.is_optional[0] => self.operand(key)?,
             _ => return self.obstacle("this assignment to a part", position),
         };
-        Ok(Code::new(move |frame| {
+        let insert = Code::new(move |frame| {
             let (value, key) = (value.run(frame)?, key.run(frame)?);
             frame.make_room(size_of_item(&key)? + size_of_item(&value)?)?;
             let Value::Map(map) = &mut frame.locals[local] else { return None };
@@ -98,7 +104,8 @@ impl<'a> Lowerer<'a> {
             };
             Arc::make_mut(map).insert(key.as_text()?.to_owned(), value);
             frame.make_room(copied?).map(|()| Value::Null)
-        }))
+        });
+        Ok((None, insert))
     }
 
     /// Code that pays for itself each time that it runs, if it costs more than `free`.
@@ -110,7 +117,7 @@ impl<'a> Lowerer<'a> {
             return Ok(code);
         }
         self.cost = before;
-        Ok(Code::new(move |frame| frame.charge(cost).and_then(|()| code.run(frame))))
+        Ok(Code::quick(move |frame| frame.charge(cost).map_or(Outcome::Exited, |()| code.outcome(frame))))
     }
 
     fn choice(&mut self, flow: &'a FlowControl) -> Lowering {
@@ -124,45 +131,10 @@ impl<'a> Lowerer<'a> {
             return branch(holds);
         }
         let (then, otherwise) = (branch(true)?, branch(false)?);
-        Ok(Code::new(move |frame| if condition.test(frame)? { &then } else { &otherwise }.run(frame)))
-    }
-
-    fn switch(&mut self, subject: &'a Expr, arms: &'a SwitchCasesCollection) -> Lowering {
-        let subject = self.operand(subject)?;
-        #[expect(clippy::iter_over_hash_type, reason = "they go into another map")]
-        let cases: HashMap<u64, Vec<usize>, foldhash::fast::FixedState> =
-            arms.cases.iter().map(|(hash, case)| (*hash, case.blocks.to_vec())).collect();
-        let (ranges, default) = (arms.ranges.to_vec(), arms.def_case);
-        let candidates = move |value: &Value| {
-            let dynamic = size_of_item(value).filter(|_| value.as_element().is_none()).map(|_| to_dynamic(value))?;
-            let by_range = ranges.iter().filter(|range| range.contains(&dynamic)).map(|range| range.index());
-            Some(
-                cases
-                    .get(&case_hash(&dynamic))
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .chain(by_range)
-                    .chain(default)
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let known = subject.constant().and_then(&candidates);
-        let has_no_guard = |arm: &usize| matches!(arms.expressions[*arm].lhs, Expr::BoolConstant(true, _));
-        if let Some(&arm) = known.as_ref().and_then(|arms| arms.first()).filter(|arm| has_no_guard(arm)) {
-            return self.expression(&arms.expressions[arm].rhs);
-        }
-        let lowered = arms.expressions.iter().map(|arm| {
-            Ok((self.operand(&arm.lhs)?, self.metered(CHEAP_BRANCH, |lowerer| lowerer.expression(&arm.rhs))?))
-        });
-        let arms = lowered.collect::<Lowering<Vec<_>>>()?;
-        Ok(Code::new(move |frame| {
-            for (guard, result) in candidates(&subject.run(frame)?)?.into_iter().map(|arm| &arms[arm]) {
-                if guard.test(frame)? {
-                    return result.run(frame);
-                }
-            }
-            Some(Value::Null)
+        Ok(Code::quick(move |frame| match condition.test(frame) {
+            Some(true) => then.outcome(frame),
+            Some(false) => otherwise.outcome(frame),
+            None => Outcome::Exited,
         }))
     }
 
@@ -171,8 +143,8 @@ impl<'a> Lowerer<'a> {
             Some((start, end, is_inclusive)) => Items::Range(self.operand(start)?, self.operand(end)?, is_inclusive),
             None => Items::List(self.operand(&flow.expr)?),
         };
-        let counter = counter.map(|counter| self.declare_local(&counter.name));
-        let item = self.declare_local(&item.name);
+        let counter = counter.map(|counter| self.declare_item(&counter.name));
+        let item = self.declare_item(&item.name);
         let body = self.metered(0, |lowerer| lowerer.block(flow.body.statements()))?;
         Ok(Code::new(move |frame| {
             let turn = |frame: &mut Frame<'_>, (value, index): (Value, i64)| {
@@ -226,19 +198,9 @@ enum Items {
 
 /// One turn of a loop. It breaks with what the loop gives.
 fn go_round(body: &Code, frame: &mut Frame<'_>) -> ControlFlow<Option<Value>> {
-    match body.run(frame).ok_or_else(|| std::mem::take(&mut frame.exit)) {
+    match body.run(frame).ok_or_else(|| std::mem::take(&mut frame.aside.exit)) {
         Ok(_) | Err(Exit::Continue) => ControlFlow::Continue(()),
         Err(Exit::Break(value)) => ControlFlow::Break(Some(value)),
         Err(other) => ControlFlow::Break(frame.leave(other)),
     }
-}
-
-/// The tree keeps only the hashes of a switch's cases, and Rhai does not export the function that makes them.
-fn case_hash(value: &rhai::Dynamic) -> u64 {
-    let mut hasher = match *rhai::config::hashing::get_hashing_seed() {
-        Some([a, b, c, d]) if a | b | c | d != 0 => ahash::RandomState::with_seeds(a, b, c, d).build_hasher(),
-        _ => ahash::AHasher::default(),
-    };
-    value.hash(&mut hasher);
-    hasher.finish()
 }
