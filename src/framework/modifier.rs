@@ -160,7 +160,7 @@ impl Modifier {
 
     /// Whether an effect's target means this modifier, whose key is `id`.
     pub fn is_named(&self, id: &str, target: &str) -> bool {
-        target != NO_TARGET && (target == self.label || target == id)
+        (target == id || target == self.label) && target != NO_TARGET
     }
 }
 

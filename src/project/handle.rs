@@ -47,7 +47,7 @@ impl Project {
         &self.0.rules
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn machine<'a>(&'a self, store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Machine<'a> {
         Machine::new(&self.0.rules, &self.0.bodies, store, cache, seed)
     }

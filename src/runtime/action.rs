@@ -50,13 +50,13 @@ impl Machine<'_> {
         transaction: Transaction,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(T, Transaction)> {
-        self.transaction = transaction;
+        *self.transaction = transaction;
         let result = work(self).and_then(|result| {
             self.settle()?;
             self.transaction.check_all_faces_used()?;
             Ok(result)
         });
-        Ok((result.inspect_err(|_| self.roll_back())?, std::mem::take(&mut self.transaction)))
+        Ok((result.inspect_err(|_| self.roll_back())?, self.transaction.take()))
     }
 
     /// The same for a script's function, whose writes the extension judges.

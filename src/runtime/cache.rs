@@ -142,7 +142,7 @@ impl Cache {
     /// Notes that the innermost evaluation, if there is one, depends on something.
     pub fn depend(&mut self, on: Dependency) {
         match (on, self.reader()) {
-            (Dependency::Value(field), _) => self.depend_on_field(field),
+            (Dependency::Value(field), _) => _ = self.read(field),
             // Content never changes.
             (Dependency::Stored(Field { element, .. }) | Dependency::Name(element), _)
                 if element < self.content_len => {}
@@ -151,11 +151,23 @@ impl Cache {
         }
     }
 
+    /// A field's state, for a reader that then depends on it.
     #[inline(always)]
-    pub fn depend_on_field(&mut self, field: Field) {
-        if let (Some(reader), Some(own)) = (self.reader(), field.element.checked_sub(self.content_len)) {
-            self.readers.prepend(&mut grown_to(grown_to(&mut self.own, own, 0), field.slot, 0).readers, reader);
-        }
+    pub fn read(&mut self, field: Field) -> &State {
+        let (Some(reader), Some(own)) = (self.reader(), field.element.checked_sub(self.content_len)) else {
+            return self.state(field);
+        };
+        let node = grown_to(grown_to(&mut self.own, own, 0), field.slot, 0);
+        self.readers.prepend(&mut node.readers, reader);
+        &node.state
+    }
+
+    /// The same for the commonest case alone: an integer is known, and nothing has to grow.
+    #[inline(always)]
+    pub fn read_integer(&mut self, field: Field) -> Option<i64> {
+        let node = self.own.get_mut(field.element.wrapping_sub(self.content_len))?.get_mut(field.slot)?;
+        let State::Known(Value::Integer(integer)) = node.state else { return None };
+        self.readers.try_prepend(&mut node.readers, *self.evaluating.last()?).then_some(integer)
     }
 
     /// The innermost evaluation, once there is room to note it.

@@ -4,7 +4,7 @@ use super::cache::{Dependency, Field};
 use super::machine::Machine;
 use super::rulebook::Ledger;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::script::{Aside, Lowered, Outcome};
+use crate::script::{Aside, Exit, Outcome};
 use crate::state::FieldKind;
 use crate::value::Value;
 
@@ -12,6 +12,22 @@ use crate::value::Value;
 const STACK_CHECK: (usize, usize) = if cfg!(debug_assertions) { (1, 1 << 20) } else { (4, 256 << 10) };
 
 impl Machine<'_> {
+    /// Evaluates a derived field afresh, and gives what it read, in order. Lowered code leaves out what cannot change, so this
+    /// is the interpreter's work.
+    pub fn dependencies(&mut self, field: Field, ledger: usize) -> Result<Vec<Dependency>> {
+        let ledger = &self.rules.blueprints[self.store.record(field.element).framework].ledgers[ledger];
+        self.trace = Some(Vec::new());
+        self.cache.begin(field, 0);
+        if ledger.takes_current {
+            self.depend(Dependency::Stored(field));
+        }
+        let result = Aside::settle(|aside| self.interpret_unless_failed(field, ledger, aside));
+        self.cache.finish(result.as_ref().ok().cloned());
+        // Its readers keep their values, so they must hear of it if it loses its own.
+        result.inspect_err(|_| self.cache.invalidate(Dependency::Value(field)))?;
+        Ok(self.trace.take().unwrap_or_default())
+    }
+
     #[inline(never)]
     pub(super) fn evaluate(&mut self, field: Field, kind: FieldKind, aside: &mut Aside) -> Outcome {
         let (depth, limit) = (self.cache.evaluating().len(), self.rules.limits.ledger_depth);
@@ -51,20 +67,18 @@ impl Machine<'_> {
         if ledger.takes_current {
             self.depend(Dependency::Stored(field));
         }
-        let lowered = ledger.lowered(&self.rules.scripts, &blueprint.shape).as_ref();
-        match lowered.map_or(Outcome::Exited, |lowered| self.run_lowered(field, ledger, lowered, aside)) {
-            Outcome::Exited => self.interpret_unless_failed(field, ledger, aside),
-            outcome => outcome,
+        let Ok(lowered) = ledger.lowered(self.rules, blueprint, self.store) else {
+            return self.interpret_unless_failed(field, ledger, aside);
+        };
+        let outcome = match self.meter.charge(lowered.cost) {
+            Ok(()) if ledger.takes_current => lowered.run_with(self.stored(field).clone(), self, field.element, aside),
+            Ok(()) => lowered.run(self, field.element, aside),
+            Err(limit) => aside.put_result(Err(limit)),
+        };
+        if !matches!((outcome, &aside.exit), (Outcome::Exited, Exit::GiveUp)) {
+            self.rules.scripts.note_lowered(ledger.rule.0, ledger.rule.1);
         }
-    }
-
-    #[inline(always)]
-    fn run_lowered(&mut self, field: Field, ledger: &Ledger, lowered: &Lowered, aside: &mut Aside) -> Outcome {
-        if let Err(limit) = self.meter.charge(lowered.cost) {
-            return aside.put_result(Err(limit));
-        }
-        let current = ledger.takes_current.then(|| self.stored(field).clone());
-        lowered.run(self, field.element, current, aside)
+        if let Outcome::Exited = outcome { self.interpret_unless_failed(field, ledger, aside) } else { outcome }
     }
 
     #[inline(never)]

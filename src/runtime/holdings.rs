@@ -34,6 +34,7 @@ impl Machine<'_> {
             }
         }
         let mut holdings = walk.holdings;
+        holdings.is_fed = self.fed_modifiers(element, &holdings.carriers);
         holdings.held.shrink_to_fit();
         holdings.carriers.shrink_to_fit();
         holdings.slots.shrink_to_fit();
@@ -106,7 +107,9 @@ impl<'a> Walk<'a> {
             let Some(class) = class_key.and_then(|key| step.get(key)?.as_element()) else { continue };
             let steps = walk.class_steps.entry(class.index()).or_default();
             steps.push(level);
+            walk.holdings.classes.iter_mut().filter(|(known, _)| known == class).for_each(|(_, levels)| *levels += 1);
             if steps.len() == 1 {
+                walk.holdings.classes.push((class.clone(), 1));
                 let work = Work::Hold(store.record(class.index()), How::Granted);
                 walk.wait(level, Task { work, under: "levels".into(), class: None });
             }

@@ -45,7 +45,11 @@ impl Host for Machine<'_> {
 
 impl LedgerHost for Machine<'_> {
     fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind, aside: &mut Aside) -> Outcome {
-        self.read_unmetered(Field { element, slot }, kind, aside)
+        let field = Field { element, slot };
+        match self.cache.read_integer(field) {
+            Some(integer) => Outcome::Integer(integer),
+            None => self.read_unmetered(field, kind, aside),
+        }
     }
 
     fn element_at(&self, element: usize) -> Value {

@@ -1,7 +1,7 @@
 //! Adding, changing and cutting the steps of a build.
 
 use super::audit::STEP_PARAMETERS;
-use super::cache::Dependency;
+
 use super::machine::Machine;
 use crate::diagnostic::{Diagnostic, Error, Result, counted};
 use crate::framework::{LEVEL, Levels};
@@ -82,12 +82,14 @@ impl<'a> Machine<'a> {
         let no_class = || {
             Diagnostic::error("reference.levels", format!("the levels of `{}` choose no class", element.framework()))
         };
-        let (key, of) = levels.class().ok_or_else(no_class)?;
-        let class = Value::from(self.preset(of, class)?);
-        self.depend(Dependency::Holdings(index));
-        let steps = &self.store.record(index).build.steps;
-        self.meter.charge(steps.len() / 16)?;
-        Ok(steps.iter().filter(|step| step.get(key) == Some(&class)).count() as i64)
+        let (_, of) = levels.class().ok_or_else(no_class)?;
+        let is_it =
+            |known: &Element| class.as_element().map_or(class.as_text() == Some(known.id()), |class| class == known);
+        match self.holdings(index)?.classes.iter().find(|(known, _)| is_it(known)) {
+            Some((_, levels)) => Ok(*levels as i64),
+            None if class.as_text().is_some_and(|id| self.rules.frameworks[of].preset(id).is_some()) => Ok(0),
+            None => Ok(self.preset(of, class).map(|_| 0)?),
+        }
     }
 }
 

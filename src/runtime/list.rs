@@ -30,6 +30,18 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// `named` is the element or its id.
+    pub(super) fn has_named(&mut self, holder: &Element, key: &str, named: &Value) -> Result<bool> {
+        // A preset always exists, so it needs no look-up.
+        let of = self.rules.frameworks.get(&self.list(holder, key)?.of);
+        let Some(id) = named.as_text().filter(|id| of.is_some_and(|of| of.preset(id).is_some())) else {
+            return self.entry(holder, key, named).and_then(|entry| self.has_entry(holder, key, &entry));
+        };
+        let entries = self.read(holder, key)?;
+        self.meter.charge(entries.items().len() / 16)?;
+        Ok(entries.items().iter().any(|held| held.as_element().is_some_and(|held| held.id() == id)))
+    }
+
     pub(super) fn has_entry(&mut self, holder: &Element, key: &str, entry: &Element) -> Result<bool> {
         let entries = self.entries(holder, key)?;
         self.meter.charge(entries.items().len() / 16)?;

@@ -1,10 +1,10 @@
 //! The state of one transaction or one read. The files beside this one give it its abilities.
 
 use super::arguments::Arguments;
-use super::cache::{Cache, Dependency, Field};
+use super::cache::{Cache, Dependency};
 use super::extension::Extension;
 use super::rulebook::Rulebook;
-use super::transaction::Transaction;
+use super::transaction::Ongoing;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::framework::Framework;
 use crate::script::Meter;
@@ -21,7 +21,7 @@ pub struct Machine<'a> {
     pub(super) cache: &'a mut Cache,
     pub(super) seed: u64,
     pub meter: Meter,
-    pub(super) transaction: Transaction,
+    pub(super) transaction: Ongoing,
     /// The origin of the element whose constructor is running.
     pub(super) constructing: Option<Origin>,
     /// Whether a function is running that judges a step or an invariant.
@@ -39,7 +39,7 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(rules: &'a Rulebook, bodies: &'a [Run], store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Self {
         cache.abandon_evaluations();
         Self {
@@ -49,7 +49,7 @@ impl<'a> Machine<'a> {
             cache,
             seed,
             meter: Meter::new(&rules.limits),
-            transaction: Transaction::default(),
+            transaction: Ongoing::default(),
 
             constructing: None,
             is_judging: false,
@@ -86,12 +86,6 @@ impl<'a> Machine<'a> {
     pub(super) fn depend(&mut self, on: Dependency) {
         self.cache.depend(on);
         self.note_in_trace(on);
-    }
-
-    #[inline(always)]
-    pub(super) fn depend_on_field(&mut self, field: Field) {
-        self.cache.depend_on_field(field);
-        self.note_in_trace(Dependency::Value(field));
     }
 
     #[inline(always)]

@@ -69,7 +69,29 @@ impl<'a> Machine<'a> {
     pub(super) fn modifier_value(&mut self, field: Field, index: usize) -> Result<Value> {
         let holdings = self.holdings(field.element)?;
         let offers = self.offers(&holdings, field, index)?;
-        Ok(stack(self.modifier(field, index), &offers).value.into())
+        Ok(if offers.is_empty() { 0 } else { stack(self.modifier(field, index), &offers).value }.into())
+    }
+
+    fn effects_of<'h>(&self, carrier: &'h Carrier) -> &'h [Effect]
+    where
+        'a: 'h,
+    {
+        carrier
+            .bundle
+            .as_ref()
+            .map_or_else(|| &self.framework_of(carrier.element.index()).effects, |bundle| &bundle.effects)
+    }
+
+    /// Most modifiers have no effect on them, and then need not look through all that is held.
+    pub(super) fn fed_modifiers(&self, element: usize, carriers: &[Carrier]) -> Vec<bool> {
+        let modifiers = &self.framework_of(element).modifiers;
+        let mut is_fed = vec![false; modifiers.len()];
+        for effect in carriers.iter().flat_map(|carrier| self.effects_of(carrier)) {
+            let Some(name) = &effect.modifier else { return vec![true; modifiers.len()] };
+            let by_label = || modifiers.iter().position(|(id, modifier)| modifier.is_named(id, name));
+            modifiers.get_index_of(name).or_else(by_label).into_iter().for_each(|index| is_fed[index] = true);
+        }
+        is_fed
     }
 
     /// The effects of what the element holds, and then those that were added directly.
@@ -80,12 +102,8 @@ impl<'a> Machine<'a> {
         let holder = self.store.record(field.element).element.clone();
         let (id, modifier) = (&self.framework_of(field.element).modifiers.keys()[index], self.modifier(field, index));
         let mut offers = Vec::new();
-        for carrier in &holdings.carriers {
-            let effects = carrier
-                .bundle
-                .as_ref()
-                .map_or_else(|| &self.framework_of(carrier.element.index()).effects, |bundle| &bundle.effects);
-            for effect in effects {
+        for carrier in holdings.carriers.iter().filter(|_| holdings.is_fed[index]) {
+            for effect in self.effects_of(carrier) {
                 let feeds_it = match (&effect.modifier, &effect.target) {
                     (_, Some(input)) => {
                         self.read(&carrier.element, input)?.as_text().is_some_and(|name| modifier.is_named(id, name))

@@ -178,8 +178,7 @@ fn list_remove(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value>
 }
 
 fn list_has(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let (holder, key, entry) = list_arguments(machine, given)?;
-    machine.has_entry(holder, key, &entry).map(Value::from)
+    machine.has_named(given.element(0)?, given.text(1)?, &given.values[2]).map(Value::from)
 }
 
 fn catalogue_get(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {

@@ -24,27 +24,22 @@ impl<'a> Machine<'a> {
         self.read_field(field, kind)
     }
 
+    #[inline]
     pub fn read_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         self.meter.charge(1)?;
-        let aside = &mut Aside::default();
-        let outcome = self.read_unmetered(field, kind, aside);
-        aside.take(outcome).ok_or_else(|| failure(aside))
+        Aside::settle(|aside| self.read_unmetered(field, kind, aside))
     }
 
     /// It never gives up: without a value there is an error aside.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn read_unmetered(&mut self, field: Field, kind: FieldKind, aside: &mut Aside) -> Outcome {
-        let outcome = match self.cache.state(field) {
+        self.note_in_trace(Dependency::Value(field));
+        match self.cache.read(field) {
             _ if kind.is_stored() => aside.put_copy(self.stored(field)),
             State::Known(value) => aside.put_copy(value),
-            State::Evaluating => return aside.put_result(Err(self.cycle(field))),
-            State::Unknown => match self.evaluate(field, kind, aside) {
-                Outcome::Exited => return Outcome::Exited,
-                outcome => outcome,
-            },
-        };
-        self.depend_on_field(field);
-        outcome
+            State::Evaluating => aside.put_result(Err(self.cycle(field))),
+            State::Unknown => self.evaluate(field, kind, aside),
+        }
     }
 
     pub(super) fn read_stored(&mut self, element: &Element, key: &str) -> Result<Value> {
@@ -108,28 +103,9 @@ impl<'a> Machine<'a> {
         derived.map_or_else(|| Ok(self.name_of(element)?.to_string()), Ok)
     }
 
-    /// Evaluates a derived field afresh, and gives what it read, in order.
-    pub fn dependencies(&mut self, field: Field, kind: FieldKind) -> Result<Vec<Dependency>> {
-        self.trace = Some(Vec::new());
-        // Its readers keep their values, so they must hear of it if it loses its own.
-        let aside = &mut Aside::default();
-        if let Outcome::Exited = self.evaluate(field, kind, aside) {
-            self.cache.invalidate(Dependency::Value(field));
-            return Err(failure(aside));
-        }
-        Ok(self.trace.take().unwrap_or_default())
-    }
-
     pub(super) fn stored(&self, field: Field) -> &Value {
         self.store.record(field.element).stored(field.slot)
     }
-}
-
-#[cold]
-fn failure(aside: &mut Aside) -> Error {
-    aside
-        .take_error()
-        .unwrap_or_else(|| Diagnostic::error("script.internal", "a field gave neither a value nor an error").into())
 }
 
 fn read_at(error: Error, spot: &Spot) -> Error {

@@ -26,7 +26,7 @@ impl<T: Copy + PartialEq> Readers<T> {
 
     /// Grows by a quarter unless that much is free, so that sweeps stay rare and little room is wasted.
     pub fn grow_if_crowded(&mut self) {
-        let quarter = (self.entries.len() / 4).max(128);
+        let quarter = (self.entries.len() / 4).max(256);
         if self.free_count < quarter {
             self.entries.reserve_exact(quarter);
         }
@@ -35,21 +35,30 @@ impl<T: Copy + PartialEq> Readers<T> {
     /// Does nothing if the list starts with this entry already.
     #[inline(always)]
     pub fn prepend(&mut self, list: &mut Link, entry: T) {
+        if !self.try_prepend(list, entry) {
+            self.entries.push((entry, *list));
+            *list = Link(self.entries.len() as u32);
+        }
+    }
+
+    /// Fails where that would need an allocation.
+    #[inline(always)]
+    pub fn try_prepend(&mut self, list: &mut Link, entry: T) -> bool {
         if self.entry(*list).is_some_and(|(first, _)| *first == entry) {
-            return;
+            return true;
         }
-        let new = self.free;
-        match self.entries.get_mut((new.0 as usize).wrapping_sub(1)) {
-            Some(unused) => {
-                self.free = std::mem::replace(unused, (entry, *list)).1;
-                self.free_count -= 1;
-                *list = new;
-            }
-            None => {
-                self.entries.push((entry, *list));
-                *list = Link(self.entries.len() as u32);
-            }
+        if let Some(unused) = self.entries.get_mut((self.free.0 as usize).wrapping_sub(1)) {
+            let next = std::mem::replace(unused, (entry, *list)).1;
+            *list = std::mem::replace(&mut self.free, next);
+            self.free_count -= 1;
+            return true;
         }
+        let has_room = self.entries.len() < self.entries.capacity();
+        if has_room {
+            self.entries.push((entry, *list));
+            *list = Link(self.entries.len() as u32);
+        }
+        has_room
     }
 
     #[inline]

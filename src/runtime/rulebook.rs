@@ -7,11 +7,11 @@ use super::signature::Signature;
 use crate::diagnostic::Diagnostic;
 use crate::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_framework};
 use crate::limits::Limits;
-use crate::script::{Definition, Lowered, Obstacle, Role, Scripts};
+use crate::script::{Definition, Facts, Lowered, Obstacle, Role, Scripts};
 use crate::source::{FileKind, Sources};
-use crate::state::{Shape, Steps};
+use crate::state::{Record, Shape, Steps, Store};
 use crate::text::Template;
-use crate::value::Value;
+use crate::value::{Element, Value};
 
 pub struct Rulebook {
     pub frameworks: Frameworks,
@@ -63,10 +63,54 @@ impl Ledger {
         Self { rule, takes_current: key.is_none() && definition.parameters.len() == 2, key, lowered: OnceLock::new() }
     }
 
-    /// `shape` is that of its blueprint.
-    #[inline]
-    pub fn lowered(&self, scripts: &Scripts, shape: &Shape) -> &Result<Lowered, Obstacle> {
-        self.lowered.get_or_init(|| scripts.lower(self.rule.0, self.rule.1, self.key.as_ref(), shape))
+    /// Only the store's content matters.
+    #[inline(always)]
+    pub fn lowered(&self, rules: &Rulebook, blueprint: &Blueprint, store: &Store) -> &Result<Lowered, Obstacle> {
+        self.lowered.get_or_init(|| {
+            rules.scripts.lower(self.rule.0, self.rule.1, self.key.as_ref(), &Fixed { rules, blueprint, store })
+        })
+    }
+}
+
+/// Presets and catalogues never change.
+struct Fixed<'a> {
+    rules: &'a Rulebook,
+    blueprint: &'a Blueprint,
+    store: &'a Store,
+}
+
+impl Fixed<'_> {
+    fn preset(&self, framework: &str, id: &str) -> Option<&Record> {
+        self.store.find(framework, id).filter(|record| record.element.index() < self.store.content_len())
+    }
+}
+
+impl Facts for Fixed<'_> {
+    fn shape(&self) -> &Shape {
+        &self.blueprint.shape
+    }
+
+    fn result(&self, primitive: &str, arguments: &[&Value]) -> Option<Value> {
+        match (primitive, arguments) {
+            ("element.find", [Value::Text(framework), Value::Text(id)]) => {
+                Some(self.preset(framework, id)?.element.clone().into())
+            }
+            ("element.id", [Value::Element(element)]) => Some(element.id().into()),
+            ("catalogue.has", [Value::Text(id), key]) => {
+                Some(self.rules.catalogues.get(&**id)?.find(key).is_some().into())
+            }
+            ("catalogue.get", [Value::Text(id), key]) => self
+                .rules
+                .catalogues
+                .get(&**id)
+                .and_then(|catalogue| Some(catalogue.rows[catalogue.find(key)?].clone())),
+            _ => None,
+        }
+    }
+
+    fn field(&self, element: &Element, key: &str) -> Option<Value> {
+        let record = self.preset(element.framework(), element.id())?;
+        record.field(key).ok().filter(|(_, kind)| kind.is_stored()).map(|(slot, _)| record.stored(slot).clone())
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a running action has done so far, and how to take it back.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, LazyLock};
 
 use super::cache::Field;
 use crate::diagnostic::{Diagnostic, Result, counted};
@@ -95,6 +96,31 @@ impl Transaction {
             0 => Ok(()),
             left => Err(wrong_faces(format!("`rolls` gives {} more than the action rolls", counted(left, "face")))),
         }
+    }
+}
+
+/// The transaction of a machine. Most machines only read, and building and dropping one took a seventh of their time.
+#[derive(Default)]
+pub struct Ongoing(Option<Box<Transaction>>);
+
+impl Ongoing {
+    pub fn take(&mut self) -> Transaction {
+        self.0.take().map(|transaction| *transaction).unwrap_or_default()
+    }
+}
+
+impl Deref for Ongoing {
+    type Target = Transaction;
+
+    fn deref(&self) -> &Transaction {
+        static NONE: LazyLock<Transaction> = LazyLock::new(Transaction::default);
+        self.0.as_deref().unwrap_or(&NONE)
+    }
+}
+
+impl DerefMut for Ongoing {
+    fn deref_mut(&mut self) -> &mut Transaction {
+        self.0.get_or_insert_default()
     }
 }
 

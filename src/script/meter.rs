@@ -20,7 +20,7 @@ pub struct Meter {
     pub(super) in_nested_rules: Duration,
     /// Why the script must stop. Rhai lets `try` and some built-in functions swallow an error,
     /// but nothing runs while this is set.
-    halt: Option<Error>,
+    halt: Option<Box<Error>>,
 }
 
 struct Clock {
@@ -41,7 +41,7 @@ impl Meter {
         Self {
             spent: 0,
             budget: limits.operations,
-            unchecked: 0,
+            unchecked: if limits.time.is_none() && limits.memory_gauge.is_none() { limits.operations } else { 0 },
             clock: limits.time.map(|allowed| Clock {
                 start: Instant::now(),
                 allowed,
@@ -95,11 +95,11 @@ impl Meter {
 
     /// Stops the script. The first reason stands.
     pub(super) fn halt(&mut self, reason: Error) {
-        self.halt.get_or_insert(reason);
+        self.halt.get_or_insert_with(|| reason.into());
     }
 
     pub(super) fn take_halt(&mut self) -> Option<Error> {
-        self.halt.take()
+        self.halt.take().map(|reason| *reason)
     }
 }
 

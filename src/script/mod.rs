@@ -29,7 +29,7 @@ pub use engine::fix_hash_seed;
 pub use engine::{Environment, standard_functions};
 pub use function::{Function, Manual};
 pub use host::{Access, Host};
-pub use lower::{Aside, LedgerHost, Lowered, Obstacle, Outcome};
+pub use lower::{Aside, Exit, Facts, LedgerHost, Lowered, Obstacle, Outcome};
 pub use maths::functions as maths_functions;
 pub use meter::Meter;
 pub use observe::Observation;

@@ -77,7 +77,7 @@ pub fn count_lines(engine: &mut rhai::Engine, files: BTreeMap<String, std::sync:
 #[derive(Default)]
 pub struct Tally {
     calls: AtomicU64,
-    interpreted: AtomicU64,
+    lowered: AtomicU64,
     nanoseconds: AtomicU64,
 }
 
@@ -86,8 +86,8 @@ impl Tally {
         self.calls.load(Relaxed)
     }
 
-    pub fn interpreted(&self) -> u64 {
-        self.interpreted.load(Relaxed)
+    pub fn lowered(&self) -> u64 {
+        self.lowered.load(Relaxed)
     }
 
     /// Without that of the other rules whose fields it read.
@@ -95,8 +95,8 @@ impl Tally {
         Duration::from_nanos(self.nanoseconds.load(Relaxed))
     }
 
-    pub(super) fn note_interpreted(&self) {
-        self.interpreted.fetch_add(1, Relaxed);
+    pub(super) fn note_lowered(&self) {
+        self.lowered.fetch_add(1, Relaxed);
     }
 
     pub(super) fn measure<H: Host, T>(&self, host: &mut H, call: impl FnOnce(&mut H) -> T) -> T {

@@ -1,8 +1,8 @@
 //! A project's scripts: loaded once, then called from any thread.
 
-use super::lower::{Library, Lowered, Obstacle, lower};
+use super::lower::{Facts, Library, Lowered, Obstacle, lower};
 use super::observe::{Hits, Tally};
-use crate::state::Shape;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
@@ -207,18 +207,26 @@ impl Scripts {
         self.scripts[script].tallies.get(definition)
     }
 
-    /// A ledger function for the elements of one shape, and as the member of a family that has this key.
+    /// A ledger function for the elements of one framework, and as the member of a family that has this key.
     pub fn lower(
         &self,
         script: usize,
         definition: usize,
         key: Option<&Value>,
-        shape: &Shape,
+        facts: &dyn Facts,
     ) -> Result<Lowered, Obstacle> {
         let definition = &self.outline(script).definitions[definition];
         match self.library.as_ref().filter(|_| self.can_run(script)) {
-            Some(library) => lower(library, script, definition, key, shape),
+            Some(library) => lower(library, script, definition, key, facts),
             None => Err(Obstacle { reason: "lowering is off".to_owned(), place: definition.place.clone() }),
+        }
+    }
+
+    /// Notes that a call which is being measured has run as lowered code.
+    #[inline(always)]
+    pub fn note_lowered(&self, script: usize, definition: usize) {
+        if self.counts_calls {
+            self.scripts[script].tallies[definition].note_lowered();
         }
     }
 
@@ -275,7 +283,6 @@ impl Scripts {
         arguments: &[Value],
         finish: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<T> {
-        self.tally(script, definition).inspect(|tally| tally.note_interpreted());
         let script = &self.scripts[script];
         let place = &script.outline.definitions[definition].place;
         let run = || {

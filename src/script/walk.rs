@@ -48,6 +48,8 @@ pub struct Facts {
     pub probes: BTreeMap<Position, Probe>,
     /// Variables that are given a new value.
     pub reassigned: BTreeSet<String>,
+    /// The same for a part of their value.
+    pub assigned_into: BTreeSet<String>,
 }
 
 /// What suggests that a value is a float.
@@ -175,6 +177,9 @@ impl Walker<'_> {
             self.facts.reassigned.insert(variable.1.to_string());
         }
         let chain = Chain::of(target);
+        if let Expr::Variable(variable, ..) = chain.root {
+            self.facts.assigned_into.insert(variable.1.to_string());
+        }
         if let Some(Link::Property(key, _)) = chain.links.last() {
             self.facts.outline.written_keys.insert((*key).to_owned());
         }

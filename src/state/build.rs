@@ -73,6 +73,10 @@ pub struct Holdings {
     pub held: Vec<Held>,
     pub carriers: Vec<Carrier>,
     pub slots: Vec<Slot>,
+    /// By modifier: whether any carrier may have an effect on it.
+    pub is_fed: Vec<bool>,
+    /// Each class, and the levels in it.
+    pub classes: Vec<(Element, usize)>,
 }
 
 /// One way in which a preset has come to the holder.

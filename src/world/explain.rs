@@ -56,7 +56,8 @@ impl Explainer<'_> {
             _ if !self.explained.insert(field) => Ok(Explanation::new(name, value, "repeat", "see above")),
             FieldKind::Modifier(index) => self.modifier(field, index, name, value),
             FieldKind::Derived(ledger) => {
-                let read: IndexSet<Dependency> = self.world.machine().dependencies(field, kind)?.into_iter().collect();
+                let read: IndexSet<Dependency> =
+                    self.world.machine().dependencies(field, ledger)?.into_iter().collect();
                 let parts = read.into_iter().map(|on| stacker::maybe_grow(256 << 10, 4 << 20, || self.dependency(on)));
                 let parts = parts.collect::<Result<_>>()?;
                 let rules = self.world.project.rules();

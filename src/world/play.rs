@@ -56,7 +56,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn machine(&mut self) -> Machine<'_> {
         let mut machine = self.project.machine(&mut self.store, &mut self.cache, self.seed);
         machine.extension = self.extension.as_deref();
@@ -159,7 +159,7 @@ impl World {
     }
 
     /// A value that is known needs no budget, and setting one up would take longer than the read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         match self.cache.state(field) {
             _ if kind.is_stored() => Ok(self.store.record(field.element).stored(field.slot).clone()),

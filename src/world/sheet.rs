@@ -36,7 +36,8 @@ impl World {
         let (project, record) = (self.project.clone(), self.store.living(element)?);
         let (shape, framework) = (record.shape.clone(), &project.rules().frameworks[record.framework]);
         let index = record.element.index();
-        let (mut sheet, mut errors) = (Sheet::default(), Findings::default());
+        let mut sheet = Sheet { values: Vec::with_capacity(shape.fields.len()), ..Sheet::default() };
+        let mut errors = Findings::default();
         for (slot, (key, kind)) in shape.fields.iter().enumerate() {
             let section = match kind {
                 FieldKind::Owner => continue,

@@ -1,5 +1,7 @@
 //! `--profile`: where the rules' time goes, and what the interpreter still has to do.
 
+use crate::project::Project;
+use crate::state::Store;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -7,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use crate::cli::console::Console;
 use crate::cli::render::{HEADING, location, styled, table};
-use crate::runtime::{Rule, Rulebook};
+use crate::runtime::Rule;
 use crate::script::{Definition, Obstacle, Role};
 
 const MOST_SHOWN: usize = 15;
@@ -46,13 +48,14 @@ impl Line<'_> {
 }
 
 /// The costliest first. A ledger function has a line even if nothing called it.
-fn lines(rules: &Rulebook) -> Vec<Line<'_>> {
+fn lines(project: &Project) -> Vec<Line<'_>> {
+    let (rules, store) = (project.rules(), Store::new(project.content().clone()));
     let mut lowerings = BTreeMap::<Rule, Result<(), &Obstacle>>::new();
     for (blueprint, ledger) in
         rules.blueprints.iter().flat_map(|blueprint| blueprint.ledgers.iter().map(move |ledger| (blueprint, ledger)))
     {
         let so_far = lowerings.entry(ledger.rule).or_insert(Ok(()));
-        *so_far = so_far.and(ledger.lowered(&rules.scripts, &blueprint.shape).as_ref().map(drop));
+        *so_far = so_far.and(ledger.lowered(rules, blueprint, &store).as_ref().map(drop));
     }
     let all = (0..rules.scripts.len()).flat_map(|script| {
         (0..rules.scripts.outline(script).definitions.len()).map(move |function| (script, function))
@@ -62,7 +65,7 @@ fn lines(rules: &Rulebook) -> Vec<Line<'_>> {
         let line = Line {
             definition: rules.definition(rule),
             calls: tally.calls(),
-            interpreted: tally.interpreted(),
+            interpreted: tally.calls() - tally.lowered(),
             time: tally.time(),
             lowering,
         };
@@ -73,8 +76,8 @@ fn lines(rules: &Rulebook) -> Vec<Line<'_>> {
     lines
 }
 
-pub fn print(rules: &Rulebook, console: &mut Console) {
-    let (lines, prefix) = (lines(rules), console.project_prefix.clone());
+pub fn print(project: &Project, console: &mut Console) {
+    let (lines, prefix) = (lines(project), console.project_prefix.clone());
     let of_ledgers =
         |count: fn(&Line<'_>) -> u64| lines.iter().filter(|line| line.lowering.is_some()).map(count).sum::<u64>();
     let (calls, lowered) = (of_ledgers(|line| line.calls), of_ledgers(|line| line.calls - line.interpreted));

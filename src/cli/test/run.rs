@@ -35,7 +35,7 @@ pub fn run(test: &Test, root: &Path, console: &mut Console) -> Ending {
         (covers && can_run(&project)).then(|| Coverage::of(project.rules(), |path| root.join(path).exists()));
     coverage.iter().filter(|_| test.coverage).for_each(|coverage| coverage::print(coverage, console));
     if test.profile && can_run(&project) {
-        profile::print(project.rules(), console);
+        profile::print(&project, console);
     }
     let style = if report.is_success() { GOOD } else { BAD };
     let errors = report.diagnostics.iter().filter(|finding| finding.is_error()).count();

@@ -84,6 +84,10 @@ impl<'a> Lowerer<'a> {
         {
             return field;
         }
+        let known = arguments.iter().map(Code::constant).collect::<Option<Vec<_>>>();
+        if let Some(result) = known.and_then(|known| self.facts.result(self.library.primitives[index].0, &known)) {
+            return Code::Constant(result);
+        }
         let (site, most_items) = (self.place(position), self.library.limits.collection_items);
         Code::new(move |frame| {
             let ask = |values: &[Value], frame: &mut Frame<'_>| frame.host.primitive(index, values);

@@ -108,7 +108,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn own_field(&self, key: &str, position: Position) -> Option<Code> {
-        let (slot, _, &kind) = self.shape.fields.get_full(key)?;
+        let (slot, _, &kind) = self.facts.shape().fields.get_full(key)?;
         Some(Code::Field(Box::new(OwnField { slot, kind, site: self.place(position) })))
     }
 
@@ -122,19 +122,24 @@ impl<'a> Lowerer<'a> {
     }
 
     fn member(&self, owner: Code, key: &str, position: Position, otherwise: fn(&Value, &str) -> Option<Value>) -> Code {
-        let known = if let Code::This = owner {
-            self.own_field(key, position)
-        } else {
-            owner.constant().and_then(|owner| otherwise(owner, key)).map(Code::Constant)
+        let known = match &owner {
+            Code::This => self.own_field(key, position),
+            Code::Constant(Value::Element(element)) => self.facts.field(element, key).map(Code::Constant),
+            other => other.constant().and_then(|owner| otherwise(owner, key)).map(Code::Constant),
         };
         let (key, site) = (key.to_owned(), self.place(position));
         known.unwrap_or_else(|| {
-            Code::new(move |frame| match owner.run(frame)? {
-                Value::Element(element) => {
-                    let read = frame.host.get(&element, &key);
-                    frame.or_fail(read, &site)
+            Code::new(move |frame| match (&owner, &*frame.locals) {
+                (&Code::Local(local), locals) if locals[local].as_element().is_none() => {
+                    otherwise(&locals[local], &key)
                 }
-                other => otherwise(&other, &key),
+                _ => match owner.run(frame)? {
+                    Value::Element(element) => {
+                        let read = frame.host.get(&element, &key);
+                        frame.or_fail(read, &site)
+                    }
+                    other => otherwise(&other, &key),
+                },
             })
         })
     }

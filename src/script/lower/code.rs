@@ -1,11 +1,13 @@
 //! Lowered code.
 
-use std::mem::ManuallyDrop;
+use smallvec::{SmallVec, smallvec};
 
 use super::frame::{Aside, Frame, LedgerHost, Outcome};
 use crate::diagnostic::Place;
 use crate::state::FieldKind;
 use crate::value::Value;
+
+const FEW_LOCALS: usize = 2;
 
 type Closure = Box<dyn Fn(&mut Frame<'_>) -> Outcome + Send + Sync>;
 
@@ -96,8 +98,8 @@ impl Code {
     }
 }
 
-pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<Vec<Value>> {
-    let mut values = Vec::with_capacity(parts.len());
+pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<SmallVec<[Value; 4]>> {
+    let mut values = SmallVec::with_capacity(parts.len());
     for part in parts {
         values.push(part.run(frame)?);
     }
@@ -136,28 +138,25 @@ pub struct Lowered {
 }
 
 impl Lowered {
-    /// `current` is the stored value, for a function that takes it.
     #[inline(always)]
-    pub fn run(&self, host: &mut dyn LedgerHost, element: usize, current: Option<Value>, aside: &mut Aside) -> Outcome {
-        let run = |locals: &mut [Value]| {
-            if let Some(current) = current {
-                locals[0] = current;
-            }
-            self.code.outcome(&mut Frame { host, element, locals, aside, room: self.room })
-        };
-        match self.locals {
-            0..=2 => with_locals::<2>(run),
-            3..=8 => with_locals::<8>(run),
-            many => run(&mut vec![Value::Null; many]),
+    pub fn run(&self, host: &mut dyn LedgerHost, element: usize, aside: &mut Aside) -> Outcome {
+        if self.locals > FEW_LOCALS {
+            return self.run_with(Value::Null, host, element, aside);
         }
+        let mut locals = [const { Value::Integer(0) }; FEW_LOCALS];
+        let outcome = self.code.outcome(&mut Frame { host, element, locals: &mut locals, aside, room: self.room });
+        // Dropping integers would still be a call for each.
+        if locals.iter().all(|local| matches!(local, Value::Integer(_))) {
+            std::mem::forget(locals);
+        }
+        outcome
     }
-}
 
-/// On the stack, and only those that are no longer integers are dropped, which the compiler does with a call for each.
-#[inline(always)]
-fn with_locals<const N: usize>(run: impl FnOnce(&mut [Value]) -> Outcome) -> Outcome {
-    let mut locals = ManuallyDrop::new([const { Value::Integer(0) }; N]);
-    let outcome = run(&mut *locals);
-    locals.iter_mut().filter(|local| !matches!(local, Value::Integer(_))).for_each(|local| *local = Value::Null);
-    outcome
+    /// `current` is the stored value, for a function that takes it.
+    #[inline(never)]
+    pub fn run_with(&self, current: Value, host: &mut dyn LedgerHost, element: usize, aside: &mut Aside) -> Outcome {
+        let mut locals: SmallVec<[Value; 8]> = smallvec![current];
+        locals.resize_with(self.locals, Value::default);
+        self.code.outcome(&mut Frame { host, element, locals: &mut locals, aside, room: self.room })
+    }
 }

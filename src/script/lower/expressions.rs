@@ -52,12 +52,14 @@ impl<'a> Lowerer<'a> {
                 self.operands(parts.iter()).map(|parts| self.built(parts, interpolated))?
             }
             Expr::Array(items, _) => {
-                self.operands(items.iter()).map(|items| self.built(items, |items| Some(items.into())))?
+                self.operands(items.iter()).map(|items| self.built(items, |items| Some(items.to_vec().into())))?
             }
             Expr::Map(map, _) => {
                 let keys: Vec<String> = map.0.iter().map(|(key, _)| key.name.to_string()).collect();
                 let values = self.operands(map.0.iter().map(|(_, value)| value))?;
-                self.built(values, move |values| Some(keys.iter().cloned().zip(values).collect::<Values>().into()))
+                self.built(values, move |values| {
+                    Some(keys.iter().cloned().zip(values.iter().cloned()).collect::<Values>().into())
+                })
             }
             Expr::CharConstant(_, position) => return self.obstacle("a character", *position),
             other => return self.obstacle("this kind of value", other.position()),
@@ -82,29 +84,35 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A text, list or map made of plain parts. It is made at once if they are all known.
-    fn built(&self, parts: Vec<Code>, build: impl Fn(Vec<Value>) -> Option<Value> + Send + Sync + 'static) -> Code {
+    fn built(&self, parts: Vec<Code>, build: impl Fn(&[Value]) -> Option<Value> + Send + Sync + 'static) -> Code {
         let size = |values: &[Value]| values.iter().map(size_of_item).sum::<Option<usize>>();
         let room = self.library.limits.collection_items.min(self.library.limits.text_bytes);
         let known = parts.iter().map(|part| part.constant().cloned()).collect::<Option<Vec<_>>>();
-        if let Some(value) = known.filter(|values| size(values).is_some_and(|size| size < room)).and_then(&build) {
+        if let Some(value) =
+            known.filter(|values| size(values).is_some_and(|size| size < room)).as_deref().and_then(&build)
+        {
             return Code::Constant(value);
         }
         Code::new(move |frame| {
             let values = all(&parts, frame)?;
             frame.make_room(size(&values)?)?;
-            build(values)
+            build(&values)
         })
     }
 }
 
-fn interpolated(parts: Vec<Value>) -> Option<Value> {
+fn interpolated(parts: &[Value]) -> Option<Value> {
     let mut text = String::with_capacity(32);
     parts.iter().try_for_each(|part| display(part, &mut text))?;
     Some(text.into())
 }
 
 /// `&&` stops at the first `false`, and `||` at the first `true`.
-fn until(decisive: bool, parts: Vec<Code>) -> Code {
+fn until(decisive: bool, mut parts: Vec<Code>) -> Code {
+    parts.retain(|part| part.constant() != Some(&(!decisive).into()));
+    if parts.is_empty() {
+        return Code::Constant((!decisive).into());
+    }
     if parts.first().and_then(Code::constant) == Some(&decisive.into()) {
         return Code::Constant(decisive.into());
     }

@@ -1,6 +1,6 @@
 //! What lowered code runs in, and how it hands on its results.
 
-use crate::diagnostic::{Error, Place, Result};
+use crate::diagnostic::{Diagnostic, Error, Place, Result};
 use crate::script::host::Host;
 use crate::state::FieldKind;
 use crate::value::Value;
@@ -56,6 +56,26 @@ impl From<Option<i64>> for Outcome {
 }
 
 impl Aside {
+    /// The result of work that never gives up.
+    #[inline(always)]
+    pub fn settle(work: impl FnOnce(&mut Self) -> Outcome) -> Result<Value> {
+        let mut aside = Self::default();
+        match work(&mut aside) {
+            // Dropping what is empty would still be two calls.
+            Outcome::Integer(integer) if matches!((&aside.value, &aside.exit), (Value::Null, Exit::GiveUp)) => {
+                std::mem::forget(aside);
+                Ok(Value::Integer(integer))
+            }
+            other => aside.into_result(other),
+        }
+    }
+
+    #[inline(never)]
+    fn into_result(mut self, outcome: Outcome) -> Result<Value> {
+        let lost = || Diagnostic::error("script.internal", "a field gave neither a value nor an error").into();
+        self.take(outcome).ok_or_else(|| self.take_error().unwrap_or_else(lost))
+    }
+
     #[inline(always)]
     pub fn put(&mut self, value: Option<Value>) -> Outcome {
         match value {
@@ -75,7 +95,11 @@ impl Aside {
     }
 
     fn put_clone(&mut self, value: &Value) -> Outcome {
-        self.put(Some(value.clone()))
+        if let Value::Boolean(holds) = value {
+            return (*holds).into();
+        }
+        self.value = value.clone();
+        Outcome::Other
     }
 
     pub fn put_result(&mut self, result: Result<Value>) -> Outcome {

@@ -33,6 +33,8 @@ pub struct File {
     pub imports: HashMap<String, usize>,
     /// Variables that are given a new value anywhere in it.
     pub reassigned: HashSet<String>,
+    /// The same for a part of their value.
+    pub assigned_into: HashSet<String>,
     module: Option<Arc<Module>>,
 }
 
@@ -71,6 +73,7 @@ impl Library {
                     })
                     .collect(),
                 reassigned: unit.facts.reassigned.iter().cloned().collect(),
+                assigned_into: unit.facts.assigned_into.iter().cloned().collect(),
                 module: modules.get(&unit.file.path),
             }
         };

@@ -9,7 +9,7 @@ use crate::diagnostic::Place;
 use crate::script::outline::Definition;
 use crate::script::{names, tokens};
 use crate::state::Shape;
-use crate::value::Value;
+use crate::value::{Element, Value};
 
 /// These bound the stack and the memory that lowered code takes.
 const DEEPEST: usize = 120;
@@ -26,6 +26,18 @@ pub struct Obstacle {
 }
 
 pub type Lowering<T = Code> = Result<T, Obstacle>;
+
+/// What is the same in every world, and can be worked into the code.
+pub trait Facts {
+    /// The fields of the elements that the function is for.
+    fn shape(&self) -> &Shape;
+
+    /// What a primitive gives for these arguments, if that never changes.
+    fn result(&self, primitive: &str, arguments: &[&Value]) -> Option<Value>;
+
+    /// The same for a field.
+    fn field(&self, element: &Element, key: &str) -> Option<Value>;
+}
 
 #[derive(Clone)]
 pub enum Binding {
@@ -50,7 +62,7 @@ pub struct Context {
 
 pub struct Lowerer<'a> {
     pub library: &'a Library,
-    pub shape: &'a Shape,
+    pub facts: &'a dyn Facts,
     pub context: Context,
     variables: Vec<(&'a str, Binding)>,
     helpers: Vec<&'a Function>,
@@ -67,14 +79,14 @@ pub fn lower(
     file: usize,
     definition: &Definition,
     key: Option<&Value>,
-    shape: &Shape,
+    facts: &dyn Facts,
 ) -> Lowering<Lowered> {
     let takes_current = key.is_none() && definition.parameters.len() == 2;
     let locals = usize::from(takes_current);
     let context = Context { file, next_local: locals, ..Context::default() };
     let mut lowerer = Lowerer {
         library,
-        shape,
+        facts,
         context,
         variables: Vec::new(),
         helpers: Vec::new(),
@@ -155,7 +167,10 @@ impl<'a> Lowerer<'a> {
     fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Step) {
         match value {
             Code::This if !file.reassigned.contains(name) => (Binding::This, (None, Code::UNIT)),
-            Code::Constant(value) if !file.reassigned.contains(name) && !matches!(value, Value::Map(_)) => {
+            Code::Constant(value)
+                if !file.reassigned.contains(name)
+                    && !(matches!(value, Value::Map(_)) && file.assigned_into.contains(name)) =>
+            {
                 (Binding::Constant(value), (None, Code::UNIT))
             }
             value => {

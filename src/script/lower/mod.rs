@@ -2,7 +2,7 @@
 //!
 //! The interpreter defines the language. Lowered code does only what it is sure of: a function with other syntax is not
 //! lowered, and at an overflow or a type that it does not expect, a call gives up and the interpreter makes it again.
-//! That is sound because ledger functions are pure.
+//! That is sound because ledger functions are pure. Explanations always come from the interpreter.
 
 mod calls;
 mod chains;
@@ -17,6 +17,6 @@ mod sums;
 mod switches;
 
 pub use code::Lowered;
-pub use frame::{Aside, LedgerHost, Outcome};
+pub use frame::{Aside, Exit, LedgerHost, Outcome};
 pub use library::Library;
-pub use lowerer::{Obstacle, lower};
+pub use lowerer::{Facts, Obstacle, lower};

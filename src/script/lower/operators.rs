@@ -280,6 +280,9 @@ fn function_of_two(name: &str, a: Code, b: Code) -> Option<Code> {
             |a, b| maths::div_round(&[a.clone(), b.clone()]).ok(),
         ),
         "get" => of_two(a, b, |_, _| Outcome::Exited, get),
+        "contains" if a.constant().zip(b.constant()).is_some() => {
+            of_two(a, b, |_, _| Outcome::Exited, |set, value| contains(set, value).map(Boolean))
+        }
         "contains" => Code::new(move |frame| {
             let (set, value) = (a.run(frame)?, b.run(frame)?);
             frame.charge(set.items().len() / 4).and_then(|()| contains(&set, &value)).map(Boolean)

@@ -1,5 +1,6 @@
 //! `switch`.
 
+use smallvec::SmallVec;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashMap;
@@ -29,7 +30,7 @@ impl<'a> Lowerer<'a> {
                     .copied()
                     .chain(by_range)
                     .chain(default)
-                    .collect::<Vec<_>>(),
+                    .collect::<SmallVec<[usize; 4]>>(),
             )
         };
         let known = subject.constant().and_then(&candidates);

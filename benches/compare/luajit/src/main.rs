@@ -8,9 +8,14 @@ mod work;
 
 fn main() {
     let fields = work::fields(work::FIELDS);
-    let (mut hosted, mut whole) = (lua::hosted(&fields), lua::whole(&fields));
+    let (mut hosted, mut whole, mut uncompiled) =
+        (lua::hosted(&fields), lua::whole(&fields, ""), lua::whole(&fields, "jit.off()"));
     for line in std::io::stdin().lines().map_while(Result::ok) {
-        let (time, checksum) = if line == "hosted" { hosted() } else { whole() };
+        let (time, checksum) = match line.as_str() {
+            "hosted" => hosted(),
+            "whole" => whole(),
+            _ => uncompiled(),
+        };
         println!("{} {checksum}", time.as_nanos());
     }
 }

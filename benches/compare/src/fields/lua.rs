@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use mlua::{Function, Lua};
 
-use super::work::{FIELDS, Field, INPUTS, Memo, input, turn};
+use super::work::{FIELDS, Field, INPUTS, Memo, input, tops, turn};
 
 /// Lua that puts each field's function into `rules`, which must exist, like `get`.
 fn rules(lua: &Lua, fields: &[Field]) -> String {
@@ -32,7 +32,7 @@ pub fn hosted(fields: &[Field]) -> impl FnMut() -> (Duration, i64) + use<> {
         })
     }
     let (lua, mut engine) = (Lua::new(), Rc::new((RefCell::new(Memo::new()), RefCell::default())));
-    let shared = engine.clone();
+    let (shared, tops) = (engine.clone(), tops(fields));
     let getter = lua.create_function(move |_, slot: usize| Ok(get(&shared, slot - 1))).unwrap();
     let table: mlua::Table =
         lua.load(format!("local get, rules = ..., {{}}\n{}return rules", rules(&lua, fields))).call(getter).unwrap();
@@ -42,7 +42,7 @@ pub fn hosted(fields: &[Field]) -> impl FnMut() -> (Duration, i64) + use<> {
         turn(
             &mut engine,
             |engine, repeat| engine.0.borrow_mut().reset(repeat),
-            |engine| (INPUTS..INPUTS + FIELDS).map(|slot| get(engine, slot)).sum(),
+            |engine| tops.iter().map(|&slot| get(engine, slot)).sum(),
         )
     }
 }
@@ -50,6 +50,7 @@ pub fn hosted(fields: &[Field]) -> impl FnMut() -> (Duration, i64) + use<> {
 const ENGINE: &str = "
     local values, rules, readers, counts, current = {}, {}, {}, {}, nil
     for slot = 1, SLOTS do values[slot], rules[slot], readers[slot], counts[slot] = false, false, {}, 0 end
+    local tops = { TOPS }
     local function get(slot)
         local reader = current
         if reader then
@@ -68,15 +69,18 @@ const ENGINE: &str = "
     end
     local function read_all()
         local sum = 0
-        for slot = FIRST, SLOTS do sum = sum + get(slot) end
+        for index = 1, #tops do sum = sum + get(tops[index]) end
         return sum
     end
 ";
 
 /// The engine is in Lua too, and one call from Rust reads all fields.
-pub fn whole(fields: &[Field]) -> impl FnMut() -> (Duration, i64) + use<> {
+pub fn whole(fields: &[Field], prelude: &str) -> impl FnMut() -> (Duration, i64) + use<> {
     let lua = Lua::new();
-    let engine = ENGINE.replace("SLOTS", &(INPUTS + FIELDS).to_string()).replace("FIRST", &(INPUTS + 1).to_string());
+    lua.load(prelude).exec().unwrap();
+    let engine = ENGINE
+        .replace("SLOTS", &(INPUTS + FIELDS).to_string())
+        .replace("TOPS", &tops(fields).iter().map(|slot| format!("{},", slot + 1)).collect::<String>());
     let (reset, read_all): (Function, Function) =
         lua.load(format!("{engine}{}return reset, read_all", rules(&lua, fields))).eval().unwrap();
     move || {

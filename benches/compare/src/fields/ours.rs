@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::lua;
 use super::peers::{LuaJit, plain_rhai, rust};
-use super::work::{FIELDS, Field, INPUTS, REPEATS, fields, input, turn};
+use super::work::{FIELDS, Field, INPUTS, REPEATS, fields, input, tops, turn};
 use crate::race::{Turn, race};
 
 /// `prefix` starts each function's body.
@@ -47,26 +47,35 @@ impl Grid {
         self.world.edit(&self.element, values).unwrap();
     }
 
+    fn read(&mut self, slot: usize) -> i64 {
+        self.world.get(&self.element, &self.names[slot]).unwrap().as_integer().unwrap()
+    }
+
     fn read_all(&mut self) -> i64 {
-        self.names[INPUTS..].iter().map(|name| self.world.get(&self.element, name).unwrap().as_integer().unwrap()).sum()
+        (INPUTS..INPUTS + FIELDS).map(|slot| self.read(slot)).sum()
     }
 }
 
-fn ours(loader: Loader) -> Turn<'static> {
-    let mut grid = Grid::new(loader, "");
-    Box::new(move || turn(&mut grid, |grid, repeat| grid.write(INPUTS, repeat), Grid::read_all))
+fn ours(loader: Loader, asks_for_all: bool) -> Turn<'static> {
+    let (mut grid, tops) = (Grid::new(loader, ""), tops(&fields(FIELDS)));
+    let asked = if asks_for_all { (INPUTS..INPUTS + FIELDS).collect() } else { tops.clone() };
+    let asked: Vec<(usize, i64)> = asked.into_iter().map(|slot| (slot, tops.contains(&slot).into())).collect();
+    let read = move |grid: &mut Grid| asked.iter().map(|&(slot, counts)| counts * grid.read(slot)).sum();
+    Box::new(move || turn(&mut grid, |grid, repeat| grid.write(INPUTS, repeat), &read))
 }
 
 pub fn run() {
     let (fields, jit) = (fields(FIELDS), LuaJit::start());
     let contestants: Vec<(_, Turn<'_>)> = vec![
-        ("Rulekeeper", ours(Loader::new())),
+        ("Rulekeeper", ours(Loader::new(), false)),
         ("Rust closures", rust(&fields)),
         ("Lua 5.4, engine in Rust", Box::new(lua::hosted(&fields))),
-        ("Lua 5.4, engine in Lua", Box::new(lua::whole(&fields))),
+        ("Lua 5.4, engine in Lua", Box::new(lua::whole(&fields, ""))),
         ("LuaJIT, engine in Rust", Box::new(|| jit.borrow_mut().turn("hosted"))),
         ("LuaJIT, engine in Lua", Box::new(|| jit.borrow_mut().turn("whole"))),
-        ("Rulekeeper, interpreted", ours(Loader::new().interpret(true))),
+        ("LuaJIT, engine in Lua, compiler off", Box::new(|| jit.borrow_mut().turn("uncompiled"))),
+        ("Rulekeeper, all 200 asked for by name", ours(Loader::new(), true)),
+        ("Rulekeeper, interpreted", ours(Loader::new().interpret(true), false)),
         ("Plain Rhai, call_fn", plain_rhai(&fields)),
     ];
     race("200 derived fields in 6 layers, for each field", FIELDS * REPEATS, contestants);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rhai::{AST, CallFnOptions, Engine, NativeCallContext, Scope};
 
-use super::work::{FIELDS, Field, INPUTS, Memo, turn};
+use super::work::{FIELDS, Field, INPUTS, Memo, tops, turn};
 use crate::race::{Turn, built, repository};
 
 struct Closures(Vec<Box<Rule>>);
@@ -32,9 +32,8 @@ pub fn rust(fields: &[Field]) -> Turn<'static> {
         })
     };
     let (rules, mut memo) = (Closures(fields.iter().cloned().map(rule).collect()), Memo::new());
-    Box::new(move || {
-        turn(&mut memo, Memo::reset, |memo| (INPUTS..INPUTS + FIELDS).map(|slot| rules.get(memo, slot)).sum())
-    })
+    let tops = tops(fields);
+    Box::new(move || turn(&mut memo, Memo::reset, |memo| tops.iter().map(|&slot| rules.get(memo, slot)).sum()))
 }
 
 /// With no limits, and without running the top level again for each call.
@@ -64,11 +63,12 @@ pub fn plain_rhai(fields: &[Field]) -> Turn<'static> {
         format!("fn f{slot}() {{ {} }}\n", field.in_rhai(|slot| format!("get({slot})")))
     };
     shared.1.set(engine.compile(fields.iter().zip(INPUTS..).map(function).collect::<String>()).unwrap()).unwrap();
+    let tops = tops(fields);
     Box::new(move || {
         turn(
             &mut shared,
             |shared, repeat| shared.0.lock().unwrap().reset(repeat),
-            |shared| (INPUTS..INPUTS + FIELDS).map(|slot| get(&engine, shared, slot)).sum(),
+            |shared| tops.iter().map(|&slot| get(&engine, shared, slot)).sum(),
         )
     })
 }

@@ -34,6 +34,12 @@ pub fn fields(count: usize) -> Vec<Field> {
     (0..count).map(field).collect()
 }
 
+/// The slots that no field reads. Asking for these evaluates all.
+pub fn tops(fields: &[Field]) -> Vec<usize> {
+    let is_read = |slot: &usize| fields.iter().flat_map(|field| &field.reads).any(|(read, _)| read == slot);
+    (INPUTS..INPUTS + fields.len()).filter(|slot| !is_read(slot)).collect()
+}
+
 pub fn input(slot: usize, repeat: usize) -> i64 {
     ((slot * 7 + repeat * 3) % 20) as i64
 }
