@@ -1,6 +1,5 @@
 //! `rulekeeper check`
 
-use crate::project::Project;
 use std::path::Path;
 
 use super::arguments::Check;
@@ -9,6 +8,7 @@ use super::disk::{is_in_a_game, loader, read_project};
 use super::game_directory::GameDirectory;
 use super::render::{BAD, GOOD, styled};
 use crate::diagnostic::{Diagnostic, Error, counted};
+use crate::project::Project;
 use crate::qvs::{self, Disk, Program};
 use crate::scenario::Suite;
 

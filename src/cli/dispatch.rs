@@ -1,6 +1,5 @@
 //! From the command line to one command, and from its ending to the exit status.
 
-use super::disk::{ONLY_INTERPRETS, find_root};
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
@@ -9,6 +8,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::console::{Console, Ending, Status};
+use super::disk::{ONLY_INTERPRETS, find_root};
 use super::{
     api, build, catalogue, check, combat, create, explore, init, inspect, migrate, play, qvs, roll, schema, serve,
     test, text, watch,

@@ -1,8 +1,5 @@
 //! `rulekeeper explore`
 
-use super::game_directory::GameDirectory;
-use crate::qvs::{Disk, Program, SETTINGS_FILE};
-use crate::value::Values;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
@@ -10,6 +7,7 @@ use serde_json::{Value as Json, json};
 use super::arguments::Explore;
 use super::console::{Console, Ending, Failure, Status};
 use super::disk::{find_root, is_in_a_game, load_project};
+use super::game_directory::GameDirectory;
 use super::progress::Progress;
 use super::render::{BAD, GOOD, plain, styled};
 use super::{init, settings};
@@ -17,8 +15,10 @@ use crate::diagnostic::{Diagnostic, Error, Findings, counted, quoted_list, short
 use crate::explore::{Find, Options, explore};
 use crate::json::{self, pretty};
 use crate::project::Project;
+use crate::qvs::{Disk, Program, SETTINGS_FILE};
 use crate::scenario::Suite;
 use crate::source::{Sources, decode};
+use crate::value::Values;
 
 pub fn run(command: &Explore, project: Option<&Path>, console: &mut Console) -> Ending {
     let root = find_root(command.dir.as_deref().or(project), None)?;

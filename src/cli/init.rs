@@ -1,6 +1,5 @@
 //! `rulekeeper init`
 
-use super::schema::{editor_files, naming_its_schema};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,6 +7,7 @@ use std::path::Path;
 use super::arguments::Init;
 use super::console::{Console, Ending, Failure, Status};
 use super::render::plain;
+use super::schema::{editor_files, naming_its_schema};
 use crate::diagnostic::Diagnostic;
 use crate::shipped;
 

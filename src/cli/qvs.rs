@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::arguments::{GameDirectories, Qvs};
 use super::console::{Console, Ending, Failure, Status};
-
 use super::game_directory::open_game;
 use super::render::{HEADING, plain, styled};
 use super::save_file::written_beside;

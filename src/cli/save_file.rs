@@ -11,7 +11,6 @@ use super::arguments::Saved;
 use super::console::{Console, Ending, Failure, Status};
 use super::disk::{load_project, read_past};
 use super::render;
-
 use crate::project::Project;
 use crate::value::Element;
 use crate::world::World;

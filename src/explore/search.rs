@@ -1,9 +1,8 @@
 //! Which frameworks and missions are explored, how often, and what comes of it.
 
-use crate::value::Values;
-use indexmap::IndexSet;
 use std::num::NonZeroUsize;
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::chance::Chance;
@@ -15,6 +14,7 @@ use crate::framework::Framework;
 use crate::project::Project;
 use crate::qvs::{self, Program, Trial};
 use crate::threads::in_parallel;
+use crate::value::Values;
 
 /// So many runs are made at once. A runaway script ends its subject's search after them.
 const BATCH: usize = 8;

@@ -1,9 +1,10 @@
 //! Making a failing scenario as small as it can be while it fails in the same way.
 
-use super::chance::TEXTS;
-use serde_json::Value as Json;
 use std::collections::BTreeSet;
 
+use serde_json::Value as Json;
+
+use super::chance::TEXTS;
 use super::fault::Fault;
 use crate::project::Project;
 

@@ -1,6 +1,5 @@
 //! One framework file.
 
-use crate::value::NameMap;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::BuildHasher;
 use std::mem::take;
@@ -26,6 +25,7 @@ use super::pool::{Pool, check_pools};
 use super::preset::Preset;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::Spot;
+use crate::value::NameMap;
 
 /// A project's frameworks by id.
 pub type Frameworks = NameMap<Framework>;

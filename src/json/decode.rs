@@ -160,7 +160,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn text(&mut self) -> Option<&'a str> {
-        self.expect("a text", |content| if let Content::Text(text) = content { Some(text.as_str()) } else { None })
+        self.expect("a text", |content| if let Content::Text(text) = content { Some(&**text) } else { None })
     }
 
     fn members(&mut self) -> Option<&'a [Member]> {
@@ -227,7 +227,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
 
     fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
         let members = self.members().unwrap_or_default().iter();
-        let entries = members.map(|member| (member.key.as_str(), Some(&member.value))).collect();
+        let entries = members.map(|member| (&*member.key, Some(&member.value))).collect();
         visitor.visit_map(Entries::new(entries, self.run))
     }
 
@@ -240,9 +240,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         let members = self.members();
         let mut entries = Vec::new();
         for Member { key, value, .. } in members.unwrap_or_default() {
-            if keys.contains(&key.as_str()) {
-                entries.push((key.as_str(), Some(value)));
-            } else if key != "$schema" && !self.run.found.is_full() {
+            if keys.contains(&&**key) {
+                entries.push((&**key, Some(value)));
+            } else if &**key != "$schema" && !self.run.found.is_full() {
                 let finding = Diagnostic::error("json.unknown-key", format!("unknown key `{key}`")).suggest(key, keys);
                 self.run.found.push(self.run.here().key(key).mark_key(finding));
             }

@@ -14,13 +14,13 @@ pub enum Content {
     Null,
     Boolean(bool),
     Number(serde_json::Number),
-    Text(String),
-    Array(Vec<Node>),
-    Object(Vec<Member>),
+    Text(Box<str>),
+    Array(Box<[Node]>),
+    Object(Box<[Member]>),
 }
 
 pub struct Member {
-    pub key: String,
+    pub key: Box<str>,
     pub key_span: Range<usize>,
     pub value: Node,
 }
@@ -140,7 +140,7 @@ impl Spot {
                 (Content::Array(items), PathStep::Index(index)) => items.get(*index).map(|item| (item, None)),
                 (Content::Object(members), PathStep::Key(key)) => members
                     .iter()
-                    .find(|member| member.key == *key)
+                    .find(|member| *member.key == **key)
                     .map(|member| (&member.value, Some(member.key_span.clone()))),
                 _ => None,
             };

@@ -50,7 +50,7 @@ impl Builder<'_> {
         let content = match value {
             ast::Value::NullKeyword(_) => Content::Null,
             ast::Value::BooleanLit(boolean) => Content::Boolean(boolean.value),
-            ast::Value::StringLit(text) => Content::Text(text.value.into_owned()),
+            ast::Value::StringLit(text) => Content::Text(text.value.into()),
             ast::Value::NumberLit(number) => Content::Number(number.value.parse().map_err(|_| {
                 let message = format!("`{}` is too large, or not written as JSON writes numbers", number.value);
                 Diagnostic::error("json.syntax", message).at(self.file.place(span.clone()))
@@ -61,7 +61,7 @@ impl Builder<'_> {
                 let items = items.map(|(index, item)| self.child(PathStep::Index(index), item));
                 Content::Array(items.collect::<Result<_, _>>()?)
             }
-            ast::Value::Object(object) => Content::Object(self.members(object)?),
+            ast::Value::Object(object) => Content::Object(self.members(object)?.into()),
         };
         Ok(Node { span, content })
     }
@@ -89,7 +89,7 @@ impl Builder<'_> {
             }
             seen.insert(key.clone(), key_span.clone());
             let value = self.child(PathStep::Key(key.clone()), property.value)?;
-            members.push(Member { key, key_span, value });
+            members.push(Member { key: key.into(), key_span, value });
         }
         Ok(members)
     }

@@ -29,9 +29,11 @@ fn plain(node: &Node) -> Json {
         Content::Null => Json::Null,
         Content::Boolean(boolean) => (*boolean).into(),
         Content::Number(number) => number.clone().into(),
-        Content::Text(text) => text.as_str().into(),
+        Content::Text(text) => (**text).into(),
         Content::Array(items) => items.iter().map(plain).collect(),
-        Content::Object(members) => members.iter().map(|member| (member.key.clone(), plain(&member.value))).collect(),
+        Content::Object(members) => {
+            members.iter().map(|member| (member.key.to_string(), plain(&member.value))).collect()
+        }
     }
 }
 
@@ -75,7 +77,7 @@ impl Editor<'_> {
             _ if is(node, wanted) => return,
             (Content::Object(members), Json::Object(wanted)) => {
                 let part = |member: &Member| {
-                    let value = wanted.get(&member.key).inspect(|value| self.node(&member.value, value));
+                    let value = wanted.get(&*member.key).inspect(|value| self.node(&member.value, value));
                     Part {
                         span: member.key_span.start..member.value.span.end,
                         stays: value.is_some(),
@@ -83,7 +85,7 @@ impl Editor<'_> {
                     }
                 };
                 let mut parts: Vec<Part> = members.iter().map(part).collect();
-                let new = wanted.iter().filter(|(key, _)| members.iter().all(|member| member.key != **key));
+                let new = wanted.iter().filter(|(key, _)| members.iter().all(|member| *member.key != ***key));
                 let new = new.map(|(key, value)| format!("{}: {}", Json::from(key.as_str()), on_one_line(value)));
                 if let Some(last) = parts.last_mut() {
                     last.followers.extend(new);

@@ -124,7 +124,7 @@ impl<'a> Lint<'a> {
 
     /// Where nothing certain is known, a key is suspect if it is found nowhere but close to one that is.
     fn warn_of_near_miss(&mut self, subject: &Subject<'a>, key: &str, place: &Place) {
-        let is_certain = subject.keys(self.rules).is_some();
+        let is_certain = subject.has_known_keys(self.rules);
         // A migration reads keys that are gone.
         let migrations = || {
             self.rules

@@ -37,6 +37,14 @@ impl<'a> Subject<'a> {
         Self::Element((0..rules.frameworks.len()).collect())
     }
 
+    pub fn has_known_keys(&self, rules: &Rulebook) -> bool {
+        match self {
+            Self::Element(frameworks) => !frameworks.iter().any(|&index| rules.blueprints[index].is_open),
+            Self::Inputs(_) | Self::Arguments(..) => true,
+            Self::Unknown => false,
+        }
+    }
+
     /// Every key that the subject may have, if that is known.
     pub fn keys<'r>(&self, rules: &'r Rulebook) -> Option<Vec<&'r String>> {
         let (Self::Element(frameworks) | Self::Inputs(frameworks) | Self::Arguments(frameworks, _)) = self else {
@@ -47,7 +55,6 @@ impl<'a> Subject<'a> {
             frameworks.iter().map(|&index| (&rules.frameworks[index], &rules.blueprints[index]))
         {
             match self {
-                Self::Element(_) if blueprint.is_open => return None,
                 Self::Arguments(_, id) => {
                     keys.extend(framework.action_of(id).into_iter().flat_map(|(_, action)| action.argument_names()))
                 }
@@ -55,7 +62,7 @@ impl<'a> Subject<'a> {
                 _ => keys.extend(blueprint.shape.fields.keys()),
             }
         }
-        Some(keys)
+        self.has_known_keys(rules).then_some(keys)
     }
 
     /// What the subject has under a key, or why it has nothing there.

@@ -1,10 +1,10 @@
 //! A host's project over the built-in rules. A broken file is left out, and the game goes on.
 
-use crate::framework::Framework;
 use std::collections::BTreeSet;
 
 use super::program::{Program, is_rule, stand_in_path};
 use crate::diagnostic::{Diagnostic, Error, Result, quoted_list};
+use crate::framework::Framework;
 use crate::project::Loader;
 use crate::shipped;
 use crate::source::{FileKind, Sources};

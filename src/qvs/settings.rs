@@ -1,11 +1,11 @@
 //! Settings: scripts declare them, and `qvs.json` gives their values.
 
-use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
 use crate::framework::{Input, InputType};

@@ -1,9 +1,10 @@
 //! Derived values, and who read what. A change drops exactly the values that depended on it.
 
-use super::readers::{Link, Readers};
-use foldhash::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
+use super::readers::{Link, Readers};
 use crate::state::Holdings;
 use crate::value::Value;
 

@@ -62,12 +62,11 @@ impl Machine<'_> {
     #[inline(always)]
     fn derive(&mut self, field: Field, kind: FieldKind, framework: usize, aside: &mut Aside) -> Outcome {
         let FieldKind::Derived(ledger) = kind else { return aside.put_result(self.derive_natively(field, kind)) };
-        let blueprint = &self.rules.blueprints[framework];
-        let ledger = &blueprint.ledgers[ledger];
+        let ledger = &self.rules.blueprints[framework].ledgers[ledger];
         if ledger.takes_current {
             self.depend(Dependency::Stored(field));
         }
-        let Ok(lowered) = ledger.lowered(self.rules, blueprint, self.store) else {
+        let Ok(lowered) = ledger.lowered(self.rules, framework, self.store) else {
             return self.interpret_unless_failed(field, ledger, aside);
         };
         let outcome = match self.meter.charge(lowered.cost) {

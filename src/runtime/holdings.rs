@@ -1,8 +1,9 @@
 //! From a build to all that it brings: grants, slots and effects, level by level.
 
-use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::cache::Dependency;
 use super::machine::Machine;

@@ -1,7 +1,6 @@
 //! Adding, changing and cutting the steps of a build.
 
 use super::audit::STEP_PARAMETERS;
-
 use super::machine::Machine;
 use crate::diagnostic::{Diagnostic, Error, Result, counted};
 use crate::framework::{LEVEL, Levels};

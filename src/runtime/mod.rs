@@ -8,6 +8,7 @@ mod cache;
 mod combat;
 mod evaluate;
 mod extension;
+mod fixed;
 mod holdings;
 mod host;
 mod invariant;

@@ -68,6 +68,9 @@ impl<'a> Machine<'a> {
 
     pub(super) fn modifier_value(&mut self, field: Field, index: usize) -> Result<Value> {
         let holdings = self.holdings(field.element)?;
+        if !holdings.is_fed[index] && self.store.record(field.element).effects.is_empty() {
+            return Ok(0.into());
+        }
         let offers = self.offers(&holdings, field, index)?;
         Ok(if offers.is_empty() { 0 } else { stack(self.modifier(field, index), &offers).value }.into())
     }

@@ -1,14 +1,13 @@
 //! Reading fields: stored ones directly, derived ones on demand and through the cache.
 
-use crate::script::{Aside, Outcome};
 use std::sync::Arc;
 
 use super::cache::{Dependency, Field, State};
 use super::machine::Machine;
-
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::framework::{Amount, Filter, Unmet};
 use crate::json::Spot;
+use crate::script::{Aside, Outcome};
 use crate::state::FieldKind;
 use crate::value::{Element, Value};
 

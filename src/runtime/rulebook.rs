@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use super::fixed::Fixed;
 use super::signature::Signature;
 use crate::diagnostic::Diagnostic;
 use crate::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_framework};
 use crate::limits::Limits;
-use crate::script::{Definition, Facts, Lowered, Obstacle, Role, Scripts};
+use crate::script::{Definition, Lowered, Obstacle, Role, Scripts};
 use crate::source::{FileKind, Sources};
-use crate::state::{Record, Shape, Steps, Store};
+use crate::state::{Shape, Steps, Store};
 use crate::text::Template;
-use crate::value::{Element, Value};
+use crate::value::Value;
 
 pub struct Rulebook {
     pub frameworks: Frameworks,
@@ -65,52 +66,12 @@ impl Ledger {
 
     /// Only the store's content matters.
     #[inline(always)]
-    pub fn lowered(&self, rules: &Rulebook, blueprint: &Blueprint, store: &Store) -> &Result<Lowered, Obstacle> {
+    pub fn lowered(&self, rules: &Rulebook, framework: usize, store: &Store) -> &Result<Lowered, Obstacle> {
         self.lowered.get_or_init(|| {
-            rules.scripts.lower(self.rule.0, self.rule.1, self.key.as_ref(), &Fixed { rules, blueprint, store })
+            let (catalogues, shape) = (&rules.catalogues, &rules.blueprints[framework].shape);
+            let fixed = Fixed { catalogues, framework: &rules.frameworks[framework], shape, store };
+            rules.scripts.lower(self.rule.0, self.rule.1, self.key.as_ref(), &fixed)
         })
-    }
-}
-
-/// Presets and catalogues never change.
-struct Fixed<'a> {
-    rules: &'a Rulebook,
-    blueprint: &'a Blueprint,
-    store: &'a Store,
-}
-
-impl Fixed<'_> {
-    fn preset(&self, framework: &str, id: &str) -> Option<&Record> {
-        self.store.find(framework, id).filter(|record| record.element.index() < self.store.content_len())
-    }
-}
-
-impl Facts for Fixed<'_> {
-    fn shape(&self) -> &Shape {
-        &self.blueprint.shape
-    }
-
-    fn result(&self, primitive: &str, arguments: &[&Value]) -> Option<Value> {
-        match (primitive, arguments) {
-            ("element.find", [Value::Text(framework), Value::Text(id)]) => {
-                Some(self.preset(framework, id)?.element.clone().into())
-            }
-            ("element.id", [Value::Element(element)]) => Some(element.id().into()),
-            ("catalogue.has", [Value::Text(id), key]) => {
-                Some(self.rules.catalogues.get(&**id)?.find(key).is_some().into())
-            }
-            ("catalogue.get", [Value::Text(id), key]) => self
-                .rules
-                .catalogues
-                .get(&**id)
-                .and_then(|catalogue| Some(catalogue.rows[catalogue.find(key)?].clone())),
-            _ => None,
-        }
-    }
-
-    fn field(&self, element: &Element, key: &str) -> Option<Value> {
-        let record = self.preset(element.framework(), element.id())?;
-        record.field(key).ok().filter(|(_, kind)| kind.is_stored()).map(|(slot, _)| record.stored(slot).clone())
     }
 }
 

@@ -5,6 +5,7 @@ mod catalogue;
 mod character;
 mod compare;
 mod coverage;
+mod entry;
 mod expect;
 #[cfg(feature = "cli")]
 mod game;

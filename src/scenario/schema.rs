@@ -18,7 +18,7 @@ enum ScenarioFile {
 
 #[derive(JsonSchema)]
 #[serde(untagged)]
-#[expect(dead_code, clippy::large_enum_variant, reason = "only its schema is used")]
+#[expect(dead_code, reason = "only its schema is used")]
 enum Scenario {
     Character(CharacterCase),
     Text(TextCase),

@@ -3,18 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::num::NonZeroUsize;
-
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde::de::DeserializeOwned;
-
-use super::case::Case;
-use super::catalogue::CatalogueCase;
-use super::character::CharacterCase;
+use super::entry::Scenario;
 use super::report::{Outcome, Report};
-use super::text::TextCase;
 use crate::diagnostic::{Diagnostic, Findings, Place, counted};
-use crate::json::{self, Spot};
+use crate::json;
 use crate::project::Project;
 use crate::source::{FileKind, Sources};
 use crate::threads::in_parallel;
@@ -40,14 +34,6 @@ pub struct Suite {
     findings: Findings,
 }
 
-struct Scenario {
-    id: String,
-    place: Place,
-    spot: Spot,
-    /// Or why it cannot run.
-    case: Result<Box<dyn Case>, Vec<Diagnostic>>,
-}
-
 impl Suite {
     /// Reads the project's scenario files. Their mistakes show in [`check`](Self::check) and in a run.
     pub fn load(project: &Project) -> Self {
@@ -56,53 +42,40 @@ impl Suite {
 
     /// The same with other scenario files than the project's.
     pub(crate) fn of(project: &Project, sources: &Sources) -> Self {
+        Self::parsed_by(Some(NonZeroUsize::MIN), project, sources)
+    }
+
+    /// `jobs` is as in [`RunOptions`].
+    pub(crate) fn parsed_by(jobs: Option<NonZeroUsize>, project: &Project, sources: &Sources) -> Self {
         let limits = &project.rules().limits;
         let mut suite = Self { project: project.clone(), scenarios: Vec::new(), findings: Findings::default() };
+        let parsed = in_parallel(&sources.read(FileKind::Scenario, limits, &mut suite.findings), jobs, |file| {
+            let mut findings = Findings::default();
+            (json::parse(file, limits.nesting, &mut findings), findings.sorted())
+        });
         let mut places = HashMap::new();
-        for file in sources.read(FileKind::Scenario, limits, &mut suite.findings) {
-            let Some(root) = json::parse(&file, limits.nesting, &mut suite.findings) else { continue };
+        for (root, findings) in parsed {
+            suite.findings.extend(findings);
+            let Some(root) = root else { continue };
             for spot in root.items().unwrap_or_else(|| vec![root]) {
                 if suite.findings.is_full() {
                     return suite;
                 }
-                suite.add(spot, &mut places);
+                if let Some(mut scenario) = Scenario::new(spot, &mut suite.findings) {
+                    scenario.namesake = places.insert(scenario.id.clone(), scenario.place.clone());
+                    suite.scenarios.push(scenario);
+                }
             }
         }
         suite
-    }
-
-    fn add(&mut self, spot: Spot, places: &mut HashMap<String, Place>) {
-        let mut problems = Findings::default();
-        let read = match ["text", "turns", "catalogue"].map(|key| spot.key(key).exists()) {
-            [true, ..] => read::<TextCase>,
-            #[cfg(feature = "cli")]
-            [_, true, _] => read::<super::game::GameCase>,
-            [.., true] => read::<CatalogueCase>,
-            _ => read::<CharacterCase>,
-        };
-        let case = read(&spot, &mut problems);
-        let id_spot = spot.key("id");
-        let Some((id, place)) = id_spot.text().map(str::to_owned).zip(id_spot.place()) else {
-            return self.findings.extend(problems.sorted());
-        };
-        if let Some(other) = places.insert(id.clone(), place.clone()) {
-            problems.push(
-                id_spot.error("id.repeated", format!("two scenarios have the id `{id}`")).see("the other one", other),
-            );
-        }
-        let case = case.filter(|_| problems.errors() == 0).ok_or_else(|| problems.sorted());
-        if case.as_ref().is_ok_and(|case| !case.expects_something()) {
-            self.findings.push(id_spot.warning("scenario.empty", format!("the scenario `{id}` expects nothing")));
-        }
-        self.scenarios.push(Scenario { id, place, spot, case });
     }
 
     /// Every finding that needs no scenario to be run, the project's own included.
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut findings = self.standing_findings();
         for scenario in &self.scenarios {
-            match &scenario.case {
-                Err(problems) => findings.extend(problems.iter().cloned()),
+            match scenario.case() {
+                Err(problems) => findings.extend(problems),
                 Ok(_) if findings.is_full() => {}
                 Ok(case) => case.check_references(&self.project, &scenario.spot, &mut findings),
             }
@@ -146,7 +119,7 @@ impl Suite {
     /// unless a scenario expects that.
     fn standing_findings(&self) -> Findings {
         let rules = self.project.rules();
-        let expected = self.scenarios.iter().filter_map(|scenario| scenario.case.as_ref().ok()?.expects_error_in());
+        let expected = self.scenarios.iter().filter_map(Scenario::expects_error_in);
         let expected: HashSet<String> =
             expected.filter_map(|path| rules.sources.resolve(path, FileKind::Template).ok()).collect();
         let is_expected = |finding: &Diagnostic| {
@@ -154,6 +127,7 @@ impl Suite {
             expected.contains(path) && rules.template(path).is_err()
         };
         let mut findings = self.findings.clone();
+        findings.extend(self.scenarios.iter().filter_map(Scenario::warning));
         findings.extend(
             self.project.warnings().iter().filter(|finding| finding.is_error() || !is_expected(finding)).cloned(),
         );
@@ -196,21 +170,6 @@ impl Suite {
     #[cfg(feature = "cli")]
     pub(crate) fn len(&self) -> usize {
         self.scenarios.len()
-    }
-}
-
-fn read<C: Case + DeserializeOwned + 'static>(spot: &Spot, problems: &mut Findings) -> Option<Box<dyn Case>> {
-    let decoded = json::decode::<C>(spot, problems)?;
-    if problems.errors() == 0 {
-        decoded.value.check_form(spot, problems);
-    }
-    Some(Box::new(decoded.value))
-}
-
-impl Scenario {
-    fn run(&self, project: &Project, seed: u64) -> Outcome {
-        let result = self.case.as_ref().map_err(Clone::clone).and_then(|case| case.run(project, seed, &self.spot));
-        Outcome { id: self.id.clone(), place: self.place.clone(), failures: result.err().unwrap_or_default() }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A scenario that lists what a template can say.
 
-use indexmap::IndexSet;
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::case::Case;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rhai::{AST, Engine, Module, OptimizationLevel, ScriptFuncDef, Token};
 
+use super::batches;
 use super::engine::Vocabulary;
 use super::failure::syntax_error;
 use super::names;
@@ -40,7 +41,11 @@ pub fn compile(
     let roles = roles(&survey.functions, &tokens, actions);
     let rewrite = Plan { tokens: &tokens, survey: &survey, roles: &roles, vocabulary, file_number: number }.rewrite();
     let text = rewrite.apply(&file.text);
-    let mut ast = parser(rewrite.renamed, limits).compile(text).map_err(|error| syntax_error(file, &error, limits))?;
+    let renaming = parser(rewrite.renamed, limits);
+    let mut ast = match batches::parse(&renaming, &text, &tokens, &survey.functions, &roles) {
+        Some(ast) => ast,
+        None => renaming.compile(text).map_err(|error| syntax_error(file, &error, limits))?,
+    };
 
     let span = |function: &Header| (tokens.position(function.tokens.start), tokens.position(function.tokens.end - 1));
     let spans: Vec<_> = survey.functions.iter().map(span).collect();

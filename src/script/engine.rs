@@ -1,6 +1,5 @@
 //! The one place where a Rhai engine that runs scripts is built, with every limit set.
 
-use super::observe::Observation;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use rhai::{Dynamic, Engine};
 use super::function::Function;
 use super::host::{halt, with_host};
 use super::library;
+use super::observe::Observation;
 use crate::limits::Limits;
 use crate::value::Element;
 

@@ -1,5 +1,6 @@
 //! Everything that touches Rhai. It knows elements only as handles, and reaches them through [`Host`].
 
+mod batches;
 mod bindings;
 mod chain;
 mod compile;

@@ -1,8 +1,5 @@
 //! A project's scripts: loaded once, then called from any thread.
 
-use super::lower::{Facts, Library, Lowered, Obstacle, lower};
-use super::observe::{Hits, Tally};
-
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
@@ -17,8 +14,10 @@ use super::engine::{self, Environment, Vocabulary};
 use super::failure::{Files, run_error};
 use super::host::{Access, Host, lend};
 use super::link::{Modules, link};
+use super::lower::{Facts, Library, Lowered, Obstacle, lower};
 use super::meter::Meter;
 use super::names;
+use super::observe::{Hits, Tally};
 use super::outline::{Outline, Role};
 use super::resolve::check_references;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, SourceFile};

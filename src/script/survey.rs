@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
 }
 
 /// After an operand, `|` is the bitwise operator and starts no closure.
-fn ends_operand(token: &Token) -> bool {
+pub fn ends_operand(token: &Token) -> bool {
     use Token::{Identifier, IntegerConstant, RightBracket, RightParen};
     matches!(token, Identifier(_) | IntegerConstant(_) | RightParen | RightBracket | Token::True | Token::False)
 }

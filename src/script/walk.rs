@@ -1,6 +1,5 @@
 //! One pass over a script's syntax tree, which gathers all that the checks and the bindings need.
 
-use super::observe::Probe;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, ScriptFun
 use super::chain::{Chain, Link};
 use super::host::Access;
 use super::names;
+use super::observe::Probe;
 use super::outline::{Argument, MapEntry, Outline, Path, Role, Usage};
 use super::tokens::place;
 use crate::diagnostic::{Place, SourceFile};

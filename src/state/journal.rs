@@ -1,7 +1,8 @@
 //! The entries that record what was asked for, and what came of it.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::sync::Arc;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::store::Store;
 use super::write::{Change, Write};

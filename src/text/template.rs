@@ -1,11 +1,11 @@
 //! A template: parsed once, rendered many times.
 
-use super::plain::without_chance;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use super::parse::parse;
+use super::plain::without_chance;
 use super::resolve::{Lookup, Resolved, resolve};
 use super::tree::Sequence;
 use crate::diagnostic::{Diagnostic, Result, SourceFile};

@@ -1,11 +1,11 @@
 //! All fields of an element at once.
 
-use crate::runtime::Field;
 use indexmap::IndexMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::play::World;
 use crate::diagnostic::{Diagnostic, ErrorKind, Findings, Result};
+use crate::runtime::Field;
 use crate::state::FieldKind;
 use crate::value::{Element, Value};
 

@@ -34,7 +34,8 @@ const FORMS: [(char, &str); 6] = [
         ;self.steps[$I];$E.amount;($E?.amount ?? $I);(self.none?.a.b ?? $I);(self.marks.get($T) ?? $I);(self.steps.get($I) ?? 0);self[$T];element.stored(self, "hp");(if $B { $I } else { $I })
         ;(switch $I { 0 | 1 => $I, 2 if $B => $I, -1 => $I, 2..5 => $I, 5..=9 if $B => $I, _ => $I });(switch $T { "a" => $I, "" => $I, _ => $I })
         ;(switch $F { 1 => 1, 2.5 => 2, 0..3 => 3, _ => 4 });self.steps.reduce(|a, b| a + b * $I, $I);self.bag.reduce(|a, gem| a + gem.amount + self.level, 0)
-        ;catalogue.get("ranks", $I).bonus;#{ a: $I, b: $T }.a;[$I, $I][$I];{ $S $I };{ let v = $I!! v * v }"#,
+        ;catalogue.get("ranks", $I).bonus;catalogue.get("ranks", 4).bonus;element.find("gem", "onyx").amount;element.find("gem", "glass")[$T]
+        ;#{ a: $I, b: $T }.a;[$I, $I][$I];{ $S $I };{ let v = $I!! v * v }"#,
     ),
     (
         'F',
@@ -45,7 +46,7 @@ const FORMS: [(char, &str); 6] = [
         'B',
         r#"true;false;self.brave;($I < $I);($I >= $F);($F <= $F);($F > $I);($F == $F);($I != $I);($T == $T);($T < $T);($B != $B);($B > $B);($E == $E);($E != ())
         ;(self.none == ());(self.none >= ());(!$B);($B && $B);($B || $B || $B);($T in $L);($I !in $L);($I in -1..=3);($I in 0..$I);($T in self.marks);($T in $T);($E in self.bag)
-        ;$L.is_empty();$T.is_empty;list.has(self, "bag", $T);catalogue.has("ranks", $I);self.bag.some(|gem| gem.amount > $I);self.steps.all(|a| $B || a > 0);NAMES.contains($T);(0.1 + 0.2 == 0.3)"#,
+        ;$L.is_empty();$T.is_empty;list.has(self, "bag", $T);list.has(self, "bag", "onyx");catalogue.has("ranks", $I);self.bag.some(|gem| gem.amount > $I);self.steps.all(|a| $B || a > 0);NAMES.contains($T);(0.1 + 0.2 == 0.3)"#,
     ),
     (
         'T',

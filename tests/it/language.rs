@@ -207,3 +207,27 @@ fn a_project_is_shared_between_threads() {
         }
     });
 }
+
+/// Past a hundred functions, a script is parsed in parts.
+#[rstest]
+#[case::a_failure("fn bad(self) { let é = 0; 1 / é }", "script.error")]
+#[case::an_unknown_field("fn bad(self) { self.nothing }", "reference.field")]
+#[case::a_syntax_error("fn bad(self) { 1 + }", "script.syntax")]
+#[case::a_second_definition("fn first(self) { 2 } fn bad(self) { 1 }", "script.syntax")]
+#[case::a_function_within_a_statement("let a = fn bad(self) { 1 } 5;", "script.syntax")]
+fn a_mistake_among_many_rules_reads_as_among_few(#[case] mistake: &str, #[case] code: &str) {
+    let [few, many] = [0, 350].map(|count| {
+        let line = |n| if n < count { format!("fn f{n}(self) {{ {n} }} // ä\n") } else { "\n".to_owned() };
+        let filling: String = (0..350).map(line).collect();
+        let script = format!("fn first(self) {{ 1 }}\n{filling}fn ü(self) {{ [1].map(|x| x) }} {mistake}");
+        let read = rulekeeper::Project::load(&rulekeeper::Sources::from_iter(hero_files(json!({}), &script))).and_then(
+            |project| {
+                let (mut world, hero) = start(&project);
+                world.get(&hero, "bad")
+            },
+        );
+        let finding = json!(read.unwrap_err().diagnostics()[0]);
+        ["code", "line", "column", "message"].map(|key| finding[key].clone())
+    });
+    assert_eq!((&many, &many[0], &many[1]), (&few, &json!(code), &json!(352)));
+}

@@ -1,14 +1,13 @@
 //! An `srd5` character: the time for its sheet, and the memory for many.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rulekeeper::{Element, Loader, Plan, Project, Sources, World};
-use wait4::Wait4;
 use walkdir::WalkDir;
 
 use crate::race::{Turn, race, repository};
+use crate::usage::measure;
 
 /// The argument with which this program starts itself to hold characters.
 pub const HOLD: &str = "--hold";
@@ -105,15 +104,9 @@ pub fn memory() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, paladin(level)).unwrap();
         let [one, many] = [1, CHARACTERS + 1].map(|count| {
-            let child = Command::new(std::env::current_exe().unwrap())
-                .arg(HOLD)
-                .arg(file.path())
-                .arg(count.to_string())
-                .spawn();
-            let usage = child.unwrap().wait4().unwrap();
-            assert!(usage.status.success());
-            usage.rusage.maxrss
+            let arguments = [HOLD, file.path().to_str().unwrap(), &count.to_string()];
+            measure(&std::env::current_exe().unwrap(), &repository(), arguments)[1]
         });
-        println!("  Level {level:<38}{:>12.1} kB", (many - one) as f64 / 1e3 / CHARACTERS as f64);
+        println!("  Level {level:<38}{:>12.1} kB", (many - one) / 1e3 / CHARACTERS as f64);
     }
 }

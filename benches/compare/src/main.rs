@@ -6,8 +6,11 @@ mod missions;
 mod race;
 mod scale;
 mod templates;
+mod usage;
 
-const PARTS: [(&str, fn()); 7] = [
+type Part = (&'static str, fn());
+
+const PARTS: [Part; 7] = [
     ("fields", fields::run),
     ("write", fields::one_write),
     ("sheet", characters::sheet),
@@ -19,11 +22,14 @@ const PARTS: [(&str, fn()); 7] = [
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    if let [mode, saved, count] = &arguments[..]
-        && mode == characters::HOLD
-    {
-        return characters::hold(saved, count.parse().unwrap());
+    match &arguments[..] {
+        [mode, saved, count] if mode == characters::HOLD => characters::hold(saved, count.parse().unwrap()),
+        [mode, program, rest @ ..] if mode == usage::WATCH => usage::watch(program, rest),
+        parts => run(parts),
     }
+}
+
+fn run(arguments: &[String]) {
     assert!(
         arguments.iter().all(|name| PARTS.iter().any(|(part, _)| part == name)),
         "the parts are {:?}",

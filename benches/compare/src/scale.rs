@@ -1,17 +1,13 @@
 //! The command at full size and at a tenth of it. Times are whole runs, and memory is the peak that was resident.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
-
 use rulekeeper::{Project, Sources, World};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
-use wait4::Wait4;
 
 use crate::characters::shipped;
 use crate::fields::project_files;
 use crate::race::{built, median, repository};
+use crate::usage::measure;
 
 const ROUNDS: usize = 7;
 const SCENARIOS_IN_A_FILE: usize = 100;
@@ -77,27 +73,21 @@ fn journal(entries: usize) -> TempDir {
     })
 }
 
-/// Seconds and megabytes.
-fn measure(program: &Path, folder: &TempDir, arguments: &str) -> [f64; 2] {
-    let start = Instant::now();
-    let child = Command::new(program).args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn();
-    let usage = child.unwrap().wait4().unwrap();
-    assert!(usage.status.success(), "{arguments}");
-    [start.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6]
-}
-
 pub fn run() {
     let program = built(&repository(), "rulekeeper");
     let compare = |title: &str, first: (&TempDir, &str), second: (&TempDir, &str)| {
         let rounds: Vec<_> = (0..ROUNDS)
-            .map(|_| [first, second].map(|(folder, arguments)| measure(&program, folder, arguments)))
+            .map(|_| [first, second].map(|(folder, arguments)| measure(&program, folder.path(), arguments.split(' '))))
             .collect();
         let [time, memory] =
             [0, 1].map(|kind| [0, 1].map(|which| median(rounds.iter().map(|round| round[which][kind]))));
         let ratios = format!("time {:.2}, memory {:.2}", time[0] / time[1], memory[0] / memory[1]);
         println!(
             "  {title:<44}{:>7.3} s {:>4.0} MB beside {:.3} s {:>4.0} MB: {ratios}",
-            time[0], memory[0], time[1], memory[1]
+            time[0],
+            memory[0] / 1e6,
+            time[1],
+            memory[1] / 1e6
         );
     };
     println!("The command, beside a tenth of the size");

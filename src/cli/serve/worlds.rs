@@ -1,6 +1,5 @@
 //! The routes that look at a saved world, or play in it.
 
-use crate::world::Plan;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -13,6 +12,7 @@ use super::world_file::{WorldFile, check_name, require_inside};
 use crate::cli::init;
 use crate::json::pretty;
 use crate::scenario::{Step, record};
+use crate::world::Plan;
 
 pub fn list(workbench: &Workbench, _: &Request) -> Reply {
     let files = std::fs::read_dir(&workbench.saves).into_iter().flatten().flatten();

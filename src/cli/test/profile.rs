@@ -1,7 +1,5 @@
 //! `--profile`: where the rules' time goes, and what the interpreter still has to do.
 
-use crate::project::Project;
-use crate::state::Store;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -9,8 +7,10 @@ use serde_json::{Value as Json, json};
 
 use crate::cli::console::Console;
 use crate::cli::render::{HEADING, location, styled, table};
+use crate::project::Project;
 use crate::runtime::Rule;
 use crate::script::{Definition, Obstacle, Role};
+use crate::state::Store;
 
 const MOST_SHOWN: usize = 15;
 
@@ -51,11 +51,11 @@ impl Line<'_> {
 fn lines(project: &Project) -> Vec<Line<'_>> {
     let (rules, store) = (project.rules(), Store::new(project.content().clone()));
     let mut lowerings = BTreeMap::<Rule, Result<(), &Obstacle>>::new();
-    for (blueprint, ledger) in
-        rules.blueprints.iter().flat_map(|blueprint| blueprint.ledgers.iter().map(move |ledger| (blueprint, ledger)))
-    {
-        let so_far = lowerings.entry(ledger.rule).or_insert(Ok(()));
-        *so_far = so_far.and(ledger.lowered(rules, blueprint, &store).as_ref().map(drop));
+    for (framework, blueprint) in rules.blueprints.iter().enumerate() {
+        for ledger in &blueprint.ledgers {
+            let so_far = lowerings.entry(ledger.rule).or_insert(Ok(()));
+            *so_far = so_far.and(ledger.lowered(rules, framework, &store).as_ref().map(drop));
+        }
     }
     let all = (0..rules.scripts.len()).flat_map(|script| {
         (0..rules.scripts.outline(script).definitions.len()).map(move |function| (script, function))

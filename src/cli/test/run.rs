@@ -65,7 +65,8 @@ fn load_and_run(
     console: &mut Console,
 ) -> Result<(Project, Report), Failure> {
     let project = loader().observing(observation).analyse(&read_project(root, console)?);
-    let (suite, progress) = (Suite::load(&project), Progress::new("scenarios"));
+    let suite = Suite::parsed_by(options.jobs, &project, &project.rules().sources);
+    let progress = Progress::new("scenarios");
     let report = match can_run(&project) {
         true => suite.run_with_progress(options, &|done, all| progress.show(done, all)),
         false => Report { diagnostics: suite.check(), ..Report::default() },

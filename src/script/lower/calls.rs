@@ -5,10 +5,9 @@ use rhai::{FnCallExpr, Position};
 use super::chains::range;
 use super::code::{Code, all};
 use super::frame::Frame;
-use super::sums::is_sum;
-
 use super::lowerer::{Lowerer, Lowering};
 use super::operators::{binary, built_in, unary};
+use super::sums::is_sum;
 use crate::script::names;
 use crate::value::Value;
 
@@ -77,12 +76,27 @@ impl<'a> Lowerer<'a> {
             .map_or_else(|| self.obstacle(format!("{noun} `{}`", names::written(name)), position), Ok)
     }
 
+    /// The commonest primitives on `self` need no look-up by name.
+    fn on_own_field(&self, primitive: &str, arguments: &[Code], position: Position) -> Option<Code> {
+        let [Code::This, Code::Constant(Value::Text(key)), rest @ ..] = arguments else { return None };
+        let field = self.own_field(key, position)?;
+        match (primitive, rest) {
+            ("element.var", []) => Some(field),
+            ("list.has", [Code::Constant(Value::Text(id))]) => {
+                let entry = self.facts.entry(key, id)?;
+                Some(Code::new(move |frame| {
+                    let entries = field.run(frame)?;
+                    frame.charge(entries.items().len() / 16)?;
+                    Some(entries.items().iter().any(|held| held.as_element() == Some(&entry)).into())
+                }))
+            }
+            _ => None,
+        }
+    }
+
     fn primitive(&self, index: usize, arguments: Vec<Code>, position: Position) -> Code {
-        if let (("element.var", _), [Code::This, Code::Constant(Value::Text(key))]) =
-            (self.library.primitives[index], &arguments[..])
-            && let Some(field) = self.own_field(key, position)
-        {
-            return field;
+        if let Some(code) = self.on_own_field(self.library.primitives[index].0, &arguments, position) {
+            return code;
         }
         let known = arguments.iter().map(Code::constant).collect::<Option<Vec<_>>>();
         if let Some(result) = known.and_then(|known| self.facts.result(self.library.primitives[index].0, &known)) {

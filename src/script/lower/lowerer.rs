@@ -35,7 +35,10 @@ pub trait Facts {
     /// What a primitive gives for these arguments, if that never changes.
     fn result(&self, primitive: &str, arguments: &[&Value]) -> Option<Value>;
 
-    /// The same for a field.
+    /// The preset that an id names in one of their lists.
+    fn entry(&self, list: &str, id: &str) -> Option<Element>;
+
+    /// A field that never changes.
     fn field(&self, element: &Element, key: &str) -> Option<Value>;
 }
 
@@ -165,14 +168,11 @@ impl<'a> Lowerer<'a> {
 
     /// Gives a variable its binding, and the code that fills it. What never changes needs no place.
     fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Step) {
+        let is_map = matches!(value, Code::Constant(Value::Map(_)));
+        let changes = file.reassigned.contains(name) || (is_map && file.assigned_into.contains(name));
         match value {
-            Code::This if !file.reassigned.contains(name) => (Binding::This, (None, Code::UNIT)),
-            Code::Constant(value)
-                if !file.reassigned.contains(name)
-                    && !(matches!(value, Value::Map(_)) && file.assigned_into.contains(name)) =>
-            {
-                (Binding::Constant(value), (None, Code::UNIT))
-            }
+            Code::This if !changes => (Binding::This, (None, Code::UNIT)),
+            Code::Constant(value) if !changes => (Binding::Constant(value), (None, Code::UNIT)),
             value => {
                 let local = self.new_local();
                 (Binding::Local(local), (Some(local), value))

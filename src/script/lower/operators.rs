@@ -1,6 +1,5 @@
 //! Rhai's operators and functions on our values. Each gives `None` wherever it might differ from Rhai's own.
 
-use super::frame::{Aside, Frame, Outcome};
 use std::cmp::Ordering;
 use std::fmt::Write;
 use std::mem::discriminant;
@@ -8,7 +7,7 @@ use std::mem::discriminant;
 use rhai::FloatWrapper;
 
 use super::code::{Code, all};
-
+use super::frame::{Aside, Frame, Outcome};
 use crate::script::maths;
 use crate::value::Value::{self, Boolean, Element, Integer, List, Map, Null, Number, Text};
 

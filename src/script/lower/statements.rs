@@ -12,7 +12,6 @@ use super::lowerer::{Binding, CHEAP_BRANCH, Lowerer, Lowering};
 use super::operators::{binary, size_of_item};
 use super::sums;
 use crate::script::chain::{Chain, Link};
-
 use crate::value::Value;
 
 impl<'a> Lowerer<'a> {

@@ -1,10 +1,10 @@
 //! `switch`.
 
-use smallvec::SmallVec;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashMap;
 use rhai::{Expr, SwitchCasesCollection};
+use smallvec::SmallVec;
 
 use super::code::Code;
 use super::lowerer::{CHEAP_BRANCH, Lowerer, Lowering};

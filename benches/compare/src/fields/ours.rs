@@ -12,16 +12,23 @@ use super::peers::{LuaJit, plain_rhai, rust};
 use super::work::{FIELDS, Field, INPUTS, REPEATS, fields, input, tops, turn};
 use crate::race::{Turn, race};
 
+/// More would pass the limit on a script's size.
+const FIELDS_IN_A_FILE: usize = 5000;
+
 /// `prefix` starts each function's body.
 pub fn project_files(count: usize, prefix: &str) -> Vec<(String, String)> {
     let inputs: serde_json::Value =
         (0..INPUTS).map(|slot| (format!("f{slot}"), json!({ "label": "Input", "defaultValue": 1 }))).collect();
-    let framework = json!({ "id": "grid", "name": "Grid", "elementType": "grid", "constructor": "rules/grid.rhai", "inputs": inputs });
     let function = |(field, slot): (&Field, usize)| {
         format!("fn f{slot}(self) {{ {prefix}{} }}\n", field.in_rhai(|slot| format!("self.f{slot}")))
     };
-    let script = fields(count).iter().zip(INPUTS..).map(function).collect();
-    vec![("frameworks/grid.json".to_owned(), framework.to_string()), ("rules/grid.rhai".to_owned(), script)]
+    let functions: Vec<String> = fields(count).iter().zip(INPUTS..).map(function).collect();
+    let scripts = functions.chunks(FIELDS_IN_A_FILE).enumerate();
+    let mut files: Vec<_> = scripts.map(|(number, part)| (format!("rules/{number}.rhai"), part.concat())).collect();
+    let paths: Vec<&String> = files.iter().map(|(path, _)| path).collect();
+    let framework = json!({ "id": "grid", "name": "Grid", "elementType": "grid", "scripts": paths, "inputs": inputs });
+    files.push(("frameworks/grid.json".to_owned(), framework.to_string()));
+    files
 }
 
 struct Grid {
