@@ -142,7 +142,10 @@ impl Suite {
         #[cfg(feature = "cli")]
         if crate::qvs::Program::is_in(&self.project) {
             findings.extend(
-                crate::qvs::Program::of(&self.project).err().into_iter().flat_map(crate::Error::into_diagnostics),
+                crate::qvs::Program::of(&self.project)
+                    .err()
+                    .into_iter()
+                    .flat_map(crate::diagnostic::Error::into_diagnostics),
             );
         }
         findings
