@@ -11,6 +11,7 @@ mod function;
 mod host;
 mod library;
 mod link;
+mod loading;
 mod lower;
 mod maths;
 mod meter;

@@ -12,17 +12,18 @@ use super::compile::{RuleFiles, Unit, compile};
 use super::convert::{Converter, to_dynamic};
 use super::engine::{self, Environment, Vocabulary};
 use super::failure::{Files, run_error};
-use super::host::{Access, Host, lend};
+use super::host::{Host, lend};
 use super::link::{Modules, link};
+use super::loading::Loading;
 use super::lower::{Facts, Library, Lowered, Obstacle, lower};
 use super::meter::Meter;
 use super::names;
 use super::observe::{Hits, Tally};
 use super::outline::{Outline, Role};
 use super::resolve::check_references;
-use crate::diagnostic::{Diagnostic, Error, Findings, Result, SourceFile};
+use crate::diagnostic::{Diagnostic, Findings, Result, SourceFile};
 use crate::source::{FileKind, Sources};
-use crate::value::{Element, Value};
+use crate::value::Value;
 
 /// What one rule may need of the stack. Unoptimised frames are several times larger.
 const STACK_PER_RULE: usize = if cfg!(debug_assertions) { 8 << 20 } else { 1 << 20 };
@@ -347,41 +348,4 @@ fn internal(panic: &(dyn std::any::Any + Send)) -> Diagnostic {
         "script.internal",
         format!("the script engine failed here: {}", cause.unwrap_or("no reason given")),
     )
-}
-
-/// The host of a file's top level, which runs once at load, before there is any world.
-struct Loading(Meter);
-
-impl Loading {
-    fn no_world() -> Error {
-        let finding =
-            Diagnostic::error("script.impure", "the top level of a script runs at load, when there is no world");
-        finding.hint("move this into a function").into()
-    }
-}
-
-impl Host for Loading {
-    fn meter(&mut self) -> &mut Meter {
-        &mut self.0
-    }
-
-    fn get(&mut self, _: &Element, _: &str) -> Result<Value> {
-        Err(Self::no_world())
-    }
-
-    fn set(&mut self, _: &Element, _: &str, _: Value, _: Access) -> Result<()> {
-        Err(Self::no_world())
-    }
-
-    fn writes(&self) -> usize {
-        0
-    }
-
-    fn has_written(&self, _: &Element, _: &str, _: usize) -> bool {
-        false
-    }
-
-    fn primitive(&mut self, _: usize, _: &[Value]) -> Result<Value> {
-        Err(Self::no_world())
-    }
 }
