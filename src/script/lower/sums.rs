@@ -1,4 +1,4 @@
-//! Sums such as `10 + self.dex + 2 * self.level`, the commonest rule of all, as one loop over their terms.
+//! Sums such as `10 + self.bonus + 2 * self.level`, the commonest rule of all, as one loop over their terms.
 
 use rhai::{Expr, FnCallExpr};
 
