@@ -14,10 +14,19 @@ fn turn(ships: usize) -> (Duration, u64) {
     let folder = tempfile::tempdir().unwrap();
     let command = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulekeeper"));
-        command.arg("qvs").args(arguments).arg(folder.path()).stdout(Stdio::null());
+        command
+            .arg("qvs")
+            .args(arguments)
+            .arg(folder.path())
+            .stdout(Stdio::null());
         command
     };
-    assert!(command(&["demo", "--missions", "100", "--ships", &ships.to_string()]).status().unwrap().success());
+    assert!(
+        command(&["demo", "--missions", "100", "--ships", &ships.to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
     let start = Instant::now();
     let usage = command(&["run"]).spawn().unwrap().wait4().unwrap();
     assert!(usage.status.success());
@@ -31,7 +40,11 @@ fn main() {
         let mut times: Vec<Duration> = rounds.iter().map(|round| round[index].0).collect();
         times.sort();
         let memory = rounds.iter().map(|round| round[index].1).max().unwrap();
-        println!("{ships} ships: median {:.0?}, peak {} MB", times[ROUNDS / 2], memory / 1_000_000);
+        println!(
+            "{ships} ships: median {:.0?}, peak {} MB",
+            times[ROUNDS / 2],
+            memory / 1_000_000
+        );
         times[ROUNDS / 2]
     });
     println!("ratio {:.2}", large.div_duration_f64(small));

@@ -18,8 +18,13 @@ const RULES: &str = r#"
 "#;
 
 fn main() -> rulekeeper::Result<()> {
-    let sources = Sources::from_iter([("frameworks/archer.json", FRAMEWORK), ("rules/archer.rhai", RULES)]);
-    let project = Loader::new().function("wind", 0, |_| Ok(Value::from(2))).load(&sources)?;
+    let sources = Sources::from_iter([
+        ("frameworks/archer.json", FRAMEWORK),
+        ("rules/archer.rhai", RULES),
+    ]);
+    let project = Loader::new()
+        .function("wind", 0, |_| Ok(Value::from(2)))
+        .load(&sources)?;
     let mut world = World::new(&project, 7);
     let archer = world.create("archer", [("aim", 6.into())])?;
     while let Ok(shot) = world.act(&archer, "shoot", []) {

@@ -34,8 +34,18 @@
 //! [`Loader`] sets [`Limits`] and adds functions of your own, and [`Suite`] runs a project's
 //! scenarios. [`text`] renders dialogue templates. The default feature `cli` builds the `rulekeeper` command; turn it off to embed.
 
-#![expect(clippy::result_large_err, reason = "a diagnostic is only built once something has gone wrong")]
-#![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "some parts serve only the command"))]
+#![expect(
+    clippy::result_large_err,
+    reason = "a diagnostic is only built once something has gone wrong"
+)]
+#![cfg_attr(
+    not(feature = "cli"),
+    expect(
+        dead_code,
+        unused_imports,
+        reason = "some parts serve only the command"
+    )
+)]
 
 mod diagnostic;
 mod dice;

@@ -19,7 +19,10 @@ impl Random {
     /// The sequence of a seed for a purpose at a position, such as a place in the journal.
     pub fn new(seed: u64, purpose: Purpose, position: u64) -> Self {
         let mut key = [0; 32];
-        for (bytes, word) in key.chunks_exact_mut(8).zip([seed, purpose as u64, position]) {
+        for (bytes, word) in key
+            .chunks_exact_mut(8)
+            .zip([seed, purpose as u64, position])
+        {
             bytes.copy_from_slice(&word.to_le_bytes());
         }
         Self(ChaCha8Rng::from_seed(key))
@@ -47,6 +50,9 @@ mod tests {
     #[test]
     fn the_generator_gives_the_published_chacha8_words_for_the_zero_key() {
         let first = Random::new(0, Purpose::Dice, 0).0.next_u64();
-        assert_eq!(first.to_le_bytes(), [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+        assert_eq!(
+            first.to_le_bytes(),
+            [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]
+        );
     }
 }

@@ -14,7 +14,11 @@ static FOLDERS: [(&str, Dir<'_>); 5] = [
 
 /// The sets that a project can start from. QVS has `qvs init`, and needs no copy of its rules.
 pub fn templates() -> impl Iterator<Item = &'static str> {
-    FOLDERS[0].1.dirs().filter_map(|set| set.path().to_str()).filter(|set| *set != "qvs")
+    FOLDERS[0]
+        .1
+        .dirs()
+        .filter_map(|set| set.path().to_str())
+        .filter(|set| *set != "qvs")
 }
 
 /// A set's files, with their paths from the project's root.
@@ -24,7 +28,11 @@ pub fn files(set: &str) -> Vec<(String, &'static [u8])> {
         let mut pending = Vec::from_iter(folder.get_dir(set));
         while let Some(folder) = pending.pop() {
             pending.extend(folder.dirs());
-            files.extend(folder.files().map(|file| (format!("{name}/{}", file.path().display()), file.contents())));
+            files.extend(
+                folder
+                    .files()
+                    .map(|file| (format!("{name}/{}", file.path().display()), file.contents())),
+            );
         }
     }
     files.retain(|(path, _)| !path.split('/').any(is_passed_over));

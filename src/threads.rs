@@ -7,7 +7,11 @@ use std::thread::Builder;
 
 /// Rhai clones and drops nested values by recursion, with no hook to stop it. The limits on size
 /// and operations bound the depth, and this holds the deepest. Only what is used takes memory.
-pub const STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 1 << 30 } else { 1 << 27 };
+pub const STACK_BYTES: usize = if cfg!(target_pointer_width = "64") {
+    1 << 30
+} else {
+    1 << 27
+};
 
 pub fn roomy_thread() -> Builder {
     Builder::new().stack_size(STACK_BYTES)
@@ -29,13 +33,18 @@ pub fn in_parallel<T: Sync, R: Send + Sync>(
             results[index].get_or_init(|| map(&items[index]));
         }
     };
-    let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let jobs = jobs
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
     std::thread::scope(|scope| {
-        let workers =
-            (0..jobs.min(items.len()).min(MOST_JOBS)).map_while(|_| roomy_thread().spawn_scoped(scope, work).ok());
+        let workers = (0..jobs.min(items.len()).min(MOST_JOBS))
+            .map_while(|_| roomy_thread().spawn_scoped(scope, work).ok());
         if workers.count() == 0 {
             work();
         }
     });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
+    results
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .collect()
 }

@@ -11,12 +11,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub type Values = BTreeMap<String, Value>;
 
 pub fn named<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Values {
-    values.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    values
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
 }
 
 /// The opposite of `named`, for the methods that take pairs.
 pub fn borrowed(values: &Values) -> impl Iterator<Item = (&str, Value)> {
-    values.iter().map(|(key, value)| (key.as_str(), value.clone()))
+    values
+        .iter()
+        .map(|(key, value)| (key.as_str(), value.clone()))
 }
 
 /// A handle to an element: a character, a charm, a ship. Its world holds its fields.
@@ -31,7 +36,11 @@ struct Identity {
 
 impl Element {
     pub(crate) fn new(framework: &str, id: &str, index: usize) -> Self {
-        Self(Arc::new(Identity { framework: framework.to_owned(), id: id.to_owned(), index }))
+        Self(Arc::new(Identity {
+            framework: framework.to_owned(),
+            id: id.to_owned(),
+            index,
+        }))
     }
 
     /// The id of its framework.
@@ -52,7 +61,8 @@ impl Element {
 
 impl PartialEq for Element {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.id() == other.id() && self.framework() == other.framework())
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.id() == other.id() && self.framework() == other.framework())
     }
 }
 
@@ -132,12 +142,20 @@ impl Value {
 
     /// The items of a list, or any other value as the only one.
     pub(crate) fn one_or_many(&self) -> &[Value] {
-        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+        if let Self::List(items) = self {
+            items
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// What a map has under a key.
     pub(crate) fn entry(&self, key: &str) -> Option<&Value> {
-        if let Self::Map(map) = self { map.get(key) } else { None }
+        if let Self::Map(map) = self {
+            map.get(key)
+        } else {
+            None
+        }
     }
 
     /// The order of two numbers or of two texts.
@@ -233,7 +251,11 @@ impl From<serde_json::Value> for Value {
             },
             Json::String(text) => text.into(),
             Json::Array(items) => items.into_iter().map(Self::from).collect::<Vec<_>>().into(),
-            Json::Object(map) => map.into_iter().map(|(k, v)| (k, v.into())).collect::<Values>().into(),
+            Json::Object(map) => map
+                .into_iter()
+                .map(|(k, v)| (k, v.into()))
+                .collect::<Values>()
+                .into(),
         }
     }
 }

@@ -25,30 +25,63 @@ fn registered() -> Vec<Listed> {
             is_pure: !it.is_impure,
         })
     };
-    let maths = maths_functions().map(|it| Listed { name: it.name, arity: it.arity, manual: it.manual, is_pure: true });
-    primitives(runtime::PRIMITIVES).chain(maths).chain(primitives(qvs::PRIMITIVES)).collect()
+    let maths = maths_functions().map(|it| Listed {
+        name: it.name,
+        arity: it.arity,
+        manual: it.manual,
+        is_pure: true,
+    });
+    primitives(runtime::PRIMITIVES)
+        .chain(maths)
+        .chain(primitives(qvs::PRIMITIVES))
+        .collect()
 }
 
 pub fn run(filter: &str, console: &mut Console) -> Ending {
     let (mut functions, mut standard) = (registered(), standard_functions());
-    let unknown = Diagnostic::error("script.unknown-function", format!("no function has `{filter}` in its name"));
-    let known = functions.iter().map(|function| &function.name).chain(&standard).map(String::as_str);
+    let unknown = Diagnostic::error(
+        "script.unknown-function",
+        format!("no function has `{filter}` in its name"),
+    );
+    let known = functions
+        .iter()
+        .map(|function| &function.name)
+        .chain(&standard)
+        .map(String::as_str);
     let unknown = unknown.hint(
-        nearest(filter, known)
-            .map_or("`rulekeeper api` lists them all".to_owned(), |meant| format!("did you mean `{meant}`?")),
+        nearest(filter, known).map_or("`rulekeeper api` lists them all".to_owned(), |meant| {
+            format!("did you mean `{meant}`?")
+        }),
     );
     functions.retain(|function| function.name.contains(filter));
     standard.retain(|name| name.contains(filter));
     if functions.is_empty() && standard.is_empty() {
         return Err(unknown.into());
     }
-    let describe = |Listed { name, arity, manual, is_pure }: &Listed| {
+    let describe = |Listed {
+                        name,
+                        arity,
+                        manual,
+                        is_pure,
+                    }: &Listed| {
         let parameters: Vec<&str> = manual.parameters.split_terminator(", ").collect();
         json!({ "name": name, "arity": arity, "parameters": parameters, "description": manual.about, "pure": is_pure })
     };
     console.data(json!({ "functions": functions.iter().map(describe).collect::<Json>(), "standard": standard }));
-    let line = |Listed { name, manual, is_pure, .. }: &Listed| {
-        [format!("{name}({}){}", manual.parameters, if *is_pure { "" } else { " *" }), manual.about.to_owned()]
+    let line = |Listed {
+                    name,
+                    manual,
+                    is_pure,
+                    ..
+                }: &Listed| {
+        [
+            format!(
+                "{name}({}){}",
+                manual.parameters,
+                if *is_pure { "" } else { " *" }
+            ),
+            manual.about.to_owned(),
+        ]
     };
     if !functions.is_empty() {
         console.line(table(functions.iter().map(line)));
@@ -56,7 +89,10 @@ pub fn run(filter: &str, console: &mut Console) -> Ending {
     }
     if !standard.is_empty() {
         console.line(styled(HEADING, "From Rhai (https://rhai.rs/book/)"));
-        console.line(textwrap::indent(&textwrap::fill(&standard.join(", "), 100), "  "));
+        console.line(textwrap::indent(
+            &textwrap::fill(&standard.join(", "), 100),
+            "  ",
+        ));
     }
     Ok(Status::Fine)
 }

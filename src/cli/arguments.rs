@@ -10,7 +10,9 @@ use crate::text::Context;
 /// Runs game rules written in Rhai.
 #[derive(Parser)]
 #[command(name = "rulekeeper", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 fine; 1 findings, failed scenarios or a refusal; 2 could not run.")]
+#[command(
+    after_help = "Exit status: 0 fine; 1 findings, failed scenarios or a refusal; 2 could not run."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -401,7 +403,13 @@ pub struct Text {
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<Setting>,
     /// The number of samples
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 1, group = "result")]
+    #[arg(
+        short = 'n',
+        long,
+        value_name = "N",
+        default_value_t = 1,
+        group = "result"
+    )]
     pub samples: usize,
     /// List every output with its exact probability
     #[arg(long, group = "result")]
@@ -486,7 +494,10 @@ fn setting(typed: &str) -> Result<Setting, &'static str> {
 }
 
 fn shard(typed: &str) -> Result<(usize, usize), &'static str> {
-    let numbers =
-        typed.split_once('/').and_then(|(part, parts)| part.trim().parse().ok().zip(parts.trim().parse().ok()));
-    numbers.filter(|(part, parts)| (1..=*parts).contains(part)).ok_or("write it as I/N, with I from 1 to N")
+    let numbers = typed
+        .split_once('/')
+        .and_then(|(part, parts)| part.trim().parse().ok().zip(parts.trim().parse().ok()));
+    numbers
+        .filter(|(part, parts)| (1..=*parts).contains(part))
+        .ok_or("write it as I/N, with I from 1 to N")
 }

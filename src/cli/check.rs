@@ -22,7 +22,11 @@ pub fn run(check: &Check, root: &Path, console: &mut Console) -> Ending {
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     let warnings = findings.len() - errors;
     let is_fine = errors == 0 && !(check.deny_warnings && warnings > 0);
-    let verdict = if is_fine { styled(GOOD, "ok") } else { styled(BAD, "failed") };
+    let verdict = if is_fine {
+        styled(GOOD, "ok")
+    } else {
+        styled(BAD, "failed")
+    };
     let rules = project.rules();
     let read = [
         counted(rules.frameworks.len(), "framework"),
@@ -45,13 +49,24 @@ pub fn findings(root: &Path, project: &Project, suite: &Suite) -> Result<Vec<Dia
     if is_in_a_game(root) {
         findings.extend(qvs::strays(project));
         let settings = GameDirectory::open(&root.join(".."))?;
-        let settings = (&settings as &dyn Disk).find(qvs::SETTINGS_FILE).map_err(Error::from)?;
-        let program = Program::of(project).ok().filter(|_| !findings.iter().any(Diagnostic::is_error));
-        findings
-            .extend(program.zip(settings).into_iter().flat_map(|(program, bytes)| program.check_settings_file(&bytes)));
+        let settings = (&settings as &dyn Disk)
+            .find(qvs::SETTINGS_FILE)
+            .map_err(Error::from)?;
+        let program = Program::of(project)
+            .ok()
+            .filter(|_| !findings.iter().any(Diagnostic::is_error));
+        findings.extend(
+            program
+                .zip(settings)
+                .into_iter()
+                .flat_map(|(program, bytes)| program.check_settings_file(&bytes)),
+        );
     }
     if project.rules().sources.is_empty() {
-        let finding = Diagnostic::error("project.missing", "there is nothing to check in this folder");
+        let finding = Diagnostic::error(
+            "project.missing",
+            "there is nothing to check in this folder",
+        );
         findings.push(finding.hint("a project has `frameworks/`, `rules/` and `scenarios/`"));
     }
     Ok(findings)

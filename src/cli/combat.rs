@@ -17,8 +17,12 @@ pub fn run(combat: &Combat, project: Option<&Path>, console: &mut Console) -> En
     match &combat.deed {
         None => {}
         Some(Deed::Start) => drop(world.start_combat()?),
-        Some(Deed::Damage(Blow { element, amount })) => drop(world.damage(&world.element_named(element)?, *amount)?),
-        Some(Deed::Heal(Blow { element, amount })) => drop(world.heal(&world.element_named(element)?, *amount)?),
+        Some(Deed::Damage(Blow { element, amount })) => {
+            drop(world.damage(&world.element_named(element)?, *amount)?)
+        }
+        Some(Deed::Heal(Blow { element, amount })) => {
+            drop(world.heal(&world.element_named(element)?, *amount)?)
+        }
     }
     let combatants = world.combatants()?;
     file.save_and_report(console)?;
@@ -31,8 +35,29 @@ pub fn run(combat: &Combat, project: Option<&Path>, console: &mut Console) -> En
     Ok(Status::Fine)
 }
 
-fn line(Combatant { element, name, health, maximum, defence, initiative, defeated }: &Combatant) -> [String; 6] {
-    let health = if *maximum == Value::Null { shown(health) } else { format!("{} / {maximum}", shown(health)) };
+fn line(
+    Combatant {
+        element,
+        name,
+        health,
+        maximum,
+        defence,
+        initiative,
+        defeated,
+    }: &Combatant,
+) -> [String; 6] {
+    let health = if *maximum == Value::Null {
+        shown(health)
+    } else {
+        format!("{} / {maximum}", shown(health))
+    };
     let state = if *defeated { "defeated" } else { "" };
-    [shown(initiative), element.id().to_owned(), name.clone(), health, shown(defence), state.to_owned()]
+    [
+        shown(initiative),
+        element.id().to_owned(),
+        name.clone(),
+        health,
+        shown(defence),
+        state.to_owned(),
+    ]
 }

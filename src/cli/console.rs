@@ -31,7 +31,13 @@ pub enum Failure {
 
 impl Failure {
     pub fn io(deed: &str, path: &Path, error: impl std::fmt::Display) -> Self {
-        Self::CouldNotRun(Diagnostic::error("file.io", format!("cannot {deed} `{}`: {error}", path.display())).into())
+        Self::CouldNotRun(
+            Diagnostic::error(
+                "file.io",
+                format!("cannot {deed} `{}`: {error}", path.display()),
+            )
+            .into(),
+        )
     }
 }
 
@@ -84,7 +90,9 @@ impl Console {
 
     /// Adds an object's keys to the JSON format.
     pub fn data(&mut self, data: impl Serialize) {
-        if let Some(Ok(serde_json::Value::Object(keys))) = (!self.is_text()).then(|| serde_json::to_value(data)) {
+        if let Some(Ok(serde_json::Value::Object(keys))) =
+            (!self.is_text()).then(|| serde_json::to_value(data))
+        {
             self.object.extend(keys);
         }
     }
@@ -94,7 +102,11 @@ impl Console {
         for finding in findings {
             match self.format {
                 Format::Text => {
-                    _ = writeln!(anstream::stderr(), "{}\n", render::diagnostic(finding, &self.project_prefix))
+                    _ = writeln!(
+                        anstream::stderr(),
+                        "{}\n",
+                        render::diagnostic(finding, &self.project_prefix)
+                    )
                 }
                 Format::Json => self.diagnostics.push(finding.clone()),
             }
@@ -114,10 +126,15 @@ impl Console {
         self.print_object(serde_json::to_string);
     }
 
-    fn print_object(&mut self, write: fn(&serde_json::Map<String, serde_json::Value>) -> serde_json::Result<String>) {
+    fn print_object(
+        &mut self,
+        write: fn(&serde_json::Map<String, serde_json::Value>) -> serde_json::Result<String>,
+    ) {
         if !self.is_text() {
             let mut object = std::mem::take(&mut self.object);
-            object.entry("diagnostics").or_insert(serde_json::json!(std::mem::take(&mut self.diagnostics)));
+            object
+                .entry("diagnostics")
+                .or_insert(serde_json::json!(std::mem::take(&mut self.diagnostics)));
             self.write(io::stdout(), write(&object).unwrap_or_default());
         }
     }
@@ -125,7 +142,9 @@ impl Console {
     pub fn finish(mut self, ending: Ending) -> Status {
         let status = ending.unwrap_or_else(|failure| self.fail(failure));
         self.print_object(serde_json::to_string_pretty);
-        let Some(error) = self.write_error else { return status };
+        let Some(error) = self.write_error else {
+            return status;
+        };
         _ = writeln!(io::stderr(), "error: cannot write the output: {error}");
         Status::CouldNotRun
     }
@@ -139,7 +158,11 @@ impl Console {
             Failure::Rules(error) => {
                 match error.refusal() {
                     Some(_) if self.is_text() => {
-                        _ = write!(anstream::stderr(), "{}", render::refusal(&error, &self.project_prefix))
+                        _ = write!(
+                            anstream::stderr(),
+                            "{}",
+                            render::refusal(&error, &self.project_prefix)
+                        )
                     }
                     Some(code) => {
                         self.data(serde_json::json!({ "refusal": code }));

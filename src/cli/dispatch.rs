@@ -10,8 +10,8 @@ use super::arguments::{Arguments, Command};
 use super::console::{Console, Ending, Status};
 use super::disk::{ONLY_INTERPRETS, find_root};
 use super::{
-    api, build, catalogue, check, combat, create, explore, init, inspect, migrate, play, qvs, roll, schema, serve,
-    test, text, watch,
+    api, build, catalogue, check, combat, create, explore, init, inspect, migrate, play, qvs, roll,
+    schema, serve, test, text, watch,
 };
 use crate::threads::roomy_thread;
 
@@ -23,7 +23,10 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let report_panic = std::panic::take_hook();
     // A panic inside Rhai is caught, and reported with the script's place.
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|location| location.file().contains("rhai-")) {
+        if !panic
+            .location()
+            .is_some_and(|location| location.file().contains("rhai-"))
+        {
             report_panic(panic);
         }
     }));
@@ -45,11 +48,15 @@ fn run(arguments: &Arguments, console: &mut Console) -> Ending {
         Command::Init(init) => init::run(init, console),
         Command::Check(check) => {
             let root = find_root(check.dir.as_deref().or(project), None)?;
-            watch::run(check.watch, &root, console, |console| check::run(check, &root, console))
+            watch::run(check.watch, &root, console, |console| {
+                check::run(check, &root, console)
+            })
         }
         Command::Test(test) => {
             let root = find_root(test.dir.as_deref().or(project), None)?;
-            watch::run(test.watch, &root, console, |console| test::run(test, &root, console))
+            watch::run(test.watch, &root, console, |console| {
+                test::run(test, &root, console)
+            })
         }
         Command::Explore(command) => explore::run(command, project, console),
         Command::Api { filter } => api::run(filter.as_deref().unwrap_or(""), console),
@@ -66,7 +73,9 @@ fn run(arguments: &Arguments, console: &mut Console) -> Ending {
         Command::LevelUp(step) => build::level_up(step, project, console),
         Command::Rebuild(rebuild) => build::rebuild(rebuild, project, console),
         Command::Combat(combat) => combat::run(combat, project, console),
-        Command::Catalogue { id, key } => catalogue::run(id.as_deref(), key.as_deref(), project, console),
+        Command::Catalogue { id, key } => {
+            catalogue::run(id.as_deref(), key.as_deref(), project, console)
+        }
         Command::Migrate(migrate) => migrate::run(migrate, project, console),
         Command::Undo { file } => play::undo(file, project, console),
         Command::Roll(roll) => roll::run(roll, console),

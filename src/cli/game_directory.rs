@@ -18,7 +18,10 @@ pub struct GameDirectory {
 impl GameDirectory {
     pub fn open(path: &Path) -> Result<Self, Failure> {
         fs::read_dir(path).map_err(|error| Failure::io("open", path, error))?;
-        Ok(Self { path: path.to_owned(), handle: File::open(path).ok() })
+        Ok(Self {
+            path: path.to_owned(),
+            handle: File::open(path).ok(),
+        })
     }
 
     /// Waits for any other run on this game, and keeps others waiting until this is dropped.
@@ -30,14 +33,22 @@ impl GameDirectory {
 }
 
 fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    result.map(Some).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(None) } else { Err(error) })
+    result.map(Some).or_else(|error| {
+        if error.kind() == ErrorKind::NotFound {
+            Ok(None)
+        } else {
+            Err(error)
+        }
+    })
 }
 
 impl Disk for GameDirectory {
     fn read(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
         let path = self.path.join(path);
         match unless_missing(fs::metadata(&path))? {
-            Some(found) if found.is_file() => read_past(File::open(path)?, limits().save_bytes).map(Some),
+            Some(found) if found.is_file() => {
+                read_past(File::open(path)?, limits().save_bytes).map(Some)
+            }
             Some(_) => Err(io::Error::other("it is not a file")),
             None => Ok(None),
         }
@@ -48,10 +59,14 @@ impl Disk for GameDirectory {
             .into_iter()
             .flatten()
             .collect::<io::Result<Vec<_>>>()?;
-        let files = entries
-            .into_iter()
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file() || entry.path().is_file()));
-        let mut names: Vec<String> = files.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let files = entries.into_iter().filter(|entry| {
+            entry
+                .file_type()
+                .is_ok_and(|kind| kind.is_file() || entry.path().is_file())
+        });
+        let mut names: Vec<String> = files
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
         names.sort();
         Ok(names)
     }
@@ -91,9 +106,16 @@ pub fn open_game(
     rootdir: &Path,
     console: &mut Console,
 ) -> Result<(Rules, GameDirectory, GameDirectory), Failure> {
-    let (game, root) = (GameDirectory::open(gamedir)?.locked(), GameDirectory::open(rootdir)?);
+    let (game, root) = (
+        GameDirectory::open(gamedir)?.locked(),
+        GameDirectory::open(rootdir)?,
+    );
     let (project, mut unreadable) = (gamedir.join("qvs"), Vec::new());
-    let overlay = if project.is_dir() { read_sources(&project, console, &mut unreadable)? } else { Sources::new() };
+    let overlay = if project.is_dir() {
+        read_sources(&project, console, &mut unreadable)?
+    } else {
+        Sources::new()
+    };
     let mut rules = Rules::load(loader(), overlay)?;
     rules.findings.extend(unreadable);
     Ok((rules, game, root))

@@ -14,24 +14,44 @@ use crate::shipped;
 pub fn run(init: &Init, console: &mut Console) -> Ending {
     let Init { dir, template } = init;
     if !shipped::templates().any(|set| set == template) {
-        let finding = Diagnostic::error("project.template", format!("there is no set `{template}`"));
-        return Err(Failure::CouldNotRun(finding.suggest(template, shipped::templates()).into()));
+        let finding =
+            Diagnostic::error("project.template", format!("there is no set `{template}`"));
+        return Err(Failure::CouldNotRun(
+            finding.suggest(template, shipped::templates()).into(),
+        ));
     }
-    let set = shipped::files(template).into_iter().map(|(path, contents)| {
-        let contents = naming_its_schema(&path, contents);
-        (path, contents)
-    });
+    let set = shipped::files(template)
+        .into_iter()
+        .map(|(path, contents)| {
+            let contents = naming_its_schema(&path, contents);
+            (path, contents)
+        });
     // A project that gains a second set has its schemas already.
-    let for_editors = editor_files(dir).into_iter().filter(|(path, _)| !dir.join(path).exists());
+    let for_editors = editor_files(dir)
+        .into_iter()
+        .filter(|(path, _)| !dir.join(path).exists());
     let files: Vec<_> = set.chain(for_editors).collect();
-    if let Some(taken) = files.iter().map(|(path, _)| dir.join(path)).find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Failure::io("create", &taken, "it exists already, so nothing was written"));
+    if let Some(taken) = files
+        .iter()
+        .map(|(path, _)| dir.join(path))
+        .find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Failure::io(
+            "create",
+            &taken,
+            "it exists already, so nothing was written",
+        ));
     }
     for (path, contents) in &files {
         create(&dir.join(path), contents)?;
     }
-    console.data(serde_json::json!({ "files": files.iter().map(|(path, _)| path).collect::<Vec<_>>() }));
-    console.line(plain(format!("Wrote the `{template}` set. Next: rulekeeper test {}", dir.display())));
+    console.data(
+        serde_json::json!({ "files": files.iter().map(|(path, _)| path).collect::<Vec<_>>() }),
+    );
+    console.line(plain(format!(
+        "Wrote the `{template}` set. Next: rulekeeper test {}",
+        dir.display()
+    )));
     Ok(Status::Fine)
 }
 

@@ -15,16 +15,26 @@ use crate::value::Value;
 use crate::world::{Difference, Preview, World};
 
 pub fn run(migrate: &Migrate, project: Option<&Path>, console: &mut Console) -> Ending {
-    let project = load_project(project, migrate.files.first().map_or(Path::new(""), |path| path), console)?;
+    let project = load_project(
+        project,
+        migrate.files.first().map_or(Path::new(""), |path| path),
+        console,
+    )?;
     // Each file once and in a fixed order, so that no two runs wait for each other's locks.
-    let real = migrate
-        .files
-        .iter()
-        .map(|path| Ok((path.canonicalize().map_err(|error| Failure::io("read", path, error))?, path)));
+    let real = migrate.files.iter().map(|path| {
+        Ok((
+            path.canonicalize()
+                .map_err(|error| Failure::io("read", path, error))?,
+            path,
+        ))
+    });
     let paths: BTreeMap<_, _> = real.collect::<Result<_, Failure>>()?;
     let (mut opened, mut reports, mut failed) = (Vec::new(), Vec::new(), 0);
     for path in paths.into_values() {
-        let (name, (file, bytes)) = (path.display().to_string(), LockedFile::open(&project, path)?);
+        let (name, (file, bytes)) = (
+            path.display().to_string(),
+            LockedFile::open(&project, path)?,
+        );
         match World::preview(&project, &name, &bytes) {
             Ok(preview) => {
                 print(&name, &preview, console);
@@ -46,7 +56,10 @@ pub fn run(migrate: &Migrate, project: Option<&Path>, console: &mut Console) -> 
     console.line(match (writes, failed) {
         (true, _) => format!("Wrote {}.", counted(opened.len(), "file")),
         (false, 0) => "Nothing was written; `--write` does that.".to_owned(),
-        (false, _) => format!("Nothing was written, because of errors in {}.", counted(failed, "file")),
+        (false, _) => format!(
+            "Nothing was written, because of errors in {}.",
+            counted(failed, "file")
+        ),
     });
     console.data(json!({ "files": reports, "written": writes }));
     Ok(Status::fine_if(failed == 0))
@@ -79,13 +92,27 @@ fn print(name: &str, preview: &Preview, console: &mut Console) {
     console.report(&preview.findings);
 }
 
-fn line(Difference { field, renamed_from, before, after }: &Difference) -> [String; 2] {
+fn line(
+    Difference {
+        field,
+        renamed_from,
+        before,
+        after,
+    }: &Difference,
+) -> [String; 2] {
     let [before, after] = [before, after].map(|value| value.as_ref().map(Value::quoted));
     let change = match (before, after) {
         (Some(before), Some(after)) if before == after => shortened(&after, 200),
-        (Some(before), Some(after)) => format!("{} -> {}", shortened(&before, 200), shortened(&after, 200)),
+        (Some(before), Some(after)) => {
+            format!("{} -> {}", shortened(&before, 200), shortened(&after, 200))
+        }
         (None, after) => format!("new: {}", shortened(&after.unwrap_or_default(), 200)),
         (Some(before), None) => format!("gone, was {}", shortened(&before, 200)),
     };
-    [renamed_from.as_ref().map_or(field.clone(), |old| format!("{old} -> {field}")), change]
+    [
+        renamed_from
+            .as_ref()
+            .map_or(field.clone(), |old| format!("{old} -> {field}")),
+        change,
+    ]
 }

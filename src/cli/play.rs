@@ -10,7 +10,11 @@ use super::{render, settings};
 
 pub fn act(act: &Act, project: Option<&Path>, console: &mut Console) -> Ending {
     let (project, mut file, element) = SaveFile::open_element(&act.saved, project, console)?;
-    let action = project.rules().framework(element.framework())?.1.action(&act.action)?;
+    let action = project
+        .rules()
+        .framework(element.framework())?
+        .1
+        .action(&act.action)?;
     let arguments = settings::typed(act.set.iter().chain(&act.choose), &action.parameters)?;
     file.world.act(&element, &act.action, arguments)?;
     file.save_and_report(console)
@@ -18,24 +22,40 @@ pub fn act(act: &Act, project: Option<&Path>, console: &mut Console) -> Ending {
 
 pub fn edit(edit: &Edit, project: Option<&Path>, console: &mut Console) -> Ending {
     let (project, mut file, element) = SaveFile::open_element(&edit.saved, project, console)?;
-    let inputs = settings::typed(&edit.set, &project.rules().framework(element.framework())?.1.inputs)?;
+    let inputs = settings::typed(
+        &edit.set,
+        &project.rules().framework(element.framework())?.1.inputs,
+    )?;
     console.report(&file.world.edit(&element, inputs)?);
     file.save_and_report(console)
 }
 
 pub fn row(command: &Row, project: Option<&Path>, console: &mut Console) -> Ending {
-    let (Row::Add(Columns { saved, .. }) | Row::Set(Columns { saved, .. }) | Row::Remove { saved, .. }) = command;
+    let (Row::Add(Columns { saved, .. })
+    | Row::Set(Columns { saved, .. })
+    | Row::Remove { saved, .. }) = command;
     let (project, mut file, owner) = SaveFile::open_element(saved, project, console)?;
-    let (world, framework) =
-        (&mut file.world, |id: &str| project.rules().framework(id).map(|(_, framework)| framework));
+    let (world, framework) = (&mut file.world, |id: &str| {
+        project
+            .rules()
+            .framework(id)
+            .map(|(_, framework)| framework)
+    });
     match command {
         Row::Add(Columns { name, set, .. }) => {
             let columns = &framework(owner.framework())?.row_list(name)?.of;
-            world.add_row(&owner, name, settings::typed(set, &framework(columns)?.inputs)?)?;
+            world.add_row(
+                &owner,
+                name,
+                settings::typed(set, &framework(columns)?.inputs)?,
+            )?;
         }
         Row::Set(Columns { name, set, .. }) => {
             let row = world.machine().row_named(&owner, name)?;
-            world.edit(&row, settings::typed(set, &framework(row.framework())?.inputs)?)?;
+            world.edit(
+                &row,
+                settings::typed(set, &framework(row.framework())?.inputs)?,
+            )?;
         }
         Row::Remove { row, .. } => {
             let row = world.machine().row_named(&owner, row)?;

@@ -31,11 +31,21 @@ impl Progress {
 
     pub fn show(&self, done: usize, all: usize) {
         let now = self.start.elapsed();
-        let Some(mut next) = self.next.try_lock().ok().filter(|next| now >= **next) else { return };
-        let (pause, before, after) =
-            if self.is_terminal { (BETWEEN_REDRAWS, CLEAR_LINE, "") } else { (BETWEEN_LINES, "", "\n") };
+        let Some(mut next) = self.next.try_lock().ok().filter(|next| now >= **next) else {
+            return;
+        };
+        let (pause, before, after) = if self.is_terminal {
+            (BETWEEN_REDRAWS, CLEAR_LINE, "")
+        } else {
+            (BETWEEN_LINES, "", "\n")
+        };
         *next = now + pause;
-        _ = write!(io::stderr(), "{before}{done} of {all} {}, {} s{after}", self.noun, now.as_secs());
+        _ = write!(
+            io::stderr(),
+            "{before}{done} of {all} {}, {} s{after}",
+            self.noun,
+            now.as_secs()
+        );
     }
 }
 

@@ -40,13 +40,18 @@ pub fn menu(
     // Numbering numbers would make an answer mean two things.
     let is_numbered = options.iter().all(|(id, _)| id.parse::<f64>().is_err());
     let entry = |(number, (_, name)): (usize, &(String, String))| {
-        if is_numbered { format!("{number:>2} {name}") } else { name.clone() }
+        if is_numbered {
+            format!("{number:>2} {name}")
+        } else {
+            name.clone()
+        }
     };
     let entries: Vec<String> = (1..).zip(options).map(entry).collect();
     console.line(plain(question));
     console.line(table(entries.chunks(COLUMNS).map(<[String]>::to_vec)));
     loop {
-        let answer = ask(&on_empty.map_or("> ".to_owned(), |meaning| format!("[{meaning}] > ")))?.to_lowercase();
+        let answer = ask(&on_empty.map_or("> ".to_owned(), |meaning| format!("[{meaning}] > ")))?
+            .to_lowercase();
         let is_it = |(number, (id, name)): (usize, &(String, String))| {
             (is_numbered && number.to_string() == answer)
                 || id.to_lowercase() == answer
@@ -64,15 +69,35 @@ pub fn menu(
 pub fn value(console: &mut Console, key: &str, input: &Input) -> Result<Value, Failure> {
     let default = input.default_value.as_ref();
     if let Some(options) = &input.options {
-        let entries: Vec<_> = options.iter().map(|option| (option.to_string(), option.to_string())).collect();
-        let chosen = menu(console, &input.label, &entries, default.map(Value::to_string).as_deref())?;
-        return Ok(chosen.map(|position| &options[position]).or(default).cloned().unwrap_or_default());
+        let entries: Vec<_> = options
+            .iter()
+            .map(|option| (option.to_string(), option.to_string()))
+            .collect();
+        let chosen = menu(
+            console,
+            &input.label,
+            &entries,
+            default.map(Value::to_string).as_deref(),
+        )?;
+        return Ok(chosen
+            .map(|position| &options[position])
+            .or(default)
+            .cloned()
+            .unwrap_or_default());
     }
-    let range = input.min.as_ref().zip(input.max.as_ref()).map(|(min, max)| format!(" ({min} to {max})"));
+    let range = input
+        .min
+        .as_ref()
+        .zip(input.max.as_ref())
+        .map(|(min, max)| format!(" ({min} to {max})"));
     let offer = default.map(|default| format!(" [{default}]"));
     loop {
-        let answer =
-            ask(&format!("{}{}{}: ", input.label, range.as_deref().unwrap_or(""), offer.as_deref().unwrap_or("")))?;
+        let answer = ask(&format!(
+            "{}{}{}: ",
+            input.label,
+            range.as_deref().unwrap_or(""),
+            offer.as_deref().unwrap_or("")
+        ))?;
         match (answer.is_empty(), default) {
             (true, Some(default)) => return Ok(default.clone()),
             (true, None) => complain(console, "This needs a value."),

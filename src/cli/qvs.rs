@@ -13,15 +13,27 @@ use crate::qvs::{self, Report, Scratch, Setup, Standing};
 
 pub fn run(command: &Qvs, console: &mut Console) -> Ending {
     let ending = match command {
-        Qvs::Run { directories, dry_run } => turn(directories, *dry_run, console),
+        Qvs::Run {
+            directories,
+            dry_run,
+        } => turn(directories, *dry_run, console),
         Qvs::Init(directories) => set_up(directories, console),
-        Qvs::Status { directories, explain } => {
-            let (rules, game, root) = open_game(&directories.gamedir, &directories.rootdir, console)?;
+        Qvs::Status {
+            directories,
+            explain,
+        } => {
+            let (rules, game, root) =
+                open_game(&directories.gamedir, &directories.rootdir, console)?;
             Standing::read(&rules, &game, &root)
                 .map_err(Failure::from)
                 .and_then(|standing| qvs_status::print(standing, *explain, console))
         }
-        Qvs::Demo { dir, ships, missions, seed } => demo(dir, *ships, *missions, *seed, console),
+        Qvs::Demo {
+            dir,
+            ships,
+            missions,
+            seed,
+        } => demo(dir, *ships, *missions, *seed, console),
     };
     // A damaged game or a bad setting means that nothing ran.
     ending.or_else(|failure| match failure {
@@ -34,7 +46,8 @@ pub fn run(command: &Qvs, console: &mut Console) -> Ending {
 }
 
 fn turn(directories: &GameDirectories, dry_run: bool, console: &mut Console) -> Ending {
-    let (mut rules, mut game, root) = open_game(&directories.gamedir, &directories.rootdir, console)?;
+    let (mut rules, mut game, root) =
+        open_game(&directories.gamedir, &directories.rootdir, console)?;
     let report = if dry_run {
         qvs::run(&mut rules, &mut Scratch::over(&game), &root)
     } else {
@@ -43,29 +56,51 @@ fn turn(directories: &GameDirectories, dry_run: bool, console: &mut Console) -> 
     console.data(&report);
     print_log(&report, console);
     // The log is all that a host's script keeps, so it must have the errors too.
-    report.diagnostics.iter().for_each(|finding| console.line(plain(finding)));
+    report
+        .diagnostics
+        .iter()
+        .for_each(|finding| console.line(plain(finding)));
     console.report(&report.diagnostics);
     if dry_run {
         console.line("This was a dry run: nothing was written.");
     }
-    Ok(Status::fine_if(!report.diagnostics.iter().any(Diagnostic::is_error)))
+    Ok(Status::fine_if(
+        !report.diagnostics.iter().any(Diagnostic::is_error),
+    ))
 }
 
 fn print_log(report: &Report, console: &mut Console) {
     console.line(styled(HEADING, format!("QVS, turn {}", report.turn)));
-    report.notes.iter().for_each(|note| console.line(plain(note)));
+    report
+        .notes
+        .iter()
+        .for_each(|note| console.line(plain(note)));
     if report.already_run {
         return console.line("This turn has already run on these files. Nothing was changed.");
     }
     for event in &report.events {
-        let who = if event.player == 0 { "host".to_owned() } else { format!("player {:>2}", event.player) };
+        let who = if event.player == 0 {
+            "host".to_owned()
+        } else {
+            format!("player {:>2}", event.player)
+        };
         console.line(plain(format!("{who}: {}", event.text)));
     }
-    let [out, apart, back] = [&report.swapped_out, &report.disassembled, &report.swapped_in].map(Vec::len);
+    let [out, apart, back] = [
+        &report.swapped_out,
+        &report.disassembled,
+        &report.swapped_in,
+    ]
+    .map(Vec::len);
     let (granted, held) = (counted(report.granted.len(), "build"), report.held.len());
     let swaps = format!("{out} swapped out, {apart} taken apart instead, {back} swapped in");
-    console
-        .line(styled(HEADING, format!("Average Q {:.1}; {swaps}; {granted} granted, {held} held", report.average_q)));
+    console.line(styled(
+        HEADING,
+        format!(
+            "Average Q {:.1}; {swaps}; {granted} granted, {held} held",
+            report.average_q
+        ),
+    ));
 }
 
 fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {
@@ -101,7 +136,10 @@ fn set_up(directories: &GameDirectories, console: &mut Console) -> Ending {
 }
 
 fn demo(dir: &Path, ships: i64, missions: i64, seed: u64, console: &mut Console) -> Ending {
-    if dir.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    if dir
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some())
+    {
         return Err(Failure::io("make a game in", dir, "it is not empty"));
     }
     let mut files = Scratch::default();
@@ -110,6 +148,9 @@ fn demo(dir: &Path, ships: i64, missions: i64, seed: u64, console: &mut Console)
         init::create(&dir.join(name), bytes)?;
     }
     console.data(serde_json::json!({ "ships": ships }));
-    console.line(plain(format!("Made a game with {ships} ships in {}. Next: rulekeeper qvs run {0}", dir.display())));
+    console.line(plain(format!(
+        "Made a game with {ships} ships in {}. Next: rulekeeper qvs run {0}",
+        dir.display()
+    )));
     Ok(Status::Fine)
 }

@@ -26,8 +26,11 @@ pub fn print(mut standing: Standing<'_>, explain: Option<i64>, console: &mut Con
     }
     let (report, game) = (&turn.report, &turn.session.game);
     let hull = |id| Table::Hull.text(game.record(Table::Hull, id), "name");
-    let queue: Vec<_> =
-        game.queue().iter().map(|entry| (entry.get("base"), entry.get("owner"), game.hull_of(entry))).collect();
+    let queue: Vec<_> = game
+        .queue()
+        .iter()
+        .map(|entry| (entry.get("base"), entry.get("owner"), game.hull_of(entry)))
+        .collect();
     console.data(json!({
         "turn": report.turn, "alreadyRun": report.already_run, "averageQ": report.average_q, "players": report.players,
         "stored": state.stored.iter().map(|ship| ship.mark()).collect::<Vec<_>>(),
@@ -35,8 +38,15 @@ pub fn print(mut standing: Standing<'_>, explain: Option<i64>, console: &mut Con
     }));
 
     let (ships, limit) = (game.ids(Table::Ship).count(), game.config.ship_limit());
-    console.line(styled(HEADING, format!("Turn {}: {ships} of {limit} ships", report.turn)));
-    let highest = report.players.iter().map(|player| player.q).fold(f64::MIN_POSITIVE, f64::max);
+    console.line(styled(
+        HEADING,
+        format!("Turn {}: {ships} of {limit} ships", report.turn),
+    ));
+    let highest = report
+        .players
+        .iter()
+        .map(|player| player.q)
+        .fold(f64::MIN_POSITIVE, f64::max);
     let row = |id: String, name: String, q: f64| {
         [
             id,
@@ -45,13 +55,23 @@ pub fn print(mut standing: Standing<'_>, explain: Option<i64>, console: &mut Con
             "█".repeat((q / highest * LONGEST_BAR).clamp(0.0, LONGEST_BAR).round() as usize),
         ]
     };
-    let players = report
-        .players
-        .iter()
-        .map(|player| row(format!("{:>2}", player.player), game.player_name(player.player), player.q));
-    console.line(table(players.chain([row(String::new(), "average".to_owned(), report.average_q)])));
+    let players = report.players.iter().map(|player| {
+        row(
+            format!("{:>2}", player.player),
+            game.player_name(player.player),
+            player.q,
+        )
+    });
+    console.line(table(players.chain([row(
+        String::new(),
+        "average".to_owned(),
+        report.average_q,
+    )])));
 
-    console.line(styled(HEADING, format!("Stored ships: {}", state.stored.len())));
+    console.line(styled(
+        HEADING,
+        format!("Stored ships: {}", state.stored.len()),
+    ));
     let stored = state.stored.iter().map(|ship| {
         let mark = ship.mark();
         [
@@ -64,14 +84,24 @@ pub fn print(mut standing: Standing<'_>, explain: Option<i64>, console: &mut Con
     });
     table(stored).lines().for_each(|line| console.line(line));
     console.line(styled(HEADING, format!("Build queue: {}", queue.len())));
-    let builds =
-        queue.iter().map(|(base, owner, id)| [format!("player {owner:>2}"), format!("base {base}"), hull(*id)]);
+    let builds = queue.iter().map(|(base, owner, id)| {
+        [
+            format!("player {owner:>2}"),
+            format!("base {base}"),
+            hull(*id),
+        ]
+    });
     table(builds).lines().for_each(|line| console.line(line));
     Ok(status)
 }
 
 fn abridge(explanation: &mut Explanation) {
-    if let Some(more) = explanation.parts.len().checked_sub(MOST_PARTS).filter(|more| *more > 0) {
+    if let Some(more) = explanation
+        .parts
+        .len()
+        .checked_sub(MOST_PARTS)
+        .filter(|more| *more > 0)
+    {
         explanation.parts.truncate(MOST_PARTS);
         explanation.reason += format!(", which read {more} more than these").as_str();
     }

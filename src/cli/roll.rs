@@ -27,17 +27,23 @@ pub fn run(roll: &Roll, console: &mut Console) -> Ending {
 
 fn print_odds(odds @ Odds { outcomes, counts }: &Odds, console: &mut Console) {
     let mean = mean(odds);
-    let exact: IndexMap<String, String> =
-        counts.iter().map(|(total, count)| (total.to_string(), count.to_string())).collect();
-    console.data(serde_json::json!({ "denominator": outcomes.to_string(), "counts": exact, "mean": mean }));
+    let exact: IndexMap<String, String> = counts
+        .iter()
+        .map(|(total, count)| (total.to_string(), count.to_string()))
+        .collect();
+    console.data(
+        serde_json::json!({ "denominator": outcomes.to_string(), "counts": exact, "mean": mean }),
+    );
 
     let likeliest = counts.values().max().unwrap_or(outcomes);
     let total_width = exact.keys().map(String::len).max().unwrap_or(0);
     let count_width = likeliest.to_string().len();
     for ((total, written), count) in exact.iter().zip(counts.values()) {
         let bar = "█".repeat((share(count, likeliest) * LONGEST_BAR).round() as usize);
-        let line =
-            format!("{total:>total_width$}  {:>6.2}%  {written:>count_width$}  {bar}", 100.0 * share(count, outcomes));
+        let line = format!(
+            "{total:>total_width$}  {:>6.2}%  {written:>count_width$}  {bar}",
+            100.0 * share(count, outcomes)
+        );
         console.line(line.trim_end());
     }
     console.line(format!("{outcomes} outcomes, mean {mean:.2}"));

@@ -37,7 +37,8 @@ impl LockedFile {
     /// Gives the new contents.
     pub fn replace(&self, world: &mut World) -> Result<String, Failure> {
         let text = world.save_with_sheets()?;
-        replace_file(&self.path, text.as_bytes()).map_err(|error| Failure::io("write", &self.path, error))?;
+        replace_file(&self.path, text.as_bytes())
+            .map_err(|error| Failure::io("write", &self.path, error))?;
         Ok(text)
     }
 }
@@ -55,7 +56,11 @@ impl SaveFile {
         let (file, bytes) = LockedFile::open(project, path)?;
         let world = World::load(project, &path.display().to_string(), bytes)?;
         console.report(&world.warnings());
-        Ok(Self { opened_with: world.journal().len(), world, file })
+        Ok(Self {
+            opened_with: world.journal().len(),
+            world,
+            file,
+        })
     }
 
     /// The project, the file and the element that a command names.
@@ -76,7 +81,12 @@ impl SaveFile {
 
     /// Takes back a request that wrote nothing, which would only be something to undo in vain.
     pub fn forget_if_idle(&mut self, console: &mut Console) -> Result<(), Failure> {
-        if self.world.journal().last().is_some_and(|entry| entry.writes.is_empty()) {
+        if self
+            .world
+            .journal()
+            .last()
+            .is_some_and(|entry| entry.writes.is_empty())
+        {
             self.world.undo()?;
             console.line("Nothing changes.");
         }
@@ -132,7 +142,10 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 /// A hidden file in the same folder, safely on the disk, that can be renamed to `path`.
 pub fn written_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     // Made like any other file, since a temporary one would be readable by its owner alone.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(contents)?;

@@ -18,10 +18,21 @@ pub fn typed<'a>(
     let mut values = IndexMap::new();
     for (key, text) in settings {
         if values
-            .insert(key.as_str(), parse(text, inputs.get(key).map_or(InputType::Text, |input| input.value_type)))
+            .insert(
+                key.as_str(),
+                parse(
+                    text,
+                    inputs
+                        .get(key)
+                        .map_or(InputType::Text, |input| input.value_type),
+                ),
+            )
             .is_some()
         {
-            return Err(Diagnostic::error("input.repeated", format!("`{key}` is given twice")));
+            return Err(Diagnostic::error(
+                "input.repeated",
+                format!("`{key}` is given twice"),
+            ));
         }
     }
     Ok(values)
@@ -40,16 +51,23 @@ pub fn parse(text: &str, wanted: InputType) -> Value {
 pub fn with_picks(plan: Plan, settings: &[Setting]) -> Plan {
     let mut picks = IndexMap::<&str, Vec<&str>>::new();
     for (slot, ids) in settings {
-        picks.entry(slot).or_default().extend(ids.split(',').map(str::trim).filter(|id| !id.is_empty()));
+        picks
+            .entry(slot)
+            .or_default()
+            .extend(ids.split(',').map(str::trim).filter(|id| !id.is_empty()));
     }
-    picks.into_iter().fold(plan, |plan, (slot, ids)| plan.pick(slot, ids))
+    picks
+        .into_iter()
+        .fold(plan, |plan, (slot, ids)| plan.pick(slot, ids))
 }
 
 fn number(text: &str) -> Option<Value> {
-    text.parse()
-        .map(Value::Integer)
-        .ok()
-        .or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number))
+    text.parse().map(Value::Integer).ok().or_else(|| {
+        text.parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .map(Value::Number)
+    })
 }
 
 fn boolean(text: &str) -> Option<Value> {

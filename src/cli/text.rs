@@ -23,10 +23,16 @@ pub fn run(command: &Text, console: &mut Console) -> Ending {
     let limits = limits();
     let mut warnings = Findings::default();
     let file = read(&command.file, limits.script_bytes, &mut warnings)?;
-    let mut values =
-        command.values.as_deref().map(|path| read_values(path, &mut warnings)).transpose()?.unwrap_or_default();
+    let mut values = command
+        .values
+        .as_deref()
+        .map(|path| read_values(path, &mut warnings))
+        .transpose()?
+        .unwrap_or_default();
     values.extend(
-        settings::typed(&command.set, &IndexMap::new())?.into_iter().map(|(name, value)| (name.to_owned(), value)),
+        settings::typed(&command.set, &IndexMap::new())?
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value)),
     );
     let template = Template::of(&file, &limits)?;
     if let Some(context) = command.context.or_else(|| Context::of_path(&file.path)) {
@@ -34,17 +40,29 @@ pub fn run(command: &Text, console: &mut Console) -> Ending {
         if !missing.is_empty() {
             return Err(Error::invalid(missing).into());
         }
-        warnings.extend(misspelt(&values, &context.sample(&Values::new()), &file.text));
+        warnings.extend(misspelt(
+            &values,
+            &context.sample(&Values::new()),
+            &file.text,
+        ));
         values = context.sample(&values);
     }
-    let resolved = template.with_values(&values).map_err(|error| with_advice(error, values.is_empty()))?;
+    let resolved = template
+        .with_values(&values)
+        .map_err(|error| with_advice(error, values.is_empty()))?;
 
     if command.all {
         list(&resolved, limits.listed_outputs, console)?;
     } else if command.count {
         let count = resolved.count();
-        console.data(serde_json::json!({ "count": count.outputs.to_string(), "exact": count.is_exact }));
-        console.line(format!("{}{}", if count.is_exact { "" } else { "at most " }, count.outputs));
+        console.data(
+            serde_json::json!({ "count": count.outputs.to_string(), "exact": count.is_exact }),
+        );
+        console.line(format!(
+            "{}{}",
+            if count.is_exact { "" } else { "at most " },
+            count.outputs
+        ));
     } else {
         sample(&resolved, command, console)?;
     }
@@ -55,7 +73,9 @@ pub fn run(command: &Text, console: &mut Console) -> Ending {
 
 /// A slip in a standard placeholder's name would leave its sample value in place.
 fn misspelt(given: &Values, standard: &Values, template: &str) -> Vec<Diagnostic> {
-    let unused = given.keys().filter(|name| !standard.contains_key(*name) && !template.contains(*name));
+    let unused = given
+        .keys()
+        .filter(|name| !standard.contains_key(*name) && !template.contains(*name));
     let warn = |name: &String| {
         let meant = nearest(name, standard.keys().map(String::as_str))?;
         Some(
@@ -68,7 +88,8 @@ fn misspelt(given: &Values, standard: &Values, template: &str) -> Vec<Diagnostic
 
 fn with_advice(error: Error, has_no_values: bool) -> Error {
     let advise = |finding: Diagnostic| match has_no_values {
-        true => finding.hint("give values with `--set NAME=VALUE`, or take samples with `--context alarm`"),
+        true => finding
+            .hint("give values with `--set NAME=VALUE`, or take samples with `--context alarm`"),
         false => finding,
     };
     Error::invalid(error.into_diagnostics().into_iter().map(advise).collect())
@@ -78,28 +99,46 @@ fn with_advice(error: Error, has_no_values: bool) -> Error {
 fn read(path: &Path, limit: usize, warnings: &mut Findings) -> Result<Arc<SourceFile>, Failure> {
     let (name, bytes) = match path.to_str() {
         Some("-") => ("<stdin>".to_owned(), read_past(io::stdin(), limit)),
-        _ => (path.display().to_string(), File::open(path).and_then(|file| read_past(file, limit))),
+        _ => (
+            path.display().to_string(),
+            File::open(path).and_then(|file| read_past(file, limit)),
+        ),
     };
     let bytes = bytes.map_err(|error| Failure::io("read", path, error))?;
-    decode(&name, &bytes, limit, warnings).ok_or_else(|| Error::invalid(std::mem::take(warnings).sorted()).into())
+    decode(&name, &bytes, limit, warnings)
+        .ok_or_else(|| Error::invalid(std::mem::take(warnings).sorted()).into())
 }
 
 fn read_values(path: &Path, findings: &mut Findings) -> Result<Values, Failure> {
     let limits = limits();
-    let spot = json::parse(&read(path, limits.json_bytes, findings)?, limits.nesting, findings);
+    let spot = json::parse(
+        &read(path, limits.json_bytes, findings)?,
+        limits.nesting,
+        findings,
+    );
     let values = spot.and_then(|spot| {
         let values = json::decode::<Values>(&spot, findings)?.value;
         findings.extend(check_values(&values, &spot));
         Some(values)
     });
-    values.filter(|_| findings.errors() == 0).ok_or_else(|| Error::invalid(std::mem::take(findings).sorted()).into())
+    values
+        .filter(|_| findings.errors() == 0)
+        .ok_or_else(|| Error::invalid(std::mem::take(findings).sorted()).into())
 }
 
 fn list(resolved: &Resolved<'_>, most: usize, console: &mut Console) -> Result<(), Diagnostic> {
     let outputs = resolved.outputs(most)?;
-    let fractions: IndexMap<&String, String> = outputs.iter().map(|(text, odds)| (text, odds.to_string())).collect();
+    let fractions: IndexMap<&String, String> = outputs
+        .iter()
+        .map(|(text, odds)| (text, odds.to_string()))
+        .collect();
     console.data(serde_json::json!({ "outputs": fractions }));
-    let width = fractions.values().map(String::len).max().unwrap_or(0).min(24);
+    let width = fractions
+        .values()
+        .map(String::len)
+        .max()
+        .unwrap_or(0)
+        .min(24);
     for ((text, fraction), odds) in fractions.iter().zip(outputs.values()) {
         console.line(format!(
             "{fraction:>width$}  {:>6.2}%  {}",
@@ -110,9 +149,15 @@ fn list(resolved: &Resolved<'_>, most: usize, console: &mut Console) -> Result<(
     Ok(())
 }
 
-fn sample(resolved: &Resolved<'_>, command: &Text, console: &mut Console) -> Result<(), Diagnostic> {
+fn sample(
+    resolved: &Resolved<'_>,
+    command: &Text,
+    console: &mut Console,
+) -> Result<(), Diagnostic> {
     let (seed, limits) = (settings::seed(command.seed), limits());
-    if command.samples > limits.listed_outputs || command.samples.saturating_mul(resolved.size) > limits.memory_bytes {
+    if command.samples > limits.listed_outputs
+        || command.samples.saturating_mul(resolved.size) > limits.memory_bytes
+    {
         let message = format!(
             "that many samples are past the limit for a list: more than {}, or too long",
             limits.listed_outputs
@@ -120,8 +165,12 @@ fn sample(resolved: &Resolved<'_>, command: &Text, console: &mut Console) -> Res
         return Err(Diagnostic::error("limit.outputs", message));
     }
     let mut random = Random::new(seed, Purpose::Text, 0);
-    let samples: Vec<String> = (0..command.samples).map(|_| resolved.draw(&mut random)).collect();
-    samples.iter().for_each(|sample| console.line(plain(sample)));
+    let samples: Vec<String> = (0..command.samples)
+        .map(|_| resolved.draw(&mut random))
+        .collect();
+    samples
+        .iter()
+        .for_each(|sample| console.line(plain(sample)));
     console.data(serde_json::json!({ "samples": samples, "seed": seed }));
     Ok(())
 }

@@ -12,7 +12,12 @@ const PAUSE: Duration = Duration::from_millis(150);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Without `is_watching` the command runs once.
-pub fn run(is_watching: bool, root: &Path, console: &mut Console, command: impl Fn(&mut Console) -> Ending) -> Ending {
+pub fn run(
+    is_watching: bool,
+    root: &Path,
+    console: &mut Console,
+    command: impl Fn(&mut Console) -> Ending,
+) -> Ending {
     if !is_watching {
         return command(console);
     }

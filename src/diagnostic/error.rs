@@ -39,16 +39,25 @@ impl Error {
 
     /// The code of the first reason, if the rules refused.
     pub fn refusal(&self) -> Option<&str> {
-        let first = self.diagnostics.first().filter(|_| self.kind == ErrorKind::Refused)?;
+        let first = self
+            .diagnostics
+            .first()
+            .filter(|_| self.kind == ErrorKind::Refused)?;
         Some(&first.code)
     }
 
     pub(crate) fn refused(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { kind: ErrorKind::Refused, diagnostics }
+        Self {
+            kind: ErrorKind::Refused,
+            diagnostics,
+        }
     }
 
     pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { kind: ErrorKind::Invalid, diagnostics }
+        Self {
+            kind: ErrorKind::Invalid,
+            diagnostics,
+        }
     }
 
     pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {
@@ -70,7 +79,14 @@ impl Error {
     }
 
     pub(crate) fn with_hint(self, hint: impl AsRef<str>) -> Self {
-        Self { diagnostics: self.diagnostics.into_iter().map(|finding| finding.hint(&hint)).collect(), ..self }
+        Self {
+            diagnostics: self
+                .diagnostics
+                .into_iter()
+                .map(|finding| finding.hint(&hint))
+                .collect(),
+            ..self
+        }
     }
 
     /// Says where the error arose if nothing has yet.
@@ -85,7 +101,14 @@ impl Error {
 impl From<Diagnostic> for Error {
     fn from(finding: Diagnostic) -> Self {
         let is_limit = finding.code.starts_with("limit.");
-        let kind = if is_limit { ErrorKind::Limit } else { ErrorKind::Invalid };
-        Self { kind, diagnostics: vec![finding] }
+        let kind = if is_limit {
+            ErrorKind::Limit
+        } else {
+            ErrorKind::Invalid
+        };
+        Self {
+            kind,
+            diagnostics: vec![finding],
+        }
     }
 }

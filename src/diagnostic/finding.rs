@@ -72,7 +72,10 @@ impl Diagnostic {
     }
 
     pub(crate) fn warning(code: &str, message: impl AsRef<str>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(code, message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(code, message)
+        }
     }
 
     pub(crate) fn is_error(&self) -> bool {
@@ -89,8 +92,13 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn see(mut self, reason: impl Into<String>, place: impl Into<Option<Place>>) -> Self {
-        self.related.extend(place.into().map(|place| (reason.into(), place)));
+    pub(crate) fn see(
+        mut self,
+        reason: impl Into<String>,
+        place: impl Into<Option<Place>>,
+    ) -> Self {
+        self.related
+            .extend(place.into().map(|place| (reason.into(), place)));
         self
     }
 
@@ -108,7 +116,11 @@ impl Diagnostic {
     }
 
     /// Hints at the name that was probably meant, or else lists the known ones.
-    pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn suggest<S: AsRef<str>>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
         let known: Vec<S> = known.into_iter().collect();
         match nearest(name, known.iter().map(AsRef::as_ref)) {
             Some(meant) => self.hint(format!("did you mean `{meant}`?")),
@@ -125,7 +137,9 @@ impl fmt::Display for Diagnostic {
         }
         let severity = if self.is_error() { "error" } else { "warning" };
         write!(f, "{severity}[{}]: {}", self.code, self.message)?;
-        self.hints.iter().try_for_each(|hint| write!(f, " ({hint})"))
+        self.hints
+            .iter()
+            .try_for_each(|hint| write!(f, " ({hint})"))
     }
 }
 
@@ -166,7 +180,11 @@ impl Findings {
 
     pub fn push(&mut self, finding: Diagnostic) {
         self.errors += usize::from(finding.is_error());
-        let count = if finding.is_error() { self.errors } else { self.list.len() + 1 };
+        let count = if finding.is_error() {
+            self.errors
+        } else {
+            self.list.len() + 1
+        };
         if count <= Self::MOST_ERRORS {
             self.list.push(finding);
         }
@@ -188,7 +206,11 @@ impl Findings {
     /// The findings by file and position, without repeats. An error stands for an equal warning.
     pub fn sorted(self) -> Vec<Diagnostic> {
         fn key(finding: &Diagnostic) -> (Option<(&str, usize)>, &str, &str) {
-            (finding.place.as_ref().map(Place::sort_key), &finding.code, &finding.message)
+            (
+                finding.place.as_ref().map(Place::sort_key),
+                &finding.code,
+                &finding.message,
+            )
         }
         let full = self.is_full();
         let mut list = self.list;

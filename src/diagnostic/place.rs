@@ -25,18 +25,25 @@ impl SourceFile {
     pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
         let start = self.text.floor_char_boundary(span.start);
         let end = self.text.ceil_char_boundary(span.end.max(start));
-        Place { file: self.clone(), span: start..end }
+        Place {
+            file: self.clone(),
+            span: start..end,
+        }
     }
 
     /// The word, quoted text or single character at a line and column, both counted from 1.
     pub fn word_at(self: &Arc<Self>, line: usize, column: usize) -> Place {
         let line = self.line_span(line);
         let mut columns = self.text[line.clone()].char_indices();
-        let start = columns.nth(column.saturating_sub(1)).map_or(line.end, |(at, _)| line.start + at);
+        let start = columns
+            .nth(column.saturating_sub(1))
+            .map_or(line.end, |(at, _)| line.start + at);
         let rest = &self.text[start..line.end];
         let length = match rest.strip_prefix('"') {
             Some(quoted) => quoted.find('"').map_or(1, |end| end + 2),
-            None => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()),
+            None => rest
+                .find(|c: char| !c.is_alphanumeric() && c != '_')
+                .unwrap_or(rest.len()),
         };
         self.place(start..start + length.max(1))
     }
@@ -70,7 +77,9 @@ impl Place {
 
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
-        self.file.line_starts().partition_point(|&start| start <= self.span.start)
+        self.file
+            .line_starts()
+            .partition_point(|&start| start <= self.span.start)
     }
 
     /// The column in characters, counted from 1.

@@ -14,16 +14,24 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         extra if extra > 2 * allowed => usize::MAX,
         _ => strsim::osa_distance(&folded, &candidate.to_lowercase()),
     };
-    let candidates =
-        known.into_iter().filter(|candidate| *candidate != name).map(|candidate| (distance(candidate), candidate));
-    candidates.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+    let candidates = known
+        .into_iter()
+        .filter(|candidate| *candidate != name)
+        .map(|candidate| (distance(candidate), candidate));
+    candidates
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
 }
 
 /// Names in backticks, cut off after a dozen.
 pub fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const SHOWN: usize = 12;
     let mut names = names.into_iter();
-    let shown = names.by_ref().take(SHOWN).map(|name| format!("`{}`", name.as_ref()));
+    let shown = names
+        .by_ref()
+        .take(SHOWN)
+        .map(|name| format!("`{}`", name.as_ref()));
     let list = shown.collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => list,
@@ -57,6 +65,9 @@ mod tests {
     #[case("lantern", None)]
     #[case("x", None)]
     fn suggests_only_close_names(#[case] name: &str, #[case] expected: Option<&str>) {
-        assert_eq!(super::nearest(name, ["guard", "hp", "max_hp", "y"]), expected);
+        assert_eq!(
+            super::nearest(name, ["guard", "hp", "max_hp", "y"]),
+            expected
+        );
     }
 }

@@ -69,22 +69,38 @@ impl Dice {
     /// Its group, if it is written as one group and nothing else.
     pub fn as_group(&self) -> Option<Group> {
         let is_bare = !self.notation.contains(['+', '-', '*', '(']);
-        self.groups.first().filter(|_| is_bare).map(|(_, group)| *group)
+        self.groups
+            .first()
+            .filter(|_| is_bare)
+            .map(|(_, group)| *group)
     }
 
     pub fn roll(&self, random: &mut Random) -> Roll {
-        let Ok(roll) = self.roll_with(|sides| Ok::<_, std::convert::Infallible>(fair_die(random, sides)));
+        let Ok(roll) =
+            self.roll_with(|sides| Ok::<_, std::convert::Infallible>(fair_die(random, sides)));
         roll
     }
 
     /// Rolls with faces from `die`, which is told each die's sides.
     pub fn roll_with<E>(&self, mut die: impl FnMut(i64) -> Result<i64, E>) -> Result<Roll, E> {
-        let mut roll =
-            Roll { notation: self.notation.clone(), total: self.constant, dice: Vec::new(), dropped: Vec::new() };
+        let mut roll = Roll {
+            notation: self.notation.clone(),
+            total: self.constant,
+            dice: Vec::new(),
+            dropped: Vec::new(),
+        };
         for (factor, group) in &self.groups {
-            let faces = (0..group.count).map(|_| die(group.sides)).collect::<Result<Vec<_>, E>>()?;
+            let faces = (0..group.count)
+                .map(|_| die(group.sides))
+                .collect::<Result<Vec<_>, E>>()?;
             let mut ranking: Vec<usize> = (0..faces.len()).collect();
-            ranking.sort_by_key(|&at| if group.keeps_highest { -faces[at] } else { faces[at] });
+            ranking.sort_by_key(|&at| {
+                if group.keeps_highest {
+                    -faces[at]
+                } else {
+                    faces[at]
+                }
+            });
             let (kept, dropped) = ranking.split_at_mut(group.kept as usize);
             kept.sort_unstable();
             dropped.sort_unstable();

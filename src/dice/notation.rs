@@ -13,7 +13,11 @@ impl Dice {
             if written.len() > LONGEST_NOTATION {
                 return Err(format!("it is longer than {LONGEST_NOTATION} characters"));
             }
-            let plain = written.to_lowercase().replace('w', "d").replace(['x', '×'], "*").replace('−', "-");
+            let plain = written
+                .to_lowercase()
+                .replace('w', "d")
+                .replace(['x', '×'], "*")
+                .replace('−', "-");
             let mut parser = Parser { rest: &plain };
             let dice = parser.sum()?;
             if !parser.rest.trim().is_empty() {
@@ -22,17 +26,27 @@ impl Dice {
             if dice.count() > MOST_DICE {
                 return Err(format!("it has more than {MOST_DICE} dice"));
             }
-            Ok(Self { notation: plain.split_whitespace().collect(), ..dice })
+            Ok(Self {
+                notation: plain.split_whitespace().collect(),
+                ..dice
+            })
         };
         parse().map_err(|cause| {
-            Diagnostic::error("dice.notation", format!("`{written}` cannot be rolled: {cause}"))
-                .hint("dice look like `3d6`, `1d20+5`, `4d6dl1` or `2d20kh1`")
+            Diagnostic::error(
+                "dice.notation",
+                format!("`{written}` cannot be rolled: {cause}"),
+            )
+            .hint("dice look like `3d6`, `1d20+5`, `4d6dl1` or `2d20kh1`")
         })
     }
 
     /// These dice plus a bonus, and then times a multiplier.
     pub fn adjusted(&self, bonus: i64, multiplier: i64) -> Result<Self, Diagnostic> {
-        let sum = if bonus == 0 { self.notation.clone() } else { format!("{}{bonus:+}", self.notation) };
+        let sum = if bonus == 0 {
+            self.notation.clone()
+        } else {
+            format!("{}{bonus:+}", self.notation)
+        };
         Self::parse(&match multiplier {
             1 => sum,
             _ if sum.contains(['+', '-']) => format!("({sum})*{multiplier}"),
@@ -62,8 +76,12 @@ impl Parser<'_> {
 
     /// Signs in a row multiply, since `1d20+${bonus}` in a script may come out as `1d20+-1`.
     fn sign(&mut self) -> Option<i64> {
-        let mut one_sign =
-            || [("+", 1), ("-", -1)].into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, factor)| factor);
+        let mut one_sign = || {
+            [("+", 1), ("-", -1)]
+                .into_iter()
+                .find(|(sign, _)| self.eat(sign))
+                .map(|(_, factor)| factor)
+        };
         std::iter::from_fn(&mut one_sign).reduce(|a, b| a * b)
     }
 
@@ -71,7 +89,9 @@ impl Parser<'_> {
         let mut product = self.atom()?;
         while self.eat("*") {
             product = match (product, self.atom()?) {
-                (dice, number) | (number, dice) if number.groups.is_empty() => scaled(dice, number.constant)?,
+                (dice, number) | (number, dice) if number.groups.is_empty() => {
+                    scaled(dice, number.constant)?
+                }
                 _ => return Err("dice can only be multiplied by a number".to_owned()),
             };
         }
@@ -81,31 +101,64 @@ impl Parser<'_> {
     fn atom(&mut self) -> Result<Dice, String> {
         if self.eat("(") {
             let inner = self.sum()?;
-            return if self.eat(")") { Ok(inner) } else { Err(self.unexpected("`)`")) };
+            return if self.eat(")") {
+                Ok(inner)
+            } else {
+                Err(self.unexpected("`)`"))
+            };
         }
         let number = self.number()?;
         if self.eat("d") {
-            return Ok(Dice { groups: vec![(1, self.group(number.unwrap_or(1))?)], ..Dice::default() });
+            return Ok(Dice {
+                groups: vec![(1, self.group(number.unwrap_or(1))?)],
+                ..Dice::default()
+            });
         }
         let constant = number.ok_or_else(|| self.unexpected("dice or a number"))?;
-        Ok(Dice { constant, ..Dice::default() })
+        Ok(Dice {
+            constant,
+            ..Dice::default()
+        })
     }
 
     fn group(&mut self, count: i64) -> Result<Group, String> {
-        let sides =
-            if self.eat("%") { 100 } else { self.number()?.ok_or_else(|| self.unexpected("the number of sides"))? };
+        let sides = if self.eat("%") {
+            100
+        } else {
+            self.number()?
+                .ok_or_else(|| self.unexpected("the number of sides"))?
+        };
         if count == 0 || sides == 0 {
             return Err("a group has at least one die, and a die at least one side".to_owned());
         }
-        let Some(rule) = ["kh", "kl", "dh", "dl"].into_iter().find(|rule| self.eat(rule)) else {
-            return Ok(Group { count, sides, kept: count, keeps_highest: true });
+        let Some(rule) = ["kh", "kl", "dh", "dl"]
+            .into_iter()
+            .find(|rule| self.eat(rule))
+        else {
+            return Ok(Group {
+                count,
+                sides,
+                kept: count,
+                keeps_highest: true,
+            });
         };
         let named = self.number()?.unwrap_or(1);
-        let kept = if rule.starts_with('k') { named } else { count - named };
+        let kept = if rule.starts_with('k') {
+            named
+        } else {
+            count - named
+        };
         if named == 0 || !(1..=count).contains(&kept) {
-            return Err(format!("`{rule}{named}` must name at least one of the {count} dice, and leave at least one"));
+            return Err(format!(
+                "`{rule}{named}` must name at least one of the {count} dice, and leave at least one"
+            ));
         }
-        Ok(Group { count, sides, kept, keeps_highest: matches!(rule, "kh" | "dl") })
+        Ok(Group {
+            count,
+            sides,
+            kept,
+            keeps_highest: matches!(rule, "kh" | "dl"),
+        })
     }
 
     fn number(&mut self) -> Result<Option<i64>, String> {
@@ -121,7 +174,11 @@ impl Parser<'_> {
     }
 
     fn eat(&mut self, word: &str) -> bool {
-        self.rest.trim_start().strip_prefix(word).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .trim_start()
+            .strip_prefix(word)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn unexpected(&self, wanted: &str) -> String {

@@ -37,7 +37,10 @@ impl Dice {
             }
             counts = combined;
         }
-        Ok(Odds { outcomes: counts.values().sum(), counts })
+        Ok(Odds {
+            outcomes: counts.values().sum(),
+            counts,
+        })
     }
 }
 
@@ -45,7 +48,9 @@ struct Budget(u64);
 
 impl Budget {
     fn spend(&mut self, factors: &[usize]) -> Result<(), Diagnostic> {
-        let steps = factors.iter().fold(1u64, |product, &factor| product.saturating_mul(factor as u64));
+        let steps = factors.iter().fold(1u64, |product, &factor| {
+            product.saturating_mul(factor as u64)
+        });
         self.0 = self.0.checked_sub(steps).ok_or_else(too_large)?;
         Ok(())
     }
@@ -58,10 +63,16 @@ fn too_large() -> Diagnostic {
 
 /// The ways to get each sum of a group, from its least sum upward.
 fn group_counts(group: Group, budget: &mut Budget) -> Result<Vec<BigUint>, Diagnostic> {
-    let (count, sides, kept) = (group.count as usize, group.sides as usize, group.kept as usize);
+    let (count, sides, kept) = (
+        group.count as usize,
+        group.sides as usize,
+        group.kept as usize,
+    );
     if kept == count {
         budget.spend(&[count, count, sides])?;
-        return Ok((0..count).fold(vec![BigUint::one()], |sums, _| with_one_more_die(&sums, sides)));
+        return Ok((0..count).fold(vec![BigUint::one()], |sums, _| {
+            with_one_more_die(&sums, sides)
+        }));
     }
     budget.spend(&[sides, kept, count, kept * sides / 4 + 1])?;
     let mut sums = highest_counts(count, sides, kept);
@@ -76,7 +87,9 @@ fn with_one_more_die(sums: &[BigUint], sides: usize) -> Vec<BigUint> {
     let mut window = BigUint::zero();
     let slide = |sum: usize| {
         window += sums.get(sum).unwrap_or(&BigUint::ZERO);
-        window -= sum.checked_sub(sides).map_or(&BigUint::ZERO, |left| &sums[left]);
+        window -= sum
+            .checked_sub(sides)
+            .map_or(&BigUint::ZERO, |left| &sums[left]);
         window.clone()
     };
     (0..sums.len() + sides - 1).map(slide).collect()
@@ -120,12 +133,26 @@ mod tests {
 
     #[rstest]
     fn odds_equal_an_enumeration_of_all_rolls(
-        #[values("1d1", "3d6", "4d6dl1", "4d6dh1", "5d4kh2", "5d4kl3", "3d1kh2", "2d6-1d4+3", "(2d4kh1+1)*5+d3")]
+        #[values(
+            "1d1",
+            "3d6",
+            "4d6dl1",
+            "4d6dh1",
+            "5d4kh2",
+            "5d4kl3",
+            "3d1kh2",
+            "2d6-1d4+3",
+            "(2d4kh1+1)*5+d3"
+        )]
         written: &str,
     ) {
         let dice = Dice::parse(written).unwrap();
         let odds = dice.odds().unwrap();
-        let outcomes: i64 = dice.groups.iter().map(|(_, group)| group.sides.pow(group.count as u32)).product();
+        let outcomes: i64 = dice
+            .groups
+            .iter()
+            .map(|(_, group)| group.sides.pow(group.count as u32))
+            .product();
         let mut counted = BTreeMap::<i64, BigUint>::new();
         for mut outcome in 0..outcomes {
             let next_face = |sides| {
@@ -133,7 +160,9 @@ mod tests {
                 outcome /= sides;
                 Ok::<_, ()>(face)
             };
-            *counted.entry(dice.roll_with(next_face).unwrap().total).or_default() += 1u8;
+            *counted
+                .entry(dice.roll_with(next_face).unwrap().total)
+                .or_default() += 1u8;
         }
         assert_eq!(odds.counts, counted);
         assert_eq!(odds.outcomes, BigUint::from(outcomes as u64));
@@ -141,6 +170,9 @@ mod tests {
 
     #[rstest]
     fn huge_dice_are_refused(#[values("1000d1000000", "500d100kh250", "1d1000000")] written: &str) {
-        assert_eq!(Dice::parse(written).unwrap().odds().err().unwrap().code, "limit.odds");
+        assert_eq!(
+            Dice::parse(written).unwrap().odds().err().unwrap().code,
+            "limit.odds"
+        );
     }
 }

@@ -16,8 +16,14 @@ pub struct Chance(pub Random);
 impl Chance {
     /// Each subject and run has a sequence of its own, so that no other changes it.
     pub fn new(seed: u64, subject: &str, run: u64) -> Self {
-        let name = subject.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-        Self(Random::new(seed, Purpose::Exploring, u64::from(name) << 32 | run))
+        let name = subject.bytes().fold(0u32, |sum, byte| {
+            sum.wrapping_mul(31).wrapping_add(byte.into())
+        });
+        Self(Random::new(
+            seed,
+            Purpose::Exploring,
+            u64::from(name) << 32 | run,
+        ))
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
@@ -34,7 +40,9 @@ impl Chance {
     }
 
     pub fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
-        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+        (1..items.len())
+            .rev()
+            .for_each(|last| items.swap(last, self.below(last + 1)));
         items
     }
 
@@ -51,19 +59,27 @@ impl Chance {
     }
 
     pub fn value(&mut self, input: &Input) -> Value {
-        if let Some(option) = input.options.as_ref().and_then(|options| self.one_of(options)) {
+        if let Some(option) = input
+            .options
+            .as_ref()
+            .and_then(|options| self.one_of(options))
+        {
             return option.clone();
         }
-        let [min, max] = [&input.min, &input.max].map(|bound| bound.as_ref().and_then(Value::as_number));
+        let [min, max] =
+            [&input.min, &input.max].map(|bound| bound.as_ref().and_then(Value::as_number));
         let least = min.unwrap_or_else(|| max.unwrap_or(0.0).min(0.0) - (REACH / 10) as f64);
         let most = max.unwrap_or_else(|| least.max(0.0) + REACH as f64);
         match input.value_type {
             InputType::Boolean => self.one_in(2).into(),
             InputType::Text => TEXTS[self.below(TEXTS.len())].into(),
             InputType::Integer => self.between(least as i64, most as i64).into(),
-            InputType::Number => (self.between((least * 4.0).floor() as i64, (most * 4.0).ceil() as i64) as f64 / 4.0)
-                .clamp(least, most)
-                .into(),
+            InputType::Number => {
+                (self.between((least * 4.0).floor() as i64, (most * 4.0).ceil() as i64) as f64
+                    / 4.0)
+                    .clamp(least, most)
+                    .into()
+            }
         }
     }
 
@@ -71,16 +87,20 @@ impl Chance {
     pub fn modest_values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
         let mut values = self.values(inputs);
         let modest = inputs.iter().filter(|(_, input)| input.options.is_none());
-        values.extend(
-            modest.filter_map(|(key, input)| Some((key.clone(), input.default_value.clone().or(input.min.clone())?))),
-        );
+        values.extend(modest.filter_map(|(key, input)| {
+            Some((
+                key.clone(),
+                input.default_value.clone().or(input.min.clone())?,
+            ))
+        }));
         values
     }
 
     /// Some of those with a default are left to it.
     pub fn values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
         let draw = |(key, input): (&String, &Input)| {
-            (input.default_value.is_none() || !self.one_in(3)).then(|| (key.clone(), self.value(input)))
+            (input.default_value.is_none() || !self.one_in(3))
+                .then(|| (key.clone(), self.value(input)))
         };
         inputs.iter().filter_map(draw).collect()
     }

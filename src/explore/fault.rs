@@ -16,13 +16,22 @@ impl Fault {
     /// All that the scenario runs into, refusals aside.
     pub fn all_in(project: &Project, scenario: &Json) -> Vec<Self> {
         let suite = Suite::of(project, &Sources::from_iter([(PATH, scenario.to_string())]));
-        let failures = suite.failures(0, |_| true).flat_map(|outcome| outcome.failures);
-        failures.filter(|failure| failure.code != MISMATCH).map(Self).collect()
+        let failures = suite
+            .failures(0, |_| true)
+            .flat_map(|outcome| outcome.failures);
+        failures
+            .filter(|failure| failure.code != MISMATCH)
+            .map(Self)
+            .collect()
     }
 
     /// Its file and line, unless the scenario is all that can be blamed.
     pub fn site(&self) -> Option<(&str, usize)> {
-        self.0.place.as_ref().filter(|place| place.file() != PATH).map(|place| (place.file(), place.line()))
+        self.0
+            .place
+            .as_ref()
+            .filter(|place| place.file() != PATH)
+            .map(|place| (place.file(), place.line()))
     }
 
     /// Each run into it takes a whole budget.

@@ -9,7 +9,14 @@ const PLANETS: i64 = 4;
 const SHIPS: i64 = 10;
 const HULLS: i64 = 3;
 const MOST_TURNS: usize = 3;
-const CARGO: [&str; 6] = ["tritanium", "duranium", "molybdenum", "supplies", "clans", "ammo"];
+const CARGO: [&str; 6] = [
+    "tritanium",
+    "duranium",
+    "molybdenum",
+    "supplies",
+    "clans",
+    "ammo",
+];
 
 struct Inventor<'a> {
     chance: Chance,
@@ -22,16 +29,32 @@ struct Inventor<'a> {
 pub fn scenario(mut chance: Chance, trial: &Trial, missions: &[i64]) -> Json {
     let first = chance.one_of(trial.players.iter().copied()).unwrap_or(1);
     let players = [first, 1 + (first + chance.below(10) as i64) % 11];
-    let mut inventor = Inventor { chance, trial, players };
+    let mut inventor = Inventor {
+        chance,
+        trial,
+        players,
+    };
     let hulls: Vec<Json> = (1..=HULLS).map(|id| inventor.hull(id)).collect();
     let planets: Vec<Json> = (1..=PLANETS).map(|id| inventor.planet(id)).collect();
-    let with_base = planets.iter().filter(|planet| planet["owner"] != 0 && inventor.chance.one_in(2));
-    let bases: Vec<Json> = with_base.map(|planet| json!({ "id": planet["id"] })).collect();
-    let ships: Vec<Json> = (1..=SHIPS).map(|id| inventor.ship(id, &hulls, missions)).collect();
+    let with_base = planets
+        .iter()
+        .filter(|planet| planet["owner"] != 0 && inventor.chance.one_in(2));
+    let bases: Vec<Json> = with_base
+        .map(|planet| json!({ "id": planet["id"] }))
+        .collect();
+    let ships: Vec<Json> = (1..=SHIPS)
+        .map(|id| inventor.ship(id, &hulls, missions))
+        .collect();
     let turns = vec![json!({}); 1 + inventor.chance.below(MOST_TURNS)];
     let game = json!({ "hulls": hulls, "planets": planets, "bases": bases, "ships": ships });
     let mut settings = trial.settings.clone();
-    settings.extend(inventor.chance.one_of(&trial.variations).filter(|_| inventor.chance.one_in(3)).cloned());
+    settings.extend(
+        inventor
+            .chance
+            .one_of(&trial.variations)
+            .filter(|_| inventor.chance.one_in(3))
+            .cloned(),
+    );
     json!({ "id": "", "settings": settings, "allowRefusals": true, "game": game, "turns": turns })
 }
 
@@ -42,9 +65,14 @@ fn x_of(place: i64) -> i64 {
 
 impl Inventor<'_> {
     fn record(&mut self, id: i64, ranges: &[(&str, i64, i64)]) -> Json {
-        let numbers =
-            ranges.iter().map(|&(key, least, most)| (key.to_owned(), self.chance.between(least, most).into()));
-        [("id".to_owned(), id.into())].into_iter().chain(numbers).collect::<Map<_, _>>().into()
+        let numbers = ranges
+            .iter()
+            .map(|&(key, least, most)| (key.to_owned(), self.chance.between(least, most).into()));
+        [("id".to_owned(), id.into())]
+            .into_iter()
+            .chain(numbers)
+            .collect::<Map<_, _>>()
+            .into()
     }
 
     fn owner(&mut self) -> i64 {
@@ -66,7 +94,15 @@ impl Inventor<'_> {
     }
 
     fn planet(&mut self, id: i64) -> Json {
-        let goods = ["fuel", "tritanium", "duranium", "molybdenum", "supplies", "money"].map(|key| (key, 0, 20_000));
+        let goods = [
+            "fuel",
+            "tritanium",
+            "duranium",
+            "molybdenum",
+            "supplies",
+            "money",
+        ]
+        .map(|key| (key, 0, 20_000));
         let colony = [
             ("clans", 1, 5000),
             ("mines", 0, 200),
@@ -88,7 +124,10 @@ impl Inventor<'_> {
             if has_natives { &natives } else { &[] },
         ];
         let mut planet = self.record(id, &ranges.concat());
-        (planet["owner"], planet["x"]) = (if is_owned { self.owner() } else { 0 }.into(), x_of(id).into());
+        (planet["owner"], planet["x"]) = (
+            if is_owned { self.owner() } else { 0 }.into(),
+            x_of(id).into(),
+        );
         planet
     }
 
@@ -108,22 +147,46 @@ impl Inventor<'_> {
             _ => &[("torpedo_type", 1, 10), ("launchers", 1, 10)],
         };
         // A parameter is an amount as often as it is the id of something near.
-        let parameters =
-            ["intercept", "tow"].map(|key| (key, 0, if self.chance.one_in(2) { SHIPS + 1 } else { 10_000 }));
-        let mut ship = self.record(id, &[&state[..], arms, &parameters, &[("engine_type", 1, 9)]].concat());
+        let parameters = ["intercept", "tow"].map(|key| {
+            (
+                key,
+                0,
+                if self.chance.one_in(2) {
+                    SHIPS + 1
+                } else {
+                    10_000
+                },
+            )
+        });
+        let mut ship = self.record(
+            id,
+            &[&state[..], arms, &parameters, &[("engine_type", 1, 9)]].concat(),
+        );
         let mut room = of_hull("hold");
-        for key in
-            self.chance.shuffled(CARGO.to_vec()).into_iter().filter(|key| *key != "ammo" || !arms.is_empty()).take(3)
+        for key in self
+            .chance
+            .shuffled(CARGO.to_vec())
+            .into_iter()
+            .filter(|key| *key != "ammo" || !arms.is_empty())
+            .take(3)
         {
             let amount = self.chance.between(0, room);
             (ship[key], room) = (amount.into(), room - amount);
         }
         (ship["owner"], ship["hull_type"]) = (self.owner().into(), hull["id"].clone());
         ship["x"] = x_of(1 + self.chance.below(PLANETS as usize + 1) as i64).into();
-        match (&self.trial.friendly_code, self.trial.mission.filter(|_| !self.chance.one_in(4))) {
-            (Some(code), Some(_)) if self.chance.one_in(3) => ship["friendly_code"] = code.as_str().into(),
+        match (
+            &self.trial.friendly_code,
+            self.trial.mission.filter(|_| !self.chance.one_in(4)),
+        ) {
+            (Some(code), Some(_)) if self.chance.one_in(3) => {
+                ship["friendly_code"] = code.as_str().into()
+            }
             (_, own) => {
-                ship["mission"] = own.or_else(|| self.chance.one_of(missions.iter().copied())).unwrap_or(0).into()
+                ship["mission"] = own
+                    .or_else(|| self.chance.one_of(missions.iter().copied()))
+                    .unwrap_or(0)
+                    .into()
             }
         }
         ship

@@ -68,62 +68,124 @@ impl Subject<'_> {
 
     fn file(&self) -> String {
         match self {
-            Self::Framework(framework) => {
-                framework.spot.place().map(|place| place.file().to_owned()).unwrap_or_default()
-            }
+            Self::Framework(framework) => framework
+                .spot
+                .place()
+                .map(|place| place.file().to_owned())
+                .unwrap_or_default(),
             Self::Mission(trial) => trial.path.clone(),
         }
     }
 
-    fn run(&self, project: &Project, chance: Chance, steps: u64, missions: &[i64]) -> (Run, Vec<Fault>) {
+    fn run(
+        &self,
+        project: &Project,
+        chance: Chance,
+        steps: u64,
+        missions: &[i64],
+    ) -> (Run, Vec<Fault>) {
         let run = match self {
             Self::Framework(framework) => play(project, framework, chance, steps),
             // Only the runner can tell whether a game fails.
             Self::Mission(trial) => {
                 let scenario = games::scenario(chance, trial, missions);
                 let steps = scenario["turns"].as_array().map_or(0, Vec::len);
-                Run { scenario, has_failed: true, has_begun: true, steps, actions: Vec::new() }
+                Run {
+                    scenario,
+                    has_failed: true,
+                    has_begun: true,
+                    steps,
+                    actions: Vec::new(),
+                }
             }
         };
-        let faults = if run.has_failed { Fault::all_in(project, &run.scenario) } else { Vec::new() };
+        let faults = if run.has_failed {
+            Fault::all_in(project, &run.scenario)
+        } else {
+            Vec::new()
+        };
         (run, faults)
     }
 }
 
 pub fn explore(project: &Project, options: &Options<'_>) -> Result<Exploration> {
-    let trials =
-        if Program::is_in(project) { qvs::trials(&Program::of(project)?, &options.settings)? } else { Vec::new() };
+    let trials = if Program::is_in(project) {
+        qvs::trials(&Program::of(project)?, &options.settings)?
+    } else {
+        Vec::new()
+    };
     let missions: Vec<i64> = trials.iter().filter_map(|trial| trial.mission).collect();
-    let frameworks =
-        project.rules().frameworks.values().filter(|framework| framework.row_of.is_none() && !qvs::owns(framework));
-    let subjects = frameworks.map(Subject::Framework).chain(trials.iter().map(Subject::Mission));
-    let subjects: Vec<_> = subjects.filter(|subject| (options.is_wanted)(subject.name(), &subject.file())).collect();
+    let frameworks = project
+        .rules()
+        .frameworks
+        .values()
+        .filter(|framework| framework.row_of.is_none() && !qvs::owns(framework));
+    let subjects = frameworks
+        .map(Subject::Framework)
+        .chain(trials.iter().map(Subject::Mission));
+    let subjects: Vec<_> = subjects
+        .filter(|subject| (options.is_wanted)(subject.name(), &subject.file()))
+        .collect();
     let mut found = Exploration::default();
     for subject in &subjects {
-        let Subject::Framework(framework) = subject else { continue };
-        found.unreached.extend(framework.actions.keys().map(|id| format!("{}.{id}", framework.id)));
+        let Subject::Framework(framework) = subject else {
+            continue;
+        };
+        found.unreached.extend(
+            framework
+                .actions
+                .keys()
+                .map(|id| format!("{}.{id}", framework.id)),
+        );
     }
-    let (&Options { seed, steps, jobs, .. }, numbers) = (options, Vec::from_iter(0..options.runs));
+    let (
+        &Options {
+            seed, steps, jobs, ..
+        },
+        numbers,
+    ) = (options, Vec::from_iter(0..options.runs));
     for (position, subject) in subjects.iter().enumerate() {
         let (mut has_begun, is_game) = (false, matches!(subject, Subject::Mission(_)));
-        *(if is_game { &mut found.missions } else { &mut found.frameworks }) += 1;
+        *(if is_game {
+            &mut found.missions
+        } else {
+            &mut found.frameworks
+        }) += 1;
         for batch in numbers.chunks(BATCH) {
-            (options.progress)(position * numbers.len() + batch[0] as usize, subjects.len() * numbers.len());
+            (options.progress)(
+                position * numbers.len() + batch[0] as usize,
+                subjects.len() * numbers.len(),
+            );
             let runs = in_parallel(batch, jobs, |&number| {
-                subject.run(project, Chance::new(seed, subject.name(), number), steps, &missions)
+                subject.run(
+                    project,
+                    Chance::new(seed, subject.name(), number),
+                    steps,
+                    &missions,
+                )
             });
             has_begun |= runs.iter().any(|(run, _)| run.has_begun);
-            runs.iter().for_each(|(run, faults)| found.add(project, subject, run, faults));
-            if runs.iter().flat_map(|(_, faults)| faults).any(Fault::is_runaway) {
+            runs.iter()
+                .for_each(|(run, faults)| found.add(project, subject, run, faults));
+            if runs
+                .iter()
+                .flat_map(|(_, faults)| faults)
+                .any(Fault::is_runaway)
+            {
                 break;
             }
         }
         if let (Subject::Framework(framework), false) = (subject, has_begun) {
-            let finding = framework
-                .spot
-                .key("id")
-                .warning("explore.refused", format!("every random `{}` was refused, so none was played", framework.id));
-            found.warnings.push(finding.hint("give its inputs `min`, `max` or `options`, or add a preset"));
+            let finding = framework.spot.key("id").warning(
+                "explore.refused",
+                format!(
+                    "every random `{}` was refused, so none was played",
+                    framework.id
+                ),
+            );
+            found
+                .warnings
+                .push(finding.hint("give its inputs `min`, `max` or `options`, or add a preset"));
         }
     }
     Ok(found)
@@ -133,11 +195,14 @@ impl Exploration {
     fn add(&mut self, project: &Project, subject: &Subject<'_>, run: &Run, faults: &[Fault]) {
         self.runs += usize::from(run.has_begun);
         self.steps += run.steps;
-        self.unreached.retain(|action| !run.actions.contains(action));
+        self.unreached
+            .retain(|action| !run.actions.contains(action));
         for fault in faults {
             if self.finds.iter().all(|find| find.fault != *fault) {
-                let (scenario, is_game) =
-                    (shrink::shrink(project, run.scenario.clone(), fault), matches!(subject, Subject::Mission(_)));
+                let (scenario, is_game) = (
+                    shrink::shrink(project, run.scenario.clone(), fault),
+                    matches!(subject, Subject::Mission(_)),
+                );
                 self.finds.push(Find {
                     scenario,
                     name: name_of(fault, subject, project),
@@ -160,17 +225,25 @@ fn name_of(fault: &Fault, subject: &Subject<'_>, project: &Project) -> String {
             .rfind(|function| function.place.line() <= line)?;
         Some(format!("{}-{}", stem(path), function.name))
     });
-    format!("{}-{}", culprit.as_deref().unwrap_or(subject.name()), fault.0.code)
-        .replace(|character: char| !character.is_alphanumeric(), "-")
+    format!(
+        "{}-{}",
+        culprit.as_deref().unwrap_or(subject.name()),
+        fault.0.code
+    )
+    .replace(|character: char| !character.is_alphanumeric(), "-")
 }
 
 fn stem(path: &str) -> &str {
-    path.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default()
+    path.rsplit('/')
+        .next()
+        .and_then(|file| file.split('.').next())
+        .unwrap_or_default()
 }
 
 impl Find {
     /// Whether a scenario's failure is this fault.
     pub fn is(&self, failure: &Diagnostic) -> bool {
-        self.fault.0.code == failure.code && (self.fault.site().is_none() || self.fault == Fault(failure.clone()))
+        self.fault.0.code == failure.code
+            && (self.fault.site().is_none() || self.fault == Fault(failure.clone()))
     }
 }

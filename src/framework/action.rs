@@ -42,11 +42,18 @@ impl Action {
             parameter.settle(key, spot.key("parameters").key(key), findings);
         }
         for (key, choice) in &self.choose {
-            let mut report = |message: &str| findings.push(spot.key("choose").key(key).error("action.choice", message));
-            if [choice.of.is_some(), choice.from.is_some(), choice.combatant].iter().filter(|given| **given).count()
+            let mut report = |message: &str| {
+                findings.push(spot.key("choose").key(key).error("action.choice", message))
+            };
+            if [choice.of.is_some(), choice.from.is_some(), choice.combatant]
+                .iter()
+                .filter(|given| **given)
+                .count()
                 != 1
             {
-                report("a choice has either `of` (a framework) or `from` (a list), or is a `combatant`");
+                report(
+                    "a choice has either `of` (a framework) or `from` (a list), or is a `combatant`",
+                );
             }
             if self.parameters.contains_key(key) {
                 report(&format!("`{key}` is already the name of a parameter"));

@@ -31,15 +31,27 @@ impl From<Value> for Amount {
 
 impl Amount {
     pub fn fixed(&self) -> Option<i64> {
-        if let Self::Fixed(number) = self { Some(*number) } else { None }
+        if let Self::Fixed(number) = self {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     pub fn holder_field(&self) -> Option<&str> {
-        if let Self::Holder(key) = self { Some(key) } else { None }
+        if let Self::Holder(key) = self {
+            Some(key)
+        } else {
+            None
+        }
     }
 
     pub fn own_field(&self) -> Option<&str> {
-        if let Self::Own(key) = self { Some(key) } else { None }
+        if let Self::Own(key) = self {
+            Some(key)
+        } else {
+            None
+        }
     }
 
     /// Only an effect has an element of its own to read.

@@ -64,7 +64,9 @@ impl Bundle {
 
     /// Each granted preset's framework and id.
     pub fn granted(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
-        self.grants.iter().flat_map(|(framework, ids)| ids.iter().map(move |id| (framework.as_str(), id.as_str())))
+        self.grants.iter().flat_map(|(framework, ids)| {
+            ids.iter().map(move |id| (framework.as_str(), id.as_str()))
+        })
     }
 
     pub(super) fn settled(mut self, spot: Spot, findings: &mut Findings) -> Self {

@@ -42,14 +42,17 @@ impl RowReader<'_> {
         findings: &mut Findings,
     ) -> Vec<Row> {
         let mut read = || {
-            let path = sources.resolve(path, FileKind::Catalogue).map_err(|finding| spot.mark(finding));
+            let path = sources
+                .resolve(path, FileKind::Catalogue)
+                .map_err(|finding| spot.mark(finding));
             let file = sources.read_one(&findings.keep(path)?, limits, findings)?;
             if !file.path.to_lowercase().ends_with(".json") {
                 return self.spreadsheet(&file, findings);
             }
             let root = json::parse(&file, limits.nesting, findings)?;
             let errors = findings.errors();
-            let objects = json::decode::<Vec<Values>>(&root, findings).filter(|_| findings.errors() == errors)?;
+            let objects = json::decode::<Vec<Values>>(&root, findings)
+                .filter(|_| findings.errors() == errors)?;
             Some(self.objects(&objects.value, &root, findings))
         };
         read().unwrap_or_default()
@@ -59,10 +62,19 @@ impl RowReader<'_> {
         let read = |(index, object): (usize, &Values)| {
             let spot = spot.index(index);
             for key in object.keys().filter(|key| !self.columns.contains_key(*key)) {
-                let finding = Diagnostic::error("input.unknown", format!("there is no column `{key}`"));
-                findings.push(spot.key(key).mark_key(finding.suggest(key, self.columns.keys())));
+                let finding =
+                    Diagnostic::error("input.unknown", format!("there is no column `{key}`"));
+                findings.push(
+                    spot.key(key)
+                        .mark_key(finding.suggest(key, self.columns.keys())),
+                );
             }
-            self.row(findings, |name, _| (Ok(object.get(name).cloned().unwrap_or_default()), spot.key(name).place()))
+            self.row(findings, |name, _| {
+                (
+                    Ok(object.get(name).cloned().unwrap_or_default()),
+                    spot.key(name).place(),
+                )
+            })
         };
         objects.iter().enumerate().map(read).collect()
     }
@@ -79,9 +91,10 @@ impl RowReader<'_> {
             let value = value.and_then(|value| match (value, &column.default_value) {
                 (Value::Null, Some(default)) => column.accept(name, default),
                 (Value::Null, None) if self.open_ended.contains(name) => Ok(Value::Null),
-                (Value::Null, None) => {
-                    Err(Diagnostic::error("input.missing", format!("`{name}` needs a value in this row")))
-                }
+                (Value::Null, None) => Err(Diagnostic::error(
+                    "input.missing",
+                    format!("`{name}` needs a value in this row"),
+                )),
                 // References are checked once all catalogues have been read.
                 (value, _) if column.options_from.is_some() => column.typed(name, &value),
                 (value, _) => column.accept(name, &value),
@@ -94,52 +107,94 @@ impl RowReader<'_> {
     }
 
     fn spreadsheet(&self, file: &Arc<SourceFile>, findings: &mut Findings) -> Option<Vec<Row>> {
-        let named = |row: &[Cell]| row.iter().filter(|cell| self.column_named(&cell.text).is_some()).count();
+        let named = |row: &[Cell]| {
+            row.iter()
+                .filter(|cell| self.column_named(&cell.text).is_some())
+                .count()
+        };
         let header_of = |rows: &[Vec<Cell>]| {
             let candidates = rows.iter().enumerate().take(MOST_TITLE_ROWS).rev();
-            candidates.map(|(index, row)| (named(row), index)).max_by_key(|(named, _)| *named).unwrap_or_default()
+            candidates
+                .map(|(index, row)| (named(row), index))
+                .max_by_key(|(named, _)| *named)
+                .unwrap_or_default()
         };
         let sheet = findings.keep(Spreadsheet::read(file, |rows| header_of(rows).0))?;
-        let Some((header, rows)) =
-            sheet.rows[header_of(&sheet.rows).1..].split_first().filter(|(header, _)| named(header) > 0)
+        let Some((header, rows)) = sheet.rows[header_of(&sheet.rows).1..]
+            .split_first()
+            .filter(|(header, _)| named(header) > 0)
         else {
-            let message = format!("no row is a header that names the columns {}", quoted_list(self.columns.keys()));
+            let message = format!(
+                "no row is a header that names the columns {}",
+                quoted_list(self.columns.keys())
+            );
             findings.push(Diagnostic::error("catalogue.header", message).at(file.place(0..0)));
             return None;
         };
         let positions = self.positions(header, findings)?;
-        let is_header = |row: &[Cell]| row.iter().map(|cell| &cell.text).eq(header.iter().map(|cell| &cell.text));
+        let is_header = |row: &[Cell]| {
+            row.iter()
+                .map(|cell| &cell.text)
+                .eq(header.iter().map(|cell| &cell.text))
+        };
         let read = |cells: &Vec<Cell>| {
             let is_stray = |(at, cell): &(usize, &Cell)| {
                 !cell.text.is_empty() && header.get(*at).is_none_or(|name| name.text.is_empty())
             };
             // An empty first header is how some tools save their row numbers.
             if let Some((_, stray)) = cells.iter().enumerate().skip(1).find(is_stray) {
-                let finding = Diagnostic::error("catalogue.cell", format!("`{}` is under no column", stray.text));
-                findings.push(finding.at(stray.place.clone()).hint("a cell that has the separator in it needs quotes"));
+                let finding = Diagnostic::error(
+                    "catalogue.cell",
+                    format!("`{}` is under no column", stray.text),
+                );
+                findings.push(
+                    finding
+                        .at(stray.place.clone())
+                        .hint("a cell that has the separator in it needs quotes"),
+                );
             }
             self.row(findings, |name, column| {
                 let cell = positions.get(name).and_then(|&at| cells.get(at));
-                let value = cell.map_or(Ok(Value::Null), |cell| typed(&sheet, cell, column.value_type));
+                let value = cell.map_or(Ok(Value::Null), |cell| {
+                    typed(&sheet, cell, column.value_type)
+                });
                 (value, cell.or(cells.last()).map(|cell| cell.place.clone()))
             })
         };
-        Some(rows.iter().filter(|row| !is_header(row)).map(read).collect())
+        Some(
+            rows.iter()
+                .filter(|row| !is_header(row))
+                .map(read)
+                .collect(),
+        )
     }
 
     fn column_named(&self, heading: &str) -> Option<&String> {
         let fold = |text: &str| text.to_lowercase().replace([' ', '_', '-', '\n'], "");
         let heading = Some(fold(heading)).filter(|heading| !heading.is_empty())?;
-        let by_label = || self.columns.iter().find(|(_, column)| fold(&column.label) == heading).map(|(name, _)| name);
-        self.columns.keys().find(|name| fold(name) == heading).or_else(by_label)
+        let by_label = || {
+            self.columns
+                .iter()
+                .find(|(_, column)| fold(&column.label) == heading)
+                .map(|(name, _)| name)
+        };
+        self.columns
+            .keys()
+            .find(|name| fold(name) == heading)
+            .or_else(by_label)
     }
 
     /// Where each column is, if the header has all that it must.
     fn positions(&self, header: &[Cell], findings: &mut Findings) -> Option<IndexMap<&str, usize>> {
         let (errors, mut positions, mut unknown) = (findings.errors(), IndexMap::new(), Vec::new());
-        let error =
-            |message: String, cell: &Cell| Diagnostic::error("catalogue.header", message).at(cell.place.clone());
-        for (at, cell) in header.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
+        let error = |message: String, cell: &Cell| {
+            Diagnostic::error("catalogue.header", message).at(cell.place.clone())
+        };
+        for (at, cell) in header
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| !cell.text.is_empty())
+        {
             match self.column_named(&cell.text) {
                 Some(name) if positions.insert(name.as_str(), at).is_some() => {
                     findings.push(error(format!("the header names `{name}` twice"), cell));
@@ -148,19 +203,33 @@ impl RowReader<'_> {
                 None => unknown.push(cell),
             }
         }
-        for (name, column) in self.columns.iter().filter(|(name, _)| !positions.contains_key(name.as_str())) {
-            let is_meant = |cell: &&&Cell| nearest(&cell.text, [name.as_str(), &column.label]).is_some();
+        for (name, column) in self
+            .columns
+            .iter()
+            .filter(|(name, _)| !positions.contains_key(name.as_str()))
+        {
+            let is_meant =
+                |cell: &&&Cell| nearest(&cell.text, [name.as_str(), &column.label]).is_some();
             let message = format!("the header has no column `{name}`");
             match unknown.iter().find(is_meant) {
-                Some(cell) => findings.push(error(message, cell).hint(format!("is `{}` meant to be it?", cell.text))),
-                None => findings.extend(column.default_value.is_none().then(|| error(message, &header[0]))),
+                Some(cell) => findings
+                    .push(error(message, cell).hint(format!("is `{}` meant to be it?", cell.text))),
+                None => findings.extend(
+                    column
+                        .default_value
+                        .is_none()
+                        .then(|| error(message, &header[0])),
+                ),
             }
         }
         if findings.errors() > errors {
             return None;
         }
         findings.extend(unknown.into_iter().map(|cell| {
-            let message = format!("the column `{}` is not declared, so it is passed over", cell.text);
+            let message = format!(
+                "the column `{}` is not declared, so it is passed over",
+                cell.text
+            );
             Diagnostic::warning("catalogue.header", message).at(cell.place.clone())
         }));
         Some(positions)

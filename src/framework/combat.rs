@@ -40,11 +40,24 @@ impl Combat {
 
     /// What the field with a role holds.
     pub fn type_of(role: &str) -> InputType {
-        if role == "defeated" { InputType::Boolean } else { InputType::Number }
+        if role == "defeated" {
+            InputType::Boolean
+        } else {
+            InputType::Number
+        }
     }
 
     pub fn check_role(role: &str, known: &[&str]) -> Result<(), Diagnostic> {
-        let unknown = || Diagnostic::error("reference.role", format!("`{role}` is not a combat role that fits here"));
-        if known.contains(&role) { Ok(()) } else { Err(unknown().suggest(role, known)) }
+        let unknown = || {
+            Diagnostic::error(
+                "reference.role",
+                format!("`{role}` is not a combat role that fits here"),
+            )
+        };
+        if known.contains(&role) {
+            Ok(())
+        } else {
+            Err(unknown().suggest(role, known))
+        }
     }
 }

@@ -12,34 +12,51 @@ pub type PoolRolls = BTreeMap<String, Vec<Roll>>;
 
 /// The inputs with their defaults, and every problem. A pool's problems have its id as their key.
 pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -> Accepted {
-    let Accepted { mut values, problems: mut input_problems } = accept_all(&framework.inputs, given, &[]);
+    let Accepted {
+        mut values,
+        problems: mut input_problems,
+    } = accept_all(&framework.inputs, given, &[]);
     let mut problems = Vec::new();
     let mut pool_problems = Vec::new();
     for (id, pool) in &framework.pools {
         match pool.method(&framework.inputs, given) {
             Ok(_) if pool.rows.is_some() => {}
             Ok(method) => {
-                let violations =
-                    method.violations(&pool.inputs, pool.values(&values).as_deref(), rolls.get(id).map(Vec::as_slice));
+                let violations = method.violations(
+                    &pool.inputs,
+                    pool.values(&values).as_deref(),
+                    rolls.get(id).map(Vec::as_slice),
+                );
                 pool_problems.extend(
-                    violations.into_iter().map(|violation| (id.clone(), pool.unsatisfied(id, method, violation))),
+                    violations
+                        .into_iter()
+                        .map(|violation| (id.clone(), pool.unsatisfied(id, method, violation))),
                 );
             }
             Err(mut finding) => {
                 let key = pool.method_input.clone().unwrap_or_default();
                 input_problems.retain(|(about, _)| *about != key);
-                finding.message = format!("pool `{id}` is not satisfied: {} ({})", finding.code, finding.message);
+                finding.message = format!(
+                    "pool `{id}` is not satisfied: {} ({})",
+                    finding.code, finding.message
+                );
                 problems.push((key, finding));
             }
         }
     }
     for effect in &framework.effect_inputs {
         effect.normalize(&mut values);
-        input_problems.iter_mut().for_each(|(key, problem)| effect.advise(key, problem));
+        input_problems
+            .iter_mut()
+            .for_each(|(key, problem)| effect.advise(key, problem));
     }
     problems.extend(input_problems);
-    problems
-        .extend(framework.effect_inputs.iter().filter_map(|effect| effect.check_amount(&framework.inputs, &values)));
+    problems.extend(
+        framework
+            .effect_inputs
+            .iter()
+            .filter_map(|effect| effect.check_amount(&framework.inputs, &values)),
+    );
     problems.extend(pool_problems);
     // Held against a broken declaration, a value would only repeat that mistake.
     problems.retain(|(key, _)| !framework.lacks_names && !framework.broken.contains(key));

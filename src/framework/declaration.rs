@@ -124,8 +124,15 @@ impl Framework {
 
     /// The paths of its scripts as written, and where.
     pub fn scripts(&self) -> impl Iterator<Item = (&String, Spot)> {
-        let more = self.scripts.iter().enumerate().map(|(index, path)| (path, self.spot.key("scripts").index(index)));
-        self.constructor.iter().map(|path| (path, self.spot.key("constructor"))).chain(more)
+        let more = self
+            .scripts
+            .iter()
+            .enumerate()
+            .map(|(index, path)| (path, self.spot.key("scripts").index(index)));
+        self.constructor
+            .iter()
+            .map(|path| (path, self.spot.key("constructor")))
+            .chain(more)
     }
 
     pub fn pool(&self, id: &str) -> Result<(usize, &Pool), Diagnostic> {
@@ -137,22 +144,40 @@ impl Framework {
     }
 
     pub fn list(&self, id: &str) -> Result<&List, Diagnostic> {
-        self.part(&self.lists, "reference.list", id).map(|(_, list)| list)
+        self.part(&self.lists, "reference.list", id)
+            .map(|(_, list)| list)
     }
 
     pub fn action(&self, id: &str) -> Result<&Action, Diagnostic> {
-        self.part(&self.actions, "reference.action", id).map(|(_, action)| action)
+        self.part(&self.actions, "reference.action", id)
+            .map(|(_, action)| action)
     }
 
     pub fn row_list(&self, key: &str) -> Result<&List, Diagnostic> {
-        self.lists.get(key).filter(|list| list.is_rows()).ok_or_else(|| {
-            let known = self.lists.iter().filter(|(_, list)| list.is_rows()).map(|(key, _)| key);
-            Diagnostic::error("reference.list", format!("`{}` has no row list `{key}`", self.id)).suggest(key, known)
-        })
+        self.lists
+            .get(key)
+            .filter(|list| list.is_rows())
+            .ok_or_else(|| {
+                let known = self
+                    .lists
+                    .iter()
+                    .filter(|(_, list)| list.is_rows())
+                    .map(|(key, _)| key);
+                Diagnostic::error(
+                    "reference.list",
+                    format!("`{}` has no row list `{key}`", self.id),
+                )
+                .suggest(key, known)
+            })
     }
 
     pub fn levels(&self) -> Result<&Levels, Diagnostic> {
-        let none = || Diagnostic::error("reference.levels", format!("`{}` declares no `levels`", self.id));
+        let none = || {
+            Diagnostic::error(
+                "reference.levels",
+                format!("`{}` declares no `levels`", self.id),
+            )
+        };
         self.levels.as_ref().ok_or_else(none)
     }
 
@@ -162,12 +187,19 @@ impl Framework {
 
     /// Its own bundle, and those of its presets.
     pub fn bundles(&self) -> impl Iterator<Item = &Bundle> {
-        [&*self.bundle].into_iter().chain(self.content.iter().flat_map(Preset::bundles))
+        [&*self.bundle]
+            .into_iter()
+            .chain(self.content.iter().flat_map(Preset::bundles))
     }
 
     /// The effects that its elements have on whoever holds them.
     pub fn held_effects(&self) -> impl Iterator<Item = &Effect> {
-        self.effects.iter().chain(self.content.iter().flat_map(Preset::bundles).flat_map(|bundle| &bundle.effects))
+        self.effects.iter().chain(
+            self.content
+                .iter()
+                .flat_map(Preset::bundles)
+                .flat_map(|bundle| &bundle.effects),
+        )
     }
 
     /// The migration that leads to a version.
@@ -182,9 +214,11 @@ impl Framework {
 
     /// The action that a function carries out, and its id.
     pub fn action_of(&self, function: &str) -> Option<(&String, &Action)> {
-        self.actions
-            .get_key_value(function)
-            .or_else(|| self.actions.iter().find(|(id, _)| function_name(id) == function))
+        self.actions.get_key_value(function).or_else(|| {
+            self.actions
+                .iter()
+                .find(|(id, _)| function_name(id) == function)
+        })
     }
 
     fn part<'a, T>(
@@ -193,28 +227,42 @@ impl Framework {
         code: &str,
         id: &str,
     ) -> Result<(usize, &'a T), Diagnostic> {
-        parts.get_full(id).map(|(index, _, part)| (index, part)).ok_or_else(|| {
-            let noun = code.trim_start_matches("reference.");
-            Diagnostic::error(code, format!("`{}` has no {noun} `{id}`", self.id)).suggest(id, parts.keys())
-        })
+        parts
+            .get_full(id)
+            .map(|(index, _, part)| (index, part))
+            .ok_or_else(|| {
+                let noun = code.trim_start_matches("reference.");
+                Diagnostic::error(code, format!("`{}` has no {noun} `{id}`", self.id))
+                    .suggest(id, parts.keys())
+            })
     }
 
     /// The finding for an id that is neither a preset's nor one that the engine gives out.
     pub fn check_preset(&self, id: &str) -> Option<Diagnostic> {
-        let number = id.strip_prefix(self.id_stem()).and_then(|rest| rest.strip_prefix('-'));
-        self.require_preset(id).err().filter(|_| number.is_none_or(|number| number.parse::<u64>().is_err()))
+        let number = id
+            .strip_prefix(self.id_stem())
+            .and_then(|rest| rest.strip_prefix('-'));
+        self.require_preset(id)
+            .err()
+            .filter(|_| number.is_none_or(|number| number.parse::<u64>().is_err()))
     }
 
     pub fn require_preset(&self, id: &str) -> Result<&Preset, Diagnostic> {
         self.preset(id).ok_or_else(|| {
-            let finding = Diagnostic::error("reference.element", format!("there is no {} `{id}`", self.id));
+            let finding = Diagnostic::error(
+                "reference.element",
+                format!("there is no {} `{id}`", self.id),
+            );
             finding.suggest(id, self.content.iter().map(|preset| &preset.id))
         })
     }
 
     /// A row's author knows its inputs as columns.
     pub fn name_columns(&self, accepted: &mut Accepted) {
-        let unknown = accepted.problems.iter_mut().filter(|(_, problem)| problem.code == "input.unknown");
+        let unknown = accepted
+            .problems
+            .iter_mut()
+            .filter(|(_, problem)| problem.code == "input.unknown");
         for ((key, problem), (_, list)) in unknown.zip(self.row_of.iter().cycle()) {
             problem.message = format!("`{key}` is no column of `{list}` that can be given");
         }
@@ -222,12 +270,19 @@ impl Framework {
 
     /// The id of the framework whose elements a choice offers.
     pub fn offered_by<'a>(&'a self, choice: &'a Choice) -> Option<&'a str> {
-        choice.of.as_deref().or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of))
+        choice
+            .of
+            .as_deref()
+            .or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of))
     }
 
     /// The same for a choice of content, as one of its elements meets it.
     pub fn offered_in<'a>(&'a self, choice: &'a ContentChoice) -> &'a str {
-        choice.of.as_deref().or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of)).unwrap_or_default()
+        choice
+            .of
+            .as_deref()
+            .or_else(|| Some(&self.lists.get(choice.from.as_ref()?)?.of))
+            .unwrap_or_default()
     }
 
     /// Works out what the file leaves out, and checks all that needs of other files only their keys. Gives the
@@ -237,13 +292,23 @@ impl Framework {
         check_id(&self.id, &spot.key("id"), findings);
         let version = self.version();
         if version == 0 {
-            findings.push(spot.key("version").error("framework.version", "versions count from 1"));
+            findings.push(
+                spot.key("version")
+                    .error("framework.version", "versions count from 1"),
+            );
         }
-        settle_migrations(&mut self.migrations, version, &spot.key("migrations"), findings);
+        settle_migrations(
+            &mut self.migrations,
+            version,
+            &spot.key("migrations"),
+            findings,
+        );
         self.settle_inputs("inputs", keys, findings);
-        self.lacks_names |= !keys.expand_modifiers(&mut self.modifiers, &spot.key("modifiers"), findings);
+        self.lacks_names |=
+            !keys.expand_modifiers(&mut self.modifiers, &spot.key("modifiers"), findings);
         for (function, family) in &mut self.families {
-            self.lacks_names |= !keys.fill_in_family(family, &spot.key("families").key(function), findings);
+            self.lacks_names |=
+                !keys.fill_in_family(family, &spot.key("families").key(function), findings);
         }
         for (id, action) in &mut self.actions {
             let spot = spot.key("actions").key(id);
@@ -251,7 +316,11 @@ impl Framework {
             action.settle(spot, findings);
         }
         if let Some(levels) = &mut self.levels {
-            keys.fill_in_options(&mut levels.parameters, &spot.key("levels").key("parameters"), findings);
+            keys.fill_in_options(
+                &mut levels.parameters,
+                &spot.key("levels").key("parameters"),
+                findings,
+            );
             levels.settle(&spot.key("levels"), findings);
         }
         for (id, pool) in &mut self.pools {
@@ -263,22 +332,46 @@ impl Framework {
         for (index, preset) in self.content.iter_mut().enumerate() {
             preset.settle(spot.key("content").index(index), findings);
         }
-        let bundle = Bundle { grants: take(&mut self.grants), choices: take(&mut self.choices), ..Bundle::default() };
-        let is_own = |name: &String| self.modifiers.iter().any(|(id, modifier)| modifier.is_named(id, name));
-        let effects = self.effects.extract_if(.., |effect| effect.modifier.as_ref().is_some_and(is_own)).collect();
-        self.bundle = Arc::new(Bundle { effects, ..bundle.settled(spot.clone(), findings) });
+        let bundle = Bundle {
+            grants: take(&mut self.grants),
+            choices: take(&mut self.choices),
+            ..Bundle::default()
+        };
+        let is_own = |name: &String| {
+            self.modifiers
+                .iter()
+                .any(|(id, modifier)| modifier.is_named(id, name))
+        };
+        let effects = self
+            .effects
+            .extract_if(.., |effect| effect.modifier.as_ref().is_some_and(is_own))
+            .collect();
+        self.bundle = Arc::new(Bundle {
+            effects,
+            ..bundle.settled(spot.clone(), findings)
+        });
         check_pools(&self.pools, &self.inputs, findings);
         check_modifiers(&self.modifiers, findings);
         check_frames(&self.frames, &spot.key("frames"), findings);
         self.check_field_names(findings);
         self.check_preset_ids(findings);
-        take(&mut self.rows).into_iter().map(|(key, rows)| self.add_rows(key, rows, keys, findings)).collect()
+        take(&mut self.rows)
+            .into_iter()
+            .map(|(key, rows)| self.add_rows(key, rows, keys, findings))
+            .collect()
     }
 
     fn settle_inputs(&mut self, section: &str, keys: &KeySets, findings: &mut Findings) {
         settle_effects(&mut self.effects, true, &self.spot.key("effects"), findings);
-        let pooled = self.pools.values().flat_map(|pool| &pool.inputs).map(String::as_str);
-        let amounts = self.effects.iter().filter_map(|effect| effect.amount.own_field());
+        let pooled = self
+            .pools
+            .values()
+            .flat_map(|pool| &pool.inputs)
+            .map(String::as_str);
+        let amounts = self
+            .effects
+            .iter()
+            .filter_map(|effect| effect.amount.own_field());
         for key in pooled.chain(amounts) {
             if let Some(input) = self.inputs.get_mut(key) {
                 input.declared_type.get_or_insert(InputType::Integer);
@@ -290,24 +383,54 @@ impl Framework {
         }
     }
 
-    fn add_rows(&mut self, key: String, mut rows: RowList, keys: &KeySets, findings: &mut Findings) -> Self {
-        let (id, spot) = (format!("{}.{key}", self.id), self.spot.key("rows").key(&key));
+    fn add_rows(
+        &mut self,
+        key: String,
+        mut rows: RowList,
+        keys: &KeySets,
+        findings: &mut Findings,
+    ) -> Self {
+        let (id, spot) = (
+            format!("{}.{key}", self.id),
+            self.spot.key("rows").key(&key),
+        );
         check_id(&key, &spot, findings);
-        self.lists.insert(key.clone(), rows.take_list(id.clone(), spot.clone()));
-        for (_, column) in self.pools.values().filter_map(Pool::column).filter(|(list, _)| *list == key) {
-            if let Some(column) = rows.columns.get_mut(column).filter(|column| column.options_from.is_none()) {
+        self.lists
+            .insert(key.clone(), rows.take_list(id.clone(), spot.clone()));
+        for (_, column) in self
+            .pools
+            .values()
+            .filter_map(Pool::column)
+            .filter(|(list, _)| *list == key)
+        {
+            if let Some(column) = rows
+                .columns
+                .get_mut(column)
+                .filter(|column| column.options_from.is_none())
+            {
                 column.declared_type.get_or_insert(InputType::Integer);
             }
         }
-        for (index, column) in rows.fixed.iter().enumerate().filter(|(_, column)| !rows.columns.contains_key(*column)) {
-            let finding =
-                spot.key("fixed").index(index).error("reference.input", format!("there is no column `{column}`"));
+        for (index, column) in rows
+            .fixed
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| !rows.columns.contains_key(*column))
+        {
+            let finding = spot
+                .key("fixed")
+                .index(index)
+                .error("reference.input", format!("there is no column `{column}`"));
             findings.push(finding.suggest(column, rows.columns.keys()));
         }
-        for name in [OWNER, "id"].into_iter().filter(|name| rows.columns.contains_key(*name)) {
-            findings.push(
-                spot.key("columns").key(name).error("field.repeated", format!("every row has an `{name}` already")),
-            );
+        for name in [OWNER, "id"]
+            .into_iter()
+            .filter(|name| rows.columns.contains_key(*name))
+        {
+            findings.push(spot.key("columns").key(name).error(
+                "field.repeated",
+                format!("every row has an `{name}` already"),
+            ));
         }
         let mut framework = Self {
             id,
@@ -326,15 +449,33 @@ impl Framework {
 
     fn check_field_names(&self, findings: &mut Findings) {
         let spot = |section: &str, key: &str| self.spot.key(section).key(key);
-        let inputs = self.inputs.iter().map(|(key, input)| ("inputs", key, input.spot.clone()));
-        let modifiers = self.modifiers.iter().map(|(key, modifier)| ("modifiers", key, modifier.spot.clone()));
-        let lists = self.lists.keys().map(|key| ("lists", key, spot("lists", key)));
-        let rows = self.rows.keys().map(|key| ("row lists", key, spot("rows", key)));
-        let mut sections: HashMap<&str, &str> = self.levels.iter().map(|_| (LEVELS, "engine's fields")).collect();
+        let inputs = self
+            .inputs
+            .iter()
+            .map(|(key, input)| ("inputs", key, input.spot.clone()));
+        let modifiers = self
+            .modifiers
+            .iter()
+            .map(|(key, modifier)| ("modifiers", key, modifier.spot.clone()));
+        let lists = self
+            .lists
+            .keys()
+            .map(|key| ("lists", key, spot("lists", key)));
+        let rows = self
+            .rows
+            .keys()
+            .map(|key| ("row lists", key, spot("rows", key)));
+        let mut sections: HashMap<&str, &str> = self
+            .levels
+            .iter()
+            .map(|_| (LEVELS, "engine's fields"))
+            .collect();
         for (section, key, spot) in inputs.chain(modifiers).chain(lists).chain(rows) {
             if let Some(earlier) = sections.insert(key, section) {
-                findings
-                    .push(spot.error("field.repeated", format!("`{key}` is already the name of one of the {earlier}")));
+                findings.push(spot.error(
+                    "field.repeated",
+                    format!("`{key}` is already the name of one of the {earlier}"),
+                ));
             }
         }
     }
@@ -345,7 +486,10 @@ impl Framework {
         for (index, preset) in self.content.iter().enumerate() {
             check_id(&preset.id, &id_spot(index), findings);
             if let Some(earlier) = self.preset_positions.insert(preset.id.clone(), index) {
-                let finding = id_spot(index).error("id.repeated", format!("two presets have the id `{}`", preset.id));
+                let finding = id_spot(index).error(
+                    "id.repeated",
+                    format!("two presets have the id `{}`", preset.id),
+                );
                 findings.push(finding.see("the other one", id_spot(earlier).place()));
             }
         }

@@ -29,7 +29,12 @@ pub struct Effect {
 }
 
 /// Only a framework's effects can take their target from an input.
-pub(super) fn settle_effects(effects: &mut [Effect], allows_target: bool, spot: &Spot, findings: &mut Findings) {
+pub(super) fn settle_effects(
+    effects: &mut [Effect],
+    allows_target: bool,
+    spot: &Spot,
+    findings: &mut Findings,
+) {
     for (index, effect) in effects.iter_mut().enumerate() {
         let spot = spot.index(index);
         effect.amount.check(true, &spot.key("amount"), findings);
@@ -39,10 +44,14 @@ pub(super) fn settle_effects(effects: &mut [Effect], allows_target: bool, spot: 
             (Some(_), None) => {}
             (None, Some(_)) if allows_target => {}
             _ if allows_target => {
-                let message = "an effect has either `modifier`, or `target`: the input that names one";
+                let message =
+                    "an effect has either `modifier`, or `target`: the input that names one";
                 findings.push(spot.error("effect.declaration", message));
             }
-            _ => findings.push(spot.error("effect.declaration", "a preset's effect has `modifier`, and no `target`")),
+            _ => findings.push(spot.error(
+                "effect.declaration",
+                "a preset's effect has `modifier`, and no `target`",
+            )),
         }
         effect.spot = spot;
     }

@@ -24,18 +24,36 @@ pub(super) struct Target {
 }
 
 impl EffectInputs {
-    pub(super) fn fill_in(&self, inputs: &mut IndexMap<String, Input>, spot: &Spot, findings: &mut Findings) {
-        let target = ("target", &self.target, InputType::Text, Value::from(NO_TARGET));
-        let amount = self.amount.iter().map(|key| ("amount", key, InputType::Integer, Value::from(0)));
+    pub(super) fn fill_in(
+        &self,
+        inputs: &mut IndexMap<String, Input>,
+        spot: &Spot,
+        findings: &mut Findings,
+    ) {
+        let target = (
+            "target",
+            &self.target,
+            InputType::Text,
+            Value::from(NO_TARGET),
+        );
+        let amount = self
+            .amount
+            .iter()
+            .map(|key| ("amount", key, InputType::Integer, Value::from(0)));
         for (role, key, wanted, default) in [target].into_iter().chain(amount) {
             match inputs.get_mut(key) {
                 None => {
-                    let finding = spot.key(role).error("reference.input", format!("there is no input `{key}`"));
+                    let finding = spot
+                        .key(role)
+                        .error("reference.input", format!("there is no input `{key}`"));
                     findings.push(finding.suggest(key, inputs.keys()));
                 }
                 Some(input) if input.value_type != wanted => {
-                    let message =
-                        format!("an effect's {role} is {}, but `{key}` is {}", wanted.noun(), input.value_type.noun());
+                    let message = format!(
+                        "an effect's {role} is {}, but `{key}` is {}",
+                        wanted.noun(),
+                        input.value_type.noun()
+                    );
                     findings.push(spot.key(role).error("effect.input", message));
                 }
                 Some(input) => _ = input.default_value.get_or_insert(default),
@@ -50,12 +68,23 @@ impl EffectInputs {
         let labels = self.targets.iter().map(|target| target.label.as_str());
         let ids = self.targets.iter().map(|target| target.id.as_str());
         let names: IndexSet<&str> = [NO_TARGET].into_iter().chain(labels).chain(ids).collect();
-        let own_options = input.options.replace(names.into_iter().map(Value::from).collect());
+        let own_options = input
+            .options
+            .replace(names.into_iter().map(Value::from).collect());
         let options = own_options.iter().flatten().enumerate();
-        let options = options.map(|(index, option)| (input.spot.key("options").index(index), option));
-        let default = input.default_value.iter().map(|default| (input.spot.key("defaultValue"), default));
+        let options =
+            options.map(|(index, option)| (input.spot.key("options").index(index), option));
+        let default = input
+            .default_value
+            .iter()
+            .map(|default| (input.spot.key("defaultValue"), default));
         for (spot, value) in options.chain(default) {
-            findings.extend(input.check_option(&self.target, value).err().map(|finding| spot.mark(finding)));
+            findings.extend(
+                input
+                    .check_option(&self.target, value)
+                    .err()
+                    .map(|finding| spot.mark(finding)),
+            );
         }
         if let Some(mut narrower) = own_options {
             narrower.extend(Some(NO_TARGET.into()).filter(|none| !narrower.contains(none)));
@@ -65,12 +94,18 @@ impl EffectInputs {
 
     /// Turns a target that is given by its id into its label, so that the field has one spelling.
     pub(super) fn normalize(&self, values: &mut Values) {
-        let Some(value) = values.get_mut(&self.target) else { return };
-        let mut named = self
-            .targets
-            .iter()
-            .filter(|target| [&target.id, &target.label].iter().any(|name| value.as_text() == Some(name)));
-        if let Some(first) = named.next().filter(|first| named.all(|other| other.label == first.label)) {
+        let Some(value) = values.get_mut(&self.target) else {
+            return;
+        };
+        let mut named = self.targets.iter().filter(|target| {
+            [&target.id, &target.label]
+                .iter()
+                .any(|name| value.as_text() == Some(name))
+        });
+        if let Some(first) = named
+            .next()
+            .filter(|first| named.all(|other| other.label == first.label))
+        {
             *value = first.label.as_str().into();
         }
     }
@@ -78,7 +113,11 @@ impl EffectInputs {
     /// What one effect may be on the modifier that these values name.
     pub fn bounds(&self, values: &Values) -> Bounds {
         let name = values.get(&self.target).and_then(Value::as_text);
-        let named = self.targets.iter().find(|target| [&target.id, &target.label].iter().any(|own| name == Some(own)));
+        let named = self.targets.iter().find(|target| {
+            [&target.id, &target.label]
+                .iter()
+                .any(|own| name == Some(own))
+        });
         named.map(|target| target.each).unwrap_or_default()
     }
 
@@ -99,9 +138,17 @@ impl EffectInputs {
         let name = values.get(&self.target)?.as_text()?;
         let key = self.amount.as_ref()?;
         let amount = values.get(key)?.as_integer()?;
-        let mut named = self.targets.iter().filter(|target| target.label == name || target.id == name);
-        let each = named.find(|target| target.each.clamp(amount) != amount)?.each;
+        let mut named = self
+            .targets
+            .iter()
+            .filter(|target| target.label == name || target.id == name);
+        let each = named
+            .find(|target| target.each.clamp(amount) != amount)?
+            .each;
         let message = format!("`{key}` is {amount}, but one effect on {name} is {each}");
-        Some((key.clone(), inputs.get(key)?.spot.error("input.range", message)))
+        Some((
+            key.clone(),
+            inputs.get(key)?.spot.error("input.range", message),
+        ))
     }
 }

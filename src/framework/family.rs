@@ -39,17 +39,30 @@ impl KeySets {
             let mut known: Vec<&String> = self.by_id.keys().collect();
             known.sort();
             let message = format!("there is no framework, or catalogue with a `key`, named `{id}`");
-            findings.push(spot.error("reference.catalogue", message).suggest(id, known));
+            findings.push(
+                spot.error("reference.catalogue", message)
+                    .suggest(id, known),
+            );
         }
         keys.map(Vec::as_slice)
     }
 
     /// Turns `optionsFrom` into options, after any that the input lists itself.
-    pub fn fill_in_options(&self, inputs: &mut IndexMap<String, Input>, spot: &Spot, findings: &mut Findings) {
+    pub fn fill_in_options(
+        &self,
+        inputs: &mut IndexMap<String, Input>,
+        spot: &Spot,
+        findings: &mut Findings,
+    ) {
         for (key, input) in inputs {
-            let Some(id) = &input.options_from else { continue };
+            let Some(id) = &input.options_from else {
+                continue;
+            };
             if let Some(keys) = self.get(id, &spot.key(key).key("optionsFrom"), findings) {
-                input.options.get_or_insert_default().extend_from_slice(keys);
+                input
+                    .options
+                    .get_or_insert_default()
+                    .extend_from_slice(keys);
             }
         }
     }
@@ -63,14 +76,28 @@ impl KeySets {
         findings: &mut Findings,
     ) -> Option<Vec<(String, Value)>> {
         let problem = |message: &str| spot.error("family.declaration", message);
-        let is_key = |key: &Value| matches!(InputType::of(key), Some(InputType::Text | InputType::Integer));
+        let is_key = |key: &Value| {
+            matches!(
+                InputType::of(key),
+                Some(InputType::Text | InputType::Integer)
+            )
+        };
         let keys = match over {
-            _ if !pattern.contains('*') => Err(problem("a family's name has a `*`, for which each key stands in")),
+            _ if !pattern.contains('*') => Err(problem(
+                "a family's name has a `*`, for which each key stands in",
+            )),
             Value::Text(id) => Ok(self.get(id, &spot.key("over"), findings)?),
             Value::List(keys) if keys.iter().all(is_key) => Ok(&keys[..]),
-            _ => Err(problem("`over` is a list of texts or integers, or the id of a catalogue or a framework")),
+            _ => Err(problem(
+                "`over` is a list of texts or integers, or the id of a catalogue or a framework",
+            )),
         };
-        let member = |key: &Value| (pattern.replace('*', &function_name(&key.to_string())), key.clone());
+        let member = |key: &Value| {
+            (
+                pattern.replace('*', &function_name(&key.to_string())),
+                key.clone(),
+            )
+        };
         let members: Vec<_> = findings.keep(keys)?.iter().map(member).collect();
         let mut names = HashSet::new();
         if let Some((name, _)) = members.iter().find(|(name, _)| !names.insert(name)) {
@@ -81,8 +108,15 @@ impl KeySets {
     }
 
     /// Says whether the members are known.
-    pub fn fill_in_family(&self, family: &mut Family, spot: &Spot, findings: &mut Findings) -> bool {
-        self.members(&family.name, &family.over, spot, findings).map(|members| family.members = members).is_some()
+    pub fn fill_in_family(
+        &self,
+        family: &mut Family,
+        spot: &Spot,
+        findings: &mut Findings,
+    ) -> bool {
+        self.members(&family.name, &family.over, spot, findings)
+            .map(|members| family.members = members)
+            .is_some()
     }
 
     /// Puts a family's members in its place, and says whether all are known.
@@ -97,14 +131,26 @@ impl KeySets {
             modifier.spot = spot.key(&id);
             let members = match &modifier.over {
                 None => Some(vec![(id, modifier.clone())]),
-                Some(over) => self.members(&id, over, &modifier.spot, findings).map(|members| {
-                    members.into_iter().map(|(id, key)| (id, modifier.for_key(&key.to_string()))).collect()
-                }),
+                Some(over) => self
+                    .members(&id, over, &modifier.spot, findings)
+                    .map(|members| {
+                        members
+                            .into_iter()
+                            .map(|(id, key)| (id, modifier.for_key(&key.to_string())))
+                            .collect()
+                    }),
             };
             knows_all &= members.is_some();
             for (id, member) in members.into_iter().flatten() {
-                let finding = Diagnostic::error("field.repeated", format!("two modifiers have the name `{id}`"));
-                findings.extend(modifiers.insert(id, member).map(|_| modifier.spot.mark(finding)));
+                let finding = Diagnostic::error(
+                    "field.repeated",
+                    format!("two modifiers have the name `{id}`"),
+                );
+                findings.extend(
+                    modifiers
+                        .insert(id, member)
+                        .map(|_| modifier.spot.mark(finding)),
+                );
             }
         }
         knows_all
@@ -113,9 +159,21 @@ impl KeySets {
 
 impl Modifier {
     fn for_key(&self, key: &str) -> Self {
-        let label =
-            if self.label.contains('*') { self.label.replace('*', key) } else { format!("{} ({key})", self.label) };
-        let applies_to = self.applies_to.iter().map(|field| field.replace('*', &function_name(key))).collect();
-        Self { label, applies_to, over: None, ..self.clone() }
+        let label = if self.label.contains('*') {
+            self.label.replace('*', key)
+        } else {
+            format!("{} ({key})", self.label)
+        };
+        let applies_to = self
+            .applies_to
+            .iter()
+            .map(|field| field.replace('*', &function_name(key)))
+            .collect();
+        Self {
+            label,
+            applies_to,
+            over: None,
+            ..self.clone()
+        }
     }
 }

@@ -67,9 +67,15 @@ impl Filter {
         for (field, condition) in &self.0 {
             let actual = read(subject, field)?;
             for (operator, operand) in condition.operands() {
-                let wanted = holder_field(operand).map_or_else(|| Ok(operand.clone()), |key| read(holder, key))?;
+                let wanted = holder_field(operand)
+                    .map_or_else(|| Ok(operand.clone()), |key| read(holder, key))?;
                 if !operator.holds(&actual, &wanted) {
-                    return Ok(Some(Unmet { field, operator, wanted, actual }));
+                    return Ok(Some(Unmet {
+                        field,
+                        operator,
+                        wanted,
+                        actual,
+                    }));
                 }
             }
         }
@@ -79,7 +85,9 @@ impl Filter {
     /// The holder's fields that stand in place of values, each with its field and operator.
     pub fn holder_operands(&self) -> impl Iterator<Item = (&str, Operator, &str)> {
         self.0.iter().flat_map(|(field, condition)| {
-            condition.operands().filter_map(|(operator, value)| Some((field.as_str(), operator, holder_field(value)?)))
+            condition.operands().filter_map(|(operator, value)| {
+                Some((field.as_str(), operator, holder_field(value)?))
+            })
         })
     }
 
@@ -89,15 +97,25 @@ impl Filter {
                 let message = "a condition needs one of `eq`, `ne`, `in`, `lt`, `lte`, `gt`, `gte`, `has` and `lacks`";
                 findings.push(spot.key(field).error("list.condition", message));
             }
-            for (operator, value) in condition.operands().filter(|(_, value)| holder_field(value).is_none()) {
+            for (operator, value) in condition
+                .operands()
+                .filter(|(_, value)| holder_field(value).is_none())
+            {
                 let wanted = match (operator, value) {
                     (Operator::In, Value::List(_)) => continue,
                     (Operator::In, _) => "a list",
                     (_, Value::Map(_)) => "a plain value",
                     _ => continue,
                 };
-                let message = format!(r#"expected {wanted} or `{{ "field": "key" }}`, found {}"#, value.quoted());
-                findings.push(spot.key(field).key(operator.key()).error("json.type", message));
+                let message = format!(
+                    r#"expected {wanted} or `{{ "field": "key" }}`, found {}"#,
+                    value.quoted()
+                );
+                findings.push(
+                    spot.key(field)
+                        .key(operator.key())
+                        .error("json.type", message),
+                );
             }
         }
     }
@@ -117,7 +135,8 @@ impl Condition {
             (Operator::Has, &self.has),
             (Operator::Lacks, &self.lacks),
         ];
-        all.into_iter().filter_map(|(operator, value)| Some((operator, value.as_ref()?)))
+        all.into_iter()
+            .filter_map(|(operator, value)| Some((operator, value.as_ref()?)))
     }
 }
 
@@ -141,7 +160,8 @@ impl Operator {
     }
 
     fn holds(self, actual: &Value, wanted: &Value) -> bool {
-        let is_among = |list: &Value, value: &Value| list.items().iter().any(|item| item.same_as(value));
+        let is_among =
+            |list: &Value, value: &Value| list.items().iter().any(|item| item.same_as(value));
         match self {
             Self::Eq => actual.same_as(wanted),
             Self::Ne => !actual.same_as(wanted),
@@ -158,7 +178,13 @@ impl Operator {
 
 impl fmt::Display for Unmet<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` must {} {}", self.field, self.operator.words().1, self.wanted.quoted())?;
+        write!(
+            f,
+            "`{}` must {} {}",
+            self.field,
+            self.operator.words().1,
+            self.wanted.quoted()
+        )?;
         match self.operator {
             Operator::Ne | Operator::Has | Operator::Lacks => Ok(()),
             _ => write!(f, ", and is {}", self.actual.quoted()),

@@ -46,15 +46,20 @@ impl LayoutNode {
     fn settle(&mut self, spot: Spot, findings: &mut Findings) {
         let node_type = self.node_type.as_str();
         let lacks = |key: &str| {
-            spot.key(key).error("json.missing-key", format!("Required key `{key}` is missing in a `{node_type}` node"))
+            spot.key(key).error(
+                "json.missing-key",
+                format!("Required key `{key}` is missing in a `{node_type}` node"),
+            )
         };
         if KEYED.contains(&node_type) {
             findings.extend(self.key.is_none().then(|| lacks("key")));
         } else if node_type == "text" {
             findings.extend(self.label.is_none().then(|| lacks("label")));
         } else if !GROUPS.contains(&node_type) {
-            let finding =
-                spot.key("type").warning("frame.node-type", format!("`{node_type}` is not a known type of node"));
+            let finding = spot.key("type").warning(
+                "frame.node-type",
+                format!("`{node_type}` is not a known type of node"),
+            );
             findings.push(finding.suggest(node_type, node_types()));
         }
         for (index, child) in self.children.iter_mut().enumerate() {
@@ -65,12 +70,22 @@ impl LayoutNode {
 }
 
 /// Every layout file that can be read, by its path.
-pub fn load_layouts(sources: &Sources, limits: &Limits, findings: &mut Findings) -> BTreeMap<String, LayoutNode> {
+pub fn load_layouts(
+    sources: &Sources,
+    limits: &Limits,
+    findings: &mut Findings,
+) -> BTreeMap<String, LayoutNode> {
     let mut layouts = BTreeMap::new();
     for file in sources.read(FileKind::Layout, limits, findings) {
-        let Some(spot) = json::parse(&file, limits.nesting, findings) else { continue };
-        let Some(mut decoded) = json::decode::<LayoutNode>(&spot, findings) else { continue };
-        decoded.damage.filter(findings, |findings| decoded.value.settle(spot, findings));
+        let Some(spot) = json::parse(&file, limits.nesting, findings) else {
+            continue;
+        };
+        let Some(mut decoded) = json::decode::<LayoutNode>(&spot, findings) else {
+            continue;
+        };
+        decoded
+            .damage
+            .filter(findings, |findings| decoded.value.settle(spot, findings));
         layouts.insert(file.path.clone(), decoded.value);
     }
     layouts
@@ -80,12 +95,22 @@ pub(super) fn check_frames(frames: &[Frame], spot: &Spot, findings: &mut Finding
     let mut ids = HashSet::new();
     for (index, frame) in frames.iter().enumerate() {
         if !ids.insert(&frame.id) {
-            findings.push(
-                spot.index(index).key("id").error("id.repeated", format!("two frames have the id `{}`", frame.id)),
-            );
+            findings.push(spot.index(index).key("id").error(
+                "id.repeated",
+                format!("two frames have the id `{}`", frame.id),
+            ));
         }
     }
-    for (index, _) in frames.iter().enumerate().filter(|(_, frame)| frame.default).skip(1) {
-        findings.push(spot.index(index).key("default").error("frame.default", "at most one frame is the default"));
+    for (index, _) in frames
+        .iter()
+        .enumerate()
+        .filter(|(_, frame)| frame.default)
+        .skip(1)
+    {
+        findings.push(
+            spot.index(index)
+                .key("default")
+                .error("frame.default", "at most one frame is the default"),
+        );
     }
 }

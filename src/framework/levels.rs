@@ -35,19 +35,27 @@ pub struct Levels {
 impl Levels {
     /// The key under which a step has its class, and the classes' framework.
     pub fn class(&self) -> Option<(&str, &str)> {
-        self.decisions.choose.first().and_then(|(key, choice)| Some((key.as_str(), choice.of.as_deref()?)))
+        self.decisions
+            .choose
+            .first()
+            .and_then(|(key, choice)| Some((key.as_str(), choice.of.as_deref()?)))
     }
 
     pub(super) fn settle(&mut self, spot: &Spot, findings: &mut Findings) {
-        (self.decisions.parameters, self.decisions.choose) = (take(&mut self.parameters), take(&mut self.choose));
+        (self.decisions.parameters, self.decisions.choose) =
+            (take(&mut self.parameters), take(&mut self.choose));
         self.decisions.settle(spot.clone(), findings);
         if self.decisions.choose.len() > usize::from(self.class().is_some()) {
-            findings.push(
-                spot.key("choose").error("level.declaration", "a step chooses one class at most, `of` a framework"),
-            );
+            findings.push(spot.key("choose").error(
+                "level.declaration",
+                "a step chooses one class at most, `of` a framework",
+            ));
         }
         if self.decisions.argument_names().any(|name| name == LEVEL) {
-            findings.push(spot.error("level.declaration", "`level` is kept for the number of a step"));
+            findings.push(spot.error(
+                "level.declaration",
+                "`level` is kept for the number of a step",
+            ));
         }
     }
 }

@@ -96,7 +96,9 @@ impl RowList {
             distinct_by: self.distinct_by.take(),
             caps: std::mem::take(&mut self.caps),
             fixed: self.fixed.clone(),
-            kind: ListKind::Rows { editable: self.editable.unwrap_or(true) },
+            kind: ListKind::Rows {
+                editable: self.editable.unwrap_or(true),
+            },
             spot,
             ..List::default()
         }
@@ -120,7 +122,10 @@ impl List {
             ListKind::Rows { .. } => ("a row list", "`row.add` and `row.remove`"),
             ListKind::Granted | ListKind::Picked => ("a derived list", "levels, grants and picks"),
         };
-        Err(Diagnostic::error("field.kind", format!("`{key}` is {noun}")).hint(format!("only {how} change it")))
+        Err(
+            Diagnostic::error("field.kind", format!("`{key}` is {noun}"))
+                .hint(format!("only {how} change it")),
+        )
     }
 
     pub(super) fn settle(&mut self, spot: Spot, findings: &mut Findings) {
@@ -129,10 +134,15 @@ impl List {
             (_, true) => ListKind::Picked,
             _ => ListKind::Added,
         };
-        let has_rules = self.effects || self.max.is_some() || self.distinct_by.is_some() || !self.caps.is_empty();
+        let has_rules = self.effects
+            || self.max.is_some()
+            || self.distinct_by.is_some()
+            || !self.caps.is_empty();
         if self.is_derived() && (has_rules || (self.granted && self.picked)) {
-            let finding =
-                spot.error("list.declaration", "a list that is `granted` or `picked` has only `of` and `label`");
+            let finding = spot.error(
+                "list.declaration",
+                "a list that is `granted` or `picked` has only `of` and `label`",
+            );
             findings.push(finding.hint("what is granted has its effects without any list"));
         }
         self.spot = spot;

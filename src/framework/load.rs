@@ -51,7 +51,9 @@ pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> Load
     let errors = findings.errors();
     let files = sources.read(FileKind::Framework, limits, findings);
     loaded.incomplete = findings.errors() > errors;
-    let drafts = files.iter().filter_map(|file| Draft::read(json::parse(file, limits.nesting, findings)?, findings));
+    let drafts = files
+        .iter()
+        .filter_map(|file| Draft::read(json::parse(file, limits.nesting, findings)?, findings));
     let mut drafts: Vec<Draft> = drafts.collect();
     loaded.incomplete |= drafts.len() < files.len();
 
@@ -60,10 +62,19 @@ pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> Load
         loaded.incomplete |= loaded.add(draft, &keys, findings).is_none();
     }
     find_holders(&mut loaded.frameworks);
-    fill_in_effect_inputs(&mut loaded.frameworks, !loaded.incomplete, &loaded.damage, findings);
-    let references = References { frameworks: &loaded.frameworks, is_complete: !loaded.incomplete };
+    fill_in_effect_inputs(
+        &mut loaded.frameworks,
+        !loaded.incomplete,
+        &loaded.damage,
+        findings,
+    );
+    let references = References {
+        frameworks: &loaded.frameworks,
+        is_complete: !loaded.incomplete,
+    };
     for framework in loaded.frameworks.values() {
-        loaded.damage[&framework.id].filter(findings, |findings| references.check(framework, findings));
+        loaded.damage[&framework.id]
+            .filter(findings, |findings| references.check(framework, findings));
     }
     references.check_grant_circles(findings);
     loaded
@@ -72,13 +83,21 @@ pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> Load
 impl Draft {
     fn read(spot: Spot, findings: &mut Findings) -> Option<Self> {
         let mut found = Findings::default();
-        let Some(Decoded::<Framework> { value: mut framework, damage }) = json::decode(&spot, &mut found) else {
+        let Some(Decoded::<Framework> {
+            value: mut framework,
+            damage,
+        }) = json::decode(&spot, &mut found)
+        else {
             findings.extend(found.sorted());
             return None;
         };
         framework.spot = spot;
         framework.lacks_names = NAMING.iter().any(|key| damage.covers(key));
-        Some(Self { framework, damage, found })
+        Some(Self {
+            framework,
+            damage,
+            found,
+        })
     }
 }
 
@@ -91,45 +110,68 @@ impl LoadedFrameworks {
         limits: &Limits,
         findings: &mut Findings,
     ) -> KeySets {
-        let mut keys = KeySets { incomplete: self.incomplete, ..KeySets::default() };
+        let mut keys = KeySets {
+            incomplete: self.incomplete,
+            ..KeySets::default()
+        };
         for Draft { framework, .. } in &*drafts {
             keys.by_id.insert(
                 framework.id.clone(),
-                framework.content.iter().map(|preset| preset.id.as_str().into()).collect(),
+                framework
+                    .content
+                    .iter()
+                    .map(|preset| preset.id.as_str().into())
+                    .collect(),
             );
         }
-        for Draft { framework, damage, found } in drafts {
+        for Draft {
+            framework,
+            damage,
+            found,
+        } in drafts
+        {
             for (id, declaration) in std::mem::take(&mut framework.catalogues) {
                 let spot = framework.spot.key("catalogues").key(&id);
                 if self.catalogues.contains_key(&id) || keys.by_id.contains_key(&id) {
-                    findings
-                        .push(spot.error("id.repeated", format!("another catalogue or framework has the id `{id}`")));
+                    findings.push(spot.error(
+                        "id.repeated",
+                        format!("another catalogue or framework has the id `{id}`"),
+                    ));
                     continue;
                 }
                 let errors = findings.errors() + found.errors();
                 let catalogue = declaration.load(spot, damage, sources, limits, findings);
                 if catalogue.is_keyed() && errors == findings.errors() {
-                    keys.by_id.insert(id.clone(), catalogue.keys().cloned().collect());
+                    keys.by_id
+                        .insert(id.clone(), catalogue.keys().cloned().collect());
                 }
                 keys.incomplete |= catalogue.is_keyed() && !keys.by_id.contains_key(&id);
                 self.catalogues.insert(id, catalogue);
             }
         }
-        self.catalogues.values().for_each(|catalogue| catalogue.check_references(&keys, findings));
+        self.catalogues
+            .values()
+            .for_each(|catalogue| catalogue.check_references(&keys, findings));
         keys
     }
 
     fn add(
         &mut self,
-        Draft { mut framework, damage, mut found }: Draft,
+        Draft {
+            mut framework,
+            damage,
+            mut found,
+        }: Draft,
         keys: &KeySets,
         findings: &mut Findings,
     ) -> Option<()> {
         let mut rows = Vec::new();
         damage.filter(&mut found, |found| rows = framework.settle(keys, found));
         let found = found.sorted();
-        let broken =
-            found.iter().filter(|finding| finding.is_error()).filter_map(|finding| match finding.path.get(1)? {
+        let broken = found
+            .iter()
+            .filter(|finding| finding.is_error())
+            .filter_map(|finding| match finding.path.get(1)? {
                 PathStep::Key(name) => Some(name.clone()),
                 PathStep::Index(_) => None,
             });
@@ -138,12 +180,15 @@ impl LoadedFrameworks {
         if framework.id.is_empty() {
             return None;
         }
-        rows.iter_mut().for_each(|rows| rows.lacks_names = framework.broken.contains(rows.id_stem()));
+        rows.iter_mut()
+            .for_each(|rows| rows.lacks_names = framework.broken.contains(rows.id_stem()));
         let damage = Arc::new(damage);
         for framework in [framework].into_iter().chain(rows) {
             if let Some(other) = self.frameworks.get(&framework.id) {
-                let finding =
-                    framework.spot.key("id").error("id.repeated", format!("two frameworks have the id `{}`", other.id));
+                let finding = framework.spot.key("id").error(
+                    "id.repeated",
+                    format!("two frameworks have the id `{}`", other.id),
+                );
                 findings.push(finding.see("the other one", other.spot.key("id").place()));
                 return None;
             }

@@ -119,8 +119,16 @@ impl<'a> Method<'a> {
         let mut check = Check { spot, findings };
         match self {
             Self::StandardArray(array) if array.values.len() != inputs => {
-                let (values, inputs) = (counted(array.values.len(), "value"), counted(inputs, "input"));
-                check.fail("values", format!("the array has {values} for {inputs}: give exactly one value per input."));
+                let (values, inputs) = (
+                    counted(array.values.len(), "value"),
+                    counted(inputs, "input"),
+                );
+                check.fail(
+                    "values",
+                    format!(
+                        "the array has {values} for {inputs}: give exactly one value per input."
+                    ),
+                );
             }
             Self::StandardArray(_) => {}
             Self::PointBuy(point_buy) => point_buy.check_declaration(&mut check),
@@ -143,12 +151,20 @@ impl<'a> Method<'a> {
 
     /// Values that a player must give to some input.
     pub fn listed_values(self) -> &'a [i64] {
-        if let Self::StandardArray(array) = self { &array.values } else { &[] }
+        if let Self::StandardArray(array) = self {
+            &array.values
+        } else {
+            &[]
+        }
     }
 
     /// What each value costs, for `pointBuy`.
     pub fn costs(self) -> Option<&'a IndexMap<String, i64>> {
-        if let Self::PointBuy(point_buy) = self { Some(&point_buy.costs) } else { None }
+        if let Self::PointBuy(point_buy) = self {
+            Some(&point_buy.costs)
+        } else {
+            None
+        }
     }
 
     /// The points there are and their key, for the two methods that have points.
@@ -163,7 +179,11 @@ impl<'a> Method<'a> {
     /// The points that these values cost; 0 for a method without any.
     pub fn spent(self, values: &[i64]) -> i64 {
         let cost = |value: &i64| match self {
-            Self::PointBuy(point_buy) => point_buy.costs.get(&value.to_string()).copied().unwrap_or(0),
+            Self::PointBuy(point_buy) => point_buy
+                .costs
+                .get(&value.to_string())
+                .copied()
+                .unwrap_or(0),
             Self::Budget(_) => *value,
             _ => 0,
         };
@@ -171,7 +191,11 @@ impl<'a> Method<'a> {
     }
 
     pub fn overspent(self, spent: i64, points: i64) -> Option<Violation> {
-        let code = if matches!(self, Self::PointBuy(_)) { "pointBuy.budget" } else { "budget.total" };
+        let code = if matches!(self, Self::PointBuy(_)) {
+            "pointBuy.budget"
+        } else {
+            "budget.total"
+        };
         (spent > points).then(|| (code, format!("{spent} points are spent, of {points}")))
     }
 
@@ -186,7 +210,10 @@ impl<'a> Method<'a> {
     }
 
     pub fn outside(self, key: &str, value: i64) -> Option<Violation> {
-        let (min, max) = self.range().filter(|range| !range.contains(&value))?.into_inner();
+        let (min, max) = self
+            .range()
+            .filter(|range| !range.contains(&value))?
+            .into_inner();
         let code = match self {
             Self::PointBuy(_) => "pointBuy.range",
             Self::Manual(_) => "manual.range",
@@ -196,13 +223,22 @@ impl<'a> Method<'a> {
     }
 
     /// What is wrong with a pool's values. `values` is `None` if some are missing.
-    pub(super) fn violations(self, keys: &[String], values: Option<&[i64]>, rolls: Option<&[Roll]>) -> Vec<Violation> {
+    pub(super) fn violations(
+        self,
+        keys: &[String],
+        values: Option<&[i64]>,
+        rolls: Option<&[Roll]>,
+    ) -> Vec<Violation> {
         match self {
-            Self::StandardArray(array) => Vec::from_iter(mismatch("standardArray.values", values, &array.values)),
+            Self::StandardArray(array) => {
+                Vec::from_iter(mismatch("standardArray.values", values, &array.values))
+            }
             Self::Roll(rolled) => rolled.violations(keys.len(), values, rolls),
             _ => {
-                let outside =
-                    keys.iter().zip(values.unwrap_or_default()).filter_map(|(key, value)| self.outside(key, *value));
+                let outside = keys
+                    .iter()
+                    .zip(values.unwrap_or_default())
+                    .filter_map(|(key, value)| self.outside(key, *value));
                 // A budget that comes from a field is only known once the element exists.
                 let overspent = || self.overspent(self.spent(values?), self.budget()?.1.fixed()?);
                 outside.chain(overspent()).collect()
@@ -218,7 +254,10 @@ fn mismatch(code: &'static str, values: Option<&[i64]>, wanted: &[i64]) -> Optio
         values
     };
     let values = values.filter(|values| sorted(values) != sorted(wanted))?;
-    Some((code, format!("the values {values:?} must be {wanted:?}, in any order")))
+    Some((
+        code,
+        format!("the values {values:?} must be {wanted:?}, in any order"),
+    ))
 }
 
 impl PointBuy {
@@ -226,18 +265,32 @@ impl PointBuy {
         check.ordered(self.min, self.max);
         check.budget("budget", &self.budget);
         if self.max.saturating_sub(self.min) >= MOST_POINT_BUY_VALUES {
-            return check.fail("max", format!("pointBuy spans at most {MOST_POINT_BUY_VALUES} values from min to max"));
+            return check.fail(
+                "max",
+                format!("pointBuy spans at most {MOST_POINT_BUY_VALUES} values from min to max"),
+            );
         }
-        for value in (self.min..=self.max).filter(|value| !self.costs.contains_key(&value.to_string())) {
+        for value in
+            (self.min..=self.max).filter(|value| !self.costs.contains_key(&value.to_string()))
+        {
             check.fail("costs", format!("pointBuy costs has no entry for {value}"));
         }
         for key in self.costs.keys() {
-            if !key.parse().is_ok_and(|value| (self.min..=self.max).contains(&value)) {
-                let message =
-                    format!("`{key}` is no value from {} to {}, so this cost is never used", self.min, self.max);
-                check
-                    .findings
-                    .push(check.spot.key("costs").key(key).mark_key(Diagnostic::warning("pool.unused-cost", message)));
+            if !key
+                .parse()
+                .is_ok_and(|value| (self.min..=self.max).contains(&value))
+            {
+                let message = format!(
+                    "`{key}` is no value from {} to {}, so this cost is never used",
+                    self.min, self.max
+                );
+                check.findings.push(
+                    check
+                        .spot
+                        .key("costs")
+                        .key(key)
+                        .mark_key(Diagnostic::warning("pool.unused-cost", message)),
+                );
             }
         }
     }
@@ -253,27 +306,46 @@ impl Rolled {
 
     fn dice(&self) -> Option<Dice> {
         let bonus = Some(self.bonus.unwrap_or(0)).filter(|bonus| BONUSES.contains(bonus))?;
-        let multiplier = Some(self.multiplier.unwrap_or(1)).filter(|multiplier| MULTIPLIERS.contains(multiplier))?;
+        let multiplier = Some(self.multiplier.unwrap_or(1))
+            .filter(|multiplier| MULTIPLIERS.contains(multiplier))?;
         self.group()?.adjusted(bonus, multiplier).ok()
     }
 
     fn check_declaration(&self, inputs: usize, check: &mut Check<'_>) {
         if self.group().is_none() {
-            let message = format!("The roll dice must be one group such as `3d6` or `4d6dl1`, not `{}`", self.dice);
+            let message = format!(
+                "The roll dice must be one group such as `3d6` or `4d6dl1`, not `{}`",
+                self.dice
+            );
             let finding = check.spot.key("dice").error("pool.method", message);
-            let finding =
-                finding.hint("a group has up to 10 dice of up to 100 sides, and drops or keeps some but not all");
-            check.findings.push(finding.hint("write a bonus or a multiplier with the keys `bonus` and `multiplier`"));
+            let finding = finding.hint(
+                "a group has up to 10 dice of up to 100 sides, and drops or keeps some but not all",
+            );
+            check.findings.push(
+                finding
+                    .hint("write a bonus or a multiplier with the keys `bonus` and `multiplier`"),
+            );
         }
         if usize::try_from(self.count) != Ok(inputs) {
             let inputs = counted(inputs, "input");
-            check.fail("count", format!("count is {} for {inputs}: give exactly one roll per input.", self.count));
+            check.fail(
+                "count",
+                format!(
+                    "count is {} for {inputs}: give exactly one roll per input.",
+                    self.count
+                ),
+            );
         }
         check.within("bonus", self.bonus.unwrap_or(0), BONUSES);
         check.within("multiplier", self.multiplier.unwrap_or(1), MULTIPLIERS);
     }
 
-    fn violations(&self, inputs: usize, values: Option<&[i64]>, rolls: Option<&[Roll]>) -> Vec<Violation> {
+    fn violations(
+        &self,
+        inputs: usize,
+        values: Option<&[i64]>,
+        rolls: Option<&[Roll]>,
+    ) -> Vec<Violation> {
         let Some(rolls) = rolls else {
             return vec![(
                 "roll.missing",
@@ -283,15 +355,22 @@ impl Rolled {
         let totals: Vec<i64> = rolls.iter().map(|roll| roll.total).collect();
         let range = self.dice().map(|dice| dice.range());
         let is_possible = |total: &i64| {
-            range.as_ref().is_some_and(|range| range.contains(total)) && total % self.multiplier.unwrap_or(1) == 0
+            range.as_ref().is_some_and(|range| range.contains(total))
+                && total % self.multiplier.unwrap_or(1) == 0
         };
         let impossible = totals.iter().filter(|total| !is_possible(total));
-        let impossible = impossible.map(|total| ("roll.total", format!("the dice cannot give {total}")));
+        let impossible =
+            impossible.map(|total| ("roll.total", format!("the dice cannot give {total}")));
         if totals.len() == inputs {
-            return impossible.chain(mismatch("roll.assignment", values, &totals)).collect();
+            return impossible
+                .chain(mismatch("roll.assignment", values, &totals))
+                .collect();
         }
         let (rolls, inputs) = (counted(totals.len(), "roll"), counted(inputs, "input"));
-        let count = ("roll.count", format!("{rolls} for {inputs}: give exactly one roll per input."));
+        let count = (
+            "roll.count",
+            format!("{rolls} for {inputs}: give exactly one roll per input."),
+        );
         std::iter::once(count).chain(impossible).collect()
     }
 }
@@ -303,12 +382,16 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn fail(&mut self, key: &str, message: String) {
-        self.findings.push(self.spot.key(key).error("pool.method", message));
+        self.findings
+            .push(self.spot.key(key).error("pool.method", message));
     }
 
     fn ordered(&mut self, min: i64, max: i64) {
         if min > max {
-            self.fail("min", format!("`min` is {min}, which is more than the `max` of {max}"));
+            self.fail(
+                "min",
+                format!("`min` is {min}, which is more than the `max` of {max}"),
+            );
         }
     }
 
@@ -319,7 +402,14 @@ impl Check<'_> {
 
     fn within(&mut self, key: &str, value: i64, allowed: RangeInclusive<i64>) {
         if !allowed.contains(&value) {
-            self.fail(key, format!("`{key}` must be from {} to {}, not {value}", allowed.start(), allowed.end()));
+            self.fail(
+                key,
+                format!(
+                    "`{key}` must be from {} to {}, not {value}",
+                    allowed.start(),
+                    allowed.end()
+                ),
+            );
         }
     }
 }

@@ -35,27 +35,37 @@ pub struct Migration {
 impl Migration {
     /// The name that a key has afterwards, unless it is removed.
     pub fn key<'a>(&'a self, old: &'a str) -> Option<&'a str> {
-        Some(self.rename.get(old).map_or(old, String::as_str)).filter(|key| !self.remove.iter().any(|gone| gone == key))
+        Some(self.rename.get(old).map_or(old, String::as_str))
+            .filter(|key| !self.remove.iter().any(|gone| gone == key))
     }
 
     /// The same for a slot's path, which may be named by its start.
     pub fn path(&self, old: &str) -> Option<String> {
         let rest = |path: &str, start: &str| {
-            path.strip_prefix(start).filter(|rest| rest.is_empty() || rest.starts_with('/')).map(str::to_owned)
+            path.strip_prefix(start)
+                .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+                .map(str::to_owned)
         };
-        let renamed = self.rename.iter().find_map(|(from, to)| Some(format!("{to}{}", rest(old, from)?)));
+        let renamed = self
+            .rename
+            .iter()
+            .find_map(|(from, to)| Some(format!("{to}{}", rest(old, from)?)));
         Some(renamed.unwrap_or_else(|| old.to_owned()))
             .filter(|path| self.remove.iter().all(|gone| rest(path, gone).is_none()))
     }
 
     /// Itself, and the migrations of its rows and levels.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
-        [self].into_iter().chain(self.rows.values()).chain(self.levels.as_deref())
+        [self]
+            .into_iter()
+            .chain(self.rows.values())
+            .chain(self.levels.as_deref())
     }
 
     fn settle(&mut self, spot: Spot, is_part: bool, findings: &mut Findings) {
         if is_part && self.parts().count() + self.content.len() > 1 {
-            let message = "for rows and levels there are only `rename`, `remove`, `default` and `function`";
+            let message =
+                "for rows and levels there are only `rename`, `remove`, `default` and `function`";
             findings.push(spot.error("migration.declaration", message));
         }
         for (key, part) in &mut self.rows {
@@ -75,12 +85,17 @@ pub(super) fn settle_migrations(
     findings: &mut Findings,
 ) {
     for (key, migration) in migrations {
-        if !key.parse().is_ok_and(|target: u64| (2..=version).contains(&target) && target.to_string() == *key) {
-            let message = format!("a migration is named for the version that it leads to, and `{key}` is none");
-            let finding = Diagnostic::error("migration.declaration", message);
-            findings.push(
-                spot.key(key).mark_key(finding.hint(format!("the first leads to 2, and `version` is {version}"))),
+        if !key
+            .parse()
+            .is_ok_and(|target: u64| (2..=version).contains(&target) && target.to_string() == *key)
+        {
+            let message = format!(
+                "a migration is named for the version that it leads to, and `{key}` is none"
             );
+            let finding = Diagnostic::error("migration.declaration", message);
+            findings.push(spot.key(key).mark_key(
+                finding.hint(format!("the first leads to 2, and `version` is {version}")),
+            ));
         }
         migration.settle(spot.key(key), false, findings);
     }

@@ -85,7 +85,9 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn clamp(self, amount: i64) -> i64 {
-        amount.max(self.min.unwrap_or(i64::MIN)).min(self.max.unwrap_or(i64::MAX))
+        amount
+            .max(self.min.unwrap_or(i64::MIN))
+            .min(self.max.unwrap_or(i64::MAX))
     }
 }
 
@@ -113,23 +115,37 @@ impl Modifier {
         let amount = |position: usize| self.each.clamp(contributions[position].1);
         let contest = |position: usize| self.contest(contributions[position].0, amount(position));
         let mut winners: Vec<(Contest, usize)> = Vec::new();
-        for (position, contest) in (0..contributions.len()).filter_map(|at| Some((at, contest(at)?))) {
+        for (position, contest) in
+            (0..contributions.len()).filter_map(|at| Some((at, contest(at)?)))
+        {
             match winners.iter_mut().find(|(other, _)| *other == contest) {
-                Some((_, winner)) if amount(position).cmp(&amount(*winner)) == contest.won_by => *winner = position,
+                Some((_, winner)) if amount(position).cmp(&amount(*winner)) == contest.won_by => {
+                    *winner = position
+                }
                 Some(_) => {}
                 None => winners.push((contest, position)),
             }
         }
         let suppressor = |position: usize| {
             let contest = contest(position)?;
-            winners.iter().find(|(other, winner)| *other == contest && *winner != position).map(|(_, winner)| *winner)
+            winners
+                .iter()
+                .find(|(other, winner)| *other == contest && *winner != position)
+                .map(|(_, winner)| *winner)
         };
         let suppressed_by: Vec<_> = (0..contributions.len()).map(suppressor).collect();
-        let applied = (0..contributions.len()).filter(|&position| suppressed_by[position].is_none());
+        let applied =
+            (0..contributions.len()).filter(|&position| suppressed_by[position].is_none());
         // Summed in a wider type, so that not even an overflow depends on the order.
-        let sum = applied.map(|position| i128::from(amount(position))).reduce(|a, b| a + b);
+        let sum = applied
+            .map(|position| i128::from(amount(position)))
+            .reduce(|a, b| a + b);
         let raw = sum.map(|sum| sum.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-        Stacked { suppressed_by, raw, value: raw.map_or(0, |raw| self.total.clamp(raw)) }
+        Stacked {
+            suppressed_by,
+            raw,
+            value: raw.map_or(0, |raw| self.total.clamp(raw)),
+        }
     }
 
     /// The contest that a contribution is in, unless it simply adds.
@@ -138,7 +154,10 @@ impl Modifier {
             Stack::Sum => return None,
             Stack::Max => (0, TypeStack::Max),
             Stack::Min => (0, TypeStack::Min),
-            Stack::Typed => self.types.get_full(bonus_type).map(|(group, _, stack)| (group, *stack))?,
+            Stack::Typed => self
+                .types
+                .get_full(bonus_type)
+                .map(|(group, _, stack)| (group, *stack))?,
         };
         let won_by = match stack {
             TypeStack::Sum => return None,
@@ -151,10 +170,16 @@ impl Modifier {
 
     /// A modifier that is not typed pays no heed to types.
     pub fn check_type(&self, bonus_type: &str) -> Result<(), Diagnostic> {
-        if self.stack != Stack::Typed || bonus_type == UNTYPED || self.types.contains_key(bonus_type) {
+        if self.stack != Stack::Typed
+            || bonus_type == UNTYPED
+            || self.types.contains_key(bonus_type)
+        {
             return Ok(());
         }
-        let finding = Diagnostic::error("reference.type", format!("{} has no type `{bonus_type}`", self.label));
+        let finding = Diagnostic::error(
+            "reference.type",
+            format!("{} has no type `{bonus_type}`", self.label),
+        );
         Err(finding.suggest(bonus_type, self.types.keys()))
     }
 
@@ -165,27 +190,58 @@ impl Modifier {
 }
 
 pub(super) fn check_modifiers(modifiers: &IndexMap<String, Modifier>, findings: &mut Findings) {
-    let mut owners: HashMap<&str, &str> = modifiers.keys().map(|id| (id.as_str(), id.as_str())).collect();
+    let mut owners: HashMap<&str, &str> = modifiers
+        .keys()
+        .map(|id| (id.as_str(), id.as_str()))
+        .collect();
     for (id, modifier) in modifiers {
-        let mut report =
-            |key, message: String| findings.push(modifier.spot.key(key).error("modifier.declaration", message));
+        let mut report = |key, message: String| {
+            findings.push(
+                modifier
+                    .spot
+                    .key(key)
+                    .error("modifier.declaration", message),
+            )
+        };
         if (modifier.stack == Stack::Typed) == modifier.types.is_empty() {
-            report("types", r#"`types` and `"stack": "typed"` go together"#.to_owned());
+            report(
+                "types",
+                r#"`types` and `"stack": "typed"` go together"#.to_owned(),
+            );
         }
         for (key, bounds) in [("each", modifier.each), ("total", modifier.total)] {
-            if bounds.min.zip(bounds.max).is_some_and(|(min, max)| min > max) {
-                report(key, format!("`{key}` runs from {bounds}, so its `min` is more than its `max`"));
+            if bounds
+                .min
+                .zip(bounds.max)
+                .is_some_and(|(min, max)| min > max)
+            {
+                report(
+                    key,
+                    format!("`{key}` runs from {bounds}, so its `min` is more than its `max`"),
+                );
             }
         }
         if modifier.applies_to.len() > MOST_APPLIES_TO {
-            report("appliesTo", format!("`appliesTo` names at most {MOST_APPLIES_TO} fields"));
+            report(
+                "appliesTo",
+                format!("`appliesTo` names at most {MOST_APPLIES_TO} fields"),
+            );
         }
         if modifier.label == NO_TARGET {
-            report("label", format!("the label `{NO_TARGET}` is kept for an effect that changes nothing"));
-        } else if let Some(other) = owners.insert(&modifier.label, id).filter(|other| other != id) {
             report(
                 "label",
-                format!("`{}` also names the modifier `{other}`, so an effect could mean either", modifier.label),
+                format!("the label `{NO_TARGET}` is kept for an effect that changes nothing"),
+            );
+        } else if let Some(other) = owners
+            .insert(&modifier.label, id)
+            .filter(|other| other != id)
+        {
+            report(
+                "label",
+                format!(
+                    "`{}` also names the modifier `{other}`, so an effect could mean either",
+                    modifier.label
+                ),
             );
         }
     }

@@ -60,7 +60,11 @@ impl Tier {
         match word.trim() {
             "first" => Some(Self::First),
             "later" => Some(Self::Later),
-            number => number.parse().ok().filter(|level| *level > 0).map(Self::Level),
+            number => number
+                .parse()
+                .ok()
+                .filter(|level| *level > 0)
+                .map(Self::Level),
         }
     }
 
@@ -82,25 +86,44 @@ impl Preset {
 
     pub(super) fn settle(&mut self, spot: Spot, findings: &mut Findings) {
         self.requires.check(&spot.key("requires"), findings);
-        let (grants, choices, effects) = (take(&mut self.grants), take(&mut self.choices), take(&mut self.effects));
-        let own = Bundle { grants, choices, effects, spot: Spot::default() }.settled(spot.clone(), findings);
-        self.bundles.extend((!own.is_empty()).then(|| (Tier::Always, Arc::new(own))));
+        let (grants, choices, effects) = (
+            take(&mut self.grants),
+            take(&mut self.choices),
+            take(&mut self.effects),
+        );
+        let own = Bundle {
+            grants,
+            choices,
+            effects,
+            spot: Spot::default(),
+        }
+        .settled(spot.clone(), findings);
+        self.bundles
+            .extend((!own.is_empty()).then(|| (Tier::Always, Arc::new(own))));
         let mut opened = HashSet::new();
         for (key, bundle) in take(&mut self.levels) {
             let spot = spot.key("levels").key(&key);
-            let mut report =
-                |message: String| findings.push(spot.mark_key(Diagnostic::error("level.declaration", message)));
+            let mut report = |message: String| {
+                findings.push(spot.mark_key(Diagnostic::error("level.declaration", message)))
+            };
             let tiers = key.split(',').map(Tier::parse).collect::<Option<Vec<_>>>().unwrap_or_else(|| {
                 report(format!("`{key}` is not a level such as `3`, several such as `4, 8`, `first` or `later`"));
                 Vec::new()
             });
-            for (tier, name) in tiers.iter().flat_map(|tier| bundle.choices.keys().map(move |name| (*tier, name))) {
+            for (tier, name) in tiers
+                .iter()
+                .flat_map(|tier| bundle.choices.keys().map(move |name| (*tier, name)))
+            {
                 if !opened.insert((tier, name.clone())) {
-                    report(format!("the choice `{}/{name}` is opened twice", tier.path(&self.id)));
+                    report(format!(
+                        "the choice `{}/{name}` is opened twice",
+                        tier.path(&self.id)
+                    ));
                 }
             }
             let bundle = Arc::new(bundle.settled(spot, findings));
-            self.bundles.extend(tiers.into_iter().map(|tier| (tier, bundle.clone())));
+            self.bundles
+                .extend(tiers.into_iter().map(|tier| (tier, bundle.clone())));
         }
         self.bundles.sort_by_key(|(tier, _)| *tier);
         self.spot = spot;

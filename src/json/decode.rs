@@ -26,20 +26,29 @@ pub struct Damage(HashSet<Vec<PathStep>>);
 impl Damage {
     /// Whether a blank stands for the whole of this top-level key.
     pub fn covers(&self, key: &str) -> bool {
-        self.0.contains([].as_slice()) || self.0.contains([PathStep::Key(key.to_owned())].as_slice())
+        self.0.contains([].as_slice())
+            || self.0.contains([PathStep::Key(key.to_owned())].as_slice())
     }
 
     /// Whether there is a blank at, around or inside a spot.
     pub fn touches(&self, spot: &Spot) -> bool {
-        self.0.iter().any(|blank| blank.starts_with(spot.path()) || spot.path().starts_with(blank))
+        self.0
+            .iter()
+            .any(|blank| blank.starts_with(spot.path()) || spot.path().starts_with(blank))
     }
 
     /// Runs further checks of the file, without the findings that are only the echo of a blank.
     pub fn filter(&self, findings: &mut Findings, check: impl FnOnce(&mut Findings)) {
         let mut found = Findings::default();
         check(&mut found);
-        let is_echo = |path: &[PathStep]| (0..=path.len()).any(|length| self.0.contains(&path[..length]));
-        findings.extend(found.sorted().into_iter().filter(|finding| !is_echo(&finding.path)));
+        let is_echo =
+            |path: &[PathStep]| (0..=path.len()).any(|length| self.0.contains(&path[..length]));
+        findings.extend(
+            found
+                .sorted()
+                .into_iter()
+                .filter(|finding| !is_echo(&finding.path)),
+        );
     }
 }
 
@@ -47,10 +56,22 @@ pub fn decode<T: DeserializeOwned>(spot: &Spot, findings: &mut Findings) -> Opti
     let mut required = Vec::new();
     loop {
         let (path, found, damage) = Default::default();
-        let mut run = Run { spot, path, required: &required, found, damage };
-        match T::deserialize(Reader { node: spot.node(), run: &mut run }) {
+        let mut run = Run {
+            spot,
+            path,
+            required: &required,
+            found,
+            damage,
+        };
+        match T::deserialize(Reader {
+            node: spot.node(),
+            run: &mut run,
+        }) {
             // Serde only names a required key once it misses it.
-            Err(Stop::Missing { owner: Some(owner), key }) if !required.contains(&(owner, key)) => {
+            Err(Stop::Missing {
+                owner: Some(owner),
+                key,
+            }) if !required.contains(&(owner, key)) => {
                 required.push((owner, key));
             }
             Err(stop) => {
@@ -59,7 +80,10 @@ pub fn decode<T: DeserializeOwned>(spot: &Spot, findings: &mut Findings) -> Opti
             }
             Ok(value) => {
                 findings.extend(run.found.sorted());
-                return Some(Decoded { value, damage: run.damage });
+                return Some(Decoded {
+                    value,
+                    damage: run.damage,
+                });
             }
         }
     }
@@ -68,7 +92,10 @@ pub fn decode<T: DeserializeOwned>(spot: &Spot, findings: &mut Findings) -> Opti
 #[derive(Debug, thiserror::Error)]
 enum Stop {
     #[error("the key `{key}` is missing")]
-    Missing { owner: Option<&'static str>, key: &'static str },
+    Missing {
+        owner: Option<&'static str>,
+        key: &'static str,
+    },
     #[error("{0}")]
     Other(String),
 }
@@ -138,7 +165,11 @@ struct Reader<'a, 'r> {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn expect<T>(&mut self, wanted: &str, pick: impl FnOnce(&'a Content) -> Option<T>) -> Option<T> {
+    fn expect<T>(
+        &mut self,
+        wanted: &str,
+        pick: impl FnOnce(&'a Content) -> Option<T>,
+    ) -> Option<T> {
         let content = &self.node?.content;
         let picked = pick(content);
         if picked.is_none() {
@@ -150,24 +181,44 @@ impl<'a> Reader<'a, '_> {
                 Content::Array(_) => "a list".to_owned(),
                 Content::Object(_) => "an object".to_owned(),
             };
-            self.run.blank(|here| here.error("json.type", format!("expected {wanted}, found {found}")));
+            self.run
+                .blank(|here| here.error("json.type", format!("expected {wanted}, found {found}")));
         }
         picked
     }
 
-    fn number<T>(&mut self, wanted: &str, pick: impl FnOnce(&serde_json::Number) -> Option<T>) -> Option<T> {
-        self.expect(wanted, |content| if let Content::Number(number) = content { pick(number) } else { None })
+    fn number<T>(
+        &mut self,
+        wanted: &str,
+        pick: impl FnOnce(&serde_json::Number) -> Option<T>,
+    ) -> Option<T> {
+        self.expect(wanted, |content| {
+            if let Content::Number(number) = content {
+                pick(number)
+            } else {
+                None
+            }
+        })
     }
 
     fn text(&mut self) -> Option<&'a str> {
-        self.expect("a text", |content| if let Content::Text(text) = content { Some(&**text) } else { None })
+        self.expect("a text", |content| {
+            if let Content::Text(text) = content {
+                Some(&**text)
+            } else {
+                None
+            }
+        })
     }
 
     fn members(&mut self) -> Option<&'a [Member]> {
-        self.expect(
-            "an object",
-            |content| if let Content::Object(members) = content { Some(&members[..]) } else { None },
-        )
+        self.expect("an object", |content| {
+            if let Content::Object(members) = content {
+                Some(&members[..])
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -178,7 +229,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         match self.node.map(|node| &node.content) {
             None | Some(Content::Null) => visitor.visit_unit(),
             Some(Content::Boolean(boolean)) => visitor.visit_bool(*boolean),
-            Some(Content::Number(number)) => number.deserialize_any(visitor).map_err(de::Error::custom),
+            Some(Content::Number(number)) => {
+                number.deserialize_any(visitor).map_err(de::Error::custom)
+            }
             Some(Content::Text(text)) => visitor.visit_str(text),
             Some(Content::Array(_)) => self.deserialize_seq(visitor),
             Some(Content::Object(_)) => self.deserialize_map(visitor),
@@ -186,22 +239,40 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        let pick = |content: &Content| if let Content::Boolean(boolean) = content { Some(*boolean) } else { None };
+        let pick = |content: &Content| {
+            if let Content::Boolean(boolean) = content {
+                Some(*boolean)
+            } else {
+                None
+            }
+        };
         visitor.visit_bool(self.expect("true or false", pick).unwrap_or_default())
     }
 
     fn deserialize_i64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        let integer = self.number("an integer", |number| number.as_i64().or_else(|| whole(number.as_f64()?)));
+        let integer = self.number("an integer", |number| {
+            number.as_i64().or_else(|| whole(number.as_f64()?))
+        });
         visitor.visit_i64(integer.unwrap_or_default())
     }
 
     fn deserialize_u64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        let pick = |number: &serde_json::Number| number.as_u64().or_else(|| whole(number.as_f64()?)?.try_into().ok());
-        visitor.visit_u64(self.number("an integer of 0 or more", pick).unwrap_or_default())
+        let pick = |number: &serde_json::Number| {
+            number
+                .as_u64()
+                .or_else(|| whole(number.as_f64()?)?.try_into().ok())
+        };
+        visitor.visit_u64(
+            self.number("an integer of 0 or more", pick)
+                .unwrap_or_default(),
+        )
     }
 
     fn deserialize_f64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        visitor.visit_f64(self.number("a number", serde_json::Number::as_f64).unwrap_or_default())
+        visitor.visit_f64(
+            self.number("a number", serde_json::Number::as_f64)
+                .unwrap_or_default(),
+        )
     }
 
     fn deserialize_string<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
@@ -215,19 +286,33 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
         visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        let items =
-            self.expect("a list", |content| if let Content::Array(items) = content { Some(&items[..]) } else { None });
-        visitor.visit_seq(Items { items: items.unwrap_or_default().iter().enumerate(), run: self.run })
+        let items = self.expect("a list", |content| {
+            if let Content::Array(items) = content {
+                Some(&items[..])
+            } else {
+                None
+            }
+        });
+        visitor.visit_seq(Items {
+            items: items.unwrap_or_default().iter().enumerate(),
+            run: self.run,
+        })
     }
 
     fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
         let members = self.members().unwrap_or_default().iter();
-        let entries = members.map(|member| (&*member.key, Some(&member.value))).collect();
+        let entries = members
+            .map(|member| (&*member.key, Some(&member.value)))
+            .collect();
         visitor.visit_map(Entries::new(entries, self.run))
     }
 
@@ -243,8 +328,11 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
             if keys.contains(&&**key) {
                 entries.push((&**key, Some(value)));
             } else if &**key != "$schema" && !self.run.found.is_full() {
-                let finding = Diagnostic::error("json.unknown-key", format!("unknown key `{key}`")).suggest(key, keys);
-                self.run.found.push(self.run.here().key(key).mark_key(finding));
+                let finding = Diagnostic::error("json.unknown-key", format!("unknown key `{key}`"))
+                    .suggest(key, keys);
+                self.run
+                    .found
+                    .push(self.run.here().key(key).mark_key(finding));
             }
         }
         for &(_, key) in self.run.required.iter().filter(|(owner, _)| *owner == name) {
@@ -252,15 +340,25 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
                 entries.push((key, None));
                 if members.is_some() {
                     self.run.path.push(Step::Key(key));
-                    self.run.blank(|here| here.error("json.missing-key", format!("Required key `{key}` is missing")));
+                    self.run.blank(|here| {
+                        here.error(
+                            "json.missing-key",
+                            format!("Required key `{key}` is missing"),
+                        )
+                    });
                     self.run.path.pop();
                 }
             }
         }
-        visitor.visit_map(Entries::new(entries, self.run)).map_err(|stop| match stop {
-            Stop::Missing { owner: None, key } => Stop::Missing { owner: Some(name), key },
-            other => other,
-        })
+        visitor
+            .visit_map(Entries::new(entries, self.run))
+            .map_err(|stop| match stop {
+                Stop::Missing { owner: None, key } => Stop::Missing {
+                    owner: Some(name),
+                    key,
+                },
+                other => other,
+            })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -271,10 +369,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     ) -> Result<V::Value, Stop> {
         let given = self.text();
         if let Some(word) = given.filter(|word| !words.contains(word)) {
-            self.run
-                .blank(|here| here.error("json.type", format!("`{word}` is not allowed here")).suggest(word, words));
+            self.run.blank(|here| {
+                here.error("json.type", format!("`{word}` is not allowed here"))
+                    .suggest(word, words)
+            });
         }
-        let word = given.filter(|word| words.contains(word)).or(words.first().copied());
+        let word = given
+            .filter(|word| words.contains(word))
+            .or(words.first().copied());
         visitor.visit_enum(StrDeserializer::new(word.unwrap_or_default()))
     }
 
@@ -292,9 +394,13 @@ struct Items<'a, 'r> {
 impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
     type Error = Stop;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Stop> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Stop> {
         let next = self.items.next();
-        next.map(|(index, item)| self.run.read(Step::Index(index), Some(item), seed)).transpose()
+        next.map(|(index, item)| self.run.read(Step::Index(index), Some(item), seed))
+            .transpose()
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -312,21 +418,31 @@ struct Entries<'a, 'r> {
 
 impl<'a, 'r> Entries<'a, 'r> {
     fn new(entries: Vec<Entry<'a>>, run: &'r mut Run<'a>) -> Self {
-        Self { entries: entries.into_iter(), current: ("", None), run }
+        Self {
+            entries: entries.into_iter(),
+            current: ("", None),
+            run,
+        }
     }
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     type Error = Stop;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Stop> {
-        let Some(entry) = self.entries.next() else { return Ok(None) };
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Stop> {
+        let Some(entry) = self.entries.next() else {
+            return Ok(None);
+        };
         self.current = entry;
         seed.deserialize(StrDeserializer::new(entry.0)).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Stop> {
-        self.run.read(Step::Key(self.current.0), self.current.1, seed)
+        self.run
+            .read(Step::Key(self.current.0), self.current.1, seed)
     }
 
     fn size_hint(&self) -> Option<usize> {

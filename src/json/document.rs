@@ -46,7 +46,10 @@ struct Reached<'a> {
 
 impl Spot {
     pub(super) fn root(file: Arc<SourceFile>, root: Node) -> Self {
-        Self { document: Some(Arc::new(Document { file, root })), path: Vec::new() }
+        Self {
+            document: Some(Arc::new(Document { file, root })),
+            path: Vec::new(),
+        }
     }
 
     pub fn key(&self, key: &str) -> Self {
@@ -58,7 +61,10 @@ impl Spot {
     }
 
     pub(super) fn join(&self, steps: impl IntoIterator<Item = PathStep>) -> Self {
-        Self { document: self.document.clone(), path: self.path.iter().cloned().chain(steps).collect() }
+        Self {
+            document: self.document.clone(),
+            path: self.path.iter().cloned().chain(steps).collect(),
+        }
     }
 
     pub(super) fn path(&self) -> &[PathStep] {
@@ -86,7 +92,9 @@ impl Spot {
     /// The spots of its items, if it is an array.
     pub fn items(&self) -> Option<Vec<Self>> {
         match &self.node()?.content {
-            Content::Array(items) => Some((0..items.len()).map(|index| self.index(index)).collect()),
+            Content::Array(items) => {
+                Some((0..items.len()).map(|index| self.index(index)).collect())
+            }
             _ => None,
         }
     }
@@ -95,8 +103,15 @@ impl Spot {
     pub fn place(&self) -> Option<Place> {
         let reached = self.reach()?;
         let is_plain = !matches!(reached.node.content, Content::Array(_) | Content::Object(_));
-        let span = reached.key_span.filter(|_| !(is_plain && reached.whole_path));
-        Some(self.document.as_ref()?.file.place(span.unwrap_or(reached.node.span.clone())))
+        let span = reached
+            .key_span
+            .filter(|_| !(is_plain && reached.whole_path));
+        Some(
+            self.document
+                .as_ref()?
+                .file
+                .place(span.unwrap_or(reached.node.span.clone())),
+        )
     }
 
     pub fn error(&self, code: &str, message: impl AsRef<str>) -> Diagnostic {
@@ -109,18 +124,36 @@ impl Spot {
 
     /// Points a finding at this spot.
     pub fn mark(&self, finding: Diagnostic) -> Diagnostic {
-        Diagnostic { path: self.path.clone(), ..finding.at(self.place()) }
+        Diagnostic {
+            path: self.path.clone(),
+            ..finding.at(self.place())
+        }
     }
 
     /// Notes that this value here would settle a finding.
     pub fn correct(&self, finding: Diagnostic, value: impl serde::Serialize) -> Diagnostic {
-        let correction = Correction { path: self.path.clone(), value: Some(serde_json::json!(value)) };
-        Diagnostic { correction: Some(correction.into()), ..finding }
+        let correction = Correction {
+            path: self.path.clone(),
+            value: Some(serde_json::json!(value)),
+        };
+        Diagnostic {
+            correction: Some(correction.into()),
+            ..finding
+        }
     }
 
     /// Notes that removing this key would settle a finding.
     pub fn strike(&self, finding: Diagnostic) -> Diagnostic {
-        Diagnostic { correction: Some(Correction { path: self.path.clone(), value: None }.into()), ..finding }
+        Diagnostic {
+            correction: Some(
+                Correction {
+                    path: self.path.clone(),
+                    value: None,
+                }
+                .into(),
+            ),
+            ..finding
+        }
     }
 
     /// Points a finding at this spot's key rather than its value.
@@ -130,14 +163,22 @@ impl Spot {
     }
 
     pub(super) fn node(&self) -> Option<&Node> {
-        self.reach().filter(|reached| reached.whole_path).map(|reached| reached.node)
+        self.reach()
+            .filter(|reached| reached.whole_path)
+            .map(|reached| reached.node)
     }
 
     fn reach(&self) -> Option<Reached<'_>> {
-        let mut reached = Reached { node: &self.document.as_ref()?.root, key_span: None, whole_path: true };
+        let mut reached = Reached {
+            node: &self.document.as_ref()?.root,
+            key_span: None,
+            whole_path: true,
+        };
         for step in &self.path {
             let next = match (&reached.node.content, step) {
-                (Content::Array(items), PathStep::Index(index)) => items.get(*index).map(|item| (item, None)),
+                (Content::Array(items), PathStep::Index(index)) => {
+                    items.get(*index).map(|item| (item, None))
+                }
                 (Content::Object(members), PathStep::Key(key)) => members
                     .iter()
                     .find(|member| *member.key == **key)
@@ -145,7 +186,10 @@ impl Spot {
                 _ => None,
             };
             let Some(next) = next else {
-                return Some(Reached { whole_path: false, ..reached });
+                return Some(Reached {
+                    whole_path: false,
+                    ..reached
+                });
             };
             (reached.node, reached.key_span) = next;
         }

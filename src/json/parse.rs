@@ -26,15 +26,24 @@ const OPTIONS: ParseOptions = ParseOptions {
 
 /// The file's root, unless its syntax is broken. Of a repeated key the first is kept.
 pub fn parse(file: &Arc<SourceFile>, nesting: usize, findings: &mut Findings) -> Option<Spot> {
-    let mut builder = Builder { file, nesting, path: Vec::new(), findings };
+    let mut builder = Builder {
+        file,
+        nesting,
+        path: Vec::new(),
+        findings,
+    };
     let root = match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &OPTIONS) {
         Ok(parsed) => match parsed.value {
             Some(value) => builder.node(value),
-            None => Err(Diagnostic::error("json.syntax", "the file holds no JSON").at(file.place(0..0))),
+            None => {
+                Err(Diagnostic::error("json.syntax", "the file holds no JSON").at(file.place(0..0)))
+            }
         },
         Err(error) => Err(builder.syntax_error(&error)),
     };
-    findings.keep(root).map(|root| Spot::root(file.clone(), root))
+    findings
+        .keep(root)
+        .map(|root| Spot::root(file.clone(), root))
 }
 
 struct Builder<'a> {
@@ -51,10 +60,15 @@ impl Builder<'_> {
             ast::Value::NullKeyword(_) => Content::Null,
             ast::Value::BooleanLit(boolean) => Content::Boolean(boolean.value),
             ast::Value::StringLit(text) => Content::Text(text.value.into()),
-            ast::Value::NumberLit(number) => Content::Number(number.value.parse().map_err(|_| {
-                let message = format!("`{}` is too large, or not written as JSON writes numbers", number.value);
-                Diagnostic::error("json.syntax", message).at(self.file.place(span.clone()))
-            })?),
+            ast::Value::NumberLit(number) => {
+                Content::Number(number.value.parse().map_err(|_| {
+                    let message = format!(
+                        "`{}` is too large, or not written as JSON writes numbers",
+                        number.value
+                    );
+                    Diagnostic::error("json.syntax", message).at(self.file.place(span.clone()))
+                })?)
+            }
             _ if self.path.len() >= self.nesting => return Err(self.too_deep(span)),
             ast::Value::Array(array) => {
                 let items = array.elements.into_iter().enumerate();
@@ -80,22 +94,37 @@ impl Builder<'_> {
             let key_span = property.name.start()..property.name.end();
             let key = property.name.into_string();
             if let Some(first) = seen.get(&key) {
-                let mut finding = Diagnostic::error("json.repeated-key", format!("the key `{key}` is given twice"))
-                    .at(self.file.place(key_span))
-                    .see("first given here", self.file.place(first.clone()));
-                finding.path = self.path.iter().cloned().chain([PathStep::Key(key)]).collect();
+                let mut finding = Diagnostic::error(
+                    "json.repeated-key",
+                    format!("the key `{key}` is given twice"),
+                )
+                .at(self.file.place(key_span))
+                .see("first given here", self.file.place(first.clone()));
+                finding.path = self
+                    .path
+                    .iter()
+                    .cloned()
+                    .chain([PathStep::Key(key)])
+                    .collect();
                 self.findings.push(finding);
                 continue;
             }
             seen.insert(key.clone(), key_span.clone());
             let value = self.child(PathStep::Key(key.clone()), property.value)?;
-            members.push(Member { key: key.into(), key_span, value });
+            members.push(Member {
+                key: key.into(),
+                key_span,
+                value,
+            });
         }
         Ok(members)
     }
 
     fn too_deep(&self, span: Range<usize>) -> Diagnostic {
-        let message = format!("the JSON is nested deeper than the limit of {}", self.nesting);
+        let message = format!(
+            "the JSON is nested deeper than the limit of {}",
+            self.nesting
+        );
         Diagnostic::error("limit.nesting", message).at(self.file.place(span.start..span.start + 1))
     }
 
@@ -107,13 +136,19 @@ impl Builder<'_> {
         let place = self.file.place(span);
         let (line, marked) = place.excerpt();
         let hint = match error.kind() {
-            _ if line[marked.start..].starts_with(['“', '”', '„']) => Some("use straight quotes"),
+            _ if line[marked.start..].starts_with(['“', '”', '„']) => {
+                Some("use straight quotes")
+            }
             ParseErrorKind::String(_) if line.contains('\\') => {
                 Some(r"write a backslash as `\\`, or use `/` in a path")
             }
             _ => None,
         };
-        let finding = Diagnostic::error("json.syntax", format!("this is not valid JSON: {}", error.kind())).at(place);
+        let finding = Diagnostic::error(
+            "json.syntax",
+            format!("this is not valid JSON: {}", error.kind()),
+        )
+        .at(place);
         hint.into_iter().fold(finding, Diagnostic::hint)
     }
 }

@@ -9,11 +9,22 @@ use super::print::on_one_line;
 use crate::diagnostic::{Correction, PathStep};
 
 /// `root` was parsed from `text`.
-pub fn corrected<'a>(text: &str, root: &Spot, corrections: impl IntoIterator<Item = &'a Correction>) -> String {
-    let Some(root) = root.node() else { return text.to_owned() };
+pub fn corrected<'a>(
+    text: &str,
+    root: &Spot,
+    corrections: impl IntoIterator<Item = &'a Correction>,
+) -> String {
+    let Some(root) = root.node() else {
+        return text.to_owned();
+    };
     let mut wanted = plain(root);
-    corrections.into_iter().for_each(|correction| _ = apply(&mut wanted, correction));
-    let mut editor = Editor { text, edits: Vec::new() };
+    corrections
+        .into_iter()
+        .for_each(|correction| _ = apply(&mut wanted, correction));
+    let mut editor = Editor {
+        text,
+        edits: Vec::new(),
+    };
     editor.node(root, &wanted);
     editor.edits.sort_by_key(|(span, _)| (span.start, span.end));
     let (mut result, mut copied) = (String::new(), 0);
@@ -31,9 +42,10 @@ fn plain(node: &Node) -> Json {
         Content::Number(number) => number.clone().into(),
         Content::Text(text) => (**text).into(),
         Content::Array(items) => items.iter().map(plain).collect(),
-        Content::Object(members) => {
-            members.iter().map(|member| (member.key.to_string(), plain(&member.value))).collect()
-        }
+        Content::Object(members) => members
+            .iter()
+            .map(|member| (member.key.to_string(), plain(&member.value)))
+            .collect(),
     }
 }
 
@@ -44,7 +56,9 @@ fn apply(root: &mut Json, Correction { path, value }: &Correction) -> Option<()>
         PathStep::Index(index) => node.get_mut(index),
     })?;
     match (last, value.clone()) {
-        (PathStep::Key(key), Some(value)) => drop(parent.as_object_mut()?.insert(key.clone(), value)),
+        (PathStep::Key(key), Some(value)) => {
+            drop(parent.as_object_mut()?.insert(key.clone(), value))
+        }
         (PathStep::Key(key), None) => drop(parent.as_object_mut()?.shift_remove(key)),
         (PathStep::Index(index), value) => *parent.get_mut(index)? = value?,
     }
@@ -54,7 +68,9 @@ fn apply(root: &mut Json, Correction { path, value }: &Correction) -> Option<()>
 /// Equality in which 3 is `3.0`.
 fn is(node: &Node, wanted: &Json) -> bool {
     match (&node.content, wanted) {
-        (Content::Number(old), Json::Number(new)) if old.is_f64() || new.is_f64() => old.as_f64() == new.as_f64(),
+        (Content::Number(old), Json::Number(new)) if old.is_f64() || new.is_f64() => {
+            old.as_f64() == new.as_f64()
+        }
         _ => plain(node) == *wanted,
     }
 }
@@ -77,7 +93,9 @@ impl Editor<'_> {
             _ if is(node, wanted) => return,
             (Content::Object(members), Json::Object(wanted)) => {
                 let part = |member: &Member| {
-                    let value = wanted.get(&*member.key).inspect(|value| self.node(&member.value, value));
+                    let value = wanted
+                        .get(&*member.key)
+                        .inspect(|value| self.node(&member.value, value));
                     Part {
                         span: member.key_span.start..member.value.span.end,
                         stays: value.is_some(),
@@ -85,8 +103,12 @@ impl Editor<'_> {
                     }
                 };
                 let mut parts: Vec<Part> = members.iter().map(part).collect();
-                let new = wanted.iter().filter(|(key, _)| members.iter().all(|member| *member.key != ***key));
-                let new = new.map(|(key, value)| format!("{}: {}", Json::from(key.as_str()), on_one_line(value)));
+                let new = wanted
+                    .iter()
+                    .filter(|(key, _)| members.iter().all(|member| *member.key != ***key));
+                let new = new.map(|(key, value)| {
+                    format!("{}: {}", Json::from(key.as_str()), on_one_line(value))
+                });
                 if let Some(last) = parts.last_mut() {
                     last.followers.extend(new);
                 }
@@ -103,10 +125,17 @@ impl Editor<'_> {
 
     /// What is the same at the end is kept apart, so that comments stay with their items.
     fn items(&mut self, items: &[Node], wanted: &[Json]) -> Vec<Part> {
-        let same_at_end =
-            items.iter().rev().zip(wanted.iter().rev()).take_while(|(item, wanted)| is(item, wanted)).count();
+        let same_at_end = items
+            .iter()
+            .rev()
+            .zip(wanted.iter().rev())
+            .take_while(|(item, wanted)| is(item, wanted))
+            .count();
         let (old, new) = (items.len() - same_at_end, wanted.len() - same_at_end);
-        items[..old].iter().zip(&wanted[..new]).for_each(|(item, wanted)| self.node(item, wanted));
+        items[..old]
+            .iter()
+            .zip(&wanted[..new])
+            .for_each(|(item, wanted)| self.node(item, wanted));
         let part = |(position, item): (usize, &Node)| Part {
             span: item.span.clone(),
             stays: !(new..old).contains(&position),
@@ -118,7 +147,10 @@ impl Editor<'_> {
             (Some(before), _) => parts[before].followers.extend(added),
             (None, Some(first)) => {
                 let gap = self.gap_before(first.span.start);
-                self.insert(first.span.start, added.map(|item| format!("{item},{gap}")).collect());
+                self.insert(
+                    first.span.start,
+                    added.map(|item| format!("{item},{gap}")).collect(),
+                );
             }
             (None, None) => {}
         }
@@ -138,9 +170,21 @@ impl Editor<'_> {
 
     /// Removes and adds parts, and sets the commas between them.
     fn arrange(&mut self, parts: &[Part]) {
-        let has_trailing_comma = parts.last().is_some_and(|last| self.comma_after(last.span.end).is_some());
-        let last_left = parts.iter().rposition(|part| part.stays || !part.followers.is_empty());
-        for (position, Part { span, stays, followers }) in parts.iter().enumerate() {
+        let has_trailing_comma = parts
+            .last()
+            .is_some_and(|last| self.comma_after(last.span.end).is_some());
+        let last_left = parts
+            .iter()
+            .rposition(|part| part.stays || !part.followers.is_empty());
+        for (
+            position,
+            Part {
+                span,
+                stays,
+                followers,
+            },
+        ) in parts.iter().enumerate()
+        {
             let (comma, gap) = (self.comma_after(span.end), self.gap_before(span.start));
             let ends_in_comma = has_trailing_comma || Some(position) != last_left;
             let new = followers.join(&format!(",{gap}"));
@@ -158,11 +202,18 @@ impl Editor<'_> {
                     let end = self.past_remark(comma.map_or(span.end, |comma| comma + 1), &gap);
                     let own_comma = if comma.is_none() { "," } else { "" };
                     self.insert(span.end, own_comma.to_owned());
-                    self.insert(end, format!("{gap}{new}{}", if ends_in_comma { "," } else { "" }));
+                    self.insert(
+                        end,
+                        format!("{gap}{new}{}", if ends_in_comma { "," } else { "" }),
+                    );
                     continue;
                 }
             };
-            self.edits.extend(comma.filter(|_| !needs_comma).map(|comma| (comma..comma + 1, String::new())));
+            self.edits.extend(
+                comma
+                    .filter(|_| !needs_comma)
+                    .map(|comma| (comma..comma + 1, String::new())),
+            );
         }
     }
 
@@ -173,32 +224,53 @@ impl Editor<'_> {
     /// Takes a part out with its comma, and with its line if nothing else is on it.
     fn remove(&mut self, span: Range<usize>, comma: Option<usize>, is_at_end: bool) {
         let before = self.text[..span.start].trim_end_matches([' ', '\t']);
-        let end = if comma == Some(span.end) { span.end + 1 } else { span.end };
+        let end = if comma == Some(span.end) {
+            span.end + 1
+        } else {
+            span.end
+        };
         let after = self.text.len() - self.text[end..].trim_start_matches([' ', '\t']).len();
         let gone = match (before.ends_with('\n'), self.text[after..].starts_with('\n')) {
             (true, true) => before.len()..after + 1,
-            (starts_line, ends_line) if !starts_line && (is_at_end || ends_line) => before.len()..end,
+            (starts_line, ends_line) if !starts_line && (is_at_end || ends_line) => {
+                before.len()..end
+            }
             _ => span.start..after,
         };
-        self.edits.extend(comma.filter(|comma| *comma >= gone.end).map(|comma| (comma..comma + 1, String::new())));
+        self.edits.extend(
+            comma
+                .filter(|comma| *comma >= gone.end)
+                .map(|comma| (comma..comma + 1, String::new())),
+        );
         self.edits.push((gone, String::new()));
     }
 
     /// A line break and the indentation if a part starts its line, else a space.
     fn gap_before(&self, start: usize) -> String {
         let before = self.text[..start].trim_end_matches([' ', '\t']);
-        if before.ends_with('\n') { format!("\n{}", &self.text[before.len()..start]) } else { " ".to_owned() }
+        if before.ends_with('\n') {
+            format!("\n{}", &self.text[before.len()..start])
+        } else {
+            " ".to_owned()
+        }
     }
 
     /// A new line goes after the comment that ends this one.
     fn past_remark(&self, at: usize, gap: &str) -> usize {
         let line = self.text[at..].split('\n').next().unwrap_or_default();
-        if gap.starts_with('\n') && line.trim_start().starts_with("//") { at + line.len() } else { at }
+        if gap.starts_with('\n') && line.trim_start().starts_with("//") {
+            at + line.len()
+        } else {
+            at
+        }
     }
 
     fn comma_after(&self, end: usize) -> Option<usize> {
         let mut rest = self.text[end..].trim_start();
-        while let Some((_, close)) = [("//", "\n"), ("/*", "*/")].into_iter().find(|(open, _)| rest.starts_with(open)) {
+        while let Some((_, close)) = [("//", "\n"), ("/*", "*/")]
+            .into_iter()
+            .find(|(open, _)| rest.starts_with(open))
+        {
             rest = rest[2..].split_once(close)?.1.trim_start();
         }
         rest.starts_with(',').then(|| self.text.len() - rest.len())
@@ -221,8 +293,14 @@ mod tests {
 
     fn with(text: &str, value: Json) -> String {
         let text = format!("[{text}]");
-        let result =
-            corrected(&text, &parsed(&text), [&Correction { path: vec![PathStep::Index(0)], value: Some(value) }]);
+        let result = corrected(
+            &text,
+            &parsed(&text),
+            [&Correction {
+                path: vec![PathStep::Index(0)],
+                value: Some(value),
+            }],
+        );
         result[1..result.len() - 1].to_owned()
     }
 
@@ -234,16 +312,25 @@ mod tests {
     #[case("[\n  1,\n  2,\n  3, // last\n]", json!([1, 3]), "[\n  1,\n  3, // last\n]")]
     #[case("[2 /* two */]", json!([1, 2]), "[1, 2 /* two */]")]
     #[case("[ // none\n]", json!([1]), "[1 // none\n]")]
-    fn only_what_differs_is_touched(#[case] text: &str, #[case] value: Json, #[case] expected: &str) {
+    fn only_what_differs_is_touched(
+        #[case] text: &str,
+        #[case] value: Json,
+        #[case] expected: &str,
+    ) {
         assert_eq!(with(text, value), expected);
     }
 
     fn any_json() -> impl Strategy<Value = Json> {
-        (0..3).prop_map(Json::from).prop_recursive(3, 16, 4, |part| {
-            let members =
-                prop::collection::btree_map("[a-d]", part.clone(), 0..4).prop_map(|map| map.into_iter().collect());
-            prop_oneof![prop::collection::vec(part, 0..4).prop_map(Json::from), members]
-        })
+        (0..3)
+            .prop_map(Json::from)
+            .prop_recursive(3, 16, 4, |part| {
+                let members = prop::collection::btree_map("[a-d]", part.clone(), 0..4)
+                    .prop_map(|map| map.into_iter().collect());
+                prop_oneof![
+                    prop::collection::vec(part, 0..4).prop_map(Json::from),
+                    members
+                ]
+            })
     }
 
     proptest! {

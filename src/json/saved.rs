@@ -9,7 +9,12 @@ use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
 use crate::limits::Limits;
 use crate::source;
 
-pub fn read_saved<T: DeserializeOwned>(name: &str, bytes: &[u8], format: u64, limits: &Limits) -> Result<(Spot, T)> {
+pub fn read_saved<T: DeserializeOwned>(
+    name: &str,
+    bytes: &[u8],
+    format: u64,
+    limits: &Limits,
+) -> Result<(Spot, T)> {
     let mut findings = Findings::default();
     let file = source::decode(name, bytes, limits.save_bytes, &mut findings);
     // However low the limit is set, the format's own nesting must fit.
@@ -23,7 +28,13 @@ pub fn read_saved<T: DeserializeOwned>(name: &str, bytes: &[u8], format: u64, li
         // A guessed encoding counts as an error here, since the next save would make it final.
         Some((spot, saved)) if findings.is_empty() => Ok((spot, saved.value)),
         _ => Err(Error::invalid(
-            findings.into_iter().map(|finding| Diagnostic { severity: Severity::Error, ..finding }).collect(),
+            findings
+                .into_iter()
+                .map(|finding| Diagnostic {
+                    severity: Severity::Error,
+                    ..finding
+                })
+                .collect(),
         )),
     }
 }
@@ -33,9 +44,16 @@ fn check_format(root: &Spot, known: u64) -> Result<(), Diagnostic> {
     match spot.number() {
         Some(format) if format == known as f64 => Ok(()),
         Some(format) if format > known as f64 => {
-            let message = format!("the file has format {format}, which is newer than this program's format {known}");
-            Err(spot.error("save.format", message).hint("use a newer release"))
+            let message = format!(
+                "the file has format {format}, which is newer than this program's format {known}"
+            );
+            Err(spot
+                .error("save.format", message)
+                .hint("use a newer release"))
         }
-        _ => Err(spot.error("save.format", "this program did not save this file: it has no known `format` number")),
+        _ => Err(spot.error(
+            "save.format",
+            "this program did not save this file: it has no known `format` number",
+        )),
     }
 }

@@ -27,21 +27,34 @@ pub fn blocks(file: &[u8]) -> Result<Vec<(usize, Range<usize>)>, String> {
                 blocks.push((kind, start..next));
             }
         }
-        Some(version) => return Err(format!("it is of PHost version {version}, and only 3 and 4 are known")),
+        Some(version) => {
+            return Err(format!(
+                "it is of PHost version {version}, and only 3 and 4 are known"
+            ));
+        }
     }
     if next > file.len() {
-        return Err(format!("it is cut off: it has {} bytes, and its blocks need {next}", file.len()));
+        return Err(format!(
+            "it is cut off: it has {} bytes, and its blocks need {next}",
+            file.len()
+        ));
     }
     Ok(blocks)
 }
 
 /// Makes a PHost 4 block at least this long, adding it if it is absent.
 pub fn grow(file: &mut Vec<u8>, kind: usize, size: usize) {
-    let Some(blocks) = blocks(file).ok().filter(|_| file[0] == 4) else { return };
-    let block = blocks.into_iter().find(|(other, _)| *other == kind).map(|(_, block)| block).unwrap_or_else(|| {
-        file.extend((kind as u32).to_le_bytes());
-        file.len()..file.len()
-    });
+    let Some(blocks) = blocks(file).ok().filter(|_| file[0] == 4) else {
+        return;
+    };
+    let block = blocks
+        .into_iter()
+        .find(|(other, _)| *other == kind)
+        .map(|(_, block)| block)
+        .unwrap_or_else(|| {
+            file.extend((kind as u32).to_le_bytes());
+            file.len()..file.len()
+        });
     if block.len() < size {
         file.splice(block.end..block.end, vec![0; size - block.len()]);
         put_word(file, block.start - 2, size as i64);

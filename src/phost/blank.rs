@@ -7,14 +7,29 @@ use super::game::{AUXDATA, Game};
 use super::layout::{Table, put, put_word};
 
 /// The size of each block in a 999-ship game.
-const BLOCKS: [(usize, usize); 10] =
-    [(1, 501), (2, 338), (3, 2000), (4, 13_000), (5, 52), (6, 4000), (7, 7992), (9, 3996), (12, 7992), (13, 1024)];
+const BLOCKS: [(usize, usize); 10] = [
+    (1, 501),
+    (2, 338),
+    (3, 2000),
+    (4, 13_000),
+    (5, 52),
+    (6, 4000),
+    (7, 7992),
+    (9, 3996),
+    (12, 7992),
+    (13, 1024),
+];
 
 pub fn blank_files(pconfig: &str) -> BTreeMap<&'static str, Vec<u8>> {
     let mut auxdata = vec![0; auxdata::HEADER];
     auxdata[..2].copy_from_slice(&[4, 1]);
-    BLOCKS.into_iter().for_each(|(kind, size)| auxdata::grow(&mut auxdata, kind, size));
-    let slots = (0..11).flat_map(|_| 1..=20u16).flat_map(u16::to_le_bytes).collect();
+    BLOCKS
+        .into_iter()
+        .for_each(|(kind, size)| auxdata::grow(&mut auxdata, kind, size));
+    let slots = (0..11)
+        .flat_map(|_| 1..=20u16)
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let mut general = vec![0; 288];
     (0..11).for_each(|player| put_word(&mut general, 46 + 2 * player, 1));
     let mut files = BTreeMap::from([
@@ -34,38 +49,57 @@ pub fn blank_files(pconfig: &str) -> BTreeMap<&'static str, Vec<u8>> {
         let header = 500u16.to_le_bytes().into_iter().take(table.header());
         files.insert(
             table.file(),
-            header.chain((1..=table.least_count() as i64).flat_map(|id| record(table, id))).collect(),
+            header
+                .chain((1..=table.least_count() as i64).flat_map(|id| record(table, id)))
+                .collect(),
         );
     }
     files
 }
 
 fn record(table: Table, id: i64) -> Vec<u8> {
-    let part =
-        [("tritanium", id), ("duranium", id), ("molybdenum", id), ("money", 10 * id), ("mass", 1), ("price", id)];
+    let part = [
+        ("tritanium", id),
+        ("duranium", id),
+        ("molybdenum", id),
+        ("money", 10 * id),
+        ("mass", 1),
+        ("price", id),
+    ];
     let numbers = match table {
         Table::Ship | Table::Base => vec![("id", id)],
         Table::Planet => vec![],
-        Table::Hull => {
-            [("tritanium", 10), ("duranium", 20), ("molybdenum", 30), ("money", 100), ("mass", 100), ("tech", 1)]
-                .into_iter()
-                .chain([
-                    ("tank", 400),
-                    ("hold", 200),
-                    ("crew", 100),
-                    ("engines", 2),
-                    ("max_beams", 4),
-                    ("max_launchers", 4),
-                ])
-                .collect()
-        }
+        Table::Hull => [
+            ("tritanium", 10),
+            ("duranium", 20),
+            ("molybdenum", 30),
+            ("money", 100),
+            ("mass", 100),
+            ("tech", 1),
+        ]
+        .into_iter()
+        .chain([
+            ("tank", 400),
+            ("hold", 200),
+            ("crew", 100),
+            ("engines", 2),
+            ("max_beams", 4),
+            ("max_launchers", 4),
+        ])
+        .collect(),
         Table::Engine if id == 9 => [&part[..], &[("tech", 10)]].concat(),
         Table::Engine | Table::Beam | Table::Torpedo => [&part[..], &[("tech", id)]].concat(),
     };
     let mut record = vec![0; table.record_size()];
-    numbers.into_iter().for_each(|(name, value)| table.set(&mut record, name, value));
+    numbers
+        .into_iter()
+        .for_each(|(name, value)| table.set(&mut record, name, value));
     if table.header() == 0 {
-        table.set(&mut record, "name", format!("{} {id}", table.name().to_uppercase()));
+        table.set(
+            &mut record,
+            "name",
+            format!("{} {id}", table.name().to_uppercase()),
+        );
     }
     record
 }
@@ -77,7 +111,11 @@ impl Game {
         put(self.file_mut("lastturn.hst"), 0, &old_stamp);
         put(self.file_mut(AUXDATA), 2, &old_stamp);
         put_word(self.file_mut(AUXDATA), 20, turn);
-        put(self.file_mut("nextturn.hst"), 0, format!("01-01-{}12:00:00", 2001 + turn).as_bytes());
+        put(
+            self.file_mut("nextturn.hst"),
+            0,
+            format!("01-01-{}12:00:00", 2001 + turn).as_bytes(),
+        );
         put_word(self.file_mut("nextturn.hst"), 18, turn + 1);
         self.file_mut("xterncmd.ext").clear();
         self.truncate_messages([0, 0]);

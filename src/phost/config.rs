@@ -18,10 +18,18 @@ enum Kind {
 /// Each key, what its values are, and its default. Every one is a list, whose last value fills the rest.
 const KEYS: [(&str, Kind, &str); 16] = [
     ("NumShips", Kind::Number(1, 999), "500"),
-    ("PlayerRace", Kind::Number(1, 1000), "1,2,3,4,5,6,7,8,9,10,11"),
+    (
+        "PlayerRace",
+        Kind::Number(1, 1000),
+        "1,2,3,4,5,6,7,8,9,10,11",
+    ),
     ("MapTruehullByPlayerRace", Kind::Flag, "No"),
     ("AllowWraparoundMap", Kind::Flag, "No"),
-    ("WraparoundRectangle", Kind::Number(0, 10_000), "1000,1000,3000,3000"),
+    (
+        "WraparoundRectangle",
+        Kind::Number(0, 10_000),
+        "1000,1000,3000,3000",
+    ),
     ("RecycleRate", Kind::Number(0, 100), "75"),
     ("MaximumFightersOnBase", Kind::Number(0, 32_767), "60"),
     ("MaximumDefenseOnBase", Kind::Number(0, 32_767), "200"),
@@ -52,21 +60,34 @@ impl Config {
         }
         let mut config = Self(BTreeMap::new());
         for (key, kind, default) in KEYS {
-            let (text, place) =
-                follow(key, &written).map_or((default, None), |(text, place)| (text, Some(place.clone())));
+            let (text, place) = follow(key, &written)
+                .map_or((default, None), |(text, place)| (text, Some(place.clone())));
             let wrong = || {
-                Diagnostic::error("game.config", format!("`{key}` cannot be `{text}`: it takes {}", kind.describe()))
-                    .at(place.clone())
+                Diagnostic::error(
+                    "game.config",
+                    format!("`{key}` cannot be `{text}`: it takes {}", kind.describe()),
+                )
+                .at(place.clone())
             };
             let values = kind.parse_list(text).ok_or_else(wrong)?;
             config.0.insert(key, values);
         }
         if follow("ShipCloneCostRate", &written).is_none() {
-            let rates =
-                (1..=11).map(|player| if [5, 7].contains(&config.number("PlayerRace", player)) { 32_767 } else { 200 });
-            config.0.insert("ShipCloneCostRate", rates.map(Value::from).collect());
+            let rates = (1..=11).map(|player| {
+                if [5, 7].contains(&config.number("PlayerRace", player)) {
+                    32_767
+                } else {
+                    200
+                }
+            });
+            config
+                .0
+                .insert("ShipCloneCostRate", rates.map(Value::from).collect());
         }
-        if config.wraparound().is_some_and(|[xs, ys]| xs.is_empty() || ys.is_empty()) {
+        if config
+            .wraparound()
+            .is_some_and(|[xs, ys]| xs.is_empty() || ys.is_empty())
+        {
             let place = follow("WraparoundRectangle", &written).map(|(_, place)| place.clone());
             return Err(Diagnostic::error(
                 "game.config",
@@ -84,11 +105,15 @@ impl Config {
     /// A key's value for a player, counted from 1.
     pub fn get(&self, key: &str, player: i64) -> Option<&Value> {
         let values = self.0.get(key)?;
-        values.get(usize::try_from(player - 1).unwrap_or(0)).or(values.last())
+        values
+            .get(usize::try_from(player - 1).unwrap_or(0))
+            .or(values.last())
     }
 
     pub fn number(&self, key: &str, player: i64) -> i64 {
-        self.get(key, player).and_then(Value::as_integer).unwrap_or(0)
+        self.get(key, player)
+            .and_then(Value::as_integer)
+            .unwrap_or(0)
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -102,14 +127,17 @@ impl Config {
     /// The valid x and the valid y, if the map wraps around.
     pub fn wraparound(&self) -> Option<[RangeInclusive<i64>; 2]> {
         let edge = |position| self.number("WraparoundRectangle", position);
-        self.flag("AllowWraparoundMap").then(|| [edge(1)..=edge(3) - 1, edge(2)..=edge(4) - 1])
+        self.flag("AllowWraparoundMap")
+            .then(|| [edge(1)..=edge(3) - 1, edge(2)..=edge(4) - 1])
     }
 
     pub fn distance(&self, from: [i64; 2], to: [i64; 2]) -> f64 {
         let wraparound = self.wraparound();
         let along = |axis: usize| {
             let direct = from[axis].abs_diff(to[axis]) as f64;
-            let size = wraparound.as_ref().map(|edges| (edges[axis].end() - edges[axis].start() + 1) as f64);
+            let size = wraparound
+                .as_ref()
+                .map(|edges| (edges[axis].end() - edges[axis].start() + 1) as f64);
             size.map_or(direct, |size| (direct % size).min(size - direct % size))
         };
         (along(0) * along(0) + along(1) * along(1)).sqrt()
@@ -128,7 +156,11 @@ impl Config {
 
     /// Whether one of PHost's own missions has a ship's id as its intercept and as its tow parameter.
     pub fn references_of(&self, mission: i64) -> [bool; 2] {
-        [mission == 8 || [6, 7, 8, 19, 20].contains(&(mission - self.extended_missions().start())), mission == 7]
+        [
+            mission == 8
+                || [6, 7, 8, 19, 20].contains(&(mission - self.extended_missions().start())),
+            mission == 7,
+        ]
     }
 }
 
@@ -139,10 +171,16 @@ fn collect(name: &str, bytes: &[u8], starts_in_section: bool, written: &mut Writ
         let content = line.split(['#', '\x1a']).next().unwrap_or_default().trim();
         if let Some(section) = content.strip_prefix('%') {
             in_section = section.trim().eq_ignore_ascii_case("phost");
-        } else if let Some((key, value)) = content.split_once('=').filter(|_| in_section && !content.starts_with(';')) {
-            written
-                .entry(key.trim().to_lowercase())
-                .or_insert_with(|| (value.trim().to_owned(), file.place(start..start + line.len())));
+        } else if let Some((key, value)) = content
+            .split_once('=')
+            .filter(|_| in_section && !content.starts_with(';'))
+        {
+            written.entry(key.trim().to_lowercase()).or_insert_with(|| {
+                (
+                    value.trim().to_owned(),
+                    file.place(start..start + line.len()),
+                )
+            });
         }
         start += line.len();
     }
@@ -153,10 +191,22 @@ fn follow<'a>(key: &str, written: &'a Written) -> Option<(&'a str, &'a Place)> {
     let (text, place) = written.get(&key.to_lowercase())?;
     let copied = |text: &&'a str| {
         let other = text.strip_prefix('$')?.trim();
-        let default = || KEYS.iter().find(|(key, ..)| key.eq_ignore_ascii_case(other)).map(|(.., default)| *default);
-        written.get(&other.to_lowercase()).map(|(text, _)| text.as_str()).or_else(default)
+        let default = || {
+            KEYS.iter()
+                .find(|(key, ..)| key.eq_ignore_ascii_case(other))
+                .map(|(.., default)| *default)
+        };
+        written
+            .get(&other.to_lowercase())
+            .map(|(text, _)| text.as_str())
+            .or_else(default)
     };
-    Some((std::iter::successors(Some(text.as_str()), copied).take(10).last()?, place))
+    Some((
+        std::iter::successors(Some(text.as_str()), copied)
+            .take(10)
+            .last()?,
+        place,
+    ))
 }
 
 impl Kind {
@@ -173,9 +223,11 @@ impl Kind {
     fn parse(self, item: &str) -> Option<Value> {
         let abbreviates = |word: &&str| word.starts_with(&item.to_uppercase());
         match self {
-            Self::Number(min, max) => {
-                item.parse().ok().filter(|number| (min..=max).contains(number)).map(Value::Integer)
-            }
+            Self::Number(min, max) => item
+                .parse()
+                .ok()
+                .filter(|number| (min..=max).contains(number))
+                .map(Value::Integer),
             Self::Flag => ["YES", "TRUE", "1", "NO", "FALSE", "0"]
                 .iter()
                 .position(abbreviates)
@@ -211,8 +263,17 @@ mod tests {
     #[case("", "BuildQueue", json!("FIFO"))]
     #[case("PlayerRace = 1,2,3,7", "ShipCloneCostRate", json!(32_767))]
     #[case("ShipFighterCost = T9, $5", "ShipFighterCost", json!({ "tritanium": 0, "duranium": 0, "molybdenum": 0, "supplies": 0, "money": 5 }))]
-    fn gives_the_fourth_players_value(#[case] pconfig: &str, #[case] key: &str, #[case] expected: serde_json::Value) {
-        let config = Config::parse(pconfig.as_bytes(), b"BuildQueue = PBP\n% phost\nBuildQueue = fifo", false).unwrap();
+    fn gives_the_fourth_players_value(
+        #[case] pconfig: &str,
+        #[case] key: &str,
+        #[case] expected: serde_json::Value,
+    ) {
+        let config = Config::parse(
+            pconfig.as_bytes(),
+            b"BuildQueue = PBP\n% phost\nBuildQueue = fifo",
+            false,
+        )
+        .unwrap();
         assert_eq!(json!(config.get(key, 4)), expected);
     }
 
@@ -227,7 +288,16 @@ mod tests {
         )]
         line: &str,
     ) {
-        let finding = Config::parse(format!("AllowWraparoundMap = Y\n{line}").as_bytes(), b"", false).err().unwrap();
-        assert!(finding.to_string().starts_with("pconfig.src:2:1"), "{finding}");
+        let finding = Config::parse(
+            format!("AllowWraparoundMap = Y\n{line}").as_bytes(),
+            b"",
+            false,
+        )
+        .err()
+        .unwrap();
+        assert!(
+            finding.to_string().starts_with("pconfig.src:2:1"),
+            "{finding}"
+        );
     }
 }

@@ -2,8 +2,13 @@
 
 use crate::value::{Value, Values};
 
-const GOODS: [(char, &str); 5] =
-    [('T', "tritanium"), ('D', "duranium"), ('M', "molybdenum"), ('S', "supplies"), ('$', "money")];
+const GOODS: [(char, &str); 5] = [
+    ('T', "tritanium"),
+    ('D', "duranium"),
+    ('M', "molybdenum"),
+    ('S', "supplies"),
+    ('$', "money"),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost([i64; 5]);
@@ -16,16 +21,23 @@ impl Cost {
         let amount_comes_first = rest.starts_with(|c: char| c.is_ascii_digit());
         while !rest.is_empty() && rest != "0" {
             let mut take = |wants_digits: bool| {
-                let end =
-                    rest.find(|c: char| c.is_whitespace() || c.is_ascii_digit() != wants_digits).unwrap_or(rest.len());
+                let end = rest
+                    .find(|c: char| c.is_whitespace() || c.is_ascii_digit() != wants_digits)
+                    .unwrap_or(rest.len());
                 let (taken, left) = rest.split_at(end);
                 rest = left.trim_start();
                 Some(taken).filter(|taken| !taken.is_empty())
             };
             let (first, second) = (take(amount_comes_first)?, take(!amount_comes_first)?);
-            let (amount, letters) = if amount_comes_first { (first, second) } else { (second, first) };
+            let (amount, letters) = if amount_comes_first {
+                (first, second)
+            } else {
+                (second, first)
+            };
             for letter in letters.chars() {
-                let good = GOODS.iter().position(|(known, _)| known.eq_ignore_ascii_case(&letter))?;
+                let good = GOODS
+                    .iter()
+                    .position(|(known, _)| known.eq_ignore_ascii_case(&letter))?;
                 cost.0[good] += i64::from(amount.parse::<u16>().ok()?);
             }
         }

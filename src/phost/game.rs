@@ -49,7 +49,8 @@ pub struct Game {
 }
 
 pub(super) fn damaged(file: &str, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("game.damaged", format!("`{file}` is damaged: {cause}")).at(SourceFile::new(file, "").place(0..0))
+    Diagnostic::error("game.damaged", format!("`{file}` is damaged: {cause}"))
+        .at(SourceFile::new(file, "").place(0..0))
 }
 
 impl Game {
@@ -58,15 +59,26 @@ impl Game {
         mut open: impl FnMut(&'static str, Location) -> Result<Option<Vec<u8>>, Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let tables = Table::ALL.map(|table| {
-            let location = if table.header() == 0 { Location::GameOrRoot } else { Location::Game };
-            (table.file(), location, Some(table.header() + table.least_count() * table.record_size()))
+            let location = if table.header() == 0 {
+                Location::GameOrRoot
+            } else {
+                Location::Game
+            };
+            (
+                table.file(),
+                location,
+                Some(table.header() + table.least_count() * table.record_size()),
+            )
         });
         let mut files = BTreeMap::new();
         for (name, location, least) in OTHER_FILES.into_iter().chain(tables) {
             let bytes = match (open(name, location)?, least) {
                 (None, Some(_)) => return Err(missing(name, location)),
                 (Some(bytes), Some(least)) if bytes.len() < least => {
-                    return Err(damaged(name, format!("it has {} bytes, and needs {least}", bytes.len())));
+                    return Err(damaged(
+                        name,
+                        format!("it has {} bytes, and needs {least}", bytes.len()),
+                    ));
                 }
                 (bytes, _) => bytes.unwrap_or_default(),
             };
@@ -77,8 +89,16 @@ impl Game {
             [] => return Err(missing(AUXDATA, Location::Game)),
             file => auxdata::blocks(file).map_err(|cause| damaged(AUXDATA, cause))?,
         };
-        let config = Config::parse(&files["pconfig.src"], &files["shiplist.txt"], files[AUXDATA].first() == Some(&3))?;
-        let game = Self { files, config, blocks };
+        let config = Config::parse(
+            &files["pconfig.src"],
+            &files["shiplist.txt"],
+            files[AUXDATA].first() == Some(&3),
+        )?;
+        let game = Self {
+            files,
+            config,
+            blocks,
+        };
         game.check_records()?;
         game.check_queue()?;
         game.check_messages()?;
@@ -88,23 +108,47 @@ impl Game {
     /// Only what makes a record impossible to understand is damage. A value out of range is not.
     fn check_records(&self) -> Result<(), Diagnostic> {
         if self.turn() < 0 {
-            return Err(damaged("nextturn.hst", format!("the turn is {}", self.turn())));
+            return Err(damaged(
+                "nextturn.hst",
+                format!("the turn is {}", self.turn()),
+            ));
         }
-        let has_more_ships = self.count(Table::Ship) > 500 && self.count(Table::Ship) < self.config.ship_limit();
-        if has_more_ships && !(self.file("ship.hst").len() - 2).is_multiple_of(Table::Ship.record_size()) {
+        let has_more_ships =
+            self.count(Table::Ship) > 500 && self.count(Table::Ship) < self.config.ship_limit();
+        if has_more_ships
+            && !(self.file("ship.hst").len() - 2).is_multiple_of(Table::Ship.record_size())
+        {
             return Err(damaged("ship.hst", "it is cut off in the middle of a ship"));
         }
-        let ship_types =
-            [("hull_type", 1..=105), ("engine_type", 1..=9), ("beam_type", 0..=10), ("torpedo_type", 0..=10)];
+        let ship_types = [
+            ("hull_type", 1..=105),
+            ("engine_type", 1..=9),
+            ("beam_type", 0..=10),
+            ("torpedo_type", 0..=10),
+        ];
         for table in [Table::Ship, Table::Planet, Table::Base] {
             for id in 1..=self.count(table) {
-                let is_used = self.number(table, id, if table == Table::Planet { "id" } else { "owner" }) != 0;
+                let is_used = self.number(
+                    table,
+                    id,
+                    if table == Table::Planet {
+                        "id"
+                    } else {
+                        "owner"
+                    },
+                ) != 0;
                 let types = ship_types.iter().filter(|_| table == Table::Ship).cloned();
-                for (name, allowed) in [("id", id..=id), ("owner", 0..=11)].into_iter().chain(types).filter(|_| is_used)
+                for (name, allowed) in [("id", id..=id), ("owner", 0..=11)]
+                    .into_iter()
+                    .chain(types)
+                    .filter(|_| is_used)
                 {
                     let value = self.number(table, id, name);
                     if !allowed.contains(&value) {
-                        return Err(damaged(table.file(), format!("{} {id} has {value} as its {name}", table.name())));
+                        return Err(damaged(
+                            table.file(),
+                            format!("{} {id} has {value} as its {name}", table.name()),
+                        ));
                     }
                 }
             }
@@ -121,12 +165,18 @@ impl Game {
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
-        self.files.iter().map(|(name, bytes)| (*name, bytes.as_slice()))
+        self.files
+            .iter()
+            .map(|(name, bytes)| (*name, bytes.as_slice()))
     }
 
     /// The files that differ from an earlier state of this game.
-    pub fn changed_files<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = (&'static str, &'a [u8])> {
-        self.files().filter(|(name, bytes)| earlier.file(name) != *bytes)
+    pub fn changed_files<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = (&'static str, &'a [u8])> {
+        self.files()
+            .filter(|(name, bytes)| earlier.file(name) != *bytes)
     }
 
     pub fn turn(&self) -> i64 {
@@ -144,27 +194,48 @@ impl Game {
 
     /// The parts of the files that tell one state of the game from another, whatever its stamp.
     pub fn core(&self) -> [&[u8]; 4] {
-        let blocks = self.file(AUXDATA).get(auxdata::HEADER..).unwrap_or_default();
-        [self.file("ship.hst"), self.file("pdata.hst"), self.file("bdata.hst"), blocks]
+        let blocks = self
+            .file(AUXDATA)
+            .get(auxdata::HEADER..)
+            .unwrap_or_default();
+        [
+            self.file("ship.hst"),
+            self.file("pdata.hst"),
+            self.file("bdata.hst"),
+            blocks,
+        ]
     }
 
     pub fn count(&self, table: Table) -> i64 {
         let in_file = (self.file(table.file()).len() - table.header()) / table.record_size();
-        (if table == Table::Ship { in_file.min(MOST_SHIPS) } else { table.least_count() }) as i64
+        (if table == Table::Ship {
+            in_file.min(MOST_SHIPS)
+        } else {
+            table.least_count()
+        }) as i64
     }
 
     fn span(table: Table, id: i64) -> Range<usize> {
-        let start = table.header() + table.record_size() * (id.clamp(1, 2 * MOST_SHIPS as i64) as usize - 1);
-        start..if id < 1 { start } else { start + table.record_size() }
+        let start = table.header()
+            + table.record_size() * (id.clamp(1, 2 * MOST_SHIPS as i64) as usize - 1);
+        start..if id < 1 {
+            start
+        } else {
+            start + table.record_size()
+        }
     }
 
     /// Empty for an id that the file has no room for.
     pub fn record(&self, table: Table, id: i64) -> &[u8] {
-        self.file(table.file()).get(Self::span(table, id)).unwrap_or_default()
+        self.file(table.file())
+            .get(Self::span(table, id))
+            .unwrap_or_default()
     }
 
     pub fn record_mut(&mut self, table: Table, id: i64) -> &mut [u8] {
-        self.file_mut(table.file()).get_mut(Self::span(table, id)).unwrap_or_default()
+        self.file_mut(table.file())
+            .get_mut(Self::span(table, id))
+            .unwrap_or_default()
     }
 
     pub fn number(&self, table: Table, id: i64, name: &str) -> i64 {
@@ -177,7 +248,8 @@ impl Game {
             && match table {
                 Table::Ship => self.number(table, id, "owner") != 0,
                 Table::Planet => {
-                    self.number(table, id, "id") != 0 && self.config.wraparound().is_none_or(is_on_the_map)
+                    self.number(table, id, "id") != 0
+                        && self.config.wraparound().is_none_or(is_on_the_map)
                 }
                 // A base can outlast its planet's colony, but does not count then.
                 Table::Base => {
@@ -194,19 +266,30 @@ impl Game {
     }
 
     pub fn position(&self, planet: i64) -> [i64; 2] {
-        [0, 2].map(|axis| word(self.file("xyplan.dat"), 6 * (planet.max(1) as usize - 1) + axis))
+        [0, 2].map(|axis| {
+            word(
+                self.file("xyplan.dat"),
+                6 * (planet.max(1) as usize - 1) + axis,
+            )
+        })
     }
 
     pub fn planet_name(&self, planet: i64) -> String {
-        self.name("planet.nm", 0, planet).unwrap_or_else(|| "Planet".to_owned())
+        self.name("planet.nm", 0, planet)
+            .unwrap_or_else(|| "Planet".to_owned())
     }
 
     pub fn player_name(&self, player: i64) -> String {
-        self.name("race.nm", 330, player).unwrap_or_else(|| format!("Player {player}"))
+        self.name("race.nm", 330, player)
+            .unwrap_or_else(|| format!("Player {player}"))
     }
 
     fn name(&self, file: &str, start: usize, id: i64) -> Option<String> {
-        let bytes = self.file(file).get(start..)?.chunks_exact(20).nth(usize::try_from(id - 1).ok()?)?;
+        let bytes = self
+            .file(file)
+            .get(start..)?
+            .chunks_exact(20)
+            .nth(usize::try_from(id - 1).ok()?)?;
         Some(decode_text(bytes)).filter(|name| !name.is_empty())
     }
 
@@ -216,18 +299,38 @@ impl Game {
 
     /// The hull in one of a player's 20 slots, or 0.
     pub fn hull_in_slot(&self, player: i64, slot: i64) -> i64 {
-        let row =
-            if self.config.flag("MapTruehullByPlayerRace") { self.config.number("PlayerRace", player) } else { player };
+        let row = if self.config.flag("MapTruehullByPlayerRace") {
+            self.config.number("PlayerRace", player)
+        } else {
+            player
+        };
         let is_there = PLAYERS.contains(&row) && (1..=20).contains(&slot);
-        if is_there { word(self.file("truehull.dat"), 2 * (20 * (row - 1) + slot - 1) as usize) } else { 0 }
+        if is_there {
+            word(
+                self.file("truehull.dat"),
+                2 * (20 * (row - 1) + slot - 1) as usize,
+            )
+        } else {
+            0
+        }
     }
 
     /// The mass of a ship's record, with its weapons, fuel and cargo.
     pub fn total_mass(&self, ship: &[u8]) -> i64 {
         let number = |name| Table::Ship.number(ship, name);
         let mass = |table, kind| self.number(table, number(kind), "mass");
-        let load: i64 =
-            ["fuel", "tritanium", "duranium", "molybdenum", "supplies", "clans", "ammo"].map(number).iter().sum();
+        let load: i64 = [
+            "fuel",
+            "tritanium",
+            "duranium",
+            "molybdenum",
+            "supplies",
+            "clans",
+            "ammo",
+        ]
+        .map(number)
+        .iter()
+        .sum();
         mass(Table::Hull, "hull_type")
             + number("beams") * mass(Table::Beam, "beam_type")
             + number("launchers") * mass(Table::Torpedo, "torpedo_type")
@@ -236,7 +339,10 @@ impl Game {
 
     /// All of a record's fields.
     pub fn values(table: Table, record: &[u8]) -> impl Iterator<Item = (String, Value)> {
-        table.fields().iter().map(move |field| (field.name.clone(), field.get(record)))
+        table
+            .fields()
+            .iter()
+            .map(move |field| (field.name.clone(), field.get(record)))
     }
 
     /// A block of the auxiliary data; empty if it is absent.
@@ -255,14 +361,21 @@ impl Game {
     }
 
     fn block_span(&self, kind: usize) -> Range<usize> {
-        self.blocks.iter().find(|(other, _)| *other == kind).map_or(0..0, |(_, span)| span.clone())
+        self.blocks
+            .iter()
+            .find(|(other, _)| *other == kind)
+            .map_or(0..0, |(_, span)| span.clone())
     }
 }
 
 fn missing(name: &str, location: Location) -> Diagnostic {
     let finding = Diagnostic::error("game.missing", format!("the game has no `{name}`"));
     match location {
-        Location::Game => finding.hint("give the directory of a PHost game in which a turn has been hosted"),
-        Location::GameOrRoot => finding.hint("if it is in PHost's root directory, give that as the second argument"),
+        Location::Game => {
+            finding.hint("give the directory of a PHost game in which a turn has been hosted")
+        }
+        Location::GameOrRoot => {
+            finding.hint("if it is in PHost's root directory, give that as the second argument")
+        }
     }
 }

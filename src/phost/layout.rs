@@ -35,8 +35,15 @@ pub struct Field {
 }
 
 impl Table {
-    pub const ALL: [Self; 7] =
-        [Self::Hull, Self::Engine, Self::Beam, Self::Torpedo, Self::Planet, Self::Base, Self::Ship];
+    pub const ALL: [Self; 7] = [
+        Self::Hull,
+        Self::Engine,
+        Self::Beam,
+        Self::Torpedo,
+        Self::Planet,
+        Self::Base,
+        Self::Ship,
+    ];
 
     pub fn name(self) -> &'static str {
         self.facts().0
@@ -77,8 +84,17 @@ impl Table {
     }
 
     pub fn fields(self) -> &'static [Field] {
-        static FIELDS: LazyLock<[Vec<Field>; 7]> =
-            LazyLock::new(|| [ship(), planet(), base(), hull(), engine(), beam(), torpedo()]);
+        static FIELDS: LazyLock<[Vec<Field>; 7]> = LazyLock::new(|| {
+            [
+                ship(),
+                planet(),
+                base(),
+                hull(),
+                engine(),
+                beam(),
+                torpedo(),
+            ]
+        });
         &FIELDS[self as usize]
     }
 
@@ -88,11 +104,15 @@ impl Table {
 
     /// A number of a record; 0 for a name that the table lacks.
     pub fn number(self, record: &[u8], name: &str) -> i64 {
-        self.field(name).and_then(|field| field.get(record).as_integer()).unwrap_or(0)
+        self.field(name)
+            .and_then(|field| field.get(record).as_integer())
+            .unwrap_or(0)
     }
 
     pub fn text(self, record: &[u8], name: &str) -> String {
-        self.field(name).map(|field| field.get(record).to_string()).unwrap_or_default()
+        self.field(name)
+            .map(|field| field.get(record).to_string())
+            .unwrap_or_default()
     }
 
     pub fn set(self, record: &mut [u8], name: &str, value: impl Into<Value>) {
@@ -112,9 +132,12 @@ impl Field {
             Encoding::Word => word(record, self.offset).into(),
             Encoding::Long => i64::from(long(record, self.offset).cast_signed()).into(),
             Encoding::Inverted => (100 - word(record, self.offset)).into(),
-            Encoding::Text(length) => {
-                decode_text(record.get(self.offset..self.offset + length).unwrap_or_default()).into()
-            }
+            Encoding::Text(length) => decode_text(
+                record
+                    .get(self.offset..self.offset + length)
+                    .unwrap_or_default(),
+            )
+            .into(),
         }
     }
 
@@ -122,11 +145,21 @@ impl Field {
     pub fn set(&self, record: &mut [u8], value: &Value) -> Option<()> {
         let bytes = match self.encoding {
             _ if self.get(record) == *value => return Some(()),
-            Encoding::Word => i16::try_from(value.as_integer()?).ok()?.to_le_bytes().to_vec(),
-            Encoding::Long => i32::try_from(value.as_integer()?).ok()?.to_le_bytes().to_vec(),
-            Encoding::Inverted => i16::try_from(100i64.checked_sub(value.as_integer()?)?).ok()?.to_le_bytes().to_vec(),
+            Encoding::Word => i16::try_from(value.as_integer()?)
+                .ok()?
+                .to_le_bytes()
+                .to_vec(),
+            Encoding::Long => i32::try_from(value.as_integer()?)
+                .ok()?
+                .to_le_bytes()
+                .to_vec(),
+            Encoding::Inverted => i16::try_from(100i64.checked_sub(value.as_integer()?)?)
+                .ok()?
+                .to_le_bytes()
+                .to_vec(),
             Encoding::Text(length) => {
-                let mut bytes = encode_text(value.as_text()?).filter(|bytes| bytes.len() <= length)?;
+                let mut bytes =
+                    encode_text(value.as_text()?).filter(|bytes| bytes.len() <= length)?;
                 bytes.resize(length, b' ');
                 bytes
             }
@@ -138,7 +171,10 @@ impl Field {
 
 /// A signed word; 0 past the end.
 pub fn word(bytes: &[u8], offset: usize) -> i64 {
-    bytes.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |word| i16::from_le_bytes(*word).into())
+    bytes
+        .get(offset..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |word| i16::from_le_bytes(*word).into())
 }
 
 pub fn unsigned_word(bytes: &[u8], offset: usize) -> usize {
@@ -146,7 +182,10 @@ pub fn unsigned_word(bytes: &[u8], offset: usize) -> usize {
 }
 
 pub fn long(bytes: &[u8], offset: usize) -> u32 {
-    bytes.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |long| u32::from_le_bytes(*long))
+    bytes
+        .get(offset..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |long| u32::from_le_bytes(*long))
 }
 
 /// Overwrites bytes, unless they lie past the end.
@@ -161,7 +200,12 @@ pub fn put_word(bytes: &mut [u8], offset: usize, value: i64) {
 }
 
 /// Fields that follow each other from an offset on.
-fn run(offset: usize, encoding: Encoding, names: &str, range: Option<RangeInclusive<i64>>) -> Vec<Field> {
+fn run(
+    offset: usize,
+    encoding: Encoding,
+    names: &str,
+    range: Option<RangeInclusive<i64>>,
+) -> Vec<Field> {
     let width = if encoding == Encoding::Long { 4 } else { 2 };
     let field = |(index, name): (usize, &str)| Field {
         name: name.to_owned(),
@@ -185,11 +229,23 @@ fn longs(offset: usize, names: &str, most: i64) -> Vec<Field> {
 }
 
 fn text(offset: usize, name: &str, length: usize, is_writable: bool) -> Vec<Field> {
-    run(offset, Encoding::Text(length), name, is_writable.then_some(0..=length as i64))
+    run(
+        offset,
+        Encoding::Text(length),
+        name,
+        is_writable.then_some(0..=length as i64),
+    )
 }
 
 fn store(offset: usize, part: &str, types: usize) -> Vec<Field> {
-    words(offset, &(1..=types).map(|number| format!("{part}_{number}")).collect::<Vec<_>>().join(" "), 0..=10_000)
+    words(
+        offset,
+        &(1..=types)
+            .map(|number| format!("{part}_{number}"))
+            .collect::<Vec<_>>()
+            .join(" "),
+        0..=10_000,
+    )
 }
 
 fn all<const N: usize>(runs: [Vec<Field>; N]) -> Vec<Field> {
@@ -232,7 +288,11 @@ fn planet() -> Vec<Field> {
         words(7, "mines factories defense", 0..=10_000),
         longs(13, "fuel tritanium duranium molybdenum", BILLION),
         longs(29, "clans", 250_000),
-        longs(33, "supplies money ground_fuel ground_tritanium ground_duranium ground_molybdenum", BILLION),
+        longs(
+            33,
+            "supplies money ground_fuel ground_tritanium ground_duranium ground_molybdenum",
+            BILLION,
+        ),
         words(
             57,
             "density_fuel density_tritanium density_duranium density_molybdenum colonist_tax native_tax",
@@ -260,7 +320,10 @@ fn base() -> Vec<Field> {
         words(134, "fighters", 0..=1000),
         fixed(136, "shipyard_ship shipyard_action"),
         words(140, "mission", 0..=6),
-        fixed(142, "order_hull_slot order_engine_type order_beam_type order_beams order_torpedo_type order_launchers"),
+        fixed(
+            142,
+            "order_hull_slot order_engine_type order_beam_type order_beams order_torpedo_type order_launchers",
+        ),
     ])
 }
 
@@ -270,14 +333,23 @@ fn hull() -> Vec<Field> {
 }
 
 fn engine() -> Vec<Field> {
-    all([text(0, "name", 20, false), fixed(20, "money tritanium duranium molybdenum tech")])
+    all([
+        text(0, "name", 20, false),
+        fixed(20, "money tritanium duranium molybdenum tech"),
+    ])
 }
 
 fn beam() -> Vec<Field> {
-    all([text(0, "name", 20, false), fixed(20, "money tritanium duranium molybdenum mass tech")])
+    all([
+        text(0, "name", 20, false),
+        fixed(20, "money tritanium duranium molybdenum mass tech"),
+    ])
 }
 
 /// All but `price` is that of a launcher.
 fn torpedo() -> Vec<Field> {
-    all([text(0, "name", 20, false), fixed(20, "price money tritanium duranium molybdenum mass tech")])
+    all([
+        text(0, "name", 20, false),
+        fixed(20, "price money tritanium duranium molybdenum mass tech"),
+    ])
 }

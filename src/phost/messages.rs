@@ -20,7 +20,10 @@ impl Game {
     pub(super) fn check_messages(&self) -> Result<(), Diagnostic> {
         let (count, size) = (self.message_count(), self.file(POINTERS).len());
         if size > 0 && (count < 0 || size < 2 + 8 * count as usize) {
-            return Err(damaged(POINTERS, format!("it counts {count} messages in {size} bytes")));
+            return Err(damaged(
+                POINTERS,
+                format!("it counts {count} messages in {size} bytes"),
+            ));
         }
         Ok(())
     }
@@ -48,14 +51,29 @@ impl Game {
         if lines.is_empty() || count == i64::from(i16::MAX) {
             return;
         }
-        let text = format!("(-a0000)<<< {title} >>>\r\r{}\r", lines.join("\r").trim_end());
-        let encode = |character: char| encode_text(character.encode_utf8(&mut [0; 4]))?.first()?.checked_add(CIPHER);
-        let bytes: Vec<u8> = text.chars().map(|character| encode(character).unwrap_or(b'?' + CIPHER)).collect();
+        let text = format!(
+            "(-a0000)<<< {title} >>>\r\r{}\r",
+            lines.join("\r").trim_end()
+        );
+        let encode = |character: char| {
+            encode_text(character.encode_utf8(&mut [0; 4]))?
+                .first()?
+                .checked_add(CIPHER)
+        };
+        let bytes: Vec<u8> = text
+            .chars()
+            .map(|character| encode(character).unwrap_or(b'?' + CIPHER))
+            .collect();
         let position = self.file(TEXTS).len() as u32 + 1;
         let pointers = self.file_mut(POINTERS);
         pointers.resize(2 + 8 * count as usize, 0);
         pointers.extend(
-            [&(player as u16).to_le_bytes()[..], &position.to_le_bytes(), &(bytes.len() as u16).to_le_bytes()].concat(),
+            [
+                &(player as u16).to_le_bytes()[..],
+                &position.to_le_bytes(),
+                &(bytes.len() as u16).to_le_bytes(),
+            ]
+            .concat(),
         );
         put_word(pointers, 0, count + 1);
         self.file_mut(TEXTS).extend(bytes);
@@ -69,23 +87,36 @@ impl Game {
     /// Drops the messages that came after a mark.
     pub fn truncate_messages(&mut self, [count, bytes]: [usize; 2]) {
         self.file_mut(TEXTS).truncate(bytes);
-        self.file_mut(POINTERS).truncate(count.saturating_mul(8).saturating_add(2));
+        self.file_mut(POINTERS)
+            .truncate(count.saturating_mul(8).saturating_add(2));
         put_word(self.file_mut(POINTERS), 0, count as i64);
     }
 
     /// Each player's commands to an add-on, as `name: TEXT` or `name TEXT`, without the name.
     pub fn commands(&self, name: &str) -> Vec<(i64, String)> {
-        let mut lines = self.file("xterncmd.ext").split(|byte| b"\r\n".contains(byte)).map(decode_text).peekable();
+        let mut lines = self
+            .file("xterncmd.ext")
+            .split(|byte| b"\r\n".contains(byte))
+            .map(decode_text)
+            .peekable();
         // The first line names the turn before. A file left from an earlier one has been obeyed already.
-        let turn = lines.peek().and_then(|line| line.split_whitespace().next()?.parse::<i64>().ok());
+        let turn = lines
+            .peek()
+            .and_then(|line| line.split_whitespace().next()?.parse::<i64>().ok());
         if turn.is_some_and(|turn| turn != 0 && turn < self.turn() - 1) {
             return Vec::new();
         }
         let command = |line: String| {
             let (player, text) = line.split_once(':')?;
             let (addressee, command) = text.trim().split_once([':', ' '])?;
-            let player = player.trim().parse().ok().filter(|player| PLAYERS.contains(player))?;
-            addressee.eq_ignore_ascii_case(name).then(|| (player, command.trim_start_matches([':', ' ']).to_owned()))
+            let player = player
+                .trim()
+                .parse()
+                .ok()
+                .filter(|player| PLAYERS.contains(player))?;
+            addressee
+                .eq_ignore_ascii_case(name)
+                .then(|| (player, command.trim_start_matches([':', ' ']).to_owned()))
         };
         lines.filter_map(command).collect()
     }

@@ -13,15 +13,30 @@ pub struct QueueEntry(pub [u8; ENTRY_SIZE]);
 
 impl QueueEntry {
     /// The words of an entry. `hull` is a slot of the owner's, but a hull's number for a clone.
-    pub const WORDS: [&str; 9] =
-        ["base", "hull", "engine_type", "beam_type", "beams", "torpedo_type", "launchers", "clone", "owner"];
+    pub const WORDS: [&str; 9] = [
+        "base",
+        "hull",
+        "engine_type",
+        "beam_type",
+        "beams",
+        "torpedo_type",
+        "launchers",
+        "clone",
+        "owner",
+    ];
 
     pub fn get(&self, name: &str) -> i64 {
-        Self::WORDS.iter().position(|known| *known == name).map_or(0, |index| word(&self.0, 2 * index))
+        Self::WORDS
+            .iter()
+            .position(|known| *known == name)
+            .map_or(0, |index| word(&self.0, 2 * index))
     }
 
     pub fn set(&mut self, name: &str, value: i64) -> Option<()> {
-        Self::WORDS.iter().position(|known| *known == name).map(|index| put_word(&mut self.0, 2 * index, value))
+        Self::WORDS
+            .iter()
+            .position(|known| *known == name)
+            .map(|index| put_word(&mut self.0, 2 * index, value))
     }
 
     pub fn priority(&self) -> u32 {
@@ -36,13 +51,26 @@ impl QueueEntry {
 impl Game {
     /// Next to be built first.
     pub fn queue(&self) -> Vec<QueueEntry> {
-        let entries = self.block(BLOCK).as_chunks().0.iter().copied().map(QueueEntry);
+        let entries = self
+            .block(BLOCK)
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(QueueEntry);
         entries.take_while(|entry| entry.get("base") != 0).collect()
     }
 
     pub(super) fn check_queue(&self) -> Result<(), Diagnostic> {
-        match self.queue().iter().find(|entry| !(1..=500).contains(&entry.get("base"))) {
-            Some(entry) => Err(damaged(AUXDATA, format!("its build queue names a base {}", entry.get("base")))),
+        match self
+            .queue()
+            .iter()
+            .find(|entry| !(1..=500).contains(&entry.get("base")))
+        {
+            Some(entry) => Err(damaged(
+                AUXDATA,
+                format!("its build queue names a base {}", entry.get("base")),
+            )),
             None => Ok(()),
         }
     }
@@ -54,7 +82,11 @@ impl Game {
         } else {
             entry.get("hull")
         };
-        if self.exists(Table::Hull, hull) { hull } else { 0 }
+        if self.exists(Table::Hull, hull) {
+            hull
+        } else {
+            0
+        }
     }
 
     /// The ship that an entry clones. PHost 3 does not note it, nor PHost 4 at first.
@@ -79,15 +111,25 @@ impl Game {
     pub fn set_queue(&mut self, mut first: Vec<QueueEntry>, mut rest: Vec<QueueEntry>) {
         if !first.is_empty() {
             let ceiling = HIGHEST_PRIORITY - first.len() as u32;
-            rest.iter_mut().for_each(|entry| entry.set_priority(entry.priority().min(ceiling)));
+            rest.iter_mut()
+                .for_each(|entry| entry.set_priority(entry.priority().min(ceiling)));
         }
         let mut floor = rest.iter().map(QueueEntry::priority).max().unwrap_or(0);
         for (ahead, entry) in first.iter_mut().enumerate().rev() {
-            floor = entry.priority().min(HIGHEST_PRIORITY - ahead as u32).max(floor + 1);
+            floor = entry
+                .priority()
+                .min(HIGHEST_PRIORITY - ahead as u32)
+                .max(floor + 1);
             entry.set_priority(floor);
         }
         let (old_length, mut entries) = (self.queue().len(), first.into_iter().chain(rest));
-        for (index, slot) in self.block_mut(BLOCK).as_chunks_mut().0.iter_mut().enumerate() {
+        for (index, slot) in self
+            .block_mut(BLOCK)
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .enumerate()
+        {
             match entries.next() {
                 Some(entry) => *slot = entry.0,
                 None => put_word(slot, 0, 0),

@@ -43,7 +43,11 @@ impl Game {
             _ => (0, 8),
         };
         let end = start + width * id as usize;
-        let room = if block == REMOTE_CONTROL { bytes.len() / 2 } else { bytes.len() };
+        let room = if block == REMOTE_CONTROL {
+            bytes.len() / 2
+        } else {
+            bytes.len()
+        };
         if end <= room { end - width..end } else { 0..0 }
     }
 
@@ -72,9 +76,14 @@ impl Game {
         ShipImage {
             record: self.record(Table::Ship, id).to_vec(),
             experience: self.experience(id),
-            functions: self.entry_bytes(FUNCTIONS, id).first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes)),
+            functions: self
+                .entry_bytes(FUNCTIONS, id)
+                .first_chunk()
+                .map_or(0, |bytes| u64::from_le_bytes(*bytes)),
             level_functions: LEVEL_FUNCTIONS.into_iter().flat_map(bits).collect(),
-            forbids_remote_control: unsigned_word(self.entry_bytes(REMOTE_CONTROL, id), 0) & CONTROL_FORBIDDEN != 0,
+            forbids_remote_control: unsigned_word(self.entry_bytes(REMOTE_CONTROL, id), 0)
+                & CONTROL_FORBIDDEN
+                != 0,
         }
     }
 
@@ -87,15 +96,32 @@ impl Game {
         let record = self.record_mut(Table::Ship, id);
         record.fill(0);
         put_word(record, 0, id);
-        for block in [3, REMOTE_CONTROL, FUNCTIONS, EXPERIENCE, 12, 14, 101, NEW_EXPERIENCE, 106] {
+        for block in [
+            3,
+            REMOTE_CONTROL,
+            FUNCTIONS,
+            EXPERIENCE,
+            12,
+            14,
+            101,
+            NEW_EXPERIENCE,
+            106,
+        ] {
             self.entry_mut(block, id).fill(0);
         }
         let (controller, index) = (self.entry(REMOTE_CONTROL, id), id as usize - 1);
         let remote_control = self.block_mut(REMOTE_CONTROL);
-        put(remote_control, remote_control.len() / 2 + controller.start, &[0, 0][..controller.len()]);
+        put(
+            remote_control,
+            remote_control.len() / 2 + controller.start,
+            &[0, 0][..controller.len()],
+        );
         let cloaks = self.file_mut("cloakc.hst");
         let ships = cloaks.len() / 4;
-        [index, ships + index].into_iter().filter(|_| index < ships).for_each(|entry| put_word(cloaks, 2 * entry, 0));
+        [index, ships + index]
+            .into_iter()
+            .filter(|_| index < ships)
+            .for_each(|entry| put_word(cloaks, 2 * entry, 0));
         put(self.file_mut("shipxy.hst"), 8 * index, &[0; 8]);
     }
 
@@ -106,29 +132,49 @@ impl Game {
         self.clear_slot(id);
         put(self.record_mut(Table::Ship, id), 2, &image.record[2..]);
         self.update_position(id);
-        for (block, bytes) in
-            [(EXPERIENCE, &image.experience.to_le_bytes()[..]), (FUNCTIONS, &image.functions.to_le_bytes())]
-        {
+        for (block, bytes) in [
+            (EXPERIENCE, &image.experience.to_le_bytes()[..]),
+            (FUNCTIONS, &image.functions.to_le_bytes()),
+        ] {
             if bytes.iter().any(|&byte| byte != 0) && self.entry(block, id).is_empty() {
                 self.grow_block(block, 999 * bytes.len());
             }
             put(self.entry_mut(block, id), 0, bytes);
         }
         if image.forbids_remote_control {
-            put_word(self.entry_mut(REMOTE_CONTROL, id), 0, CONTROL_FORBIDDEN as i64);
+            put_word(
+                self.entry_mut(REMOTE_CONTROL, id),
+                0,
+                CONTROL_FORBIDDEN as i64,
+            );
         }
-        image.level_functions.iter().filter(|function| self.restore_function(id, **function).is_none()).count()
+        image
+            .level_functions
+            .iter()
+            .filter(|function| self.restore_function(id, **function).is_none())
+            .count()
     }
 
     /// PHost may have renumbered the definitions since the ship left.
-    fn restore_function(&mut self, id: i64, [block, old_bit, meaning]: LevelFunction) -> Option<()> {
+    fn restore_function(
+        &mut self,
+        id: i64,
+        [block, old_bit, meaning]: LevelFunction,
+    ) -> Option<()> {
         let block = Some(block as usize).filter(|block| LEVEL_FUNCTIONS.contains(block))?;
         if block == 12 && self.entry(block, id).is_empty() {
             self.grow_block(block, 999 * 8);
         }
-        let block = if self.entry(block, id).is_empty() { 12 } else { block };
+        let block = if self.entry(block, id).is_empty() {
+            12
+        } else {
+            block
+        };
         let bits = 0..8 * self.entry(block, id).len();
-        let mut candidates = Some(old_bit as usize).filter(|bit| bits.contains(bit)).into_iter().chain(bits.clone());
+        let mut candidates = Some(old_bit as usize)
+            .filter(|bit| bits.contains(bit))
+            .into_iter()
+            .chain(bits.clone());
         let bit = candidates.find(|&bit| self.definition(bit) == meaning)?;
         self.entry_mut(block, id)[bit / 8] |= 1 << (bit % 8);
         Some(())
@@ -149,9 +195,12 @@ impl Game {
         let record = self.record(Table::Ship, id);
         let [x, y, owner] = ["x", "y", "owner"].map(|name| Table::Ship.number(record, name));
         let words = [x, y, owner, self.total_mass(record).min(i16::MAX.into())];
-        words
-            .into_iter()
-            .enumerate()
-            .for_each(|(index, value)| put_word(self.file_mut("shipxy.hst"), 8 * (id as usize - 1) + 2 * index, value));
+        words.into_iter().enumerate().for_each(|(index, value)| {
+            put_word(
+                self.file_mut("shipxy.hst"),
+                8 * (id as usize - 1) + 2 * index,
+                value,
+            )
+        });
     }
 }

@@ -3,14 +3,21 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
-use crate::framework::{Amount, Combat, Filter, InputType, LayoutNode, Migration, Operator, accept_all};
+use crate::framework::{
+    Amount, Combat, Filter, InputType, LayoutNode, Migration, Operator, accept_all,
+};
 use crate::json::Spot;
 use crate::runtime::{MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
 use crate::source::FileKind;
 use crate::state::FieldKind;
 use crate::value::Value;
 
-pub fn check(rules: &Rulebook, index: usize, layouts: &BTreeMap<String, LayoutNode>, findings: &mut Findings) {
+pub fn check(
+    rules: &Rulebook,
+    index: usize,
+    layouts: &BTreeMap<String, LayoutNode>,
+    findings: &mut Findings,
+) {
     let framework = &rules.frameworks[index];
     let mut names = Names { rules, findings };
     names.declarations(index);
@@ -18,8 +25,18 @@ pub fn check(rules: &Rulebook, index: usize, layouts: &BTreeMap<String, LayoutNo
     names.functions(index);
     for (position, frame) in framework.frames.iter().enumerate() {
         match rules.sources.resolve(&frame.source, FileKind::Layout) {
-            Ok(path) => layouts.get(&path).into_iter().for_each(|layout| check_layout(layout, rules, index, findings)),
-            Err(finding) => findings.push(framework.spot.key("frames").index(position).key("source").mark(finding)),
+            Ok(path) => layouts
+                .get(&path)
+                .into_iter()
+                .for_each(|layout| check_layout(layout, rules, index, findings)),
+            Err(finding) => findings.push(
+                framework
+                    .spot
+                    .key("frames")
+                    .index(position)
+                    .key("source")
+                    .mark(finding),
+            ),
         }
     }
 }
@@ -32,40 +49,72 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn unknown(&self, frameworks: &[usize], key: &str) -> Option<Diagnostic> {
-        let check = |&index: &usize| self.rules.blueprints[index].check_field(&self.rules.frameworks[index].id, key);
-        frameworks.iter().filter(|_| !self.findings.is_full()).map(check).reduce(|first, next| next.and(first))?
+        let check = |&index: &usize| {
+            self.rules.blueprints[index].check_field(&self.rules.frameworks[index].id, key)
+        };
+        frameworks
+            .iter()
+            .filter(|_| !self.findings.is_full())
+            .map(check)
+            .reduce(|first, next| next.and(first))?
     }
 
     fn field(&mut self, frameworks: &[usize], key: &str, spot: &Spot) {
-        self.findings.extend(self.unknown(frameworks, key).map(|finding| spot.mark(finding)));
+        self.findings.extend(
+            self.unknown(frameworks, key)
+                .map(|finding| spot.mark(finding)),
+        );
     }
 
     /// The type is only known of a plain input, and even that the constructor may replace.
     fn typed_field(&mut self, frameworks: &[usize], key: &str, wanted: InputType, spot: &Spot) {
         self.field(frameworks, key, spot);
         let &[only] = frameworks else { return };
-        let is_plain = self.rules.blueprints[only].shape.fields.get(key) == Some(&FieldKind::Stored);
-        let found = self.rules.frameworks[only].inputs.get(key).filter(|_| is_plain).map(|input| input.value_type);
-        if let Some(found) =
-            found.filter(|found| *found != wanted && (*found, wanted) != (InputType::Integer, InputType::Number))
-        {
-            self.findings.push(
-                spot.warning("input.type", format!("this needs {}, and `{key}` is {}", wanted.noun(), found.noun())),
-            );
+        let is_plain =
+            self.rules.blueprints[only].shape.fields.get(key) == Some(&FieldKind::Stored);
+        let found = self.rules.frameworks[only]
+            .inputs
+            .get(key)
+            .filter(|_| is_plain)
+            .map(|input| input.value_type);
+        if let Some(found) = found.filter(|found| {
+            *found != wanted && (*found, wanted) != (InputType::Integer, InputType::Number)
+        }) {
+            self.findings.push(spot.warning(
+                "input.type",
+                format!(
+                    "this needs {}, and `{key}` is {}",
+                    wanted.noun(),
+                    found.noun()
+                ),
+            ));
         }
     }
 
     /// A field of the element that has an effect, where its holder's may have been meant.
-    fn own_field(&mut self, own: &[usize], holders: &[usize], key: &str, advice: &str, spot: &Spot) {
+    fn own_field(
+        &mut self,
+        own: &[usize],
+        holders: &[usize],
+        key: &str,
+        advice: &str,
+        spot: &Spot,
+    ) {
         let is_holders = !holders.is_empty() && self.unknown(holders, key).is_none();
         let advise = |finding: Diagnostic| {
             if is_holders {
-                Diagnostic { hints: vec![format!("for the holder's field, write {advice}")], ..finding }
+                Diagnostic {
+                    hints: vec![format!("for the holder's field, write {advice}")],
+                    ..finding
+                }
             } else {
                 finding
             }
         };
-        self.findings.extend(self.unknown(own, key).map(|finding| spot.mark(advise(finding))));
+        self.findings.extend(
+            self.unknown(own, key)
+                .map(|finding| spot.mark(advise(finding))),
+        );
     }
 
     fn amount(&mut self, amount: &Amount, holders: &[usize], spot: &Spot) {
@@ -80,28 +129,46 @@ impl Names<'_> {
         for modifier in framework.modifiers.values() {
             for (position, key) in modifier.applies_to.iter().enumerate() {
                 let unknown = self.unknown(own, key).map(as_warning);
-                self.findings
-                    .extend(unknown.map(|finding| modifier.spot.key("appliesTo").index(position).mark(finding)));
+                self.findings.extend(
+                    unknown.map(|finding| {
+                        modifier.spot.key("appliesTo").index(position).mark(finding)
+                    }),
+                );
             }
         }
         for list in framework.lists.values() {
             let held = Vec::from_iter(self.rules.frameworks.get_index_of(&list.of));
-            list.distinct_by.iter().for_each(|key| self.field(&held, key, &list.spot.key("distinctBy")));
+            list.distinct_by
+                .iter()
+                .for_each(|key| self.field(&held, key, &list.spot.key("distinctBy")));
             for (position, cap) in list.caps.iter().enumerate() {
-                self.filter(&cap.filter, &held, own, &list.spot.key("caps").index(position).key("where"));
+                self.filter(
+                    &cap.filter,
+                    &held,
+                    own,
+                    &list.spot.key("caps").index(position).key("where"),
+                );
             }
         }
         for pool in framework.pools.values() {
-            for (method, (key, budget)) in
-                pool.methods.iter().filter_map(|method| Some((method.name(), method.budget()?)))
+            for (method, (key, budget)) in pool
+                .methods
+                .iter()
+                .filter_map(|method| Some((method.name(), method.budget()?)))
             {
                 self.amount(budget, own, &pool.spot.key("methods").key(method).key(key));
             }
         }
-        for (role, key) in
-            Combat::FIELD_ROLES.into_iter().filter_map(|role| Some((role, framework.combat.as_ref()?.named(role)?)))
+        for (role, key) in Combat::FIELD_ROLES
+            .into_iter()
+            .filter_map(|role| Some((role, framework.combat.as_ref()?.named(role)?)))
         {
-            self.typed_field(own, key, Combat::type_of(role), &framework.spot.key("combat").key(role));
+            self.typed_field(
+                own,
+                key,
+                Combat::type_of(role),
+                &framework.spot.key("combat").key(role),
+            );
         }
     }
 
@@ -110,26 +177,51 @@ impl Names<'_> {
         let (framework, own) = (&rules.frameworks[index], &[index][..]);
         let holders = &framework.holders[..];
         let on_itself = framework.bundle.effects.iter().map(|effect| (effect, own));
-        for (effect, holders) in framework.held_effects().map(|effect| (effect, holders)).chain(on_itself) {
+        for (effect, holders) in framework
+            .held_effects()
+            .map(|effect| (effect, holders))
+            .chain(on_itself)
+        {
             self.amount(&effect.amount, holders, &effect.spot.key("amount"));
-            let own_field = effect.amount.own_field().filter(|_| effect.target.is_none());
+            let own_field = effect
+                .amount
+                .own_field()
+                .filter(|_| effect.target.is_none());
             own_field.into_iter().for_each(|key| {
-                self.own_field(own, holders, key, r#"`{ "field": "key" }`"#, &effect.spot.key("amount"))
+                self.own_field(
+                    own,
+                    holders,
+                    key,
+                    r#"`{ "field": "key" }`"#,
+                    &effect.spot.key("amount"),
+                )
             });
             self.filter(&effect.when, holders, holders, &effect.spot.key("when"));
             self.filter(&effect.filter, own, holders, &effect.spot.key("where"));
         }
         for preset in &framework.content {
-            self.filter(&preset.requires, holders, holders, &preset.spot.key("requires"));
+            self.filter(
+                &preset.requires,
+                holders,
+                holders,
+                &preset.spot.key("requires"),
+            );
         }
         for (position, bundle) in framework.bundles().enumerate() {
             let holders = if position == 0 { own } else { holders };
             for choice in bundle.choices.values() {
-                let offered = holders
-                    .iter()
-                    .filter_map(|&holder| rules.frameworks.get_index_of(rules.frameworks[holder].offered_in(choice)));
+                let offered = holders.iter().filter_map(|&holder| {
+                    rules
+                        .frameworks
+                        .get_index_of(rules.frameworks[holder].offered_in(choice))
+                });
                 self.amount(&choice.count, holders, &choice.spot.key("count"));
-                self.filter(&choice.filter, &offered.collect::<Vec<_>>(), holders, &choice.spot.key("where"));
+                self.filter(
+                    &choice.filter,
+                    &offered.collect::<Vec<_>>(),
+                    holders,
+                    &choice.spot.key("where"),
+                );
             }
         }
     }
@@ -141,73 +233,137 @@ impl Names<'_> {
                 .map(|(key, name)| (name, &STEP_PARAMETERS[..], levels.decisions.spot.key(key)))
         });
         let migrations = framework.migrations.values().flat_map(Migration::parts);
-        let named = of_levels
-            .chain(migrations.map(|part| (&part.function, &MIGRATION_PARAMETERS[..], part.spot.key("function"))));
+        let named = of_levels.chain(migrations.map(|part| {
+            (
+                &part.function,
+                &MIGRATION_PARAMETERS[..],
+                part.spot.key("function"),
+            )
+        }));
         for (name, parameters, spot) in named.filter(|_| self.rules.blueprints[index].is_read) {
-            let missing = name.as_ref().and_then(|name| self.rules.helper(index, name, parameters).err());
-            self.findings.extend(missing.map(|finding| spot.mark(finding)));
+            let missing = name
+                .as_ref()
+                .and_then(|name| self.rules.helper(index, name, parameters).err());
+            self.findings
+                .extend(missing.map(|finding| spot.mark(finding)));
         }
         // What earlier migrations name may have changed again since.
-        let Some(latest) = framework.migration(framework.version()) else { return };
+        let Some(latest) = framework.migration(framework.version()) else {
+            return;
+        };
         let is_slot = |name: &str| {
             name.contains('/')
                 || framework.bundle.choices.contains_key(name)
-                || self.rules.frameworks.values().any(|other| other.preset(name).is_some())
+                || self
+                    .rules
+                    .frameworks
+                    .values()
+                    .any(|other| other.preset(name).is_some())
         };
         let mut doubts = Vec::new();
-        for (old, new) in latest
-            .rename
-            .iter()
-            .filter(|(_, new)| !latest.remove.contains(new) && !framework.pools.contains_key(*new) && !is_slot(new))
-        {
+        for (old, new) in latest.rename.iter().filter(|(_, new)| {
+            !latest.remove.contains(new) && !framework.pools.contains_key(*new) && !is_slot(new)
+        }) {
             let is_reversed = self.unknown(&[index], old).is_none();
             let advise = |finding: Diagnostic| {
-                if is_reversed { finding.hint("a rename is written from the old name to the new") } else { finding }
+                if is_reversed {
+                    finding.hint("a rename is written from the old name to the new")
+                } else {
+                    finding
+                }
             };
             doubts.extend(
-                self.unknown(&[index], new).map(|finding| latest.spot.key("rename").key(old).mark(advise(finding))),
+                self.unknown(&[index], new)
+                    .map(|finding| latest.spot.key("rename").key(old).mark(advise(finding))),
             );
         }
         let mut defaults = accept_all(&framework.inputs, &latest.default, &[]);
-        defaults.problems.retain(|(key, _)| latest.default.contains_key(key));
+        defaults
+            .problems
+            .retain(|(key, _)| latest.default.contains_key(key));
         doubts.extend(defaults.problems_at(&latest.spot.key("default")));
         // A function may make anything of them.
-        self.findings.extend(doubts.into_iter().filter(|_| latest.function.is_none()).map(as_warning));
+        self.findings.extend(
+            doubts
+                .into_iter()
+                .filter(|_| latest.function.is_none())
+                .map(as_warning),
+        );
         for (old, new) in &latest.content {
-            let unknown = new.as_ref().and_then(|new| framework.require_preset(new).err());
-            self.findings.extend(unknown.map(|finding| latest.spot.key("content").key(old).mark(finding)));
+            let unknown = new
+                .as_ref()
+                .and_then(|new| framework.require_preset(new).err());
+            self.findings
+                .extend(unknown.map(|finding| latest.spot.key("content").key(old).mark(finding)));
         }
         for (key, part) in &latest.rows {
-            self.findings.extend(framework.row_list(key).err().map(|finding| part.spot.mark(finding)));
+            self.findings.extend(
+                framework
+                    .row_list(key)
+                    .err()
+                    .map(|finding| part.spot.mark(finding)),
+            );
         }
     }
 
     fn filter(&mut self, filter: &Filter, subjects: &[usize], holders: &[usize], spot: &Spot) {
         for (key, operator, field) in filter.holder_operands() {
-            self.field(holders, field, &spot.key(key).key(operator.key()).key("field"));
+            self.field(
+                holders,
+                field,
+                &spot.key(key).key(operator.key()).key("field"),
+            );
         }
         for (key, condition) in &filter.0 {
-            self.own_field(subjects, holders, key, "`when` in an effect, or `requires` in a preset", &spot.key(key));
+            self.own_field(
+                subjects,
+                holders,
+                key,
+                "`when` in an effect, or `requires` in a preset",
+                &spot.key(key),
+            );
             let &[subject] = subjects else { continue };
-            for (operator, operand) in condition.operands().filter(|(_, operand)| !matches!(operand, Value::Map(_))) {
-                let values = if operator == Operator::In { operand.items() } else { std::slice::from_ref(operand) };
-                let problems =
-                    values.iter().filter_map(|value| check_operand(self.rules, subject, key, operator, value));
-                self.findings.extend(problems.map(|finding| spot.key(key).key(operator.key()).mark(finding)));
+            for (operator, operand) in condition
+                .operands()
+                .filter(|(_, operand)| !matches!(operand, Value::Map(_)))
+            {
+                let values = if operator == Operator::In {
+                    operand.items()
+                } else {
+                    std::slice::from_ref(operand)
+                };
+                let problems = values
+                    .iter()
+                    .filter_map(|value| check_operand(self.rules, subject, key, operator, value));
+                self.findings.extend(
+                    problems.map(|finding| spot.key(key).key(operator.key()).mark(finding)),
+                );
             }
         }
     }
 }
 
 fn as_warning(finding: Diagnostic) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..finding }
+    Diagnostic {
+        severity: Severity::Warning,
+        ..finding
+    }
 }
 
-fn check_operand(rules: &Rulebook, subject: usize, key: &str, operator: Operator, value: &Value) -> Option<Diagnostic> {
+fn check_operand(
+    rules: &Rulebook,
+    subject: usize,
+    key: &str,
+    operator: Operator,
+    value: &Value,
+) -> Option<Diagnostic> {
     let framework = &rules.frameworks[subject];
     if let Some(list) = framework.lists.get(key) {
         return match operator {
-            Operator::Has | Operator::Lacks => rules.frameworks.get(&list.of)?.check_preset(&value.to_string()),
+            Operator::Has | Operator::Lacks => rules
+                .frameworks
+                .get(&list.of)?
+                .check_preset(&value.to_string()),
             _ if matches!(value, Value::List(_)) => None,
             _ => Some(Diagnostic::warning(
                 "list.condition",
@@ -220,7 +376,10 @@ fn check_operand(rules: &Rulebook, subject: usize, key: &str, operator: Operator
     let is_comparable = input.value_type.convert(value).is_some()
         || (value.as_number().is_some() && input.value_type.convert(&0.into()).is_some());
     let mismatch = |other: String| {
-        Diagnostic::error("list.condition", format!("`{key}` is {}, and {other}", input.value_type.noun()))
+        Diagnostic::error(
+            "list.condition",
+            format!("`{key}` is {}, and {other}", input.value_type.noun()),
+        )
     };
     let problem = match operator {
         Operator::Has | Operator::Lacks => mismatch("no list".to_owned()),
@@ -234,17 +393,27 @@ fn check_operand(rules: &Rulebook, subject: usize, key: &str, operator: Operator
 
 fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mut Findings) {
     let (framework, blueprint) = (&rules.frameworks[index], &rules.blueprints[index]);
-    let entries = node.key.as_ref().and_then(|key| rules.frameworks.get_full(&framework.lists.get(key)?.of));
+    let entries = node
+        .key
+        .as_ref()
+        .and_then(|key| rules.frameworks.get_full(&framework.lists.get(key)?.of));
     for (position, column) in node.columns.iter().enumerate() {
-        let unknown = entries.and_then(|(entries, id, _)| rules.blueprints[entries].check_field(id, column));
-        findings.extend(unknown.map(|finding| node.spot.key("columns").index(position).mark(finding)));
+        let unknown =
+            entries.and_then(|(entries, id, _)| rules.blueprints[entries].check_field(id, column));
+        findings
+            .extend(unknown.map(|finding| node.spot.key("columns").index(position).mark(finding)));
     }
-    let unknown = node.key.as_ref().and_then(|key| match node.node_type.as_str() {
-        "field" => blueprint.check_field(&framework.id, key),
-        "list" => framework.list(key).err(),
-        "action" => framework.action(key).err(),
-        _ => None,
-    });
+    let unknown = node
+        .key
+        .as_ref()
+        .and_then(|key| match node.node_type.as_str() {
+            "field" => blueprint.check_field(&framework.id, key),
+            "list" => framework.list(key).err(),
+            "action" => framework.action(key).err(),
+            _ => None,
+        });
     findings.extend(unknown.map(|finding| node.spot.key("key").mark(finding)));
-    node.children.iter().for_each(|child| check_layout(child, rules, index, findings));
+    node.children
+        .iter()
+        .for_each(|child| check_layout(child, rules, index, findings));
 }

@@ -48,7 +48,12 @@ impl Project {
     }
 
     #[inline(always)]
-    pub(crate) fn machine<'a>(&'a self, store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Machine<'a> {
+    pub(crate) fn machine<'a>(
+        &'a self,
+        store: &'a mut Store,
+        cache: &'a mut Cache,
+        seed: u64,
+    ) -> Machine<'a> {
         Machine::new(&self.0.rules, &self.0.bodies, store, cache, seed)
     }
 
@@ -58,12 +63,18 @@ impl Project {
 
     /// Whether a name that this framework lacks, or the lack of the framework, is certain.
     pub(crate) fn knows_names_of(&self, framework: &str) -> bool {
-        self.0.rules.frameworks.get(framework).map_or(self.0.is_complete, |framework| !framework.lacks_names)
+        self.0
+            .rules
+            .frameworks
+            .get(framework)
+            .map_or(self.0.is_complete, |framework| !framework.lacks_names)
     }
 }
 
 impl fmt::Debug for Project {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Project").field("frameworks", &self.frameworks().collect::<Vec<_>>()).finish_non_exhaustive()
+        f.debug_struct("Project")
+            .field("frameworks", &self.frameworks().collect::<Vec<_>>())
+            .finish_non_exhaustive()
     }
 }

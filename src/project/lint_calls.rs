@@ -11,16 +11,25 @@ use crate::text::Supply;
 
 impl<'a> Lint<'a> {
     pub fn primitive(&mut self, name: &str, place: &Place, arguments: &[Argument]) {
-        let Some(primitive) =
-            self.rules.primitives.iter().find(|known| known.name == name && known.parameters.len() == arguments.len())
+        let Some(primitive) = self
+            .rules
+            .primitives
+            .iter()
+            .find(|known| known.name == name && known.parameters.len() == arguments.len())
         else {
             return;
         };
         if let Some(pure) = self.pure_place().filter(|_| primitive.is_impure) {
-            return self.findings.push(impure(pure, &format!("call `{name}`")).at(place.clone()));
+            return self
+                .findings
+                .push(impure(pure, &format!("call `{name}`")).at(place.clone()));
         }
         let rules = self.rules;
-        let mut subject = if self.is_complete { Subject::any_element(rules) } else { Subject::Unknown };
+        let mut subject = if self.is_complete {
+            Subject::any_element(rules)
+        } else {
+            Subject::Unknown
+        };
         // The framework that an earlier argument names, directly or as a list's `of`.
         let mut named: Option<&Framework> = None;
         let mut modifiers: Vec<(usize, &Modifier)> = Vec::new();
@@ -42,29 +51,36 @@ impl<'a> Lint<'a> {
                 }
                 (Parameter::Inputs, Argument::Map(entries)) => {
                     let inputs = named.and_then(|named| rules.frameworks.get_index_of(&named.id));
-                    let inputs = inputs.map_or(Subject::Unknown, |index| Subject::Inputs(vec![index]));
-                    entries.iter().for_each(|entry| drop(self.key(&inputs, &entry.key, &entry.place)));
+                    let inputs =
+                        inputs.map_or(Subject::Unknown, |index| Subject::Inputs(vec![index]));
+                    entries
+                        .iter()
+                        .for_each(|entry| drop(self.key(&inputs, &entry.key, &entry.place)));
                     continue;
                 }
                 (Parameter::List | Parameter::RowList, Argument::Text(id, place)) => {
                     let list = self.in_any(&subject, |framework| match parameter {
                         Parameter::RowList => framework.row_list(id),
-                        _ if primitive.is_impure => {
-                            framework.list(id).and_then(|list| list.require_added(id).map(|()| list))
-                        }
+                        _ if primitive.is_impure => framework
+                            .list(id)
+                            .and_then(|list| list.require_added(id).map(|()| list)),
                         _ => framework.list(id),
                     });
-                    named = list
-                        .as_ref()
-                        .ok()
-                        .and_then(|lists| rules.frameworks.get(&lists.first().filter(|_| lists.len() == 1)?.of));
+                    named = list.as_ref().ok().and_then(|lists| {
+                        rules
+                            .frameworks
+                            .get(&lists.first().filter(|_| lists.len() == 1)?.of)
+                    });
                     (list.err(), place)
                 }
-                (Parameter::Pool, Argument::Text(id, place)) => {
-                    (self.in_any(&subject, |framework| framework.pool(id)).err(), place)
-                }
+                (Parameter::Pool, Argument::Text(id, place)) => (
+                    self.in_any(&subject, |framework| framework.pool(id)).err(),
+                    place,
+                ),
                 (Parameter::Modifier, Argument::Text(id, place)) => (
-                    self.in_any(&subject, |framework| framework.modifier(id)).map(|found| modifiers = found).err(),
+                    self.in_any(&subject, |framework| framework.modifier(id))
+                        .map(|found| modifiers = found)
+                        .err(),
                     place,
                 ),
                 (Parameter::BonusType, Argument::Text(name, place)) => (
@@ -77,15 +93,25 @@ impl<'a> Lint<'a> {
                 ),
                 (Parameter::Column, Argument::Text(key, place)) => {
                     let rows = named.and_then(|rows| rules.frameworks.get_index_of(&rows.id));
-                    (rows.and_then(|rows| Subject::Element(vec![rows]).step(key, rules).err()), place)
+                    (
+                        rows.and_then(|rows| Subject::Element(vec![rows]).step(key, rules).err()),
+                        place,
+                    )
                 }
-                (Parameter::Action, Argument::Text(id, place)) => {
-                    (self.in_any(&subject, |framework| framework.action(id)).err(), place)
-                }
+                (Parameter::Action, Argument::Text(id, place)) => (
+                    self.in_any(&subject, |framework| framework.action(id))
+                        .err(),
+                    place,
+                ),
                 (Parameter::Class, Argument::Text(id, place)) => {
                     let class = |framework: &'a Framework| {
-                        let classes = framework.levels()?.class().and_then(|(_, of)| rules.frameworks.get(of));
-                        classes.map(|classes| classes.require_preset(id)).transpose()
+                        let classes = framework
+                            .levels()?
+                            .class()
+                            .and_then(|(_, of)| rules.frameworks.get(of));
+                        classes
+                            .map(|classes| classes.require_preset(id))
+                            .transpose()
                     };
                     (self.in_any(&subject, class).err(), place)
                 }
@@ -95,7 +121,12 @@ impl<'a> Lint<'a> {
                 }
                 (Parameter::CatalogueKey, Argument::Text(key, place)) => {
                     let read = catalogue.filter(|(_, catalogue)| !catalogue.rows.is_empty());
-                    (read.and_then(|(id, catalogue)| catalogue.require(id, &key.as_str().into()).err()), place)
+                    (
+                        read.and_then(|(id, catalogue)| {
+                            catalogue.require(id, &key.as_str().into()).err()
+                        }),
+                        place,
+                    )
                 }
                 (Parameter::Role, Argument::Text(role, place)) => {
                     (Combat::check_role(role, &Combat::FIELD_ROLES).err(), place)
@@ -107,17 +138,24 @@ impl<'a> Lint<'a> {
                 (Parameter::Entry, Argument::Text(id, place)) => {
                     (named.and_then(|content| content.check_preset(id)), place)
                 }
-                (Parameter::Notation, Argument::Text(notation, place)) => (Dice::parse(notation).err(), place),
-                (Parameter::Template, Argument::Text(path, place)) => return self.render(path, place, &arguments[1..]),
+                (Parameter::Notation, Argument::Text(notation, place)) => {
+                    (Dice::parse(notation).err(), place)
+                }
+                (Parameter::Template, Argument::Text(path, place)) => {
+                    return self.render(path, place, &arguments[1..]);
+                }
                 _ => continue,
             };
-            self.findings.extend(problem.map(|finding| finding.at(place.clone())));
+            self.findings
+                .extend(problem.map(|finding| finding.at(place.clone())));
         }
     }
 
     fn render(&mut self, path: &str, place: &Place, suppliers: &[Argument]) {
         let rules = self.rules;
-        let template = rules.template(path).map_err(|finding| Error::from(finding).via("rendered here", place));
+        let template = rules
+            .template(path)
+            .map_err(|finding| Error::from(finding).via("rendered here", place));
         let template = match template {
             Ok(template) => template,
             Err(error) => return self.findings.extend(error.into_diagnostics()),
@@ -125,9 +163,11 @@ impl<'a> Lint<'a> {
         let mut names = Vec::new();
         for supplier in suppliers {
             match supplier {
-                Argument::Map(entries) => {
-                    names.extend(entries.iter().map(|entry| (entry.key.clone(), entry.literal.clone())))
-                }
+                Argument::Map(entries) => names.extend(
+                    entries
+                        .iter()
+                        .map(|entry| (entry.key.clone(), entry.literal.clone())),
+                ),
                 Argument::Path(path) => match self.follow(&path.root, &path.keys).keys(rules) {
                     Some(keys) => names.extend(keys.into_iter().map(|key| (key.clone(), None))),
                     None => return,
@@ -136,7 +176,11 @@ impl<'a> Lint<'a> {
             }
         }
         let missing = Supply::new("a call of `text.render`".to_owned(), names).missing_in(template);
-        self.findings.extend(missing.into_iter().map(|finding| finding.see("rendered here", place.clone())));
+        self.findings.extend(
+            missing
+                .into_iter()
+                .map(|finding| finding.see("rendered here", place.clone())),
+        );
     }
 
     /// What `find` gives for the subject's frameworks. It is an error only if all of them fail.
@@ -145,14 +189,25 @@ impl<'a> Lint<'a> {
         subject: &Subject<'a>,
         find: impl Fn(&'a Framework) -> Result<T, Diagnostic>,
     ) -> Result<Vec<T>, Diagnostic> {
-        let Subject::Element(frameworks) = subject else { return Ok(Vec::new()) };
-        let (found, failed): (Vec<_>, Vec<_>) =
-            frameworks.iter().map(|&index| find(&self.rules.frameworks[index])).partition(Result::is_ok);
-        let has_suggestion = |finding: &Diagnostic| finding.hints.iter().any(|hint| hint.starts_with("did you mean"));
+        let Subject::Element(frameworks) = subject else {
+            return Ok(Vec::new());
+        };
+        let (found, failed): (Vec<_>, Vec<_>) = frameworks
+            .iter()
+            .map(|&index| find(&self.rules.frameworks[index]))
+            .partition(Result::is_ok);
+        let has_suggestion = |finding: &Diagnostic| {
+            finding
+                .hints
+                .iter()
+                .any(|hint| hint.starts_with("did you mean"))
+        };
         let best_failure = failed
             .into_iter()
             .filter_map(Result::err)
             .max_by_key(|finding| (has_suggestion(finding), finding.hints.len()));
-        best_failure.filter(|_| found.is_empty()).map_or_else(|| found.into_iter().collect(), Err)
+        best_failure
+            .filter(|_| found.is_empty())
+            .map_or_else(|| found.into_iter().collect(), Err)
     }
 }

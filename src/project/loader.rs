@@ -9,7 +9,9 @@ use indexmap::IndexSet;
 use super::handle::{Loaded, Project};
 use super::{blueprint, fields, lint, templates};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
-use crate::framework::{self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts};
+use crate::framework::{
+    self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts,
+};
 use crate::json::{Damage, Spot};
 use crate::limits::Limits;
 use crate::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook, Run};
@@ -45,13 +47,22 @@ impl Project {
 impl Loader {
     /// A loader with the default limits.
     pub fn new() -> Self {
-        Self { environment: Environment::default(), primitives: Vec::new() }.primitives(PRIMITIVES)
+        Self {
+            environment: Environment::default(),
+            primitives: Vec::new(),
+        }
+        .primitives(PRIMITIVES)
     }
 
     pub(crate) fn primitives(mut self, primitives: &'static [Primitive]) -> Self {
-        self.environment.primitives.extend(
-            primitives.iter().map(|primitive| (primitive.signature.name, primitive.signature.parameters.len())),
-        );
+        self.environment
+            .primitives
+            .extend(primitives.iter().map(|primitive| {
+                (
+                    primitive.signature.name,
+                    primitive.signature.parameters.len(),
+                )
+            }));
         self.primitives.extend(primitives);
         self
     }
@@ -84,7 +95,9 @@ impl Loader {
         arity: usize,
         body: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
     ) -> Self {
-        self.environment.functions.push(Function::new(name, arity, body));
+        self.environment
+            .functions
+            .push(Function::new(name, arity, body));
         self
     }
 
@@ -98,7 +111,9 @@ impl Loader {
     pub fn load(&self, sources: &Sources) -> Result<Project> {
         let project = self.analyse(sources);
         match project.warnings() {
-            findings if findings.iter().any(Diagnostic::is_error) => Err(Error::invalid(findings.to_vec())),
+            findings if findings.iter().any(Diagnostic::is_error) => {
+                Err(Error::invalid(findings.to_vec()))
+            }
             _ => Ok(project),
         }
     }
@@ -109,8 +124,12 @@ impl Loader {
         let limits = self.environment.limits.clone();
         let findings = &mut Findings::default();
         sources.check_names(findings);
-        let LoadedFrameworks { frameworks, catalogues, incomplete, damage } =
-            framework::load(sources, &limits, findings);
+        let LoadedFrameworks {
+            frameworks,
+            catalogues,
+            incomplete,
+            damage,
+        } = framework::load(sources, &limits, findings);
         let paths = script_paths(&frameworks, &damage, sources, findings);
         let mut rule_files = RuleFiles::new();
         for (paths, framework) in paths.iter().zip(frameworks.values()) {
@@ -123,7 +142,11 @@ impl Loader {
         }
         let scripts = Scripts::load(sources, &rule_files, &self.environment, findings);
         let blueprints = frameworks.values().zip(&paths).map(|(framework, paths)| {
-            let own: Vec<usize> = paths.iter().flatten().filter_map(|path| scripts.index_of(path)).collect();
+            let own: Vec<usize> = paths
+                .iter()
+                .flatten()
+                .filter_map(|path| scripts.index_of(path))
+                .collect();
             let is_read = own.len() == paths.len();
             blueprint::build(framework, own, is_read, &scripts, findings)
         });
@@ -134,7 +157,11 @@ impl Loader {
             catalogues,
             blueprints,
             scripts,
-            primitives: self.primitives.iter().map(|primitive| primitive.signature).collect(),
+            primitives: self
+                .primitives
+                .iter()
+                .map(|primitive| primitive.signature)
+                .collect(),
             templates,
             steps: Steps::default(),
             sources: sources.clone(),
@@ -143,14 +170,34 @@ impl Loader {
 
         let layouts = load_layouts(sources, &rules.limits, findings);
         for (index, framework) in rules.frameworks.values().enumerate() {
-            damage[&framework.id].filter(findings, |findings| fields::check(&rules, index, &layouts, findings));
+            damage[&framework.id].filter(findings, |findings| {
+                fields::check(&rules, index, &layouts, findings)
+            });
         }
-        let is_complete = !incomplete && rules.frameworks.values().all(|framework| !framework.lacks_names);
+        let is_complete = !incomplete
+            && rules
+                .frameworks
+                .values()
+                .all(|framework| !framework.lacks_names);
         lint::check(&rules, is_complete, findings);
-        let bodies: Vec<Run> = self.primitives.iter().map(|primitive| primitive.run).collect();
-        let content = if findings.errors() == 0 { build_content(&rules, &bodies, findings) } else { Arc::default() };
+        let bodies: Vec<Run> = self
+            .primitives
+            .iter()
+            .map(|primitive| primitive.run)
+            .collect();
+        let content = if findings.errors() == 0 {
+            build_content(&rules, &bodies, findings)
+        } else {
+            Arc::default()
+        };
         let findings = std::mem::take(findings).sorted();
-        Project(Arc::new(Loaded { rules, bodies, content, findings, is_complete }))
+        Project(Arc::new(Loaded {
+            rules,
+            bodies,
+            content,
+            findings,
+            is_complete,
+        }))
     }
 }
 
@@ -162,7 +209,9 @@ impl Default for Loader {
 
 impl fmt::Debug for Loader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Loader").field("limits", &self.environment.limits).finish_non_exhaustive()
+        f.debug_struct("Loader")
+            .field("limits", &self.environment.limits)
+            .finish_non_exhaustive()
     }
 }
 
@@ -175,9 +224,20 @@ fn script_paths(
 ) -> Vec<IndexSet<Option<String>>> {
     let mut resolve = |id: &String, (written, spot): (&String, Spot)| {
         let report = |finding| damage[id].filter(findings, |found| found.push(spot.mark(finding)));
-        sources.resolve(written, FileKind::Script).map_err(report).ok()
+        sources
+            .resolve(written, FileKind::Script)
+            .map_err(report)
+            .ok()
     };
-    frameworks.iter().map(|(id, framework)| framework.scripts().map(|script| resolve(id, script)).collect()).collect()
+    frameworks
+        .iter()
+        .map(|(id, framework)| {
+            framework
+                .scripts()
+                .map(|script| resolve(id, script))
+                .collect()
+        })
+        .collect()
 }
 
 fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> Arc<Table> {
@@ -190,19 +250,23 @@ fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> A
                 inputs: preset.parameters.clone(),
                 rolls: PoolRolls::new(),
             };
-            match Machine::new(rules, bodies, &mut store, &mut cache, 0).create(birth, Origin::Content) {
+            match Machine::new(rules, bodies, &mut store, &mut cache, 0)
+                .create(birth, Origin::Content)
+            {
                 Ok(element) => {
-                    if let Some((record, name)) = store.record_mut(element.index()).zip(preset.name.as_deref()) {
+                    if let Some((record, name)) = store
+                        .record_mut(element.index())
+                        .zip(preset.name.as_deref())
+                    {
                         record.name = name.into();
                     }
                 }
                 Err(error) => {
                     let place = framework.spot.key("content").index(index).key("id").place();
                     findings.extend(
-                        error
-                            .diagnostics()
-                            .iter()
-                            .map(|finding| finding.clone().see("making this preset", place.clone())),
+                        error.diagnostics().iter().map(|finding| {
+                            finding.clone().see("making this preset", place.clone())
+                        }),
                     );
                     // The same constructor would fail, or run away, for each of the others.
                     break;
@@ -214,10 +278,15 @@ fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> A
         let mut machine = Machine::new(rules, bodies, &mut store, &mut cache, 0);
         let element = machine.store.record(index).element.clone();
         if let Err(error) = machine.check_new_pools(&element) {
-            let place =
-                machine.framework_of(index).preset(element.id()).and_then(|preset| preset.spot.key("id").place());
+            let place = machine
+                .framework_of(index)
+                .preset(element.id())
+                .and_then(|preset| preset.spot.key("id").place());
             findings.extend(
-                error.into_diagnostics().into_iter().map(|finding| finding.see("making this preset", place.clone())),
+                error
+                    .into_diagnostics()
+                    .into_iter()
+                    .map(|finding| finding.see("making this preset", place.clone())),
             );
             break;
         }

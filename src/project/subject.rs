@@ -19,9 +19,19 @@ pub enum Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// A variable in a function of a script that the frameworks `owners` name.
-    pub fn of_variable(name: &str, function: &'a Definition, owners: &[usize], rules: &Rulebook) -> Self {
-        let position = function.parameters.iter().position(|parameter| parameter == name);
-        let Some(position) = position.filter(|_| !function.rebound.contains(name)) else { return Self::Unknown };
+    pub fn of_variable(
+        name: &str,
+        function: &'a Definition,
+        owners: &[usize],
+        rules: &Rulebook,
+    ) -> Self {
+        let position = function
+            .parameters
+            .iter()
+            .position(|parameter| parameter == name);
+        let Some(position) = position.filter(|_| !function.rebound.contains(name)) else {
+            return Self::Unknown;
+        };
         match (function.role, position) {
             _ if owners.is_empty() && name != "self" => Self::Unknown,
             (Role::Constructor, _) => Self::Inputs(owners.to_vec()),
@@ -39,7 +49,9 @@ impl<'a> Subject<'a> {
 
     pub fn has_known_keys(&self, rules: &Rulebook) -> bool {
         match self {
-            Self::Element(frameworks) => !frameworks.iter().any(|&index| rules.blueprints[index].is_open),
+            Self::Element(frameworks) => !frameworks
+                .iter()
+                .any(|&index| rules.blueprints[index].is_open),
             Self::Inputs(_) | Self::Arguments(..) => true,
             Self::Unknown => false,
         }
@@ -47,17 +59,23 @@ impl<'a> Subject<'a> {
 
     /// Every key that the subject may have, if that is known.
     pub fn keys<'r>(&self, rules: &'r Rulebook) -> Option<Vec<&'r String>> {
-        let (Self::Element(frameworks) | Self::Inputs(frameworks) | Self::Arguments(frameworks, _)) = self else {
+        let (Self::Element(frameworks) | Self::Inputs(frameworks) | Self::Arguments(frameworks, _)) =
+            self
+        else {
             return None;
         };
         let mut keys = Vec::new();
-        for (framework, blueprint) in
-            frameworks.iter().map(|&index| (&rules.frameworks[index], &rules.blueprints[index]))
+        for (framework, blueprint) in frameworks
+            .iter()
+            .map(|&index| (&rules.frameworks[index], &rules.blueprints[index]))
         {
             match self {
-                Self::Arguments(_, id) => {
-                    keys.extend(framework.action_of(id).into_iter().flat_map(|(_, action)| action.argument_names()))
-                }
+                Self::Arguments(_, id) => keys.extend(
+                    framework
+                        .action_of(id)
+                        .into_iter()
+                        .flat_map(|(_, action)| action.argument_names()),
+                ),
                 Self::Inputs(_) => keys.extend(framework.inputs.keys()),
                 _ => keys.extend(blueprint.shape.fields.keys()),
             }
@@ -70,30 +88,54 @@ impl<'a> Subject<'a> {
         match self {
             Self::Unknown => Ok(Self::Unknown),
             Self::Element(frameworks) => {
-                let unknown = |&index: &usize| rules.blueprints[index].check_field(&rules.frameworks[index].id, key);
+                let unknown = |&index: &usize| {
+                    rules.blueprints[index].check_field(&rules.frameworks[index].id, key)
+                };
                 match &frameworks[..] {
-                    [only] => unknown(only).map_or_else(|| Ok(Self::owner(&rules.frameworks[*only], key, rules)), Err),
-                    several if several.is_empty() || several.iter().any(|index| unknown(index).is_none()) => {
+                    [only] => unknown(only).map_or_else(
+                        || Ok(Self::owner(&rules.frameworks[*only], key, rules)),
+                        Err,
+                    ),
+                    several
+                        if several.is_empty()
+                            || several.iter().any(|index| unknown(index).is_none()) =>
+                    {
                         Ok(Self::Unknown)
                     }
                     several => {
-                        let known = several.iter().flat_map(|&index| rules.blueprints[index].shape.fields.keys());
-                        Err(Diagnostic::error("reference.field", format!("no framework has a field `{key}`"))
-                            .suggest(key, known))
+                        let known = several
+                            .iter()
+                            .flat_map(|&index| rules.blueprints[index].shape.fields.keys());
+                        Err(Diagnostic::error(
+                            "reference.field",
+                            format!("no framework has a field `{key}`"),
+                        )
+                        .suggest(key, known))
                     }
                 }
             }
             Self::Inputs(frameworks) => {
-                let known: Vec<&String> =
-                    frameworks.iter().flat_map(|&index| rules.frameworks[index].inputs.keys()).collect();
-                if frameworks.iter().any(|&index| rules.frameworks[index].inputs.contains_key(key)) {
+                let known: Vec<&String> = frameworks
+                    .iter()
+                    .flat_map(|&index| rules.frameworks[index].inputs.keys())
+                    .collect();
+                if frameworks
+                    .iter()
+                    .any(|&index| rules.frameworks[index].inputs.contains_key(key))
+                {
                     return Ok(Self::Unknown);
                 }
-                Err(Diagnostic::error("reference.input", format!("there is no input `{key}`")).suggest(key, known))
+                Err(
+                    Diagnostic::error("reference.input", format!("there is no input `{key}`"))
+                        .suggest(key, known),
+                )
             }
-            Self::Arguments(frameworks, id) => {
-                Self::argument(frameworks.iter().map(|&index| &rules.frameworks[index]), id, key, rules)
-            }
+            Self::Arguments(frameworks, id) => Self::argument(
+                frameworks.iter().map(|&index| &rules.frameworks[index]),
+                id,
+                key,
+                rules,
+            ),
         }
     }
 
@@ -113,17 +155,28 @@ impl<'a> Subject<'a> {
         key: &str,
         rules: &Rulebook,
     ) -> Result<Self, Diagnostic> {
-        let actions: Vec<_> =
-            frameworks.filter_map(|framework| Some((framework, framework.action_of(id)?.1))).collect();
-        let known: Vec<&String> = actions.iter().flat_map(|(_, action)| action.argument_names()).collect();
-        let is_sound = !actions.is_empty() && actions.iter().all(|(framework, _)| !framework.broken.contains(id));
+        let actions: Vec<_> = frameworks
+            .filter_map(|framework| Some((framework, framework.action_of(id)?.1)))
+            .collect();
+        let known: Vec<&String> = actions
+            .iter()
+            .flat_map(|(_, action)| action.argument_names())
+            .collect();
+        let is_sound = !actions.is_empty()
+            && actions
+                .iter()
+                .all(|(framework, _)| !framework.broken.contains(id));
         if is_sound && !known.iter().any(|name| *name == key) {
             let message = format!("the action `{id}` has no parameter or choice `{key}`");
             return Err(Diagnostic::error("reference.input", message).suggest(key, known));
         }
-        let offered = actions
-            .iter()
-            .map(|(framework, action)| rules.frameworks.get_index_of(framework.offered_by(action.choose.get(key)?)?));
-        Ok(offered.collect::<Option<_>>().map_or(Self::Unknown, Self::Element))
+        let offered = actions.iter().map(|(framework, action)| {
+            rules
+                .frameworks
+                .get_index_of(framework.offered_by(action.choose.get(key)?)?)
+        });
+        Ok(offered
+            .collect::<Option<_>>()
+            .map_or(Self::Unknown, Self::Element))
     }
 }

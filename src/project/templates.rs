@@ -18,11 +18,16 @@ pub fn load(
         let template = Template::of(&file, limits);
         text::check(&file, template.as_ref().ok(), findings);
         match (&template, Context::of_path(&file.path)) {
-            (Ok(template), Some(context)) => findings.extend(context.supply(&Values::new()).missing_in(template)),
+            (Ok(template), Some(context)) => {
+                findings.extend(context.supply(&Values::new()).missing_in(template))
+            }
             (Ok(_), None) => {}
             // A scenario may expect this very error. It is one again where a script names the file,
             // and in a suite that does not expect it.
-            (Err(error), _) => findings.push(Diagnostic { severity: Severity::Warning, ..error.clone() }),
+            (Err(error), _) => findings.push(Diagnostic {
+                severity: Severity::Warning,
+                ..error.clone()
+            }),
         }
         templates.insert(file.path.clone(), template);
     }

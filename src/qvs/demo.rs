@@ -11,7 +11,9 @@ use crate::value::{Value, Values};
 const GATE: i64 = 105;
 const CLASSES: [&str; 5] = ["TENDER", "HAULER", "PICKET", "CRUISER", "CARRIER"];
 const FAMILIES: [&str; 4] = ["WREN", "HERON", "OSPREY", "CONDOR"];
-const SYLLABLES: [&str; 12] = ["an", "bel", "cor", "du", "el", "fen", "ga", "hal", "ir", "jo", "ka", "lum"];
+const SYLLABLES: [&str; 12] = [
+    "an", "bel", "cor", "du", "el", "fen", "ga", "hal", "ir", "jo", "ka", "lum",
+];
 
 struct Inventor {
     random: Random,
@@ -21,8 +23,13 @@ struct Inventor {
 /// `share` is the percentage of ships that get a mission.
 pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Game> {
     let config = values([("NumShips", ships.into())]);
-    let mut inventor =
-        Inventor { random: Random::new(seed, Purpose::Dice, 0), sketch: Sketch { config, ..Sketch::default() } };
+    let mut inventor = Inventor {
+        random: Random::new(seed, Purpose::Dice, 0),
+        sketch: Sketch {
+            config,
+            ..Sketch::default()
+        },
+    };
     (1..=GATE).for_each(|id| inventor.hull(id));
     (1..=500).for_each(|id| inventor.planet(id));
     PLAYERS.for_each(|player| inventor.bases(player));
@@ -45,13 +52,19 @@ impl Inventor {
     }
 
     fn name(&mut self) -> Value {
-        let name: String = (0..3).map(|_| SYLLABLES[self.between(0, 11) as usize]).collect();
+        let name: String = (0..3)
+            .map(|_| SYLLABLES[self.between(0, 11) as usize])
+            .collect();
         format!("{}{}", name[..1].to_uppercase(), &name[1..]).into()
     }
 
     fn hull(&mut self, id: i64) {
         let (class, family) = (((id - 1) % 5) as usize, ((id - 1) / 5 % 4) as usize);
-        let size = if id == GATE { 20 } else { (1 + class as i64) * (1 + family as i64) };
+        let size = if id == GATE {
+            20
+        } else {
+            (1 + class as i64) * (1 + family as i64)
+        };
         let mut hull = numbers([
             ("id", id),
             ("mass", 20 + 25 * size),
@@ -59,17 +72,28 @@ impl Inventor {
             ("tank", 200 + 20 * size),
             ("crew", 100 + 20 * size),
         ]);
-        hull.extend(numbers([("money", 40 * size), ("bays", if class == 4 && id != GATE { 4 } else { 0 })]));
+        hull.extend(numbers([
+            ("money", 40 * size),
+            ("bays", if class == 4 && id != GATE { 4 } else { 0 }),
+        ]));
         hull.insert(
             "name".to_owned(),
-            if id == GATE { "FOLD GATE".to_owned() } else { format!("{} {}", FAMILIES[family], CLASSES[class]) }.into(),
+            if id == GATE {
+                "FOLD GATE".to_owned()
+            } else {
+                format!("{} {}", FAMILIES[family], CLASSES[class])
+            }
+            .into(),
         );
         self.sketch.hulls.push(hull);
     }
 
     fn planet(&mut self, id: i64) {
         let owner = planet_owner(id);
-        let (x, y) = (1050 + (id - 1) % 23 * 85 + self.between(0, 40), 1050 + (id - 1) / 23 * 85 + self.between(0, 40));
+        let (x, y) = (
+            1050 + (id - 1) % 23 * 85 + self.between(0, 40),
+            1050 + (id - 1) / 23 * 85 + self.between(0, 40),
+        );
         let mut planet = numbers([
             ("id", id),
             ("owner", owner),
@@ -77,12 +101,20 @@ impl Inventor {
             ("y", y),
             ("clans", owner.min(1) * self.between(20, 900)),
         ]);
-        let goods = ["fuel", "tritanium", "duranium", "molybdenum", "supplies", "money"]
-            .map(|good| (good, self.between(100, 3000)));
+        let goods = [
+            "fuel",
+            "tritanium",
+            "duranium",
+            "molybdenum",
+            "supplies",
+            "money",
+        ]
+        .map(|good| (good, self.between(100, 3000)));
         planet.extend(numbers(goods));
-        planet.extend(numbers(
-            ["mines", "factories", "defense"].map(|structure| (structure, owner.min(1) * self.between(10, 90))),
-        ));
+        planet
+            .extend(numbers(["mines", "factories", "defense"].map(
+                |structure| (structure, owner.min(1) * self.between(10, 90)),
+            )));
         planet.extend(numbers([
             ("natives", self.between(0, 1) * self.between(100, 9000)),
             ("native_happiness", self.between(60, 95)),
@@ -93,7 +125,12 @@ impl Inventor {
 
     fn bases(&mut self, player: i64) {
         for id in (player..).step_by(12).take(5) {
-            let entry = numbers([("base", id), ("hull", self.between(1, 20)), ("beam_type", 3), ("beams", 2)]);
+            let entry = numbers([
+                ("base", id),
+                ("hull", self.between(1, 20)),
+                ("beam_type", 3),
+                ("beams", 2),
+            ]);
             self.sketch.bases.push(numbers([("id", id)]));
             self.sketch.queue.push(entry);
         }
@@ -102,10 +139,20 @@ impl Inventor {
     fn ship(&mut self, id: i64, ships: i64, share: i64) {
         // Each player has two gates. The low numbers have most of the other ships, so there is something to share out.
         let is_gate = id <= 22;
-        let owner = if is_gate { (id + 1) / 2 } else { self.between(1, 11).min(self.between(1, 11)) };
+        let owner = if is_gate {
+            (id + 1) / 2
+        } else {
+            self.between(1, 11).min(self.between(1, 11))
+        };
         let has_mission = self.between(1, 100) <= share;
-        let missions = [666, 667, 668, 669, 671, 672, 673, 674, 676, 677, 678, 679, 680];
-        let mission = if is_gate { [680, 670][id as usize % 2] } else { missions[self.between(0, 12) as usize] };
+        let missions = [
+            666, 667, 668, 669, 671, 672, 673, 674, 676, 677, 678, 679, 680,
+        ];
+        let mission = if is_gate {
+            [680, 670][id as usize % 2]
+        } else {
+            missions[self.between(0, 12) as usize]
+        };
         let home = match mission {
             _ if is_gate => 5 + id % 2,
             666 => 0,
@@ -132,7 +179,11 @@ impl Inventor {
             ("fuel", self.between(120, 200)),
             ("money", self.between(0, 900)),
         ]);
-        ship.extend(numbers([("supplies", self.between(0, 60)), ("beam_type", self.between(1, 10)), ("beams", 2)]));
+        ship.extend(numbers([
+            ("supplies", self.between(0, 60)),
+            ("beam_type", self.between(1, 10)),
+            ("beams", 2),
+        ]));
         ship.extend(if hull % 5 == 0 {
             numbers([("bays", if is_gate { 0 } else { 4 })])
         } else {
@@ -141,7 +192,11 @@ impl Inventor {
         if has_mission || is_gate {
             ship.extend(numbers([("mission", mission), ("intercept", target)]));
         }
-        ship.extend(values([("name", self.name()), ("x", planet["x"].clone()), ("y", planet["y"].clone())]));
+        ship.extend(values([
+            ("name", self.name()),
+            ("x", planet["x"].clone()),
+            ("y", planet["y"].clone()),
+        ]));
         self.sketch.ships.push(ship);
     }
 }

@@ -38,11 +38,18 @@ impl dyn Disk + '_ {
     /// The name under which PHost finds a file: in lower case, else in upper. A new one gets lower case.
     pub fn name_of(&self, name: &str) -> Result<String, Diagnostic> {
         let (names, upper) = (self.names("")?, name.to_uppercase());
-        Ok(if names.contains(&upper) && !names.iter().any(|other| other == name) { upper } else { name.to_owned() })
+        Ok(
+            if names.contains(&upper) && !names.iter().any(|other| other == name) {
+                upper
+            } else {
+                name.to_owned()
+            },
+        )
     }
 
     pub fn find(&self, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
-        self.get(name)?.map_or_else(|| self.get(&name.to_uppercase()), |bytes| Ok(Some(bytes)))
+        self.get(name)?
+            .map_or_else(|| self.get(&name.to_uppercase()), |bytes| Ok(Some(bytes)))
     }
 
     pub fn game(&self, root: &dyn Disk) -> Result<Game, Diagnostic> {
@@ -63,7 +70,10 @@ pub struct Scratch<'a> {
 
 impl<'a> Scratch<'a> {
     pub fn over(below: &'a dyn Disk) -> Self {
-        Self { below: Some(below), files: BTreeMap::new() }
+        Self {
+            below: Some(below),
+            files: BTreeMap::new(),
+        }
     }
 
     pub fn insert(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
@@ -71,11 +81,14 @@ impl<'a> Scratch<'a> {
     }
 
     pub fn insert_game(&mut self, game: &Game) {
-        game.files().for_each(|(name, bytes)| self.insert(name, bytes));
+        game.files()
+            .for_each(|(name, bytes)| self.insert(name, bytes));
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().filter_map(|(path, bytes)| Some((path.as_str(), bytes.as_deref()?)))
+        self.files
+            .iter()
+            .filter_map(|(path, bytes)| Some((path.as_str(), bytes.as_deref()?)))
     }
 }
 
@@ -88,11 +101,18 @@ impl Disk for Scratch<'_> {
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
-        let mut names: BTreeSet<String> =
-            self.below.map(|below| below.list(folder)).transpose()?.into_iter().flatten().collect();
+        let mut names: BTreeSet<String> = self
+            .below
+            .map(|below| below.list(folder))
+            .transpose()?
+            .into_iter()
+            .flatten()
+            .collect();
         for (path, bytes) in &self.files {
             match path.rsplit_once('/').unwrap_or(("", path)) {
-                (parent, name) if parent == folder && bytes.is_some() => names.insert(name.to_owned()),
+                (parent, name) if parent == folder && bytes.is_some() => {
+                    names.insert(name.to_owned())
+                }
                 (parent, name) => parent == folder && names.remove(name),
             };
         }

@@ -11,7 +11,14 @@ use crate::runtime::{Changed, Extension};
 use crate::state::{Change, Write};
 use crate::value::Value;
 
-const IN_THE_HOLD: [&str; 6] = ["tritanium", "duranium", "molybdenum", "supplies", "clans", "ammo"];
+const IN_THE_HOLD: [&str; 6] = [
+    "tritanium",
+    "duranium",
+    "molybdenum",
+    "supplies",
+    "clans",
+    "ammo",
+];
 
 impl Extension for Session {
     fn permit(&self, Write { element, change }: &Write) -> Result<(), Diagnostic> {
@@ -19,11 +26,14 @@ impl Extension for Session {
         let field = |key: &str| Table::named(framework).and_then(|table| table.field(key));
         let problem = match change {
             _ if !FRAMEWORKS.contains(&framework) => return Ok(()),
-            Change::Set { key, .. } if framework == "ship" && ["priority", "recycle"].contains(&key.as_str()) => {
+            Change::Set { key, .. }
+                if framework == "ship" && ["priority", "recycle"].contains(&key.as_str()) =>
+            {
                 return Ok(());
             }
             Change::Set { key, .. }
-                if field(key).map_or(!is_supplied(framework, key), |field| field.range.is_some()) =>
+                if field(key)
+                    .map_or(!is_supplied(framework, key), |field| field.range.is_some()) =>
             {
                 return Ok(());
             }
@@ -34,13 +44,19 @@ impl Extension for Session {
             | Change::LevelSet { .. }
             | Change::LevelCut { .. }
             | Change::Pick { .. } => {
-                format!("a {framework}'s rows, levels and picks would be lost at the end of the turn")
+                format!(
+                    "a {framework}'s rows, levels and picks would be lost at the end of the turn"
+                )
             }
-            Change::Set { key, .. } | Change::ListAdd { key, .. } | Change::ListRemove { key, .. } => {
+            Change::Set { key, .. }
+            | Change::ListAdd { key, .. }
+            | Change::ListRemove { key, .. } => {
                 format!("a {framework}'s `{key}` can only be read")
             }
             Change::Create { .. } | Change::Delete => {
-                format!("a {framework} comes and goes only through the `qvs` primitives, such as `qvs.remove`")
+                format!(
+                    "a {framework} comes and goes only through the `qvs` primitives, such as `qvs.remove`"
+                )
             }
         };
         Err(Diagnostic::error("qvs.read-only", problem))
@@ -48,25 +64,43 @@ impl Extension for Session {
 
     fn verify(&self, changed: &Changed<'_>) -> Result<(), Diagnostic> {
         let element = &changed.record.element;
-        let problem =
-            changed.before.keys().find_map(|key| self.check_field(changed, key)).or_else(|| self.check_whole(changed));
+        let problem = changed
+            .before
+            .keys()
+            .find_map(|key| self.check_field(changed, key))
+            .or_else(|| self.check_whole(changed));
         problem.map_or(Ok(()), |problem| {
             Err(Diagnostic::error(
                 "qvs.range",
-                format!("this would leave {} {} with {problem}", element.framework(), element.id()),
+                format!(
+                    "this would leave {} {} with {problem}",
+                    element.framework(),
+                    element.id()
+                ),
             ))
         })
     }
 }
 
 fn before(changed: &Changed<'_>, key: &str) -> i64 {
-    changed.before.get(key).map_or(changed.record.number(key), |old| old.as_integer().unwrap_or(0))
+    changed
+        .before
+        .get(key)
+        .map_or(changed.record.number(key), |old| {
+            old.as_integer().unwrap_or(0)
+        })
 }
 
 /// A value that was out of range already may stay so, as long as it gets no worse.
 fn check_range(what: &str, old: i64, new: i64, range: &RangeInclusive<i64>) -> Option<String> {
     let is_fine = (old.min(*range.start())..=old.max(*range.end())).contains(&new);
-    (!is_fine).then(|| format!("{new} as its {what}, outside {} to {}", range.start(), range.end()))
+    (!is_fine).then(|| {
+        format!(
+            "{new} as its {what}, outside {} to {}",
+            range.start(),
+            range.end()
+        )
+    })
 }
 
 impl Session {
@@ -74,11 +108,22 @@ impl Session {
         let (record, value) = (changed.record, changed.record.value(key));
         let framework = record.element.framework();
         if key == KEPT && FRAMEWORKS.contains(&framework) {
-            return check_kept(value, if ["ship", "planet"].contains(&framework) { 16 << 10 } else { 1 << 20 });
+            return check_kept(
+                value,
+                if ["ship", "planet"].contains(&framework) {
+                    16 << 10
+                } else {
+                    1 << 20
+                },
+            );
         }
         if (framework, key) == ("ship", "priority") {
-            let (priority, allowed) = (record.number(key), 1..=self.game.config.ship_limit().max(500));
-            return check_range("`priority`", 1, priority, &allowed).filter(|_| priority != DEFAULT_PRIORITY);
+            let (priority, allowed) = (
+                record.number(key),
+                1..=self.game.config.ship_limit().max(500),
+            );
+            return check_range("`priority`", 1, priority, &allowed)
+                .filter(|_| priority != DEFAULT_PRIORITY);
         }
         let table = Table::named(framework)?;
         let field = table.field(key)?;
@@ -91,10 +136,16 @@ impl Session {
                 .map(|bytes| bytes.len() as i64);
             let fits = length.is_some_and(|length| range.contains(&length));
             return (!fits).then(|| {
-                format!("{} as its `{key}`, which holds {} characters of code page 437", value.quoted(), range.end())
+                format!(
+                    "{} as its `{key}`, which holds {} characters of code page 437",
+                    value.quoted(),
+                    range.end()
+                )
             });
         }
-        let Some(new) = value.as_integer() else { return Some(format!("{} as its `{key}`", value.kind())) };
+        let Some(new) = value.as_integer() else {
+            return Some(format!("{} as its `{key}`", value.kind()));
+        };
         let narrower = self.narrower_range(changed, table, key);
         [Some(range), narrower]
             .iter()
@@ -103,17 +154,37 @@ impl Session {
     }
 
     /// A range that depends on the hull or on the game's configuration.
-    fn narrower_range(&self, changed: &Changed<'_>, table: Table, key: &str) -> Option<RangeInclusive<i64>> {
-        let hull = |limit| Some(0..=self.game.number(Table::Hull, changed.record.number("hull_type"), limit));
-        let configured = |limit| Some(0..=self.game.config.number(limit, changed.record.number("owner")));
+    fn narrower_range(
+        &self,
+        changed: &Changed<'_>,
+        table: Table,
+        key: &str,
+    ) -> Option<RangeInclusive<i64>> {
+        let hull = |limit| {
+            Some(
+                0..=self
+                    .game
+                    .number(Table::Hull, changed.record.number("hull_type"), limit),
+            )
+        };
+        let configured = |limit| {
+            Some(
+                0..=self
+                    .game
+                    .config
+                    .number(limit, changed.record.number("owner")),
+            )
+        };
         match (table, key) {
             (Table::Ship, "fuel") => hull("tank"),
             (Table::Ship, "crew") => hull("crew"),
             (Table::Ship, "beams") => hull("max_beams"),
             (Table::Ship, "launchers") => hull("max_launchers"),
-            (Table::Ship, "x" | "y") => {
-                self.game.config.wraparound().map(|edges| edges[usize::from(key == "y")].clone())
-            }
+            (Table::Ship, "x" | "y") => self
+                .game
+                .config
+                .wraparound()
+                .map(|edges| edges[usize::from(key == "y")].clone()),
             (Table::Base, "fighters") => configured("MaximumFightersOnBase"),
             (Table::Base, "defense") => configured("MaximumDefenseOnBase"),
             _ => None,
@@ -129,28 +200,49 @@ impl Session {
         match Table::named(changed.record.element.framework())? {
             Table::Ship => {
                 let hold = self.game.number(Table::Hull, now("hull_type"), "hold");
-                check_range("cargo", IN_THE_HOLD.map(then).iter().sum(), IN_THE_HOLD.map(now).iter().sum(), &(0..=hold))
-                    .or_else(|| {
-                        newly(
-                            |ship| {
-                                ship("ammo") > 0 && ship("bays") == 0 && ship("launchers") * ship("torpedo_type") == 0
-                            },
-                            "`ammo`, but nothing to fire it",
-                        )
-                    })
-            }
-            Table::Planet => newly(|planet| planet("owner") != 0 && planet("clans") == 0, "an owner, but no clans")
-                .or_else(|| newly(|planet| planet("owner") == 0 && planet("clans") > 0, "clans, but no owner"))
+                check_range(
+                    "cargo",
+                    IN_THE_HOLD.map(then).iter().sum(),
+                    IN_THE_HOLD.map(now).iter().sum(),
+                    &(0..=hold),
+                )
                 .or_else(|| {
-                    newly(|planet| planet("natives") > 0 && planet("native_race") == 0, "natives, but no `native_race`")
+                    newly(
+                        |ship| {
+                            ship("ammo") > 0
+                                && ship("bays") == 0
+                                && ship("launchers") * ship("torpedo_type") == 0
+                        },
+                        "`ammo`, but nothing to fire it",
+                    )
                 })
-                .or_else(|| {
-                    let has_traces = |planet: &dyn Fn(&'static str) -> i64| {
-                        planet("natives") == 0
-                            && ["native_race", "native_government", "native_tax"].map(planet) != [0; 3]
-                    };
-                    newly(has_traces, "no natives, but a `native_race`, `native_government` or `native_tax`")
-                }),
+            }
+            Table::Planet => newly(
+                |planet| planet("owner") != 0 && planet("clans") == 0,
+                "an owner, but no clans",
+            )
+            .or_else(|| {
+                newly(
+                    |planet| planet("owner") == 0 && planet("clans") > 0,
+                    "clans, but no owner",
+                )
+            })
+            .or_else(|| {
+                newly(
+                    |planet| planet("natives") > 0 && planet("native_race") == 0,
+                    "natives, but no `native_race`",
+                )
+            })
+            .or_else(|| {
+                let has_traces = |planet: &dyn Fn(&'static str) -> i64| {
+                    planet("natives") == 0
+                        && ["native_race", "native_government", "native_tax"].map(planet) != [0; 3]
+                };
+                newly(
+                    has_traces,
+                    "no natives, but a `native_race`, `native_government` or `native_tax`",
+                )
+            }),
             _ => None,
         }
     }
@@ -164,7 +256,9 @@ fn check_kept(kept: &Value, most_bytes: usize) -> Option<String> {
         }
     }
     if holds_element(kept) {
-        return Some("an element in `kept`, which would not outlast the turn: keep its id".to_owned());
+        return Some(
+            "an element in `kept`, which would not outlast the turn: keep its id".to_owned(),
+        );
     }
     (kept.quoted().len() > most_bytes).then(|| format!("more than {most_bytes} bytes in `kept`"))
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::settings::{Declarations, Setting, Settings, friendly_code, named_setting, numbers, unknown_setting};
+use super::settings::{
+    Declarations, Setting, Settings, friendly_code, named_setting, numbers, unknown_setting,
+};
 use crate::diagnostic::{Diagnostic, Findings, PathStep, Place, SourceFile};
 use crate::json;
 use crate::phost::{Game, PLAYERS};
@@ -48,9 +50,16 @@ impl Constant<'_> {
     /// Where a key first stands in it, or else its name.
     pub fn place(&self, key: &str) -> Place {
         let text = &self.file.text;
-        let start = text.find(&format!("const {}", self.name)).map_or(0, |at| at + "const ".len());
-        let found = text[start..].find(&format!("{key}:")).filter(|_| !key.is_empty());
-        self.file.place(found.map_or(start..start + self.name.len(), |at| start + at..start + at + key.len()))
+        let start = text
+            .find(&format!("const {}", self.name))
+            .map_or(0, |at| at + "const ".len());
+        let found = text[start..]
+            .find(&format!("{key}:"))
+            .filter(|_| !key.is_empty());
+        self.file
+            .place(found.map_or(start..start + self.name.len(), |at| {
+                start + at..start + at + key.len()
+            }))
     }
 
     pub fn error(&self, key: &str, message: impl AsRef<str>) -> Diagnostic {
@@ -60,15 +69,28 @@ impl Constant<'_> {
     /// Reads the value as JSON is read, with the same checks and suggestions.
     pub fn decode<T: DeserializeOwned>(&self, value: &Value, findings: &mut Findings) -> Option<T> {
         let mut found = Findings::default();
-        let decoded = json::parse(&SourceFile::new("", &value.quoted()), usize::MAX, &mut found)
-            .and_then(|spot| json::decode::<T>(&spot, &mut found));
+        let decoded = json::parse(
+            &SourceFile::new("", &value.quoted()),
+            usize::MAX,
+            &mut found,
+        )
+        .and_then(|spot| json::decode::<T>(&spot, &mut found));
         let is_sound = found.errors() == 0;
         findings.extend(found.sorted().into_iter().map(|mut finding| {
             let key = std::mem::take(&mut finding.path)
                 .into_iter()
-                .find_map(|step| if let PathStep::Key(key) = step { Some(key) } else { None });
-            Diagnostic { message: format!("in `{}`: {}", self.name, finding.message), ..finding }
-                .at(self.place(&key.unwrap_or_default()))
+                .find_map(|step| {
+                    if let PathStep::Key(key) = step {
+                        Some(key)
+                    } else {
+                        None
+                    }
+                });
+            Diagnostic {
+                message: format!("in `{}`: {}", self.name, finding.message),
+                ..finding
+            }
+            .at(self.place(&key.unwrap_or_default()))
         }));
         decoded.filter(|_| is_sound).map(|decoded| decoded.value)
     }
@@ -83,9 +105,15 @@ impl Constant<'_> {
             } else {
                 Values::from([("default".to_owned(), value.clone())]).into()
             };
-            let Some(setting) = self.decode::<Setting>(&full, findings) else { continue };
+            let Some(setting) = self.decode::<Setting>(&full, findings) else {
+                continue;
+            };
             if findings
-                .keep(setting.accept(name, &setting.default).map_err(|finding| finding.at(self.place(name))))
+                .keep(
+                    setting
+                        .accept(name, &setting.default)
+                        .map_err(|finding| finding.at(self.place(name))),
+                )
                 .is_some()
             {
                 declared.entry(name.clone()).or_insert(setting);
@@ -103,17 +131,34 @@ impl Constant<'_> {
         declared: &Declarations,
     ) -> Option<Diagnostic> {
         let value = match named_setting(value?).map(|name| declared.get(name).ok_or(name)) {
-            Some(Err(name)) => return Some(unknown_setting(name, declared.keys()).at(self.place(key))),
+            Some(Err(name)) => {
+                return Some(unknown_setting(name, declared.keys()).at(self.place(key)));
+            }
             Some(Ok(setting)) => &setting.default,
             None => value?,
         };
         (!fits(value)).then(|| {
-            self.error(key, format!("`{key}` must be {wanted}, or `#{{ setting: NAME }}` for a setting that is"))
+            self.error(
+                key,
+                format!(
+                    "`{key}` must be {wanted}, or `#{{ setting: NAME }}` for a setting that is"
+                ),
+            )
         })
     }
 
-    pub fn check_switch(&self, enabled: Option<&Value>, declared: &Declarations) -> Option<Diagnostic> {
-        self.check_choice("enabled", enabled, "true or false", |value| matches!(value, Value::Boolean(_)), declared)
+    pub fn check_switch(
+        &self,
+        enabled: Option<&Value>,
+        declared: &Declarations,
+    ) -> Option<Diagnostic> {
+        self.check_choice(
+            "enabled",
+            enabled,
+            "true or false",
+            |value| matches!(value, Value::Boolean(_)),
+            declared,
+        )
     }
 }
 
@@ -123,18 +168,25 @@ pub fn is_on(enabled: Option<&Value>, settings: &Settings) -> bool {
 
 /// A parameter's label, and whether it is a ship's id.
 fn parameter(declared: &Value) -> Option<(&str, bool)> {
-    let Value::Map(map) = declared else { return Some((declared.as_text()?, false)) };
+    let Value::Map(map) = declared else {
+        return Some((declared.as_text()?, false));
+    };
     let kind = map
         .get("kind")
         .map_or(Some("number"), Value::as_text)
         .filter(|kind| ["number", "ship", "planet"].contains(kind))?;
-    map.keys().all(|key| key == "label" || key == "kind").then_some((map.get("label")?.as_text()?, kind == "ship"))
+    map.keys()
+        .all(|key| key == "label" || key == "kind")
+        .then_some((map.get("label")?.as_text()?, kind == "ship"))
 }
 
 impl Mission {
     pub fn check(&self, constant: &Constant<'_>, declared: &Declarations, findings: &mut Findings) {
         if !(20..=10_000).contains(&self.number) {
-            findings.push(constant.error("number", "an add-on's mission has a number from 20 to 10000"));
+            findings.push(constant.error(
+                "number",
+                "an add-on's mission has a number from 20 to 10000",
+            ));
         }
         let parameters = [("intercept", &self.intercept), ("tow", &self.tow)]
             .into_iter()
@@ -144,7 +196,10 @@ impl Mission {
             .chain([("name", Some(&*self.name))])
         {
             findings.extend(match label {
-                None => Some(constant.error(key, r#"a parameter is a label, or `#{ label: "Target", kind: "ship" }`"#)),
+                None => Some(constant.error(
+                    key,
+                    r#"a parameter is a label, or `#{ label: "Target", kind: "ship" }`"#,
+                )),
                 Some(text) => text
                     .contains(char::is_control)
                     .then(|| constant.error(key, format!("`{key}` must fit on one line"))),
@@ -159,8 +214,20 @@ impl Mission {
                 |code| friendly_code(code).is_some(),
                 declared,
             ),
-            constant.check_choice("players", self.players.as_ref(), "a list of players", is_list, declared),
-            constant.check_choice("races", self.races.as_ref(), "a list of races", is_list, declared),
+            constant.check_choice(
+                "players",
+                self.players.as_ref(),
+                "a list of players",
+                is_list,
+                declared,
+            ),
+            constant.check_choice(
+                "races",
+                self.races.as_ref(),
+                "a list of races",
+                is_list,
+                declared,
+            ),
             constant.check_switch(self.enabled.as_ref(), declared),
         ];
         findings.extend(problems.into_iter().flatten());
@@ -181,16 +248,24 @@ impl Mission {
 
     pub fn allows(&self, player: i64, game: &Game, settings: &Settings) -> bool {
         let has = |list: &Option<Value>, number: i64| {
-            list.as_ref()
-                .is_none_or(|list| numbers(settings.resolve(list)).unwrap_or_default().items().contains(&number.into()))
+            list.as_ref().is_none_or(|list| {
+                numbers(settings.resolve(list))
+                    .unwrap_or_default()
+                    .items()
+                    .contains(&number.into())
+            })
         };
         has(&self.players, player) && has(&self.races, game.config.number("PlayerRace", player))
     }
 
     /// Whether its intercept and its tow parameter are ships.
     pub fn references(&self) -> [bool; 2] {
-        [&self.intercept, &self.tow]
-            .map(|declared| declared.as_ref().and_then(parameter).is_some_and(|(_, is_ship)| is_ship))
+        [&self.intercept, &self.tow].map(|declared| {
+            declared
+                .as_ref()
+                .and_then(parameter)
+                .is_some_and(|(_, is_ship)| is_ship)
+        })
     }
 
     /// Its line in `mission.ini`, in which `*`, `#` and `/` have meanings of their own.
@@ -198,14 +273,33 @@ impl Mission {
         let parameters = [("I", "*", &self.intercept), ("T", "#", &self.tow)];
         let parameters: Vec<_> = parameters
             .iter()
-            .filter_map(|(letter, mark, declared)| Some((letter, *mark, parameter(declared.as_ref()?)?.0)))
+            .filter_map(|(letter, mark, declared)| {
+                Some((letter, *mark, parameter(declared.as_ref()?)?.0))
+            })
             .collect();
-        let labels: Vec<_> = parameters.iter().map(|(letter, _, label)| format!("{letter}:{label}")).collect();
-        let name = if labels.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, labels.join(" ")) };
+        let labels: Vec<_> = parameters
+            .iter()
+            .map(|(letter, _, label)| format!("{letter}:{label}"))
+            .collect();
+        let name = if labels.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{} ({})", self.name, labels.join(" "))
+        };
         let marks: String = parameters.iter().map(|(_, mark, _)| *mark).collect();
-        let players: String =
-            PLAYERS.filter(|&player| self.allows(player, game, settings)).map(|player| format!("{player:x}")).collect();
-        let players = if players.len() == 11 { String::new() } else { format!("/{players}") };
-        format!("{:<3} {}{marks}{players}", self.number, name.replace(['*', '#', '/'], " "))
+        let players: String = PLAYERS
+            .filter(|&player| self.allows(player, game, settings))
+            .map(|player| format!("{player:x}"))
+            .collect();
+        let players = if players.len() == 11 {
+            String::new()
+        } else {
+            format!("/{players}")
+        };
+        format!(
+            "{:<3} {}{marks}{players}",
+            self.number,
+            name.replace(['*', '#', '/'], " ")
+        )
     }
 }

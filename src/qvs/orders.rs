@@ -9,18 +9,28 @@ const END_OF_FILE: char = '\x1a';
 
 /// The player whose list a file is: `plypri03.lst`, `plypri3.lst` or `PLYPRI03.LST`.
 pub fn list_owner(name: &str) -> Option<i64> {
-    let digits = name.to_lowercase().strip_prefix("plypri")?.strip_suffix(".lst")?.to_owned();
-    digits
-        .parse()
-        .ok()
-        .filter(|player| crate::phost::PLAYERS.contains(player) && digits.bytes().all(|byte| byte.is_ascii_digit()))
+    let digits = name
+        .to_lowercase()
+        .strip_prefix("plypri")?
+        .strip_suffix(".lst")?
+        .to_owned();
+    digits.parse().ok().filter(|player| {
+        crate::phost::PLAYERS.contains(player) && digits.bytes().all(|byte| byte.is_ascii_digit())
+    })
 }
 
 /// Only the start of each line matters, and that is ASCII, so any encoding will do.
 pub fn list_text(bytes: &[u8]) -> String {
     const MOST_BYTES: usize = 1 << 20;
-    let text = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(MOST_BYTES)]).0;
-    text.split(END_OF_FILE).next().unwrap_or_default().replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
+    let text = encoding_rs::UTF_8
+        .decode(&bytes[..bytes.len().min(MOST_BYTES)])
+        .0;
+    text.split(END_OF_FILE)
+        .next()
+        .unwrap_or_default()
+        .replace('\0', "")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// The line of a list that the command `pri PRI UAP ID` stands for. Any other command makes a bad line.
@@ -47,34 +57,54 @@ pub struct BadLine {
 }
 
 /// `current` gives the order of one of the player's own ships.
-pub fn parse(text: &str, highest: i64, current: impl Fn(i64) -> Option<Order>) -> (BTreeMap<i64, Order>, Vec<BadLine>) {
+pub fn parse(
+    text: &str,
+    highest: i64,
+    current: impl Fn(i64) -> Option<Order>,
+) -> (BTreeMap<i64, Order>, Vec<BadLine>) {
     let (mut table, mut csv, mut bad) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     let mut columns = Some([0, 1, 2]);
     for (index, line) in text.lines().enumerate() {
         let is_separator = |c: char| c.is_whitespace() || ",;\"'".contains(c);
-        let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = line
+            .split(is_separator)
+            .filter(|word| !word.is_empty())
+            .collect();
         if is_remark(&words) {
             continue;
         }
-        let named = HEADINGS.map(|heading| words.iter().position(|word| word.eq_ignore_ascii_case(heading)));
-        if let ([Some(priority), Some(action), Some(id)], Err("form")) = (named, order(&words, [0, 1, 2], highest)) {
+        let named = HEADINGS.map(|heading| {
+            words
+                .iter()
+                .position(|word| word.eq_ignore_ascii_case(heading))
+        });
+        if let ([Some(priority), Some(action), Some(id)], Err("form")) =
+            (named, order(&words, [0, 1, 2], highest))
+        {
             // Past the third column, a name with a space would shift the count.
-            columns = Some([priority, action, id]).filter(|found| found.iter().all(|&column| column < 3));
+            columns =
+                Some([priority, action, id]).filter(|found| found.iter().all(|&column| column < 3));
             continue;
         }
         if named[0] == Some(0) {
             continue;
         }
-        let is_csv = line.trim_start().split([' ', '\t']).next().is_some_and(|first| first.contains([',', ';']));
+        let is_csv = line
+            .trim_start()
+            .split([' ', '\t'])
+            .next()
+            .is_some_and(|first| first.contains([',', ';']));
         match columns
             .ok_or("form")
             .and_then(|columns| order(&words, columns, highest))
             .and_then(|(id, order)| current(id).map(|_| (id, order)).ok_or("ship"))
         {
             Ok((id, order)) => _ = if is_csv { &mut csv } else { &mut table }.insert(id, order),
-            Err(reason) => {
-                bad.push(BadLine { number: index + 1, text: line.trim().chars().take(40).collect(), reason })
-            }
+            Err(reason) => bad.push(BadLine {
+                number: index + 1,
+                text: line.trim().chars().take(40).collect(),
+                reason,
+            }),
         }
     }
     // An edited `swppri` list has each ship twice, and the player has changed only one of the lines.
@@ -90,19 +120,34 @@ pub fn parse(text: &str, highest: i64, current: impl Fn(i64) -> Option<Order>) -
 fn is_remark(words: &[&str]) -> bool {
     match words {
         [] => true,
-        [first, "s" | "r" | "S" | "R", ..] if first.starts_with('#') => !first[1..].starts_with(char::is_alphabetic),
-        [first, ..] => ["--", "#", "sep="].iter().any(|start| first.starts_with(start)),
+        [first, "s" | "r" | "S" | "R", ..] if first.starts_with('#') => {
+            !first[1..].starts_with(char::is_alphabetic)
+        }
+        [first, ..] => ["--", "#", "sep="]
+            .iter()
+            .any(|start| first.starts_with(start)),
     }
 }
 
 fn order(words: &[&str], columns: [usize; 3], highest: i64) -> Result<(i64, Order), &'static str> {
-    let number = |word: &str| word.replace('−', "-").parse().ok().and_then(crate::value::whole);
-    let [Some(priority), Some(action), Some(id)] = columns.map(|column| words.get(column)) else { return Err("form") };
+    let number = |word: &str| {
+        word.replace('−', "-")
+            .parse()
+            .ok()
+            .and_then(crate::value::whole)
+    };
+    let [Some(priority), Some(action), Some(id)] = columns.map(|column| words.get(column)) else {
+        return Err("form");
+    };
     let (priority, id) = number(priority).zip(number(id)).ok_or("form")?;
     if priority != DEFAULT_PRIORITY && !(1..=highest).contains(&priority) {
         return Err("priority");
     }
-    let recycle = ["s", "r"].iter().position(|known| known.eq_ignore_ascii_case(action)).ok_or("action")? == 1;
+    let recycle = ["s", "r"]
+        .iter()
+        .position(|known| known.eq_ignore_ascii_case(action))
+        .ok_or("action")?
+        == 1;
     Ok((id, Order { priority, recycle }))
 }
 
@@ -112,12 +157,18 @@ mod tests {
 
     use super::*;
 
-    const UNSET: Order = Order { priority: -1, recycle: false };
+    const UNSET: Order = Order {
+        priority: -1,
+        recycle: false,
+    };
 
     fn read(bytes: &[u8]) -> (Vec<(i64, i64, bool)>, Vec<&'static str>) {
         let (orders, bad) = parse(&list_text(bytes), 500, |id| (id == 7).then_some(UNSET));
         (
-            orders.into_iter().map(|(id, order)| (id, order.priority, order.recycle)).collect(),
+            orders
+                .into_iter()
+                .map(|(id, order)| (id, order.priority, order.recycle))
+                .collect(),
             bad.iter().map(|line| line.reason).collect(),
         )
     }
@@ -149,7 +200,10 @@ mod tests {
         let (orders, bad) = read(b"0 s 7\n501 s 7\n1.5 s 7\n5 x 7\n5 s\n5 s 8\n500 s 7");
         assert_eq!(
             (orders, bad),
-            (vec![(7, 500, false)], vec!["priority", "priority", "form", "action", "form", "ship"])
+            (
+                vec![(7, 500, false)],
+                vec!["priority", "priority", "form", "action", "form", "ship"]
+            )
         );
     }
 }

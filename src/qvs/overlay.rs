@@ -11,21 +11,31 @@ use crate::source::{FileKind, Sources};
 
 /// Whether a project has files in a `qvs` set, and so lies over the built-in rules.
 pub fn uses_qvs(sources: &Sources) -> bool {
-    sources.iter().any(|(path, _)| path.split('/').nth(1) == Some("qvs"))
+    sources
+        .iter()
+        .any(|(path, _)| path.split('/').nth(1) == Some("qvs"))
 }
 
 /// Whether a framework's elements come from a game.
 pub fn owns(framework: &Framework) -> bool {
-    framework.spot.place().is_some_and(|place| place.file().starts_with("frameworks/qvs/"))
+    framework
+        .spot
+        .place()
+        .is_some_and(|place| place.file().starts_with("frameworks/qvs/"))
 }
 
 fn built_in() -> Sources {
-    shipped::files("qvs").into_iter().filter(|(path, _)| FileKind::of(path) != Some(FileKind::Scenario)).collect()
+    shipped::files("qvs")
+        .into_iter()
+        .filter(|(path, _)| FileKind::of(path) != Some(FileKind::Scenario))
+        .collect()
 }
 
 pub fn over_built_in(overlay: &Sources) -> Sources {
     let mut sources = built_in();
-    overlay.iter().for_each(|(path, bytes)| sources.insert(path, bytes));
+    overlay
+        .iter()
+        .for_each(|(path, bytes)| sources.insert(path, bytes));
     sources
 }
 
@@ -41,14 +51,24 @@ pub struct Rules {
 impl Rules {
     /// For a scenario, in which nothing stands in for a mistake.
     pub fn exactly(program: Program) -> Self {
-        Self { program, findings: Vec::new(), overlay: Sources::new(), loader: Loader::new() }
+        Self {
+            program,
+            findings: Vec::new(),
+            overlay: Sources::new(),
+            loader: Loader::new(),
+        }
     }
 
     /// `loader` must have the QVS primitives.
     pub fn load(loader: Loader, mut overlay: Sources) -> Result<Self> {
         let mut findings = Vec::new();
         let program = load_what_works(&loader, &mut overlay, &mut findings)?;
-        Ok(Self { program, findings, overlay, loader })
+        Ok(Self {
+            program,
+            findings,
+            overlay,
+            loader,
+        })
     }
 
     /// Leaves out the replaced helpers, frameworks and templates that had a part in these errors, and
@@ -63,11 +83,23 @@ impl Rules {
             .filter(|path| is_built_in(path) && !is_rule(path))
             .collect();
         let in_built_in_rule = |error: &&Diagnostic| is_vital || files_of(error).all(is_built_in);
-        let blamed = |error| files_of(error).filter(|path| shared.contains(*path)).map(str::to_owned);
-        let mut broken: BTreeSet<String> = errors.iter().filter(in_built_in_rule).flat_map(blamed).collect();
+        let blamed = |error| {
+            files_of(error)
+                .filter(|path| shared.contains(*path))
+                .map(str::to_owned)
+        };
+        let mut broken: BTreeSet<String> = errors
+            .iter()
+            .filter(in_built_in_rule)
+            .flat_map(blamed)
+            .collect();
         if broken.is_empty() && is_vital {
             // A template that fails is always named, so it is the last suspect.
-            broken = shared.iter().filter(|path| FileKind::of(path) != Some(FileKind::Template)).cloned().collect();
+            broken = shared
+                .iter()
+                .filter(|path| FileKind::of(path) != Some(FileKind::Template))
+                .cloned()
+                .collect();
             if broken.is_empty() {
                 broken = shared.clone();
             }
@@ -75,8 +107,14 @@ impl Rules {
         if broken.is_empty() {
             return Ok(false);
         }
-        let causes = errors.iter().filter(|error| is_vital || blamed(error).next().is_some());
-        self.findings.extend(causes.take(MOST_CAUSES).map(|error| left_out(error.clone(), &broken)));
+        let causes = errors
+            .iter()
+            .filter(|error| is_vital || blamed(error).next().is_some());
+        self.findings.extend(
+            causes
+                .take(MOST_CAUSES)
+                .map(|error| left_out(error.clone(), &broken)),
+        );
         broken.iter().for_each(|path| self.overlay.remove(path));
         self.program = load_what_works(&self.loader, &mut self.overlay, &mut self.findings)?;
         Ok(true)
@@ -86,37 +124,73 @@ impl Rules {
 const MOST_CAUSES: usize = 3;
 
 fn files_of(finding: &Diagnostic) -> impl Iterator<Item = &str> {
-    finding.place.iter().chain(finding.related.iter().map(|(_, place)| place)).map(|place| place.file())
+    finding
+        .place
+        .iter()
+        .chain(finding.related.iter().map(|(_, place)| place))
+        .map(|place| place.file())
 }
 
 fn left_out(error: Diagnostic, paths: &BTreeSet<String>) -> Diagnostic {
     let replaces_one = built_in().iter().any(|(known, _)| paths.contains(known));
-    let instead = if replaces_one { "; a built-in file of that path stands in" } else { "" };
-    error.hint(format!("the turn runs without {}{instead}", quoted_list(paths)))
+    let instead = if replaces_one {
+        "; a built-in file of that path stands in"
+    } else {
+        ""
+    };
+    error.hint(format!(
+        "the turn runs without {}{instead}",
+        quoted_list(paths)
+    ))
 }
 
-fn load_what_works(loader: &Loader, overlay: &mut Sources, findings: &mut Vec<Diagnostic>) -> Result<Program> {
+fn load_what_works(
+    loader: &Loader,
+    overlay: &mut Sources,
+    findings: &mut Vec<Diagnostic>,
+) -> Result<Program> {
     loop {
         let errors = match try_load(loader, overlay) {
             Ok(program) => return Ok(program),
             Err(errors) => errors,
         };
         let own: BTreeSet<String> = overlay.iter().map(|(path, _)| path.to_owned()).collect();
-        let blamed = |error: &Diagnostic| files_of(error).find(|path| own.contains(*path)).map(str::to_owned);
+        let blamed = |error: &Diagnostic| {
+            files_of(error)
+                .find(|path| own.contains(*path))
+                .map(str::to_owned)
+        };
         let mut broken: BTreeSet<String> = errors.iter().filter_map(blamed).collect();
         if broken.is_empty() {
             // A built-in file fails for what a replacement lacks. Without the right one, fewer things fail.
             let errors_without = |path: &&String| {
                 let mut fewer = overlay.clone();
                 fewer.remove(path);
-                try_load(loader, &fewer).err().map_or(0, |errors| errors.len())
+                try_load(loader, &fewer)
+                    .err()
+                    .map_or(0, |errors| errors.len())
             };
-            let culprit = own.iter().filter(|path| !is_rule(path)).min_by_key(errors_without).or(own.first());
-            broken.insert(culprit.ok_or_else(|| Error::invalid(errors.clone()))?.clone());
-            findings.extend(errors.into_iter().take(MOST_CAUSES).map(|error| left_out(error, &broken)));
+            let culprit = own
+                .iter()
+                .filter(|path| !is_rule(path))
+                .min_by_key(errors_without)
+                .or(own.first());
+            broken.insert(
+                culprit
+                    .ok_or_else(|| Error::invalid(errors.clone()))?
+                    .clone(),
+            );
+            findings.extend(
+                errors
+                    .into_iter()
+                    .take(MOST_CAUSES)
+                    .map(|error| left_out(error, &broken)),
+            );
         } else {
             findings.extend(
-                errors.into_iter().filter_map(|error| blamed(&error).map(|path| left_out(error, &[path].into()))),
+                errors
+                    .into_iter()
+                    .filter_map(|error| blamed(&error).map(|path| left_out(error, &[path].into()))),
             );
         }
         broken.iter().for_each(|path| overlay.remove(path));
@@ -125,14 +199,28 @@ fn load_what_works(loader: &Loader, overlay: &mut Sources, findings: &mut Vec<Di
 
 fn try_load(loader: &Loader, overlay: &Sources) -> Result<Program, Vec<Diagnostic>> {
     let mut sources = over_built_in(overlay);
-    for (path, bytes) in
-        built_in().iter().filter(|(path, _)| is_rule(path) && overlay.iter().any(|(own, _)| own == *path))
+    for (path, bytes) in built_in()
+        .iter()
+        .filter(|(path, _)| is_rule(path) && overlay.iter().any(|(own, _)| own == *path))
     {
         sources.insert(stand_in_path(path), bytes);
     }
     let project = loader.analyse(&sources);
-    let broken_templates = project.rules().templates.values().filter_map(|template| template.as_ref().err());
-    let errors: Vec<_> =
-        project.warnings().iter().filter(|finding| finding.is_error()).chain(broken_templates).cloned().collect();
-    if errors.is_empty() { Program::of(&project).map_err(Error::into_diagnostics) } else { Err(errors) }
+    let broken_templates = project
+        .rules()
+        .templates
+        .values()
+        .filter_map(|template| template.as_ref().err());
+    let errors: Vec<_> = project
+        .warnings()
+        .iter()
+        .filter(|finding| finding.is_error())
+        .chain(broken_templates)
+        .cloned()
+        .collect();
+    if errors.is_empty() {
+        Program::of(&project).map_err(Error::into_diagnostics)
+    } else {
+        Err(errors)
+    }
 }

@@ -14,26 +14,60 @@ use crate::value::Value;
 const RULE_WIDTH: usize = 78;
 
 /// The files of all players who take part, by name.
-pub fn write(turn: &mut Turn<'_>, state: &State, disk: &dyn Disk) -> Result<Vec<(String, Vec<u8>)>> {
+pub fn write(
+    turn: &mut Turn<'_>,
+    state: &State,
+    disk: &dyn Disk,
+) -> Result<Vec<(String, Vec<u8>)>> {
     let session = turn.session.clone();
     let mut files = Vec::new();
     for player in PLAYERS {
-        if !session.game.takes_part(player) && turn.report.players.iter().all(|other| other.player != player) {
+        if !session.game.takes_part(player)
+            && turn
+                .report
+                .players
+                .iter()
+                .all(|other| other.player != player)
+        {
             continue;
         }
         let info = disk.name_of(&format!("plyinfo{player:02}.txt"))?;
-        let earlier =
-            if session.settings.get("appendPlyinfo").ok() == Some(&false.into()) { None } else { disk.get(&info)? };
+        let earlier = if session.settings.get("appendPlyinfo").ok() == Some(&false.into()) {
+            None
+        } else {
+            disk.get(&info)?
+        };
         files.push((info, info_text(turn, player, earlier.unwrap_or_default())?));
-        let stored = state.stored.iter().filter(|ship| ship.mark().owner == player);
-        let ships = stored.map(|ship| ship.with_note(Note { kept: Default::default(), ..ship.note.clone() })).collect();
-        let slots = Slots { format: FORMAT, player, turn: session.game.turn(), ships };
-        files.push((disk.name_of(&format!("swppri{player:02}.lst"))?, swap_list(turn, player)?.into_bytes()));
+        let stored = state
+            .stored
+            .iter()
+            .filter(|ship| ship.mark().owner == player);
+        let ships = stored
+            .map(|ship| {
+                ship.with_note(Note {
+                    kept: Default::default(),
+                    ..ship.note.clone()
+                })
+            })
+            .collect();
+        let slots = Slots {
+            format: FORMAT,
+            player,
+            turn: session.game.turn(),
+            ships,
+        };
+        files.push((
+            disk.name_of(&format!("swppri{player:02}.lst"))?,
+            swap_list(turn, player)?.into_bytes(),
+        ));
         files.push((
             disk.name_of(&format!("vsshps{player:02}.lst"))?,
             stored_list(&session.game, &slots.ships)?.into_bytes(),
         ));
-        files.push((disk.name_of(&format!("vslots.{player:02}"))?, state::write(&slots)));
+        files.push((
+            disk.name_of(&format!("vslots.{player:02}"))?,
+            state::write(&slots),
+        ));
     }
     Ok(files)
 }
@@ -42,25 +76,52 @@ pub fn write(turn: &mut Turn<'_>, state: &State, disk: &dyn Disk) -> Result<Vec<
 fn info_text(turn: &mut Turn<'_>, player: i64, mut text: Vec<u8>) -> Result<Vec<u8>> {
     let (session, number) = (turn.session.clone(), turn.report.turn);
     let is_outdated = |line: &[u8]| {
-        let title = line.strip_prefix(b"==== ").and_then(|title| std::str::from_utf8(title).ok());
-        title.and_then(|title| title.split(' ').next()?.parse::<i64>().ok()).is_some_and(|other| other >= number)
+        let title = line
+            .strip_prefix(b"==== ")
+            .and_then(|title| std::str::from_utf8(title).ok());
+        title
+            .and_then(|title| title.split(' ').next()?.parse::<i64>().ok())
+            .is_some_and(|other| other >= number)
     };
     text.truncate(
-        text.split_inclusive(|&byte| byte == b'\n').take_while(|line| !is_outdated(line)).map(<[u8]>::len).sum(),
+        text.split_inclusive(|&byte| byte == b'\n')
+            .take_while(|line| !is_outdated(line))
+            .map(<[u8]>::len)
+            .sum(),
     );
-    let details = values([("turn", number.into()), ("player", session.game.player_name(player).into())]);
-    let title = Session::render(&mut turn.world.machine(), session.language(player), "title", &details)?;
+    let details = values([
+        ("turn", number.into()),
+        ("player", session.game.player_name(player).into()),
+    ]);
+    let title = Session::render(
+        &mut turn.world.machine(),
+        session.language(player),
+        "title",
+        &details,
+    )?;
     let mut section = format!("==== {number} ==== {title}\n\n");
-    for event in turn.report.events.iter().filter(|event| event.player == player) {
-        _ = writeln!(section, "{}", event.in_players_language.replace(char::is_control, " "));
+    for event in turn
+        .report
+        .events
+        .iter()
+        .filter(|event| event.player == player)
+    {
+        _ = writeln!(
+            section,
+            "{}",
+            event.in_players_language.replace(char::is_control, " ")
+        );
     }
     text.extend(section.bytes().chain([b'\n']));
     Ok(text)
 }
 
 fn swap_list(turn: &mut Turn<'_>, player: i64) -> Result<String> {
-    let order =
-        turn.element("player", player).map(|player| turn.read(&player, "swap_order")).transpose()?.unwrap_or_default();
+    let order = turn
+        .element("player", player)
+        .map(|player| turn.read(&player, "swap_order"))
+        .transpose()?
+        .unwrap_or_default();
     let (mut table, mut csv) = (String::new(), "PRI,UAP,ID,Type,Name,vMass\n".to_owned());
     for element in order.items().iter().filter_map(Value::as_element) {
         let mass = turn.read(element, "mass")?;
@@ -70,10 +131,16 @@ fn swap_list(turn: &mut Turn<'_>, player: i64) -> Result<String> {
             let (priority, id, action) = (
                 ship.number("priority"),
                 ship.number("id"),
-                if *ship.value("recycle") == true.into() { 'r' } else { 's' },
+                if *ship.value("recycle") == true.into() {
+                    'r'
+                } else {
+                    's'
+                },
             );
-            let (hull, name) =
-                (hull_name(&turn.session.game, ship.number("hull_type")), ship.value("name").to_string());
+            let (hull, name) = (
+                hull_name(&turn.session.game, ship.number("hull_type")),
+                ship.value("name").to_string(),
+            );
             _ = writeln!(
                 table,
                 "{priority:03} {action:>3} {id:>3} {:<30} {:<20} {:>5}",
@@ -81,20 +148,43 @@ fn swap_list(turn: &mut Turn<'_>, player: i64) -> Result<String> {
                 one_cell(&name),
                 mass.to_string()
             );
-            _ = writeln!(csv, "{priority},{action},{id},{},{},{mass}", text_cell(&hull), text_cell(&name));
+            _ = writeln!(
+                csv,
+                "{priority},{action},{id},{},{},{mass}",
+                text_cell(&hull),
+                text_cell(&name)
+            );
         }
     }
-    Ok(format!("{table}{}\nPRI UAP  ID {:<30} {:<20} vMass\n\n{csv}", "-".repeat(RULE_WIDTH), "Type", "Name"))
+    Ok(format!(
+        "{table}{}\nPRI UAP  ID {:<30} {:<20} vMass\n\n{csv}",
+        "-".repeat(RULE_WIDTH),
+        "Type",
+        "Name"
+    ))
 }
 
 fn stored_list(game: &Game, ships: &[StoredShip]) -> Result<String> {
     let mut table = String::new();
     for ship in ships {
         let (mark, mass) = (ship.mark(), game.total_mass(&ship.image()?.record));
-        let (hull, name, [x, y]) = (one_cell(&hull_name(game, mark.hull)), one_cell(&mark.name), mark.position);
-        _ = writeln!(table, "{:>3} {hull:<30} {name:<20} {mass:>5} {x:>5} {y:>5} {:>4}", mark.id, ship.since_turn);
+        let (hull, name, [x, y]) = (
+            one_cell(&hull_name(game, mark.hull)),
+            one_cell(&mark.name),
+            mark.position,
+        );
+        _ = writeln!(
+            table,
+            "{:>3} {hull:<30} {name:<20} {mass:>5} {x:>5} {y:>5} {:>4}",
+            mark.id, ship.since_turn
+        );
     }
-    Ok(format!("{table}{}\n ID {:<30} {:<20} vMass     X     Y Turn\n", "-".repeat(RULE_WIDTH), "Type", "Name"))
+    Ok(format!(
+        "{table}{}\n ID {:<30} {:<20} vMass     X     Y Turn\n",
+        "-".repeat(RULE_WIDTH),
+        "Type",
+        "Name"
+    ))
 }
 
 fn hull_name(game: &Game, hull: i64) -> String {
@@ -108,6 +198,10 @@ fn one_cell(text: &str) -> String {
 
 /// Quoted, and marked as text unless it plainly is some, so that it is never a formula, a number or a date.
 fn text_cell(text: &str) -> String {
-    let mark = if text.is_empty() || text.starts_with(char::is_alphabetic) { "" } else { "'" };
+    let mark = if text.is_empty() || text.starts_with(char::is_alphabetic) {
+        ""
+    } else {
+        "'"
+    };
     format!("\"{mark}{}\"", text.replace('"', "\"\"").replace(';', ","))
 }

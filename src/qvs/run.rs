@@ -31,12 +31,25 @@ impl Inputs {
     fn read(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Self> {
         let game = disk.game(root)?;
         let project = &rules.program.project;
-        let ignored = project.warnings().iter().filter(|finding| finding.code == "file.ignored").cloned();
+        let ignored = project
+            .warnings()
+            .iter()
+            .filter(|finding| finding.code == "file.ignored")
+            .cloned();
         let mut warnings: Vec<_> = ignored.chain(strays(project)).collect();
         let file = disk.find(settings::FILE)?;
-        let settings =
-            Settings::read(&rules.program.settings, file.as_deref(), !rules.findings.is_empty(), &mut warnings)?;
-        Ok(Self { start: History::open(disk)?.start(&game)?, game, settings, warnings })
+        let settings = Settings::read(
+            &rules.program.settings,
+            file.as_deref(),
+            !rules.findings.is_empty(),
+            &mut warnings,
+        )?;
+        Ok(Self {
+            start: History::open(disk)?.start(&game)?,
+            game,
+            settings,
+            warnings,
+        })
     }
 }
 
@@ -48,17 +61,32 @@ pub fn run(rules: &mut Rules, disk: &mut dyn Disk, root: &dyn Disk) -> Result<Re
         match work_out(&rules.program, &inputs, disk) {
             Ok((report, _)) if rules.fall_back(&report.diagnostics, false)? => {}
             Ok((report, changes)) => {
-                changes.map(|changes| commit(disk, report.turn, &changes)).transpose()?;
+                changes
+                    .map(|changes| commit(disk, report.turn, &changes))
+                    .transpose()?;
                 break (report, inputs);
             }
             Err(error)
-                if error.diagnostics().iter().all(|finding| finding.code != "file.io")
+                if error
+                    .diagnostics()
+                    .iter()
+                    .all(|finding| finding.code != "file.io")
                     && rules.fall_back(error.diagnostics(), true)? => {}
             Err(error) => return Err(error),
         }
     };
-    report.notes = recovery.into_iter().chain(inputs.start.notes).chain(report.notes).collect();
-    report.diagnostics = rules.findings.iter().cloned().chain(inputs.warnings).chain(report.diagnostics).collect();
+    report.notes = recovery
+        .into_iter()
+        .chain(inputs.start.notes)
+        .chain(report.notes)
+        .collect();
+    report.diagnostics = rules
+        .findings
+        .iter()
+        .cloned()
+        .chain(inputs.warnings)
+        .chain(report.diagnostics)
+        .collect();
     Ok(report)
 }
 
@@ -72,7 +100,9 @@ struct Lists {
 fn read_lists(disk: &dyn Disk, replaced: Option<&Snapshot>) -> Result<Lists> {
     let mut lists = Lists::default();
     for name in disk.names("")? {
-        let Some(player) = orders::list_owner(&name) else { continue };
+        let Some(player) = orders::list_owner(&name) else {
+            continue;
+        };
         lists
             .texts
             .entry(player.to_string())
@@ -81,28 +111,54 @@ fn read_lists(disk: &dyn Disk, replaced: Option<&Snapshot>) -> Result<Lists> {
         lists.renames.push((name.clone(), format!("{name}{USED}")));
     }
     for (player, texts) in replaced.iter().flat_map(|run| &run.orders) {
-        lists.texts.entry(player.clone()).or_insert_with(|| texts.clone());
+        lists
+            .texts
+            .entry(player.clone())
+            .or_insert_with(|| texts.clone());
     }
     Ok(lists)
 }
 
 /// What the log says of files that look like lists, but have no part in this run.
 fn unread_lists(disk: &dyn Disk, has_run: bool) -> Result<Vec<String>> {
-    let looks_like_one = |name: &String| name.to_lowercase().starts_with("plypri") && !name.ends_with(USED);
+    let looks_like_one =
+        |name: &String| name.to_lowercase().starts_with("plypri") && !name.ends_with(USED);
     let note = |name: String| match orders::list_owner(&name) {
         Some(_) => has_run.then(|| format!("`{name}` waits for the next turn.")),
-        None => Some(format!("`{name}` is not read: a list is named `plypri01.lst` to `plypri11.lst`.")),
+        None => Some(format!(
+            "`{name}` is not read: a list is named `plypri01.lst` to `plypri11.lst`."
+        )),
     };
-    Ok(disk.names("")?.into_iter().filter(looks_like_one).filter_map(note).collect())
+    Ok(disk
+        .names("")?
+        .into_iter()
+        .filter(looks_like_one)
+        .filter_map(note)
+        .collect())
 }
 
-fn work_out(program: &Program, inputs: &Inputs, disk: &dyn Disk) -> Result<(Report, Option<Changes>)> {
-    let Inputs { game: found, start, settings, .. } = inputs;
+fn work_out(
+    program: &Program,
+    inputs: &Inputs,
+    disk: &dyn Disk,
+) -> Result<(Report, Option<Changes>)> {
+    let Inputs {
+        game: found,
+        start,
+        settings,
+        ..
+    } = inputs;
     let mut turn = Turn::begin(program, found, settings, &start.state)?;
     turn.report.notes.extend(unread_lists(disk, start.has_run)?);
     if start.has_run {
         turn.measure()?;
-        return Ok((Report { already_run: true, ..turn.report }, None));
+        return Ok((
+            Report {
+                already_run: true,
+                ..turn.report
+            },
+            None,
+        ));
     }
     let lists = read_lists(disk, start.replaced.as_ref())?;
     for player in PLAYERS {
@@ -112,11 +168,16 @@ fn work_out(program: &Program, inputs: &Inputs, disk: &dyn Disk) -> Result<(Repo
             .into_iter()
             .flatten()
             .try_for_each(|text| turn.apply_orders(player, "list", text))?;
-        let commands = found.commands("qvs").into_iter().filter(|(sender, _)| *sender == player);
+        let commands = found
+            .commands("qvs")
+            .into_iter()
+            .filter(|(sender, _)| *sender == player);
         turn.apply_orders(
             player,
             "command",
-            &commands.map(|(_, command)| orders::from_command(&command) + "\n").collect::<String>(),
+            &commands
+                .map(|(_, command)| orders::from_command(&command) + "\n")
+                .collect::<String>(),
         )?;
     }
     turn.play()?;
@@ -124,7 +185,9 @@ fn work_out(program: &Program, inputs: &Inputs, disk: &dyn Disk) -> Result<(Repo
     let mut game = found.clone();
     let swaps = write_records(&turn.world.store, &turn.session, &mut game)?;
     write_queue(&turn.world.store, &turn.granted, &mut game);
-    let lost = |id| format!("Ship {id} came back without a ship function that this game no longer defines.");
+    let lost = |id| {
+        format!("Ship {id} came back without a ship function that this game no longer defines.")
+    };
     turn.report.notes.extend(swaps.diminished.iter().map(lost));
     let messages = send_messages(&turn.report, start.replaced.as_ref(), &mut game);
     let state = next_state(&turn.world.store, &turn.session, &game, &start.state);
@@ -147,7 +210,10 @@ fn work_out(program: &Program, inputs: &Inputs, disk: &dyn Disk) -> Result<(Repo
     let mut changed: Vec<_> = game.changed_files(found).collect();
     changed.sort_by_key(|(name, _)| *name != "ship.hst");
     let changes = Changes {
-        snapshot: (History::open(disk)?.next_path(found.turn()), state::write(&snapshot)),
+        snapshot: (
+            History::open(disk)?.next_path(found.turn()),
+            state::write(&snapshot),
+        ),
         game: changed
             .into_iter()
             .map(|(name, bytes)| Ok((disk.name_of(name)?, bytes.to_vec())))
@@ -161,18 +227,31 @@ fn work_out(program: &Program, inputs: &Inputs, disk: &dyn Disk) -> Result<(Repo
 fn send_messages(report: &Report, replaced: Option<&Snapshot>, game: &mut Game) -> Messages {
     // A host may restore the game without the message files, which then still end in the replaced run's.
     let is_left_over = |run: &&Snapshot| {
-        has_messages_of(run, game) && game.message_mark()[1] - run.messages.from[1] == run.messages.bytes
+        has_messages_of(run, game)
+            && game.message_mark()[1] - run.messages.from[1] == run.messages.bytes
     };
-    if let Some(run) = replaced.filter(is_left_over).filter(|run| run.messages.bytes > 0) {
+    if let Some(run) = replaced
+        .filter(is_left_over)
+        .filter(|run| run.messages.bytes > 0)
+    {
         game.truncate_messages(run.messages.from);
     }
     let from = game.message_mark();
     for player in PLAYERS {
         let own = report.events.iter().filter(|event| event.player == player);
-        game.send(player, "QVS", &own.map(|event| event.in_players_language.as_str()).collect::<Vec<_>>());
+        game.send(
+            player,
+            "QVS",
+            &own.map(|event| event.in_players_language.as_str())
+                .collect::<Vec<_>>(),
+        );
     }
     let texts = &game.file("mess.ext")[from[1]..];
-    Messages { from, bytes: texts.len(), hash: hash([texts]) }
+    Messages {
+        from,
+        bytes: texts.len(),
+        hash: hash([texts]),
+    }
 }
 
 /// A game as it stands, with no turn played.
@@ -185,11 +264,19 @@ impl<'a> Standing<'a> {
     pub fn read(rules: &'a Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Self> {
         let mut scratch = Scratch::over(disk);
         recover(&mut scratch)?;
-        let Inputs { game, start, settings, warnings } = Inputs::read(rules, &scratch, root)?;
+        let Inputs {
+            game,
+            start,
+            settings,
+            warnings,
+        } = Inputs::read(rules, &scratch, root)?;
         let mut turn = Turn::begin(&rules.program, &game, &settings, &start.state)?;
         turn.measure()?;
         turn.report.already_run = start.has_run;
         turn.report.diagnostics = rules.findings.iter().cloned().chain(warnings).collect();
-        Ok(Self { turn, state: start.state })
+        Ok(Self {
+            turn,
+            state: start.state,
+        })
     }
 }

@@ -49,15 +49,31 @@ impl Session {
     pub fn new(game: &Game, settings: &Settings, references: BTreeMap<i64, [bool; 2]>) -> Self {
         // Of two planets in one place, the lower id counts.
         let ids: Vec<i64> = game.ids(Table::Planet).collect();
-        let planets = ids.into_iter().rev().map(|id| (game.position(id), id)).collect();
+        let planets = ids
+            .into_iter()
+            .rev()
+            .map(|id| (game.position(id), id))
+            .collect();
         let seed = u64::from_str_radix(&hash(game.core())[..16], 16).unwrap_or_default();
-        Self { seed, game: game.clone(), settings: settings.clone(), references, planets, changing: Mutex::default() }
+        Self {
+            seed,
+            game: game.clone(),
+            settings: settings.clone(),
+            references,
+            planets,
+            changing: Mutex::default(),
+        }
     }
 
     pub fn of<'a>(machine: &Machine<'a>) -> Result<&'a Self, Diagnostic> {
-        let session = machine.extension.and_then(|extension| (extension as &dyn Any).downcast_ref());
+        let session = machine
+            .extension
+            .and_then(|extension| (extension as &dyn Any).downcast_ref());
         session.ok_or_else(|| {
-            Diagnostic::error("qvs.no-game", "this needs a PHost game, as in `qvs run` or a QVS scenario")
+            Diagnostic::error(
+                "qvs.no-game",
+                "this needs a PHost game, as in `qvs run` or a QVS scenario",
+            )
         })
     }
 
@@ -66,29 +82,61 @@ impl Session {
     }
 
     pub fn references_of(&self, mission: i64) -> [bool; 2] {
-        let (own, phosts) =
-            (self.references.get(&mission).copied().unwrap_or_default(), self.game.config.references_of(mission));
+        let (own, phosts) = (
+            self.references.get(&mission).copied().unwrap_or_default(),
+            self.game.config.references_of(mission),
+        );
         [own[0] || phosts[0], own[1] || phosts[1]]
     }
 
     pub fn language(&self, player: i64) -> &str {
-        let languages = self.settings.get("language").map_or(&[][..], |languages| languages.items());
-        languages.get((player - 1) as usize).and_then(|language| language.as_text()).unwrap_or("en")
+        let languages = self
+            .settings
+            .get("language")
+            .map_or(&[][..], |languages| languages.items());
+        languages
+            .get((player - 1) as usize)
+            .and_then(|language| language.as_text())
+            .unwrap_or("en")
     }
 
     /// A message in a language, or else in English.
-    pub fn render(machine: &mut Machine<'_>, language: &str, name: &str, values: &Values) -> Result<String> {
+    pub fn render(
+        machine: &mut Machine<'_>,
+        language: &str,
+        name: &str,
+        values: &Values,
+    ) -> Result<String> {
         let [wanted, english] = [language, "en"].map(|language| message_path(language, name));
-        machine.render(if machine.rules.templates.contains_key(&wanted) { &wanted } else { &english }, None, values)
+        machine.render(
+            if machine.rules.templates.contains_key(&wanted) {
+                &wanted
+            } else {
+                &english
+            },
+            None,
+            values,
+        )
     }
 
     /// An event for a player, from the message with this name.
-    pub fn message(&self, machine: &mut Machine<'_>, player: i64, name: &str, values: &Values) -> Result<Event> {
+    pub fn message(
+        &self,
+        machine: &mut Machine<'_>,
+        player: i64,
+        name: &str,
+        values: &Values,
+    ) -> Result<Event> {
         let text = Self::render(machine, "en", name, values)?;
-        let translated =
-            (self.language(player) != "en").then(|| Self::render(machine, self.language(player), name, values));
+        let translated = (self.language(player) != "en")
+            .then(|| Self::render(machine, self.language(player), name, values));
         let event = self.line(player, name, text);
-        Ok(Event { in_players_language: translated.transpose()?.unwrap_or_else(|| event.text.clone()), ..event })
+        Ok(Event {
+            in_players_language: translated
+                .transpose()?
+                .unwrap_or_else(|| event.text.clone()),
+            ..event
+        })
     }
 
     /// An event for a player, with a text that is the same in every language.

@@ -51,7 +51,10 @@ impl Setting {
     /// The value as scripts get it.
     pub fn accept(&self, name: &str, value: &Value) -> Result<Value, Diagnostic> {
         let wrong = |wanted: &str| {
-            Diagnostic::error("input.type", format!("`{name}` must be {wanted}, not {}", value.quoted()))
+            Diagnostic::error(
+                "input.type",
+                format!("`{name}` must be {wanted}, not {}", value.quoted()),
+            )
         };
         match self.kind {
             Some(Kind::Cost) => value
@@ -62,12 +65,18 @@ impl Setting {
             Some(Kind::FriendlyCode) => {
                 friendly_code(value).ok_or_else(|| wrong("a friendly code of three characters"))
             }
-            Some(Kind::Numbers) => numbers(value).ok_or_else(|| wrong(r#"a list of numbers from 1 to 12, or "all""#)),
+            Some(Kind::Numbers) => {
+                numbers(value).ok_or_else(|| wrong(r#"a list of numbers from 1 to 12, or "all""#))
+            }
             Some(Kind::Each) => {
-                let each = self
-                    .each(value)
-                    .ok_or_else(|| wrong(r#"one value, a list of up to 11, or an object such as { "3": ... }"#))?;
-                Ok(each.iter().map(|value| self.plain(name, value)).collect::<Result<Vec<_>, _>>()?.into())
+                let each = self.each(value).ok_or_else(|| {
+                    wrong(r#"one value, a list of up to 11, or an object such as { "3": ... }"#)
+                })?;
+                Ok(each
+                    .iter()
+                    .map(|value| self.plain(name, value))
+                    .collect::<Result<Vec<_>, _>>()?
+                    .into())
             }
             None => self.plain(name, value),
         }
@@ -76,8 +85,11 @@ impl Setting {
     /// The lowest and the highest that a plain number may be. Without a `min` that is 0.
     pub fn extremes(&self) -> Vec<Value> {
         let is_number = self.kind.is_none() && self.default.as_number().is_some();
-        let ends = [self.min.clone().or(Some(0.into())), self.max.clone()].into_iter().flatten();
-        ends.filter(|end| is_number && self.accept("", end).is_ok()).collect()
+        let ends = [self.min.clone().or(Some(0.into())), self.max.clone()]
+            .into_iter()
+            .flatten();
+        ends.filter(|end| is_number && self.accept("", end).is_ok())
+            .collect()
     }
 
     fn schema(&self) -> Json {
@@ -94,10 +106,15 @@ impl Setting {
             ("maximum", json!(self.max)),
             ("enum", json!(self.options)),
         ];
-        let plain: Json = parts.into_iter().filter(|(_, part)| !part.is_null()).collect();
+        let plain: Json = parts
+            .into_iter()
+            .filter(|(_, part)| !part.is_null())
+            .collect();
         let mut schema = match self.kind {
             None => plain,
-            Some(Kind::Cost) => json!({ "type": "string", "description": "A cost such as T3 M2 S5 $10" }),
+            Some(Kind::Cost) => {
+                json!({ "type": "string", "description": "A cost such as T3 M2 S5 $10" })
+            }
             Some(Kind::FriendlyCode) => json!({ "type": "string", "pattern": r"^\S{3}$" }),
             Some(Kind::Numbers) => {
                 json!({ "anyOf": [{ "const": "all" }, { "type": "array", "items": { "type": "integer", "minimum": 1, "maximum": 12 } }] })
@@ -117,23 +134,49 @@ impl Setting {
             let wrong = || {
                 Diagnostic::error(
                     "input.type",
-                    format!("`{name}` must be {}, not {}", self.default.kind(), value.quoted()),
+                    format!(
+                        "`{name}` must be {}, not {}",
+                        self.default.kind(),
+                        value.quoted()
+                    ),
                 )
             };
-            return Some(value.clone()).filter(|value| value.kind() == self.default.kind()).ok_or_else(wrong);
+            return Some(value.clone())
+                .filter(|value| value.kind() == self.default.kind())
+                .ok_or_else(wrong);
         };
-        Input::of_type(value_type, self.min.clone(), self.max.clone(), self.options.clone()).accept(name, value)
+        Input::of_type(
+            value_type,
+            self.min.clone(),
+            self.max.clone(),
+            self.options.clone(),
+        )
+        .accept(name, value)
     }
 
     /// As in `pconfig.src`, a list's last value fills the rest.
     fn each(&self, value: &Value) -> Option<Vec<Value>> {
         match value {
             Value::List(items) if items.len() > 11 => None,
-            Value::List(items) => (0..11).map(|index| items.get(index).or(items.last()).cloned()).collect(),
-            Value::Map(map) if map.keys().any(|key| !PLAYERS.clone().any(|player| player.to_string() == *key)) => None,
-            Value::Map(map) => {
-                Some(PLAYERS.map(|player| map.get(&player.to_string()).unwrap_or(&self.default).clone()).collect())
+            Value::List(items) => (0..11)
+                .map(|index| items.get(index).or(items.last()).cloned())
+                .collect(),
+            Value::Map(map)
+                if map
+                    .keys()
+                    .any(|key| !PLAYERS.clone().any(|player| player.to_string() == *key)) =>
+            {
+                None
             }
+            Value::Map(map) => Some(
+                PLAYERS
+                    .map(|player| {
+                        map.get(&player.to_string())
+                            .unwrap_or(&self.default)
+                            .clone()
+                    })
+                    .collect(),
+            ),
             single => Some(vec![single.clone(); 11]),
         }
     }
@@ -141,7 +184,9 @@ impl Setting {
 
 /// The JSON Schema of `qvs.json`.
 pub fn schema(declared: &Declarations) -> Json {
-    let settings = declared.iter().map(|(name, setting)| (name.as_str(), setting.schema()));
+    let settings = declared
+        .iter()
+        .map(|(name, setting)| (name.as_str(), setting.schema()));
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": FILE,
@@ -154,16 +199,28 @@ pub fn schema(declared: &Declarations) -> Json {
 }
 
 pub fn friendly_code(value: &Value) -> Option<Value> {
-    let is_code =
-        |text: &&str| encode_text(text).is_some_and(|bytes| bytes.len() == 3) && !text.contains(char::is_whitespace);
+    let is_code = |text: &&str| {
+        encode_text(text).is_some_and(|bytes| bytes.len() == 3)
+            && !text.contains(char::is_whitespace)
+    };
     value.as_text().filter(is_code).map(Value::from)
 }
 
 pub fn numbers(value: &Value) -> Option<Value> {
-    let number = |item: &Value| item.as_integer().filter(|number| (1..=12).contains(number)).map(Value::from);
+    let number = |item: &Value| {
+        item.as_integer()
+            .filter(|number| (1..=12).contains(number))
+            .map(Value::from)
+    };
     match value {
-        Value::Text(text) if &**text == "all" => Some((1..=12).map(Value::from).collect::<Vec<_>>().into()),
-        Value::List(items) => items.iter().map(number).collect::<Option<Vec<_>>>().map(Value::from),
+        Value::Text(text) if &**text == "all" => {
+            Some((1..=12).map(Value::from).collect::<Vec<_>>().into())
+        }
+        Value::List(items) => items
+            .iter()
+            .map(number)
+            .collect::<Option<Vec<_>>>()
+            .map(Value::from),
         _ => None,
     }
 }
@@ -182,12 +239,23 @@ impl Settings {
     ) -> Result<Self> {
         let (limits, mut findings) = (Limits::default(), Findings::default());
         let spot = file.and_then(|bytes| {
-            json::parse(&decode(FILE, bytes, limits.json_bytes, &mut findings)?, limits.nesting, &mut findings)
+            json::parse(
+                &decode(FILE, bytes, limits.json_bytes, &mut findings)?,
+                limits.nesting,
+                &mut findings,
+            )
         });
-        let given =
-            spot.as_ref().and_then(|spot| json::decode::<Values>(spot, &mut findings)).map(|decoded| decoded.value);
-        let settings =
-            Self::of(declared, &given.unwrap_or_default(), &spot.unwrap_or_default(), is_incomplete, &mut findings);
+        let given = spot
+            .as_ref()
+            .and_then(|spot| json::decode::<Values>(spot, &mut findings))
+            .map(|decoded| decoded.value);
+        let settings = Self::of(
+            declared,
+            &given.unwrap_or_default(),
+            &spot.unwrap_or_default(),
+            is_incomplete,
+            &mut findings,
+        );
         if findings.errors() > 0 {
             return Err(Error::invalid(findings.sorted()));
         }
@@ -202,37 +270,56 @@ impl Settings {
         is_incomplete: bool,
         findings: &mut Findings,
     ) -> Self {
-        for key in given.keys().filter(|key| !declared.contains_key(*key) && *key != "$schema") {
-            let finding = Diagnostic::error("json.unknown-key", format!("there is no setting `{key}`"))
-                .suggest(key, declared.keys());
+        for key in given
+            .keys()
+            .filter(|key| !declared.contains_key(*key) && *key != "$schema")
+        {
+            let finding =
+                Diagnostic::error("json.unknown-key", format!("there is no setting `{key}`"))
+                    .suggest(key, declared.keys());
             let finding = match is_incomplete {
-                true => Diagnostic { severity: Severity::Warning, ..finding }
-                    .hint("it may belong to a script that could not be loaded"),
+                true => Diagnostic {
+                    severity: Severity::Warning,
+                    ..finding
+                }
+                .hint("it may belong to a script that could not be loaded"),
                 false => finding,
             };
             findings.push(spot.key(key).mark_key(finding));
         }
         let value = |(name, setting): (&String, &Setting)| {
             let accepted = setting.accept(name, given.get(name).unwrap_or(&setting.default));
-            Some((name.clone(), findings.keep(accepted.map_err(|finding| spot.key(name).mark(finding)))?))
+            Some((
+                name.clone(),
+                findings.keep(accepted.map_err(|finding| spot.key(name).mark(finding)))?,
+            ))
         };
         Self(Arc::new(declared.iter().filter_map(value).collect()))
     }
 
     pub fn get(&self, name: &str) -> Result<&Value, Diagnostic> {
-        self.0.get(name).ok_or_else(|| unknown_setting(name, self.0.keys()))
+        self.0
+            .get(name)
+            .ok_or_else(|| unknown_setting(name, self.0.keys()))
     }
 
     /// The setting that `#{ setting: "name" }` stands for, or else the value itself.
     pub fn resolve<'a>(&'a self, value: &'a Value) -> &'a Value {
-        named_setting(value).and_then(|name| self.0.get(name)).unwrap_or(value)
+        named_setting(value)
+            .and_then(|name| self.0.get(name))
+            .unwrap_or(value)
     }
 }
 
 pub fn named_setting(value: &Value) -> Option<&str> {
-    if let Value::Map(map) = value { map.get("setting")?.as_text() } else { None }
+    if let Value::Map(map) = value {
+        map.get("setting")?.as_text()
+    } else {
+        None
+    }
 }
 
 pub fn unknown_setting<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
-    Diagnostic::error("reference.setting", format!("there is no setting `{name}`")).suggest(name, known)
+    Diagnostic::error("reference.setting", format!("there is no setting `{name}`"))
+        .suggest(name, known)
 }

@@ -40,24 +40,40 @@ impl Sketch {
     /// The game in the middle of turn 1.
     pub fn game(&self, spot: &Spot) -> Result<Game> {
         let as_written = |value: &Value| match value {
-            Value::List(items) => items.iter().map(Value::to_string).collect::<Vec<_>>().join(","),
+            Value::List(items) => items
+                .iter()
+                .map(Value::to_string)
+                .collect::<Vec<_>>()
+                .join(","),
             other => other.to_string(),
         };
-        let lines: String = self.config.iter().map(|(key, value)| format!("{key} = {}\n", as_written(value))).collect();
-        if let Some(key) =
-            self.config.keys().find(|key| !crate::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key)))
+        let lines: String = self
+            .config
+            .iter()
+            .map(|(key, value)| format!("{key} = {}\n", as_written(value)))
+            .collect();
+        if let Some(key) = self
+            .config
+            .keys()
+            .find(|key| !crate::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key)))
         {
-            let finding = Diagnostic::error("json.unknown-key", format!("QVS does not read `{key}`"))
-                .suggest(key, crate::phost::Config::keys());
+            let finding =
+                Diagnostic::error("json.unknown-key", format!("QVS does not read `{key}`"))
+                    .suggest(key, crate::phost::Config::keys());
             return Err(spot.key("config").key(key).mark_key(finding).into());
         }
         let mut files = blank_files(&format!("% PHOST\n{lines}"));
-        let mut game =
-            Game::read(|name, _| Ok(files.remove(name))).map_err(|finding| spot.key("config").mark(finding))?;
+        let mut game = Game::read(|name, _| Ok(files.remove(name)))
+            .map_err(|finding| spot.key("config").mark(finding))?;
         game.begin_next_turn();
         apply_all(&mut game, Table::Hull, &self.hulls, &spot.key("hulls"))?;
-        Patch { planets: &self.planets, bases: &self.bases, ships: &self.ships, queue: &self.queue }
-            .apply(&mut game, spot)?;
+        Patch {
+            planets: &self.planets,
+            bases: &self.bases,
+            ships: &self.ships,
+            queue: &self.queue,
+        }
+        .apply(&mut game, spot)?;
         Ok(game)
     }
 }
@@ -67,8 +83,11 @@ impl Patch<'_> {
         apply_all(game, Table::Planet, self.planets, &spot.key("planets"))?;
         apply_all(game, Table::Base, self.bases, &spot.key("bases"))?;
         apply_all(game, Table::Ship, self.ships, &spot.key("ships"))?;
-        let entries =
-            self.queue.iter().enumerate().map(|(index, fields)| order(game, fields, &spot.key("queue").index(index)));
+        let entries = self
+            .queue
+            .iter()
+            .enumerate()
+            .map(|(index, fields)| order(game, fields, &spot.key("queue").index(index)));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
         game.set_queue(Vec::new(), [game.queue(), entries].concat());
         Ok(())
@@ -82,40 +101,90 @@ fn integer(
     spot: &Spot,
 ) -> Result<Option<i64>, Diagnostic> {
     let wrong = || {
-        spot.key(key)
-            .error("scenario.form", format!("`{key}` must be an integer from {} to {}", allowed.start(), allowed.end()))
+        spot.key(key).error(
+            "scenario.form",
+            format!(
+                "`{key}` must be an integer from {} to {}",
+                allowed.start(),
+                allowed.end()
+            ),
+        )
     };
     fields
         .get(key)
-        .map(|value| value.as_integer().filter(|number| allowed.contains(number)).ok_or_else(wrong))
+        .map(|value| {
+            value
+                .as_integer()
+                .filter(|number| allowed.contains(number))
+                .ok_or_else(wrong)
+        })
         .transpose()
 }
 
-fn apply_all(game: &mut Game, table: Table, records: &[Values], spot: &Spot) -> Result<(), Diagnostic> {
-    records.iter().enumerate().try_for_each(|(index, fields)| apply(game, table, fields, &spot.index(index)))
+fn apply_all(
+    game: &mut Game,
+    table: Table,
+    records: &[Values],
+    spot: &Spot,
+) -> Result<(), Diagnostic> {
+    records
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, fields)| apply(game, table, fields, &spot.index(index)))
 }
 
 fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<(), Diagnostic> {
-    let last = if table == Table::Ship { 999 } else { game.count(table) };
-    let id = integer(fields, "id", 1..=last, spot)?
-        .ok_or_else(|| spot.key("id").error("json.missing-key", "Required key `id` is missing"))?;
+    let last = if table == Table::Ship {
+        999
+    } else {
+        game.count(table)
+    };
+    let id = integer(fields, "id", 1..=last, spot)?.ok_or_else(|| {
+        spot.key("id")
+            .error("json.missing-key", "Required key `id` is missing")
+    })?;
     let is_new = !game.exists(table, id);
     let (defaults, extra): (_, &[&str]) = match table {
-        Table::Ship => {
-            (vec![("owner", 1), ("hull_type", 1), ("engine_type", 9), ("x", HOME), ("y", HOME), ("crew", 100)], &[])
-        }
+        Table::Ship => (
+            vec![
+                ("owner", 1),
+                ("hull_type", 1),
+                ("engine_type", 9),
+                ("x", HOME),
+                ("y", HOME),
+                ("crew", 100),
+            ],
+            &[],
+        ),
         Table::Planet => {
-            let clans = if fields.get("owner") == Some(&0.into()) { 0 } else { 100 };
-            let natives = i64::from(fields.get("natives").is_some_and(|natives| *natives != 0.into()));
+            let clans = if fields.get("owner") == Some(&0.into()) {
+                0
+            } else {
+                100
+            };
+            let natives = i64::from(
+                fields
+                    .get("natives")
+                    .is_some_and(|natives| *natives != 0.into()),
+            );
             let happy = [
                 ("colonist_happiness", 80),
                 ("native_happiness", 80),
                 ("native_race", natives),
                 ("native_government", natives),
             ];
-            ([("owner", 1), ("clans", clans)].into_iter().chain(happy).collect(), &["x", "y", "name"])
+            (
+                [("owner", 1), ("clans", clans)]
+                    .into_iter()
+                    .chain(happy)
+                    .collect(),
+                &["x", "y", "name"],
+            )
         }
-        Table::Base => (vec![("owner", game.number(Table::Planet, id, "owner"))], &[]),
+        Table::Base => (
+            vec![("owner", game.number(Table::Planet, id, "owner"))],
+            &[],
+        ),
         _ => (Vec::new(), &["id"]),
     };
     if table == Table::Ship {
@@ -127,48 +196,93 @@ fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<
             integer(fields, "x", 0..=10_000, spot)?.unwrap_or(old[0]),
             integer(fields, "y", 0..=10_000, spot)?.unwrap_or(old[1]),
         ];
-        game.place_planet(id, position, &fields.get("name").map_or_else(|| game.planet_name(id), Value::to_string));
+        game.place_planet(
+            id,
+            position,
+            &fields
+                .get("name")
+                .map_or_else(|| game.planet_name(id), Value::to_string),
+        );
     }
     let record = game.record_mut(table, id);
     if is_new {
-        defaults.into_iter().for_each(|(key, value)| table.set(record, key, value));
+        defaults
+            .into_iter()
+            .for_each(|(key, value)| table.set(record, key, value));
         table.set(record, "name", "Ship");
         table.set(record, "friendly_code", "000");
     }
-    for (key, value) in fields.iter().filter(|(key, _)| !extra.contains(&key.as_str())) {
-        let known = || table.fields().iter().map(|field| field.name.as_str()).chain(extra.iter().copied());
+    for (key, value) in fields
+        .iter()
+        .filter(|(key, _)| !extra.contains(&key.as_str()))
+    {
+        let known = || {
+            table
+                .fields()
+                .iter()
+                .map(|field| field.name.as_str())
+                .chain(extra.iter().copied())
+        };
         let unknown = || {
             spot.key(key).mark_key(
-                Diagnostic::error("json.unknown-key", format!("a {} has no `{key}`", table.name()))
-                    .suggest(key, known()),
+                Diagnostic::error(
+                    "json.unknown-key",
+                    format!("a {} has no `{key}`", table.name()),
+                )
+                .suggest(key, known()),
             )
         };
         let misfit = || {
-            spot.key(key)
-                .error("scenario.form", format!("{} does not fit a {}'s `{key}`", value.quoted(), table.name()))
+            spot.key(key).error(
+                "scenario.form",
+                format!(
+                    "{} does not fit a {}'s `{key}`",
+                    value.quoted(),
+                    table.name()
+                ),
+            )
         };
-        table.field(key).ok_or_else(unknown)?.set(record, value).ok_or_else(misfit)?;
+        table
+            .field(key)
+            .ok_or_else(unknown)?
+            .set(record, value)
+            .ok_or_else(misfit)?;
     }
     if table == Table::Ship {
-        if game.exists(table, id) { game.update_position(id) } else { game.clear_slot(id) }
+        if game.exists(table, id) {
+            game.update_position(id)
+        } else {
+            game.clear_slot(id)
+        }
     }
     Ok(())
 }
 
 /// An entry for the queue. Unless `parts` is false, its base gets what it needs.
 fn order(game: &mut Game, fields: &Values, spot: &Spot) -> Result<QueueEntry, Diagnostic> {
-    let base = integer(fields, "base", 1..=500, spot)?
-        .ok_or_else(|| spot.key("base").error("json.missing-key", "Required key `base` is missing"))?;
+    let base = integer(fields, "base", 1..=500, spot)?.ok_or_else(|| {
+        spot.key("base")
+            .error("json.missing-key", "Required key `base` is missing")
+    })?;
     let mut entry = QueueEntry::default();
-    let defaults = [("hull", 1), ("engine_type", 9), ("owner", game.number(Table::Base, base, "owner"))];
-    defaults.into_iter().for_each(|(key, value)| _ = entry.set(key, value));
+    let defaults = [
+        ("hull", 1),
+        ("engine_type", 9),
+        ("owner", game.number(Table::Base, base, "owner")),
+    ];
+    defaults
+        .into_iter()
+        .for_each(|(key, value)| _ = entry.set(key, value));
     for key in fields.keys().filter(|key| *key != "parts") {
         let unknown = || {
             Diagnostic::error("json.unknown-key", format!("a queue entry has no `{key}`"))
                 .suggest(key, QueueEntry::WORDS)
         };
         entry
-            .set(key, integer(fields, key, -1..=999, spot)?.unwrap_or_default())
+            .set(
+                key,
+                integer(fields, key, -1..=999, spot)?.unwrap_or_default(),
+            )
             .ok_or_else(|| spot.key(key).mark_key(unknown()))?;
     }
     if entry.get("clone") == 0 && fields.get("parts") != Some(&false.into()) {
@@ -187,22 +301,38 @@ fn change_stores(game: &mut Game, entry: &QueueEntry, sign: i64) {
         ("launchers", "torpedo_type", entry.get("launchers")),
     ];
     for (store, kind, count) in parts {
-        let (key, record) = (format!("{store}_{}", entry.get(kind)), game.record_mut(Table::Base, entry.get("base")));
-        Table::Base.set(record, &key, (Table::Base.number(record, &key) + sign * count).max(0));
+        let (key, record) = (
+            format!("{store}_{}", entry.get(kind)),
+            game.record_mut(Table::Base, entry.get("base")),
+        );
+        Table::Base.set(
+            record,
+            &key,
+            (Table::Base.number(record, &key) + sign * count).max(0),
+        );
     }
 }
 
 /// Builds the queue's first `count` entries in the lowest free slots, as far as there are any.
 pub fn build_from_queue(game: &mut Game, count: usize) -> Vec<i64> {
-    let free: Vec<i64> =
-        (1..=game.config.ship_limit()).filter(|&id| !game.exists(Table::Ship, id)).take(count).collect();
+    let free: Vec<i64> = (1..=game.config.ship_limit())
+        .filter(|&id| !game.exists(Table::Ship, id))
+        .take(count)
+        .collect();
     let mut queue = game.queue();
     let built: Vec<_> = free.into_iter().zip(queue.clone()).collect();
     for (id, entry) in &built {
         let (hull, [x, y]) = (game.hull_of(entry).max(1), game.position(entry.get("base")));
         let mut record = vec![0; Table::Ship.record_size()];
-        let parts = ["owner", "engine_type", "beam_type", "beams", "torpedo_type", "launchers"]
-            .map(|key| (key, entry.get(key)));
+        let parts = [
+            "owner",
+            "engine_type",
+            "beam_type",
+            "beams",
+            "torpedo_type",
+            "launchers",
+        ]
+        .map(|key| (key, entry.get(key)));
         let from_hull = ["crew", "bays"].map(|key| (key, game.number(Table::Hull, hull, key)));
         parts
             .into_iter()
@@ -212,9 +342,16 @@ pub fn build_from_queue(game: &mut Game, count: usize) -> Vec<i64> {
         Table::Ship.set(
             &mut record,
             "name",
-            format!("{:.20}", Table::Hull.text(game.record(Table::Hull, hull), "name")),
+            format!(
+                "{:.20}",
+                Table::Hull.text(game.record(Table::Hull, hull), "name")
+            ),
         );
-        Table::Ship.set(&mut record, "friendly_code", format!("{:03}", (id * 37 + game.turn() * 101) % 1000));
+        Table::Ship.set(
+            &mut record,
+            "friendly_code",
+            format!("{:03}", (id * 37 + game.turn() * 101) % 1000),
+        );
         game.fill_slot(
             *id,
             &ShipImage {

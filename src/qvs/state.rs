@@ -70,7 +70,11 @@ pub struct Note {
 
 impl Default for Note {
     fn default() -> Self {
-        Self { priority: DEFAULT_PRIORITY, recycle: false, kept: Values::new() }
+        Self {
+            priority: DEFAULT_PRIORITY,
+            recycle: false,
+            kept: Values::new(),
+        }
     }
 }
 
@@ -115,7 +119,9 @@ impl Mark {
     }
 
     fn successor(&self, game: &Game) -> Option<Self> {
-        let now = game.exists(Table::Ship, self.id).then(|| Self::of(game, self.id))?;
+        let now = game
+            .exists(Table::Ship, self.id)
+            .then(|| Self::of(game, self.id))?;
         (now.owner == self.owner && now.hull == self.hull).then_some(now)
     }
 
@@ -124,9 +130,14 @@ impl Mark {
     pub fn may_be_in(&self, game: &Game) -> bool {
         self.successor(game).is_some_and(|now| {
             let hull_name = Table::Hull.text(game.record(Table::Hull, now.hull), "name");
-            let is_newly_named = now.name != self.name && format!("{hull_name:.20}").trim_end() == now.name;
+            let is_newly_named =
+                now.name != self.name && format!("{hull_name:.20}").trim_end() == now.name;
             now.experience >= self.experience
-                && now.parts.iter().zip(self.parts).all(|(new, old)| *new >= old)
+                && now
+                    .parts
+                    .iter()
+                    .zip(self.parts)
+                    .all(|(new, old)| *new >= old)
                 && !is_newly_named
         })
     }
@@ -134,7 +145,9 @@ impl Mark {
     /// Whether its slot holds this very ship, and not just one built to the same design.
     pub fn is_surely_in(&self, game: &Game) -> bool {
         self.successor(game).is_some_and(|now| {
-            now.parts == self.parts && now.name == self.name && (now.code == self.code || now.position == self.position)
+            now.parts == self.parts
+                && now.name == self.name
+                && (now.code == self.code || now.position == self.position)
         })
     }
 }
@@ -158,7 +171,11 @@ pub struct StoredShip {
 impl StoredShip {
     pub fn new(image: ShipImage, note: Note, since_turn: i64) -> Self {
         Self {
-            summary: Mark::of_record(Table::Ship.number(&image.record, "id"), &image.record, image.experience),
+            summary: Mark::of_record(
+                Table::Ship.number(&image.record, "id"),
+                &image.record,
+                image.experience,
+            ),
             since_turn,
             note,
             record: hex(&image.record),
@@ -169,7 +186,10 @@ impl StoredShip {
     }
 
     pub fn with_note(&self, note: Note) -> Self {
-        Self { note, ..self.clone() }
+        Self {
+            note,
+            ..self.clone()
+        }
     }
 
     /// As it was when it left.
@@ -180,9 +200,15 @@ impl StoredShip {
     /// Fails if a file was edited into something that no game can hold.
     pub fn image(&self) -> Result<ShipImage, Diagnostic> {
         let read = || {
-            let record = unhex(&self.record).filter(|record| record.len() == Table::Ship.record_size())?;
-            let mark = Mark::of_record(Table::Ship.number(&record, "id"), &record, self.summary.experience);
-            let has_parts = (1..=9).contains(&mark.parts[0]) && mark.parts.iter().all(|part| (0..=10).contains(part));
+            let record =
+                unhex(&self.record).filter(|record| record.len() == Table::Ship.record_size())?;
+            let mark = Mark::of_record(
+                Table::Ship.number(&record, "id"),
+                &record,
+                self.summary.experience,
+            );
+            let has_parts = (1..=9).contains(&mark.parts[0])
+                && mark.parts.iter().all(|part| (0..=10).contains(part));
             let is_sound = mark == self.summary
                 && (1..=999).contains(&mark.id)
                 && PLAYERS.contains(&mark.owner)
@@ -196,7 +222,13 @@ impl StoredShip {
             })
         };
         read().ok_or_else(|| {
-            Diagnostic::error("save.damaged", format!("the record of the stored ship {} is damaged", self.summary.id))
+            Diagnostic::error(
+                "save.damaged",
+                format!(
+                    "the record of the stored ship {} is damaged",
+                    self.summary.id
+                ),
+            )
         })
     }
 }
@@ -215,13 +247,19 @@ pub fn read<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
 }
 
 pub fn write(value: &impl Serialize) -> Vec<u8> {
-    (serde_json::to_string(value).unwrap_or_default().replace(r#"{"ship":{"#, "\n{\"ship\":{") + "\n").into_bytes()
+    (serde_json::to_string(value)
+        .unwrap_or_default()
+        .replace(r#"{"ship":{"#, "\n{\"ship\":{")
+        + "\n")
+        .into_bytes()
 }
 
 pub fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
-    let hasher = parts
-        .into_iter()
-        .fold(Sha256::new(), |hasher, part| hasher.chain_update((part.len() as u64).to_le_bytes()).chain_update(part));
+    let hasher = parts.into_iter().fold(Sha256::new(), |hasher, part| {
+        hasher
+            .chain_update((part.len() as u64).to_le_bytes())
+            .chain_update(part)
+    });
     hex(&hasher.finalize()[..16])
 }
 
@@ -233,5 +271,8 @@ fn hex(bytes: &[u8]) -> String {
 }
 
 fn unhex(text: &str) -> Option<Vec<u8>> {
-    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok()).collect()
+    (0..text.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok())
+        .collect()
 }

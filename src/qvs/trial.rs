@@ -46,9 +46,13 @@ pub fn trials(program: &Program, given: &Values) -> Result<Vec<Trial>> {
         Trial {
             path: rule.path.clone(),
             mission: mission.map(|mission| mission.number),
-            friendly_code: mission.and_then(|mission| mission.friendly_code(&settings)).map(str::to_owned),
+            friendly_code: mission
+                .and_then(|mission| mission.friendly_code(&settings))
+                .map(str::to_owned),
             players: PLAYERS
-                .filter(|&player| mission.is_none_or(|mission| mission.allows(player, &game, &settings)))
+                .filter(|&player| {
+                    mission.is_none_or(|mission| mission.allows(player, &game, &settings))
+                })
                 .collect(),
             settings: given
                 .clone()

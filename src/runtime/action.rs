@@ -19,7 +19,13 @@ impl Machine<'_> {
         let (element, framework) = (record.element.clone(), record.framework);
         let arguments = self.arguments(&element, rules.frameworks[framework].action(id)?, given)?;
         if let Some(&(script, function)) = rules.blueprints[framework].actions.get(id) {
-            self.nested(|machine| machine.call(script, function, &[element.into(), arguments.clone().into()]))?;
+            self.nested(|machine| {
+                machine.call(
+                    script,
+                    function,
+                    &[element.into(), arguments.clone().into()],
+                )
+            })?;
         }
         Ok(arguments)
     }
@@ -41,7 +47,12 @@ impl Machine<'_> {
     fn call(&mut self, script: usize, function: usize, arguments: &[Value]) -> Result<()> {
         let rules = self.rules;
         let definition = &rules.scripts.outline(script).definitions[function];
-        rules.scripts.execute(self, script, function, &arguments[..definition.parameters.len().min(arguments.len())])
+        rules.scripts.execute(
+            self,
+            script,
+            function,
+            &arguments[..definition.parameters.len().min(arguments.len())],
+        )
     }
 
     /// Does some work as a transaction, and commits all of it or nothing.
@@ -56,7 +67,10 @@ impl Machine<'_> {
             self.transaction.check_all_faces_used()?;
             Ok(result)
         });
-        Ok((result.inspect_err(|_| self.roll_back())?, self.transaction.take()))
+        Ok((
+            result.inspect_err(|_| self.roll_back())?,
+            self.transaction.take(),
+        ))
     }
 
     /// The same for a script's function, whose writes the extension judges.
@@ -70,7 +84,9 @@ impl Machine<'_> {
         let place = &self.rules.scripts.outline(script).definitions[function].place;
         let committed = self.commit(transaction, |machine| {
             machine.call(script, function, arguments)?;
-            Ok(machine.verify_where(|_| true).map_err(|finding| finding.at(place.clone()))?)
+            Ok(machine
+                .verify_where(|_| true)
+                .map_err(|finding| finding.at(place.clone()))?)
         });
         committed.map(|((), transaction)| transaction)
     }
@@ -94,24 +110,40 @@ impl Machine<'_> {
 
     /// Lets the extension judge each living element that the transaction has stored values in.
     pub fn verify_where(&self, is_wanted: impl Fn(&Record) -> bool) -> Result<(), Diagnostic> {
-        let Some(extension) = self.extension else { return Ok(()) };
+        let Some(extension) = self.extension else {
+            return Ok(());
+        };
         let mut changes = BTreeMap::new();
         for undo in &self.transaction.undo {
             if let Undo::Set { field, old, .. } = undo
                 && is_wanted(self.store.record(field.element))
             {
                 let record = self.store.record(field.element);
-                let changed =
-                    changes.entry(field.element).or_insert_with(|| Changed { record, before: BTreeMap::new() });
+                let changed = changes.entry(field.element).or_insert_with(|| Changed {
+                    record,
+                    before: BTreeMap::new(),
+                });
                 changed.before.entry(record.key(field.slot)).or_insert(old);
             }
         }
-        changes.values().filter(|changed| !changed.record.deleted).try_for_each(|changed| extension.verify(changed))
+        changes
+            .values()
+            .filter(|changed| !changed.record.deleted)
+            .try_for_each(|changed| extension.verify(changed))
     }
 
-    pub(super) fn arguments(&mut self, element: &Element, action: &Action, given: &Values) -> Result<Values> {
+    pub(super) fn arguments(
+        &mut self,
+        element: &Element,
+        action: &Action,
+        given: &Values,
+    ) -> Result<Values> {
         let framework = self.open(element)?.1;
-        let mut accepted = accept_all(&action.parameters, given, &action.choose.keys().collect::<Vec<_>>());
+        let mut accepted = accept_all(
+            &action.parameters,
+            given,
+            &action.choose.keys().collect::<Vec<_>>(),
+        );
         for (key, choice) in &action.choose {
             match self.choose(element, framework, key, choice, given.get(key))? {
                 Ok(chosen) => drop(accepted.values.insert(key.clone(), chosen.into())),
@@ -136,7 +168,9 @@ impl Machine<'_> {
         let of = framework.offered_by(choice).unwrap_or("combatant");
         let id = match given {
             Some(Value::Text(id)) => Some(&**id),
-            Some(Value::Element(chosen)) if chosen.framework() == of || choice.combatant => Some(chosen.id()),
+            Some(Value::Element(chosen)) if chosen.framework() == of || choice.combatant => {
+                Some(chosen.id())
+            }
             None | Some(Value::Null) => None,
             Some(other) => {
                 return Ok(Err(Diagnostic::error(
@@ -146,22 +180,33 @@ impl Machine<'_> {
             }
         };
         let found = match id {
-            Some(id) if choice.combatant => self.combatants().into_iter().find(|combatant| combatant.id() == id),
+            Some(id) if choice.combatant => self
+                .combatants()
+                .into_iter()
+                .find(|combatant| combatant.id() == id),
             Some(id) => self.find(of, id)?,
             None => None,
         };
         if let Some(found) = found
-            && choice.from.as_ref().map_or(Ok(true), |list| self.has_entry(element, list, &found))?
+            && choice
+                .from
+                .as_ref()
+                .map_or(Ok(true), |list| self.has_entry(element, list, &found))?
         {
             return Ok(Ok(found));
         }
         let problem = match (id, &choice.from) {
             (None, _) => Diagnostic::error("input.missing", format!("`{key}` needs a choice")),
             (Some(id), Some(list)) => not_in_list(list, id),
-            (Some(id), None) => Diagnostic::error("input.option", format!("there is no {of} `{id}`")),
+            (Some(id), None) => {
+                Diagnostic::error("input.option", format!("there is no {of} `{id}`"))
+            }
         };
         let offered = self.on_offer(element, choice)?;
-        Ok(Err(problem.suggest(id.unwrap_or_default(), offered.items().iter().map(Value::to_string))))
+        Ok(Err(problem.suggest(
+            id.unwrap_or_default(),
+            offered.items().iter().map(Value::to_string),
+        )))
     }
 
     /// The elements that an action's choice offers.

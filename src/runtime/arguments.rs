@@ -18,7 +18,12 @@ impl<'a> Arguments<'a> {
     ) -> Result<T, Diagnostic> {
         let value = &self.values[index];
         pick(value).ok_or_else(|| {
-            let message = format!("argument {} of `{}` must be {wanted}, not {}", index + 1, self.name, value.kind());
+            let message = format!(
+                "argument {} of `{}` must be {wanted}, not {}",
+                index + 1,
+                self.name,
+                value.kind()
+            );
             Diagnostic::error("script.arguments", message)
         })
     }
@@ -36,6 +41,12 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn map(self, index: usize) -> Result<&'a Values, Diagnostic> {
-        self.get(index, "a map", |value| if let Value::Map(map) = value { Some(&**map) } else { None })
+        self.get(index, "a map", |value| {
+            if let Value::Map(map) = value {
+                Some(&**map)
+            } else {
+                None
+            }
+        })
     }
 }

@@ -24,29 +24,50 @@ pub enum Decision {
 
 impl Problem {
     pub fn is_among(&self, others: &[Self]) -> bool {
-        others.iter().any(|other| other.about == self.about && other.finding.code == self.finding.code)
+        others
+            .iter()
+            .any(|other| other.about == self.about && other.finding.code == self.finding.code)
     }
 }
 
 impl Machine<'_> {
     /// What is wrong with the steps and picks from a level on.
     pub(super) fn audit(&mut self, element: usize, from: usize) -> Result<Vec<Problem>> {
-        let (build, holdings) = (self.store.record(element).build.clone(), self.holdings(element)?);
+        let (build, holdings) = (
+            self.store.record(element).build.clone(),
+            self.holdings(element)?,
+        );
         let mut problems = Vec::new();
         if let Some(levels) = &self.framework_of(element).levels {
-            for (step, level) in build.steps.iter().zip(1..).filter(|(_, level)| *level >= from) {
+            for (step, level) in build
+                .steps
+                .iter()
+                .zip(1..)
+                .filter(|(_, level)| *level >= from)
+            {
                 let finding = self.judge_step(element, &holdings, levels, level)?;
-                problems.extend(finding.map(|finding| Problem { about: Decision::Step(level, step.clone()), finding }));
+                problems.extend(finding.map(|finding| Problem {
+                    about: Decision::Step(level, step.clone()),
+                    finding,
+                }));
             }
         }
-        for slot in holdings.slots.iter().filter(|slot| slot.level >= from && !build.picks(&slot.path).is_empty()) {
+        for slot in holdings
+            .slots
+            .iter()
+            .filter(|slot| slot.level >= from && !build.picks(&slot.path).is_empty())
+        {
             let room = self.room(element, &holdings, slot)?;
             for (position, pick) in build.picks(&slot.path).iter().enumerate() {
                 let reason = match position < room {
                     true => self.judge_pick(element, &holdings, slot, pick, Some(position))?,
-                    false => Some(("TOO_MANY_PICKS", format!("the slot has room for {}", counted(room, "pick")))),
+                    false => Some((
+                        "TOO_MANY_PICKS",
+                        format!("the slot has room for {}", counted(room, "pick")),
+                    )),
                 };
-                problems.extend(reason.map(|(code, reason)| pick_problem(slot, pick, code, &reason)));
+                problems
+                    .extend(reason.map(|(code, reason)| pick_problem(slot, pick, code, &reason)));
             }
         }
         Ok(problems)
@@ -54,7 +75,11 @@ impl Machine<'_> {
 
     /// What is wrong with a whole build, as when the rules have changed.
     pub fn build_problems(&mut self, element: usize) -> Result<Vec<Diagnostic>> {
-        Ok(self.audit(element, 0)?.into_iter().map(|problem| problem.finding).collect())
+        Ok(self
+            .audit(element, 0)?
+            .into_iter()
+            .map(|problem| problem.finding)
+            .collect())
     }
 
     /// Runs `read` on the element with another build.
@@ -87,7 +112,12 @@ impl Machine<'_> {
     }
 
     /// How many picks a slot takes.
-    pub(super) fn room(&mut self, element: usize, holdings: &Holdings, slot: &Slot) -> Result<usize> {
+    pub(super) fn room(
+        &mut self,
+        element: usize,
+        holdings: &Holdings,
+        slot: &Slot,
+    ) -> Result<usize> {
         let (choice, holder) = (slot.choice(), self.store.record(element).element.clone());
         let count = match choice.count.fixed() {
             Some(count) => count,
@@ -109,13 +139,22 @@ impl Machine<'_> {
         level: usize,
     ) -> Result<Option<Diagnostic>> {
         let record = self.store.record(element);
-        let (holder, framework, steps) = (record.element.clone(), record.framework, &record.build.steps);
+        let (holder, framework, steps) = (
+            record.element.clone(),
+            record.framework,
+            &record.build.steps,
+        );
         let step = steps[level - 1].clone();
         let class = levels.class().and_then(|(key, _)| {
-            step.get(key).filter(|class| steps[..level - 1].iter().all(|earlier| earlier.get(key) != Some(class)))
+            step.get(key).filter(|class| {
+                steps[..level - 1]
+                    .iter()
+                    .all(|earlier| earlier.get(key) != Some(class))
+            })
         });
-        let new_class =
-            class.and_then(Value::as_element).and_then(|class| self.framework_of(class.index()).preset(class.id()));
+        let new_class = class
+            .and_then(Value::as_element)
+            .and_then(|class| self.framework_of(class.index()).preset(class.id()));
         let demanding = new_class.filter(|preset| !preset.requires.is_empty());
         if demanding.is_none() && levels.check.is_none() {
             return Ok(None);
@@ -123,14 +162,23 @@ impl Machine<'_> {
         let before = self.build_as_of(element, holdings, level - 1).into();
         let finding = self.with_build(element, before, |machine| {
             if let Some(preset) = demanding
-                && let Some(unmet) = machine.unmet(&preset.requires, &holder, &holder, &preset.spot)?
+                && let Some(unmet) =
+                    machine.unmet(&preset.requires, &holder, &holder, &preset.spot)?
             {
                 return Ok(Some(
-                    preset.spot.key("requires").error("PREREQUISITE", format!("for `{}`, {unmet}", preset.id)),
+                    preset
+                        .spot
+                        .key("requires")
+                        .error("PREREQUISITE", format!("for `{}`, {unmet}", preset.id)),
                 ));
             }
-            let check = levels.check.as_ref().map(|name| machine.rules.helper(framework, name, &STEP_PARAMETERS));
-            let Some((script, function)) = check.transpose()? else { return Ok(None) };
+            let check = levels
+                .check
+                .as_ref()
+                .map(|name| machine.rules.helper(framework, name, &STEP_PARAMETERS));
+            let Some((script, function)) = check.transpose()? else {
+                return Ok(None);
+            };
             machine.is_judging = true;
             let result = machine.rules.scripts.execute(
                 machine,
@@ -140,11 +188,16 @@ impl Machine<'_> {
             );
             machine.is_judging = false;
             match result {
-                Err(refusal) if refusal.kind() == ErrorKind::Refused => Ok(refusal.into_diagnostics().pop()),
+                Err(refusal) if refusal.kind() == ErrorKind::Refused => {
+                    Ok(refusal.into_diagnostics().pop())
+                }
                 other => other.map(|()| None),
             }
         })?;
-        Ok(finding.map(|finding| Diagnostic { message: format!("level {level}: {}", finding.message), ..finding }))
+        Ok(finding.map(|finding| Diagnostic {
+            message: format!("level {level}: {}", finding.message),
+            ..finding
+        }))
     }
 
     /// The refusal's code and reason. `position` is the pick's place in the slot, or `None` if it is only considered.
@@ -157,26 +210,58 @@ impl Machine<'_> {
         position: Option<usize>,
     ) -> Result<Option<(&'static str, String)>> {
         let (choice, framework) = (slot.choice(), self.framework_of(element));
-        let is_listed = choice.options.as_ref().is_none_or(|options| options.iter().any(|id| id == pick.id()));
+        let is_listed = choice
+            .options
+            .as_ref()
+            .is_none_or(|options| options.iter().any(|id| id == pick.id()));
         let preset = self.framework_of(pick.index()).preset(pick.id());
-        let Some(preset) = preset.filter(|_| is_listed && framework.offered_in(choice) == pick.framework()) else {
-            let options = choice.options.as_ref().map(|options| format!(", only {}", quoted_list(options)));
-            return Ok(Some(("NOT_AN_OPTION", format!("the slot does not offer it{}", options.unwrap_or_default()))));
+        let Some(preset) =
+            preset.filter(|_| is_listed && framework.offered_in(choice) == pick.framework())
+        else {
+            let options = choice
+                .options
+                .as_ref()
+                .map(|options| format!(", only {}", quoted_list(options)));
+            return Ok(Some((
+                "NOT_AN_OPTION",
+                format!("the slot does not offer it{}", options.unwrap_or_default()),
+            )));
         };
         let picks = self.store.record(element).build.picks(&slot.path);
         if choice.distinct && picks[..position.unwrap_or(picks.len())].contains(pick) {
-            return Ok(Some(("ALREADY_HELD", "the slot's picks must differ".to_owned())));
+            return Ok(Some((
+                "ALREADY_HELD",
+                "the slot's picks must differ".to_owned(),
+            )));
         }
         self.meter.charge(1 + holdings.held.len() / 16)?;
-        let into = choice.into.as_ref().and_then(|key| framework.lists.get_index_of(key));
+        let into = choice
+            .into
+            .as_ref()
+            .and_then(|key| framework.lists.get_index_of(key));
         // A grant at a later level does no harm. A pick there would be the one at fault, so this is no option.
-        let is_rival = |held: &&Held| held.level <= slot.level || (position.is_none() && held.is_pick);
-        let ways: Vec<&Held> =
-            holdings.held.iter().filter(|held| held.element == *pick && held.into == into).filter(is_rival).collect();
+        let is_rival =
+            |held: &&Held| held.level <= slot.level || (position.is_none() && held.is_pick);
+        let ways: Vec<&Held> = holdings
+            .held
+            .iter()
+            .filter(|held| held.element == *pick && held.into == into)
+            .filter(is_rival)
+            .collect();
         if !preset.repeatable && ways.len() > usize::from(position.is_some()) {
-            let other = ways.iter().find(|held| held.under != slot.path).unwrap_or(&ways[0]);
-            let through = if other.under.is_empty() { "the start".to_owned() } else { format!("`{}`", other.under) };
-            return Ok(Some(("ALREADY_HELD", format!("it is held already, from {through}"))));
+            let other = ways
+                .iter()
+                .find(|held| held.under != slot.path)
+                .unwrap_or(&ways[0]);
+            let through = if other.under.is_empty() {
+                "the start".to_owned()
+            } else {
+                format!("`{}`", other.under)
+            };
+            return Ok(Some((
+                "ALREADY_HELD",
+                format!("it is held already, from {through}"),
+            )));
         }
 
         let holder = self.store.record(element).element.clone();
@@ -192,7 +277,10 @@ impl Machine<'_> {
             let unmet = machine.unmet(&preset.requires, &holder, &holder, &preset.spot)?;
             Ok(unmet.map(|unmet| ("PREREQUISITE", unmet.to_string())))
         };
-        if choice.from.is_none() && preset.requires.is_empty() && choice.filter.holder_operands().next().is_none() {
+        if choice.from.is_none()
+            && preset.requires.is_empty()
+            && choice.filter.holder_operands().next().is_none()
+        {
             return judge(self);
         }
         let mut build = self.build_as_of(element, holdings, slot.level);
@@ -204,7 +292,17 @@ impl Machine<'_> {
 }
 
 pub(super) fn pick_problem(slot: &Slot, pick: &Element, code: &str, reason: &str) -> Problem {
-    let level = if [0, NOW].contains(&slot.level) { String::new() } else { format!("level {}: ", slot.level) };
-    let finding = slot.choice().spot.error(code, format!("{level}`{}` in `{}`: {reason}", pick.id(), slot.path));
-    Problem { about: Decision::Pick(slot.path.clone(), pick.clone()), finding }
+    let level = if [0, NOW].contains(&slot.level) {
+        String::new()
+    } else {
+        format!("level {}: ", slot.level)
+    };
+    let finding = slot.choice().spot.error(
+        code,
+        format!("{level}`{}` in `{}`: {reason}", pick.id(), slot.path),
+    );
+    Problem {
+        about: Decision::Pick(slot.path.clone(), pick.clone()),
+        finding,
+    }
 }

@@ -49,7 +49,10 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn field(self) -> Field {
-        Field { element: self.element as usize, slot: self.slot as usize }
+        Field {
+            element: self.element as usize,
+            slot: self.slot as usize,
+        }
     }
 }
 
@@ -99,7 +102,10 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(content_len: usize) -> Self {
-        Self { content_len, ..Self::default() }
+        Self {
+            content_len,
+            ..Self::default()
+        }
     }
 
     #[inline]
@@ -128,7 +134,11 @@ impl Cache {
         let node = self.node_mut(field, slots);
         node.set(State::Evaluating);
         node.stamp = stamp;
-        self.evaluating.push(Evaluation { element: field.element as u32, slot: field.slot as u32, stamp });
+        self.evaluating.push(Evaluation {
+            element: field.element as u32,
+            slot: field.slot as u32,
+            stamp,
+        });
     }
 
     /// Ends the innermost evaluation. A failure is not remembered, since it may be a limit's.
@@ -136,7 +146,8 @@ impl Cache {
     pub fn finish(&mut self, value: Option<Value>) {
         if let Some(evaluation) = self.evaluating.pop() {
             self.has_forgotten |= value.is_none();
-            self.node_mut(evaluation.field(), 0).set(value.map_or(State::Unknown, State::Known));
+            self.node_mut(evaluation.field(), 0)
+                .set(value.map_or(State::Unknown, State::Known));
         }
     }
 
@@ -147,7 +158,9 @@ impl Cache {
             // Content never changes.
             (Dependency::Stored(Field { element, .. }) | Dependency::Name(element), _)
                 if element < self.content_len => {}
-            (_, Some(reader)) => self.readers.prepend(self.other_readers.entry(on).or_default(), reader),
+            (_, Some(reader)) => self
+                .readers
+                .prepend(self.other_readers.entry(on).or_default(), reader),
             (_, None) => {}
         }
     }
@@ -155,7 +168,9 @@ impl Cache {
     /// A field's state, for a reader that then depends on it.
     #[inline(always)]
     pub fn read(&mut self, field: Field) -> &State {
-        let (Some(reader), Some(own)) = (self.reader(), field.element.checked_sub(self.content_len)) else {
+        let (Some(reader), Some(own)) =
+            (self.reader(), field.element.checked_sub(self.content_len))
+        else {
             return self.state(field);
         };
         let node = grown_to(grown_to(&mut self.own, own, 0), field.slot, 0);
@@ -166,9 +181,16 @@ impl Cache {
     /// The same for the commonest case alone: an integer is known, and nothing has to grow.
     #[inline(always)]
     pub fn read_integer(&mut self, field: Field) -> Option<i64> {
-        let node = self.own.get_mut(field.element.wrapping_sub(self.content_len))?.get_mut(field.slot)?;
-        let State::Known(Value::Integer(integer)) = node.state else { return None };
-        self.readers.try_prepend(&mut node.readers, *self.evaluating.last()?).then_some(integer)
+        let node = self
+            .own
+            .get_mut(field.element.wrapping_sub(self.content_len))?
+            .get_mut(field.slot)?;
+        let State::Known(Value::Integer(integer)) = node.state else {
+            return None;
+        };
+        self.readers
+            .try_prepend(&mut node.readers, *self.evaluating.last()?)
+            .then_some(integer)
     }
 
     /// The innermost evaluation, once there is room to note it.
@@ -186,10 +208,15 @@ impl Cache {
     fn make_room(&mut self) {
         if std::mem::take(&mut self.has_forgotten) {
             let mut readers = std::mem::take(&mut self.readers);
-            for (element, slots) in (0..self.own.len()).map(|own| (own, self.own[own].len())).collect::<Vec<_>>() {
+            for (element, slots) in (0..self.own.len())
+                .map(|own| (own, self.own[own].len()))
+                .collect::<Vec<_>>()
+            {
                 for slot in 0..slots {
-                    self.own[element][slot].readers =
-                        readers.retain(self.own[element][slot].readers, |reader| self.is_current(reader));
+                    self.own[element][slot].readers = readers
+                        .retain(self.own[element][slot].readers, |reader| {
+                            self.is_current(reader)
+                        });
                 }
             }
             let mut others = std::mem::take(&mut self.other_readers);
@@ -231,11 +258,16 @@ impl Cache {
     /// Drops a value, and gives those that read it.
     fn forget(&mut self, field: Field) -> Link {
         self.has_forgotten = true;
-        if self.node(field).is_some() { std::mem::take(self.node_mut(field, 0)).readers } else { Link::default() }
+        if self.node(field).is_some() {
+            std::mem::take(self.node_mut(field, 0)).readers
+        } else {
+            Link::default()
+        }
     }
 
     fn is_current(&self, evaluation: Evaluation) -> bool {
-        self.node(evaluation.field()).is_some_and(|node| node.stamp == evaluation.stamp)
+        self.node(evaluation.field())
+            .is_some_and(|node| node.stamp == evaluation.stamp)
     }
 
     #[inline(always)]

@@ -14,7 +14,9 @@ pub struct Fixed<'a> {
 
 impl Fixed<'_> {
     fn preset(&self, framework: &str, id: &str) -> Option<&Record> {
-        self.store.find(framework, id).filter(|record| record.element.index() < self.store.content_len())
+        self.store
+            .find(framework, id)
+            .filter(|record| record.element.index() < self.store.content_len())
     }
 }
 
@@ -29,20 +31,31 @@ impl Facts for Fixed<'_> {
                 Some(self.preset(framework, id)?.element.clone().into())
             }
             ("element.id", [Value::Element(element)]) => Some(element.id().into()),
-            ("catalogue.has", [Value::Text(id), key]) => Some(self.catalogues.get(&**id)?.find(key).is_some().into()),
-            ("catalogue.get", [Value::Text(id), key]) => {
-                self.catalogues.get(&**id).and_then(|catalogue| Some(catalogue.rows[catalogue.find(key)?].clone()))
+            ("catalogue.has", [Value::Text(id), key]) => {
+                Some(self.catalogues.get(&**id)?.find(key).is_some().into())
             }
+            ("catalogue.get", [Value::Text(id), key]) => self
+                .catalogues
+                .get(&**id)
+                .and_then(|catalogue| Some(catalogue.rows[catalogue.find(key)?].clone())),
             _ => None,
         }
     }
 
     fn entry(&self, list: &str, id: &str) -> Option<Element> {
-        Some(self.preset(&self.framework.lists.get(list)?.of, id)?.element.clone())
+        Some(
+            self.preset(&self.framework.lists.get(list)?.of, id)?
+                .element
+                .clone(),
+        )
     }
 
     fn field(&self, element: &Element, key: &str) -> Option<Value> {
         let record = self.preset(element.framework(), element.id())?;
-        record.field(key).ok().filter(|(_, kind)| kind.is_stored()).map(|(slot, _)| record.stored(slot).clone())
+        record
+            .field(key)
+            .ok()
+            .filter(|(_, kind)| kind.is_stored())
+            .map(|(slot, _)| record.stored(slot).clone())
     }
 }

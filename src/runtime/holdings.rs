@@ -19,7 +19,8 @@ impl Machine<'_> {
         if let Some(known) = self.cache.holdings.get(&element) {
             return Ok(known.clone());
         }
-        let holdings = Arc::new(self.holdings_with(element, &self.store.record(element).build.clone())?);
+        let holdings =
+            Arc::new(self.holdings_with(element, &self.store.record(element).build.clone())?);
         self.cache.holdings.insert(element, holdings.clone());
         Ok(holdings)
     }
@@ -45,19 +46,38 @@ impl Machine<'_> {
     /// The entries of a `granted` or `picked` list.
     pub(super) fn granted(&mut self, element: usize, list: usize) -> Result<Value> {
         let holdings = self.holdings(element)?;
-        Ok(self.in_list(&holdings, element, list).filter(|held| held.counts).map(|held| held.element.clone()).collect())
+        Ok(self
+            .in_list(&holdings, element, list)
+            .filter(|held| held.counts)
+            .map(|held| held.element.clone())
+            .collect())
     }
 
     /// Each way in which an entry has come into such a list.
-    pub fn in_list<'h>(&self, holdings: &'h Holdings, element: usize, list: usize) -> impl Iterator<Item = &'h Held> {
+    pub fn in_list<'h>(
+        &self,
+        holdings: &'h Holdings,
+        element: usize,
+        list: usize,
+    ) -> impl Iterator<Item = &'h Held> {
         let declared = &self.framework_of(element).lists[list];
         let into = (declared.kind == ListKind::Picked).then_some(list);
-        holdings.held.iter().filter(move |held| held.into == into && held.element.framework() == declared.of)
+        holdings
+            .held
+            .iter()
+            .filter(move |held| held.into == into && held.element.framework() == declared.of)
     }
 
     pub(super) fn steps(&mut self, element: usize) -> Value {
         self.depend(Dependency::Holdings(element));
-        self.store.record(element).build.steps.iter().cloned().map(Value::Map).collect()
+        self.store
+            .record(element)
+            .build
+            .steps
+            .iter()
+            .cloned()
+            .map(Value::Map)
+            .collect()
     }
 }
 
@@ -101,25 +121,70 @@ impl<'a> Walk<'a> {
     fn new(rules: &'a Rulebook, store: &'a Store, holder: &'a Record, build: &'a Build) -> Self {
         let framework = &rules.frameworks[holder.framework];
         let (class_steps, waiting, seen, repeats, holdings) = Default::default();
-        let mut walk = Self { rules, store, framework, build, class_steps, waiting, seen, repeats, holdings };
-        walk.wait(0, Task { work: Work::Open(&framework.bundle, &holder.element), under: "".into(), class: None });
-        let class_key = framework.levels.as_ref().and_then(|levels| Some(levels.class()?.0));
+        let mut walk = Self {
+            rules,
+            store,
+            framework,
+            build,
+            class_steps,
+            waiting,
+            seen,
+            repeats,
+            holdings,
+        };
+        walk.wait(
+            0,
+            Task {
+                work: Work::Open(&framework.bundle, &holder.element),
+                under: "".into(),
+                class: None,
+            },
+        );
+        let class_key = framework
+            .levels
+            .as_ref()
+            .and_then(|levels| Some(levels.class()?.0));
         for (step, level) in build.steps.iter().zip(1..) {
-            let Some(class) = class_key.and_then(|key| step.get(key)?.as_element()) else { continue };
+            let Some(class) = class_key.and_then(|key| step.get(key)?.as_element()) else {
+                continue;
+            };
             let steps = walk.class_steps.entry(class.index()).or_default();
             steps.push(level);
-            walk.holdings.classes.iter_mut().filter(|(known, _)| known == class).for_each(|(_, levels)| *levels += 1);
+            walk.holdings
+                .classes
+                .iter_mut()
+                .filter(|(known, _)| known == class)
+                .for_each(|(_, levels)| *levels += 1);
             if steps.len() == 1 {
                 walk.holdings.classes.push((class.clone(), 1));
                 let work = Work::Hold(store.record(class.index()), How::Granted);
-                walk.wait(level, Task { work, under: "levels".into(), class: None });
+                walk.wait(
+                    level,
+                    Task {
+                        work,
+                        under: "levels".into(),
+                        class: None,
+                    },
+                );
             }
         }
         for (key, _) in framework.lists.iter().filter(|(_, list)| list.effects) {
             let under: Arc<str> = key.as_str().into();
-            for entry in holder.value(key).items().iter().filter_map(Value::as_element) {
+            for entry in holder
+                .value(key)
+                .items()
+                .iter()
+                .filter_map(Value::as_element)
+            {
                 let work = Work::Hold(store.record(entry.index()), How::Listed);
-                walk.wait(NOW, Task { work, under: under.clone(), class: None });
+                walk.wait(
+                    NOW,
+                    Task {
+                        work,
+                        under: under.clone(),
+                        class: None,
+                    },
+                );
             }
         }
         walk
@@ -137,7 +202,11 @@ impl<'a> Walk<'a> {
         };
         let mut now = Vec::new();
         for (comes, task) in following {
-            if comes <= level { now.push(task) } else { self.wait(comes, task) }
+            if comes <= level {
+                now.push(task)
+            } else {
+                self.wait(comes, task)
+            }
         }
         now
     }
@@ -153,7 +222,11 @@ impl<'a> Walk<'a> {
         let (element, framework) = (&record.element, &self.rules.frameworks[record.framework]);
         let preset = framework.preset(element.id());
         let repeats = how == How::Listed || preset.is_some_and(|preset| preset.repeatable);
-        let into = if let How::Picked { into } = how { into } else { None };
+        let into = if let How::Picked { into } = how {
+            into
+        } else {
+            None
+        };
         let counts = repeats || self.seen.insert((element.index(), into));
         if how != How::Listed {
             let is_pick = how != How::Granted;
@@ -170,17 +243,35 @@ impl<'a> Walk<'a> {
             return Vec::new();
         }
         if !framework.effects.is_empty() {
-            self.holdings.carriers.push(Carrier { element: element.clone(), under: under.clone(), bundle: None });
+            self.holdings.carriers.push(Carrier {
+                element: element.clone(),
+                under: under.clone(),
+                bundle: None,
+            });
         }
-        let Some(Preset { id, bundles, .. }) = preset.filter(|preset| !preset.bundles.is_empty()) else {
+        let Some(Preset { id, bundles, .. }) = preset.filter(|preset| !preset.bundles.is_empty())
+        else {
             return Vec::new();
         };
         // What is held once needs no longer path, so its picks stay while anything grants it.
-        let path = if repeats { self.repeated_path(joined(&under, id)) } else { id.clone() };
-        let class = Some(element.index()).filter(|own| self.class_steps.contains_key(own)).or(class);
+        let path = if repeats {
+            self.repeated_path(joined(&under, id))
+        } else {
+            id.clone()
+        };
+        let class = Some(element.index())
+            .filter(|own| self.class_steps.contains_key(own))
+            .or(class);
         let task = |(tier, bundle): &'a (Tier, Arc<Bundle>)| {
             let comes = self.level_of(*tier, element, class)?;
-            Some((comes, Task { work: Work::Open(bundle, element), under: tier.path(&path).into(), class }))
+            Some((
+                comes,
+                Task {
+                    work: Work::Open(bundle, element),
+                    under: tier.path(&path).into(),
+                    class,
+                },
+            ))
         };
         bundles.iter().filter_map(task).collect()
     }
@@ -188,7 +279,11 @@ impl<'a> Walk<'a> {
     fn repeated_path(&mut self, path: String) -> String {
         let times = self.repeats.entry(path.clone()).or_default();
         *times += 1;
-        if *times == 1 { path } else { format!("{path}#{times}") }
+        if *times == 1 {
+            path
+        } else {
+            format!("{path}#{times}")
+        }
     }
 
     /// The step at which a tier of a preset comes, if it has come.
@@ -198,7 +293,9 @@ impl<'a> Walk<'a> {
             (Tier::Always, _) => Some(0),
             (Tier::First, _) => first_step().filter(|step| *step == 1),
             (Tier::Later, _) => first_step().filter(|step| *step > 1),
-            (Tier::Level(level), Some(class)) => self.class_steps.get(&class)?.get(level - 1).copied(),
+            (Tier::Level(level), Some(class)) => {
+                self.class_steps.get(&class)?.get(level - 1).copied()
+            }
             (Tier::Level(level), None) => (level <= self.build.steps.len()).then_some(level),
         }
     }
@@ -219,21 +316,51 @@ impl<'a> Walk<'a> {
             });
         }
         let store = self.store;
-        let granted = bundle.granted().filter_map(|(framework, id)| store.find(framework, id));
-        let granted = granted.map(|record| Task { work: Work::Hold(record, How::Granted), under: path.clone(), class });
+        let granted = bundle
+            .granted()
+            .filter_map(|(framework, id)| store.find(framework, id));
+        let granted = granted.map(|record| Task {
+            work: Work::Hold(record, How::Granted),
+            under: path.clone(),
+            class,
+        });
         let mut following: Vec<_> = granted.map(|task| (level, task)).collect();
         for (position, (name, choice)) in bundle.choices.iter().enumerate() {
-            let (path, level) = (Arc::<str>::from(joined(&path, name)), if choice.ongoing { NOW } else { level });
-            let how = How::Picked { into: choice.into.as_ref().and_then(|key| self.framework.lists.get_index_of(key)) };
+            let (path, level) = (
+                Arc::<str>::from(joined(&path, name)),
+                if choice.ongoing { NOW } else { level },
+            );
+            let how = How::Picked {
+                into: choice
+                    .into
+                    .as_ref()
+                    .and_then(|key| self.framework.lists.get_index_of(key)),
+            };
             following.extend(self.build.picks(&path).iter().map(|pick| {
-                (level, Task { work: Work::Hold(store.record(pick.index()), how), under: path.clone(), class })
+                (
+                    level,
+                    Task {
+                        work: Work::Hold(store.record(pick.index()), how),
+                        under: path.clone(),
+                        class,
+                    },
+                )
             }));
-            self.holdings.slots.push(Slot { path, level, bundle: bundle.clone(), position });
+            self.holdings.slots.push(Slot {
+                path,
+                level,
+                bundle: bundle.clone(),
+                position,
+            });
         }
         following
     }
 }
 
 fn joined(path: &str, name: &str) -> String {
-    if path.is_empty() { name.to_owned() } else { format!("{path}/{name}") }
+    if path.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{path}/{name}")
+    }
 }

@@ -28,11 +28,20 @@ impl Host for Machine<'_> {
     }
 
     fn has_written(&self, element: &Element, key: &str, since: usize) -> bool {
-        self.transaction.writes.iter().skip(since).any(|write| write.affects(element, key))
+        self.transaction
+            .writes
+            .iter()
+            .skip(since)
+            .any(|write| write.affects(element, key))
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {
-        let (Signature { name, is_impure, .. }, run) = (self.rules.primitives[index], self.bodies[index]);
+        let (
+            Signature {
+                name, is_impure, ..
+            },
+            run,
+        ) = (self.rules.primitives[index], self.bodies[index]);
         if is_impure {
             self.require_action(&format!("call `{name}`"))?;
         }
@@ -44,7 +53,13 @@ impl Host for Machine<'_> {
 }
 
 impl LedgerHost for Machine<'_> {
-    fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind, aside: &mut Aside) -> Outcome {
+    fn read_slot(
+        &mut self,
+        element: usize,
+        slot: usize,
+        kind: FieldKind,
+        aside: &mut Aside,
+    ) -> Outcome {
         let field = Field { element, slot };
         match self.cache.read_integer(field) {
             Some(integer) => Outcome::Integer(integer),

@@ -15,12 +15,18 @@ impl Machine<'_> {
     pub fn check_invariant(&mut self, element: &Element, rule: Rule) -> Result<()> {
         let (rules, function) = (self.rules, self.rules.definition(rule));
         self.is_judging = true;
-        let verdict = rules.scripts.evaluate(self, rule.0, rule.1, &[element.clone().into()]);
+        let verdict = rules
+            .scripts
+            .evaluate(self, rule.0, rule.1, &[element.clone().into()]);
         self.is_judging = false;
         let broken = |reason: String| {
             Diagnostic::error(
                 "invariant.broken",
-                format!("`{}` breaks the invariant `{}`{reason}", element.id(), function.name),
+                format!(
+                    "`{}` breaks the invariant `{}`{reason}",
+                    element.id(),
+                    function.name
+                ),
             )
         };
         let finding = match verdict {
@@ -34,8 +40,15 @@ impl Machine<'_> {
                 );
                 Diagnostic::error("script.value", message)
             }
-            Err(error) if error.kind() == ErrorKind::Refused => broken(format!(": {}", error.diagnostics()[0].message)),
-            Err(error) => return Err(error.with_hint(format!("this happened in the invariant `{}`", function.name))),
+            Err(error) if error.kind() == ErrorKind::Refused => {
+                broken(format!(": {}", error.diagnostics()[0].message))
+            }
+            Err(error) => {
+                return Err(error.with_hint(format!(
+                    "this happened in the invariant `{}`",
+                    function.name
+                )));
+            }
         };
         Err(self
             .named_fields(element, rule)
@@ -46,14 +59,29 @@ impl Machine<'_> {
 
     /// The fields that a function names, with their values.
     fn named_fields(&mut self, element: &Element, (script, function): Rule) -> Option<String> {
-        let usages = self.rules.scripts.outline(script).usages.iter().filter(|(within, _)| *within == Some(function));
+        let usages = self
+            .rules
+            .scripts
+            .outline(script)
+            .usages
+            .iter()
+            .filter(|(within, _)| *within == Some(function));
         let keys = usages.filter_map(|(_, usage)| match usage {
             Usage::Path(path, _) if path.root == "self" => path.keys.first().map(|(key, _)| key),
             _ => None,
         });
-        let show = |key: &String| Some(format!("{key} = {}", shortened(&self.read(element, key).ok()?.quoted(), 80)));
-        let shown: Vec<_> =
-            keys.collect::<IndexSet<_>>().into_iter().take(MOST_SHOWN_FIELDS).filter_map(show).collect();
+        let show = |key: &String| {
+            Some(format!(
+                "{key} = {}",
+                shortened(&self.read(element, key).ok()?.quoted(), 80)
+            ))
+        };
+        let shown: Vec<_> = keys
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .take(MOST_SHOWN_FIELDS)
+            .filter_map(show)
+            .collect();
         (!shown.is_empty()).then(|| shown.join(", "))
     }
 }

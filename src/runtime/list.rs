@@ -21,10 +21,15 @@ impl<'a> Machine<'a> {
         let of = &self.list(holder, key)?.of;
         match named {
             Value::Element(element) => Ok(element.clone()),
-            Value::Text(id) => self.find(of, id)?.ok_or_else(|| self.unknown_element(of, id).into()),
+            Value::Text(id) => self
+                .find(of, id)?
+                .ok_or_else(|| self.unknown_element(of, id).into()),
             other => Err(Diagnostic::error(
                 "script.arguments",
-                format!("a list's entry is an element or its id, not {}", other.kind()),
+                format!(
+                    "a list's entry is an element or its id, not {}",
+                    other.kind()
+                ),
             )
             .into()),
         }
@@ -34,29 +39,55 @@ impl<'a> Machine<'a> {
     pub(super) fn has_named(&mut self, holder: &Element, key: &str, named: &Value) -> Result<bool> {
         // A preset always exists, so it needs no look-up.
         let of = self.rules.frameworks.get(&self.list(holder, key)?.of);
-        let Some(id) = named.as_text().filter(|id| of.is_some_and(|of| of.preset(id).is_some())) else {
-            return self.entry(holder, key, named).and_then(|entry| self.has_entry(holder, key, &entry));
+        let Some(id) = named
+            .as_text()
+            .filter(|id| of.is_some_and(|of| of.preset(id).is_some()))
+        else {
+            return self
+                .entry(holder, key, named)
+                .and_then(|entry| self.has_entry(holder, key, &entry));
         };
         let entries = self.read(holder, key)?;
         self.meter.charge(entries.items().len() / 16)?;
-        Ok(entries.items().iter().any(|held| held.as_element().is_some_and(|held| held.id() == id)))
+        Ok(entries
+            .items()
+            .iter()
+            .any(|held| held.as_element().is_some_and(|held| held.id() == id)))
     }
 
-    pub(super) fn has_entry(&mut self, holder: &Element, key: &str, entry: &Element) -> Result<bool> {
+    pub(super) fn has_entry(
+        &mut self,
+        holder: &Element,
+        key: &str,
+        entry: &Element,
+    ) -> Result<bool> {
         let entries = self.entries(holder, key)?;
         self.meter.charge(entries.items().len() / 16)?;
-        Ok(entries.items().iter().any(|held| held.as_element() == Some(entry)))
+        Ok(entries
+            .items()
+            .iter()
+            .any(|held| held.as_element() == Some(entry)))
     }
 
     pub(super) fn add_entry(&mut self, holder: &Element, key: &str, entry: Element) -> Result<()> {
         self.list(holder, key)?.require_added(key)?;
         let entries = self.read(holder, key)?;
         self.meter.charge(entries.items().len() / 64)?;
-        let held: Vec<&Element> = entries.items().iter().filter_map(Value::as_element).collect();
+        let held: Vec<&Element> = entries
+            .items()
+            .iter()
+            .filter_map(Value::as_element)
+            .collect();
         if let Some(reason) = self.reason_not_to_hold(holder, key, &entry, &held, true)? {
             return Err(Error::refused(vec![reason]));
         }
-        self.write(holder, Change::ListAdd { key: key.to_owned(), entry })
+        self.write(
+            holder,
+            Change::ListAdd {
+                key: key.to_owned(),
+                entry,
+            },
+        )
     }
 
     /// Why a list cannot have `entry` beside the others that it holds.
@@ -69,12 +100,19 @@ impl<'a> Machine<'a> {
         is_new: bool,
     ) -> Result<Option<Diagnostic>> {
         let list = self.list(holder, key)?;
-        let (title, name) = (list.label.as_deref().unwrap_or(key), self.store.living(entry)?.name.clone());
+        let (title, name) = (
+            list.label.as_deref().unwrap_or(key),
+            self.store.living(entry)?.name.clone(),
+        );
         let refusal = |code, message: String| Ok(Some(Diagnostic::error(code, message)));
         if entry.framework() != list.of {
             return refusal(
                 "WRONG_KIND",
-                format!("{title} holds elements of `{}`, and {name} is of `{}`", list.of, entry.framework()),
+                format!(
+                    "{title} holds elements of `{}`, and {name} is of `{}`",
+                    list.of,
+                    entry.framework()
+                ),
             );
         }
         if let Some(field) = &list.distinct_by {
@@ -83,36 +121,58 @@ impl<'a> Machine<'a> {
                 if self.read(other, field)?.same_as(&value) {
                     return refusal(
                         "SAME_NAME",
-                        format!("{title} already has an entry whose {field} is {}", value.quoted()),
+                        format!(
+                            "{title} already has an entry whose {field} is {}",
+                            value.quoted()
+                        ),
                     );
                 }
             }
         }
         for cap in &list.caps {
-            let mut counts =
-                |entry| self.unmet(&cap.filter, entry, holder, &list.spot).map(|unmet| u64::from(unmet.is_none()));
-            if counts(entry)? == 1 && held.iter().copied().map(counts).sum::<Result<u64>>()? >= cap.max {
+            let mut counts = |entry| {
+                self.unmet(&cap.filter, entry, holder, &list.spot)
+                    .map(|unmet| u64::from(unmet.is_none()))
+            };
+            if counts(entry)? == 1
+                && held.iter().copied().map(counts).sum::<Result<u64>>()? >= cap.max
+            {
                 let kind = cap.label.as_deref().unwrap_or("this kind");
                 return refusal(
                     "LIST_CAP",
-                    format!("{title} has no room for {name}: the cap for {kind} is {}", cap.max),
+                    format!(
+                        "{title} has no room for {name}: the cap for {kind} is {}",
+                        cap.max
+                    ),
                 );
             }
         }
         match list.max {
-            Some(max) if is_new && held.len() as u64 >= max => {
-                refusal("LIST_FULL", format!("{title} is full: it holds {max} at most"))
-            }
+            Some(max) if is_new && held.len() as u64 >= max => refusal(
+                "LIST_FULL",
+                format!("{title} is full: it holds {max} at most"),
+            ),
             _ => Ok(None),
         }
     }
 
-    pub(super) fn remove_entry(&mut self, holder: &Element, key: &str, entry: Element) -> Result<()> {
+    pub(super) fn remove_entry(
+        &mut self,
+        holder: &Element,
+        key: &str,
+        entry: Element,
+    ) -> Result<()> {
         self.list(holder, key)?.require_added(key)?;
         if !self.has_entry(holder, key, &entry)? {
             return Err(Error::refused(vec![not_in_list(key, entry.id())]));
         }
-        self.write(holder, Change::ListRemove { key: key.to_owned(), entry })
+        self.write(
+            holder,
+            Change::ListRemove {
+                key: key.to_owned(),
+                entry,
+            },
+        )
     }
 }
 

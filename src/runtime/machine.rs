@@ -40,7 +40,13 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     #[inline(always)]
-    pub fn new(rules: &'a Rulebook, bodies: &'a [Run], store: &'a mut Store, cache: &'a mut Cache, seed: u64) -> Self {
+    pub fn new(
+        rules: &'a Rulebook,
+        bodies: &'a [Run],
+        store: &'a mut Store,
+        cache: &'a mut Cache,
+        seed: u64,
+    ) -> Self {
         cache.abandon_evaluations();
         Self {
             rules,
@@ -63,12 +69,18 @@ impl<'a> Machine<'a> {
 
     /// For applying what was saved.
     pub fn replaying(self) -> Self {
-        Self { is_replaying: true, ..self }
+        Self {
+            is_replaying: true,
+            ..self
+        }
     }
 
     /// For an extension that fills the world itself.
     pub fn trusted(self) -> Self {
-        Self { is_trusted: true, ..self }
+        Self {
+            is_trusted: true,
+            ..self
+        }
     }
 
     /// The framework of the element at an index.
@@ -113,10 +125,15 @@ impl<'a> Machine<'a> {
     pub(super) fn visible(&mut self, framework: usize) -> Result<fn(&&Record) -> bool> {
         if self.constructing == Some(Origin::Content) {
             let message = "a preset's constructor cannot look up elements, because the presets are still being made";
-            return Err(Diagnostic::error("script.impure", message).hint("do it in a ledger function").into());
+            return Err(Diagnostic::error("script.impure", message)
+                .hint("do it in a ledger function")
+                .into());
         }
-        let in_content =
-            self.cache.evaluating().last().is_some_and(|reader| reader.field().element < self.store.content_len());
+        let in_content = self
+            .cache
+            .evaluating()
+            .last()
+            .is_some_and(|reader| reader.field().element < self.store.content_len());
         if in_content || self.constructing.is_some() {
             return Ok(|record| record.origin == Origin::Content);
         }
@@ -127,6 +144,9 @@ impl<'a> Machine<'a> {
 
 /// The finding for a write or a roll outside an action.
 pub fn impure(place: &str, deed: &str) -> Diagnostic {
-    Diagnostic::error("script.impure", format!("{place} is pure, so it cannot {deed}"))
-        .hint("only an action writes or rolls")
+    Diagnostic::error(
+        "script.impure",
+        format!("{place} is pure, so it cannot {deed}"),
+    )
+    .hint("only an action writes or rolls")
 }

@@ -57,7 +57,11 @@ impl Status {
 }
 
 impl<'a> Machine<'a> {
-    pub fn locate_modifier(&self, element: &Element, key: &str) -> Result<(Field, usize), Diagnostic> {
+    pub fn locate_modifier(
+        &self,
+        element: &Element,
+        key: &str,
+    ) -> Result<(Field, usize), Diagnostic> {
         let (index, _) = self.open(element)?.1.modifier(key)?;
         Ok((self.locate(element, key)?.0, index))
     }
@@ -72,17 +76,22 @@ impl<'a> Machine<'a> {
             return Ok(0.into());
         }
         let offers = self.offers(&holdings, field, index)?;
-        Ok(if offers.is_empty() { 0 } else { stack(self.modifier(field, index), &offers).value }.into())
+        Ok(if offers.is_empty() {
+            0
+        } else {
+            stack(self.modifier(field, index), &offers).value
+        }
+        .into())
     }
 
     fn effects_of<'h>(&self, carrier: &'h Carrier) -> &'h [Effect]
     where
         'a: 'h,
     {
-        carrier
-            .bundle
-            .as_ref()
-            .map_or_else(|| &self.framework_of(carrier.element.index()).effects, |bundle| &bundle.effects)
+        carrier.bundle.as_ref().map_or_else(
+            || &self.framework_of(carrier.element.index()).effects,
+            |bundle| &bundle.effects,
+        )
     }
 
     /// Most modifiers have no effect on them, and then need not look through all that is held.
@@ -90,45 +99,75 @@ impl<'a> Machine<'a> {
         let modifiers = &self.framework_of(element).modifiers;
         let mut is_fed = vec![false; modifiers.len()];
         for effect in carriers.iter().flat_map(|carrier| self.effects_of(carrier)) {
-            let Some(name) = &effect.modifier else { return vec![true; modifiers.len()] };
-            let by_label = || modifiers.iter().position(|(id, modifier)| modifier.is_named(id, name));
-            modifiers.get_index_of(name).or_else(by_label).into_iter().for_each(|index| is_fed[index] = true);
+            let Some(name) = &effect.modifier else {
+                return vec![true; modifiers.len()];
+            };
+            let by_label = || {
+                modifiers
+                    .iter()
+                    .position(|(id, modifier)| modifier.is_named(id, name))
+            };
+            modifiers
+                .get_index_of(name)
+                .or_else(by_label)
+                .into_iter()
+                .for_each(|index| is_fed[index] = true);
         }
         is_fed
     }
 
     /// The effects of what the element holds, and then those that were added directly.
-    fn offers<'h>(&mut self, holdings: &'h Holdings, field: Field, index: usize) -> Result<Vec<Offer<'h>>>
+    fn offers<'h>(
+        &mut self,
+        holdings: &'h Holdings,
+        field: Field,
+        index: usize,
+    ) -> Result<Vec<Offer<'h>>>
     where
         'a: 'h,
     {
         let holder = self.store.record(field.element).element.clone();
-        let (id, modifier) = (&self.framework_of(field.element).modifiers.keys()[index], self.modifier(field, index));
+        let (id, modifier) = (
+            &self.framework_of(field.element).modifiers.keys()[index],
+            self.modifier(field, index),
+        );
         let mut offers = Vec::new();
         for carrier in holdings.carriers.iter().filter(|_| holdings.is_fed[index]) {
             for effect in self.effects_of(carrier) {
                 let feeds_it = match (&effect.modifier, &effect.target) {
-                    (_, Some(input)) => {
-                        self.read(&carrier.element, input)?.as_text().is_some_and(|name| modifier.is_named(id, name))
-                    }
-                    (name, None) => name.as_ref().is_some_and(|name| modifier.is_named(id, name)),
+                    (_, Some(input)) => self
+                        .read(&carrier.element, input)?
+                        .as_text()
+                        .is_some_and(|name| modifier.is_named(id, name)),
+                    (name, None) => name
+                        .as_ref()
+                        .is_some_and(|name| modifier.is_named(id, name)),
                 };
                 if feeds_it {
                     let bonus_type = effect.bonus_type.as_deref().unwrap_or(UNTYPED).into();
                     let amount = self.effect_amount(effect, &carrier.element, &holder)?;
-                    offers.push(Offer { amount, bonus_type, source: Source::Carried(carrier, effect) });
+                    offers.push(Offer {
+                        amount,
+                        bonus_type,
+                        source: Source::Carried(carrier, effect),
+                    });
                 }
             }
         }
         let direct = &self.store.record(field.element).effects;
-        self.meter.charge(direct.len() + holdings.carriers.len() / 8)?;
-        offers.extend(direct.iter().enumerate().filter(|(_, effect)| effect.slot == field.slot).map(
-            |(position, effect)| Offer {
-                amount: Ok(effect.amount),
-                bonus_type: effect.bonus_type.clone().map_or(UNTYPED.into(), Cow::Owned),
-                source: Source::Direct(position),
-            },
-        ));
+        self.meter
+            .charge(direct.len() + holdings.carriers.len() / 8)?;
+        offers.extend(
+            direct
+                .iter()
+                .enumerate()
+                .filter(|(_, effect)| effect.slot == field.slot)
+                .map(|(position, effect)| Offer {
+                    amount: Ok(effect.amount),
+                    bonus_type: effect.bonus_type.clone().map_or(UNTYPED.into(), Cow::Owned),
+                    source: Source::Direct(position),
+                }),
+        );
         Ok(offers)
     }
 
@@ -143,29 +182,45 @@ impl<'a> Machine<'a> {
                 return Ok(Err(unmet));
             }
         }
-        self.amount(&effect.amount, own, holder, &effect.spot).map(Ok)
+        self.amount(&effect.amount, own, holder, &effect.spot)
+            .map(Ok)
     }
 
     /// Every effect on a modifier, and their total before `total` clamps it.
-    pub fn contributions(&mut self, field: Field, index: usize) -> Result<(Vec<Contribution>, Option<i64>)> {
+    pub fn contributions(
+        &mut self,
+        field: Field,
+        index: usize,
+    ) -> Result<(Vec<Contribution>, Option<i64>)> {
         let holdings = self.holdings(field.element)?;
         let offers = self.offers(&holdings, field, index)?;
         let stacked = stack(self.modifier(field, index), &offers);
-        let active: Vec<usize> = (0..offers.len()).filter(|&position| offers[position].amount.is_ok()).collect();
+        let active: Vec<usize> = (0..offers.len())
+            .filter(|&position| offers[position].amount.is_ok())
+            .collect();
         let mut suppressors = stacked.suppressed_by.into_iter();
         let describe = |offer: Offer<'_>| {
             let status = match &offer.amount {
-                Ok(_) => {
-                    suppressors.next().flatten().map_or(Status::Applied, |other| Status::Suppressed(active[other]))
-                }
+                Ok(_) => suppressors
+                    .next()
+                    .flatten()
+                    .map_or(Status::Applied, |other| Status::Suppressed(active[other])),
                 Err(unmet) => Status::Inactive(unmet.to_string()),
             };
             self.describe(offer, status, field.element)
         };
-        Ok((offers.into_iter().map(describe).collect::<Result<_>>()?, stacked.raw))
+        Ok((
+            offers.into_iter().map(describe).collect::<Result<_>>()?,
+            stacked.raw,
+        ))
     }
 
-    fn describe(&mut self, offer: Offer<'_>, status: Status, holder: usize) -> Result<Contribution> {
+    fn describe(
+        &mut self,
+        offer: Offer<'_>,
+        status: Status,
+        holder: usize,
+    ) -> Result<Contribution> {
         let (amount, bonus_type) = (offer.amount.ok(), offer.bonus_type.into_owned());
         let (carrier, effect) = match offer.source {
             Source::Carried(carrier, effect) => (carrier, effect),
@@ -184,14 +239,20 @@ impl<'a> Machine<'a> {
         };
         let holder = self.store.record(holder).element.clone();
         // An inactive effect's amount was never read, and may not be readable.
-        let of_holder =
-            effect.amount.holder_field().filter(|_| amount.is_some()).map(|key| (holder.clone(), key.to_owned()));
-        let own = effect.amount.own_field().filter(|_| amount.is_some() && effect.target.is_none());
+        let of_holder = effect
+            .amount
+            .holder_field()
+            .filter(|_| amount.is_some())
+            .map(|key| (holder.clone(), key.to_owned()));
+        let own = effect
+            .amount
+            .own_field()
+            .filter(|_| amount.is_some() && effect.target.is_none());
         Ok(Contribution {
-            label: effect
-                .label
-                .clone()
-                .map_or_else(|| self.name_of(&carrier.element).map(|name| name.to_string()), Ok)?,
+            label: effect.label.clone().map_or_else(
+                || self.name_of(&carrier.element).map(|name| name.to_string()),
+                Ok,
+            )?,
             amount,
             bonus_type,
             status,
@@ -206,17 +267,38 @@ impl<'a> Machine<'a> {
         let (field, index) = self.locate_modifier(element, key)?;
         // A direct effect drops the modifier's value, and through this read, the reader's.
         self.read_field(field, FieldKind::Modifier(index))?;
-        let (each, (contributions, _)) = (self.modifier(field, index).each, self.contributions(field, index)?);
+        let (each, (contributions, _)) = (
+            self.modifier(field, index).each,
+            self.contributions(field, index)?,
+        );
         let describe = |contribution: &Contribution| {
-            let by =
-                if let Status::Suppressed(other) = contribution.status { Some(&contributions[other]) } else { None };
+            let by = if let Status::Suppressed(other) = contribution.status {
+                Some(&contributions[other])
+            } else {
+                None
+            };
             Value::map([
                 ("label", contribution.label.as_str().into()),
-                ("amount", contribution.amount.map_or(0, |amount| each.clamp(amount)).into()),
+                (
+                    "amount",
+                    contribution
+                        .amount
+                        .map_or(0, |amount| each.clamp(amount))
+                        .into(),
+                ),
                 ("type", contribution.bonus_type.as_str().into()),
-                ("entry", contribution.carrier.as_ref().map_or(Value::Null, |(entry, _)| entry.clone().into())),
+                (
+                    "entry",
+                    contribution
+                        .carrier
+                        .as_ref()
+                        .map_or(Value::Null, |(entry, _)| entry.clone().into()),
+                ),
                 ("status", contribution.status.name().into()),
-                ("by", by.map_or(Value::Null, |other| other.label.as_str().into())),
+                (
+                    "by",
+                    by.map_or(Value::Null, |other| other.label.as_str().into()),
+                ),
             ])
         };
         Ok(contributions.iter().map(describe).collect())
@@ -224,6 +306,8 @@ impl<'a> Machine<'a> {
 }
 
 fn stack(modifier: &Modifier, offers: &[Offer<'_>]) -> Stacked {
-    let active = offers.iter().filter_map(|offer| Some((&*offer.bonus_type, *offer.amount.as_ref().ok()?)));
+    let active = offers
+        .iter()
+        .filter_map(|offer| Some((&*offer.bonus_type, *offer.amount.as_ref().ok()?)));
     modifier.stack(&active.collect::<Vec<_>>())
 }

@@ -23,12 +23,16 @@ impl Machine<'_> {
                 self.cache.invalidate(Dependency::Value(field));
             }
         }
-        self.change(field.element, |record| *record.stored_mut(field.slot) = value);
+        self.change(field.element, |record| {
+            *record.stored_mut(field.slot) = value
+        });
         old
     }
 
     pub(super) fn change_list(&mut self, field: Field, change: impl FnOnce(&mut Vec<Value>)) {
-        self.change(field.element, |record| record.change_list(field.slot, change));
+        self.change(field.element, |record| {
+            record.change_list(field.slot, change)
+        });
         if let FieldKind::List(list) = self.store.record(field.element).shape.fields[field.slot]
             && self.framework_of(field.element).lists[list].effects
         {
@@ -57,7 +61,10 @@ impl Machine<'_> {
     }
 
     pub(super) fn invalidate_pools(&mut self, element: usize) {
-        for pool in 0..self.rules.frameworks[self.store.record(element).framework].pools.len() {
+        for pool in 0..self.rules.frameworks[self.store.record(element).framework]
+            .pools
+            .len()
+        {
             self.cache.invalidate(Dependency::Pool { element, pool });
         }
     }

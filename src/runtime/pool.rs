@@ -16,7 +16,8 @@ pub struct Points {
 
 impl Points {
     pub fn remaining(&self) -> i64 {
-        self.budget.map_or(0, |budget| budget.saturating_sub(self.spent))
+        self.budget
+            .map_or(0, |budget| budget.saturating_sub(self.spent))
     }
 }
 
@@ -24,38 +25,70 @@ impl Machine<'_> {
     pub(super) fn pool_method(&mut self, element: &Element, id: &str) -> Result<&'static str> {
         let (index, framework) = self.open(element)?;
         let (position, pool) = framework.pool(id)?;
-        self.depend(Dependency::Pool { element: index, pool: position });
-        Ok(pool.method(&framework.inputs, &self.store.record(index).inputs)?.name())
+        self.depend(Dependency::Pool {
+            element: index,
+            pool: position,
+        });
+        Ok(pool
+            .method(&framework.inputs, &self.store.record(index).inputs)?
+            .name())
     }
 
     pub fn points(&mut self, element: &Element, id: &str) -> Result<Points> {
         let name = self.pool_method(element, id)?;
         let (index, framework) = self.open(element)?;
-        let (pool, inputs) = (framework.pool(id)?.1, self.store.record(index).inputs.clone());
+        let (pool, inputs) = (
+            framework.pool(id)?.1,
+            self.store.record(index).inputs.clone(),
+        );
         let method = pool.method(&framework.inputs, &inputs)?;
         let values = match pool.column() {
             None => pool.values(&inputs).unwrap_or_default(),
             Some((key, column)) => {
                 let rows = self.read(element, key)?;
-                let cells = rows.items().iter().filter_map(Value::as_element).map(|row| self.read_stored(row, column));
-                cells.map(|cell| Ok(cell?.as_integer().unwrap_or(0))).collect::<Result<_>>()?
+                let cells = rows
+                    .items()
+                    .iter()
+                    .filter_map(Value::as_element)
+                    .map(|row| self.read_stored(row, column));
+                cells
+                    .map(|cell| Ok(cell?.as_integer().unwrap_or(0)))
+                    .collect::<Result<_>>()?
             }
         };
-        let budget =
-            method.budget().map(|(_, budget)| self.amount(budget, element, element, &pool.spot)).transpose()?;
-        Ok(Points { method: name, spent: method.spent(&values), values, budget })
+        let budget = method
+            .budget()
+            .map(|(_, budget)| self.amount(budget, element, element, &pool.spot))
+            .transpose()?;
+        Ok(Points {
+            method: name,
+            spent: method.spent(&values),
+            values,
+            budget,
+        })
     }
 
     /// Refuses a pool that is overspent, unless it was no better before.
-    pub(super) fn check_points(&mut self, element: &Element, position: usize, remained: i64) -> Result<()> {
+    pub(super) fn check_points(
+        &mut self,
+        element: &Element,
+        position: usize,
+        remained: i64,
+    ) -> Result<()> {
         let (index, framework) = self.open(element)?;
-        let (id, pool) = (&framework.pools.keys()[position], &framework.pools[position]);
+        let (id, pool) = (
+            &framework.pools.keys()[position],
+            &framework.pools[position],
+        );
         let points = self.points(element, id)?;
         let method = pool.method(&framework.inputs, &self.store.record(index).inputs)?;
-        match points.budget.and_then(|budget| method.overspent(points.spent, budget)) {
-            Some(violation) if points.remaining() < remained => {
-                Err(Error::refused(vec![pool.unsatisfied(id, method, violation)]))
-            }
+        match points
+            .budget
+            .and_then(|budget| method.overspent(points.spent, budget))
+        {
+            Some(violation) if points.remaining() < remained => Err(Error::refused(vec![
+                pool.unsatisfied(id, method, violation),
+            ])),
             _ => Ok(()),
         }
     }
@@ -64,7 +97,11 @@ impl Machine<'_> {
     pub(super) fn computed_pools(&self, element: usize) -> Vec<usize> {
         let is_computed = |pool: &Pool| {
             pool.column().is_some()
-                || pool.methods.iter().any(|method| method.budget().is_some_and(|(_, budget)| budget.fixed().is_none()))
+                || pool.methods.iter().any(|method| {
+                    method
+                        .budget()
+                        .is_some_and(|(_, budget)| budget.fixed().is_none())
+                })
         };
         self.framework_of(element)
             .pools
@@ -78,8 +115,10 @@ impl Machine<'_> {
     /// Judges the pools of a new element, which has no rows yet.
     pub fn check_new_pools(&mut self, element: &Element) -> Result<()> {
         let pools = &self.framework_of(element.index()).pools;
-        let mut over_inputs =
-            self.computed_pools(element.index()).into_iter().filter(|&position| pools[position].column().is_none());
+        let mut over_inputs = self
+            .computed_pools(element.index())
+            .into_iter()
+            .filter(|&position| pools[position].column().is_none());
         over_inputs.try_for_each(|position| self.check_points(element, position, 0))
     }
 
@@ -93,8 +132,9 @@ impl Machine<'_> {
     ) -> Result<Option<Diagnostic>> {
         let framework = self.framework_of(owner);
         for (id, pool) in &framework.pools {
-            let covered =
-                pool.column().filter(|(list, column)| *list == key && only.is_none_or(|only| only == *column));
+            let covered = pool
+                .column()
+                .filter(|(list, column)| *list == key && only.is_none_or(|only| only == *column));
             let Some((_, column)) = covered else { continue };
             let method = pool.method(&framework.inputs, &self.store.record(owner).inputs)?;
             if let Some(violation) = method.outside(column, self.store.record(row).number(column)) {

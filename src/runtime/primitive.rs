@@ -10,11 +10,31 @@ pub struct Primitive {
 }
 
 pub const fn pure(name: &'static str, parameters: &'static [Parameter], run: Run) -> Primitive {
-    Primitive { signature: Signature { name, parameters, is_impure: false, manual: Manual::NONE }, run }
+    Primitive {
+        signature: Signature {
+            name,
+            parameters,
+            is_impure: false,
+            manual: Manual::NONE,
+        },
+        run,
+    }
 }
 
-pub const fn effectful(name: &'static str, parameters: &'static [Parameter], run: Run) -> Primitive {
-    Primitive { signature: Signature { name, parameters, is_impure: true, manual: Manual::NONE }, run }
+pub const fn effectful(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    run: Run,
+) -> Primitive {
+    Primitive {
+        signature: Signature {
+            name,
+            parameters,
+            is_impure: true,
+            manual: Manual::NONE,
+        },
+        run,
+    }
 }
 
 impl Primitive {

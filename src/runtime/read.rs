@@ -15,7 +15,13 @@ impl<'a> Machine<'a> {
     pub fn locate(&self, element: &Element, key: &str) -> Result<(Field, FieldKind), Diagnostic> {
         let record = self.store.living(element)?;
         let (slot, kind) = record.field(key)?;
-        Ok((Field { element: record.element.index(), slot }, kind))
+        Ok((
+            Field {
+                element: record.element.index(),
+                slot,
+            },
+            kind,
+        ))
     }
 
     pub fn read(&mut self, element: &Element, key: &str) -> Result<Value> {
@@ -31,7 +37,12 @@ impl<'a> Machine<'a> {
 
     /// It never gives up: without a value there is an error aside.
     #[inline(never)]
-    pub(super) fn read_unmetered(&mut self, field: Field, kind: FieldKind, aside: &mut Aside) -> Outcome {
+    pub(super) fn read_unmetered(
+        &mut self,
+        field: Field,
+        kind: FieldKind,
+        aside: &mut Aside,
+    ) -> Outcome {
         self.note_in_trace(Dependency::Value(field));
         match self.cache.read(field) {
             _ if kind.is_stored() => aside.put_copy(self.stored(field)),
@@ -47,27 +58,46 @@ impl<'a> Machine<'a> {
                 self.depend(Dependency::Stored(field));
                 Ok(self.stored(field).clone())
             }
-            (_, FieldKind::Modifier(_)) => {
-                Err(Diagnostic::error("field.kind", format!("`{key}` is a modifier, which is never stored")).into())
-            }
+            (_, FieldKind::Modifier(_)) => Err(Diagnostic::error(
+                "field.kind",
+                format!("`{key}` is a modifier, which is never stored"),
+            )
+            .into()),
             (field, kind) => self.read_field(field, kind),
         }
     }
 
     /// A field that a declaration takes a whole number from.
-    pub(super) fn read_integer(&mut self, element: &Element, key: &str, spot: &Spot) -> Result<i64> {
-        let value = self.read(element, key).map_err(|error| read_at(error, spot))?;
+    pub(super) fn read_integer(
+        &mut self,
+        element: &Element,
+        key: &str,
+        spot: &Spot,
+    ) -> Result<i64> {
+        let value = self
+            .read(element, key)
+            .map_err(|error| read_at(error, spot))?;
         let wrong = || {
             spot.error(
                 "input.type",
-                format!("`{key}` of `{}` must be an integer, not {}", element.id(), value.quoted()),
+                format!(
+                    "`{key}` of `{}` must be an integer, not {}",
+                    element.id(),
+                    value.quoted()
+                ),
             )
         };
         Ok(value.as_integer().ok_or_else(wrong)?)
     }
 
     /// `own` is the element that has the effect.
-    pub(super) fn amount(&mut self, amount: &Amount, own: &Element, holder: &Element, spot: &Spot) -> Result<i64> {
+    pub(super) fn amount(
+        &mut self,
+        amount: &Amount,
+        own: &Element,
+        holder: &Element,
+        spot: &Spot,
+    ) -> Result<i64> {
         match amount {
             Amount::Fixed(number) => Ok(*number),
             Amount::Holder(key) => self.read_integer(holder, key, spot),
@@ -90,7 +120,10 @@ impl<'a> Machine<'a> {
 
     pub fn name_of(&mut self, element: &Element) -> Result<Arc<str>> {
         // A message may well be about an element that has just gone.
-        let record = self.store.resolve(element).map_or_else(|| self.store.living(element), Ok)?;
+        let record = self
+            .store
+            .resolve(element)
+            .map_or_else(|| self.store.living(element), Ok)?;
         let name = record.name.clone();
         self.depend(Dependency::Name(record.element.index()));
         Ok(name)
@@ -98,7 +131,10 @@ impl<'a> Machine<'a> {
 
     /// What to call an element on a sheet: its field `name` as the rules give it, else as messages do.
     pub fn title_of(&mut self, element: &Element) -> Result<String> {
-        let derived = self.read(element, "name").ok().and_then(|name| name.as_text().map(str::to_owned));
+        let derived = self
+            .read(element, "name")
+            .ok()
+            .and_then(|name| name.as_text().map(str::to_owned));
         derived.map_or_else(|| Ok(self.name_of(element)?.to_string()), Ok)
     }
 
@@ -108,5 +144,7 @@ impl<'a> Machine<'a> {
 }
 
 fn read_at(error: Error, spot: &Spot) -> Error {
-    spot.place().iter().fold(error, |error, place| error.via("read here", place))
+    spot.place()
+        .iter()
+        .fold(error, |error, place| error.via("read here", place))
 }

@@ -14,7 +14,11 @@ pub struct Readers<T> {
 
 impl<T> Default for Readers<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), free: Link::default(), free_count: 0 }
+        Self {
+            entries: Vec::new(),
+            free: Link::default(),
+            free_count: 0,
+        }
     }
 }
 

@@ -61,42 +61,83 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn new(rule: Rule, definition: &Definition, key: Option<Value>) -> Self {
-        Self { rule, takes_current: key.is_none() && definition.parameters.len() == 2, key, lowered: OnceLock::new() }
+        Self {
+            rule,
+            takes_current: key.is_none() && definition.parameters.len() == 2,
+            key,
+            lowered: OnceLock::new(),
+        }
     }
 
     /// Only the store's content matters.
     #[inline(always)]
-    pub fn lowered(&self, rules: &Rulebook, framework: usize, store: &Store) -> &Result<Lowered, Obstacle> {
+    pub fn lowered(
+        &self,
+        rules: &Rulebook,
+        framework: usize,
+        store: &Store,
+    ) -> &Result<Lowered, Obstacle> {
         self.lowered.get_or_init(|| {
             let (catalogues, shape) = (&rules.catalogues, &rules.blueprints[framework].shape);
-            let fixed = Fixed { catalogues, framework: &rules.frameworks[framework], shape, store };
-            rules.scripts.lower(self.rule.0, self.rule.1, self.key.as_ref(), &fixed)
+            let fixed = Fixed {
+                catalogues,
+                framework: &rules.frameworks[framework],
+                shape,
+                store,
+            };
+            rules
+                .scripts
+                .lower(self.rule.0, self.rule.1, self.key.as_ref(), &fixed)
         })
     }
 }
 
 impl Rulebook {
     pub fn framework(&self, id: &str) -> Result<(usize, &Framework), Diagnostic> {
-        let found = self.frameworks.get_full(id).map(|(index, _, framework)| (index, framework));
+        let found = self
+            .frameworks
+            .get_full(id)
+            .map(|(index, _, framework)| (index, framework));
         found.ok_or_else(|| unknown_framework(id, &self.frameworks))
     }
 
     pub fn catalogue(&self, id: &str) -> Result<(usize, &Catalogue), Diagnostic> {
-        let found = self.catalogues.get_full(id).map(|(index, _, catalogue)| (index, catalogue));
+        let found = self
+            .catalogues
+            .get_full(id)
+            .map(|(index, _, catalogue)| (index, catalogue));
         found.ok_or_else(|| {
-            Diagnostic::error("reference.catalogue", format!("there is no catalogue `{id}`"))
-                .suggest(id, self.catalogues.keys())
+            Diagnostic::error(
+                "reference.catalogue",
+                format!("there is no catalogue `{id}`"),
+            )
+            .suggest(id, self.catalogues.keys())
         })
     }
 
     /// A function that a framework's JSON names.
-    pub fn helper(&self, framework: usize, name: &str, parameters: &[&str]) -> Result<Rule, Diagnostic> {
-        let helpers = || with_role(&self.scripts, &self.blueprints[framework].scripts, Role::Helper);
-        let found =
-            helpers().find(|(_, function)| function.name == name && function.parameters.len() == parameters.len());
+    pub fn helper(
+        &self,
+        framework: usize,
+        name: &str,
+        parameters: &[&str],
+    ) -> Result<Rule, Diagnostic> {
+        let helpers = || {
+            with_role(
+                &self.scripts,
+                &self.blueprints[framework].scripts,
+                Role::Helper,
+            )
+        };
+        let found = helpers().find(|(_, function)| {
+            function.name == name && function.parameters.len() == parameters.len()
+        });
         found.map(|(rule, _)| rule).ok_or_else(|| {
-            let message =
-                format!("no script of `{}` has `fn {name}({})`", self.frameworks[framework].id, parameters.join(", "));
+            let message = format!(
+                "no script of `{}` has `fn {name}({})`",
+                self.frameworks[framework].id,
+                parameters.join(", ")
+            );
             Diagnostic::error("reference.function", message)
                 .suggest(name, helpers().map(|(_, function)| &function.name))
         })
@@ -105,7 +146,9 @@ impl Rulebook {
     pub fn template(&self, path: &str) -> Result<&Template, Diagnostic> {
         let found = match self.templates.get(path) {
             Some(found) => Some(found),
-            None => self.templates.get(&self.sources.resolve(path, FileKind::Template)?),
+            None => self
+                .templates
+                .get(&self.sources.resolve(path, FileKind::Template)?),
         };
         let unreadable = || Diagnostic::error("file.encoding", format!("`{path}` cannot be read"));
         found.ok_or_else(unreadable)?.as_ref().map_err(Clone::clone)
@@ -123,14 +166,22 @@ pub fn with_role<'a>(
     role: Role,
 ) -> impl Iterator<Item = (Rule, &'a Definition)> {
     let definitions = move |&script: &usize| {
-        scripts.outline(script).definitions.iter().enumerate().map(move |(index, function)| ((script, index), function))
+        scripts
+            .outline(script)
+            .definitions
+            .iter()
+            .enumerate()
+            .map(move |(index, function)| ((script, index), function))
     };
-    own.iter().flat_map(definitions).filter(move |(_, function)| function.role == role)
+    own.iter()
+        .flat_map(definitions)
+        .filter(move |(_, function)| function.role == role)
 }
 
 impl Blueprint {
     /// The finding for a key that no element of this framework can have.
     pub fn check_field(&self, framework: &str, key: &str) -> Option<Diagnostic> {
-        (!self.is_open && !self.shape.fields.contains_key(key)).then(|| self.shape.unknown_field(framework, key))
+        (!self.is_open && !self.shape.fields.contains_key(key))
+            .then(|| self.shape.unknown_field(framework, key))
     }
 }

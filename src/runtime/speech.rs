@@ -8,12 +8,28 @@ use crate::value::{Element, Value, Values};
 
 impl Machine<'_> {
     /// Placeholders take their values from `values`, and else from the element's fields.
-    pub fn render(&mut self, path: &str, element: Option<&Element>, values: &Values) -> Result<String> {
+    pub fn render(
+        &mut self,
+        path: &str,
+        element: Option<&Element>,
+        values: &Values,
+    ) -> Result<String> {
         let template = self.rules.template(path)?;
-        let shape = element.map(|element| self.store.living(element)).transpose()?.map(|record| record.shape.clone());
-        let known = || values.keys().chain(shape.iter().flat_map(|shape| shape.fields.keys())).cloned().collect();
+        let shape = element
+            .map(|element| self.store.living(element))
+            .transpose()?
+            .map(|record| record.shape.clone());
+        let known = || {
+            values
+                .keys()
+                .chain(shape.iter().flat_map(|shape| shape.fields.keys()))
+                .cloned()
+                .collect()
+        };
         let mut lookup = |name: &str| {
-            let has_field = shape.as_ref().is_some_and(|shape| shape.fields.contains_key(name));
+            let has_field = shape
+                .as_ref()
+                .is_some_and(|shape| shape.fields.contains_key(name));
             let value = match (values.get(name), element) {
                 (Some(value), _) => value.clone(),
                 (None, Some(element)) if has_field => self.read(element, name)?,
@@ -36,7 +52,9 @@ impl Machine<'_> {
             Value::Boolean(is_set) => flag(is_set),
             Value::Element(element) => Value::Text(self.name_of(&element)?),
             Value::List(items) => {
-                let items = items.iter().map(|item| Ok(self.spoken(item.clone())?.to_string()));
+                let items = items
+                    .iter()
+                    .map(|item| Ok(self.spoken(item.clone())?.to_string()));
                 items.collect::<Result<Vec<_>>>()?.join(", ").into()
             }
             other => other,

@@ -70,17 +70,27 @@ pub struct Transaction {
 
 impl Transaction {
     pub fn new(seed: u64, position: usize, faces: Option<Vec<i64>>) -> Self {
-        Self { seed, position: position as u64, faces: faces.map(Vec::into_iter), ..Self::default() }
+        Self {
+            seed,
+            position: position as u64,
+            faces: faces.map(Vec::into_iter),
+            ..Self::default()
+        }
     }
 
     pub fn roll(&mut self, dice: &Dice) -> Result<Roll> {
         let roll = match &mut self.faces {
-            None => dice
-                .roll(self.dice.get_or_insert_with(|| Box::new(Random::new(self.seed, Purpose::Dice, self.position)))),
+            None => dice.roll(self.dice.get_or_insert_with(|| {
+                Box::new(Random::new(self.seed, Purpose::Dice, self.position))
+            })),
             Some(faces) => dice.roll_with(|sides| match faces.next() {
                 Some(face) if (1..=sides).contains(&face) => Ok(face),
-                Some(face) => Err(wrong_faces(format!("`rolls` gives a {face} for a die with {sides} sides"))),
-                None => Err(wrong_faces("the action rolls more dice than `rolls` gives faces for".to_owned())),
+                Some(face) => Err(wrong_faces(format!(
+                    "`rolls` gives a {face} for a die with {sides} sides"
+                ))),
+                None => Err(wrong_faces(
+                    "the action rolls more dice than `rolls` gives faces for".to_owned(),
+                )),
             })?,
         };
         self.rolls.push(roll.clone());
@@ -88,13 +98,17 @@ impl Transaction {
     }
 
     pub fn text_random(&mut self) -> &mut Random {
-        self.text.get_or_insert_with(|| Box::new(Random::new(self.seed, Purpose::Text, self.position)))
+        self.text
+            .get_or_insert_with(|| Box::new(Random::new(self.seed, Purpose::Text, self.position)))
     }
 
     pub fn check_all_faces_used(&self) -> Result<(), Diagnostic> {
         match self.faces.as_ref().map_or(0, ExactSizeIterator::len) {
             0 => Ok(()),
-            left => Err(wrong_faces(format!("`rolls` gives {} more than the action rolls", counted(left, "face")))),
+            left => Err(wrong_faces(format!(
+                "`rolls` gives {} more than the action rolls",
+                counted(left, "face")
+            ))),
         }
     }
 }
@@ -105,7 +119,10 @@ pub struct Ongoing(Option<Box<Transaction>>);
 
 impl Ongoing {
     pub fn take(&mut self) -> Transaction {
-        self.0.take().map(|transaction| *transaction).unwrap_or_default()
+        self.0
+            .take()
+            .map(|transaction| *transaction)
+            .unwrap_or_default()
     }
 }
 

@@ -32,21 +32,32 @@ impl Case for CatalogueCase {
     fn check_form(&self, _: &Spot, _: &mut Findings) {}
 
     fn check_references(&self, project: &Project, spot: &Spot, findings: &mut Findings) {
-        let unknown =
-            project.rules().catalogue(&self.catalogue).err().filter(|_| project.knows_names_of(&self.catalogue));
+        let unknown = project
+            .rules()
+            .catalogue(&self.catalogue)
+            .err()
+            .filter(|_| project.knows_names_of(&self.catalogue));
         findings.extend(unknown.map(|finding| spot.key("catalogue").mark(finding)));
     }
 
     fn run(&self, project: &Project, _: u64, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        let (_, catalogue) =
-            project.rules().catalogue(&self.catalogue).map_err(|finding| vec![spot.key("catalogue").mark(finding)])?;
-        unless_any(check_each(&self.expected_rows, &spot.key("expectedRows"), |key, expected, spot| {
-            let actual = catalogue.find(&key.into()).map_or(&Value::Null, |row| &catalogue.rows[row]);
-            let subject = format!("the row for `{key}`");
-            Ok(expected.as_ref().map_or_else(
-                || differs(&subject, &Value::Null, actual, spot),
-                |columns| check_part(&subject, columns, actual, spot),
-            ))
-        }))
+        let (_, catalogue) = project
+            .rules()
+            .catalogue(&self.catalogue)
+            .map_err(|finding| vec![spot.key("catalogue").mark(finding)])?;
+        unless_any(check_each(
+            &self.expected_rows,
+            &spot.key("expectedRows"),
+            |key, expected, spot| {
+                let actual = catalogue
+                    .find(&key.into())
+                    .map_or(&Value::Null, |row| &catalogue.rows[row]);
+                let subject = format!("the row for `{key}`");
+                Ok(expected.as_ref().map_or_else(
+                    || differs(&subject, &Value::Null, actual, spot),
+                    |columns| check_part(&subject, columns, actual, spot),
+                ))
+            },
+        ))
     }
 }

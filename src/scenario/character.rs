@@ -70,32 +70,76 @@ struct Other {
 
 impl CharacterCase {
     /// The world and the scenario's own element, unless they were expected not to come about.
-    fn begin(&self, project: &Project, seed: u64, spot: &Spot) -> Result<Option<(World, Element)>, Vec<Diagnostic>> {
+    fn begin(
+        &self,
+        project: &Project,
+        seed: u64,
+        spot: &Spot,
+    ) -> Result<Option<(World, Element)>, Vec<Diagnostic>> {
         let (inputs, rolls) = (self.parameters.clone(), self.pool_rolls.clone());
         let Some(version) = self.saved_version else {
             let mut world = World::new(project, seed);
             let created = world.create_with_rolls(&self.framework, inputs, rolls);
-            return Ok(
-                attempt(created, self.expected_refusal.as_deref(), spot, "parameters")?.map(|element| (world, element))
-            );
+            return Ok(attempt(
+                created,
+                self.expected_refusal.as_deref(),
+                spot,
+                "parameters",
+            )?
+            .map(|element| (world, element)));
         };
-        let birth = Birth { framework: self.framework.clone(), id: format!("{}-1", self.framework), inputs, rolls };
-        let opened = World::of_older_element(project, seed, birth, version, &spot.key("parameters"));
+        let birth = Birth {
+            framework: self.framework.clone(),
+            id: format!("{}-1", self.framework),
+            inputs,
+            rolls,
+        };
+        let opened =
+            World::of_older_element(project, seed, birth, version, &spot.key("parameters"));
         let failure = |code: &str, actual: &str| {
-            vec![mismatch(&spot.key("expectedError"), "error", &format!("`{code}`"), actual)]
+            vec![mismatch(
+                &spot.key("expectedError"),
+                "error",
+                &format!("`{code}`"),
+                actual,
+            )]
         };
         match (opened, &self.expected_error) {
-            (Ok(world), None) => Ok(world.elements().next().cloned().map(|element| (world.clone(), element))),
+            (Ok(world), None) => Ok(world
+                .elements()
+                .next()
+                .cloned()
+                .map(|element| (world.clone(), element))),
             (Err(error), None) => Err(in_scenario(error, &spot.key("savedVersion"))),
             (Ok(_), Some(code)) => Err(failure(code, "none")),
-            (Err(error), Some(code)) if error.diagnostics().iter().any(|finding| finding.code == *code) => Ok(None),
+            (Err(error), Some(code))
+                if error
+                    .diagnostics()
+                    .iter()
+                    .any(|finding| finding.code == *code) =>
+            {
+                Ok(None)
+            }
             (Err(error), Some(code)) => Err(failure(code, &error.to_string())),
         }
     }
 
     fn add_others(&self, world: &mut World, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        for (id, Other { framework, parameters, pool_rolls }) in &self.others {
-            let created = world.create_named(framework, id.clone(), parameters.clone(), pool_rolls.clone());
+        for (
+            id,
+            Other {
+                framework,
+                parameters,
+                pool_rolls,
+            },
+        ) in &self.others
+        {
+            let created = world.create_named(
+                framework,
+                id.clone(),
+                parameters.clone(),
+                pool_rolls.clone(),
+            );
             attempt(created, None, &spot.key("others").key(id), "parameters")?;
         }
         Ok(())
@@ -103,24 +147,44 @@ impl CharacterCase {
 
     /// `spot` is what led to this state.
     fn check_soundness(&self, world: &mut World, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        let read = if self.read_every_field { world.read_every_field() } else { Ok(()) };
-        read.and_then(|()| world.check_invariants()).map_err(|error| in_scenario(error, spot))
+        let read = if self.read_every_field {
+            world.read_every_field()
+        } else {
+            Ok(())
+        };
+        read.and_then(|()| world.check_invariants())
+            .map_err(|error| in_scenario(error, spot))
     }
 
     fn expects_fields(&self) -> bool {
-        [&self.expected_values, &self.expected_lists, &self.expected_modifiers]
-            .iter()
-            .any(|expected| !expected.is_empty())
+        [
+            &self.expected_values,
+            &self.expected_lists,
+            &self.expected_modifiers,
+        ]
+        .iter()
+        .any(|expected| !expected.is_empty())
     }
 
     /// Keys that are not of the kind that their section is for.
     fn misplaced_keys(&self, framework: &Framework, spot: &Spot) -> Vec<Diagnostic> {
-        let pools = self.pool_rolls.keys().map(|key| ("poolRolls", key, framework.pool(key).err()));
-        let lists = self.expected_lists.keys().map(|key| ("expectedLists", key, framework.list(key).err()));
-        let modifiers =
-            self.expected_modifiers.keys().map(|key| ("expectedModifiers", key, framework.modifier(key).err()));
+        let pools = self
+            .pool_rolls
+            .keys()
+            .map(|key| ("poolRolls", key, framework.pool(key).err()));
+        let lists = self
+            .expected_lists
+            .keys()
+            .map(|key| ("expectedLists", key, framework.list(key).err()));
+        let modifiers = self
+            .expected_modifiers
+            .keys()
+            .map(|key| ("expectedModifiers", key, framework.modifier(key).err()));
         let all = pools.chain(lists).chain(modifiers);
-        all.filter_map(|(section, key, finding)| Some(spot.key(section).key(key).mark_key(finding?))).collect()
+        all.filter_map(|(section, key, finding)| {
+            Some(spot.key(section).key(key).mark_key(finding?))
+        })
+        .collect()
     }
 }
 
@@ -141,16 +205,26 @@ impl Case for CharacterCase {
         if self.expected_error.is_some()
             && (self.saved_version.is_none() || self.expects_fields() || !self.actions.is_empty())
         {
-            let message = "`expectedError` goes with `savedVersion`, and with no steps or other expectations";
+            let message =
+                "`expectedError` goes with `savedVersion`, and with no steps or other expectations";
             findings.push(spot.key("expectedError").error("scenario.form", message));
         }
         if self.saved_version.is_some() && self.expected_refusal.is_some() {
-            findings.push(
-                spot.key("expectedRefusal").error("scenario.form", "opening is never refused: write `expectedError`"),
-            );
+            findings.push(spot.key("expectedRefusal").error(
+                "scenario.form",
+                "opening is never refused: write `expectedError`",
+            ));
         }
-        for id in self.others.keys().filter(|id| id.is_empty() || id.contains('/')) {
-            findings.push(spot.key("others").key(id).error("id.invalid", "an id is not empty and has no `/`"));
+        for id in self
+            .others
+            .keys()
+            .filter(|id| id.is_empty() || id.contains('/'))
+        {
+            findings.push(
+                spot.key("others")
+                    .key(id)
+                    .error("id.invalid", "an id is not empty and has no `/`"),
+            );
         }
         for (index, step) in self.actions.iter().enumerate() {
             step.check_form(&spot.key("actions").index(index), findings);
@@ -162,12 +236,17 @@ impl Case for CharacterCase {
             return;
         }
         let rules = project.rules();
-        let framework = rules.framework(&self.framework).map_err(|finding| spot.key("framework").mark(finding));
-        let Some((index, framework)) = findings.keep(framework) else { return };
+        let framework = rules
+            .framework(&self.framework)
+            .map_err(|finding| spot.key("framework").mark(finding));
+        let Some((index, framework)) = findings.keep(framework) else {
+            return;
+        };
         findings.extend(self.misplaced_keys(framework, spot));
         if self.expected_refusal.is_none() && self.saved_version.is_none() {
             findings.extend(
-                accept_inputs(framework, &self.parameters, &self.pool_rolls).problems_at(&spot.key("parameters")),
+                accept_inputs(framework, &self.parameters, &self.pool_rolls)
+                    .problems_at(&spot.key("parameters")),
             );
         }
         let unknown = |key: &String| {
@@ -176,11 +255,16 @@ impl Case for CharacterCase {
                 .map(|finding| spot.key("expectedValues").key(key).mark_key(finding))
         };
         findings.extend(self.expected_values.keys().filter_map(unknown));
-        for (id, other) in self.others.iter().filter(|(_, other)| project.knows_names_of(&other.framework)) {
+        for (id, other) in self
+            .others
+            .iter()
+            .filter(|(_, other)| project.knows_names_of(&other.framework))
+        {
             let spot = spot.key("others").key(id);
             match rules.framework(&other.framework) {
                 Ok((_, framework)) => findings.extend(
-                    accept_inputs(framework, &other.parameters, &other.pool_rolls).problems_at(&spot.key("parameters")),
+                    accept_inputs(framework, &other.parameters, &other.pool_rolls)
+                        .problems_at(&spot.key("parameters")),
                 ),
                 Err(finding) => findings.push(spot.key("framework").mark(finding)),
             }
@@ -188,43 +272,80 @@ impl Case for CharacterCase {
         let others: Vec<&String> = self.others.keys().collect();
         for (position, step) in self.actions.iter().enumerate() {
             // Only a run shows what an element is that an action has made.
-            let of_other = |id| rules.frameworks.get_index_of(&self.others.get::<String>(id)?.framework);
+            let of_other = |id| {
+                rules
+                    .frameworks
+                    .get_index_of(&self.others.get::<String>(id)?.framework)
+            };
             let subject = step
                 .element
                 .as_ref()
                 .map_or(Some(index), of_other)
                 .filter(|&subject| !rules.frameworks[subject].lacks_names);
             subject.into_iter().for_each(|subject| {
-                step.check_references(rules, subject, &others, &spot.key("actions").index(position), findings)
+                step.check_references(
+                    rules,
+                    subject,
+                    &others,
+                    &spot.key("actions").index(position),
+                    findings,
+                )
             });
         }
     }
 
     fn run(&self, project: &Project, seed: u64, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        let (_, framework) =
-            project.rules().framework(&self.framework).map_err(|finding| vec![spot.key("framework").mark(finding)])?;
+        let (_, framework) = project
+            .rules()
+            .framework(&self.framework)
+            .map_err(|finding| vec![spot.key("framework").mark(finding)])?;
         unless_any(self.misplaced_keys(framework, spot))?;
 
         let begun = self.begin(project, self.seed.unwrap_or(seed), spot);
-        let Some((world, element)) = &mut during("at creation", begun)? else { return Ok(()) };
+        let Some((world, element)) = &mut during("at creation", begun)? else {
+            return Ok(());
+        };
         during("at creation", self.add_others(world, spot))?;
-        during("at creation", self.check_soundness(world, &spot.key("parameters")))?;
         during(
             "at creation",
-            unless_any(check_values(world, element, &self.expected_values, &spot.key("expectedValues"))),
+            self.check_soundness(world, &spot.key("parameters")),
+        )?;
+        during(
+            "at creation",
+            unless_any(check_values(
+                world,
+                element,
+                &self.expected_values,
+                &spot.key("expectedValues"),
+            )),
         )?;
         for (index, step) in self.actions.iter().enumerate() {
             let spot = spot.key("actions").index(index);
             // Also after a mismatch, which must not be updated to a state that is unsound.
             let mut failures = step.run(world, element, &spot).err().unwrap_or_default();
             if failures.iter().all(|failure| failure.code == MISMATCH) {
-                failures.extend(self.check_soundness(world, &spot).err().into_iter().flatten());
+                failures.extend(
+                    self.check_soundness(world, &spot)
+                        .err()
+                        .into_iter()
+                        .flatten(),
+                );
             }
             let result = unless_any(failures);
             during(&format!("step {} ({})", index + 1, step.name()), result)?;
         }
-        let mut failures = check_values(world, element, &self.expected_lists, &spot.key("expectedLists"));
-        failures.extend(check_values(world, element, &self.expected_modifiers, &spot.key("expectedModifiers")));
+        let mut failures = check_values(
+            world,
+            element,
+            &self.expected_lists,
+            &spot.key("expectedLists"),
+        );
+        failures.extend(check_values(
+            world,
+            element,
+            &self.expected_modifiers,
+            &spot.key("expectedModifiers"),
+        ));
         during("at the end", unless_any(failures))
     }
 }

@@ -10,23 +10,32 @@ pub const MISMATCH: &str = "scenario.mismatch";
 pub fn matches(expected: &Value, actual: &Value) -> bool {
     match (expected, actual) {
         (Value::Text(id), Value::Element(element)) => **id == *element.id(),
-        (_, Value::Number(actual)) => {
-            expected.as_number().is_some_and(|expected| (expected - actual).abs() <= 1e-12 * expected.abs().max(1.0))
-        }
+        (_, Value::Number(actual)) => expected
+            .as_number()
+            .is_some_and(|expected| (expected - actual).abs() <= 1e-12 * expected.abs().max(1.0)),
         (Value::List(expected), Value::List(actual)) => {
             expected.len() == actual.len()
-                && expected.iter().zip(actual.iter()).all(|(expected, actual)| matches(expected, actual))
+                && expected
+                    .iter()
+                    .zip(actual.iter())
+                    .all(|(expected, actual)| matches(expected, actual))
         }
         (Value::Map(expected), Value::Map(actual)) => {
             expected.keys().eq(actual.keys())
-                && expected.values().zip(actual.values()).all(|(expected, actual)| matches(expected, actual))
+                && expected
+                    .values()
+                    .zip(actual.values())
+                    .all(|(expected, actual)| matches(expected, actual))
         }
         _ => expected.same_as(actual),
     }
 }
 
 pub fn mismatch(spot: &Spot, subject: &str, expected: &str, actual: &str) -> Diagnostic {
-    spot.error(MISMATCH, format!("{subject}: expected {expected}, actual {actual}"))
+    spot.error(
+        MISMATCH,
+        format!("{subject}: expected {expected}, actual {actual}"),
+    )
 }
 
 /// Holds an attempt against the `expectedRefusal` of the object at `spot`, whose key `request` asks
@@ -40,27 +49,48 @@ pub fn attempt<T>(
     let wanted = || expected.map_or("none".to_owned(), |code| format!("`{code}`"));
     // A refused creation ends a scenario, so only a step can gain or lose a refusal.
     let (is_step, expectation) = (!spot.key("framework").exists(), spot.key("expectedRefusal"));
-    let spot = spot.key(if expected.is_some() { "expectedRefusal" } else { request });
+    let spot = spot.key(if expected.is_some() {
+        "expectedRefusal"
+    } else {
+        request
+    });
     match result {
         Ok(value) if expected.is_none() => Ok(Some(value)),
         Ok(_) => {
             let finding = mismatch(&spot, "refusal", &wanted(), "none");
-            Err(vec![if is_step { expectation.strike(finding) } else { finding }])
+            Err(vec![if is_step {
+                expectation.strike(finding)
+            } else {
+                finding
+            }])
         }
         Err(error) if error.kind() != ErrorKind::Refused => Err(in_scenario(error, &spot)),
-        Err(refusal) if refusal.diagnostics().iter().any(|reason| Some(reason.code.as_str()) == expected) => Ok(None),
+        Err(refusal)
+            if refusal
+                .diagnostics()
+                .iter()
+                .any(|reason| Some(reason.code.as_str()) == expected) =>
+        {
+            Ok(None)
+        }
         Err(refusal) => {
             let reasons = refusal.diagnostics();
-            let explained: Vec<_> =
-                reasons.iter().map(|reason| format!("`{}` ({})", reason.code, reason.message)).collect();
+            let explained: Vec<_> = reasons
+                .iter()
+                .map(|reason| format!("`{}` ({})", reason.code, reason.message))
+                .collect();
             let mut finding = mismatch(&spot, "refusal", &wanted(), &explained.join(", "));
             for reason in reasons {
                 finding.hints.extend(reason.hints.iter().cloned());
                 finding = finding.see("refused by", reason.place.clone());
             }
             // A code with a dot is about the request's own values, which are then the likelier mistake.
-            let code = refusal.refusal().filter(|code| expected.is_some() || (is_step && !code.contains('.')));
-            Err(vec![code.into_iter().fold(finding, |finding, code| expectation.correct(finding, code))])
+            let code = refusal
+                .refusal()
+                .filter(|code| expected.is_some() || (is_step && !code.contains('.')));
+            Err(vec![code.into_iter().fold(finding, |finding, code| {
+                expectation.correct(finding, code)
+            })])
         }
     }
 }
@@ -68,18 +98,29 @@ pub fn attempt<T>(
 /// An error's diagnostics, each tied to the part of the scenario that led to it.
 pub fn in_scenario(error: Error, spot: &Spot) -> Vec<Diagnostic> {
     let tie = |finding: Diagnostic| {
-        if finding.place.is_some() { finding.see("in this scenario", spot.place()) } else { spot.mark(finding) }
+        if finding.place.is_some() {
+            finding.see("in this scenario", spot.place())
+        } else {
+            spot.mark(finding)
+        }
     };
     error.into_diagnostics().into_iter().map(tie).collect()
 }
 
 /// Says in each failure when it happened.
 pub fn during<T>(moment: &str, result: Result<T, Vec<Diagnostic>>) -> Result<T, Vec<Diagnostic>> {
-    let dated = |failure: Diagnostic| Diagnostic { message: format!("{moment}, {}", failure.message), ..failure };
+    let dated = |failure: Diagnostic| Diagnostic {
+        message: format!("{moment}, {}", failure.message),
+        ..failure
+    };
     result.map_err(|failures| failures.into_iter().map(dated).collect())
 }
 
 /// Success, unless there are failures.
 pub fn unless_any(failures: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
-    if failures.is_empty() { Ok(()) } else { Err(failures) }
+    if failures.is_empty() {
+        Ok(())
+    } else {
+        Err(failures)
+    }
 }

@@ -39,7 +39,13 @@ impl Scenario {
             findings.extend(problems.sorted());
             return None;
         };
-        Some(Self { id, place, spot, namesake: None, summary: OnceLock::new() })
+        Some(Self {
+            id,
+            place,
+            spot,
+            namesake: None,
+            summary: OnceLock::new(),
+        })
     }
 
     /// Or why it cannot run.
@@ -48,12 +54,18 @@ impl Scenario {
         let case = read_any(&self.spot, &mut problems);
         problems.extend(self.namesake.clone().map(|other| {
             let message = format!("two scenarios have the id `{}`", self.id);
-            self.spot.key("id").error("id.repeated", message).see("the other one", other)
+            self.spot
+                .key("id")
+                .error("id.repeated", message)
+                .see("the other one", other)
         }));
         let case = case.filter(|_| problems.errors() == 0);
         self.summary.get_or_init(|| Summary {
             is_empty: case.as_ref().is_some_and(|case| !case.expects_something()),
-            expects_error_in: case.as_ref().and_then(|case| case.expects_error_in()).map(str::to_owned),
+            expects_error_in: case
+                .as_ref()
+                .and_then(|case| case.expects_error_in())
+                .map(str::to_owned),
         });
         case.ok_or_else(|| problems.sorted())
     }
@@ -67,7 +79,9 @@ impl Scenario {
 
     pub fn warning(&self) -> Option<Diagnostic> {
         let message = || format!("the scenario `{}` expects nothing", self.id);
-        self.summary()?.is_empty.then(|| self.spot.key("id").warning("scenario.empty", message()))
+        self.summary()?
+            .is_empty
+            .then(|| self.spot.key("id").warning("scenario.empty", message()))
     }
 
     /// The template that it expects to fail.
@@ -76,8 +90,14 @@ impl Scenario {
     }
 
     pub fn run(&self, project: &Project, seed: u64) -> Outcome {
-        let result = self.case().and_then(|case| case.run(project, seed, &self.spot));
-        Outcome { id: self.id.clone(), place: self.place.clone(), failures: result.err().unwrap_or_default() }
+        let result = self
+            .case()
+            .and_then(|case| case.run(project, seed, &self.spot));
+        Outcome {
+            id: self.id.clone(),
+            place: self.place.clone(),
+            failures: result.err().unwrap_or_default(),
+        }
     }
 }
 
@@ -91,7 +111,10 @@ fn read_any(spot: &Spot, problems: &mut Findings) -> Option<Box<dyn Case>> {
     }
 }
 
-fn read<C: Case + DeserializeOwned + 'static>(spot: &Spot, problems: &mut Findings) -> Option<Box<dyn Case>> {
+fn read<C: Case + DeserializeOwned + 'static>(
+    spot: &Spot,
+    problems: &mut Findings,
+) -> Option<Box<dyn Case>> {
     let decoded = json::decode::<C>(spot, problems)?;
     if problems.errors() == 0 {
         decoded.value.check_form(spot, problems);

@@ -12,15 +12,31 @@ use crate::value::{Element, Value, Values};
 use crate::world::World;
 
 /// Reads each field that `expected` names.
-pub fn check_values(world: &mut World, element: &Element, expected: &Values, spot: &Spot) -> Vec<Diagnostic> {
+pub fn check_values(
+    world: &mut World,
+    element: &Element,
+    expected: &Values,
+    spot: &Spot,
+) -> Vec<Diagnostic> {
     let mut failures = Vec::new();
     for (key, expected) in expected {
         match world.get(element, key) {
             Ok(actual) if matches(expected, &actual) => {}
             Ok(actual) => {
-                let source = world.explain(element, key).ok().and_then(|explanation| explanation.place);
-                let finding = mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted());
-                failures.push(spot.key(key).correct(finding.see("the value comes from", source), actual));
+                let source = world
+                    .explain(element, key)
+                    .ok()
+                    .and_then(|explanation| explanation.place);
+                let finding = mismatch(
+                    &spot.key(key),
+                    &format!("`{key}`"),
+                    &expected.quoted(),
+                    &actual.quoted(),
+                );
+                failures.push(
+                    spot.key(key)
+                        .correct(finding.see("the value comes from", source), actual),
+                );
             }
             // The other fields might each use up a whole budget in the same way.
             Err(error) if error.kind() == ErrorKind::Limit => {
@@ -39,26 +55,44 @@ pub fn check_each<T>(
     mut check: impl FnMut(&str, &T, &Spot) -> Result<Vec<Diagnostic>>,
 ) -> Vec<Diagnostic> {
     let failures = expected.iter().flat_map(|(key, expected)| {
-        check(key, expected, &spot.key(key)).unwrap_or_else(|error| in_scenario(error, &spot.key(key)))
+        check(key, expected, &spot.key(key))
+            .unwrap_or_else(|error| in_scenario(error, &spot.key(key)))
     });
     failures.collect()
 }
 
 pub fn differs(subject: &str, expected: &Value, actual: &Value, spot: &Spot) -> Vec<Diagnostic> {
-    Vec::from_iter(
-        (!matches(expected, actual))
-            .then(|| spot.correct(mismatch(spot, subject, &expected.quoted(), &actual.quoted()), actual)),
-    )
+    Vec::from_iter((!matches(expected, actual)).then(|| {
+        spot.correct(
+            mismatch(spot, subject, &expected.quoted(), &actual.quoted()),
+            actual,
+        )
+    }))
 }
 
 /// Some keys of a map.
-pub fn check_part(subject: &str, expected: &Values, actual: &Value, spot: &Spot) -> Vec<Diagnostic> {
-    let Value::Map(known) = actual else { return differs(subject, &expected.clone().into(), actual, spot) };
+pub fn check_part(
+    subject: &str,
+    expected: &Values,
+    actual: &Value,
+    spot: &Spot,
+) -> Vec<Diagnostic> {
+    let Value::Map(known) = actual else {
+        return differs(subject, &expected.clone().into(), actual, spot);
+    };
     let check = |(key, expected): (&String, &Value)| match known.get(key) {
-        Some(actual) => differs(&format!("`{key}` of {subject}"), expected, actual, &spot.key(key)),
-        None => vec![spot.key(key).mark_key(
-            Diagnostic::error("reference.field", format!("{subject} has no `{key}`")).suggest(key, known.keys()),
-        )],
+        Some(actual) => differs(
+            &format!("`{key}` of {subject}"),
+            expected,
+            actual,
+            &spot.key(key),
+        ),
+        None => vec![
+            spot.key(key).mark_key(
+                Diagnostic::error("reference.field", format!("{subject} has no `{key}`"))
+                    .suggest(key, known.keys()),
+            ),
+        ],
     };
     expected.iter().flat_map(check).collect()
 }
@@ -80,16 +114,34 @@ pub fn check_rows(
         };
         let like_expected = with_keys_of(expected, &["id"], rows.items(), &mut read)?;
         return Ok(vec![spot.correct(
-            mismatch(spot, &format!("rows of `{key}`"), &expected.len().to_string(), &actual),
+            mismatch(
+                spot,
+                &format!("rows of `{key}`"),
+                &expected.len().to_string(),
+                &actual,
+            ),
             like_expected,
         )]);
     }
     let check = |(index, (row, expected)): (usize, (&Element, &Values))| {
         let (mut columns, spot) = (expected.clone(), spot.index(index));
-        let id = columns.remove("id").map(|id| differs("the row's id", &id, &row.id().into(), &spot.key("id")));
-        [id.unwrap_or_default(), check_values(world, row, &columns, &spot)].concat()
+        let id = columns
+            .remove("id")
+            .map(|id| differs("the row's id", &id, &row.id().into(), &spot.key("id")));
+        [
+            id.unwrap_or_default(),
+            check_values(world, row, &columns, &spot),
+        ]
+        .concat()
     };
-    Ok(rows.items().iter().filter_map(Value::as_element).zip(expected).enumerate().flat_map(check).collect())
+    Ok(rows
+        .items()
+        .iter()
+        .filter_map(Value::as_element)
+        .zip(expected)
+        .enumerate()
+        .flat_map(check)
+        .collect())
 }
 
 /// Each item with the keys that the author expects at its position, or else of the last one.
@@ -101,8 +153,13 @@ fn with_keys_of(
 ) -> Result<Vec<Values>> {
     let describe = |(position, item): (usize, &Value)| {
         let model = expected.get(position).or(expected.last());
-        let keys = model.map_or_else(|| usual.to_vec(), |model| model.keys().map(String::as_str).collect());
-        keys.into_iter().map(|key| Ok((key.to_owned(), read(item, key)?))).collect()
+        let keys = model.map_or_else(
+            || usual.to_vec(),
+            |model| model.keys().map(String::as_str).collect(),
+        );
+        keys.into_iter()
+            .map(|key| Ok((key.to_owned(), read(item, key)?)))
+            .collect()
     };
     items.iter().enumerate().map(describe).collect()
 }
@@ -116,28 +173,61 @@ pub fn check_effects(
 ) -> Result<Vec<Diagnostic>> {
     let actual = world.machine().sources(element, key)?;
     if actual.items().len() != expected.len() {
-        let mut read = |effect: &Value, key: &str| Ok(effect.entry(key).cloned().unwrap_or_default());
-        let like_expected = with_keys_of(expected, &["label", "amount", "status"], actual.items(), &mut read)?;
+        let mut read =
+            |effect: &Value, key: &str| Ok(effect.entry(key).cloned().unwrap_or_default());
+        let like_expected = with_keys_of(
+            expected,
+            &["label", "amount", "status"],
+            actual.items(),
+            &mut read,
+        )?;
         let actual = format!("{}: {actual}", actual.items().len());
         return Ok(vec![spot.correct(
-            mismatch(spot, &format!("effects on `{key}`"), &expected.len().to_string(), &actual),
+            mismatch(
+                spot,
+                &format!("effects on `{key}`"),
+                &expected.len().to_string(),
+                &actual,
+            ),
             like_expected,
         )]);
     }
     let check = |(index, (expected, actual))| {
-        check_part(&format!("effect {} on `{key}`", index + 1), expected, actual, &spot.index(index))
+        check_part(
+            &format!("effect {} on `{key}`", index + 1),
+            expected,
+            actual,
+            &spot.index(index),
+        )
     };
-    Ok(expected.iter().zip(actual.items()).enumerate().flat_map(check).collect())
+    Ok(expected
+        .iter()
+        .zip(actual.items())
+        .enumerate()
+        .flat_map(check)
+        .collect())
 }
 
-pub fn check_open_choices(world: &mut World, element: &Element, expected: &Values, spot: &Spot) -> Vec<Diagnostic> {
+pub fn check_open_choices(
+    world: &mut World,
+    element: &Element,
+    expected: &Values,
+    spot: &Spot,
+) -> Vec<Diagnostic> {
     let slots = match world.slots(element) {
         Ok(slots) => slots,
         Err(error) => return in_scenario(error, spot),
     };
-    let open =
-        slots.iter().filter(|slot| slot.lacking > 0).map(|slot| (slot.path.as_str(), (slot.lacking as i64).into()));
-    differs("open choices", &expected.clone().into(), &Value::map(open), spot)
+    let open = slots
+        .iter()
+        .filter(|slot| slot.lacking > 0)
+        .map(|slot| (slot.path.as_str(), (slot.lacking as i64).into()));
+    differs(
+        "open choices",
+        &expected.clone().into(),
+        &Value::map(open),
+        spot,
+    )
 }
 
 pub fn check_options(
@@ -148,21 +238,43 @@ pub fn check_options(
     spot: &Spot,
 ) -> Result<Vec<Diagnostic>> {
     let sorted = |ids: BTreeSet<&str>| ids.into_iter().collect::<Value>();
-    let actual = sorted(world.options(element, slot)?.iter().map(Element::id).collect());
-    Ok(differs(&format!("options of `{slot}`"), &sorted(expected.iter().map(String::as_str).collect()), &actual, spot))
+    let actual = sorted(
+        world
+            .options(element, slot)?
+            .iter()
+            .map(Element::id)
+            .collect(),
+    );
+    Ok(differs(
+        &format!("options of `{slot}`"),
+        &sorted(expected.iter().map(String::as_str).collect()),
+        &actual,
+        spot,
+    ))
 }
 
 /// Each expected line may be a list of the lines that it may be.
 pub fn check_said(expected: &[Value], entry: Option<&Entry>, spot: &Spot) -> Option<Diagnostic> {
     let said = entry.map_or(&[][..], |entry| &entry.said);
     let allows = |expected: &Value, line: &str| {
-        expected.items().iter().chain([expected]).any(|allowed| allowed.as_text() == Some(line))
+        expected
+            .items()
+            .iter()
+            .chain([expected])
+            .any(|allowed| allowed.as_text() == Some(line))
     };
-    let agreeing = expected.iter().zip(said).take_while(|(expected, line)| allows(expected, line)).count();
+    let agreeing = expected
+        .iter()
+        .zip(said)
+        .take_while(|(expected, line)| allows(expected, line))
+        .count();
     if agreeing == expected.len().max(said.len()) {
         return None;
     }
-    let lines = [expected.get(agreeing).map(Value::quoted), said.get(agreeing).map(|line| format!("{line:?}"))];
+    let lines = [
+        expected.get(agreeing).map(Value::quoted),
+        said.get(agreeing).map(|line| format!("{line:?}")),
+    ];
     let [wanted, actual] = lines.map(|line| line.unwrap_or_else(|| "no such line".to_owned()));
     let kept_or_said = |(position, line): (usize, &String)| {
         expected
@@ -172,6 +284,14 @@ pub fn check_said(expected: &[Value], entry: Option<&Entry>, spot: &Spot) -> Opt
             .unwrap_or_else(|| line.as_str().into())
     };
     let spot = spot.key("expectedSaid");
-    let finding = mismatch(&spot.index(agreeing), &format!("line {}", agreeing + 1), &wanted, &actual);
-    Some(spot.correct(finding, said.iter().enumerate().map(kept_or_said).collect::<Value>()))
+    let finding = mismatch(
+        &spot.index(agreeing),
+        &format!("line {}", agreeing + 1),
+        &wanted,
+        &actual,
+    );
+    Some(spot.correct(
+        finding,
+        said.iter().enumerate().map(kept_or_said).collect::<Value>(),
+    ))
 }

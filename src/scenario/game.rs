@@ -11,7 +11,10 @@ use super::expect::check_values;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::json::Spot;
 use crate::project::Project;
-use crate::qvs::{self, Disk, EventKind, Patch, Program, Report, Rules, Scratch, Sketch, Standing, build_from_queue};
+use crate::qvs::{
+    self, Disk, EventKind, Patch, Program, Report, Rules, Scratch, Sketch, Standing,
+    build_from_queue,
+};
 use crate::value::{Value, Values};
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -75,51 +78,107 @@ impl GameTurn {
         ]
     }
 
-    fn lists<'a>(&'a self, report: &'a Report) -> [(&'static str, &'a Option<Value>, &'a Vec<i64>); 5] {
+    fn lists<'a>(
+        &'a self,
+        report: &'a Report,
+    ) -> [(&'static str, &'a Option<Value>, &'a Vec<i64>); 5] {
         [
-            ("expectedSwappedOut", &self.expected_swapped_out, &report.swapped_out),
-            ("expectedDisassembled", &self.expected_disassembled, &report.disassembled),
-            ("expectedSwappedIn", &self.expected_swapped_in, &report.swapped_in),
+            (
+                "expectedSwappedOut",
+                &self.expected_swapped_out,
+                &report.swapped_out,
+            ),
+            (
+                "expectedDisassembled",
+                &self.expected_disassembled,
+                &report.disassembled,
+            ),
+            (
+                "expectedSwappedIn",
+                &self.expected_swapped_in,
+                &report.swapped_in,
+            ),
             ("expectedGranted", &self.expected_granted, &report.granted),
             ("expectedHeld", &self.expected_held, &report.held),
         ]
     }
 
     fn patch(&self) -> Patch<'_> {
-        Patch { planets: &self.planets, bases: &self.bases, ships: &self.ships, queue: &self.queue }
+        Patch {
+            planets: &self.planets,
+            bases: &self.bases,
+            ships: &self.ships,
+            queue: &self.queue,
+        }
     }
 
     fn check_report(&self, report: &Report, allows_refusals: bool, spot: &Spot) -> Vec<Diagnostic> {
-        let (expected, errors): (Vec<_>, Vec<_>) =
-            report.diagnostics.iter().cloned().partition(|error| Some(&error.code) == self.expected_error.as_ref());
+        let (expected, errors): (Vec<_>, Vec<_>) = report
+            .diagnostics
+            .iter()
+            .cloned()
+            .partition(|error| Some(&error.code) == self.expected_error.as_ref());
         let mut failures = in_scenario(Error::invalid(errors), spot);
         if let Some(code) = self.expected_error.as_ref().filter(|_| expected.is_empty()) {
             failures.push(mismatch(&spot.key("expectedError"), "error", code, "none"));
         }
-        let refused = report.events.iter().filter(|event| event.kind == EventKind::Refused);
-        let refusals: Values =
-            refused.map(|event| (event.ship.unwrap_or(0).to_string(), event.code.as_str().into())).collect();
+        let refused = report
+            .events
+            .iter()
+            .filter(|event| event.kind == EventKind::Refused);
+        let refusals: Values = refused
+            .map(|event| {
+                (
+                    event.ship.unwrap_or(0).to_string(),
+                    event.code.as_str().into(),
+                )
+            })
+            .collect();
         let mut differing = |key: &str, expected: Value, actual: Value| {
             if !super::compare::matches(&expected, &actual) {
                 failures.push(spot.key(key).correct(
-                    mismatch(&spot.key(key), &format!("`{key}`"), &expected.quoted(), &actual.quoted()),
+                    mismatch(
+                        &spot.key(key),
+                        &format!("`{key}`"),
+                        &expected.quoted(),
+                        &actual.quoted(),
+                    ),
                     actual,
                 ));
             }
         };
         if self.expected_refusals.is_some() || !allows_refusals {
-            differing("expectedRefusals", self.expected_refusals.clone().unwrap_or_default().into(), refusals.into());
+            differing(
+                "expectedRefusals",
+                self.expected_refusals.clone().unwrap_or_default().into(),
+                refusals.into(),
+            );
         }
         for (key, expected, actual) in self.lists(report) {
             expected.iter().for_each(|expected| {
-                differing(key, expected.clone(), actual.iter().map(|&id| id.into()).collect::<Vec<Value>>().into())
+                differing(
+                    key,
+                    expected.clone(),
+                    actual
+                        .iter()
+                        .map(|&id| id.into())
+                        .collect::<Vec<Value>>()
+                        .into(),
+                )
             });
         }
         for (player, texts) in &self.expected_messages {
-            let own = report.events.iter().filter(|event| event.player.to_string() == *player);
-            let told: Vec<&str> = own.map(|event| event.in_players_language.as_str()).collect();
-            for (index, text) in
-                texts.iter().enumerate().filter(|(_, text)| !told.iter().any(|line| line.contains(*text)))
+            let own = report
+                .events
+                .iter()
+                .filter(|event| event.player.to_string() == *player);
+            let told: Vec<&str> = own
+                .map(|event| event.in_players_language.as_str())
+                .collect();
+            for (index, text) in texts
+                .iter()
+                .enumerate()
+                .filter(|(_, text)| !told.iter().any(|line| line.contains(*text)))
             {
                 let spot = spot.key("expectedMessages").key(player).index(index);
                 failures.push(mismatch(
@@ -135,25 +194,45 @@ impl GameTurn {
 
     fn check_game(&self, standing: &mut Standing<'_>, spot: &Spot) -> Vec<Diagnostic> {
         let world = &mut standing.turn.world;
-        let elements = self.elements().into_iter().flat_map(|(section, framework, expected)| {
-            expected
-                .iter()
-                .map(move |(id, fields)| (spot.key(section).key(id), framework, id.as_str(), fields.as_ref()))
-        });
-        let game = self.expected_game.iter().map(|fields| (spot.key("expectedGame"), "game", "1", Some(fields)));
+        let elements = self
+            .elements()
+            .into_iter()
+            .flat_map(|(section, framework, expected)| {
+                expected.iter().map(move |(id, fields)| {
+                    (
+                        spot.key(section).key(id),
+                        framework,
+                        id.as_str(),
+                        fields.as_ref(),
+                    )
+                })
+            });
+        let game = self
+            .expected_game
+            .iter()
+            .map(|fields| (spot.key("expectedGame"), "game", "1", Some(fields)));
         let check = |(spot, framework, id, fields): (Spot, &str, &str, Option<&Values>)| match (
             world.find(framework, id).cloned(),
             fields,
         ) {
-            (Some(element), Some(fields)) => {
-                during(&format!("{framework} {id}"), unless_any(check_values(world, &element, fields, &spot)))
-                    .err()
-                    .unwrap_or_default()
-            }
+            (Some(element), Some(fields)) => during(
+                &format!("{framework} {id}"),
+                unless_any(check_values(world, &element, fields, &spot)),
+            )
+            .err()
+            .unwrap_or_default(),
             (None, None) => Vec::new(),
-            (Some(_), None) => vec![mismatch(&spot, &format!("{framework} {id}"), "gone", "there")],
+            (Some(_), None) => vec![mismatch(
+                &spot,
+                &format!("{framework} {id}"),
+                "gone",
+                "there",
+            )],
             (None, Some(_)) => {
-                vec![spot.correct(mismatch(&spot, &format!("{framework} {id}"), "there", "gone"), Value::Null)]
+                vec![spot.correct(
+                    mismatch(&spot, &format!("{framework} {id}"), "there", "gone"),
+                    Value::Null,
+                )]
             }
         };
         elements.chain(game).flat_map(check).collect()
@@ -165,16 +244,20 @@ impl GameCase {
         let mut rules = Rules::exactly(Program::of(project)?);
         let (mut disk, root) = (Scratch::default(), Scratch::default());
         let mut game = self.game.game(&spot.key("game"))?;
-        rules.program.check_settings(&self.settings, &spot.key("settings"))?;
+        rules
+            .program
+            .check_settings(&self.settings, &spot.key("settings"))?;
         disk.insert("qvs.json", Value::from(self.settings.clone()).quoted());
         for (index, turn) in self.turns.iter().enumerate() {
             let spot = spot.key("turns").index(index);
             turn.patch().apply(&mut game, &spot)?;
             *game.file_mut("xterncmd.ext") = turn.commands.join("\n").into_bytes();
             disk.insert_game(&game);
-            turn.plypri.iter().for_each(|(player, text)| disk.insert(&format!("plypri{player}.lst"), text.as_str()));
-            let report =
-                qvs::run(&mut rules, &mut disk, &root).map_err(|error| Error::invalid(in_scenario(error, &spot)))?;
+            turn.plypri.iter().for_each(|(player, text)| {
+                disk.insert(&format!("plypri{player}.lst"), text.as_str())
+            });
+            let report = qvs::run(&mut rules, &mut disk, &root)
+                .map_err(|error| Error::invalid(in_scenario(error, &spot)))?;
 
             let mut failures = turn.check_report(&report, self.allow_refusals, &spot);
             failures.extend(turn.check_game(&mut Standing::read(&rules, &disk, &root)?, &spot));
@@ -193,8 +276,13 @@ impl Case for GameCase {
     fn expects_something(&self) -> bool {
         self.allow_refusals
             || self.turns.iter().any(|turn| {
-                turn.elements().iter().any(|(.., expected)| !expected.is_empty())
-                    || turn.lists(&Report::default()).iter().any(|(_, expected, _)| expected.is_some())
+                turn.elements()
+                    .iter()
+                    .any(|(.., expected)| !expected.is_empty())
+                    || turn
+                        .lists(&Report::default())
+                        .iter()
+                        .any(|(_, expected, _)| expected.is_some())
                     || [
                         turn.expected_game.is_some(),
                         turn.expected_refusals.is_some(),
@@ -208,7 +296,10 @@ impl Case for GameCase {
     fn check_form(&self, spot: &Spot, findings: &mut Findings) {
         let game = self.game.game(&spot.key("game")).and_then(|mut game| {
             let mut turns = self.turns.iter().enumerate();
-            Ok(turns.try_for_each(|(index, turn)| turn.patch().apply(&mut game, &spot.key("turns").index(index)))?)
+            Ok(turns.try_for_each(|(index, turn)| {
+                turn.patch()
+                    .apply(&mut game, &spot.key("turns").index(index))
+            })?)
         });
         findings.extend(game.err().into_iter().flat_map(Error::into_diagnostics));
     }
@@ -219,21 +310,29 @@ impl Case for GameCase {
         }
         for (index, turn) in self.turns.iter().enumerate() {
             for (section, framework, expected) in turn.elements() {
-                let Some(blueprint) =
-                    project.rules().frameworks.get_index_of(framework).map(|index| &project.rules().blueprints[index])
+                let Some(blueprint) = project
+                    .rules()
+                    .frameworks
+                    .get_index_of(framework)
+                    .map(|index| &project.rules().blueprints[index])
                 else {
                     continue;
                 };
-                for (id, key) in expected
-                    .iter()
-                    .flat_map(|(id, fields)| fields.iter().flat_map(Values::keys).map(move |key| (id, key)))
-                {
+                for (id, key) in expected.iter().flat_map(|(id, fields)| {
+                    fields
+                        .iter()
+                        .flat_map(Values::keys)
+                        .map(move |key| (id, key))
+                }) {
                     let unknown = blueprint.check_field(framework, key);
-                    findings.extend(
-                        unknown.map(|finding| {
-                            spot.key("turns").index(index).key(section).key(id).key(key).mark_key(finding)
-                        }),
-                    );
+                    findings.extend(unknown.map(|finding| {
+                        spot.key("turns")
+                            .index(index)
+                            .key(section)
+                            .key(id)
+                            .key(key)
+                            .mark_key(finding)
+                    }));
                 }
             }
         }
@@ -249,6 +348,9 @@ impl Case for GameCase {
 
 fn no_rules(spot: &Spot) -> Diagnostic {
     spot.key("turns")
-        .error("qvs.no-game", "this project does not lie over the QVS rules")
+        .error(
+            "qvs.no-game",
+            "this project does not lie over the QVS rules",
+        )
         .hint("put the scenario under `scenarios/qvs/`")
 }

@@ -34,12 +34,17 @@ impl Report {
 
     /// The number of scenarios that failed.
     pub fn failed(&self) -> usize {
-        self.outcomes.iter().filter(|outcome| !outcome.failures.is_empty()).count()
+        self.outcomes
+            .iter()
+            .filter(|outcome| !outcome.failures.is_empty())
+            .count()
     }
 
     /// Whether scenarios ran, all of them passed, and every file could be read.
     pub fn is_success(&self) -> bool {
-        self.passed() > 0 && self.failed() == 0 && !self.diagnostics.iter().any(Diagnostic::is_error)
+        self.passed() > 0
+            && self.failed() == 0
+            && !self.diagnostics.iter().any(Diagnostic::is_error)
     }
 }
 
@@ -49,7 +54,14 @@ impl Serialize for Outcome {
         map.serialize_entry("id", &self.id)?;
         map.serialize_entry("file", self.place.file())?;
         map.serialize_entry("line", &self.place.line())?;
-        map.serialize_entry("status", if self.failures.is_empty() { "passed" } else { "failed" })?;
+        map.serialize_entry(
+            "status",
+            if self.failures.is_empty() {
+                "passed"
+            } else {
+                "failed"
+            },
+        )?;
         map.serialize_entry("failures", &self.failures)?;
         map.end()
     }
@@ -62,7 +74,10 @@ impl Serialize for Report {
         map.serialize_entry("passed", &self.passed())?;
         map.serialize_entry("failed", &self.failed())?;
         map.serialize_entry("scenarios", &self.outcomes)?;
-        map.serialize_entry("diagnostics", &self.diagnostics.iter().chain(failures).collect::<Vec<_>>())?;
+        map.serialize_entry(
+            "diagnostics",
+            &self.diagnostics.iter().chain(failures).collect::<Vec<_>>(),
+        )?;
         map.end()
     }
 }

@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::compare::{attempt, during, mismatch, unless_any};
 use super::expect::{
-    check_each, check_effects, check_open_choices, check_options, check_rows, check_said, check_values, differs,
+    check_each, check_effects, check_open_choices, check_options, check_rows, check_said,
+    check_values, differs,
 };
 use super::writes::{ExpectedWrite, check_writes};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, quoted_list};
@@ -98,17 +99,25 @@ impl Step {
             ("edit", self.edit.is_some()),
             ("levelUp", self.level_up.is_some()),
             ("rebuild", self.rebuild.is_some()),
-            ("picks", self.picks.is_some() && self.level_up.is_none() && self.rebuild.is_none()),
+            (
+                "picks",
+                self.picks.is_some() && self.level_up.is_none() && self.rebuild.is_none(),
+            ),
             ("addRow", self.add_row.is_some()),
             ("setRow", self.set_row.is_some()),
             ("removeRow", self.remove_row.is_some()),
             ("startCombat", self.start_combat),
         ];
-        given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+        given
+            .into_iter()
+            .filter_map(|(key, is_given)| is_given.then_some(key))
     }
 
     pub fn name(&self) -> &str {
-        self.action.as_deref().or(self.requests().next()).unwrap_or("check")
+        self.action
+            .as_deref()
+            .or(self.requests().next())
+            .unwrap_or("check")
     }
 
     /// Whether it is what a player can ask for, who neither expects nor chooses the dice.
@@ -117,11 +126,15 @@ impl Step {
     }
 
     fn expects_of_request(&self) -> bool {
-        self.expected_writes.is_some() || self.expected_said.is_some() || self.expected_refusal.is_some()
+        self.expected_writes.is_some()
+            || self.expected_said.is_some()
+            || self.expected_refusal.is_some()
     }
 
     pub fn expects_something(&self) -> bool {
-        let keys = self.expected_values_after.len() + self.expected_rows.len() + self.expected_effects.len();
+        let keys = self.expected_values_after.len()
+            + self.expected_rows.len()
+            + self.expected_effects.len();
         keys + self.expected_options.len() + self.expected_roles.len() > 0
             || self.expected_open_choices.is_some()
             || self.expects_of_request()
@@ -130,17 +143,32 @@ impl Step {
     pub fn check_form(&self, spot: &Spot, findings: &mut Findings) {
         let request = self.requests().next().unwrap_or_default();
         let misplaced = [
-            ("parameters", !self.parameters.is_empty(), &["action", "addRow", "setRow"][..]),
+            (
+                "parameters",
+                !self.parameters.is_empty(),
+                &["action", "addRow", "setRow"][..],
+            ),
             ("choose", !self.choose.is_empty(), &["action"]),
-            ("rolls", self.rolls.is_some(), &["action", "levelUp", "rebuild", "startCombat"]),
+            (
+                "rolls",
+                self.rolls.is_some(),
+                &["action", "levelUp", "rebuild", "startCombat"],
+            ),
         ];
-        let misplaced = misplaced.into_iter().find(|(_, is_given, requests)| *is_given && !requests.contains(&request));
+        let misplaced = misplaced
+            .into_iter()
+            .find(|(_, is_given, requests)| *is_given && !requests.contains(&request));
         let is_unclear = |rebuild: &Rebuild| {
-            rebuild.level.is_some() == rebuild.to.is_some() || (rebuild.to.is_some() && !rebuild.with.is_empty())
+            rebuild.level.is_some() == rebuild.to.is_some()
+                || (rebuild.to.is_some() && !rebuild.with.is_empty())
         };
         let (key, message) = if let Some(second) = self.requests().nth(1) {
-            (second, format!("a step asks for one thing, so it has either `{request}` or `{second}`"))
-        } else if request.is_empty() && (!self.expects_something() || self.expects_of_request() || self.times.is_some())
+            (
+                second,
+                format!("a step asks for one thing, so it has either `{request}` or `{second}`"),
+            )
+        } else if request.is_empty()
+            && (!self.expects_something() || self.expects_of_request() || self.times.is_some())
         {
             (
                 "action",
@@ -150,10 +178,19 @@ impl Step {
         } else if let Some((key, _, requests)) = misplaced {
             (key, format!("`{key}` goes with {}", quoted_list(requests)))
         } else if self.rebuild.as_ref().is_some_and(is_unclear) {
-            ("rebuild", "a rebuild has either `level`, and maybe `with`, or `to`".to_owned())
+            (
+                "rebuild",
+                "a rebuild has either `level`, and maybe `with`, or `to`".to_owned(),
+            )
         } else if self.expected_message.is_some() && self.expected_refusal.is_none() {
-            ("expectedMessage", "`expectedMessage` goes with `expectedRefusal`".to_owned())
-        } else if self.times.is_some_and(|times| !(1..=MOST_TIMES).contains(&times)) {
+            (
+                "expectedMessage",
+                "`expectedMessage` goes with `expectedRefusal`".to_owned(),
+            )
+        } else if self
+            .times
+            .is_some_and(|times| !(1..=MOST_TIMES).contains(&times))
+        {
             ("times", format!("`times` is from 1 to {MOST_TIMES}"))
         } else {
             return;
@@ -175,77 +212,155 @@ impl Step {
             findings.extend(problem.map(|finding| spot.key(section).key(key).mark_key(finding)));
         };
         self.expected_values_after.keys().for_each(|key| {
-            report("expectedValuesAfter", key, rules.blueprints[index].check_field(&framework.id, key))
+            report(
+                "expectedValuesAfter",
+                key,
+                rules.blueprints[index].check_field(&framework.id, key),
+            )
         });
-        self.expected_rows.keys().for_each(|key| report("expectedRows", key, framework.row_list(key).err()));
-        self.expected_effects.keys().for_each(|key| report("expectedEffects", key, framework.modifier(key).err()));
-        self.expected_roles
+        self.expected_rows
             .keys()
-            .for_each(|key| report("expectedRoles", key, Combat::check_role(key, &Combat::FIELD_ROLES).err()));
+            .for_each(|key| report("expectedRows", key, framework.row_list(key).err()));
+        self.expected_effects
+            .keys()
+            .for_each(|key| report("expectedEffects", key, framework.modifier(key).err()));
+        self.expected_roles.keys().for_each(|key| {
+            report(
+                "expectedRoles",
+                key,
+                Combat::check_role(key, &Combat::FIELD_ROLES).err(),
+            )
+        });
 
-        let action =
-            self.action.as_ref().map(|id| framework.action(id).map_err(|finding| spot.key("action").mark(finding)));
+        let action = self.action.as_ref().map(|id| {
+            framework
+                .action(id)
+                .map_err(|finding| spot.key("action").mark(finding))
+        });
         let action = findings.keep(action.transpose()).flatten();
-        let list = self
-            .add_row
-            .as_ref()
-            .map(|key| framework.row_list(key).map_err(|finding| spot.key("addRow").mark(finding)));
-        let rows = findings.keep(list.transpose()).flatten().and_then(|list| rules.frameworks.get(&list.of));
-        let levels =
-            self.level_up.as_ref().map(|_| framework.levels().map_err(|finding| spot.key("levelUp").mark(finding)));
+        let list = self.add_row.as_ref().map(|key| {
+            framework
+                .row_list(key)
+                .map_err(|finding| spot.key("addRow").mark(finding))
+        });
+        let rows = findings
+            .keep(list.transpose())
+            .flatten()
+            .and_then(|list| rules.frameworks.get(&list.of));
+        let levels = self.level_up.as_ref().map(|_| {
+            framework
+                .levels()
+                .map_err(|finding| spot.key("levelUp").mark(finding))
+        });
         let levels = findings.keep(levels.transpose()).flatten();
         if self.expected_refusal.is_some() || framework.broken.contains(self.name()) {
             return;
         }
         if let Some(edit) = &self.edit {
             let mut accepted = accept_all(&framework.inputs, edit, &[]);
-            accepted.problems.retain(|(key, _)| edit.contains_key(key) && !framework.broken.contains(key));
+            accepted
+                .problems
+                .retain(|(key, _)| edit.contains_key(key) && !framework.broken.contains(key));
             findings.extend(accepted.problems_at(&spot.key("edit")));
         }
         if let Some(rows) = rows.filter(|rows| !rows.lacks_names) {
-            findings.extend(accept_all(&rows.inputs, &self.parameters, &[]).problems_at(&spot.key("parameters")));
+            findings.extend(
+                accept_all(&rows.inputs, &self.parameters, &[])
+                    .problems_at(&spot.key("parameters")),
+            );
         }
         if let Some((levels, decisions)) = levels.zip(self.level_up.as_ref()) {
-            findings
-                .extend(check_arguments(rules, framework, &levels.decisions, decisions, &[], |_| spot.key("levelUp")));
+            findings.extend(check_arguments(
+                rules,
+                framework,
+                &levels.decisions,
+                decisions,
+                &[],
+                |_| spot.key("levelUp"),
+            ));
         }
         if let Some(action) = action {
-            let is_choice = |key: &str| self.choose.contains_key(key) || action.choose.contains_key(key);
-            let section = |key: &str| spot.key(if is_choice(key) { "choose" } else { "parameters" });
-            findings.extend(check_arguments(rules, framework, action, &self.arguments(), others, section));
+            let is_choice =
+                |key: &str| self.choose.contains_key(key) || action.choose.contains_key(key);
+            let section = |key: &str| {
+                spot.key(if is_choice(key) {
+                    "choose"
+                } else {
+                    "parameters"
+                })
+            };
+            findings.extend(check_arguments(
+                rules,
+                framework,
+                action,
+                &self.arguments(),
+                others,
+                section,
+            ));
         }
     }
 
     /// An action gets its parameters and its choices as one map.
     fn arguments(&self) -> Values {
-        self.parameters.clone().into_iter().chain(self.choose.clone()).collect()
+        self.parameters
+            .clone()
+            .into_iter()
+            .chain(self.choose.clone())
+            .collect()
     }
 
     fn plan(&self) -> Plan {
         let plan = match (&self.level_up, &self.rebuild) {
             (Some(decisions), _) => Plan::level_up(borrowed(decisions)),
-            (_, Some(Rebuild { to: Some(level), .. })) => Plan::cut_to(*level as usize),
-            (_, Some(Rebuild { level: Some(level), with, .. })) => Plan::change_level(*level as usize, borrowed(with)),
+            (
+                _,
+                Some(Rebuild {
+                    to: Some(level), ..
+                }),
+            ) => Plan::cut_to(*level as usize),
+            (
+                _,
+                Some(Rebuild {
+                    level: Some(level),
+                    with,
+                    ..
+                }),
+            ) => Plan::change_level(*level as usize, borrowed(with)),
             _ => Plan::new(),
         };
-        let plan =
-            if self.rebuild.as_ref().is_some_and(|rebuild| rebuild.drop_invalid) { plan.drop_invalid() } else { plan };
+        let plan = if self
+            .rebuild
+            .as_ref()
+            .is_some_and(|rebuild| rebuild.drop_invalid)
+        {
+            plan.drop_invalid()
+        } else {
+            plan
+        };
         self.picks
             .iter()
             .flatten()
-            .fold(plan, |plan, (slot, picks)| plan.pick(slot, picks.one_or_many().iter().cloned()))
+            .fold(plan, |plan, (slot, picks)| {
+                plan.pick(slot, picks.one_or_many().iter().cloned())
+            })
     }
 
     pub fn ask(&self, world: &mut World, element: &Element) -> Result<()> {
         let row = |world: &mut World, id: &str| world.machine().row_named(element, id);
         if let Some(action) = &self.action {
-            world.act_with_faces(element, action, &self.arguments(), self.rolls.clone()).map(drop)
+            world
+                .act_with_faces(element, action, &self.arguments(), self.rolls.clone())
+                .map(drop)
         } else if let Some(inputs) = &self.edit {
             world.edit(element, borrowed(inputs)).map(drop)
         } else if let Some(list) = &self.add_row {
-            world.add_row(element, list, borrowed(&self.parameters)).map(drop)
+            world
+                .add_row(element, list, borrowed(&self.parameters))
+                .map(drop)
         } else if let Some(id) = &self.set_row {
-            row(world, id).and_then(|row| world.edit(&row, borrowed(&self.parameters))).map(drop)
+            row(world, id)
+                .and_then(|row| world.edit(&row, borrowed(&self.parameters)))
+                .map(drop)
         } else if let Some(id) = &self.remove_row {
             row(world, id).and_then(|row| world.remove_row(&row).map(drop))
         } else if self.start_combat {
@@ -255,17 +370,28 @@ impl Step {
                     "no element has an action for the combat role `start`",
                 )])
             };
-            world.start_combat_with_faces(self.rolls.clone())?.map(drop).ok_or_else(nobody)
+            world
+                .start_combat_with_faces(self.rolls.clone())?
+                .map(drop)
+                .ok_or_else(nobody)
         } else {
-            world.build_with_faces(element, &self.plan(), self.rolls.clone()).map(drop)
+            world
+                .build_with_faces(element, &self.plan(), self.rolls.clone())
+                .map(drop)
         }
     }
 
-    pub fn run(&self, world: &mut World, own: &Element, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
-        let named = self
-            .element
-            .as_ref()
-            .map(|id| world.element_named(id).map_err(|finding| vec![spot.key("element").mark(finding)]));
+    pub fn run(
+        &self,
+        world: &mut World,
+        own: &Element,
+        spot: &Spot,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let named = self.element.as_ref().map(|id| {
+            world
+                .element_named(id)
+                .map_err(|finding| vec![spot.key("element").mark(finding)])
+        });
         let element = &named.transpose()?.unwrap_or_else(|| own.clone());
         let mut failures = Vec::new();
         if let Some(request) = self.requests().next() {
@@ -274,17 +400,35 @@ impl Step {
                 // No expectation is about this time, so none can be corrected.
                 let earlier = attempt(self.ask(world, element), None, spot, request);
                 let earlier = earlier.map_err(|failures| {
-                    failures.into_iter().map(|failure| Diagnostic { correction: None, ..failure }).collect()
+                    failures
+                        .into_iter()
+                        .map(|failure| Diagnostic {
+                            correction: None,
+                            ..failure
+                        })
+                        .collect()
                 });
                 during(&format!("time {time} of {times}"), earlier)?;
             }
             let result = self.ask(world, element);
-            failures.extend(result.as_ref().err().and_then(|refusal| self.check_message(refusal, spot)));
-            let entry = attempt(result, self.expected_refusal.as_deref(), spot, request)?.and(world.journal().last());
             failures.extend(
-                self.expected_writes.as_ref().and_then(|expected| check_writes(expected, entry, element, spot)),
+                result
+                    .as_ref()
+                    .err()
+                    .and_then(|refusal| self.check_message(refusal, spot)),
             );
-            failures.extend(self.expected_said.as_ref().and_then(|expected| check_said(expected, entry, spot)));
+            let entry = attempt(result, self.expected_refusal.as_deref(), spot, request)?
+                .and(world.journal().last());
+            failures.extend(
+                self.expected_writes
+                    .as_ref()
+                    .and_then(|expected| check_writes(expected, entry, element, spot)),
+            );
+            failures.extend(
+                self.expected_said
+                    .as_ref()
+                    .and_then(|expected| check_said(expected, entry, spot)),
+            );
         }
         failures.extend(self.check_element(world, element, spot));
         unless_any(failures)
@@ -292,34 +436,68 @@ impl Step {
 
     fn check_message(&self, refusal: &Error, spot: &Spot) -> Option<Diagnostic> {
         let part = self.expected_message.as_ref()?;
-        let messages: Vec<&str> = refusal.diagnostics().iter().map(|reason| reason.message.as_str()).collect();
+        let messages: Vec<&str> = refusal
+            .diagnostics()
+            .iter()
+            .map(|reason| reason.message.as_str())
+            .collect();
         let is_missing = !messages.iter().any(|message| message.contains(part));
         let spot = spot.key("expectedMessage");
         is_missing.then(|| {
             spot.correct(
-                mismatch(&spot, "message", &format!("one with {part:?}"), &format!("{messages:?}")),
+                mismatch(
+                    &spot,
+                    "message",
+                    &format!("one with {part:?}"),
+                    &format!("{messages:?}"),
+                ),
                 messages.first(),
             )
         })
     }
 
     fn check_element(&self, world: &mut World, element: &Element, spot: &Spot) -> Vec<Diagnostic> {
-        let open = |expected| check_open_choices(world, element, expected, &spot.key("expectedOpenChoices"));
+        let open = |expected| {
+            check_open_choices(world, element, expected, &spot.key("expectedOpenChoices"))
+        };
         [
-            self.expected_open_choices.as_ref().map(open).unwrap_or_default(),
-            check_values(world, element, &self.expected_values_after, &spot.key("expectedValuesAfter")),
-            check_each(&self.expected_rows, &spot.key("expectedRows"), |key, rows, spot| {
-                check_rows(world, element, key, rows, spot)
-            }),
-            check_each(&self.expected_effects, &spot.key("expectedEffects"), |key, effects, spot| {
-                check_effects(world, element, key, effects, spot)
-            }),
-            check_each(&self.expected_options, &spot.key("expectedOptions"), |slot, ids, spot| {
-                check_options(world, element, slot, ids, spot)
-            }),
-            check_each(&self.expected_roles, &spot.key("expectedRoles"), |role, expected, spot| {
-                Ok(differs(&format!("the role `{role}`"), expected, &world.machine().role_value(element, role)?, spot))
-            }),
+            self.expected_open_choices
+                .as_ref()
+                .map(open)
+                .unwrap_or_default(),
+            check_values(
+                world,
+                element,
+                &self.expected_values_after,
+                &spot.key("expectedValuesAfter"),
+            ),
+            check_each(
+                &self.expected_rows,
+                &spot.key("expectedRows"),
+                |key, rows, spot| check_rows(world, element, key, rows, spot),
+            ),
+            check_each(
+                &self.expected_effects,
+                &spot.key("expectedEffects"),
+                |key, effects, spot| check_effects(world, element, key, effects, spot),
+            ),
+            check_each(
+                &self.expected_options,
+                &spot.key("expectedOptions"),
+                |slot, ids, spot| check_options(world, element, slot, ids, spot),
+            ),
+            check_each(
+                &self.expected_roles,
+                &spot.key("expectedRoles"),
+                |role, expected, spot| {
+                    Ok(differs(
+                        &format!("the role `{role}`"),
+                        expected,
+                        &world.machine().role_value(element, role)?,
+                        spot,
+                    ))
+                },
+            ),
         ]
         .concat()
     }
@@ -334,15 +512,27 @@ fn check_arguments(
     others: &[&String],
     section: impl Fn(&str) -> Spot,
 ) -> Vec<Diagnostic> {
-    let accepted = accept_all(&action.parameters, given, &action.choose.keys().collect::<Vec<_>>());
-    let mut problems: Vec<_> =
-        accepted.problems.iter().map(|(key, finding)| problem_at(key, finding, &section(key))).collect();
+    let accepted = accept_all(
+        &action.parameters,
+        given,
+        &action.choose.keys().collect::<Vec<_>>(),
+    );
+    let mut problems: Vec<_> = accepted
+        .problems
+        .iter()
+        .map(|(key, finding)| problem_at(key, finding, &section(key)))
+        .collect();
     for (key, choice) in &action.choose {
-        let offered = framework.offered_by(choice).and_then(|id| rules.frameworks.get(id));
+        let offered = framework
+            .offered_by(choice)
+            .and_then(|id| rules.frameworks.get(id));
         let problem = match given.get(key) {
             Some(id) if others.contains(&&id.to_string()) => None,
             Some(id) => offered.and_then(|offered| offered.check_preset(&id.to_string())),
-            None => Some(Diagnostic::error("input.missing", format!("`{key}` needs a choice"))),
+            None => Some(Diagnostic::error(
+                "input.missing",
+                format!("`{key}` needs a choice"),
+            )),
         };
         problems.extend(problem.map(|finding| section(key).key(key).mark(finding)));
     }

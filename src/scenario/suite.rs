@@ -46,13 +46,28 @@ impl Suite {
     }
 
     /// `jobs` is as in [`RunOptions`].
-    pub(crate) fn parsed_by(jobs: Option<NonZeroUsize>, project: &Project, sources: &Sources) -> Self {
+    pub(crate) fn parsed_by(
+        jobs: Option<NonZeroUsize>,
+        project: &Project,
+        sources: &Sources,
+    ) -> Self {
         let limits = &project.rules().limits;
-        let mut suite = Self { project: project.clone(), scenarios: Vec::new(), findings: Findings::default() };
-        let parsed = in_parallel(&sources.read(FileKind::Scenario, limits, &mut suite.findings), jobs, |file| {
-            let mut findings = Findings::default();
-            (json::parse(file, limits.nesting, &mut findings), findings.sorted())
-        });
+        let mut suite = Self {
+            project: project.clone(),
+            scenarios: Vec::new(),
+            findings: Findings::default(),
+        };
+        let parsed = in_parallel(
+            &sources.read(FileKind::Scenario, limits, &mut suite.findings),
+            jobs,
+            |file| {
+                let mut findings = Findings::default();
+                (
+                    json::parse(file, limits.nesting, &mut findings),
+                    findings.sorted(),
+                )
+            },
+        );
         let mut places = HashMap::new();
         for (root, findings) in parsed {
             suite.findings.extend(findings);
@@ -89,7 +104,11 @@ impl Suite {
     }
 
     /// `progress` hears how many scenarios have run, and of how many.
-    pub(crate) fn run_with_progress(&self, options: &RunOptions, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
+    pub(crate) fn run_with_progress(
+        &self,
+        options: &RunOptions,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Report {
         let (chosen, done) = (self.chosen(options), AtomicUsize::new(0));
         let outcomes = in_parallel(&chosen, options.jobs, |scenario| {
             let outcome = scenario.run(&self.project, options.seed);
@@ -98,7 +117,10 @@ impl Suite {
         });
         let mut findings = self.standing_findings();
         findings.extend(chosen.is_empty().then(|| self.nothing_to_run(options)));
-        Report { outcomes, diagnostics: findings.sorted() }
+        Report {
+            outcomes,
+            diagnostics: findings.sorted(),
+        }
     }
 
     fn chosen(&self, options: &RunOptions) -> Vec<&Scenario> {
@@ -106,13 +128,27 @@ impl Suite {
             scenario.id.contains(&options.filter) || scenario.place.file().contains(&options.filter)
         };
         let (shard, shards) = options.shard.unwrap_or((1, 1));
-        self.scenarios.iter().filter(is_chosen).skip(shard - 1).step_by(shards).collect()
+        self.scenarios
+            .iter()
+            .filter(is_chosen)
+            .skip(shard - 1)
+            .step_by(shards)
+            .collect()
     }
 
     /// Runs the scenarios that are wanted on this thread, and gives their failures.
-    pub(crate) fn failures(&self, seed: u64, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Outcome> {
-        let wanted = self.scenarios.iter().filter(move |scenario| is_wanted(&scenario.id));
-        wanted.map(move |scenario| scenario.run(&self.project, seed)).filter(|outcome| !outcome.failures.is_empty())
+    pub(crate) fn failures(
+        &self,
+        seed: u64,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = Outcome> {
+        let wanted = self
+            .scenarios
+            .iter()
+            .filter(move |scenario| is_wanted(&scenario.id));
+        wanted
+            .map(move |scenario| scenario.run(&self.project, seed))
+            .filter(|outcome| !outcome.failures.is_empty())
     }
 
     /// The findings of the project and of the scenario files. A broken template is an error here,
@@ -120,8 +156,9 @@ impl Suite {
     fn standing_findings(&self) -> Findings {
         let rules = self.project.rules();
         let expected = self.scenarios.iter().filter_map(Scenario::expects_error_in);
-        let expected: HashSet<String> =
-            expected.filter_map(|path| rules.sources.resolve(path, FileKind::Template).ok()).collect();
+        let expected: HashSet<String> = expected
+            .filter_map(|path| rules.sources.resolve(path, FileKind::Template).ok())
+            .collect();
         let is_expected = |finding: &Diagnostic| {
             let path = finding.place.as_ref().map_or("", Place::file);
             expected.contains(path) && rules.template(path).is_err()
@@ -129,7 +166,11 @@ impl Suite {
         let mut findings = self.findings.clone();
         findings.extend(self.scenarios.iter().filter_map(Scenario::warning));
         findings.extend(
-            self.project.warnings().iter().filter(|finding| finding.is_error() || !is_expected(finding)).cloned(),
+            self.project
+                .warnings()
+                .iter()
+                .filter(|finding| finding.is_error() || !is_expected(finding))
+                .cloned(),
         );
         findings.extend(
             rules
@@ -152,7 +193,14 @@ impl Suite {
     }
 
     fn nothing_to_run(&self, options: &RunOptions) -> Diagnostic {
-        let (filter, unsharded) = (&options.filter, self.chosen(&RunOptions { shard: None, ..options.clone() }).len());
+        let (filter, unsharded) = (
+            &options.filter,
+            self.chosen(&RunOptions {
+                shard: None,
+                ..options.clone()
+            })
+            .len(),
+        );
         if unsharded > 0 {
             return Diagnostic::error("scenario.none", "this shard has no scenario")
                 .hint(format!("use at most {}", counted(unsharded, "shard")));
@@ -161,7 +209,10 @@ impl Suite {
             return Diagnostic::error("scenario.none", "there is no scenario to run")
                 .hint("scenarios are `.json` files under `scenarios/`");
         }
-        let finding = Diagnostic::error("scenario.none", format!("no scenario has `{filter}` in its id or file"));
+        let finding = Diagnostic::error(
+            "scenario.none",
+            format!("no scenario has `{filter}` in its id or file"),
+        );
         finding.suggest(filter, self.scenarios.iter().map(|scenario| &scenario.id))
     }
 
@@ -178,6 +229,8 @@ impl Suite {
 
 impl fmt::Debug for Suite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.scenarios.iter().map(|scenario| &scenario.id)).finish()
+        f.debug_list()
+            .entries(self.scenarios.iter().map(|scenario| &scenario.id))
+            .finish()
     }
 }

@@ -40,13 +40,22 @@ impl TextCase {
     fn expected_outputs(&self, spot: &Spot) -> Result<Option<Expected>, Diagnostic> {
         let spot = spot.key("expectedOutputs");
         let wrong = |spot: &Spot| {
-            spot.error("scenario.form", r#"`expectedOutputs` lists texts, or maps each to a fraction such as "1/3""#)
+            spot.error(
+                "scenario.form",
+                r#"`expectedOutputs` lists texts, or maps each to a fraction such as "1/3""#,
+            )
         };
         let listed = |(index, text): (usize, &Value)| {
-            Ok((text.as_text().ok_or_else(|| wrong(&spot.index(index)))?.to_owned(), (spot.index(index), None)))
+            Ok((
+                text.as_text()
+                    .ok_or_else(|| wrong(&spot.index(index)))?
+                    .to_owned(),
+                (spot.index(index), None),
+            ))
         };
         let weighted = |(text, odds): (&String, &Value)| {
-            let odds = Probability::parse(&odds.to_string()).ok_or_else(|| wrong(&spot.key(text)))?;
+            let odds =
+                Probability::parse(&odds.to_string()).ok_or_else(|| wrong(&spot.key(text)))?;
             Ok((text.clone(), (spot.key(text), Some(odds))))
         };
         let read = |outputs: &Value| match outputs {
@@ -60,10 +69,20 @@ impl TextCase {
     /// The outputs in the form and the order in which the author wrote them.
     fn like_expected(&self, actual: &BTreeMap<String, Probability>) -> Value {
         let Some(Value::List(written)) = &self.expected_outputs else {
-            return Value::map(actual.iter().map(|(text, odds)| (text.as_str(), odds.to_string().into())));
+            return Value::map(
+                actual
+                    .iter()
+                    .map(|(text, odds)| (text.as_str(), odds.to_string().into())),
+            );
         };
-        let kept = written.iter().filter_map(Value::as_text).filter(|text| actual.contains_key(*text));
-        kept.chain(actual.keys().map(String::as_str)).collect::<IndexSet<_>>().into_iter().collect()
+        let kept = written
+            .iter()
+            .filter_map(Value::as_text)
+            .filter(|text| actual.contains_key(*text));
+        kept.chain(actual.keys().map(String::as_str))
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// The parts of the expected error that are given: `kind`, `line` and `column`.
@@ -74,16 +93,27 @@ impl TextCase {
         })
     }
 
-    fn check_error(expected: &Values, actual: Option<&Error>, spot: &Spot) -> Result<(), Vec<Diagnostic>> {
+    fn check_error(
+        expected: &Values,
+        actual: Option<&Error>,
+        spot: &Spot,
+    ) -> Result<(), Vec<Diagnostic>> {
         let actual = actual.and_then(|error| error.diagnostics().first());
         let part = |key: &str| match (key, actual.and_then(|finding| finding.place.as_ref())) {
             ("line", Some(place)) => (place.line() as i64).into(),
             ("column", Some(place)) => (place.column() as i64).into(),
             _ => actual.map_or("none".into(), |finding| Value::from(finding.code.as_str())),
         };
-        let differing = expected.iter().filter(|(key, value)| actual.is_none() || !value.same_as(&part(key)));
+        let differing = expected
+            .iter()
+            .filter(|(key, value)| actual.is_none() || !value.same_as(&part(key)));
         let report = |(key, value): (&String, &Value)| {
-            mismatch(&spot.key(key), &format!("the error's {key}"), &value.to_string(), &part(key).to_string())
+            mismatch(
+                &spot.key(key),
+                &format!("the error's {key}"),
+                &value.to_string(),
+                &part(key).to_string(),
+            )
         };
         unless_any(differing.map(report).collect())
     }
@@ -101,14 +131,19 @@ impl Case for TextCase {
     fn check_form(&self, spot: &Spot, findings: &mut Findings) {
         findings.extend(check_values(&self.values, &spot.key("values")));
         findings.keep(self.expected_outputs(spot));
-        let Some(error) = self.expected_error() else { return };
+        let Some(error) = self.expected_error() else {
+            return;
+        };
         if self.expected_outputs.is_some() {
-            findings.push(
-                spot.key("expectedError").error("scenario.form", "a scenario expects outputs or an error, not both"),
-            );
+            findings.push(spot.key("expectedError").error(
+                "scenario.form",
+                "a scenario expects outputs or an error, not both",
+            ));
         }
         if error.get("kind").and_then(Value::as_text).is_none()
-            || error.keys().any(|key| !["kind", "line", "column"].contains(&key.as_str()))
+            || error
+                .keys()
+                .any(|key| !["kind", "line", "column"].contains(&key.as_str()))
         {
             let message = "`expectedError` is a kind, or an object with `kind` and optionally `line` and `column`";
             findings.push(spot.key("expectedError").error("scenario.form", message));
@@ -118,7 +153,10 @@ impl Case for TextCase {
     fn check_references(&self, project: &Project, spot: &Spot, findings: &mut Findings) {
         let rules = project.rules();
         findings.keep(
-            rules.sources.resolve(&self.text, FileKind::Template).map_err(|finding| spot.key("text").mark(finding)),
+            rules
+                .sources
+                .resolve(&self.text, FileKind::Template)
+                .map_err(|finding| spot.key("text").mark(finding)),
         );
         if let (Ok(template), None) = (rules.template(&self.text), &self.expected_error) {
             findings.extend(
@@ -137,34 +175,67 @@ impl Case for TextCase {
             .sources
             .resolve(&self.text, FileKind::Template)
             .map_err(|finding| vec![spot.key("text").mark(finding)])?;
-        let resolved =
-            rules.template(&self.text).map_err(Error::from).and_then(|template| template.with_values(&self.values));
+        let resolved = rules
+            .template(&self.text)
+            .map_err(Error::from)
+            .and_then(|template| template.with_values(&self.values));
         if let Some(expected) = self.expected_error() {
-            return Self::check_error(&expected, resolved.as_ref().err(), &spot.key("expectedError"));
+            return Self::check_error(
+                &expected,
+                resolved.as_ref().err(),
+                &spot.key("expectedError"),
+            );
         }
         let failed = |error| in_scenario(error, &spot.key("text"));
         let resolved = resolved.map_err(failed)?;
-        let Some(expected) = self.expected_outputs(spot).map_err(|finding| vec![finding])? else { return Ok(()) };
-        let actual = resolved.outputs(rules.limits.listed_outputs).map_err(|finding| failed(finding.into()))?;
+        let Some(expected) = self
+            .expected_outputs(spot)
+            .map_err(|finding| vec![finding])?
+        else {
+            return Ok(());
+        };
+        let actual = resolved
+            .outputs(rules.limits.listed_outputs)
+            .map_err(|finding| failed(finding.into()))?;
 
-        let wrong = expected.iter().filter_map(|(text, (spot, odds))| match (actual.get(text), odds) {
-            (None, _) => {
-                Some(mismatch(spot, &format!("the output {text:?}"), "possible", "never").suggest(text, actual.keys()))
-            }
-            (Some(actual), Some(odds)) if actual != odds => {
-                Some(mismatch(spot, &format!("the odds of {text:?}"), &odds.to_string(), &actual.to_string()))
-            }
-            _ => None,
-        });
-        let surprises = actual.iter().filter(|(text, _)| !expected.contains_key(*text));
+        let wrong =
+            expected
+                .iter()
+                .filter_map(|(text, (spot, odds))| match (actual.get(text), odds) {
+                    (None, _) => Some(
+                        mismatch(spot, &format!("the output {text:?}"), "possible", "never")
+                            .suggest(text, actual.keys()),
+                    ),
+                    (Some(actual), Some(odds)) if actual != odds => Some(mismatch(
+                        spot,
+                        &format!("the odds of {text:?}"),
+                        &odds.to_string(),
+                        &actual.to_string(),
+                    )),
+                    _ => None,
+                });
+        let surprises = actual
+            .iter()
+            .filter(|(text, _)| !expected.contains_key(*text));
         let surprises = surprises.map(|(text, odds)| {
-            mismatch(&spot.key("expectedOutputs"), &format!("the output {text:?}"), "never", &odds.to_string())
+            mismatch(
+                &spot.key("expectedOutputs"),
+                &format!("the output {text:?}"),
+                "never",
+                &odds.to_string(),
+            )
         });
-        let mut failures: Vec<_> = wrong.take(MOST_DIFFERENCES).chain(surprises.take(MOST_DIFFERENCES)).collect();
+        let mut failures: Vec<_> = wrong
+            .take(MOST_DIFFERENCES)
+            .chain(surprises.take(MOST_DIFFERENCES))
+            .collect();
         let first = (!failures.is_empty()).then(|| failures.remove(0));
         failures.splice(
             ..0,
-            first.map(|finding| spot.key("expectedOutputs").correct(finding, self.like_expected(&actual))),
+            first.map(|finding| {
+                spot.key("expectedOutputs")
+                    .correct(finding, self.like_expected(&actual))
+            }),
         );
         unless_any(failures)
     }

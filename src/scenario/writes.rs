@@ -29,7 +29,12 @@ pub struct ExpectedWrite {
 impl ExpectedWrite {
     fn of(write: &Write, actor: &Element) -> Self {
         let outline = write.outline(actor);
-        let part = |name| outline.iter().find(|(part, _)| *part == name).map(|(_, value)| value.clone());
+        let part = |name| {
+            outline
+                .iter()
+                .find(|(part, _)| *part == name)
+                .map(|(_, value)| value.clone())
+        };
         Self {
             op: write.change.op().to_owned(),
             element: part("element"),
@@ -43,9 +48,21 @@ impl ExpectedWrite {
 
     fn is(&self, actual: &Self, actor: &Element) -> bool {
         let parts = |write: &Self| {
-            let element = write.element.clone().unwrap_or_else(|| actor.clone().into());
-            let parts = [&write.key, &write.row, &write.value, &write.label, &write.bonus_type];
-            [element].into_iter().chain(parts.map(|part| part.clone().unwrap_or_default())).collect::<Value>()
+            let element = write
+                .element
+                .clone()
+                .unwrap_or_else(|| actor.clone().into());
+            let parts = [
+                &write.key,
+                &write.row,
+                &write.value,
+                &write.label,
+                &write.bonus_type,
+            ];
+            [element]
+                .into_iter()
+                .chain(parts.map(|part| part.clone().unwrap_or_default()))
+                .collect::<Value>()
         };
         self.op == actual.op && matches(&parts(self), &parts(actual))
     }
@@ -57,16 +74,25 @@ pub fn check_writes(
     actor: &Element,
     spot: &Spot,
 ) -> Option<Diagnostic> {
-    let actual: Vec<_> =
-        entry.iter().flat_map(|entry| &entry.writes).map(|write| ExpectedWrite::of(write, actor)).collect();
-    let agreeing = expected.iter().zip(&actual).take_while(|(expected, actual)| expected.is(actual, actor)).count();
+    let actual: Vec<_> = entry
+        .iter()
+        .flat_map(|entry| &entry.writes)
+        .map(|write| ExpectedWrite::of(write, actor))
+        .collect();
+    let agreeing = expected
+        .iter()
+        .zip(&actual)
+        .take_while(|(expected, actual)| expected.is(actual, actor))
+        .count();
     if agreeing == expected.len().max(actual.len()) {
         return None;
     }
     let shown = |writes: &[ExpectedWrite]| {
         writes
             .get(agreeing)
-            .map_or("no such write".to_owned(), |write| serde_json::to_string(write).unwrap_or_default())
+            .map_or("no such write".to_owned(), |write| {
+                serde_json::to_string(write).unwrap_or_default()
+            })
     };
     let finding = mismatch(
         &spot.key("expectedWrites").index(agreeing),
@@ -74,6 +100,9 @@ pub fn check_writes(
         &shown(expected),
         &shown(&actual),
     );
-    let finding = finding.hint(format!("all actual writes: {}", serde_json::to_string(&actual).unwrap_or_default()));
+    let finding = finding.hint(format!(
+        "all actual writes: {}",
+        serde_json::to_string(&actual).unwrap_or_default()
+    ));
     Some(spot.key("expectedWrites").correct(finding, actual))
 }

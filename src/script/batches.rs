@@ -12,7 +12,13 @@ const RULES_IN_A_BATCH: usize = 100;
 type Cursor = (usize, usize);
 
 /// `None` if the script is small or has a mistake, which only a parse of the whole reports as it should.
-pub fn parse(parser: &Engine, text: &str, tokens: &Tokens, functions: &[Header], roles: &[Role]) -> Option<AST> {
+pub fn parse(
+    parser: &Engine,
+    text: &str,
+    tokens: &Tokens,
+    functions: &[Header],
+    roles: &[Role],
+) -> Option<AST> {
     if functions.len() <= RULES_IN_A_BATCH {
         return None;
     }
@@ -21,12 +27,18 @@ pub fn parse(parser: &Engine, text: &str, tokens: &Tokens, functions: &[Header],
             && roles.get(index) == Some(&Role::Ledger)
             && functions[index - 1].tokens.end + 1 == functions[index].tokens.start
             && !may_have_closure(&functions[index], tokens);
-        if stands_alone { 1 + index / RULES_IN_A_BATCH } else { 0 }
+        if stands_alone {
+            1 + index / RULES_IN_A_BATCH
+        } else {
+            0
+        }
     };
     let mut batches = vec![(String::new(), (1, 0)); 2 + functions.len() / RULES_IN_A_BATCH];
     let (mut characters, mut cursor) = (text.chars(), (1, 0));
     for index in 0..=functions.len() {
-        let brace = functions.get(index).map(|function| tokens.position(function.tokens.end - 1));
+        let brace = functions
+            .get(index)
+            .map(|function| tokens.position(function.tokens.end - 1));
         let end = brace.and_then(|brace| brace.line().zip(brace.position()));
         let (batch, reached) = &mut batches[batch_of(index)];
         pad(batch, *reached, cursor);
@@ -34,11 +46,17 @@ pub fn parse(parser: &Engine, text: &str, tokens: &Tokens, functions: &[Header],
             && let Some(character) = characters.next()
         {
             batch.push(character);
-            cursor = if character == '\n' { (cursor.0 + 1, 0) } else { (cursor.0, cursor.1 + 1) };
+            cursor = if character == '\n' {
+                (cursor.0 + 1, 0)
+            } else {
+                (cursor.0, cursor.1 + 1)
+            };
         }
         *reached = cursor;
     }
-    let mut parts = batches.into_iter().map(|(batch, _)| parser.compile(batch).ok());
+    let mut parts = batches
+        .into_iter()
+        .map(|(batch, _)| parser.compile(batch).ok());
     let mut whole = parts.next()??;
     for part in parts {
         let part = part?;
@@ -53,7 +71,9 @@ pub fn parse(parser: &Engine, text: &str, tokens: &Tokens, functions: &[Header],
 
 /// What a closure captures depends on the functions before it.
 fn may_have_closure(function: &Header, tokens: &Tokens) -> bool {
-    let opens_one = |index| matches!(tokens.at(index), Token::Pipe | Token::Or) && !ends_operand(tokens.before(index));
+    let opens_one = |index| {
+        matches!(tokens.at(index), Token::Pipe | Token::Or) && !ends_operand(tokens.before(index))
+    };
     function.tokens.clone().any(opens_one)
 }
 

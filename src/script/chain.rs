@@ -5,7 +5,14 @@ use rhai::{ASTFlags, Expr, FnCallExpr, Position};
 use super::host::Access;
 
 /// Common methods that never change their value, which saves comparing it afterwards.
-const READING_METHODS: [&str; 6] = ["contains", "ends_with", "is_empty", "len", "starts_with", "to_string"];
+const READING_METHODS: [&str; 6] = [
+    "contains",
+    "ends_with",
+    "is_empty",
+    "len",
+    "starts_with",
+    "to_string",
+];
 
 pub enum Link<'a> {
     Property(&'a str, Position),
@@ -24,7 +31,11 @@ pub struct Chain<'a> {
 impl<'a> Chain<'a> {
     /// Any other expression is a chain without links.
     pub fn of(expression: &'a Expr) -> Self {
-        let root = if let Expr::Dot(pair, ..) | Expr::Index(pair, ..) = expression { &pair.lhs } else { expression };
+        let root = if let Expr::Dot(pair, ..) | Expr::Index(pair, ..) = expression {
+            &pair.lhs
+        } else {
+            expression
+        };
         let (mut links, mut is_optional) = (Vec::new(), Vec::new());
         let mut parent = Some(expression);
         while let Some(node @ (Expr::Dot(pair, flags, _) | Expr::Index(pair, flags, _))) = parent {
@@ -32,26 +43,38 @@ impl<'a> Chain<'a> {
             is_optional.push(flags.contains(ASTFlags::NEGATED));
             let part;
             (part, parent) = match &pair.rhs {
-                Expr::Dot(next, ..) | Expr::Index(next, ..) if !(is_index && flags.contains(ASTFlags::BREAK)) => {
+                Expr::Dot(next, ..) | Expr::Index(next, ..)
+                    if !(is_index && flags.contains(ASTFlags::BREAK)) =>
+                {
                     (&next.lhs, Some(&pair.rhs))
                 }
                 last => (last, None),
             };
             links.push(match part {
-                Expr::Property(property, position) if !is_index => Link::Property(&property.2, *position),
+                Expr::Property(property, position) if !is_index => {
+                    Link::Property(&property.2, *position)
+                }
                 Expr::MethodCall(call, position) if !is_index => Link::Method(call, *position),
                 index => Link::Index(index, node.position()),
             });
         }
-        Self { root, links, is_optional }
+        Self {
+            root,
+            links,
+            is_optional,
+        }
     }
 
     /// What happens to the value at a link, when the whole chain is accessed as `whole`.
     pub fn access(&self, link: usize, whole: Access) -> Access {
         let later = &self.links[link + 1..];
-        let method = later
-            .iter()
-            .find_map(|link| if let Link::Method(call, _) = link { Some(call.name.as_str()) } else { None });
+        let method = later.iter().find_map(|link| {
+            if let Link::Method(call, _) = link {
+                Some(call.name.as_str())
+            } else {
+                None
+            }
+        });
         match method {
             _ if later.is_empty() => whole,
             Some(name) if !READING_METHODS.contains(&name) => Access::Mutate,

@@ -20,7 +20,11 @@ pub fn to_dynamic(value: &Value) -> Dynamic {
         Value::Number(number) => (*number).into(),
         Value::Text(text) => Dynamic::from(rhai::ImmutableString::from(&**text)),
         Value::List(items) => items.iter().map(to_dynamic).collect::<Array>().into(),
-        Value::Map(map) => map.iter().map(|(key, value)| (key.into(), to_dynamic(value))).collect::<Map>().into(),
+        Value::Map(map) => map
+            .iter()
+            .map(|(key, value)| (key.into(), to_dynamic(value)))
+            .collect::<Map>()
+            .into(),
         Value::Element(element) => Dynamic::from(element.clone()),
     }
 }
@@ -34,7 +38,11 @@ pub struct Converter<'a> {
 
 impl<'a> Converter<'a> {
     pub fn new(limits: &'a Limits) -> Self {
-        Self { limits, items: 0, bytes: 0 }
+        Self {
+            limits,
+            items: 0,
+            bytes: 0,
+        }
     }
 
     /// What the walks so far have cost, in operations.
@@ -67,13 +75,19 @@ impl<'a> Converter<'a> {
         }
         if let Ok(map) = dynamic.as_map_ref() {
             self.count(map.len(), map.keys().map(|key| key.len()).sum(), depth + 1)?;
-            let entries = map.iter().map(|(key, value)| Ok((key.to_string(), self.nested_value(value, depth + 1)?)));
+            let entries = map
+                .iter()
+                .map(|(key, value)| Ok((key.to_string(), self.nested_value(value, depth + 1)?)));
             return Ok(entries.collect::<Result<Values, Diagnostic>>()?.into());
         }
-        let unusable = |what: String| Diagnostic::error("script.value", format!("{what} cannot leave the script"));
+        let unusable = |what: String| {
+            Diagnostic::error("script.value", format!("{what} cannot leave the script"))
+        };
         match (dynamic.as_float(), dynamic.as_bool(), dynamic.as_char()) {
             (Ok(number), ..) if number.is_finite() => Ok(number.into()),
-            (Ok(number), ..) => Err(unusable(format!("the number {number}")).hint("look for a division by zero")),
+            (Ok(number), ..) => {
+                Err(unusable(format!("the number {number}")).hint("look for a division by zero"))
+            }
             (_, Ok(boolean), _) => Ok(boolean.into()),
             (.., Ok(character)) => Ok(character.to_string().into()),
             _ if dynamic.is_unit() => Ok(Value::Null),
@@ -89,7 +103,12 @@ impl<'a> Converter<'a> {
         Ok(text)
     }
 
-    fn write(&mut self, dynamic: &Dynamic, depth: usize, text: &mut String) -> Result<(), Diagnostic> {
+    fn write(
+        &mut self,
+        dynamic: &Dynamic,
+        depth: usize,
+        text: &mut String,
+    ) -> Result<(), Diagnostic> {
         let separator = |index| if index == 0 { "" } else { ", " };
         if let Ok(items) = dynamic.as_array_ref() {
             self.count(items.len(), 0, depth + 1)?;
@@ -130,7 +149,9 @@ impl<'a> Converter<'a> {
                 format!("a value is nested deeper than the limit of {deepest}"),
             ));
         }
-        if self.items > self.limits.collection_items.saturating_mul(2) || self.bytes > self.limits.text_bytes {
+        if self.items > self.limits.collection_items.saturating_mul(2)
+            || self.bytes > self.limits.text_bytes
+        {
             return Err(too_large(self.limits));
         }
         Ok(())

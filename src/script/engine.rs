@@ -76,14 +76,30 @@ impl Vocabulary {
             |info| Some((info.metadata.name.to_string(), info.metadata.num_params)),
             true,
         );
-        let keywords =
-            [("type_of", 1), ("is_shared", 1), ("Fn", 1), ("is_def_var", 1), ("is_def_fn", 2), ("is_def_fn", 3)];
+        let keywords = [
+            ("type_of", 1),
+            ("is_shared", 1),
+            ("Fn", 1),
+            ("is_def_var", 1),
+            ("is_def_fn", 2),
+            ("is_def_fn", 3),
+        ];
         let mut natives = BTreeMap::<String, BTreeSet<usize>>::new();
-        for (name, arity) in keywords.map(|(name, arity)| (name.to_owned(), arity)).into_iter().chain(registered) {
+        for (name, arity) in keywords
+            .map(|(name, arity)| (name.to_owned(), arity))
+            .into_iter()
+            .chain(registered)
+        {
             natives.entry(name).or_default().insert(arity);
         }
-        let namespaces = environment.primitives.iter().filter_map(|(name, _)| Some(name.split_once('.')?.0));
-        Self { natives, namespaces: namespaces.collect() }
+        let namespaces = environment
+            .primitives
+            .iter()
+            .filter_map(|(name, _)| Some(name.split_once('.')?.0));
+        Self {
+            natives,
+            namespaces: namespaces.collect(),
+        }
     }
 
     pub fn has_native(&self, name: &str, arity: usize) -> bool {
@@ -95,7 +111,10 @@ impl Vocabulary {
     }
 
     pub fn natives(&self) -> impl Iterator<Item = &str> {
-        self.natives.keys().map(String::as_str).filter(|name| !name.contains('$'))
+        self.natives
+            .keys()
+            .map(String::as_str)
+            .filter(|name| !name.contains('$'))
     }
 
     /// Whether the word stands before primitives, as `list` does in `list.add`.
@@ -111,6 +130,13 @@ impl Vocabulary {
 /// The names of the functions that scripts have from Rhai itself.
 pub fn standard_functions() -> Vec<String> {
     let engine = build(&Arc::default(), None);
-    let is_word = |name: &&str| name.chars().all(|character| character.is_alphanumeric() || character == '_');
-    Vocabulary::of(&engine, &Environment::default()).natives().filter(is_word).map(str::to_owned).collect()
+    let is_word = |name: &&str| {
+        name.chars()
+            .all(|character| character.is_alphanumeric() || character == '_')
+    };
+    Vocabulary::of(&engine, &Environment::default())
+        .natives()
+        .filter(is_word)
+        .map(str::to_owned)
+        .collect()
 }

@@ -17,28 +17,38 @@ pub struct Files(pub HashMap<String, Arc<SourceFile>>);
 
 impl Files {
     pub fn place(&self, path: &str, position: Position) -> Option<Place> {
-        self.0.get(path).filter(|_| !position.is_none()).map(|file| place(file, position))
+        self.0
+            .get(path)
+            .filter(|_| !position.is_none())
+            .map(|file| place(file, position))
     }
 }
 
 pub fn syntax_error(file: &Arc<SourceFile>, error: &ParseError, limits: &Limits) -> Diagnostic {
     let finding = match error.err_type() {
         ParseErrorType::ExprTooDeep => {
-            let message = format!("this is nested deeper than the limit of {}", limits.expression_depth);
+            let message = format!(
+                "this is nested deeper than the limit of {}",
+                limits.expression_depth
+            );
             Diagnostic::error("limit.nesting", message).hint("split it up with `let`")
         }
-        ParseErrorType::FnDuplicatedDefinition(name, _) => {
-            Diagnostic::error("script.syntax", format!("the function `{}` is defined twice", names::written(name)))
-        }
+        ParseErrorType::FnDuplicatedDefinition(name, _) => Diagnostic::error(
+            "script.syntax",
+            format!("the function `{}` is defined twice", names::written(name)),
+        ),
         other => Diagnostic::error("script.syntax", other.to_string()),
     };
     let place = place(file, error.position());
     let (line, marked) = place.excerpt();
-    let hint = line[marked].chars().next().and_then(|character| match character {
-        ':' => Some("a map starts with `#{`".to_owned()),
-        other => (!other.is_ascii() && !other.is_alphanumeric())
-            .then(|| format!("this is the character U+{:04X}", u32::from(other))),
-    });
+    let hint = line[marked]
+        .chars()
+        .next()
+        .and_then(|character| match character {
+            ':' => Some("a map starts with `#{`".to_owned()),
+            other => (!other.is_ascii() && !other.is_alphanumeric())
+                .then(|| format!("this is the character U+{:04X}", u32::from(other))),
+        });
     hint.into_iter().fold(finding.at(place), Diagnostic::hint)
 }
 
@@ -48,7 +58,9 @@ pub fn run_error(mut error: EvalAltResult, path: &str, files: &Files, limits: &L
     let mut callers = Vec::new();
     loop {
         let (source, inner, position) = match error {
-            EvalAltResult::ErrorInFunctionCall(_, source, inner, position) => (source, inner, position),
+            EvalAltResult::ErrorInFunctionCall(_, source, inner, position) => {
+                (source, inner, position)
+            }
             EvalAltResult::ErrorInModule(source, inner, position) => (source, inner, position),
             _ => break,
         };
@@ -60,36 +72,50 @@ pub fn run_error(mut error: EvalAltResult, path: &str, files: &Files, limits: &L
     }
     let place = files.place(&path, error.take_position());
     let error = Error::from(describe(&error, limits).at(place));
-    callers.iter().rev().fold(error, |error, caller| error.via("called from", caller))
+    callers
+        .iter()
+        .rev()
+        .fold(error, |error, caller| error.via("called from", caller))
 }
 
 fn describe(error: &EvalAltResult, limits: &Limits) -> Diagnostic {
     let plain = |message: String| Diagnostic::error("script.error", message);
     match error {
         EvalAltResult::ErrorStackOverflow(_) => {
-            let message = format!("functions call each other deeper than the limit of {}", limits.call_depth);
-            Diagnostic::error("limit.call-depth", message).hint("look for a recursion that never ends")
+            let message = format!(
+                "functions call each other deeper than the limit of {}",
+                limits.call_depth
+            );
+            Diagnostic::error("limit.call-depth", message)
+                .hint("look for a recursion that never ends")
         }
         EvalAltResult::ErrorDataTooLarge(..) => too_large(limits),
         EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_string() => plain(thrown.to_string()),
-        EvalAltResult::ErrorRuntime(thrown, _) => Converter::new(limits).text(thrown).map_or_else(|limit| limit, plain),
+        EvalAltResult::ErrorRuntime(thrown, _) => Converter::new(limits)
+            .text(thrown)
+            .map_or_else(|limit| limit, plain),
         EvalAltResult::ErrorFunctionNotFound(signature, _) => {
-            let signature = names::written(signature).replace("&str | ImmutableString | String", "string");
+            let signature =
+                names::written(signature).replace("&str | ImmutableString | String", "string");
             plain(format!("no function takes these types: {signature}"))
         }
-        EvalAltResult::ErrorVariableNotFound(name, _) => {
-            plain(format!("`{}` has no value here, or not yet", names::written(name)))
-        }
+        EvalAltResult::ErrorVariableNotFound(name, _) => plain(format!(
+            "`{}` has no value here, or not yet",
+            names::written(name)
+        )),
         EvalAltResult::ErrorPropertyNotFound(key, _) => {
-            plain(format!("the map has no key `{key}`")).hint(format!("`\"{key}\" in map` tells whether it has"))
+            plain(format!("the map has no key `{key}`"))
+                .hint(format!("`\"{key}\" in map` tells whether it has"))
         }
         EvalAltResult::ErrorDotExpr(message, _) if message.contains("type '()'") => {
             let key = message.split('\'').nth(1).unwrap_or_default();
             plain(format!("`()` has no field `{key}`"))
                 .hint("the value before the dot is `()`, as when `element.find` finds nothing")
         }
-        EvalAltResult::ErrorDataRace(..) => plain("a closure uses the variable whose method is calling it".to_owned())
-            .hint("copy the value with `let` first"),
+        EvalAltResult::ErrorDataRace(..) => {
+            plain("a closure uses the variable whose method is calling it".to_owned())
+                .hint("copy the value with `let` first")
+        }
         other => plain(other.to_string()),
     }
 }

@@ -23,7 +23,10 @@ pub struct Manual {
 }
 
 impl Manual {
-    pub const NONE: Self = Self { parameters: "", about: "" };
+    pub const NONE: Self = Self {
+        parameters: "",
+        about: "",
+    };
 }
 
 impl Function {
@@ -32,10 +35,18 @@ impl Function {
         arity: usize,
         body: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.to_owned(), arity, body: Arc::new(body), manual: Manual::NONE }
+        Self {
+            name: name.to_owned(),
+            arity,
+            body: Arc::new(body),
+            manual: Manual::NONE,
+        }
     }
 
     pub fn doc(self, parameters: &'static str, about: &'static str) -> Self {
-        Self { manual: Manual { parameters, about }, ..self }
+        Self {
+            manual: Manual { parameters, about },
+            ..self
+        }
     }
 }

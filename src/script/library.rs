@@ -4,7 +4,10 @@
 use std::sync::Arc;
 
 use rhai::packages::{self, Package};
-use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, FuncRegistration, ImmutableString, Map, NativeCallContext};
+use rhai::{
+    Array, Dynamic, Engine, EvalAltResult, FnPtr, FuncRegistration, ImmutableString, Map,
+    NativeCallContext,
+};
 
 use super::convert::{Converter, too_large};
 use super::host::{halt, with_host};
@@ -30,7 +33,11 @@ pub fn install(engine: &mut Engine, limits: &Arc<Limits>) {
     replace_sorting(engine);
     engine.register_fn("to_int", |number: f64| -> Outcome<i64> {
         let fits = number.abs() < 2f64.powi(63);
-        if fits { Ok(number as i64) } else { Err(format!("{number} cannot be made an integer").into()) }
+        if fits {
+            Ok(number as i64)
+        } else {
+            Err(format!("{number} cannot be made an integer").into())
+        }
     });
 }
 
@@ -38,7 +45,10 @@ pub fn install(engine: &mut Engine, limits: &Arc<Limits>) {
 fn replace_text_functions(engine: &mut Engine, limits: &Arc<Limits>) {
     let shared = limits.clone();
     let replace = move |text: &mut ImmutableString, old: &str, new: &str| -> Outcome<()> {
-        let added = text.matches(old).count().saturating_mul(new.len().saturating_sub(old.len()));
+        let added = text
+            .matches(old)
+            .count()
+            .saturating_mul(new.len().saturating_sub(old.len()));
         if text.len().saturating_add(added) > shared.text_bytes {
             return Err(halt(too_large(&shared).into()));
         }
@@ -48,22 +58,31 @@ fn replace_text_functions(engine: &mut Engine, limits: &Arc<Limits>) {
         Ok(())
     };
     engine.register_fn("replace", replace.clone());
-    engine.register_fn("replace", move |text: &mut ImmutableString, old: char, new: &str| {
-        replace(text, &old.to_string(), new)
-    });
+    engine.register_fn(
+        "replace",
+        move |text: &mut ImmutableString, old: char, new: &str| {
+            replace(text, &old.to_string(), new)
+        },
+    );
 
     let limits = limits.clone();
-    engine.register_fn("pad", move |text: &mut ImmutableString, length: i64, padding: &str| -> Outcome<()> {
-        let missing = usize::try_from(length).unwrap_or(0).saturating_sub(text.chars().count());
-        if missing > limits.text_bytes {
-            return Err(halt(too_large(&limits).into()));
-        }
-        if missing > 0 && padding.is_empty() {
-            return Err("`pad` cannot fill with an empty text".into());
-        }
-        text.make_mut().extend(padding.chars().cycle().take(missing));
-        Ok(())
-    });
+    engine.register_fn(
+        "pad",
+        move |text: &mut ImmutableString, length: i64, padding: &str| -> Outcome<()> {
+            let missing = usize::try_from(length)
+                .unwrap_or(0)
+                .saturating_sub(text.chars().count());
+            if missing > limits.text_bytes {
+                return Err(halt(too_large(&limits).into()));
+            }
+            if missing > 0 && padding.is_empty() {
+                return Err("`pad` cannot fill with an empty text".into());
+            }
+            text.make_mut()
+                .extend(padding.chars().cycle().take(missing));
+            Ok(())
+        },
+    );
 }
 
 /// Rhai's own recurse without a bound.
@@ -71,9 +90,13 @@ fn replace_printing(engine: &mut Engine, limits: &Arc<Limits>) {
     type Format = fn(&mut Converter<'_>, &Dynamic) -> Result<String, Diagnostic>;
     let as_rhai: Format = |converter, value| converter.text(value);
     let as_json: Format = |converter, value| Ok(converter.value(value)?.quoted());
-    for (name, format) in
-        [("to_string", as_rhai), ("to_debug", as_rhai), ("print", as_rhai), ("debug", as_rhai), ("to_json", as_json)]
-    {
+    for (name, format) in [
+        ("to_string", as_rhai),
+        ("to_debug", as_rhai),
+        ("print", as_rhai),
+        ("debug", as_rhai),
+        ("to_json", as_json),
+    ] {
         let limits = limits.clone();
         // After an error Rhai would print the value itself, so the halt is all that is left behind.
         let print = move |value: Dynamic| {
@@ -83,48 +106,73 @@ fn replace_printing(engine: &mut Engine, limits: &Arc<Limits>) {
             charged.and(text).map_err(halt).unwrap_or_default()
         };
         let (of_array, of_map) = (print.clone(), print.clone());
-        FuncRegistration::new(name).register_into_engine(engine, move |items: Array| of_array(items.into()));
-        FuncRegistration::new(name).register_into_engine(engine, move |map: Map| of_map(map.into()));
-        FuncRegistration::new(name).register_into_engine(engine, move |function: FnPtr| print(function.into()));
+        FuncRegistration::new(name)
+            .register_into_engine(engine, move |items: Array| of_array(items.into()));
+        FuncRegistration::new(name)
+            .register_into_engine(engine, move |map: Map| of_map(map.into()));
+        FuncRegistration::new(name)
+            .register_into_engine(engine, move |function: FnPtr| print(function.into()));
     }
 }
 
 /// Rhai's own ignore an error in the comparer, and sort wrongly without a word.
 fn replace_sorting(engine: &mut Engine) {
     for name in ["sort", "sort_by"] {
-        engine.register_fn(name, |context: NativeCallContext<'_>, items: &mut Array, comparer: FnPtr| -> Outcome<()> {
-            *items = merge_sort(items, &|a, b| belongs_after(&context, &comparer, a, b))?;
-            Ok(())
-        });
+        engine.register_fn(
+            name,
+            |context: NativeCallContext<'_>, items: &mut Array, comparer: FnPtr| -> Outcome<()> {
+                *items = merge_sort(items, &|a, b| belongs_after(&context, &comparer, a, b))?;
+                Ok(())
+            },
+        );
     }
     for name in ["order", "order_by"] {
-        engine.register_fn(name, |context: NativeCallContext<'_>, items: Array, comparer: FnPtr| {
-            merge_sort(&items, &|a, b| belongs_after(&context, &comparer, a, b))
-        });
+        engine.register_fn(
+            name,
+            |context: NativeCallContext<'_>, items: Array, comparer: FnPtr| {
+                merge_sort(&items, &|a, b| belongs_after(&context, &comparer, a, b))
+            },
+        );
     }
-    engine.register_fn("dedup", |context: NativeCallContext<'_>, items: &mut Array, is_same: FnPtr| -> Outcome<()> {
-        let mut kept = Array::new();
-        for item in items.iter() {
-            let repeats =
-                kept.last().map(|last| is_same.call_within_context::<bool>(&context, (last.clone(), item.clone())));
-            if repeats.transpose()? != Some(true) {
-                kept.push(item.clone());
+    engine.register_fn(
+        "dedup",
+        |context: NativeCallContext<'_>, items: &mut Array, is_same: FnPtr| -> Outcome<()> {
+            let mut kept = Array::new();
+            for item in items.iter() {
+                let repeats = kept.last().map(|last| {
+                    is_same.call_within_context::<bool>(&context, (last.clone(), item.clone()))
+                });
+                if repeats.transpose()? != Some(true) {
+                    kept.push(item.clone());
+                }
             }
-        }
-        *items = kept;
-        Ok(())
-    });
+            *items = kept;
+            Ok(())
+        },
+    );
 }
 
-fn belongs_after(context: &NativeCallContext<'_>, comparer: &FnPtr, a: &Dynamic, b: &Dynamic) -> Outcome<bool> {
+fn belongs_after(
+    context: &NativeCallContext<'_>,
+    comparer: &FnPtr,
+    a: &Dynamic,
+    b: &Dynamic,
+) -> Outcome<bool> {
     let answer = comparer.call_raw(context, None, [a.clone(), b.clone()])?;
-    let by_number = answer.as_int().map(|order| order > 0).or_else(|_| answer.as_float().map(|order| order > 0.0));
+    let by_number = answer
+        .as_int()
+        .map(|order| order > 0)
+        .or_else(|_| answer.as_float().map(|order| order > 0.0));
     let belongs_after = by_number.or_else(|_| answer.as_bool().map(|in_order| !in_order));
-    belongs_after.map_err(|found| format!("a comparer gives a number or a boolean, not {found}").into())
+    belongs_after
+        .map_err(|found| format!("a comparer gives a number or a boolean, not {found}").into())
 }
 
 /// Stable, and sound with any comparer. The standard sort may panic on an inconsistent one.
-fn merge_sort(items: &[Dynamic], belongs_after: &dyn Fn(&Dynamic, &Dynamic) -> Outcome<bool>) -> Outcome<Array> {
+fn merge_sort(
+    items: &[Dynamic],
+    belongs_after: &dyn Fn(&Dynamic, &Dynamic) -> Outcome<bool>,
+) -> Outcome<Array> {
     if items.len() < 2 {
         return Ok(items.to_vec());
     }
@@ -133,7 +181,11 @@ fn merge_sort(items: &[Dynamic], belongs_after: &dyn Fn(&Dynamic, &Dynamic) -> O
     let mut right = merge_sort(right, belongs_after)?.into_iter().peekable();
     let mut merged = Array::with_capacity(items.len());
     while let (Some(a), Some(b)) = (left.peek(), right.peek()) {
-        merged.extend(if belongs_after(a, b)? { right.next() } else { left.next() });
+        merged.extend(if belongs_after(a, b)? {
+            right.next()
+        } else {
+            left.next()
+        });
     }
     merged.extend(left.chain(right));
     Ok(merged)

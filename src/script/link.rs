@@ -23,28 +23,44 @@ pub struct Links<'a> {
 }
 
 pub fn link<'a>(units: &'a [Unit], sources: &Sources, findings: &mut Findings) -> Links<'a> {
-    let by_path: HashMap<&str, &Unit> = units.iter().map(|unit| (unit.file.path.as_str(), unit)).collect();
-    let mut links = Links { imports: Imports::new(), order: Vec::new(), targets: HashMap::new() };
+    let by_path: HashMap<&str, &Unit> = units
+        .iter()
+        .map(|unit| (unit.file.path.as_str(), unit))
+        .collect();
+    let mut links = Links {
+        imports: Imports::new(),
+        order: Vec::new(),
+        targets: HashMap::new(),
+    };
     let mut edges = Edges::new();
     for unit in units {
         let path = unit.file.path.as_str();
         let mut aliases = BTreeMap::new();
         for import in &unit.facts.imports {
-            let computed = || Diagnostic::error("script.import", "an import's path must be plain text");
+            let computed =
+                || Diagnostic::error("script.import", "an import's path must be plain text");
             let target = import
                 .path
                 .as_ref()
                 .ok_or_else(computed)
                 .and_then(|written| sources.resolve(written, FileKind::Script));
             let target = findings.keep(target.map_err(|finding| finding.at(import.place.clone())));
-            let imported = target.as_ref().and_then(|target| by_path.get(target.as_str()).copied());
+            let imported = target
+                .as_ref()
+                .and_then(|target| by_path.get(target.as_str()).copied());
             links.targets.extend(import.path.clone().zip(target));
             aliases.insert(import.alias.as_str(), imported);
             edges.entry(path).or_default().push((import, imported));
         }
         links.imports.insert(path, aliases);
     }
-    let mut sorter = Sorter { edges, sizes: HashMap::new(), stack: Vec::new(), order: &mut links.order, findings };
+    let mut sorter = Sorter {
+        edges,
+        sizes: HashMap::new(),
+        stack: Vec::new(),
+        order: &mut links.order,
+        findings,
+    };
     units.iter().for_each(|unit| _ = sorter.visit(unit));
     links
 }
@@ -71,10 +87,14 @@ impl<'a> Sorter<'a, '_> {
         for (import, imported) in self.edges.remove(path).unwrap_or_default() {
             let more = imported.and_then(|imported| self.follow(import, imported));
             size = size.zip(more).map(|(size, more)| size + more);
-            if size.is_some_and(|size| size > MOST_IMPORT_PATHS) || self.stack.len() > MOST_IMPORT_PATHS {
-                let message =
-                    format!("this file reaches others by more than the limit of {MOST_IMPORT_PATHS} import paths");
-                self.findings.push(Diagnostic::error("limit.imports", message).at(import.place.clone()));
+            if size.is_some_and(|size| size > MOST_IMPORT_PATHS)
+                || self.stack.len() > MOST_IMPORT_PATHS
+            {
+                let message = format!(
+                    "this file reaches others by more than the limit of {MOST_IMPORT_PATHS} import paths"
+                );
+                self.findings
+                    .push(Diagnostic::error("limit.imports", message).at(import.place.clone()));
                 size = None;
             }
         }
@@ -87,11 +107,17 @@ impl<'a> Sorter<'a, '_> {
     fn follow(&mut self, import: &Import, imported: &'a Unit) -> Option<usize> {
         let path = imported.file.path.as_str();
         if let Some(start) = self.stack.iter().position(|open| *open == path) {
-            let message = format!("the imports form a circle: {} -> {path}", self.stack[start..].join(" -> "));
-            self.findings.push(Diagnostic::error("script.import", message).at(import.place.clone()));
+            let message = format!(
+                "the imports form a circle: {} -> {path}",
+                self.stack[start..].join(" -> ")
+            );
+            self.findings
+                .push(Diagnostic::error("script.import", message).at(import.place.clone()));
             return None;
         }
-        (self.stack.len() <= MOST_IMPORT_PATHS).then(|| self.visit(imported)).flatten()
+        (self.stack.len() <= MOST_IMPORT_PATHS)
+            .then(|| self.visit(imported))
+            .flatten()
     }
 }
 
@@ -104,7 +130,10 @@ pub struct Modules {
 
 impl Modules {
     pub fn new(targets: HashMap<String, String>) -> Self {
-        Self { targets: Arc::new(targets), finished: Arc::default() }
+        Self {
+            targets: Arc::new(targets),
+            finished: Arc::default(),
+        }
     }
 
     pub fn add(&self, path: &str, module: Module) {
@@ -127,6 +156,7 @@ impl ModuleResolver for Modules {
         position: Position,
     ) -> Result<Arc<Module>, Box<EvalAltResult>> {
         let module = self.targets.get(written).and_then(|path| self.get(path));
-        module.ok_or_else(|| EvalAltResult::ErrorModuleNotFound(written.to_owned(), position).into())
+        module
+            .ok_or_else(|| EvalAltResult::ErrorModuleNotFound(written.to_owned(), position).into())
     }
 }

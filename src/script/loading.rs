@@ -9,8 +9,10 @@ pub struct Loading(pub Meter);
 
 impl Loading {
     fn no_world() -> Error {
-        let finding =
-            Diagnostic::error("script.impure", "the top level of a script runs at load, when there is no world");
+        let finding = Diagnostic::error(
+            "script.impure",
+            "the top level of a script runs at load, when there is no world",
+        );
         finding.hint("move this into a function").into()
     }
 }

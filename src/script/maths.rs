@@ -12,7 +12,8 @@ pub fn functions() -> [Function; 4] {
         Function::new("div_floor", 2, div_floor).doc("a, b", "Divides, and rounds down."),
         Function::new("div_ceil", 2, div_ceil).doc("a, b", "Divides, and rounds up."),
         Function::new("div_round", 2, div_round).doc("a, b", "Divides, and rounds a half up."),
-        Function::new("clamp", 3, clamp).doc("value, min, max", "The nearest value from `min` to `max`."),
+        Function::new("clamp", 3, clamp)
+            .doc("value, min, max", "The nearest value from `min` to `max`."),
     ]
 }
 
@@ -25,14 +26,26 @@ pub fn div_ceil(values: &[Value]) -> Result<Value, String> {
 }
 
 pub fn div_round(values: &[Value]) -> Result<Value, String> {
-    divide(values, |a, b| Integer::div_floor(&(2 * a + b), &(2 * b)), half_up)
+    divide(
+        values,
+        |a, b| Integer::div_floor(&(2 * a + b), &(2 * b)),
+        half_up,
+    )
 }
 
 fn half_up(number: f64) -> f64 {
-    if number - number.floor() < 0.5 { number.floor() } else { number.ceil() }
+    if number - number.floor() < 0.5 {
+        number.floor()
+    } else {
+        number.ceil()
+    }
 }
 
-fn divide(values: &[Value], exact: fn(i128, i128) -> i128, round: fn(f64) -> f64) -> Result<Value, String> {
+fn divide(
+    values: &[Value],
+    exact: fn(i128, i128) -> i128,
+    round: fn(f64) -> f64,
+) -> Result<Value, String> {
     let [dividend, divisor] = numbers(values)?;
     if divisor == 0.0 {
         return Err("division by zero".to_owned());
@@ -41,7 +54,9 @@ fn divide(values: &[Value], exact: fn(i128, i128) -> i128, round: fn(f64) -> f64
         [Value::Integer(a), Value::Integer(b)] => exact((*a).into(), (*b).into()).try_into().ok(),
         _ => whole(round(dividend / divisor)),
     };
-    quotient.map(Value::Integer).ok_or_else(|| "the result is too large".to_owned())
+    quotient
+        .map(Value::Integer)
+        .ok_or_else(|| "the result is too large".to_owned())
 }
 
 pub fn clamp(values: &[Value]) -> Result<Value, String> {
@@ -60,13 +75,18 @@ pub fn clamp(values: &[Value]) -> Result<Value, String> {
     };
     // The result's type must not depend on which of the three it is.
     let has_fraction = values.iter().any(|value| matches!(value, Value::Number(_)));
-    Ok(clamped.as_number().filter(|_| has_fraction).map_or_else(|| clamped.clone(), Value::Number))
+    Ok(clamped
+        .as_number()
+        .filter(|_| has_fraction)
+        .map_or_else(|| clamped.clone(), Value::Number))
 }
 
 fn numbers<const N: usize>(values: &[Value]) -> Result<[f64; N], String> {
     let mut numbers = [0.0; N];
     for (number, value) in numbers.iter_mut().zip(values) {
-        *number = value.as_number().ok_or_else(|| format!("expected a number, found {}", value.kind()))?;
+        *number = value
+            .as_number()
+            .ok_or_else(|| format!("expected a number, found {}", value.kind()))?;
     }
     Ok(numbers)
 }

@@ -41,13 +41,21 @@ impl Meter {
         Self {
             spent: 0,
             budget: limits.operations,
-            unchecked: if limits.time.is_none() && limits.memory_gauge.is_none() { limits.operations } else { 0 },
+            unchecked: if limits.time.is_none() && limits.memory_gauge.is_none() {
+                limits.operations
+            } else {
+                0
+            },
             clock: limits.time.map(|allowed| Clock {
                 start: Instant::now(),
                 allowed,
                 next_read: OPERATIONS_PER_CLOCK_READ,
             }),
-            memory: limits.memory_gauge.map(|gauge| Memory { gauge, start: gauge(), allowed: limits.memory_bytes }),
+            memory: limits.memory_gauge.map(|gauge| Memory {
+                gauge,
+                start: gauge(),
+                allowed: limits.memory_bytes,
+            }),
             in_nested_rules: Duration::ZERO,
             halt: None,
         }
@@ -56,29 +64,49 @@ impl Meter {
     #[inline]
     pub fn charge(&mut self, operations: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(operations as u64);
-        if self.spent < self.unchecked { Ok(()) } else { self.check() }
+        if self.spent < self.unchecked {
+            Ok(())
+        } else {
+            self.check()
+        }
     }
 
     fn check(&mut self) -> Result<()> {
         if self.spent > self.budget {
-            return Err(reached("limit.operations", format!("{} operations", self.budget)));
+            return Err(reached(
+                "limit.operations",
+                format!("{} operations", self.budget),
+            ));
         }
         if let Some(memory) = &self.memory
-            && usize::try_from((memory.gauge)().wrapping_sub(memory.start)).is_ok_and(|held| held > memory.allowed)
+            && usize::try_from((memory.gauge)().wrapping_sub(memory.start))
+                .is_ok_and(|held| held > memory.allowed)
         {
-            return Err(reached("limit.memory", format!("{} MiB of memory", memory.allowed >> 20)));
+            return Err(reached(
+                "limit.memory",
+                format!("{} MiB of memory", memory.allowed >> 20),
+            ));
         }
-        if let Some(clock) = self.clock.as_mut().filter(|clock| self.spent >= clock.next_read) {
+        if let Some(clock) = self
+            .clock
+            .as_mut()
+            .filter(|clock| self.spent >= clock.next_read)
+        {
             clock.next_read = self.spent + OPERATIONS_PER_CLOCK_READ;
             if clock.start.elapsed() > clock.allowed {
-                return Err(reached("limit.time", format!("{:?} of time", clock.allowed)));
+                return Err(reached(
+                    "limit.time",
+                    format!("{:?} of time", clock.allowed),
+                ));
             }
         }
         // One operation can double the memory, so a gauge is read every time.
         self.unchecked = if self.memory.is_some() {
             0
         } else {
-            self.clock.as_ref().map_or(self.budget, |clock| clock.next_read.min(self.budget))
+            self.clock
+                .as_ref()
+                .map_or(self.budget, |clock| clock.next_read.min(self.budget))
         };
         Ok(())
     }
@@ -86,7 +114,10 @@ impl Meter {
     /// Counts one step of the interpreter, and says whether it may go on.
     pub(super) fn tick(&mut self) -> bool {
         if stacker::remaining_stack().is_some_and(|left| left < LEAST_STACK) {
-            self.halt(reached("limit.nesting", "the stack for nested values and calls".to_owned()));
+            self.halt(reached(
+                "limit.nesting",
+                "the stack for nested values and calls".to_owned(),
+            ));
         } else if let Err(error) = self.charge(1) {
             self.halt(error);
         }
@@ -106,5 +137,7 @@ impl Meter {
 #[cold]
 fn reached(code: &str, limit: String) -> Error {
     let finding = Diagnostic::error(code, format!("the script ran past the limit of {limit}"));
-    finding.hint("look for a loop that never ends, or a value that keeps growing").into()
+    finding
+        .hint("look for a loop that never ends, or a value that keeps growing")
+        .into()
 }

@@ -46,12 +46,19 @@ pub struct Hits(BTreeMap<Position, (Probe, AtomicU64)>);
 
 impl Hits {
     pub fn new(probes: &BTreeMap<Position, Probe>) -> Self {
-        Self(probes.iter().map(|(position, probe)| (*position, (*probe, AtomicU64::new(0)))).collect())
+        Self(
+            probes
+                .iter()
+                .map(|(position, probe)| (*position, (*probe, AtomicU64::new(0))))
+                .collect(),
+        )
     }
 
     /// By line and column.
     pub fn counts(&self) -> impl Iterator<Item = ((usize, usize), u64)> {
-        self.0.iter().filter_map(|(at, (_, hits))| Some(((at.line()?, at.position()?), hits.load(Relaxed))))
+        self.0
+            .iter()
+            .filter_map(|(at, (_, hits))| Some(((at.line()?, at.position()?), hits.load(Relaxed))))
     }
 }
 
@@ -65,9 +72,15 @@ pub fn count_lines(engine: &mut rhai::Engine, files: BTreeMap<String, std::sync:
     engine.register_debugger(
         |_, debugger| debugger,
         move |_, _, node, source, position| {
-            let seen = if matches!(node, ASTNode::Stmt(_)) { Probe::Statement } else { Probe::Expression };
+            let seen = if matches!(node, ASTNode::Stmt(_)) {
+                Probe::Statement
+            } else {
+                Probe::Expression
+            };
             let probe = source.and_then(|path| files.get(path)?.0.get(&position));
-            probe.filter(|(kind, _)| *kind == seen).inspect(|(_, hits)| _ = hits.fetch_add(1, Relaxed));
+            probe
+                .filter(|(kind, _)| *kind == seen)
+                .inspect(|(_, hits)| _ = hits.fetch_add(1, Relaxed));
             Ok(DebuggerCommand::StepInto)
         },
     );
@@ -100,12 +113,16 @@ impl Tally {
     }
 
     pub(super) fn measure<H: Host, T>(&self, host: &mut H, call: impl FnOnce(&mut H) -> T) -> T {
-        let (start, outer) = (Instant::now(), std::mem::take(&mut host.meter().in_nested_rules));
+        let (start, outer) = (
+            Instant::now(),
+            std::mem::take(&mut host.meter().in_nested_rules),
+        );
         let result = call(host);
         let whole = start.elapsed();
         let nested = std::mem::replace(&mut host.meter().in_nested_rules, outer + whole);
         self.calls.fetch_add(1, Relaxed);
-        self.nanoseconds.fetch_add(whole.saturating_sub(nested).as_nanos() as u64, Relaxed);
+        self.nanoseconds
+            .fetch_add(whole.saturating_sub(nested).as_nanos() as u64, Relaxed);
         result
     }
 }

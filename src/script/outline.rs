@@ -45,7 +45,11 @@ pub enum Usage {
     /// `root.key.key`, with what happens to its last key.
     Path(Path, Access),
     /// A call of any function, such as `list.add`.
-    Call { name: String, place: Place, arguments: Vec<Argument> },
+    Call {
+        name: String,
+        place: Place,
+        arguments: Vec<Argument>,
+    },
     /// A `/` with no float in sight, and the names of the fields that its operands read.
     Division { place: Place, fields: Vec<String> },
     /// An assignment whose new value reads the very field that it writes.
@@ -61,7 +65,12 @@ pub struct Path {
 
 impl Path {
     pub fn same_as(&self, other: &Self) -> bool {
-        self.root == other.root && self.keys.iter().map(|(key, _)| key).eq(other.keys.iter().map(|(key, _)| key))
+        self.root == other.root
+            && self
+                .keys
+                .iter()
+                .map(|(key, _)| key)
+                .eq(other.keys.iter().map(|(key, _)| key))
     }
 }
 

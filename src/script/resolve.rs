@@ -10,7 +10,15 @@ use super::walk::{Form, Reference};
 use crate::diagnostic::{Diagnostic, Findings, counted, nearest};
 
 /// Functions of Rhai that scripts here do not have.
-const WITHHELD: [&str; 7] = ["sleep", "timestamp", "exit", "parse_json", "blob", "take", "get_fn_metadata_list"];
+const WITHHELD: [&str; 7] = [
+    "sleep",
+    "timestamp",
+    "exit",
+    "parse_json",
+    "blob",
+    "take",
+    "get_fn_metadata_list",
+];
 
 /// By file, then by alias: the file that it imports, if that could be read.
 pub type Imports<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Option<&'a Unit>>>;
@@ -18,14 +26,33 @@ pub type Imports<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Option<&'a Unit>>>;
 /// The numbers of parameters that each name is defined with.
 type Arities<'a> = BTreeMap<&'a str, BTreeSet<usize>>;
 
-pub fn check_references(units: &[Unit], imports: &Imports<'_>, vocabulary: &Vocabulary, findings: &mut Findings) {
-    let map_keys = units.iter().flat_map(|unit| &unit.facts.outline.written_keys).map(String::as_str).collect();
+pub fn check_references(
+    units: &[Unit],
+    imports: &Imports<'_>,
+    vocabulary: &Vocabulary,
+    findings: &mut Findings,
+) {
+    let map_keys = units
+        .iter()
+        .flat_map(|unit| &unit.facts.outline.written_keys)
+        .map(String::as_str)
+        .collect();
     for unit in units {
-        let resolver =
-            Resolver { unit, functions: functions(unit, |_| true), imports, vocabulary, map_keys: &map_keys };
+        let resolver = Resolver {
+            unit,
+            functions: functions(unit, |_| true),
+            imports,
+            vocabulary,
+            map_keys: &map_keys,
+        };
         for reference in &unit.facts.references {
             if !findings.is_full() {
-                findings.extend(resolver.check(reference).err().map(|finding| finding.at(reference.place.clone())));
+                findings.extend(
+                    resolver
+                        .check(reference)
+                        .err()
+                        .map(|finding| finding.at(reference.place.clone())),
+                );
             }
         }
     }
@@ -33,10 +60,15 @@ pub fn check_references(units: &[Unit], imports: &Imports<'_>, vocabulary: &Voca
 
 fn functions(unit: &Unit, is_visible: impl Fn(rhai::FnAccess) -> bool) -> Arities<'_> {
     let mut arities = Arities::new();
-    for function in
-        unit.ast.iter_functions().filter(|function| is_visible(function.access) && !names::is_entry(function.name))
+    for function in unit
+        .ast
+        .iter_functions()
+        .filter(|function| is_visible(function.access) && !names::is_entry(function.name))
     {
-        arities.entry(function.name).or_default().insert(function.params.len());
+        arities
+            .entry(function.name)
+            .or_default()
+            .insert(function.params.len());
     }
     arities
 }
@@ -56,17 +88,29 @@ impl Resolver<'_> {
         if !reference.modules.is_empty() {
             return self.check_qualified(reference);
         }
-        let is_defined = |arity| self.functions.get(name).is_some_and(|arities| arities.contains(&arity));
+        let is_defined = |arity| {
+            self.functions
+                .get(name)
+                .is_some_and(|arities| arities.contains(&arity))
+        };
         match reference.form {
-            Form::Variable if names::is_constant(name) || self.functions.contains_key(name) => Ok(()),
+            Form::Variable if names::is_constant(name) || self.functions.contains_key(name) => {
+                Ok(())
+            }
             Form::Variable => Err(self.unknown_variable(name)),
             Form::Call { arity }
-                if names::is_own_helper(name) || is_defined(arity) || self.vocabulary.has_native(name, arity) =>
+                if names::is_own_helper(name)
+                    || is_defined(arity)
+                    || self.vocabulary.has_native(name, arity) =>
             {
                 Ok(())
             }
             Form::Call { arity } => Err(self.unknown_function(name, arity, false)),
-            Form::Method { arity } if self.vocabulary.has_native(name, arity + 1) || is_defined(arity) => Ok(()),
+            Form::Method { arity }
+                if self.vocabulary.has_native(name, arity + 1) || is_defined(arity) =>
+            {
+                Ok(())
+            }
             Form::Method { .. } if self.map_keys.contains(name) && !self.is_field(name) => Ok(()),
             Form::Method { arity } => Err(self.unknown_function(name, arity, true)),
         }
@@ -74,24 +118,33 @@ impl Resolver<'_> {
 
     fn is_field(&self, name: &str) -> bool {
         let outline = &self.unit.facts.outline;
-        outline.definitions.iter().any(|rule| rule.role == Role::Ledger && rule.name == name)
+        outline
+            .definitions
+            .iter()
+            .any(|rule| rule.role == Role::Ledger && rule.name == name)
             || outline.constructor_keys.iter().any(|(key, _)| key == name)
     }
 
     fn unknown_variable(&self, name: &str) -> Diagnostic {
-        let finding = Diagnostic::error("script.unknown-variable", format!("there is no variable `{name}` here"));
+        let finding = Diagnostic::error(
+            "script.unknown-variable",
+            format!("there is no variable `{name}` here"),
+        );
         let definitions = &self.unit.facts.outline.definitions;
-        let locals = definitions.iter().flat_map(|function| function.parameters.iter().chain(&function.rebound));
-        let known = locals.chain(&self.unit.constants).map(String::as_str).chain(self.vocabulary.namespaces());
-        if self.vocabulary.is_namespace(name) {
-            finding.hint(format!("`{name}` only stands before one of its functions, as in `{name}.function(...)`"))
-        } else if self
-            .unit
-            .ast
-            .statements()
+        let locals = definitions
             .iter()
-            .any(|statement| matches!(statement, rhai::Stmt::Var(parts, ..) if parts.0.name == name))
-        {
+            .flat_map(|function| function.parameters.iter().chain(&function.rebound));
+        let known = locals
+            .chain(&self.unit.constants)
+            .map(String::as_str)
+            .chain(self.vocabulary.namespaces());
+        if self.vocabulary.is_namespace(name) {
+            finding.hint(format!(
+                "`{name}` only stands before one of its functions, as in `{name}.function(...)`"
+            ))
+        } else if self.unit.ast.statements().iter().any(
+            |statement| matches!(statement, rhai::Stmt::Var(parts, ..) if parts.0.name == name),
+        ) {
             finding.hint("a function sees only those of the file's variables that are `const`")
         } else if self.is_field(name) {
             finding.hint(format!("did you mean `self.{name}`?"))
@@ -101,20 +154,30 @@ impl Resolver<'_> {
     }
 
     fn unknown_function(&self, name: &str, arity: usize, is_method: bool) -> Diagnostic {
-        let finding = Diagnostic::error("script.unknown-function", format!("there is no function `{name}`"));
-        let natives = self.vocabulary.arities(name).filter_map(|native| native.checked_sub(is_method.into()));
+        let finding = Diagnostic::error(
+            "script.unknown-function",
+            format!("there is no function `{name}`"),
+        );
+        let natives = self
+            .vocabulary
+            .arities(name)
+            .filter_map(|native| native.checked_sub(is_method.into()));
         let defined = self.functions.get(name).into_iter().flatten().copied();
         let arities: BTreeSet<usize> = natives.chain(defined).collect();
-        let primitive = self
-            .vocabulary
-            .namespaces()
-            .find(|namespace| self.vocabulary.has_native(&format!("{namespace}.{name}"), arity));
+        let primitive = self.vocabulary.namespaces().find(|namespace| {
+            self.vocabulary
+                .has_native(&format!("{namespace}.{name}"), arity)
+        });
         if self.is_field(name) {
             finding.hint(format!("`{name}` is a field: read it as `self.{name}`"))
         } else if let Some(namespace) = primitive {
-            finding.hint(format!("did you mean `{namespace}.{name}`? A variable named `{namespace}` would hide it"))
+            finding.hint(format!(
+                "did you mean `{namespace}.{name}`? A variable named `{namespace}` would hide it"
+            ))
         } else if is_method && self.functions.contains_key(name) {
-            finding.hint(format!("a script's function is no method: write `{name}(value, ...)`"))
+            finding.hint(format!(
+                "a script's function is no method: write `{name}(value, ...)`"
+            ))
         } else if !arities.is_empty() {
             wrong_arity(name, arity, &arities)
         } else if WITHHELD.contains(&name) {
@@ -134,7 +197,10 @@ impl Resolver<'_> {
                 Some(Some(imported)) => module = imported,
                 Some(None) => return Ok(()),
                 None => {
-                    let finding = Diagnostic::error("script.import", format!("nothing is imported as `{alias}`"));
+                    let finding = Diagnostic::error(
+                        "script.import",
+                        format!("nothing is imported as `{alias}`"),
+                    );
                     return Err(match self.vocabulary.is_namespace(alias) {
                         true => finding.hint(format!("did you mean `{alias}.{name}`?")),
                         false => finding.suggest(alias, aliases.keys()),
@@ -144,17 +210,30 @@ impl Resolver<'_> {
         }
         let path = &module.file.path;
         let Form::Call { arity } = reference.form else {
-            let is_exported = module.ast.statements().iter().any(|statement| exported_name(statement) == Some(name));
-            let finding = Diagnostic::error("script.unknown-variable", format!("`{path}` has no constant `{name}`"));
-            return if is_exported { Ok(()) } else { Err(finding.suggest(name, &module.constants)) };
+            let is_exported = module
+                .ast
+                .statements()
+                .iter()
+                .any(|statement| exported_name(statement) == Some(name));
+            let finding = Diagnostic::error(
+                "script.unknown-variable",
+                format!("`{path}` has no constant `{name}`"),
+            );
+            return if is_exported {
+                Ok(())
+            } else {
+                Err(finding.suggest(name, &module.constants))
+            };
         };
         let public = functions(module, rhai::FnAccess::is_public);
         match public.get(name) {
             Some(arities) if arities.contains(&arity) => Ok(()),
             Some(arities) => Err(wrong_arity(name, arity, arities)),
             None => {
-                let finding =
-                    Diagnostic::error("script.unknown-function", format!("`{path}` has no public helper `{name}`"));
+                let finding = Diagnostic::error(
+                    "script.unknown-function",
+                    format!("`{path}` has no public helper `{name}`"),
+                );
                 Err(match public.contains_key(names::rule(name).as_str()) {
                     true => {
                         finding.hint("its ledger functions and actions belong to its framework, and cannot be imported")
@@ -168,18 +247,36 @@ impl Resolver<'_> {
 
 fn exported_name(statement: &rhai::Stmt) -> Option<&str> {
     match statement {
-        rhai::Stmt::Export(names, _) => Some(if names.1.name.is_empty() { &names.0.name } else { &names.1.name }),
-        rhai::Stmt::Var(parts, flags, _) if flags.contains(rhai::ASTFlags::EXPORTED) => Some(&parts.0.name),
+        rhai::Stmt::Export(names, _) => Some(if names.1.name.is_empty() {
+            &names.0.name
+        } else {
+            &names.1.name
+        }),
+        rhai::Stmt::Var(parts, flags, _) if flags.contains(rhai::ASTFlags::EXPORTED) => {
+            Some(&parts.0.name)
+        }
         _ => None,
     }
 }
 
 fn wrong_arity(name: &str, given: usize, arities: &BTreeSet<usize>) -> Diagnostic {
     let wanted: Vec<_> = arities.iter().map(ToString::to_string).collect();
-    let message = format!("`{name}` is given {}, but takes {}", counted(given, "argument"), wanted.join(" or "));
+    let message = format!(
+        "`{name}` is given {}, but takes {}",
+        counted(given, "argument"),
+        wanted.join(" or ")
+    );
     Diagnostic::error("script.arguments", message)
 }
 
-fn with_nearest<'a>(finding: Diagnostic, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    nearest(name, known).into_iter().fold(finding, |finding, meant| finding.hint(format!("did you mean `{meant}`?")))
+fn with_nearest<'a>(
+    finding: Diagnostic,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    nearest(name, known)
+        .into_iter()
+        .fold(finding, |finding, meant| {
+            finding.hint(format!("did you mean `{meant}`?"))
+        })
 }

@@ -55,14 +55,20 @@ impl Plan<'_> {
         }
         let mut index = 0;
         while index < self.tokens.len() {
-            let (name, length) =
-                self.new_name(index, &callable).map_or((None, 1), |(name, length)| (Some(name), length));
+            let (name, length) = self
+                .new_name(index, &callable)
+                .map_or((None, 1), |(name, length)| (Some(name), length));
             if let Some(name) = name {
                 rewrite.renamed.insert(self.tokens.position(index), name);
                 for part in index..index + length {
-                    let text = self.tokens.word(part).unwrap_or_else(|| self.tokens.at(part).literal_syntax());
+                    let text = self
+                        .tokens
+                        .word(part)
+                        .unwrap_or_else(|| self.tokens.at(part).literal_syntax());
                     let fill = if part == index { 'x' } else { ' ' };
-                    rewrite.overwritten.insert(self.tokens.position(part), (text.chars().count(), fill));
+                    rewrite
+                        .overwritten
+                        .insert(self.tokens.position(part), (text.chars().count(), fill));
                 }
             }
             index += length;
@@ -76,8 +82,11 @@ impl Plan<'_> {
         let word = tokens.word(index)?;
         let is_reserved = tokens.identifier(index).is_none();
         let function = survey.function_at(index);
-        if let Some(function) = function.filter(|&function| survey.functions[function].tokens.start == index) {
-            return matches!(self.roles[function], Role::Ledger | Role::Action).then(|| (names::rule(word), 1));
+        if let Some(function) =
+            function.filter(|&function| survey.functions[function].tokens.start == index)
+        {
+            return matches!(self.roles[function], Role::Ledger | Role::Action)
+                .then(|| (names::rule(word), 1));
         }
         if tokens.is_member(index) || *tokens.at(index + 1) == Token::Colon {
             let is_rhai_method = tokens.is_called(index) && KEYWORD_METHODS.contains(&word);
@@ -93,13 +102,18 @@ impl Plan<'_> {
             return None;
         }
         let constant = |name: &str| {
-            (function.is_some() && survey.constants.contains(name)).then(|| names::constant(name, self.file_number))
+            (function.is_some() && survey.constants.contains(name))
+                .then(|| names::constant(name, self.file_number))
         };
         match (tokens.at(index + 1), tokens.word(index + 2)) {
-            (Token::Period, Some(method)) if self.vocabulary.is_namespace(word) && tokens.is_called(index + 2) => {
+            (Token::Period, Some(method))
+                if self.vocabulary.is_namespace(word) && tokens.is_called(index + 2) =>
+            {
                 Some((format!("{word}.{method}"), 3))
             }
-            (Token::DoubleColon, Some(name)) if word == "global" => constant(name).map(|name| (name, 3)),
+            (Token::DoubleColon, Some(name)) if word == "global" => {
+                constant(name).map(|name| (name, 3))
+            }
             (Token::DoubleColon, _) => None,
             _ => constant(word).map(|name| (name, 1)),
         }
@@ -108,7 +122,10 @@ impl Plan<'_> {
     /// What a plain call of one of the file's own functions means.
     fn callee(&self, index: usize, name: &str, callable: &Callable<'_>) -> Option<String> {
         // In `if (x)` and `throw (x)`, the word is a keyword whatever the file defines.
-        if !matches!(self.tokens.at(index), Token::Identifier(_) | Token::Reserved(_)) {
+        if !matches!(
+            self.tokens.at(index),
+            Token::Identifier(_) | Token::Reserved(_)
+        ) {
             return None;
         }
         let arity = self.survey.arity(index);
@@ -134,9 +151,13 @@ impl Rewrite {
         let (mut line, mut column) = (1, 0);
         let (mut left, mut fill) = (0, ' ');
         let rewrite = |character: char| {
-            (line, column) = if character == '\n' { (line + 1, 0) } else { (line, column + 1) };
-            if let Some((_, stretch)) =
-                stretches.next_if(|(at, _)| (at.line(), at.position()) == (Some(line), Some(column)))
+            (line, column) = if character == '\n' {
+                (line + 1, 0)
+            } else {
+                (line, column + 1)
+            };
+            if let Some((_, stretch)) = stretches
+                .next_if(|(at, _)| (at.line(), at.position()) == (Some(line), Some(column)))
             {
                 (left, fill) = *stretch;
             }

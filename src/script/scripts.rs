@@ -5,7 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
-use rhai::{Caches, Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, Scope};
+use rhai::{
+    Caches, Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, Scope,
+};
 
 use super::bindings::{Bindings, Constants, register_variables};
 use super::compile::{RuleFiles, Unit, compile};
@@ -26,7 +28,11 @@ use crate::source::{FileKind, Sources};
 use crate::value::Value;
 
 /// What one rule may need of the stack. Unoptimised frames are several times larger.
-const STACK_PER_RULE: usize = if cfg!(debug_assertions) { 8 << 20 } else { 1 << 20 };
+const STACK_PER_RULE: usize = if cfg!(debug_assertions) {
+    8 << 20
+} else {
+    1 << 20
+};
 const STACK_FOR_LOADING: usize = 32 * STACK_PER_RULE;
 
 pub struct Scripts {
@@ -55,7 +61,12 @@ struct Script {
 }
 
 impl Scripts {
-    pub fn load(sources: &Sources, rule_files: &RuleFiles, environment: &Environment, findings: &mut Findings) -> Self {
+    pub fn load(
+        sources: &Sources,
+        rule_files: &RuleFiles,
+        environment: &Environment,
+        findings: &mut Findings,
+    ) -> Self {
         stacker::maybe_grow(STACK_FOR_LOADING, 2 * STACK_FOR_LOADING, || {
             Self::load_here(sources, rule_files, environment, findings)
         })
@@ -69,15 +80,30 @@ impl Scripts {
     ) -> Self {
         let limits = Arc::new(environment.limits.clone());
         let files = sources.read(FileKind::Script, &limits, findings);
-        let by_path = files.iter().map(|file| (file.path.clone(), file.clone())).collect();
+        let by_path = files
+            .iter()
+            .map(|file| (file.path.clone(), file.clone()))
+            .collect();
         let mut engine = engine::build(&limits, environment.printer.clone());
-        let bindings = Bindings { files: Arc::new(Files(by_path)), limits };
+        let bindings = Bindings {
+            files: Arc::new(Files(by_path)),
+            limits,
+        };
         bindings.register_functions(&mut engine, environment);
 
         let vocabulary = Vocabulary::of(&engine, environment);
         let compiled = files.iter().enumerate().map(|(number, file)| {
-            let compile = || compile(file, number, rule_files.get(&file.path), &vocabulary, &bindings.limits);
-            catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|panic| Err(internal(&*panic).at(file.place(0..0))))
+            let compile = || {
+                compile(
+                    file,
+                    number,
+                    rule_files.get(&file.path),
+                    &vocabulary,
+                    &bindings.limits,
+                )
+            };
+            catch_unwind(AssertUnwindSafe(compile))
+                .unwrap_or_else(|panic| Err(internal(&*panic).at(file.place(0..0))))
         });
         let units: Vec<Unit> = compiled.filter_map(|unit| findings.keep(unit)).collect();
         let links = link(&units, sources, findings);
@@ -92,8 +118,14 @@ impl Scripts {
         register_variables(&mut engine, &units, constants.clone());
         engine.set_module_resolver(modules.clone());
         let counted = units.iter().filter(|_| environment.observation.lines);
-        let hits: BTreeMap<_, _> =
-            counted.map(|unit| (unit.file.path.clone(), Arc::new(Hits::new(&unit.facts.probes)))).collect();
+        let hits: BTreeMap<_, _> = counted
+            .map(|unit| {
+                (
+                    unit.file.path.clone(),
+                    Arc::new(Hits::new(&unit.facts.probes)),
+                )
+            })
+            .collect();
         #[cfg(feature = "cli")]
         if environment.observation.lines {
             super::observe::count_lines(&mut engine, hits.clone());
@@ -111,35 +143,68 @@ impl Scripts {
         let mut values = HashMap::new();
         for unit in links.order {
             let path = unit.file.path.as_str();
-            let has_mistake =
-                unresolved.iter().any(|finding| finding.place.as_ref().is_some_and(|place| place.file() == path));
-            let imports_ran =
-                links.imports[path].values().flatten().all(|imported| modules.get(&imported.file.path).is_some());
+            let has_mistake = unresolved.iter().any(|finding| {
+                finding
+                    .place
+                    .as_ref()
+                    .is_some_and(|place| place.file() == path)
+            });
+            let imports_ran = links.imports[path]
+                .values()
+                .flatten()
+                .all(|imported| modules.get(&imported.file.path).is_some());
             if imports_ran && !has_mistake {
                 match loaded.run_top_level(unit, &mut values) {
                     Ok(module) => modules.add(path, module),
-                    Err(error) => findings.extend(error.or_at(&unit.file.place(0..0)).into_diagnostics()),
+                    Err(error) => {
+                        findings.extend(error.or_at(&unit.file.place(0..0)).into_diagnostics())
+                    }
                 }
             }
         }
         findings.extend(unresolved);
         constants.get_or_init(|| values);
         let lowers = !environment.only_interprets && !environment.observation.lines;
-        loaded.library = lowers.then(|| Library::new(&units, &links.imports, &modules, environment));
-        loaded.scripts =
-            units.into_iter().map(|unit| (unit.file.path.clone(), Script::new(unit, &modules, environment))).collect();
+        loaded.library =
+            lowers.then(|| Library::new(&units, &links.imports, &modules, environment));
+        loaded.scripts = units
+            .into_iter()
+            .map(|unit| {
+                (
+                    unit.file.path.clone(),
+                    Script::new(unit, &modules, environment),
+                )
+            })
+            .collect();
         loaded
     }
 
-    fn run_top_level(&self, unit: &Unit, constants: &mut HashMap<String, Dynamic>) -> Result<Module> {
+    fn run_top_level(
+        &self,
+        unit: &Unit,
+        constants: &mut HashMap<String, Dynamic>,
+    ) -> Result<Module> {
         let mut host = Loading(Meter::new(&self.bindings.limits));
-        let module = self
-            .guarded(&mut host, &unit.file.path, || Module::eval_ast_as_new(Scope::new(), &unit.ast, &self.engine))?;
-        if let Some((name, _)) = module.iter_var().find(|(_, value)| holds_captured_state(value)) {
-            let message = format!("`{name}` holds a closure over a variable, which rules could use to keep state");
-            return Err(Diagnostic::error("script.impure", message).hint("make it a function").into());
+        let module = self.guarded(&mut host, &unit.file.path, || {
+            Module::eval_ast_as_new(Scope::new(), &unit.ast, &self.engine)
+        })?;
+        if let Some((name, _)) = module
+            .iter_var()
+            .find(|(_, value)| holds_captured_state(value))
+        {
+            let message = format!(
+                "`{name}` holds a closure over a variable, which rules could use to keep state"
+            );
+            return Err(Diagnostic::error("script.impure", message)
+                .hint("make it a function")
+                .into());
         }
-        let value = |name: &String| Some((names::constant(name, unit.number), module.get_var(name)?.flatten()));
+        let value = |name: &String| {
+            Some((
+                names::constant(name, unit.number),
+                module.get_var(name)?.flatten(),
+            ))
+        };
         constants.extend(unit.constants.iter().filter_map(value));
         Ok(module)
     }
@@ -155,9 +220,9 @@ impl Scripts {
         // A halt counts even after `Ok`, since the script may have swallowed the error.
         match (host.meter().take_halt(), result) {
             (Some(reason), _) => Err(reason),
-            (None, Ok(result)) => {
-                result.map_err(|error| run_error(*error, path, &self.bindings.files, &self.bindings.limits))
-            }
+            (None, Ok(result)) => result.map_err(|error| {
+                run_error(*error, path, &self.bindings.files, &self.bindings.limits)
+            }),
             (None, Err(panic)) => Err(internal(&*panic).into()),
         }
     }
@@ -200,7 +265,11 @@ impl Scripts {
 
     /// How often the statement at each line and column has run.
     pub fn hits(&self, script: usize) -> BTreeMap<(usize, usize), u64> {
-        self.hits.get(&self.file(script).path).into_iter().flat_map(|hits| hits.counts()).collect()
+        self.hits
+            .get(&self.file(script).path)
+            .into_iter()
+            .flat_map(|hits| hits.counts())
+            .collect()
     }
 
     pub fn tally(&self, script: usize, definition: usize) -> Option<&Tally> {
@@ -218,7 +287,10 @@ impl Scripts {
         let definition = &self.outline(script).definitions[definition];
         match self.library.as_ref().filter(|_| self.can_run(script)) {
             Some(library) => lower(library, script, definition, key, facts),
-            None => Err(Obstacle { reason: "lowering is off".to_owned(), place: definition.place.clone() }),
+            None => Err(Obstacle {
+                reason: "lowering is off".to_owned(),
+                place: definition.place.clone(),
+            }),
         }
     }
 
@@ -243,7 +315,11 @@ impl Scripts {
         definition: usize,
         call: impl FnOnce(&mut H) -> T,
     ) -> T {
-        if self.counts_calls { self.scripts[script].tallies[definition].measure(host, call) } else { call(host) }
+        if self.counts_calls {
+            self.scripts[script].tallies[definition].measure(host, call)
+        } else {
+            call(host)
+        }
     }
 
     /// Calls one of a script's definitions, and gives its result.
@@ -254,7 +330,9 @@ impl Scripts {
         definition: usize,
         arguments: &[Value],
     ) -> Result<Value> {
-        self.measured(host, script, definition, |host| self.interpret(host, script, definition, arguments))
+        self.measured(host, script, definition, |host| {
+            self.interpret(host, script, definition, arguments)
+        })
     }
 
     /// The same for a caller that does the measuring.
@@ -271,8 +349,16 @@ impl Scripts {
     }
 
     /// Calls one of a script's definitions for what it writes.
-    pub fn execute(&self, host: &mut impl Host, script: usize, definition: usize, arguments: &[Value]) -> Result<()> {
-        self.measured(host, script, definition, |host| self.call(host, script, definition, arguments, |_| Ok(())))
+    pub fn execute(
+        &self,
+        host: &mut impl Host,
+        script: usize,
+        definition: usize,
+        arguments: &[Value],
+    ) -> Result<()> {
+        self.measured(host, script, definition, |host| {
+            self.call(host, script, definition, arguments, |_| Ok(()))
+        })
     }
 
     fn call<T>(
@@ -286,14 +372,25 @@ impl Scripts {
         let script = &self.scripts[script];
         let place = &script.outline.definitions[definition].place;
         let run = || {
-            let idle = script.frames.lock().ok().and_then(|mut frames| frames.pop());
+            let idle = script
+                .frames
+                .lock()
+                .ok()
+                .and_then(|mut frames| frames.pop());
             let (mut global, mut caches) = idle.unwrap_or_else(|| {
                 let mut global = self.engine.new_global_runtime_state();
                 global.lib.extend(script.module.clone());
                 (global, Caches::new())
             });
             let mut arguments: Vec<Dynamic> = arguments.iter().map(to_dynamic).collect();
-            let result = EvalContext::new(&self.engine, &mut global, &mut caches, &mut Scope::new(), None).call_fn_raw(
+            let result = EvalContext::new(
+                &self.engine,
+                &mut global,
+                &mut caches,
+                &mut Scope::new(),
+                None,
+            )
+            .call_fn_raw(
                 &script.entry_points[definition],
                 false,
                 false,
@@ -314,10 +411,13 @@ impl Scripts {
 impl Script {
     fn new(unit: Unit, modules: &Modules, environment: &Environment) -> Self {
         let outline = unit.facts.outline;
-        let entry_points = outline.definitions.iter().map(|definition| match definition.role {
-            Role::Ledger | Role::Action => names::rule(&definition.name),
-            Role::Constructor | Role::Helper => names::entry(&definition.name),
-        });
+        let entry_points = outline
+            .definitions
+            .iter()
+            .map(|definition| match definition.role {
+                Role::Ledger | Role::Action => names::rule(&definition.name),
+                Role::Constructor | Role::Helper => names::entry(&definition.name),
+            });
         Self {
             entry_points: entry_points.collect(),
             tallies: outline
@@ -336,16 +436,24 @@ impl Script {
 
 fn holds_captured_state(value: &Dynamic) -> bool {
     let mut found = false;
-    value
-        .flatten_clone()
-        .deep_scan(|part| found |= part.read_lock::<rhai::FnPtr>().is_some_and(|function| function.is_curried()));
+    value.flatten_clone().deep_scan(|part| {
+        found |= part
+            .read_lock::<rhai::FnPtr>()
+            .is_some_and(|function| function.is_curried())
+    });
     found
 }
 
 fn internal(panic: &(dyn std::any::Any + Send)) -> Diagnostic {
-    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    let cause = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied());
     Diagnostic::error(
         "script.internal",
-        format!("the script engine failed here: {}", cause.unwrap_or("no reason given")),
+        format!(
+            "the script engine failed here: {}",
+            cause.unwrap_or("no reason given")
+        ),
     )
 }

@@ -30,9 +30,17 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(tokens: &Tokens) -> Self {
-        let survey = Self { is_local: vec![false; tokens.len()], ..Self::default() };
-        let mut reader =
-            Reader { tokens, survey, brackets: vec![Bracket::default()], in_scope: HashMap::new(), in_function: false };
+        let survey = Self {
+            is_local: vec![false; tokens.len()],
+            ..Self::default()
+        };
+        let mut reader = Reader {
+            tokens,
+            survey,
+            brackets: vec![Bracket::default()],
+            in_scope: HashMap::new(),
+            in_function: false,
+        };
         let mut index = 0;
         while index < tokens.len() {
             index = reader.step(index) + 1;
@@ -47,8 +55,14 @@ impl Survey {
 
     /// The index of the function that a token is part of.
     pub fn function_at(&self, token: usize) -> Option<usize> {
-        let index = self.functions.partition_point(|function| function.tokens.start <= token).checked_sub(1)?;
-        self.functions[index].tokens.contains(&token).then_some(index)
+        let index = self
+            .functions
+            .partition_point(|function| function.tokens.start <= token)
+            .checked_sub(1)?;
+        self.functions[index]
+            .tokens
+            .contains(&token)
+            .then_some(index)
     }
 }
 
@@ -79,7 +93,9 @@ impl<'a> Reader<'a> {
     /// Reads what starts at a token, and gives the last token that it used.
     fn step(&mut self, index: usize) -> usize {
         let tokens = self.tokens;
-        if tokens.is_member(index) || (tokens.word(index).is_some() && *tokens.at(index + 1) == Token::Colon) {
+        if tokens.is_member(index)
+            || (tokens.word(index).is_some() && *tokens.at(index + 1) == Token::Colon)
+        {
             return index;
         }
         match tokens.at(index) {
@@ -87,7 +103,9 @@ impl<'a> Reader<'a> {
             token @ (Token::Let | Token::Const) => {
                 let (names, last) = self.names(index);
                 if *token == Token::Const && self.brackets.len() == 1 {
-                    self.survey.constants.extend(names.first().map(ToString::to_string));
+                    self.survey
+                        .constants
+                        .extend(names.first().map(ToString::to_string));
                 }
                 self.innermost(|bracket| bracket.after_statement.extend(names));
                 return last;
@@ -103,14 +121,18 @@ impl<'a> Reader<'a> {
                 self.innermost(|bracket| bracket.in_closure.extend(names));
                 return last + usize::from(*tokens.at(last + 1) == Token::Pipe);
             }
-            Token::LeftBrace | Token::LeftParen | Token::LeftBracket | Token::QuestionBracket | Token::MapStart => {
-                self.open(index)
-            }
+            Token::LeftBrace
+            | Token::LeftParen
+            | Token::LeftBracket
+            | Token::QuestionBracket
+            | Token::MapStart => self.open(index),
             Token::RightBrace | Token::RightParen | Token::RightBracket => self.close(index),
             Token::Comma | Token::SemiColon => self.end_expression(index),
             Token::Identifier(name) => {
-                self.survey.is_local[index] =
-                    self.in_scope.get(&(self.in_function, name.as_str())).is_some_and(|count| *count > 0);
+                self.survey.is_local[index] = self
+                    .in_scope
+                    .get(&(self.in_function, name.as_str()))
+                    .is_some_and(|count| *count > 0);
             }
             _ => {}
         }
@@ -120,7 +142,11 @@ impl<'a> Reader<'a> {
     fn header(&mut self, keyword: usize) -> usize {
         let tokens = self.tokens;
         // A method of one type is written `fn Type.name()`.
-        let name = if *tokens.at(keyword + 2) == Token::Period { keyword + 3 } else { keyword + 1 };
+        let name = if *tokens.at(keyword + 2) == Token::Period {
+            keyword + 3
+        } else {
+            keyword + 1
+        };
         self.in_function = false;
         let (parameters, last) = self.names(name);
         self.in_function = true;
@@ -149,29 +175,57 @@ impl<'a> Reader<'a> {
             }
             last += 1;
         }
-        if let Some(function) = self.survey.functions.last_mut().filter(|_| self.in_function) {
-            function.rebound.extend(names.iter().map(ToString::to_string));
+        if let Some(function) = self
+            .survey
+            .functions
+            .last_mut()
+            .filter(|_| self.in_function)
+        {
+            function
+                .rebound
+                .extend(names.iter().map(ToString::to_string));
         }
-        (names, last + usize::from(bracketed && *self.tokens.at(last + 1) == Token::RightParen))
+        (
+            names,
+            last + usize::from(bracketed && *self.tokens.at(last + 1) == Token::RightParen),
+        )
     }
 
     fn open(&mut self, opening: usize) {
         let is_block = *self.tokens.at(opening) == Token::LeftBrace;
-        let bound =
-            self.innermost(|bracket| if is_block { std::mem::take(&mut bracket.in_next_block) } else { Vec::new() });
+        let bound = self.innermost(|bracket| {
+            if is_block {
+                std::mem::take(&mut bracket.in_next_block)
+            } else {
+                Vec::new()
+            }
+        });
         self.bind(&bound);
-        self.brackets.push(Bracket { opening, bound, ..Bracket::default() });
+        self.brackets.push(Bracket {
+            opening,
+            bound,
+            ..Bracket::default()
+        });
     }
 
     fn close(&mut self, closing: usize) {
         let is_nested = self.brackets.len() > 1;
-        let Some(bracket) = self.brackets.pop_if(|_| is_nested) else { return };
+        let Some(bracket) = self.brackets.pop_if(|_| is_nested) else {
+            return;
+        };
         self.unbind(&bracket.bound);
         self.unbind(&bracket.in_closure);
-        let has_last_argument = !matches!(self.tokens.before(closing), Token::Comma | Token::LeftParen);
-        self.survey.arguments.insert(bracket.opening, bracket.commas + usize::from(has_last_argument));
-        if let Some(function) =
-            self.survey.functions.last_mut().filter(|_| self.in_function && self.brackets.len() == 1)
+        let has_last_argument =
+            !matches!(self.tokens.before(closing), Token::Comma | Token::LeftParen);
+        self.survey.arguments.insert(
+            bracket.opening,
+            bracket.commas + usize::from(has_last_argument),
+        );
+        if let Some(function) = self
+            .survey
+            .functions
+            .last_mut()
+            .filter(|_| self.in_function && self.brackets.len() == 1)
         {
             function.tokens.end = closing + 1;
             self.in_function = false;
@@ -181,7 +235,11 @@ impl<'a> Reader<'a> {
     fn end_expression(&mut self, index: usize) {
         let ends_statement = *self.tokens.at(index) == Token::SemiColon;
         let (ended, begun) = self.innermost(|bracket| {
-            let begun = if ends_statement { std::mem::take(&mut bracket.after_statement) } else { Vec::new() };
+            let begun = if ends_statement {
+                std::mem::take(&mut bracket.after_statement)
+            } else {
+                Vec::new()
+            };
             bracket.commas += usize::from(!ends_statement);
             bracket.bound.extend(&begun);
             (std::mem::take(&mut bracket.in_closure), begun)
@@ -202,7 +260,9 @@ impl<'a> Reader<'a> {
 
     fn unbind(&mut self, names: &[&'a str]) {
         for name in names {
-            self.in_scope.entry((self.in_function, name)).and_modify(|count| *count = count.saturating_sub(1));
+            self.in_scope
+                .entry((self.in_function, name))
+                .and_modify(|count| *count = count.saturating_sub(1));
         }
     }
 }
@@ -210,5 +270,8 @@ impl<'a> Reader<'a> {
 /// After an operand, `|` is the bitwise operator and starts no closure.
 pub fn ends_operand(token: &Token) -> bool {
     use Token::{Identifier, IntegerConstant, RightBracket, RightParen};
-    matches!(token, Identifier(_) | IntegerConstant(_) | RightParen | RightBracket | Token::True | Token::False)
+    matches!(
+        token,
+        Identifier(_) | IntegerConstant(_) | RightParen | RightBracket | Token::True | Token::False
+    )
 }

@@ -23,14 +23,24 @@ impl Tokens {
             match token {
                 Token::EOF | Token::LexError(_) => break,
                 Token::LeftBrace | Token::MapStart => {
-                    brace_ends_interpolation.push(matches!(tokens.last(), Some((Token::InterpolatedString(_), _))));
+                    brace_ends_interpolation.push(matches!(
+                        tokens.last(),
+                        Some((Token::InterpolatedString(_), _))
+                    ));
                 }
                 // The parser tells the lexer where `${...}` ends, so this must too.
-                Token::RightBrace => control.borrow_mut().is_within_text = brace_ends_interpolation.pop() == Some(true),
+                Token::RightBrace => {
+                    control.borrow_mut().is_within_text =
+                        brace_ends_interpolation.pop() == Some(true)
+                }
                 _ => {}
             }
-            if position.line() == Some(LAST_POSITION) || position.position() == Some(LAST_POSITION) {
-                let message = format!("a script's lines and columns are limited to {}", LAST_POSITION - 1);
+            if position.line() == Some(LAST_POSITION) || position.position() == Some(LAST_POSITION)
+            {
+                let message = format!(
+                    "a script's lines and columns are limited to {}",
+                    LAST_POSITION - 1
+                );
                 return Err(Diagnostic::error("limit.file-size", message).at(place(file, position)));
             }
             tokens.push((token, position));
@@ -47,23 +57,36 @@ impl Tokens {
     }
 
     pub fn before(&self, index: usize) -> &Token {
-        index.checked_sub(1).map_or(&Token::EOF, |previous| self.at(previous))
+        index
+            .checked_sub(1)
+            .map_or(&Token::EOF, |previous| self.at(previous))
     }
 
     pub fn position(&self, index: usize) -> Position {
-        self.0.get(index).or(self.0.last()).map_or(Position::START, |(_, position)| *position)
+        self.0
+            .get(index)
+            .or(self.0.last())
+            .map_or(Position::START, |(_, position)| *position)
     }
 
     pub fn identifier(&self, index: usize) -> Option<&str> {
-        if let Token::Identifier(name) = self.at(index) { Some(name) } else { None }
+        if let Token::Identifier(name) = self.at(index) {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// An identifier, a keyword or a reserved word.
     pub fn word(&self, index: usize) -> Option<&str> {
         match self.at(index) {
             Token::Identifier(name) => Some(name),
-            Token::Reserved(name) => Some(name.as_str()).filter(|name| rhai::is_valid_identifier(name)),
-            token if token.is_literal() => Some(token.literal_syntax()).filter(|name| rhai::is_valid_identifier(name)),
+            Token::Reserved(name) => {
+                Some(name.as_str()).filter(|name| rhai::is_valid_identifier(name))
+            }
+            token if token.is_literal() => {
+                Some(token.literal_syntax()).filter(|name| rhai::is_valid_identifier(name))
+            }
             _ => None,
         }
     }
@@ -80,5 +103,8 @@ impl Tokens {
 }
 
 pub fn place(file: &Arc<SourceFile>, position: Position) -> Place {
-    file.word_at(position.line().unwrap_or(1), position.position().unwrap_or(1))
+    file.word_at(
+        position.line().unwrap_or(1),
+        position.position().unwrap_or(1),
+    )
 }

@@ -68,17 +68,38 @@ struct Walker<'a> {
 }
 
 /// `outline` has the definitions, and `spans` where each of them starts and ends.
-pub fn gather(file: &Arc<SourceFile>, ast: &AST, outline: Outline, spans: &[(Position, Position)]) -> Facts {
-    let facts = Facts { outline, ..Facts::default() };
-    let mut walker = Walker { file, spans, in_closure: false, locals: HashMap::new(), facts };
+pub fn gather(
+    file: &Arc<SourceFile>,
+    ast: &AST,
+    outline: Outline,
+    spans: &[(Position, Position)],
+) -> Facts {
+    let facts = Facts {
+        outline,
+        ..Facts::default()
+    };
+    let mut walker = Walker {
+        file,
+        spans,
+        in_closure: false,
+        locals: HashMap::new(),
+        facts,
+    };
     walker.block(ast.statements());
     let mut definitions: Vec<_> = ast.iter_fn_def().collect();
-    definitions.sort_by_key(|function| (names::is_closure(&function.name), function.body.start_position()));
+    definitions.sort_by_key(|function| {
+        (
+            names::is_closure(&function.name),
+            function.body.start_position(),
+        )
+    });
     for function in definitions {
         let body = body_of(function);
         walker.in_closure = names::is_closure(&function.name);
         walker.block(&body);
-        if walker.role_at(function.body.start_position()) == Some(Role::Constructor) && !walker.in_closure {
+        if walker.role_at(function.body.start_position()) == Some(Role::Constructor)
+            && !walker.in_closure
+        {
             walker.result_of(&body);
         }
     }
@@ -100,7 +121,10 @@ pub fn body_of(function: &Arc<ScriptFuncDef>) -> Vec<Stmt> {
 
 impl Walker<'_> {
     fn definition_at(&self, position: Position) -> Option<usize> {
-        let index = self.spans.partition_point(|(start, _)| *start <= position).checked_sub(1)?;
+        let index = self
+            .spans
+            .partition_point(|(start, _)| *start <= position)
+            .checked_sub(1)?;
         (position <= self.spans[index].1).then_some(index)
     }
 
@@ -114,7 +138,9 @@ impl Walker<'_> {
     }
 
     fn block(&mut self, statements: &[Stmt]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        statements
+            .iter()
+            .for_each(|statement| self.statement(statement));
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -134,7 +160,13 @@ impl Walker<'_> {
                 self.block(flow.branch.statements());
             }
             Stmt::Switch(parts, _) => {
-                self.facts.probes.extend(parts.1.expressions.iter().filter_map(|arm| Probe::of_expression(&arm.rhs)));
+                self.facts.probes.extend(
+                    parts
+                        .1
+                        .expressions
+                        .iter()
+                        .filter_map(|arm| Probe::of_expression(&arm.rhs)),
+                );
                 self.expression(&parts.0);
                 parts
                     .1
@@ -146,7 +178,10 @@ impl Walker<'_> {
             Stmt::Var(parts, _, position) => {
                 self.expression(&parts.1);
                 let signs = self.float_signs([&parts.1]);
-                self.locals.insert((self.definition_at(*position), parts.0.name.to_string()), signs);
+                self.locals.insert(
+                    (self.definition_at(*position), parts.0.name.to_string()),
+                    signs,
+                );
             }
             Stmt::Assignment(parts) => self.assignment(&parts.0, &parts.1.lhs, &parts.1.rhs),
             Stmt::FnCall(call, position) => self.call(call, *position),
@@ -162,7 +197,11 @@ impl Walker<'_> {
             }
             Stmt::Expr(value) | Stmt::BreakLoop(Some(value), ..) => self.expression(value),
             Stmt::Import(parts, _) => self.facts.imports.push(Import {
-                path: if let Expr::StringConstant(path, _) = &parts.0 { Some(path.to_string()) } else { None },
+                path: if let Expr::StringConstant(path, _) = &parts.0 {
+                    Some(path.to_string())
+                } else {
+                    None
+                },
                 alias: parts.1.name.to_string(),
                 place: place(self.file, parts.0.start_position()),
             }),
@@ -183,11 +222,24 @@ impl Walker<'_> {
         if let Some(Link::Property(key, _)) = chain.links.last() {
             self.facts.outline.written_keys.insert((*key).to_owned());
         }
-        if let Some(path) = self.whole_path(&chain).filter(|_| !operator.is_op_assignment()) {
+        if let Some(path) = self
+            .whole_path(&chain)
+            .filter(|_| !operator.is_op_assignment())
+        {
             self.note_feedback(path, first_usage, target.position());
         }
-        self.chain(&chain, if operator.is_op_assignment() { Access::Update } else { Access::Assign });
-        if operator.get_op_assignment_info().is_some_and(|(.., symbol)| symbol == "/") {
+        self.chain(
+            &chain,
+            if operator.is_op_assignment() {
+                Access::Update
+            } else {
+                Access::Assign
+            },
+        );
+        if operator
+            .get_op_assignment_info()
+            .is_some_and(|(.., symbol)| symbol == "/")
+        {
             self.division([target, value], operator.position());
         }
     }
@@ -196,12 +248,18 @@ impl Walker<'_> {
     fn note_feedback(&mut self, path: Path, first_usage: usize, position: Position) {
         let reads_it = |(_, usage): &(_, Usage)| match usage {
             Usage::Path(read, _) => read.same_as(&path),
-            Usage::Call { name, arguments, .. } => {
-                name == "element.var" && field_path(arguments).is_some_and(|read| read.same_as(&path))
+            Usage::Call {
+                name, arguments, ..
+            } => {
+                name == "element.var"
+                    && field_path(arguments).is_some_and(|read| read.same_as(&path))
             }
             _ => false,
         };
-        if self.facts.outline.usages[first_usage..].iter().any(reads_it) {
+        if self.facts.outline.usages[first_usage..]
+            .iter()
+            .any(reads_it)
+        {
             self.note(position, Usage::Feedback(path));
         }
     }
@@ -247,7 +305,11 @@ impl Walker<'_> {
         if gives_float(name) {
             self.saw_float(position);
         }
-        let modules = modules.path.iter().map(|module| module.name.to_string()).collect();
+        let modules = modules
+            .path
+            .iter()
+            .map(|module| module.name.to_string())
+            .collect();
         self.facts.references.push(Reference {
             modules,
             name: name.to_owned(),
@@ -258,32 +320,56 @@ impl Walker<'_> {
 
     fn call(&mut self, call: &FnCallExpr, position: Position) {
         let first_usage = self.facts.outline.usages.len();
-        call.args.iter().for_each(|argument| self.expression(argument));
+        call.args
+            .iter()
+            .for_each(|argument| self.expression(argument));
         if call.name == "refuse" {
-            self.facts.probes.entry(position).or_insert(Probe::Expression);
+            self.facts
+                .probes
+                .entry(position)
+                .or_insert(Probe::Expression);
         }
         if let Some(key) = names::getter_key(&call.name) {
-            self.facts.properties.push((key.to_owned(), position, Access::Read));
+            self.facts
+                .properties
+                .push((key.to_owned(), position, Access::Read));
         } else if !call.is_operator_call() && !call.name.starts_with(['-', '+', '!']) {
-            self.refer(&call.namespace, &call.name, position, Form::Call { arity: call.args.len() });
+            self.refer(
+                &call.namespace,
+                &call.name,
+                position,
+                Form::Call {
+                    arity: call.args.len(),
+                },
+            );
         } else if call.name == "/" {
             self.division(&call.args, position);
         }
         if !call.is_operator_call() && !call.is_qualified() {
-            let arguments: Vec<_> = call.args.iter().map(|argument| self.argument(argument)).collect();
+            let arguments: Vec<_> = call
+                .args
+                .iter()
+                .map(|argument| self.argument(argument))
+                .collect();
             if let Some(path) = field_path(&arguments).filter(|_| call.name == "element.set") {
                 self.note_feedback(path, first_usage, position);
             }
             self.note(
                 position,
-                Usage::Call { name: call.name.to_string(), place: place(self.file, position), arguments },
+                Usage::Call {
+                    name: call.name.to_string(),
+                    place: place(self.file, position),
+                    arguments,
+                },
             );
         }
     }
 
     fn argument(&self, expression: &Expr) -> Argument {
         match expression {
-            Expr::StringConstant(text, position) => Argument::Text(text.to_string(), place(self.file, *position)),
+            Expr::StringConstant(text, position) => {
+                Argument::Text(text.to_string(), place(self.file, *position))
+            }
             Expr::Map(map, _) => Argument::Map(
                 map.0
                     .iter()
@@ -294,23 +380,42 @@ impl Walker<'_> {
                     })
                     .collect(),
             ),
-            other => self.whole_path(&Chain::of(other)).map_or(Argument::Other, Argument::Path),
+            other => self
+                .whole_path(&Chain::of(other))
+                .map_or(Argument::Other, Argument::Path),
         }
     }
 
     fn chain(&mut self, chain: &Chain<'_>, whole: Access) {
         self.expression(chain.root);
-        let accesses: Vec<_> = (0..chain.links.len()).map(|link| chain.access(link, whole)).collect();
+        let accesses: Vec<_> = (0..chain.links.len())
+            .map(|link| chain.access(link, whole))
+            .collect();
         for (link, access) in chain.links.iter().zip(&accesses) {
             match *link {
-                Link::Property(key, position) => self.facts.properties.push((key.to_owned(), position, *access)),
+                Link::Property(key, position) => {
+                    self.facts
+                        .properties
+                        .push((key.to_owned(), position, *access))
+                }
                 Link::Index(index, position) => {
-                    self.facts.properties.push((INDEXED.to_owned(), position, *access));
+                    self.facts
+                        .properties
+                        .push((INDEXED.to_owned(), position, *access));
                     self.expression(index);
                 }
                 Link::Method(call, position) => {
-                    call.args.iter().for_each(|argument| self.expression(argument));
-                    self.refer(&call.namespace, &call.name, position, Form::Method { arity: call.args.len() });
+                    call.args
+                        .iter()
+                        .for_each(|argument| self.expression(argument));
+                    self.refer(
+                        &call.namespace,
+                        &call.name,
+                        position,
+                        Form::Method {
+                            arity: call.args.len(),
+                        },
+                    );
                 }
             }
         }
@@ -322,17 +427,25 @@ impl Walker<'_> {
 
     /// The chain as far as it is a variable and literal keys.
     fn path(&self, chain: &Chain<'_>) -> Option<Path> {
-        let Expr::Variable(variable, ..) = chain.root else { return None };
+        let Expr::Variable(variable, ..) = chain.root else {
+            return None;
+        };
         let keys = chain.links.iter().map_while(|link| match link {
             Link::Property(key, position) => Some(((*key).to_owned(), place(self.file, *position))),
-            Link::Index(Expr::StringConstant(key, position), _) => Some((key.to_string(), place(self.file, *position))),
+            Link::Index(Expr::StringConstant(key, position), _) => {
+                Some((key.to_string(), place(self.file, *position)))
+            }
             _ => None,
         });
-        Some(Path { root: variable.1.to_string(), keys: keys.collect() })
+        Some(Path {
+            root: variable.1.to_string(),
+            keys: keys.collect(),
+        })
     }
 
     fn whole_path(&self, chain: &Chain<'_>) -> Option<Path> {
-        self.path(chain).filter(|path| path.keys.len() == chain.links.len())
+        self.path(chain)
+            .filter(|path| path.keys.len() == chain.links.len())
     }
 
     fn division<'e>(&mut self, operands: impl IntoIterator<Item = &'e Expr>, position: Position) {
@@ -340,7 +453,10 @@ impl Walker<'_> {
         if !signs.certain {
             self.note(
                 position,
-                Usage::Division { place: place(self.file, position), fields: signs.fields.into_iter().collect() },
+                Usage::Division {
+                    place: place(self.file, position),
+                    fields: signs.fields.into_iter().collect(),
+                },
             );
         }
     }
@@ -353,11 +469,20 @@ impl Walker<'_> {
                 Some(ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _))) => {
                     signs.certain |= gives_float(&call.name)
                 }
-                Some(ASTNode::Expr(Expr::Property(property, _))) => signs.fields.extend([property.2.to_string()]),
-                Some(ASTNode::Expr(Expr::StringConstant(key, _))) => signs.fields.extend([key.to_string()]),
+                Some(ASTNode::Expr(Expr::Property(property, _))) => {
+                    signs.fields.extend([property.2.to_string()])
+                }
+                Some(ASTNode::Expr(Expr::StringConstant(key, _))) => {
+                    signs.fields.extend([key.to_string()])
+                }
                 Some(ASTNode::Expr(Expr::Variable(variable, _, position))) => {
-                    let definition = self.definition_at(*position).filter(|_| !names::is_constant(&variable.1));
-                    if let Some(local) = self.locals.get(&(definition, names::written(&variable.1).to_owned())) {
+                    let definition = self
+                        .definition_at(*position)
+                        .filter(|_| !names::is_constant(&variable.1));
+                    if let Some(local) = self
+                        .locals
+                        .get(&(definition, names::written(&variable.1).to_owned()))
+                    {
                         signs.certain |= local.certain;
                         signs.fields.extend(local.fields.iter().take(16).cloned());
                     }
@@ -366,7 +491,9 @@ impl Walker<'_> {
             }
             true
         };
-        expressions.into_iter().for_each(|expression| _ = expression.walk(&mut Vec::new(), &mut look));
+        expressions
+            .into_iter()
+            .for_each(|expression| _ = expression.walk(&mut Vec::new(), &mut look));
         signs
     }
 
@@ -375,10 +502,14 @@ impl Walker<'_> {
         match statements.last() {
             Some(Stmt::Expr(value)) => self.result(value),
             Some(Stmt::Block(block)) => self.result_of(block.statements()),
-            Some(Stmt::If(flow, _)) => {
-                [&flow.body, &flow.branch].into_iter().for_each(|block| self.result_of(block.statements()))
-            }
-            Some(Stmt::Switch(parts, _)) => parts.1.expressions.iter().for_each(|case| self.result(&case.rhs)),
+            Some(Stmt::If(flow, _)) => [&flow.body, &flow.branch]
+                .into_iter()
+                .for_each(|block| self.result_of(block.statements())),
+            Some(Stmt::Switch(parts, _)) => parts
+                .1
+                .expressions
+                .iter()
+                .for_each(|case| self.result(&case.rhs)),
             Some(Stmt::FnCall(call, _)) if call.name == "refuse" => {}
             None | Some(Stmt::Return(..)) => {}
             Some(_) => self.facts.outline.constructor_is_open = true,
@@ -387,9 +518,11 @@ impl Walker<'_> {
 
     fn result(&mut self, value: &Expr) {
         match (value, self.argument(value)) {
-            (_, Argument::Map(entries)) => {
-                self.facts.outline.constructor_keys.extend(entries.into_iter().map(|entry| (entry.key, entry.place)))
-            }
+            (_, Argument::Map(entries)) => self
+                .facts
+                .outline
+                .constructor_keys
+                .extend(entries.into_iter().map(|entry| (entry.key, entry.place))),
             (Expr::Stmt(block), _) => self.result_of(block.statements()),
             (Expr::FnCall(call, _), _) if call.name == "refuse" => {}
             _ => self.facts.outline.constructor_is_open = true,
@@ -399,7 +532,9 @@ impl Walker<'_> {
 
 /// The field that a primitive's first two arguments name.
 fn field_path(arguments: &[Argument]) -> Option<Path> {
-    let [Argument::Path(element), Argument::Text(key, place), ..] = arguments else { return None };
+    let [Argument::Path(element), Argument::Text(key, place), ..] = arguments else {
+        return None;
+    };
     let mut path = element.clone();
     path.keys.push((key.clone(), place.clone()));
     Some(path)
@@ -414,5 +549,15 @@ fn literal(expression: &Expr) -> Option<String> {
 }
 
 fn gives_float(function: &str) -> bool {
-    ["to_float", "parse_float", "sqrt", "ln", "log", "exp", "PI", "E"].contains(&function)
+    [
+        "to_float",
+        "parse_float",
+        "sqrt",
+        "ln",
+        "log",
+        "exp",
+        "PI",
+        "E",
+    ]
+    .contains(&function)
 }

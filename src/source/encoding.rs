@@ -7,7 +7,12 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile};
 
 /// Reads UTF-8, UTF-16 with a byte order mark and, with a warning, Windows-1252.
-pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -> Option<Arc<SourceFile>> {
+pub fn decode(
+    path: &str,
+    bytes: &[u8],
+    limit: usize,
+    findings: &mut Findings,
+) -> Option<Arc<SourceFile>> {
     findings.keep(check_size(path, bytes.len(), limit))?;
     let mark = Encoding::for_bom(bytes);
     let (encoding, mark_length) = mark.unwrap_or((UTF_8, 0));
@@ -22,17 +27,34 @@ pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -
         (format!("the file holds zero bytes: {guess}"), Some(place))
     } else if !damaged {
         return Some(file);
-    } else if mark.is_none() && text.chars().all(|c| c.is_ascii() || c == char::REPLACEMENT_CHARACTER) {
+    } else if mark.is_none()
+        && text
+            .chars()
+            .all(|c| c.is_ascii() || c == char::REPLACEMENT_CHARACTER)
+    {
         let file = SourceFile::new(path, &WINDOWS_1252.decode_without_bom_handling(bytes).0);
-        let warning = Diagnostic::warning("file.encoding", "the file is not UTF-8, and was read as Windows-1252");
-        findings.push(warning.at(first(&file, |c| !c.is_ascii())).hint("save it as UTF-8"));
+        let warning = Diagnostic::warning(
+            "file.encoding",
+            "the file is not UTF-8, and was read as Windows-1252",
+        );
+        findings.push(
+            warning
+                .at(first(&file, |c| !c.is_ascii()))
+                .hint("save it as UTF-8"),
+        );
         return Some(file);
     } else {
-        let message =
-            format!("the file is {}, but has bytes in another encoding, such as Windows-1252", encoding.name());
+        let message = format!(
+            "the file is {}, but has bytes in another encoding, such as Windows-1252",
+            encoding.name()
+        );
         (message, first(&file, |c| c == char::REPLACEMENT_CHARACTER))
     };
-    findings.push(Diagnostic::error("file.encoding", message).at(place).hint("save it as UTF-8"));
+    findings.push(
+        Diagnostic::error("file.encoding", message)
+            .at(place)
+            .hint("save it as UTF-8"),
+    );
     None
 }
 
@@ -40,7 +62,10 @@ pub fn decode(path: &str, bytes: &[u8], limit: usize, findings: &mut Findings) -
 pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     let (encoding, mark_length) = Encoding::for_bom(old).unwrap_or((UTF_8, 0));
     let (old_text, is_damaged) = encoding.decode_without_bom_handling(&old[mark_length..]);
-    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| old_text.contains(end)).unwrap_or("\n");
+    let line_end = ["\r\n", "\n", "\r"]
+        .into_iter()
+        .find(|end| old_text.contains(end))
+        .unwrap_or("\n");
     let text = text.replace('\n', line_end);
     let body = if encoding == UTF_16LE {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -58,16 +83,20 @@ pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
 fn in_windows_1252(character: char) -> Vec<u8> {
     match WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
         (bytes, _, false) => bytes.into_owned(),
-        _ => {
-            character.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| format!("\\u{unit:04x}").into_bytes()).collect()
-        }
+        _ => character
+            .encode_utf16(&mut [0; 2])
+            .iter()
+            .flat_map(|unit| format!("\\u{unit:04x}").into_bytes())
+            .collect(),
     }
 }
 
 pub fn check_size(path: &str, bytes: usize, limit: usize) -> Result<(), Diagnostic> {
     if bytes > limit {
         let message = format!("the file is larger than the limit of {}", size(limit));
-        return Err(Diagnostic::error("limit.file-size", message).at(SourceFile::new(path, "").place(0..0)));
+        return Err(
+            Diagnostic::error("limit.file-size", message).at(SourceFile::new(path, "").place(0..0))
+        );
     }
     Ok(())
 }

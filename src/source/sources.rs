@@ -20,8 +20,14 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    pub const ALL: [Self; 6] =
-        [Self::Framework, Self::Script, Self::Template, Self::Catalogue, Self::Layout, Self::Scenario];
+    pub const ALL: [Self; 6] = [
+        Self::Framework,
+        Self::Script,
+        Self::Template,
+        Self::Catalogue,
+        Self::Layout,
+        Self::Scenario,
+    ];
 
     pub fn folder(self) -> &'static str {
         match self {
@@ -44,14 +50,22 @@ impl FileKind {
     }
 
     pub fn size_limit(self, limits: &Limits) -> usize {
-        if matches!(self, Self::Script | Self::Template) { limits.script_bytes } else { limits.json_bytes }
+        if matches!(self, Self::Script | Self::Template) {
+            limits.script_bytes
+        } else {
+            limits.json_bytes
+        }
     }
 
     pub fn of(path: &str) -> Option<Self> {
         let (folder, _) = path.split_once('/')?;
         let (_, extension) = path.rsplit_once('.')?;
         let fits = |kind: &Self| {
-            kind.folder() == folder && kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+            kind.folder() == folder
+                && kind
+                    .extensions()
+                    .iter()
+                    .any(|known| extension.eq_ignore_ascii_case(known))
         };
         Self::ALL.into_iter().find(fits)
     }
@@ -92,7 +106,9 @@ impl Sources {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+        self.files
+            .iter()
+            .map(|(path, bytes)| (path.as_str(), &**bytes))
     }
 
     pub(crate) fn bytes(&self, path: &str) -> Option<&[u8]> {
@@ -104,50 +120,100 @@ impl Sources {
     }
 
     fn paths(&self, kind: FileKind) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(move |path| FileKind::of(path) == Some(kind))
+        self.files
+            .keys()
+            .map(String::as_str)
+            .filter(move |path| FileKind::of(path) == Some(kind))
     }
 
     /// The readable files of one kind, in order of their paths.
-    pub(crate) fn read(&self, kind: FileKind, limits: &Limits, findings: &mut Findings) -> Vec<Arc<SourceFile>> {
-        self.paths(kind).filter_map(|path| self.read_one(path, limits, findings)).collect()
+    pub(crate) fn read(
+        &self,
+        kind: FileKind,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Vec<Arc<SourceFile>> {
+        self.paths(kind)
+            .filter_map(|path| self.read_one(path, limits, findings))
+            .collect()
     }
 
-    pub(crate) fn read_one(&self, path: &str, limits: &Limits, findings: &mut Findings) -> Option<Arc<SourceFile>> {
-        decode(path, self.files.get(path)?, FileKind::of(path)?.size_limit(limits), findings)
+    pub(crate) fn read_one(
+        &self,
+        path: &str,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Option<Arc<SourceFile>> {
+        decode(
+            path,
+            self.files.get(path)?,
+            FileKind::of(path)?.size_limit(limits),
+            findings,
+        )
     }
 
     /// The file that a path in another file means. The extension may be left out.
     pub(crate) fn resolve(&self, written: &str, kind: FileKind) -> Result<String, Diagnostic> {
         let Some(path) = normalize(written) else {
-            let finding = Diagnostic::error("file.outside", format!("the path `{written}` leaves the project"));
+            let finding = Diagnostic::error(
+                "file.outside",
+                format!("the path `{written}` leaves the project"),
+            );
             return Err(finding.hint("paths start at the project's root"));
         };
         if let (FileKind::Script, Some(stem)) = (kind, path.strip_suffix(".ts")) {
-            let message = format!("`{written}` is TypeScript, but rules are written in Rhai, in `.rhai` files");
-            return Err(Diagnostic::error("file.typescript", message).hint(format!("write `{stem}.rhai`")));
+            let message = format!(
+                "`{written}` is TypeScript, but rules are written in Rhai, in `.rhai` files"
+            );
+            return Err(
+                Diagnostic::error("file.typescript", message).hint(format!("write `{stem}.rhai`"))
+            );
         }
         let extended = format!("{path}.{}", kind.extensions()[0]);
-        let exists = |path: &&String| FileKind::of(path) == Some(kind) && self.files.contains_key(*path);
+        let exists =
+            |path: &&String| FileKind::of(path) == Some(kind) && self.files.contains_key(*path);
         if let Some(found) = [&path, &extended].into_iter().find(exists) {
             return Ok(found.clone());
         }
         let tails = [format!("/{path}"), format!("/{extended}")];
-        let in_another_folder = self.paths(kind).find(|known| tails.iter().any(|tail| known.ends_with(tail)));
+        let in_another_folder = self
+            .paths(kind)
+            .find(|known| tails.iter().any(|tail| known.ends_with(tail)));
         let hint = match in_another_folder.or_else(|| nearest(&path, self.paths(kind))) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("it must be a `.{}` file under `{}/`", kind.extensions()[0], kind.folder()),
+            None => format!(
+                "it must be a `.{}` file under `{}/`",
+                kind.extensions()[0],
+                kind.folder()
+            ),
         };
-        Err(Diagnostic::error("file.missing", format!("the project has no file `{written}`")).hint(hint))
+        Err(Diagnostic::error(
+            "file.missing",
+            format!("the project has no file `{written}`"),
+        )
+        .hint(hint))
     }
 
     /// Warns of files that look as if they were meant to be read, such as `keeper.json.txt`.
     pub(crate) fn check_names(&self, findings: &mut Findings) {
-        for path in self.files.keys().filter(|path| FileKind::of(path).is_none()) {
-            let stem = path.strip_suffix(".txt").or_else(|| path.strip_suffix(['c', '5']));
+        for path in self
+            .files
+            .keys()
+            .filter(|path| FileKind::of(path).is_none())
+        {
+            let stem = path
+                .strip_suffix(".txt")
+                .or_else(|| path.strip_suffix(['c', '5']));
             if let Some(meant) = stem.filter(|stem| FileKind::of(stem).is_some()) {
-                let finding = Diagnostic::warning("file.ignored", "this file is not read, because of its extension");
-                findings
-                    .push(finding.at(SourceFile::new(path, "").place(0..0)).hint(format!("rename it to `{meant}`")));
+                let finding = Diagnostic::warning(
+                    "file.ignored",
+                    "this file is not read, because of its extension",
+                );
+                findings.push(
+                    finding
+                        .at(SourceFile::new(path, "").place(0..0))
+                        .hint(format!("rename it to `{meant}`")),
+                );
             }
         }
     }
@@ -156,7 +222,9 @@ impl Sources {
 impl<P: AsRef<str>, C: AsRef<[u8]>> FromIterator<(P, C)> for Sources {
     fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
         let mut sources = Self::new();
-        files.into_iter().for_each(|(path, contents)| sources.insert(path, contents));
+        files
+            .into_iter()
+            .for_each(|(path, contents)| sources.insert(path, contents));
         sources
     }
 }

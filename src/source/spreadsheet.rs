@@ -21,10 +21,22 @@ pub struct Cell {
 
 impl Spreadsheet {
     /// Takes the separator that a `sep=` line names, or else the one whose rows `score` likes best.
-    pub fn read(file: &Arc<SourceFile>, score: impl Fn(&[Vec<Cell>]) -> usize) -> Result<Self, Diagnostic> {
-        let named = file.text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.bytes().next());
-        let candidates = named.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref).iter().rev();
-        let best = candidates.max_by_key(|separator| score(&split(file, **separator).take(100).collect::<Vec<_>>()));
+    pub fn read(
+        file: &Arc<SourceFile>,
+        score: impl Fn(&[Vec<Cell>]) -> usize,
+    ) -> Result<Self, Diagnostic> {
+        let named = file
+            .text
+            .trim_start_matches('"')
+            .strip_prefix("sep=")
+            .and_then(|rest| rest.bytes().next());
+        let candidates = named
+            .as_ref()
+            .map_or(&SEPARATORS[..], std::slice::from_ref)
+            .iter()
+            .rev();
+        let best = candidates
+            .max_by_key(|separator| score(&split(file, **separator).take(100).collect::<Vec<_>>()));
         let separator = best.copied().unwrap_or(b',');
         let rows: Vec<Vec<Cell>> = split(file, separator).collect();
         // The reader lets a quote that is never closed swallow the rest of the file.
@@ -33,39 +45,58 @@ impl Spreadsheet {
             rest.starts_with('"') && rest.matches('"').count() % 2 == 1
         };
         match rows.last().and_then(|row| row.last()).filter(swallows) {
-            Some(cell) => Err(Diagnostic::error("catalogue.cell", "this quote is never closed").at(cell.place.clone())),
+            Some(cell) => Err(
+                Diagnostic::error("catalogue.cell", "this quote is never closed")
+                    .at(cell.place.clone()),
+            ),
             None => Ok(Self { rows, separator }),
         }
     }
 
     /// A cell's number, if it is one.
     pub fn number(&self, cell: &Cell) -> Result<Option<Value>, Diagnostic> {
-        let text =
-            cell.text.replace(['\u{2212}', '\u{2013}'], "-").replace(['\u{a0}', '\u{202f}', '\u{2019}', '\''], "");
+        let text = cell
+            .text
+            .replace(['\u{2212}', '\u{2013}'], "-")
+            .replace(['\u{a0}', '\u{202f}', '\u{2019}', '\''], "");
         let marks: Vec<(usize, &str)> = text.match_indices(['.', ',']).collect();
         let decimal = match marks[..] {
             [] => None,
             [(at, mark)] => {
                 let whole = text[..at].trim_start_matches(['-', '+']);
-                let may_group = is_group(&text[at + 1..]) && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+                let may_group = is_group(&text[at + 1..])
+                    && (1..=3).contains(&whole.len())
+                    && !whole.starts_with('0');
                 // Commas separate cells where the point is decimal, and semicolons where the comma is.
                 if may_group && ![(b',', "."), (b';', ",")].contains(&(self.separator, mark)) {
-                    let message = format!("`{}` could have a decimal mark or a thousands separator", cell.text);
-                    return Err(
-                        Diagnostic::error("catalogue.cell", message).hint("save numbers without thousands separators")
+                    let message = format!(
+                        "`{}` could have a decimal mark or a thousands separator",
+                        cell.text
                     );
+                    return Err(Diagnostic::error("catalogue.cell", message)
+                        .hint("save numbers without thousands separators"));
                 }
                 Some(at)
             }
             [(_, first), .., (at, last)] => (first != last).then_some(at),
         };
-        let (whole, fraction) = decimal.map_or((&text[..], None), |at| (&text[..at], Some(&text[at + 1..])));
+        let (whole, fraction) =
+            decimal.map_or((&text[..], None), |at| (&text[..at], Some(&text[at + 1..])));
         if !whole.split(['.', ',']).skip(1).all(is_group) {
             return Ok(None);
         }
-        let plain =
-            fraction.into_iter().fold(whole.replace(['.', ','], ""), |whole, fraction| format!("{whole}.{fraction}"));
-        let float = || plain.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number);
+        let plain = fraction
+            .into_iter()
+            .fold(whole.replace(['.', ','], ""), |whole, fraction| {
+                format!("{whole}.{fraction}")
+            });
+        let float = || {
+            plain
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(Value::Number)
+        };
         Ok(plain.parse().map(Value::Integer).ok().or_else(float))
     }
 }
@@ -79,7 +110,10 @@ fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell
     let (bytes, mut at, mut buffer) = (file.text.as_bytes(), 0, vec![0; file.text.len() + 1]);
     let rows = std::iter::from_fn(move || {
         let mut row = Vec::new();
-        at += bytes[at..].iter().take_while(|byte| **byte == b'\n').count();
+        at += bytes[at..]
+            .iter()
+            .take_while(|byte| **byte == b'\n')
+            .count();
         let (mut start, mut length) = (at, 0);
         loop {
             let (result, read, written) = reader.read_field(&bytes[at..], &mut buffer[length..]);
@@ -88,13 +122,18 @@ fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell
                 csv_core::ReadFieldResult::InputEmpty => {}
                 csv_core::ReadFieldResult::Field { record_end } => {
                     let text = String::from_utf8_lossy(&buffer[..length]).trim().to_owned();
-                    row.push(Cell { text, place: file.place(start..at - usize::from(read > 0)) });
+                    row.push(Cell {
+                        text,
+                        place: file.place(start..at - usize::from(read > 0)),
+                    });
                     (start, length) = (at, 0);
                     if record_end {
                         return Some(row);
                     }
                 }
-                csv_core::ReadFieldResult::OutputFull | csv_core::ReadFieldResult::End => return None,
+                csv_core::ReadFieldResult::OutputFull | csv_core::ReadFieldResult::End => {
+                    return None;
+                }
             }
         }
     });
@@ -106,7 +145,9 @@ impl Cell {
     pub fn check(&self) -> Result<(), Diagnostic> {
         let is_failure = |rest: &str| {
             let is_marked = rest.ends_with(['!', '?']) && !rest.contains(char::is_lowercase);
-            is_marked || ["N/A", "NV"].contains(&rest) || (rest.len() > 2 && rest.bytes().all(|byte| byte == b'#'))
+            is_marked
+                || ["N/A", "NV"].contains(&rest)
+                || (rest.len() > 2 && rest.bytes().all(|byte| byte == b'#'))
         };
         if self.text.strip_prefix('#').is_some_and(is_failure) {
             return Err(Diagnostic::error(

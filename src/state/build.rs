@@ -47,20 +47,31 @@ impl Steps {
     /// The step with its number.
     pub fn shared(&self, mut step: Values, level: usize) -> Arc<Values> {
         step.insert(LEVEL.to_owned(), (level as i64).into());
-        let Some(mut levels) = self.0.lock().ok().filter(|_| level <= Self::MOST_LEVELS) else { return step.into() };
+        let Some(mut levels) = self.0.lock().ok().filter(|_| level <= Self::MOST_LEVELS) else {
+            return step.into();
+        };
         let known = levels.entry(level).or_default();
-        known.iter().find(|other| ***other == step).cloned().unwrap_or_else(|| {
-            let step = Arc::new(step);
-            known.extend((known.len() < Self::MOST_IN_A_LEVEL && step.values().all(is_small)).then(|| step.clone()));
-            step
-        })
+        known
+            .iter()
+            .find(|other| ***other == step)
+            .cloned()
+            .unwrap_or_else(|| {
+                let step = Arc::new(step);
+                known.extend(
+                    (known.len() < Self::MOST_IN_A_LEVEL && step.values().all(is_small))
+                        .then(|| step.clone()),
+                );
+                step
+            })
     }
 }
 
 /// A float is left out, since `0.0` equals `-0.0`.
 fn is_small(value: &Value) -> bool {
-    matches!(value, Value::Integer(_) | Value::Boolean(_) | Value::Element(_))
-        || value.as_text().is_some_and(|text| text.len() < 100)
+    matches!(
+        value,
+        Value::Integer(_) | Value::Boolean(_) | Value::Element(_)
+    ) || value.as_text().is_some_and(|text| text.len() < 100)
 }
 
 /// The level of what belongs to no step, but to the element as it is now.

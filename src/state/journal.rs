@@ -57,7 +57,13 @@ pub struct Entry {
 
 impl Entry {
     pub(crate) fn new(element: Element, request: Request) -> Self {
-        Self { element, request, writes: Vec::new(), rolls: Vec::new(), said: Vec::new() }
+        Self {
+            element,
+            request,
+            writes: Vec::new(),
+            rolls: Vec::new(),
+            said: Vec::new(),
+        }
     }
 }
 
@@ -66,18 +72,30 @@ const LOOK_BACK: usize = 8;
 
 /// Adds an entry that shares what it can with the store and the latest entries, since a journal is most of a world's memory.
 pub fn append<'a>(journal: &'a mut Vec<Entry>, mut entry: Entry, store: &Store) -> &'a Entry {
-    let own =
-        |element: &mut Element| store.resolve(element).into_iter().for_each(|record| *element = record.element.clone());
-    let mut earlier = journal.iter().rev().take(LOOK_BACK).filter_map(|earlier| match &earlier.request {
-        Request::Action { arguments, .. } => Some(arguments),
-        Request::Edit { .. } => None,
-    });
+    let own = |element: &mut Element| {
+        store
+            .resolve(element)
+            .into_iter()
+            .for_each(|record| *element = record.element.clone())
+    };
+    let mut earlier =
+        journal
+            .iter()
+            .rev()
+            .take(LOOK_BACK)
+            .filter_map(|earlier| match &earlier.request {
+                Request::Action { arguments, .. } => Some(arguments),
+                Request::Edit { .. } => None,
+            });
     own(&mut entry.element);
     let mut decisions = None;
     if let Request::Action { arguments, .. } = &mut entry.request {
         // `0.0` equals `-0.0`, so floats are left alone.
         let is_same = |other: &&Arc<Values>| {
-            *other == arguments && !other.values().any(|value| matches!(value, Value::Number(_)))
+            *other == arguments
+                && !other
+                    .values()
+                    .any(|value| matches!(value, Value::Number(_)))
         };
         *arguments = earlier.find(is_same).unwrap_or(arguments).clone();
         decisions = Some(&*arguments);
@@ -88,7 +106,10 @@ pub fn append<'a>(journal: &'a mut Vec<Entry>, mut entry: Entry, store: &Store) 
             Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => own(entry),
             Change::Pick { picks, .. } => picks.iter_mut().for_each(own),
             Change::LevelSet { step, .. } => {
-                *step = decisions.filter(|decisions| *decisions == step).unwrap_or(step).clone()
+                *step = decisions
+                    .filter(|decisions| *decisions == step)
+                    .unwrap_or(step)
+                    .clone()
             }
             _ => {}
         }
@@ -111,8 +132,10 @@ impl Serialize for Entry {
             }
             Request::Edit { inputs } => map.serialize_entry("edit", inputs)?,
         }
-        let writes =
-            self.writes.iter().map(|write| indexmap::IndexMap::<_, _>::from_iter(write.outline(&self.element)));
+        let writes = self
+            .writes
+            .iter()
+            .map(|write| indexmap::IndexMap::<_, _>::from_iter(write.outline(&self.element)));
         map.serialize_entry("writes", &writes.collect::<Vec<_>>())?;
         map.serialize_entry("rolls", &self.rolls)?;
         map.serialize_entry("said", &self.said)?;

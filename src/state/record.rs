@@ -53,7 +53,11 @@ pub struct Record {
 
 impl Record {
     pub fn field(&self, key: &str) -> Result<(usize, FieldKind), Diagnostic> {
-        let found = self.shape.fields.get_full(key).map(|(slot, _, kind)| (slot, *kind));
+        let found = self
+            .shape
+            .fields
+            .get_full(key)
+            .map(|(slot, _, kind)| (slot, *kind));
         found.ok_or_else(|| self.shape.unknown_field(self.element.framework(), key))
     }
 
@@ -67,7 +71,10 @@ impl Record {
 
     /// The stored value of a field; nothing for an unknown key.
     pub fn value(&self, key: &str) -> &Value {
-        self.shape.fields.get_index_of(key).map_or(&Value::Null, |slot| self.stored(slot))
+        self.shape
+            .fields
+            .get_index_of(key)
+            .map_or(&Value::Null, |slot| self.stored(slot))
     }
 
     /// The stored integer of a field, or 0.
@@ -85,7 +92,9 @@ impl Record {
 
     /// The value that the inputs and the constructor give a slot.
     pub fn initial(&self, slot: usize) -> &Value {
-        self.overwritten.get(&slot).unwrap_or_else(|| self.stored(slot))
+        self.overwritten
+            .get(&slot)
+            .unwrap_or_else(|| self.stored(slot))
     }
 
     /// Changes the entries of the list in a slot.
@@ -101,7 +110,10 @@ impl Record {
             Some((slot, _, kind)) => (slot, *kind),
             None => {
                 let fields = &mut Arc::make_mut(&mut self.shape).fields;
-                (fields.insert_full(key.to_owned(), FieldKind::Stored).0, FieldKind::Stored)
+                (
+                    fields.insert_full(key.to_owned(), FieldKind::Stored).0,
+                    FieldKind::Stored,
+                )
             }
         }
     }

@@ -38,10 +38,16 @@ impl FieldKind {
             Self::Modifier(_) => ("a modifier", "`effect.add` and list entries"),
             Self::List(_) => ("a list", "`list.add` and `list.remove`"),
             Self::Granted(_) => ("a derived list", "levels, grants and picks"),
-            Self::Levels => ("the list of levels", "`level.add`, `level.set` and `level.cut`"),
+            Self::Levels => (
+                "the list of levels",
+                "`level.add`, `level.set` and `level.cut`",
+            ),
             Self::Owner => ("whose row it is", "`row.add` and `row.remove`"),
         };
-        let finding = Diagnostic::error("field.kind", format!("`{key}` is {noun}, so no value can be given for it"));
+        let finding = Diagnostic::error(
+            "field.kind",
+            format!("`{key}` is {noun}, so no value can be given for it"),
+        );
         Err(finding.hint(format!("only {how} change it")))
     }
 }
@@ -55,7 +61,10 @@ pub struct Shape {
 
 impl Shape {
     pub fn unknown_field(&self, framework: &str, key: &str) -> Diagnostic {
-        let finding = Diagnostic::error("reference.field", format!("`{framework}` has no field `{key}`"));
+        let finding = Diagnostic::error(
+            "reference.field",
+            format!("`{framework}` has no field `{key}`"),
+        );
         finding.suggest(key, self.fields.keys())
     }
 }

@@ -24,7 +24,11 @@ impl Table {
     }
 
     fn of<'a>(&'a self, framework: &str) -> impl Iterator<Item = &'a Record> + use<'a> {
-        self.members.get(framework).into_iter().flat_map(NameMap::values).map(|&at| &self.records[at])
+        self.members
+            .get(framework)
+            .into_iter()
+            .flat_map(NameMap::values)
+            .map(|&at| &self.records[at])
     }
 }
 
@@ -37,7 +41,10 @@ pub struct Store {
 
 impl Store {
     pub fn new(content: Arc<Table>) -> Self {
-        Self { content, own: Table::default() }
+        Self {
+            content,
+            own: Table::default(),
+        }
     }
 
     /// Turns the elements made so far into the content of later stores.
@@ -72,7 +79,8 @@ impl Store {
     /// The record that a handle names, also if another store made the handle.
     #[inline]
     pub fn resolve(&self, element: &Element) -> Option<&Record> {
-        let at_its_index = (element.index() < self.next_index()).then(|| self.record(element.index()));
+        let at_its_index =
+            (element.index() < self.next_index()).then(|| self.record(element.index()));
         at_its_index
             .filter(|record| record.element == *element)
             .or_else(|| self.find(element.framework(), element.id()))
@@ -81,7 +89,10 @@ impl Store {
     /// The record of an element that has not been deleted.
     pub fn living(&self, element: &Element) -> Result<&Record, Diagnostic> {
         let gone = |how| {
-            Diagnostic::error("reference.element", format!("the {} `{}` {how}", element.framework(), element.id()))
+            Diagnostic::error(
+                "reference.element",
+                format!("the {} `{}` {how}", element.framework(), element.id()),
+            )
         };
         match self.resolve(element) {
             Some(record) if record.deleted => Err(gone("has been deleted")),
@@ -92,16 +103,22 @@ impl Store {
 
     /// The record of a living element that is not content.
     pub fn changeable(&self, element: &Element) -> Result<&Record, Diagnostic> {
-        Some(self.living(element)?).filter(|record| record.origin != Origin::Content).ok_or_else(|| {
-            let finding =
-                Diagnostic::error("field.content", format!("`{}` is a preset, which never changes", element.id()));
-            finding.hint("`element.create` makes an element that can")
-        })
+        Some(self.living(element)?)
+            .filter(|record| record.origin != Origin::Content)
+            .ok_or_else(|| {
+                let finding = Diagnostic::error(
+                    "field.content",
+                    format!("`{}` is a preset, which never changes", element.id()),
+                );
+                finding.hint("`element.create` makes an element that can")
+            })
     }
 
     /// The element with this id, deleted or not.
     pub fn find(&self, framework: &str, id: &str) -> Option<&Record> {
-        self.own.find(framework, id).or_else(|| self.content.find(framework, id))
+        self.own
+            .find(framework, id)
+            .or_else(|| self.content.find(framework, id))
     }
 
     /// The living elements of a framework, in an order that a replay repeats.
@@ -119,7 +136,11 @@ impl Store {
 
     /// The world's living elements, rows aside: those added, then those that actions made.
     pub fn elements(&self) -> impl Iterator<Item = &Record> {
-        let of = |origin| self.own().iter().filter(move |record| record.origin == origin && !record.deleted);
+        let of = |origin| {
+            self.own()
+                .iter()
+                .filter(move |record| record.origin == origin && !record.deleted)
+        };
         of(Origin::Added).chain(of(Origin::Created))
     }
 
@@ -127,12 +148,19 @@ impl Store {
     pub fn unused_id(&self, framework: &str, stem: &str) -> String {
         let first = self.own.members.get(framework).map_or(0, NameMap::len) + 1;
         let mut ids = (first..).map(|number| format!("{stem}-{number}"));
-        ids.find(|id| self.find(framework, id).is_none()).unwrap_or_default()
+        ids.find(|id| self.find(framework, id).is_none())
+            .unwrap_or_default()
     }
 
     pub fn push(&mut self, record: Record) {
-        let members = self.own.members.entry(record.element.framework().to_owned()).or_default();
-        self.own.predecessors.push(members.insert(record.element.id().to_owned(), self.own.records.len()));
+        let members = self
+            .own
+            .members
+            .entry(record.element.framework().to_owned())
+            .or_default();
+        self.own
+            .predecessors
+            .push(members.insert(record.element.id().to_owned(), self.own.records.len()));
         self.own.records.push(record);
     }
 

@@ -158,19 +158,27 @@ impl Change {
             Self::LevelSet { level, step } => numbered(step, *level),
             Self::LevelCut { level } => (*level as i64).into(),
             Self::Pick { picks, .. } => picks.iter().cloned().collect(),
-            Self::EffectRemove { .. } | Self::Create { .. } | Self::Delete | Self::RowRemove { .. } => return None,
+            Self::EffectRemove { .. }
+            | Self::Create { .. }
+            | Self::Delete
+            | Self::RowRemove { .. } => return None,
         })
     }
 
     pub(crate) fn row(&self) -> Option<&Element> {
         match self {
-            Self::RowAdd { row, .. } | Self::RowSet { row, .. } | Self::RowRemove { row, .. } => Some(row),
+            Self::RowAdd { row, .. } | Self::RowSet { row, .. } | Self::RowRemove { row, .. } => {
+                Some(row)
+            }
             _ => None,
         }
     }
 
     pub(crate) fn changes_build(&self) -> bool {
-        matches!(self, Self::LevelSet { .. } | Self::LevelCut { .. } | Self::Pick { .. })
+        matches!(
+            self,
+            Self::LevelSet { .. } | Self::LevelCut { .. } | Self::Pick { .. }
+        )
     }
 
     /// The name that scenarios and saved worlds use, such as `list.add`.
@@ -198,12 +206,14 @@ impl Write {
     pub(crate) fn outline(&self, actor: &Element) -> Vec<(&'static str, Value)> {
         let mut parts = vec![("op", self.change.op().into())];
         let (key, value) = match &self.change {
-            Change::Create { .. } | Change::Delete => {
-                (Some(self.element.framework()), Some(self.element.clone().into()))
-            }
+            Change::Create { .. } | Change::Delete => (
+                Some(self.element.framework()),
+                Some(self.element.clone().into()),
+            ),
             change => (change.key(), change.value()),
         };
-        if self.element != *actor && !matches!(self.change, Change::Create { .. } | Change::Delete) {
+        if self.element != *actor && !matches!(self.change, Change::Create { .. } | Change::Delete)
+        {
             parts.push(("element", self.element.clone().into()));
         }
         parts.extend(key.map(|key| ("key", key.into())));
@@ -212,7 +222,11 @@ impl Write {
         if let Change::EffectAdd { label, .. } | Change::EffectRemove { label } = &self.change {
             parts.push(("label", label.as_str().into()));
         }
-        if let Change::EffectAdd { bonus_type: Some(bonus_type), .. } = &self.change {
+        if let Change::EffectAdd {
+            bonus_type: Some(bonus_type),
+            ..
+        } = &self.change
+        {
             parts.push(("type", bonus_type.as_str().into()));
         }
         parts
@@ -225,7 +239,9 @@ impl Write {
             Change::RowRemove { row, .. } if row == element => true,
             change => {
                 self.element == *element
-                    && (change.key() == Some(field) || change.changes_build() || *change == Change::Delete)
+                    && (change.key() == Some(field)
+                        || change.changes_build()
+                        || *change == Change::Delete)
             }
         }
     }
@@ -237,18 +253,30 @@ impl fmt::Display for Change {
             Self::Set { key, value } => write!(f, "{key} = {}", value.quoted()),
             Self::ListAdd { key, entry } => write!(f, "{key} gains {}", entry.id()),
             Self::ListRemove { key, entry } => write!(f, "{key} loses {}", entry.id()),
-            Self::EffectAdd { key, amount, label, .. } => write!(f, "{key} {amount:+} from {label}"),
+            Self::EffectAdd {
+                key, amount, label, ..
+            } => write!(f, "{key} {amount:+} from {label}"),
             Self::EffectRemove { label } => write!(f, "{label} ends"),
             Self::Create { .. } => write!(f, "is created"),
             Self::Delete => write!(f, "is deleted"),
-            Self::RowAdd { key, row, columns } => write!(f, "{key} gains {}:{}", row.id(), as_typed(columns)),
-            Self::RowSet { row, column, value, .. } => write!(f, "{}.{column} = {}", row.id(), value.quoted()),
+            Self::RowAdd { key, row, columns } => {
+                write!(f, "{key} gains {}:{}", row.id(), as_typed(columns))
+            }
+            Self::RowSet {
+                row, column, value, ..
+            } => write!(f, "{}.{column} = {}", row.id(), value.quoted()),
             Self::RowRemove { key, row } => write!(f, "{key} loses {}", row.id()),
             Self::LevelSet { level, step } => write!(f, "level {level}:{}", as_typed(step)),
             Self::LevelCut { level } => write!(f, "back to level {level}"),
-            Self::Pick { path, picks } if picks.is_empty() => write!(f, "{path} is no longer picked"),
+            Self::Pick { path, picks } if picks.is_empty() => {
+                write!(f, "{path} is no longer picked")
+            }
             Self::Pick { path, picks } => {
-                write!(f, "{path}: {}", picks.iter().map(Element::id).collect::<Vec<_>>().join(", "))
+                write!(
+                    f,
+                    "{path}: {}",
+                    picks.iter().map(Element::id).collect::<Vec<_>>().join(", ")
+                )
             }
         }
     }
@@ -256,6 +284,15 @@ impl fmt::Display for Change {
 
 /// Values as they would be typed, each after a space.
 pub fn as_typed(values: &Values) -> String {
-    let typed = |value: &Value| if value.to_string().contains(' ') { value.quoted() } else { value.to_string() };
-    values.iter().map(|(key, value)| format!(" {key}={}", typed(value))).collect()
+    let typed = |value: &Value| {
+        if value.to_string().contains(' ') {
+            value.quoted()
+        } else {
+            value.to_string()
+        }
+    };
+    values
+        .iter()
+        .map(|(key, value)| format!(" {key}={}", typed(value)))
+        .collect()
 }

@@ -36,12 +36,20 @@ impl Context {
 
     /// Invented values, with `given` over them. Those that depend on a given one follow it.
     pub fn sample(self, given: &Values) -> Values {
-        let text = |name: &str, sample: &str| given.get(name).map_or(sample.to_owned(), Value::to_string);
-        let mut dialogue = Dialogue::new(DispatchCentre::new("Nordheide", "Florian Nordheide"), "Kim", 14, 5);
+        let text =
+            |name: &str, sample: &str| given.get(name).map_or(sample.to_owned(), Value::to_string);
+        let mut dialogue = Dialogue::new(
+            DispatchCentre::new("Nordheide", "Florian Nordheide"),
+            "Kim",
+            14,
+            5,
+        );
         if self != Self::General {
             let is_at_a_point = given
                 .get("einsatzort_ist_poi")
-                .map_or(given.contains_key("einsatzort"), |flag| flag.as_text() == Some("ja"));
+                .map_or(given.contains_key("einsatzort"), |flag| {
+                    flag.as_text() == Some("ja")
+                });
             dialogue = dialogue.about(Incident {
                 point_of_interest: is_at_a_point.then(|| "Freibad Ost".to_owned()),
                 text: text("text", "Zugang über den Hof"),
@@ -54,7 +62,10 @@ impl Context {
             let count = text("anzahl_fahrzeuge", "2").parse().unwrap_or(2).min(20);
             let fleet: Vec<String> = (1..=count).map(|number| format!("RTW {number}")).collect();
             dialogue = dialogue.alarming(
-                text("fahrzeuge", &fleet.join(",")).split(',').map(str::trim).filter(|name| !name.is_empty()),
+                text("fahrzeuge", &fleet.join(","))
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty()),
             );
         }
         let mut values = dialogue.values();
@@ -65,8 +76,14 @@ impl Context {
     /// Its placeholders, and any of `further` that no other context owns.
     pub fn supply(self, further: &Values) -> Supply {
         let standard = Self::Alarm.sample(&Values::new());
-        let further = further.keys().filter(|name| !standard.contains_key(*name)).cloned();
+        let further = further
+            .keys()
+            .filter(|name| !standard.contains_key(*name))
+            .cloned();
         let names = self.sample(&Values::new()).into_keys().chain(further);
-        Supply::new(format!("the context `{}`", self.name()), names.map(|name| (name, None)))
+        Supply::new(
+            format!("the context `{}`", self.name()),
+            names.map(|name| (name, None)),
+        )
     }
 }

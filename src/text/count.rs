@@ -31,8 +31,14 @@ impl Resolved<'_> {
         let mut points = vec![Point::End];
         let start = link(&self.pieces, 0, &mut points);
         match count_texts(&points, start) {
-            Some(outputs) => Count { outputs, is_exact: true },
-            None => Count { outputs: count_draws(&self.pieces), is_exact: false },
+            Some(outputs) => Count {
+                outputs,
+                is_exact: true,
+            },
+            None => Count {
+                outputs: count_draws(&self.pieces),
+                is_exact: false,
+            },
         }
     }
 }
@@ -45,7 +51,10 @@ fn link(pieces: &[Piece<'_>], next: usize, points: &mut Vec<Point>) -> usize {
             points.len() - 1
         }),
         Piece::Choice(snippets) => {
-            let starts = snippets.iter().map(|snippet| link(snippet, next, points)).collect();
+            let starts = snippets
+                .iter()
+                .map(|snippet| link(snippet, next, points))
+                .collect();
             points.push(Point::Fork(starts));
             points.len() - 1
         }
@@ -58,7 +67,9 @@ fn count_texts(points: &[Point], start: usize) -> Option<BigUint> {
     let mut beginnings = BTreeMap::from([(vec![start], BigUint::one())]);
     let mut last_visit = vec![[0; 2]; points.len()];
     for visit in 1.. {
-        let Some((set, ways)) = beginnings.pop_last() else { break };
+        let Some((set, ways)) = beginnings.pop_last() else {
+            break;
+        };
         // By the next visible character, and whether a space comes before it.
         let mut continuations = BTreeMap::<(bool, char), Vec<usize>>::new();
         let mut pending: Vec<(usize, bool)> = set.into_iter().map(|point| (point, false)).collect();
@@ -70,12 +81,17 @@ fn count_texts(points: &[Point], start: usize) -> Option<BigUint> {
             }
             match &points[point] {
                 Point::End => can_end = true,
-                Point::Fork(starts) => pending.extend(starts.iter().map(|&start| (start, after_space))),
-                // A space before the first character is dropped.
-                Point::Character(character, next) if collapses(*character) => pending.push((*next, visit > 1)),
-                Point::Character(character, next) => {
-                    continuations.entry((after_space, *character)).or_default().push(*next)
+                Point::Fork(starts) => {
+                    pending.extend(starts.iter().map(|&start| (start, after_space)))
                 }
+                // A space before the first character is dropped.
+                Point::Character(character, next) if collapses(*character) => {
+                    pending.push((*next, visit > 1))
+                }
+                Point::Character(character, next) => continuations
+                    .entry((after_space, *character))
+                    .or_default()
+                    .push(*next),
             }
         }
         steps += continuations.len() * (1 + ways.bits() as usize / 1024);
@@ -95,7 +111,19 @@ fn count_texts(points: &[Point], start: usize) -> Option<BigUint> {
 }
 
 fn count_draws(pieces: &[Piece<'_>]) -> BigUint {
-    let choices =
-        pieces.iter().filter_map(|piece| if let Piece::Choice(snippets) = piece { Some(snippets) } else { None });
-    choices.map(|snippets| snippets.iter().map(|snippet| count_draws(snippet)).sum::<BigUint>()).product()
+    let choices = pieces.iter().filter_map(|piece| {
+        if let Piece::Choice(snippets) = piece {
+            Some(snippets)
+        } else {
+            None
+        }
+    });
+    choices
+        .map(|snippets| {
+            snippets
+                .iter()
+                .map(|snippet| count_draws(snippet))
+                .sum::<BigUint>()
+        })
+        .product()
 }

@@ -19,7 +19,11 @@ pub struct DispatchCentre {
 impl DispatchCentre {
     /// A centre with the usual term.
     pub fn new(name: impl Into<String>, call_sign: impl Into<String>) -> Self {
-        Self { term: "Leitstelle".to_owned(), name: name.into(), call_sign: call_sign.into() }
+        Self {
+            term: "Leitstelle".to_owned(),
+            name: name.into(),
+            call_sign: call_sign.into(),
+        }
     }
 }
 
@@ -47,8 +51,17 @@ pub struct Incident {
 
 impl Incident {
     /// An incident at an address, with no text and every flag off.
-    pub fn new(keyword: impl Into<String>, town: impl Into<String>, street: impl Into<String>) -> Self {
-        Self { keyword: keyword.into(), town: town.into(), street: street.into(), ..Self::default() }
+    pub fn new(
+        keyword: impl Into<String>,
+        town: impl Into<String>,
+        street: impl Into<String>,
+    ) -> Self {
+        Self {
+            keyword: keyword.into(),
+            town: town.into(),
+            street: street.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -62,7 +75,10 @@ pub struct Dialogue {
 impl Dialogue {
     /// What every dialogue has. `uhrzeit` and `tageszeit` follow from an hour of 0 to 23 and a minute of 0 to 59.
     pub fn new(centre: DispatchCentre, player: impl Into<String>, hour: u8, minute: u8) -> Self {
-        Self { values: BTreeMap::new() }.with([
+        Self {
+            values: BTreeMap::new(),
+        }
+        .with([
             ("leitstelle_begriff", centre.term.into()),
             ("leitstelle_name", centre.name.into()),
             ("leitstelle_frn", centre.call_sign.into()),
@@ -74,10 +90,17 @@ impl Dialogue {
 
     /// Makes it a dialogue about an incident.
     pub fn about(self, incident: Incident) -> Self {
-        let point_of_interest = incident.point_of_interest.filter(|name| !name.trim().is_empty());
+        let point_of_interest = incident
+            .point_of_interest
+            .filter(|name| !name.trim().is_empty());
         self.with([
             ("einsatzort_ist_poi", flag(point_of_interest.is_some())),
-            ("einsatzort", point_of_interest.unwrap_or_else(|| incident.town.clone()).into()),
+            (
+                "einsatzort",
+                point_of_interest
+                    .unwrap_or_else(|| incident.town.clone())
+                    .into(),
+            ),
             ("einsatzstadt", incident.town.into()),
             ("einsatzstraße", incident.street.into()),
             ("stichwort", incident.keyword.into()),
@@ -92,7 +115,10 @@ impl Dialogue {
     /// Makes it the announcement of an alarm for these vehicles.
     pub fn alarming(self, vehicles: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let vehicles: Vec<String> = vehicles.into_iter().map(Into::into).collect();
-        self.with([("anzahl_fahrzeuge", (vehicles.len() as i64).into()), ("fahrzeuge", vehicles.join(", ").into())])
+        self.with([
+            ("anzahl_fahrzeuge", (vehicles.len() as i64).into()),
+            ("fahrzeuge", vehicles.join(", ").into()),
+        ])
     }
 
     /// The values for [`Template::render`](super::Template::render). Add any of your own to them.
@@ -101,7 +127,8 @@ impl Dialogue {
     }
 
     fn with<const N: usize>(mut self, values: [(&str, Value); N]) -> Self {
-        self.values.extend(values.map(|(name, value)| (name.to_owned(), value)));
+        self.values
+            .extend(values.map(|(name, value)| (name.to_owned(), value)));
         self
     }
 }

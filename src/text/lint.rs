@@ -13,7 +13,10 @@ const PUNCTUATION: [char; 6] = ['.', ',', ':', ';', '!', '?'];
 /// Warns of what is probably not meant. `template` is `None` if the file has a syntax error.
 pub fn check(file: &Arc<SourceFile>, template: Option<&Template>, findings: &mut Findings) {
     let mut spacing = Spacing { file, findings };
-    for (offset, _) in file.text.match_indices('\u{a0}').filter(|(offset, _)| !file.text[..*offset].ends_with('\u{a0}'))
+    for (offset, _) in file
+        .text
+        .match_indices('\u{a0}')
+        .filter(|(offset, _)| !file.text[..*offset].ends_with('\u{a0}'))
     {
         spacing.warn(
             offset,
@@ -23,11 +26,18 @@ pub fn check(file: &Arc<SourceFile>, template: Option<&Template>, findings: &mut
         );
     }
     match template {
-        Some(template) => template.variants.iter().for_each(|variant| _ = spacing.sequence(variant, Before::default())),
+        Some(template) => template
+            .variants
+            .iter()
+            .for_each(|variant| _ = spacing.sequence(variant, Before::default())),
         None => {
             let variants = variants(&file.text);
-            let first_broken = variants.iter().position(|variant| unmatched_bracket(variant).is_some());
-            if let Some(blank) = first_broken.and_then(|index| blank_line_in_brackets(&file.text, &variants[index..])) {
+            let first_broken = variants
+                .iter()
+                .position(|variant| unmatched_bracket(variant).is_some());
+            if let Some(blank) = first_broken
+                .and_then(|index| blank_line_in_brackets(&file.text, &variants[index..]))
+            {
                 spacing.warn(
                     blank,
                     "text.blank-line",
@@ -70,19 +80,29 @@ struct Spacing<'a> {
 
 impl Spacing<'_> {
     fn warn(&mut self, offset: usize, code: &str, message: &str, hint: &str) {
-        self.findings.push(Diagnostic::warning(code, message).at(self.file.place(offset..offset + 1)).hint(hint));
+        self.findings.push(
+            Diagnostic::warning(code, message)
+                .at(self.file.place(offset..offset + 1))
+                .hint(hint),
+        );
     }
 
     fn sequence(&mut self, nodes: &Sequence, before: Before) -> Before {
         nodes.iter().fold(before, |before, node| match node {
-            Node::Break(offset) => Before { glued_line: before.word.then_some(*offset), ..before },
-            Node::Text { text, offset } => text
-                .char_indices()
-                .fold(before, |before, (at, character)| self.character(character, offset + at, before)),
+            Node::Break(offset) => Before {
+                glued_line: before.word.then_some(*offset),
+                ..before
+            },
+            Node::Text { text, offset } => {
+                text.char_indices().fold(before, |before, (at, character)| {
+                    self.character(character, offset + at, before)
+                })
+            }
             Node::Placeholder(_) | Node::Number => self.word(before),
             Node::Choice { snippets, offset } => {
                 if snippets.len() == 1 {
-                    let message = "this is a choice with one snippet, so its brackets do not appear";
+                    let message =
+                        "this is a choice with one snippet, so its brackets do not appear";
                     self.warn(
                         *offset,
                         "text.lone-snippet",
@@ -98,16 +118,32 @@ impl Spacing<'_> {
         })
     }
 
-    fn any_of<'s>(&mut self, branches: impl IntoIterator<Item = &'s Sequence>, before: Before) -> Before {
-        branches.into_iter().map(|branch| self.sequence(branch, before)).fold(Before::default(), Before::or)
+    fn any_of<'s>(
+        &mut self,
+        branches: impl IntoIterator<Item = &'s Sequence>,
+        before: Before,
+    ) -> Before {
+        branches
+            .into_iter()
+            .map(|branch| self.sequence(branch, before))
+            .fold(Before::default(), Before::or)
     }
 
     fn word(&mut self, before: Before) -> Before {
         if let Some(line) = before.glued_line {
             let message = "this line is joined to the one before with no space between the words";
-            self.warn(line, "text.glued-words", message, "end that line with a space, or start this one with one");
+            self.warn(
+                line,
+                "text.glued-words",
+                message,
+                "end that line with a space, or start this one with one",
+            );
         }
-        Before { word: true, text: true, ..Before::default() }
+        Before {
+            word: true,
+            text: true,
+            ..Before::default()
+        }
     }
 
     fn character(&mut self, character: char, offset: usize, before: Before) -> Before {
@@ -115,12 +151,18 @@ impl Spacing<'_> {
             return self.word(before);
         }
         if is_space(character) {
-            return Before { space: before.text, text: before.text, ..Before::default() };
+            return Before {
+                space: before.text,
+                text: before.text,
+                ..Before::default()
+            };
         }
         let is_punctuation = PUNCTUATION.contains(&character);
         // An ellipsis, a smiley or `.5` may well follow a space.
-        let starts_something =
-            || self.file.text[offset + 1..].starts_with(|next: char| next.is_alphanumeric() || ".-\\".contains(next));
+        let starts_something = || {
+            self.file.text[offset + 1..]
+                .starts_with(|next: char| next.is_alphanumeric() || ".-\\".contains(next))
+        };
         if is_punctuation && before.space && !starts_something() {
             let hint = "indentation and the spaces around an empty snippet stay in the text";
             self.warn(
@@ -130,7 +172,11 @@ impl Spacing<'_> {
                 hint,
             );
         }
-        Before { word: is_punctuation, text: true, ..Before::default() }
+        Before {
+            word: is_punctuation,
+            text: true,
+            ..Before::default()
+        }
     }
 }
 
@@ -144,8 +190,9 @@ impl Supply {
     pub fn new(who: String, names: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
         let mut names: BTreeMap<_, _> = names.into_iter().collect();
         let (hour, minute) = (names.contains_key("stunde"), names.contains_key("minute"));
-        for (derived, _) in
-            [("tageszeit", hour), ("uhrzeit", hour && minute)].into_iter().filter(|(_, follows)| *follows)
+        for (derived, _) in [("tageszeit", hour), ("uhrzeit", hour && minute)]
+            .into_iter()
+            .filter(|(_, follows)| *follows)
         {
             names.entry(derived.to_owned()).or_default();
         }
@@ -156,12 +203,19 @@ impl Supply {
     pub fn missing_in(&self, template: &Template) -> Vec<Diagnostic> {
         const MOST: usize = 100;
         let mut missing = Vec::new();
-        template.variants.iter().for_each(|variant| self.collect(variant, &mut missing));
+        template
+            .variants
+            .iter()
+            .for_each(|variant| self.collect(variant, &mut missing));
         missing.sort_by_key(|name| name.span.start);
         let report = |name: &Name| {
-            let finding =
-                Diagnostic::error("unknown-placeholder", format!("{} does not supply `{}`", self.who, name.text));
-            finding.at(template.file.place(name.span.clone())).suggest(&name.text, self.names.keys())
+            let finding = Diagnostic::error(
+                "unknown-placeholder",
+                format!("{} does not supply `{}`", self.who, name.text),
+            );
+            finding
+                .at(template.file.place(name.span.clone()))
+                .suggest(&name.text, self.names.keys())
         };
         missing.into_iter().take(MOST).map(report).collect()
     }
@@ -172,12 +226,24 @@ impl Supply {
                 missing.extend((!self.names.contains_key(&name.text)).then_some(name));
             }
             match node {
-                Node::Choice { snippets, .. } => snippets.iter().for_each(|snippet| self.collect(snippet, missing)),
-                Node::Distinction { name, is_plural, cases, other } => match self.names.get(&name.text) {
-                    Some(Some(text)) => {
-                        self.collect(case_for(cases, other, text, as_number(text).filter(|_| *is_plural)), missing)
-                    }
-                    _ => cases.iter().map(|(_, body)| body).chain([other]).for_each(|body| self.collect(body, missing)),
+                Node::Choice { snippets, .. } => snippets
+                    .iter()
+                    .for_each(|snippet| self.collect(snippet, missing)),
+                Node::Distinction {
+                    name,
+                    is_plural,
+                    cases,
+                    other,
+                } => match self.names.get(&name.text) {
+                    Some(Some(text)) => self.collect(
+                        case_for(cases, other, text, as_number(text).filter(|_| *is_plural)),
+                        missing,
+                    ),
+                    _ => cases
+                        .iter()
+                        .map(|(_, body)| body)
+                        .chain([other])
+                        .for_each(|body| self.collect(body, missing)),
                 },
                 _ => {}
             }

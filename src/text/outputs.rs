@@ -26,15 +26,23 @@ pub struct Probability {
 impl Probability {
     fn new(numerator: &BigUint, denominator: &BigUint) -> Self {
         let common = numerator.gcd(denominator);
-        Self { numerator: numerator / &common, denominator: denominator / common }
+        Self {
+            numerator: numerator / &common,
+            denominator: denominator / common,
+        }
     }
 
     /// Reads `1/3`, `2/6` or `1`.
     pub fn parse(written: &str) -> Option<Self> {
-        let (numerator, denominator) =
-            Some(written).filter(|written| written.len() < 10_000)?.split_once('/').unwrap_or((written, "1"));
-        let denominator: BigUint =
-            denominator.trim().parse().ok().filter(|denominator: &BigUint| !denominator.is_zero())?;
+        let (numerator, denominator) = Some(written)
+            .filter(|written| written.len() < 10_000)?
+            .split_once('/')
+            .unwrap_or((written, "1"));
+        let denominator: BigUint = denominator
+            .trim()
+            .parse()
+            .ok()
+            .filter(|denominator: &BigUint| !denominator.is_zero())?;
         Some(Self::new(&numerator.trim().parse().ok()?, &denominator))
     }
 }
@@ -55,7 +63,10 @@ impl Distribution {
     fn certain(text: &str) -> Self {
         let mut collapsed = String::new();
         append_collapsed(&mut collapsed, text);
-        Self { weights: BTreeMap::from([(collapsed, BigUint::one())]), total: BigUint::one() }
+        Self {
+            weights: BTreeMap::from([(collapsed, BigUint::one())]),
+            total: BigUint::one(),
+        }
     }
 }
 
@@ -63,12 +74,15 @@ impl Resolved<'_> {
     pub fn outputs(&self, most: usize) -> Result<BTreeMap<String, Probability>, Diagnostic> {
         let count = self.count();
         let too_many = count.is_exact && count.outputs > BigUint::from(most);
-        let listed =
-            Some(Lister { work: 0 }).filter(|_| !too_many).and_then(|mut lister| lister.sequence(&self.pieces));
+        let listed = Some(Lister { work: 0 })
+            .filter(|_| !too_many)
+            .and_then(|mut lister| lister.sequence(&self.pieces));
         let finish = |Distribution { weights, total }| {
             let mut trimmed = BTreeMap::<String, BigUint>::new();
             for (text, weight) in weights {
-                *trimmed.entry(text.trim_matches(' ').to_owned()).or_default() += weight;
+                *trimmed
+                    .entry(text.trim_matches(' ').to_owned())
+                    .or_default() += weight;
             }
             trimmed
                 .into_iter()
@@ -99,30 +113,62 @@ impl Lister {
             _ => pieces.split_at(pieces.len() / 2),
         };
         let (front, back) = (self.sequence(front)?, self.sequence(back)?);
-        let (mut joined, mut held) = (Distribution { weights: BTreeMap::new(), total: front.total * back.total }, 0);
+        let (mut joined, mut held) = (
+            Distribution {
+                weights: BTreeMap::new(),
+                total: front.total * back.total,
+            },
+            0,
+        );
         for (start, start_weight) in &front.weights {
             for (end, end_weight) in &back.weights {
-                let end = if start.ends_with(' ') { end.trim_start_matches(' ') } else { end };
-                self.add(&mut joined, &mut held, [start, end].concat(), start_weight * end_weight)?;
+                let end = if start.ends_with(' ') {
+                    end.trim_start_matches(' ')
+                } else {
+                    end
+                };
+                self.add(
+                    &mut joined,
+                    &mut held,
+                    [start, end].concat(),
+                    start_weight * end_weight,
+                )?;
             }
         }
         Some(joined)
     }
 
     fn choice(&mut self, snippets: &[Vec<Piece<'_>>]) -> Option<Distribution> {
-        let parts = snippets.iter().map(|snippet| self.sequence(snippet)).collect::<Option<Vec<_>>>()?;
-        let common = parts.iter().fold(BigUint::one(), |common, part| common.lcm(&part.total));
-        let (mut mixed, mut held) = (Distribution { weights: BTreeMap::new(), total: &common * parts.len() }, 0);
+        let parts = snippets
+            .iter()
+            .map(|snippet| self.sequence(snippet))
+            .collect::<Option<Vec<_>>>()?;
+        let common = parts
+            .iter()
+            .fold(BigUint::one(), |common, part| common.lcm(&part.total));
+        let (mut mixed, mut held) = (
+            Distribution {
+                weights: BTreeMap::new(),
+                total: &common * parts.len(),
+            },
+            0,
+        );
         for part in parts {
             let scale = &common / part.total;
-            part.weights
-                .into_iter()
-                .try_for_each(|(text, weight)| self.add(&mut mixed, &mut held, text, weight * &scale))?;
+            part.weights.into_iter().try_for_each(|(text, weight)| {
+                self.add(&mut mixed, &mut held, text, weight * &scale)
+            })?;
         }
         Some(mixed)
     }
 
-    fn add(&mut self, to: &mut Distribution, held: &mut usize, text: String, weight: BigUint) -> Option<()> {
+    fn add(
+        &mut self,
+        to: &mut Distribution,
+        held: &mut usize,
+        text: String,
+        weight: BigUint,
+    ) -> Option<()> {
         let cost = ENTRY_COST + text.len() + to.total.bits() as usize;
         self.work += cost;
         *to.weights.entry(text).or_insert_with(|| {

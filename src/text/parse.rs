@@ -11,7 +11,13 @@ pub fn parse(file: &Arc<SourceFile>, nesting: usize) -> Result<Vec<Sequence>, Di
     let variants = variants(&file.text);
     let parse_variant = |(index, symbols): (usize, &Vec<Symbol>)| {
         let Some(bracket) = unmatched_bracket(symbols) else {
-            return Parser { file, symbols, next: 0, nesting }.sequence(Scope {
+            return Parser {
+                file,
+                symbols,
+                next: 0,
+                nesting,
+            }
+            .sequence(Scope {
                 depth: 0,
                 in_choice: false,
                 in_plural: false,
@@ -19,8 +25,12 @@ pub fn parse(file: &Arc<SourceFile>, nesting: usize) -> Result<Vec<Sequence>, Di
         };
         let mut finding = bracket.diagnostic(file);
         if let Some(blank) = blank_line_in_brackets(&file.text, &variants[index..]) {
-            finding.hints = vec!["no bracket reaches across a blank line, so take that line out".to_owned()];
-            finding = finding.see("this blank line starts a new variant", file.place(blank..blank));
+            finding.hints =
+                vec!["no bracket reaches across a blank line, so take that line out".to_owned()];
+            finding = finding.see(
+                "this blank line starts a new variant",
+                file.place(blank..blank),
+            );
         }
         Err(finding)
     };
@@ -56,7 +66,9 @@ impl Parser<'_> {
         let mut text_end = None;
         while let Some(&symbol) = self.symbols.get(self.next) {
             nodes.extend(symbol.follows_break.then_some(Node::Break(symbol.offset)));
-            if matches!(symbol.syntax(), Some(')' | '}')) || (scope.in_choice && symbol.syntax() == Some('|')) {
+            if matches!(symbol.syntax(), Some(')' | '}'))
+                || (scope.in_choice && symbol.syntax() == Some('|'))
+            {
                 break;
             }
             self.next += 1;
@@ -64,8 +76,13 @@ impl Parser<'_> {
                 (Some('('), _) => nodes.push(self.choice(scope)?),
                 (Some('{'), _) => nodes.push(self.braces(scope)?),
                 (Some('#'), _) if scope.in_plural => nodes.push(Node::Number),
-                (_, Some(Node::Text { text, .. })) if text_end == Some(symbol.offset) => text.push(symbol.character),
-                _ => nodes.push(Node::Text { text: symbol.character.into(), offset: symbol.offset }),
+                (_, Some(Node::Text { text, .. })) if text_end == Some(symbol.offset) => {
+                    text.push(symbol.character)
+                }
+                _ => nodes.push(Node::Text {
+                    text: symbol.character.into(),
+                    offset: symbol.offset,
+                }),
             }
             text_end = Some(symbol.offset + symbol.character.len_utf8());
         }
@@ -80,30 +97,44 @@ impl Parser<'_> {
                 format!("this is nested deeper than the limit of {}", self.nesting),
             ));
         }
-        Ok(Scope { depth: scope.depth + 1, ..scope })
+        Ok(Scope {
+            depth: scope.depth + 1,
+            ..scope
+        })
     }
 
     fn choice(&mut self, scope: Scope) -> Result<Node, Diagnostic> {
         let opening = self.next - 1;
-        let scope = Scope { in_choice: true, ..self.deeper(scope, opening)? };
+        let scope = Scope {
+            in_choice: true,
+            ..self.deeper(scope, opening)?
+        };
         let mut snippets = vec![self.sequence(scope)?];
         while self.eat('|') {
             snippets.push(self.sequence(scope)?);
         }
         self.eat(')');
-        Ok(Node::Choice { snippets, offset: self.symbols[opening].offset })
+        Ok(Node::Choice {
+            snippets,
+            offset: self.symbols[opening].offset,
+        })
     }
 
     fn braces(&mut self, scope: Scope) -> Result<Node, Diagnostic> {
         const CODE: &str = "malformed-placeholder";
         let opening = self.next - 1;
         let text = self.word().ok_or_else(|| self.misfit(CODE, "a name"))?.text;
-        let name = Name { text, span: self.span(opening..self.next) };
+        let name = Name {
+            text,
+            span: self.span(opening..self.next),
+        };
         if self.eat_after_spaces('}') {
             return Ok(Node::Placeholder(name));
         }
         self.expect(',', CODE, "`}` or `,` after the name")?;
-        let kind = self.word().ok_or_else(|| self.misfit(CODE, "`select` or `plural`"))?;
+        let kind = self
+            .word()
+            .ok_or_else(|| self.misfit(CODE, "`select` or `plural`"))?;
         if !["select", "plural"].contains(&kind.text.as_str()) {
             let finding = self.error(
                 "unknown-type",
@@ -115,24 +146,41 @@ impl Parser<'_> {
         self.expect(',', CODE, "`,` after the type")?;
 
         let is_plural = kind.text == "plural";
-        let scope = Scope { in_choice: false, in_plural: scope.in_plural || is_plural, ..self.deeper(scope, opening)? };
+        let scope = Scope {
+            in_choice: false,
+            in_plural: scope.in_plural || is_plural,
+            ..self.deeper(scope, opening)?
+        };
         let mut cases = self.cases(is_plural, scope)?;
         let Some(other) = cases.iter().position(|(key, _)| *key == Key::Other) else {
-            let finding =
-                Diagnostic::error("missing-other", format!("the distinction on `{}` has no case `other`", name.text));
+            let finding = Diagnostic::error(
+                "missing-other",
+                format!("the distinction on `{}` has no case `other`", name.text),
+            );
             return Err(finding
                 .at(self.file.place(name.span))
                 .hint("add `other {}` for all values that no case names"));
         };
-        Ok(Node::Distinction { name, is_plural, other: cases.remove(other).1, cases })
+        Ok(Node::Distinction {
+            name,
+            is_plural,
+            other: cases.remove(other).1,
+            cases,
+        })
     }
 
     fn cases(&mut self, is_plural: bool, scope: Scope) -> Result<Vec<(Key, Sequence)>, Diagnostic> {
         let (mut cases, mut seen) = (Vec::new(), HashSet::new());
         while !self.eat_after_spaces('}') {
-            let word = self.word().ok_or_else(|| self.misfit("malformed-case", "a case's key or `}`"))?;
+            let word = self
+                .word()
+                .ok_or_else(|| self.misfit("malformed-case", "a case's key or `}`"))?;
             let wrong = |code, problem: &str| {
-                self.error(code, word.start..self.next, format!("the key `{}` {problem}", word.text))
+                self.error(
+                    code,
+                    word.start..self.next,
+                    format!("the key `{}` {problem}", word.text),
+                )
             };
             let key = match (word.text.as_str(), word.text.strip_prefix('=')) {
                 ("other", _) => Key::Other,
@@ -151,7 +199,8 @@ impl Parser<'_> {
                 ),
             };
             if !seen.insert(key.clone()) {
-                return Err(wrong("duplicate-case", "is given twice").hint("write `(a|b)` in one case for variety"));
+                return Err(wrong("duplicate-case", "is given twice")
+                    .hint("write `(a|b)` in one case for variety"));
             }
             self.expect('{', "malformed-case", "`{` after the key")?;
             cases.push((key, self.sequence(scope)?));
@@ -182,13 +231,20 @@ impl Parser<'_> {
     }
 
     fn expect(&mut self, wanted: char, code: &str, what: &str) -> Result<(), Diagnostic> {
-        if self.eat_after_spaces(wanted) { Ok(()) } else { Err(self.misfit(code, what)) }
+        if self.eat_after_spaces(wanted) {
+            Ok(())
+        } else {
+            Err(self.misfit(code, what))
+        }
     }
 
     fn word(&mut self) -> Option<Word> {
         self.skip_spaces();
         let (start, mut text) = (self.next, String::new());
-        while let Some(character) = self.peek().filter(|c| !c.is_whitespace() && !"{}()|\\,".contains(*c)) {
+        while let Some(character) = self
+            .peek()
+            .filter(|c| !c.is_whitespace() && !"{}()|\\,".contains(*c))
+        {
             text.push(character);
             self.next += 1;
         }
@@ -196,11 +252,16 @@ impl Parser<'_> {
     }
 
     fn misfit(&self, code: &str, wanted: &str) -> Diagnostic {
-        let finding = self.error(code, self.next..self.next + 1, format!("expected {wanted} here"));
+        let finding = self.error(
+            code,
+            self.next..self.next + 1,
+            format!("expected {wanted} here"),
+        );
         match self.peek() {
-            Some(space) if space.is_whitespace() => {
-                finding.hint(format!("this is U+{:04X}, which only looks like a space", u32::from(space)))
-            }
+            Some(space) if space.is_whitespace() => finding.hint(format!(
+                "this is U+{:04X}, which only looks like a space",
+                u32::from(space)
+            )),
             _ => finding,
         }
     }
@@ -210,7 +271,11 @@ impl Parser<'_> {
     }
 
     fn span(&self, symbols: std::ops::Range<usize>) -> std::ops::Range<usize> {
-        let offset = |index: usize| self.symbols.get(index).map_or(self.file.text.len(), |symbol| symbol.offset);
+        let offset = |index: usize| {
+            self.symbols
+                .get(index)
+                .map_or(self.file.text.len(), |symbol| symbol.offset)
+        };
         offset(symbols.start)..offset(symbols.end - 1) + 1
     }
 }

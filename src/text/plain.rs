@@ -10,11 +10,19 @@ use crate::value::{Value, Values};
 pub fn without_chance(variants: &[Sequence], values: &Values, most_bytes: usize) -> Option<String> {
     let [only] = variants else { return None };
     // Near the limit, only the full count of the size can tell.
-    let mut writer = Writer { values, text: String::with_capacity(120), room: most_bytes / 2 };
+    let mut writer = Writer {
+        values,
+        text: String::with_capacity(120),
+        room: most_bytes / 2,
+    };
     writer.sequence(only, 0)?;
     let mut text = writer.text;
     text.truncate(text.trim_end_matches(' ').len());
-    Some(if text.starts_with(' ') { text.split_off(1) } else { text })
+    Some(if text.starts_with(' ') {
+        text.split_off(1)
+    } else {
+        text
+    })
 }
 
 struct Writer<'a> {
@@ -35,12 +43,26 @@ impl Writer<'_> {
                 Value::Text(text) => self.append(text),
                 other => self.append_number(other.as_integer()?),
             },
-            Node::Distinction { name, is_plural, cases, other } => {
+            Node::Distinction {
+                name,
+                is_plural,
+                cases,
+                other,
+            } => {
                 let value = self.values.get(&name.text)?;
-                let text = value.as_text().inspect(|text| self.room = self.room.saturating_sub(text.len()));
-                let own = if *is_plural { Some(text.map_or(value.as_integer(), as_number)?) } else { None };
-                self.sequence(case_for(cases, other, text.or(own.map(|_| ""))?, own), own.unwrap_or(number))
-                    .filter(|()| self.room > 0)
+                let text = value
+                    .as_text()
+                    .inspect(|text| self.room = self.room.saturating_sub(text.len()));
+                let own = if *is_plural {
+                    Some(text.map_or(value.as_integer(), as_number)?)
+                } else {
+                    None
+                };
+                self.sequence(
+                    case_for(cases, other, text.or(own.map(|_| ""))?, own),
+                    own.unwrap_or(number),
+                )
+                .filter(|()| self.room > 0)
             }
         })
     }

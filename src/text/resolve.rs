@@ -33,12 +33,22 @@ pub fn resolve<'a>(
     known: &dyn Fn() -> Vec<String>,
     most_bytes: usize,
 ) -> Result<Resolved<'a>> {
-    let mut resolver = Resolver { file, lookup, known, size: 0, most_bytes };
+    let mut resolver = Resolver {
+        file,
+        lookup,
+        known,
+        size: 0,
+        most_bytes,
+    };
     let mut pieces = Vec::new();
     if !variants.is_empty() {
         resolver.choice(variants, None, &mut pieces)?;
     }
-    Ok(Resolved { pieces, file, size: resolver.size })
+    Ok(Resolved {
+        pieces,
+        file,
+        size: resolver.size,
+    })
 }
 
 struct Resolver<'a, 'b> {
@@ -51,7 +61,12 @@ struct Resolver<'a, 'b> {
 
 impl Resolver<'_, '_> {
     /// `number` is that of the nearest `plural`.
-    fn sequence<'t>(&mut self, nodes: &'t Sequence, number: Option<i64>, pieces: &mut Vec<Piece<'t>>) -> Result<()> {
+    fn sequence<'t>(
+        &mut self,
+        nodes: &'t Sequence,
+        number: Option<i64>,
+        pieces: &mut Vec<Piece<'t>>,
+    ) -> Result<()> {
         for node in nodes {
             let text = match node {
                 Node::Text { text, .. } => Cow::Borrowed(text.as_str()),
@@ -62,7 +77,12 @@ impl Resolver<'_, '_> {
                     self.choice(snippets, number, pieces)?;
                     continue;
                 }
-                Node::Distinction { name, is_plural, cases, other } => {
+                Node::Distinction {
+                    name,
+                    is_plural,
+                    cases,
+                    other,
+                } => {
                     let text = self.text(name)?;
                     let not_a_number = || {
                         self.error(
@@ -71,7 +91,9 @@ impl Resolver<'_, '_> {
                             format!("`{}` is {text:?}, but `plural` needs a number", name.text),
                         )
                     };
-                    let own = is_plural.then(|| as_number(&text).ok_or_else(not_a_number)).transpose()?;
+                    let own = is_plural
+                        .then(|| as_number(&text).ok_or_else(not_a_number))
+                        .transpose()?;
                     self.sequence(case_for(cases, other, &text, own), own.or(number), pieces)?;
                     continue;
                 }
@@ -82,7 +104,12 @@ impl Resolver<'_, '_> {
         Ok(())
     }
 
-    fn choice<'t>(&mut self, snippets: &'t [Sequence], number: Option<i64>, pieces: &mut Vec<Piece<'t>>) -> Result<()> {
+    fn choice<'t>(
+        &mut self,
+        snippets: &'t [Sequence],
+        number: Option<i64>,
+        pieces: &mut Vec<Piece<'t>>,
+    ) -> Result<()> {
         if let [only] = snippets {
             return self.sequence(only, number, pieces);
         }
@@ -91,22 +118,27 @@ impl Resolver<'_, '_> {
             let mut pieces = Vec::new();
             self.sequence(snippet, number, &mut pieces).map(|()| pieces)
         };
-        pieces.push(Piece::Choice(snippets.iter().map(resolve).collect::<Result<_>>()?));
+        pieces.push(Piece::Choice(
+            snippets.iter().map(resolve).collect::<Result<_>>()?,
+        ));
         Ok(())
     }
 
     fn text(&mut self, name: &Name) -> Result<String> {
         let key = name.text.as_str();
-        let value =
-            match (self.lookup)(key).map_err(|error| error.via("needed by", &self.file.place(name.span.clone())))? {
-                Some(value) => Some(value),
-                None => self.clock(key)?,
-            };
+        let value = match (self.lookup)(key)
+            .map_err(|error| error.via("needed by", &self.file.place(name.span.clone())))?
+        {
+            Some(value) => Some(value),
+            None => self.clock(key)?,
+        };
         let unknown = || {
             let finding = self.error(name, "unknown-placeholder", format!("`{key}` has no value"));
             match key {
                 "tageszeit" => finding.hint("it follows from a `stunde` of 0 to 23"),
-                "uhrzeit" => finding.hint("it follows from a `stunde` of 0 to 23 and a `minute` of 0 to 59"),
+                "uhrzeit" => {
+                    finding.hint("it follows from a `stunde` of 0 to 23 and a `minute` of 0 to 59")
+                }
                 _ => finding.suggest(key, (self.known)()),
             }
         };
@@ -115,7 +147,11 @@ impl Resolver<'_, '_> {
         self.size += text.len() / 16;
         if self.size + text.len() > self.most_bytes {
             return Err(self
-                .error(name, "limit.value-size", format!("the text grows past the limit of {} bytes", self.most_bytes))
+                .error(
+                    name,
+                    "limit.value-size",
+                    format!("the text grows past the limit of {} bytes", self.most_bytes),
+                )
                 .into());
         }
         Ok(text)
@@ -125,7 +161,9 @@ impl Resolver<'_, '_> {
     fn clock(&mut self, name: &str) -> Result<Option<Value>> {
         let mut number = |name, last: i64| -> Result<Option<i64>> {
             let text = (self.lookup)(name)?.and_then(|value| as_text(name, &value).ok());
-            Ok(text.and_then(|text| as_number(&text)).filter(|number| (0..=last).contains(number)))
+            Ok(text
+                .and_then(|text| as_number(&text))
+                .filter(|number| (0..=last).contains(number)))
         };
         Ok(match name {
             "tageszeit" => number("stunde", 23)?.map(|hour| match hour {
@@ -146,17 +184,29 @@ impl Resolver<'_, '_> {
 }
 
 pub fn as_text(name: &str, value: &Value) -> Result<String, Diagnostic> {
-    value.as_text().map(str::to_owned).or_else(|| Some(value.as_integer()?.to_string())).ok_or_else(|| {
-        Diagnostic::error(
-            "text.value",
-            format!("a placeholder's value is a text or an integer, but `{name}` is {}", value.quoted()),
-        )
-    })
+    value
+        .as_text()
+        .map(str::to_owned)
+        .or_else(|| Some(value.as_integer()?.to_string()))
+        .ok_or_else(|| {
+            Diagnostic::error(
+                "text.value",
+                format!(
+                    "a placeholder's value is a text or an integer, but `{name}` is {}",
+                    value.quoted()
+                ),
+            )
+        })
 }
 
 /// The values in a JSON object that no placeholder can have.
-pub fn check_values<'a>(values: &'a Values, spot: &'a Spot) -> impl Iterator<Item = Diagnostic> + 'a {
-    values.iter().filter_map(|(name, value)| Some(spot.key(name).mark(as_text(name, value).err()?)))
+pub fn check_values<'a>(
+    values: &'a Values,
+    spot: &'a Spot,
+) -> impl Iterator<Item = Diagnostic> + 'a {
+    values
+        .iter()
+        .filter_map(|(name, value)| Some(spot.key(name).mark(as_text(name, value).err()?)))
 }
 
 impl Resolved<'_> {
@@ -165,9 +215,11 @@ impl Resolved<'_> {
             for piece in pieces {
                 match piece {
                     Piece::Text(more) => append_collapsed(text, more),
-                    Piece::Choice(snippets) => {
-                        append(&snippets[random.below(snippets.len() as u64) as usize], random, text)
-                    }
+                    Piece::Choice(snippets) => append(
+                        &snippets[random.below(snippets.len() as u64) as usize],
+                        random,
+                        text,
+                    ),
                 }
             }
         }

@@ -37,7 +37,8 @@ pub fn variants(text: &str) -> Vec<Vec<Symbol>> {
             variants.push(std::mem::take(&mut current));
         }
         for (at, character) in line.char_indices().filter(|_| !is_blank) {
-            let escapes = |last: &&mut Symbol| last.syntax() == Some('\\') && "(){}|#\\".contains(character);
+            let escapes =
+                |last: &&mut Symbol| last.syntax() == Some('\\') && "(){}|#\\".contains(character);
             match current.last_mut().filter(escapes) {
                 Some(backslash) => (backslash.character, backslash.is_escaped) = (character, true),
                 None => current.push(Symbol {
@@ -95,7 +96,10 @@ impl Unmatched {
         let finding = Diagnostic::error(code, format!("this `{}` {problem}", bracket.character));
         finding
             .at(file.place(bracket.offset..bracket.offset + 1))
-            .hint(format!("write `\\{}` for the bracket itself", bracket.character))
+            .hint(format!(
+                "write `\\{}` for the bracket itself",
+                bracket.character
+            ))
     }
 }
 

@@ -34,23 +34,35 @@ impl Template {
     }
 
     pub(crate) fn of(file: &Arc<SourceFile>, limits: &Limits) -> Result<Self, Diagnostic> {
-        Ok(Self { variants: parse(file, limits.nesting)?, file: file.clone(), most_bytes: limits.text_bytes })
+        Ok(Self {
+            variants: parse(file, limits.nesting)?,
+            file: file.clone(),
+            most_bytes: limits.text_bytes,
+        })
     }
 
     /// One of its texts. Values are texts or integers. Whether it fails never depends on the seed.
     pub fn render(&self, values: &BTreeMap<String, Value>, seed: u64) -> Result<String> {
         match without_chance(&self.variants, values, self.most_bytes) {
             Some(text) => Ok(text),
-            None => Ok(self.with_values(values)?.draw(&mut Random::new(seed, Purpose::Text, 0))),
+            None => Ok(self
+                .with_values(values)?
+                .draw(&mut Random::new(seed, Purpose::Text, 0))),
         }
     }
 
     pub(crate) fn with_values(&self, values: &Values) -> Result<Resolved<'_>> {
-        self.with_lookup(&mut |name| Ok(values.get(name).cloned()), &|| values.keys().cloned().collect())
+        self.with_lookup(&mut |name| Ok(values.get(name).cloned()), &|| {
+            values.keys().cloned().collect()
+        })
     }
 
     /// `known` are the names to suggest for one that has no value.
-    pub(crate) fn with_lookup(&self, lookup: &mut Lookup<'_>, known: &dyn Fn() -> Vec<String>) -> Result<Resolved<'_>> {
+    pub(crate) fn with_lookup(
+        &self,
+        lookup: &mut Lookup<'_>,
+        known: &dyn Fn() -> Vec<String>,
+    ) -> Result<Resolved<'_>> {
         resolve(&self.file, &self.variants, lookup, known, self.most_bytes)
     }
 }

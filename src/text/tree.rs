@@ -47,11 +47,15 @@ pub fn case_for<'a>(
     text: &str,
     number: Option<i64>,
 ) -> &'a Sequence {
-    let find = |is_wanted: &dyn Fn(&Key) -> bool| cases.iter().find(|(key, _)| is_wanted(key)).map(|(_, body)| body);
+    let find = |is_wanted: &dyn Fn(&Key) -> bool| {
+        cases
+            .iter()
+            .find(|(key, _)| is_wanted(key))
+            .map(|(_, body)| body)
+    };
     let case = match number {
-        Some(number) => {
-            find(&|key| *key == Key::Exactly(number)).or_else(|| find(&|key| *key == Key::One && number == 1))
-        }
+        Some(number) => find(&|key| *key == Key::Exactly(number))
+            .or_else(|| find(&|key| *key == Key::One && number == 1)),
         None => find(&|key| matches!(key, Key::Word(word) if word == text)),
     };
     case.unwrap_or(other)

@@ -39,28 +39,47 @@ impl Plan {
 
     /// Takes one more level with these decisions.
     pub fn level_up<'a>(decisions: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        Self { step: Some(StepChange::Add(named(decisions))), ..Self::new() }
+        Self {
+            step: Some(StepChange::Add(named(decisions))),
+            ..Self::new()
+        }
     }
 
     /// Changes these decisions of a level, counted from 1.
-    pub fn change_level<'a>(level: usize, decisions: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        Self { step: Some(StepChange::Change(level.try_into().unwrap_or(i64::MAX), named(decisions))), ..Self::new() }
+    pub fn change_level<'a>(
+        level: usize,
+        decisions: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Self {
+        Self {
+            step: Some(StepChange::Change(
+                level.try_into().unwrap_or(i64::MAX),
+                named(decisions),
+            )),
+            ..Self::new()
+        }
     }
 
     /// Keeps only so many levels.
     pub fn cut_to(level: usize) -> Self {
-        Self { step: Some(StepChange::Cut(level.try_into().unwrap_or(i64::MAX))), ..Self::new() }
+        Self {
+            step: Some(StepChange::Cut(level.try_into().unwrap_or(i64::MAX))),
+            ..Self::new()
+        }
     }
 
     /// Gives a slot all its picks, as elements or ids. The end of its path is enough where only one slot can be meant.
     pub fn pick(mut self, slot: &str, picks: impl IntoIterator<Item = impl Into<Value>>) -> Self {
-        self.picks.push((slot.to_owned(), picks.into_iter().collect()));
+        self.picks
+            .push((slot.to_owned(), picks.into_iter().collect()));
         self
     }
 
     /// Gives up the other picks that no longer fit, where they would refuse the change.
     pub fn drop_invalid(self) -> Self {
-        Self { drops_invalid: true, ..self }
+        Self {
+            drops_invalid: true,
+            ..self
+        }
     }
 }
 
@@ -91,26 +110,42 @@ impl World {
         self.build_with_faces(element, plan, None)
     }
 
-    pub(crate) fn build_with_faces(&mut self, element: &Element, plan: &Plan, faces: Faces) -> Result<&Entry> {
+    pub(crate) fn build_with_faces(
+        &mut self,
+        element: &Element,
+        plan: &Plan,
+        faces: Faces,
+    ) -> Result<&Entry> {
         let (id, arguments) = match &plan.step {
             None => ("choice.pick", Values::new()),
             Some(StepChange::Add(decisions)) => ("level.add", decisions.clone()),
-            Some(StepChange::Change(level, changes)) => {
-                ("level.set", changes.clone().into_iter().chain(named([(LEVEL, (*level).into())])).collect())
-            }
+            Some(StepChange::Change(level, changes)) => (
+                "level.set",
+                changes
+                    .clone()
+                    .into_iter()
+                    .chain(named([(LEVEL, (*level).into())]))
+                    .collect(),
+            ),
             Some(StepChange::Cut(level)) => ("level.cut", named([(LEVEL, (*level).into())])),
         };
         self.perform(element, id, faces, |machine| {
             let level = match &plan.step {
                 None => None,
                 Some(StepChange::Add(decisions)) => Some(machine.add_level(element, decisions)?),
-                Some(StepChange::Change(level, changes)) => Some(machine.change_level(element, *level, changes)?),
-                Some(StepChange::Cut(level)) => machine.cut_levels(element, *level).map(|()| None)?,
+                Some(StepChange::Change(level, changes)) => {
+                    Some(machine.change_level(element, *level, changes)?)
+                }
+                Some(StepChange::Cut(level)) => {
+                    machine.cut_levels(element, *level).map(|()| None)?
+                }
             };
             if plan.drops_invalid {
                 machine.drop_invalid_picks();
             }
-            machine.pick_all(element, &plan.picks, level).map(|()| arguments)
+            machine
+                .pick_all(element, &plan.picks, level)
+                .map(|()| arguments)
         })
     }
 
@@ -122,7 +157,12 @@ impl World {
         let describe = |slot: &crate::state::Slot| {
             Ok(Slot {
                 path: slot.path.to_string(),
-                label: slot.choice().label.as_ref().unwrap_or(&slot.bundle.choices.keys()[slot.position]).clone(),
+                label: slot
+                    .choice()
+                    .label
+                    .as_ref()
+                    .unwrap_or(&slot.bundle.choices.keys()[slot.position])
+                    .clone(),
                 level: Some(slot.level).filter(|level| *level != NOW),
                 picks: machine.store.record(index).build.picks(&slot.path).to_vec(),
                 lacking: machine.lacking(index, &holdings, slot)?,
@@ -140,23 +180,42 @@ impl World {
     /// parameter without options is tried with one value.
     pub fn level_options(&mut self, element: &Element) -> Result<Vec<Vec<(String, Value)>>> {
         let project = self.project.clone();
-        let Some(levels) = &project.rules().framework(element.framework())?.1.levels else { return Ok(Vec::new()) };
+        let Some(levels) = &project.rules().framework(element.framework())?.1.levels else {
+            return Ok(Vec::new());
+        };
         let classes = levels.class().map(|(key, of)| {
-            (key, project.rules().frameworks[of].content.iter().map(|preset| preset.id.as_str().into()).collect())
+            (
+                key,
+                project.rules().frameworks[of]
+                    .content
+                    .iter()
+                    .map(|preset| preset.id.as_str().into())
+                    .collect(),
+            )
         });
-        let parameters = levels.decisions.parameters.iter().map(|(key, parameter)| (key.as_str(), samples(parameter)));
-        let candidates =
-            classes.into_iter().chain(parameters).fold(vec![Vec::new()], |so_far, (key, values): (_, Vec<Value>)| {
+        let parameters = levels
+            .decisions
+            .parameters
+            .iter()
+            .map(|(key, parameter)| (key.as_str(), samples(parameter)));
+        let candidates = classes.into_iter().chain(parameters).fold(
+            vec![Vec::new()],
+            |so_far, (key, values): (_, Vec<Value>)| {
                 let extended = so_far.iter().flat_map(|start| {
-                    values.iter().map(move |value| [start, &[(key.to_owned(), value.clone())][..]].concat())
+                    values
+                        .iter()
+                        .map(move |value| [start, &[(key.to_owned(), value.clone())][..]].concat())
                 });
                 extended.take(MOST_LEVEL_OPTIONS).collect()
-            });
+            },
+        );
         let mut legal = Vec::new();
         for decisions in candidates {
             let step = decisions.iter().cloned().collect();
             legal.extend(
-                self.machine().allows(|machine| machine.add_level(element, &step).map(drop))?.then_some(decisions),
+                self.machine()
+                    .allows(|machine| machine.add_level(element, &step).map(drop))?
+                    .then_some(decisions),
             );
         }
         Ok(legal)
@@ -165,18 +224,35 @@ impl World {
     /// The steps and picks that today's rules would refuse. They stay until a rebuild mends them.
     pub(crate) fn build_warnings(&mut self, element: &Element) -> Result<Vec<Diagnostic>> {
         let mut machine = self.machine();
-        let problems = machine.build_problems(machine.open(element)?.0)?.into_iter();
-        Ok(problems.map(|problem| no_longer_legal(element, problem)).collect())
+        let problems = machine
+            .build_problems(machine.open(element)?.0)?
+            .into_iter();
+        Ok(problems
+            .map(|problem| no_longer_legal(element, problem))
+            .collect())
     }
 }
 
 pub(super) fn no_longer_legal(element: &Element, problem: Diagnostic) -> Diagnostic {
-    let message = format!("`{}` breaks the rules as they are now: {}", element.id(), problem.message);
-    Diagnostic { severity: Severity::Warning, message, ..problem }
+    let message = format!(
+        "`{}` breaks the rules as they are now: {}",
+        element.id(),
+        problem.message
+    );
+    Diagnostic {
+        severity: Severity::Warning,
+        message,
+        ..problem
+    }
 }
 
 fn samples(parameter: &Input) -> Vec<Value> {
-    let given = parameter.default_value.as_ref().or(parameter.min.as_ref()).or(parameter.max.as_ref()).cloned();
+    let given = parameter
+        .default_value
+        .as_ref()
+        .or(parameter.min.as_ref())
+        .or(parameter.max.as_ref())
+        .cloned();
     match (&parameter.options, parameter.value_type) {
         (Some(options), _) => options.clone(),
         (None, InputType::Boolean) => vec![false.into(), true.into()],

@@ -45,10 +45,16 @@ impl World {
             })
         };
         let elements = self.machine().combatants();
-        let mut combatants: Vec<Combatant> =
-            elements.into_iter().map(|element| describe(self, element)).collect::<Result<_>>()?;
-        combatants
-            .sort_by(|a, b| b.initiative.as_number().partial_cmp(&a.initiative.as_number()).unwrap_or(Ordering::Equal));
+        let mut combatants: Vec<Combatant> = elements
+            .into_iter()
+            .map(|element| describe(self, element))
+            .collect::<Result<_>>()?;
+        combatants.sort_by(|a, b| {
+            b.initiative
+                .as_number()
+                .partial_cmp(&a.initiative.as_number())
+                .unwrap_or(Ordering::Equal)
+        });
         Ok(combatants)
     }
 
@@ -59,14 +65,30 @@ impl World {
 
     pub(crate) fn start_combat_with_faces(&mut self, faces: Faces) -> Result<Option<&Entry>> {
         let machine = self.machine();
-        let starts =
-            |element: Element| Some((machine.role_action(&element, "start", 0, None).ok()?.0.to_owned(), element));
-        let starters: Vec<_> = machine.combatants().into_iter().filter_map(starts).collect();
-        let Some((_, first)) = starters.first() else { return Ok(None) };
+        let starts = |element: Element| {
+            Some((
+                machine
+                    .role_action(&element, "start", 0, None)
+                    .ok()?
+                    .0
+                    .to_owned(),
+                element,
+            ))
+        };
+        let starters: Vec<_> = machine
+            .combatants()
+            .into_iter()
+            .filter_map(starts)
+            .collect();
+        let Some((_, first)) = starters.first() else {
+            return Ok(None);
+        };
         let entry = self.perform(first, "combat.start", faces, |machine| {
-            starters
-                .iter()
-                .try_for_each(|(action, element)| machine.run_action(element, action, &Values::new()).map(drop))?;
+            starters.iter().try_for_each(|(action, element)| {
+                machine
+                    .run_action(element, action, &Values::new())
+                    .map(drop)
+            })?;
             Ok(Values::new())
         });
         entry.map(Some)

@@ -17,7 +17,12 @@ impl World {
     /// Says why a field has its value: its rule, all that the rule read, and so on down.
     pub fn explain(&mut self, element: &Element, key: &str) -> Result<Explanation> {
         let (field, _) = self.machine().locate(element, key)?;
-        Explainer { world: self, subject: field.element, explained: HashSet::new() }.value(field)
+        Explainer {
+            world: self,
+            subject: field.element,
+            explained: HashSet::new(),
+        }
+        .value(field)
     }
 }
 
@@ -40,8 +45,11 @@ impl Explainer<'_> {
 
     fn value(&mut self, field: Field) -> Result<Explanation> {
         let record = self.world.store.record(field.element);
-        let (name, kind, framework) =
-            (self.name(field.element, record.key(field.slot)), record.shape.fields[field.slot], record.framework);
+        let (name, kind, framework) = (
+            self.name(field.element, record.key(field.slot)),
+            record.shape.fields[field.slot],
+            record.framework,
+        );
         let value = self.world.machine().read_field(field, kind)?;
         match kind {
             FieldKind::Stored => Ok(self.stored(field, name)),
@@ -53,16 +61,33 @@ impl Explainer<'_> {
                 Ok(Explanation::new(name, value, "list", "derived list"))
             }
             FieldKind::Granted(list) => self.granted(field.element, list, name, value),
-            _ if !self.explained.insert(field) => Ok(Explanation::new(name, value, "repeat", "see above")),
+            _ if !self.explained.insert(field) => {
+                Ok(Explanation::new(name, value, "repeat", "see above"))
+            }
             FieldKind::Modifier(index) => self.modifier(field, index, name, value),
             FieldKind::Derived(ledger) => {
-                let read: IndexSet<Dependency> =
-                    self.world.machine().dependencies(field, ledger)?.into_iter().collect();
-                let parts = read.into_iter().map(|on| stacker::maybe_grow(256 << 10, 4 << 20, || self.dependency(on)));
+                let read: IndexSet<Dependency> = self
+                    .world
+                    .machine()
+                    .dependencies(field, ledger)?
+                    .into_iter()
+                    .collect();
+                let parts = read
+                    .into_iter()
+                    .map(|on| stacker::maybe_grow(256 << 10, 4 << 20, || self.dependency(on)));
                 let parts = parts.collect::<Result<_>>()?;
                 let rules = self.world.project.rules();
-                let place = Some(rules.definition(rules.blueprints[framework].ledgers[ledger].rule).place.clone());
-                Ok(Explanation { place, parts, ..Explanation::new(name, value, "rule", "rule") })
+                let place = Some(
+                    rules
+                        .definition(rules.blueprints[framework].ledgers[ledger].rule)
+                        .place
+                        .clone(),
+                );
+                Ok(Explanation {
+                    place,
+                    parts,
+                    ..Explanation::new(name, value, "rule", "rule")
+                })
             }
         }
     }
@@ -73,16 +98,21 @@ impl Explainer<'_> {
             Dependency::Value(field) => self.value(field)?,
             Dependency::Stored(field) => self.stored(
                 field,
-                format!("stored {}", self.name(field.element, store.record(field.element).key(field.slot))),
+                format!(
+                    "stored {}",
+                    self.name(field.element, store.record(field.element).key(field.slot))
+                ),
             ),
             Dependency::Pool { element, pool } => {
                 let record = store.record(element);
-                let (holder, id) =
-                    (record.element.clone(), rules.frameworks[record.framework].pools.keys()[pool].clone());
+                let (holder, id) = (
+                    record.element.clone(),
+                    rules.frameworks[record.framework].pools.keys()[pool].clone(),
+                );
                 let points = self.world.machine().points(&holder, &id)?;
-                let spent = points
-                    .budget
-                    .map_or(String::new(), |budget| format!(", {} of {budget} points spent", points.spent));
+                let spent = points.budget.map_or(String::new(), |budget| {
+                    format!(", {} of {budget} points spent", points.spent)
+                });
                 Explanation::new(
                     self.name(element, &id),
                     points.values.into_iter().collect(),
@@ -100,10 +130,18 @@ impl Explainer<'_> {
                 )
             }
             Dependency::CatalogueRow { catalogue, row } => {
-                let (id, catalogue) = (&rules.catalogues.keys()[catalogue], &rules.catalogues[catalogue]);
+                let (id, catalogue) = (
+                    &rules.catalogues.keys()[catalogue],
+                    &rules.catalogues[catalogue],
+                );
                 Explanation {
                     place: catalogue.place(row),
-                    ..Explanation::new(id.clone(), catalogue.rows[row].clone(), "catalogue", "catalogue")
+                    ..Explanation::new(
+                        id.clone(),
+                        catalogue.rows[row].clone(),
+                        "catalogue",
+                        "catalogue",
+                    )
                 }
             }
             Dependency::Name(element) => Explanation::new(
@@ -126,16 +164,24 @@ impl Explainer<'_> {
 
     fn stored(&self, field: Field, name: String) -> Explanation {
         let record = self.world.store.record(field.element);
-        let (rules, key, value) =
-            (self.world.project.rules(), record.key(field.slot), record.stored(field.slot).clone());
+        let (rules, key, value) = (
+            self.world.project.rules(),
+            record.key(field.slot),
+            record.stored(field.slot).clone(),
+        );
         let sets_it = |(_, entry): &(usize, &Entry)| {
             entry.writes.iter().any(|write| {
                 matches!(write.change, Change::Set { .. } | Change::RowSet { .. })
                     && write.affects(&record.element, key)
             })
         };
-        let mut entries =
-            self.world.journal.iter().enumerate().rev().filter(|_| record.overwritten.contains_key(&field.slot));
+        let mut entries = self
+            .world
+            .journal
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|_| record.overwritten.contains_key(&field.slot));
         if let Some((index, entry)) = entries.find(sets_it) {
             return Explanation::new(
                 name,
@@ -150,14 +196,22 @@ impl Explainer<'_> {
         if value == Value::Null {
             return Explanation::new(name, value, "unset", "nothing is stored");
         }
-        let constructor = rules.blueprints[record.framework].constructor.map(|rule| rules.definition(rule));
+        let constructor = rules.blueprints[record.framework]
+            .constructor
+            .map(|rule| rules.definition(rule));
         Explanation {
             place: constructor.map(|function| function.place.clone()),
             ..Explanation::new(name, value, "constructor", "constructor")
         }
     }
 
-    fn granted(&mut self, element: usize, list: usize, name: String, value: Value) -> Result<Explanation> {
+    fn granted(
+        &mut self,
+        element: usize,
+        list: usize,
+        name: String,
+        value: Value,
+    ) -> Result<Explanation> {
         let mut machine = self.world.machine();
         let holdings = machine.holdings(element)?;
         let explain = |held: &Held| {
@@ -169,13 +223,27 @@ impl Explainer<'_> {
             let name = machine.store.record(held.element.index()).name.to_string();
             Explanation::new(name, held.element.clone().into(), "grant", reason)
         };
-        let parts = machine.in_list(&holdings, element, list).map(explain).collect();
-        Ok(Explanation { parts, ..Explanation::new(name, value, "list", "derived list") })
+        let parts = machine
+            .in_list(&holdings, element, list)
+            .map(explain)
+            .collect();
+        Ok(Explanation {
+            parts,
+            ..Explanation::new(name, value, "list", "derived list")
+        })
     }
 
-    fn modifier(&mut self, field: Field, index: usize, name: String, value: Value) -> Result<Explanation> {
+    fn modifier(
+        &mut self,
+        field: Field,
+        index: usize,
+        name: String,
+        value: Value,
+    ) -> Result<Explanation> {
         let project = self.world.project.clone();
-        let modifier = &project.rules().frameworks[self.world.store.record(field.element).framework].modifiers[index];
+        let modifier = &project.rules().frameworks
+            [self.world.store.record(field.element).framework]
+            .modifiers[index];
         let (contributions, raw) = self.world.machine().contributions(field, index)?;
         let how = match modifier.stack {
             Stack::Sum => "sum",
@@ -186,12 +254,26 @@ impl Explainer<'_> {
         let mut reason = match raw {
             None => "modifier with no contribution".to_owned(),
             Some(raw) if value == raw.into() => format!("modifier: {how} is {raw}"),
-            Some(raw) => format!("modifier: {how} is {raw}, clamped to the total of {}", modifier.total),
+            Some(raw) => format!(
+                "modifier: {how} is {raw}, clamped to the total of {}",
+                modifier.total
+            ),
         };
-        reason.extend(modifier.applies_when.iter().map(|condition| format!("; applies when: {condition}")));
-        let parts = contributions.iter().map(|contribution| self.contribution(contribution, &contributions, modifier));
+        reason.extend(
+            modifier
+                .applies_when
+                .iter()
+                .map(|condition| format!("; applies when: {condition}")),
+        );
+        let parts = contributions
+            .iter()
+            .map(|contribution| self.contribution(contribution, &contributions, modifier));
         let parts = parts.collect::<Result<_>>()?;
-        Ok(Explanation { place: modifier.spot.place(), parts, ..Explanation::new(name, value, "modifier", reason) })
+        Ok(Explanation {
+            place: modifier.spot.place(),
+            parts,
+            ..Explanation::new(name, value, "modifier", reason)
+        })
     }
 
     fn contribution(
@@ -200,7 +282,15 @@ impl Explainer<'_> {
         all: &[Contribution],
         modifier: &Modifier,
     ) -> Result<Explanation> {
-        let Contribution { label, amount, bonus_type, status, carrier, amount_from, spot } = contribution;
+        let Contribution {
+            label,
+            amount,
+            bonus_type,
+            status,
+            carrier,
+            amount_from,
+            spot,
+        } = contribution;
         let clamped = amount.map(|amount| modifier.each.clamp(amount));
         let mut reasons = vec![match carrier {
             None => "effect".to_owned(),
@@ -222,13 +312,20 @@ impl Explainer<'_> {
         let mut parts = Vec::new();
         if let Some((element, key)) = amount_from {
             let (field, _) = self.world.machine().locate(element, key)?;
-            parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || self.value(field))?);
+            parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
+                self.value(field)
+            })?);
         }
         Ok(Explanation {
             status: Some(status.name()),
             place: spot.as_ref().and_then(Spot::place),
             parts,
-            ..Explanation::new(label.clone(), clamped.unwrap_or(0).into(), "contribution", reasons.join(", "))
+            ..Explanation::new(
+                label.clone(),
+                clamped.unwrap_or(0).into(),
+                "contribution",
+                reasons.join(", "),
+            )
         })
     }
 }

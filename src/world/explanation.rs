@@ -30,8 +30,21 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub(super) fn new(name: String, value: Value, kind: &'static str, reason: impl Into<String>) -> Self {
-        Self { name, value, kind, status: None, reason: reason.into(), place: None, parts: Vec::new() }
+    pub(super) fn new(
+        name: String,
+        value: Value,
+        kind: &'static str,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self {
+            name,
+            value,
+            kind,
+            status: None,
+            reason: reason.into(),
+            place: None,
+            parts: Vec::new(),
+        }
     }
 }
 
@@ -40,7 +53,13 @@ impl fmt::Display for Explanation {
         // A chain of rules may be thousands deep, so this does not recurse.
         let mut pending = vec![(self, String::new(), ("", ""))];
         while let Some((node, indent, (branch, stem))) = pending.pop() {
-            write!(f, "{indent}{branch}{} = {}  ({}", node.name, node.value.quoted(), node.reason)?;
+            write!(
+                f,
+                "{indent}{branch}{} = {}  ({}",
+                node.name,
+                node.value.quoted(),
+                node.reason
+            )?;
             if let Some(place) = &node.place {
                 write!(f, ", {}:{}", place.file(), place.line())?;
             }
@@ -49,7 +68,11 @@ impl fmt::Display for Explanation {
                 pending.push((
                     part,
                     format!("{indent}{stem}"),
-                    if index == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") },
+                    if index == 0 {
+                        ("└─ ", "   ")
+                    } else {
+                        ("├─ ", "│  ")
+                    },
                 ));
             }
         }
@@ -71,7 +94,9 @@ impl Serialize for Explanation {
             map.serialize_entry("file", place.file())?;
             map.serialize_entry("line", &place.line())?;
         }
-        stacker::maybe_grow(64 << 10, 1 << 20, || map.serialize_entry("parts", &self.parts))?;
+        stacker::maybe_grow(64 << 10, 1 << 20, || {
+            map.serialize_entry("parts", &self.parts)
+        })?;
         map.end()
     }
 }

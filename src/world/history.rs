@@ -21,13 +21,19 @@ pub struct History {
 impl History {
     /// Changes each write, and drops those for which `keep` says so.
     pub fn retain_writes(&mut self, mut keep: impl FnMut(&mut Write) -> bool) {
-        self.journal.iter_mut().for_each(|entry| entry.writes.retain_mut(&mut keep));
+        self.journal
+            .iter_mut()
+            .for_each(|entry| entry.writes.retain_mut(&mut keep));
     }
 
     /// Replaces elements wherever the journal names them. What `rename` gives nothing for leaves lists and picks.
     pub fn rename_elements(&mut self, rename: impl Fn(&Element) -> Option<Element>) {
         let replace = |element: &mut Element| rename(element).map(|new| *element = new).is_some();
-        let in_all = |values: &mut Values| values.values_mut().for_each(|value| *value = renamed(value, &rename));
+        let in_all = |values: &mut Values| {
+            values
+                .values_mut()
+                .for_each(|value| *value = renamed(value, &rename))
+        };
         for entry in &mut self.journal {
             if let Request::Action { arguments, .. } = &mut entry.request {
                 Arc::make_mut(arguments)
@@ -38,7 +44,9 @@ impl History {
         }
         self.retain_writes(|write| {
             match &mut write.change {
-                Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => return replace(entry),
+                Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => {
+                    return replace(entry);
+                }
                 Change::Pick { picks, .. } => picks.retain_mut(replace),
                 Change::LevelSet { step, .. } => in_all(Arc::make_mut(step)),
                 Change::Set { value, .. } => *value = renamed(value, &rename),
@@ -56,22 +64,35 @@ impl History {
     /// Visits each input or column that is given or written, with its framework's id and its key.
     pub fn for_each_value(&mut self, mut visit: impl FnMut(&str, &str, &mut Value)) {
         for birth in &mut self.births {
-            birth.inputs.iter_mut().for_each(|(key, value)| visit(&birth.framework, key, value));
+            birth
+                .inputs
+                .iter_mut()
+                .for_each(|(key, value)| visit(&birth.framework, key, value));
         }
-        for Entry { element, request, writes, .. } in &mut self.journal {
+        for Entry {
+            element,
+            request,
+            writes,
+            ..
+        } in &mut self.journal
+        {
             if let Request::Edit { inputs } = request {
-                inputs.iter_mut().for_each(|(key, value)| visit(element.framework(), key, value));
+                inputs
+                    .iter_mut()
+                    .for_each(|(key, value)| visit(element.framework(), key, value));
             }
             for Write { element, change } in writes {
                 match change {
                     Change::Set { key, value } => visit(element.framework(), key, value),
-                    Change::RowSet { row, column, value, .. } => visit(row.framework(), column, value),
-                    Change::Create { inputs, .. } => {
-                        inputs.iter_mut().for_each(|(key, value)| visit(element.framework(), key, value))
-                    }
-                    Change::RowAdd { row, columns, .. } => {
-                        columns.iter_mut().for_each(|(key, value)| visit(row.framework(), key, value))
-                    }
+                    Change::RowSet {
+                        row, column, value, ..
+                    } => visit(row.framework(), column, value),
+                    Change::Create { inputs, .. } => inputs
+                        .iter_mut()
+                        .for_each(|(key, value)| visit(element.framework(), key, value)),
+                    Change::RowAdd { row, columns, .. } => columns
+                        .iter_mut()
+                        .for_each(|(key, value)| visit(row.framework(), key, value)),
                     _ => {}
                 }
             }
@@ -83,7 +104,10 @@ fn renamed(value: &Value, rename: &impl Fn(&Element) -> Option<Element>) -> Valu
     match value {
         Value::Element(element) => rename(element).map_or(Value::Null, Value::from),
         Value::List(items) => items.iter().map(|item| renamed(item, rename)).collect(),
-        Value::Map(map) => Value::map(map.iter().map(|(key, value)| (key.as_str(), renamed(value, rename)))),
+        Value::Map(map) => Value::map(
+            map.iter()
+                .map(|(key, value)| (key.as_str(), renamed(value, rename))),
+        ),
         plain => plain.clone(),
     }
 }

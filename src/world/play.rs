@@ -9,7 +9,9 @@ use crate::dice::Roll;
 use crate::framework::PoolRolls;
 use crate::project::Project;
 use crate::random::{Purpose, Random};
-use crate::runtime::{Birth, Cache, Extension, Field, Machine, State, Transaction, roll_pool, settle_rolls};
+use crate::runtime::{
+    Birth, Cache, Extension, Field, Machine, State, Transaction, roll_pool, settle_rolls,
+};
 use crate::state::{Entry, FieldKind, Origin, Request, Store, append};
 use crate::value::{Element, Value, Values, named};
 
@@ -58,7 +60,9 @@ impl World {
 
     #[inline(always)]
     pub(crate) fn machine(&mut self) -> Machine<'_> {
-        let mut machine = self.project.machine(&mut self.store, &mut self.cache, self.seed);
+        let mut machine = self
+            .project
+            .machine(&mut self.store, &mut self.cache, self.seed);
         machine.extension = self.extension.as_deref();
         machine
     }
@@ -73,7 +77,13 @@ impl World {
         inputs: impl IntoIterator<Item = (&'a str, Value)>,
     ) -> Result<Element> {
         let (_, declared) = self.project.rules().framework(framework)?;
-        let (mut inputs, mut rolls) = (named(inputs), self.pending_rolls.get(framework).cloned().unwrap_or_default());
+        let (mut inputs, mut rolls) = (
+            named(inputs),
+            self.pending_rolls
+                .get(framework)
+                .cloned()
+                .unwrap_or_default(),
+        );
         let mut attempts = self.attempts;
         settle_rolls(declared, &mut inputs, &mut rolls, |pool, dice| {
             let mut random = self.pool_random(attempts);
@@ -87,8 +97,18 @@ impl World {
     }
 
     /// Only a scenario may bring its own rolls.
-    pub(crate) fn create_with_rolls(&mut self, framework: &str, inputs: Values, rolls: PoolRolls) -> Result<Element> {
-        self.create_named(framework, self.store.unused_id(framework, framework), inputs, rolls)
+    pub(crate) fn create_with_rolls(
+        &mut self,
+        framework: &str,
+        inputs: Values,
+        rolls: PoolRolls,
+    ) -> Result<Element> {
+        self.create_named(
+            framework,
+            self.store.unused_id(framework, framework),
+            inputs,
+            rolls,
+        )
     }
 
     pub(crate) fn create_named(
@@ -98,10 +118,18 @@ impl World {
         inputs: Values,
         rolls: PoolRolls,
     ) -> Result<Element> {
-        let birth = Birth { framework: framework.to_owned(), id, inputs, rolls };
+        let birth = Birth {
+            framework: framework.to_owned(),
+            id,
+            inputs,
+            rolls,
+        };
         let element = self.machine().create(birth.clone(), Origin::Added)?;
         // With the defaults, so that a later change of one leaves this element alone.
-        self.births.push(Birth { inputs: (*self.store.record(element.index()).inputs).clone(), ..birth });
+        self.births.push(Birth {
+            inputs: (*self.store.record(element.index()).inputs).clone(),
+            ..birth
+        });
         Ok(element)
     }
 
@@ -109,16 +137,30 @@ impl World {
     /// then accepts these totals in any order, and no others.
     pub fn roll_pool(&mut self, framework: &str, pool: &str) -> Result<Vec<Roll>> {
         let (_, declared) = self.project.rules().framework(framework)?.1.pool(pool)?;
-        let no_dice = || declared.spot.error("method.unknown", format!("the pool `{pool}` has no `roll` method"));
+        let no_dice = || {
+            declared.spot.error(
+                "method.unknown",
+                format!("the pool `{pool}` has no `roll` method"),
+            )
+        };
         let mut random = self.pool_random(self.attempts);
-        let rolls = roll_pool(declared, &declared.dice().ok_or_else(no_dice)?, |dice| Ok(dice.roll(&mut random)))?;
+        let rolls = roll_pool(declared, &declared.dice().ok_or_else(no_dice)?, |dice| {
+            Ok(dice.roll(&mut random))
+        })?;
         self.attempts += 1;
-        self.pending_rolls.entry(framework.to_owned()).or_default().insert(pool.to_owned(), rolls.clone());
+        self.pending_rolls
+            .entry(framework.to_owned())
+            .or_default()
+            .insert(pool.to_owned(), rolls.clone());
         Ok(rolls)
     }
 
     fn pool_random(&self, attempt: u64) -> Random {
-        Random::new(self.seed, Purpose::Pool, ((self.births.len() as u64) << 32) + attempt)
+        Random::new(
+            self.seed,
+            Purpose::Pool,
+            ((self.births.len() as u64) << 32) + attempt,
+        )
     }
 
     /// Its living elements, without rows and presets: those added, then those that actions made.
@@ -128,10 +170,16 @@ impl World {
 
     /// One of its own elements, by its id alone.
     pub(crate) fn element_named(&self, id: &str) -> Result<Element, Diagnostic> {
-        self.elements().find(|element| element.id() == id).cloned().ok_or_else(|| {
-            Diagnostic::error("reference.element", format!("the world has no element `{id}`"))
+        self.elements()
+            .find(|element| element.id() == id)
+            .cloned()
+            .ok_or_else(|| {
+                Diagnostic::error(
+                    "reference.element",
+                    format!("the world has no element `{id}`"),
+                )
                 .suggest(id, self.elements().map(Element::id))
-        })
+            })
     }
 
     pub(crate) fn named_or_first(&self, id: Option<&str>) -> Result<Element, Diagnostic> {
@@ -146,13 +194,18 @@ impl World {
 
     /// The living element or the preset with this id.
     pub fn find(&self, framework: &str, id: &str) -> Option<&Element> {
-        self.store.find(framework, id).filter(|record| !record.deleted).map(|record| &record.element)
+        self.store
+            .find(framework, id)
+            .filter(|record| !record.deleted)
+            .map(|record| &record.element)
     }
 
     /// Reads an input, a stored value, a ledger field, a modifier or a list.
     pub fn get(&mut self, element: &Element, key: &str) -> Result<Value> {
         let found = self.store.resolve(element).filter(|record| !record.deleted);
-        match found.and_then(|record| Some((record.element.index(), record.shape.fields.get_full(key)?))) {
+        match found
+            .and_then(|record| Some((record.element.index(), record.shape.fields.get_full(key)?)))
+        {
             Some((element, (slot, _, &kind))) => self.get_field(Field { element, slot }, kind),
             None => self.machine().read(element, key),
         }
@@ -162,7 +215,9 @@ impl World {
     #[inline(always)]
     pub(super) fn get_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
         match self.cache.state(field) {
-            _ if kind.is_stored() => Ok(self.store.record(field.element).stored(field.slot).clone()),
+            _ if kind.is_stored() => {
+                Ok(self.store.record(field.element).stored(field.slot).clone())
+            }
             State::Known(value) => Ok(value.clone()),
             _ => self.machine().read_field(field, kind),
         }
@@ -185,7 +240,9 @@ impl World {
         arguments: &Values,
         faces: Faces,
     ) -> Result<&Entry> {
-        self.perform(element, action, faces, |machine| machine.run_action(element, action, arguments))
+        self.perform(element, action, faces, |machine| {
+            machine.run_action(element, action, arguments)
+        })
     }
 
     /// Does some work as one entry of the journal. The work gives the entry's arguments.
@@ -198,9 +255,30 @@ impl World {
     ) -> Result<&Entry> {
         let element = self.store.changeable(element)?.element.clone();
         let transaction = Transaction::new(self.seed, self.journal.len(), faces);
-        let (arguments, Transaction { writes, rolls, said, .. }) = self.machine().commit(transaction, work)?;
-        let request = Request::Action { id: id.to_owned(), arguments: arguments.into() };
-        Ok(append(&mut self.journal, Entry { element, request, writes, rolls, said }, &self.store))
+        let (
+            arguments,
+            Transaction {
+                writes,
+                rolls,
+                said,
+                ..
+            },
+        ) = self.machine().commit(transaction, work)?;
+        let request = Request::Action {
+            id: id.to_owned(),
+            arguments: arguments.into(),
+        };
+        Ok(append(
+            &mut self.journal,
+            Entry {
+                element,
+                request,
+                writes,
+                rolls,
+                said,
+            },
+            &self.store,
+        ))
     }
 
     /// Changes inputs, checks all inputs and pools again, and runs the constructor again. What
@@ -216,10 +294,15 @@ impl World {
         if self.store.living(element)?.origin == Origin::Row {
             return self.set_columns(element, &inputs).map(|_| Vec::new());
         }
-        let warnings = self.machine().edit_and_settle(element, |machine| machine.edit(element, &inputs))?;
+        let warnings = self
+            .machine()
+            .edit_and_settle(element, |machine| machine.edit(element, &inputs))?;
         let record = self.store.living(element)?;
-        inputs.iter_mut().for_each(|(key, value)| *value = record.inputs.get(key).cloned().unwrap_or_default());
-        self.journal.push(Entry::new(record.element.clone(), Request::Edit { inputs }));
+        inputs
+            .iter_mut()
+            .for_each(|(key, value)| *value = record.inputs.get(key).cloned().unwrap_or_default());
+        self.journal
+            .push(Entry::new(record.element.clone(), Request::Edit { inputs }));
         Ok(warnings)
     }
 
@@ -240,14 +323,18 @@ impl World {
         for birth in &self.births {
             world.replay_birth(birth.clone())?;
         }
-        earlier.iter().try_for_each(|entry| world.replay(entry.clone()))?;
+        earlier
+            .iter()
+            .try_for_each(|entry| world.replay(entry.clone()))?;
         let last = last.clone();
         *self = world;
         Ok(last)
     }
 
     pub(super) fn replay_birth(&mut self, birth: Birth) -> Result<()> {
-        self.machine().replaying().create(birth.clone(), Origin::Added)?;
+        self.machine()
+            .replaying()
+            .create(birth.clone(), Origin::Added)?;
         self.births.push(birth);
         Ok(())
     }
@@ -257,7 +344,10 @@ impl World {
         if let Request::Edit { inputs } = &entry.request {
             self.machine().replaying().edit(&entry.element, inputs)?;
         }
-        entry.writes.iter().try_for_each(|write| self.machine().replaying().apply_recorded(write))?;
+        entry
+            .writes
+            .iter()
+            .try_for_each(|write| self.machine().replaying().apply_recorded(write))?;
         append(&mut self.journal, entry, &self.store);
         Ok(())
     }
@@ -265,6 +355,8 @@ impl World {
 
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World").field("elements", &self.elements().collect::<Vec<_>>()).finish_non_exhaustive()
+        f.debug_struct("World")
+            .field("elements", &self.elements().collect::<Vec<_>>())
+            .finish_non_exhaustive()
     }
 }

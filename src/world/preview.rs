@@ -59,10 +59,15 @@ impl World {
         let mut lines = Vec::new();
         for element in self.elements().cloned().collect::<Vec<_>>() {
             for (part, fields) in self.fields(&element, &mut ran_away, &mut Vec::new())? {
-                lines.push(format!("\n    {}: {}", Value::from(reference(&part)).quoted(), serde_json::json!(fields)));
+                lines.push(format!(
+                    "\n    {}: {}",
+                    Value::from(reference(&part)).quoted(),
+                    serde_json::json!(fields)
+                ));
             }
         }
-        self.save_with(&format!(",\n  \"lastSeen\": {{{}\n  }}", lines.join(","))).or_else(|_| self.save())
+        self.save_with(&format!(",\n  \"lastSeen\": {{{}\n  }}", lines.join(",")))
+            .or_else(|_| self.save())
     }
 
     /// The fields of an element, and then of each of its rows.
@@ -74,7 +79,12 @@ impl World {
     ) -> Result<Vec<(Element, Fields)>> {
         let sheet = self.sheet_until(element, ran_away)?;
         errors.extend(sheet.errors);
-        let own = sheet.values.into_iter().chain(sheet.modifiers).chain(sheet.lists).collect();
+        let own = sheet
+            .values
+            .into_iter()
+            .chain(sheet.modifiers)
+            .chain(sheet.lists)
+            .collect();
         let rows = sheet
             .rows
             .into_iter()
@@ -87,15 +97,20 @@ impl World {
         let (spot, mut history) = read(project, name, contents)?;
         let (frameworks, versions) = (&project.rules().frameworks, history.versions.clone());
         let compares_derived = history.last_seen.is_some();
-        let before = history.last_seen.take().unwrap_or_else(|| stored_data(&history));
+        let before = history
+            .last_seen
+            .take()
+            .unwrap_or_else(|| stored_data(&history));
         let mut world = Self::of_history(project, history, &spot)?;
         let stored_now = stored_data(&History {
             births: world.births.clone(),
             journal: world.journal.clone(),
             ..History::default()
         });
-        let mut before: BTreeMap<String, _> =
-            before.into_iter().map(|(name, fields)| renamed(&name, fields, frameworks, &versions)).collect();
+        let mut before: BTreeMap<String, _> = before
+            .into_iter()
+            .map(|(name, fields)| renamed(&name, fields, frameworks, &versions))
+            .collect();
 
         world.notes.clear();
         let (mut elements, mut findings, mut ran_away) = (Vec::new(), world.warnings(), false);
@@ -103,12 +118,28 @@ impl World {
             let mut changes = Vec::new();
             for (part, mut after) in world.fields(&element, &mut ran_away, &mut findings)? {
                 if !compares_derived {
-                    after = stored_now.get(&reference(&part)).into_iter().flat_map(Clone::clone).collect();
+                    after = stored_now
+                        .get(&reference(&part))
+                        .into_iter()
+                        .flat_map(Clone::clone)
+                        .collect();
                 }
-                let prefix = if part == element { String::new() } else { format!("{}.", part.id()) };
-                changes.extend(differences(before.remove(&reference(&part)).unwrap_or_default(), after, &prefix));
+                let prefix = if part == element {
+                    String::new()
+                } else {
+                    format!("{}.", part.id())
+                };
+                changes.extend(differences(
+                    before.remove(&reference(&part)).unwrap_or_default(),
+                    after,
+                    &prefix,
+                ));
             }
-            findings.extend(world.build_warnings(&element).unwrap_or_else(|error| error.into_diagnostics()));
+            findings.extend(
+                world
+                    .build_warnings(&element)
+                    .unwrap_or_else(|error| error.into_diagnostics()),
+            );
             elements.push(ElementPreview {
                 element: element.id().to_owned(),
                 name: world.store.record(element.index()).name.to_string(),
@@ -117,7 +148,12 @@ impl World {
                 changes,
             });
         }
-        Ok(Preview { world, elements, compares_derived, findings })
+        Ok(Preview {
+            world,
+            elements,
+            compares_derived,
+            findings,
+        })
     }
 }
 
@@ -125,11 +161,18 @@ impl World {
 fn stored_data(history: &History) -> BTreeMap<String, Values> {
     let mut inputs: BTreeMap<String, Values> = BTreeMap::new();
     let mut written = Vec::new();
-    inputs
-        .extend(history.births.iter().map(|birth| (format!("{}/{}", birth.framework, birth.id), birth.inputs.clone())));
+    inputs.extend(history.births.iter().map(|birth| {
+        (
+            format!("{}/{}", birth.framework, birth.id),
+            birth.inputs.clone(),
+        )
+    }));
     for entry in &history.journal {
         if let Request::Edit { inputs: edited } = &entry.request {
-            inputs.entry(reference(&entry.element)).or_default().extend(edited.clone());
+            inputs
+                .entry(reference(&entry.element))
+                .or_default()
+                .extend(edited.clone());
         }
         for write in &entry.writes {
             let subject = reference(write.change.row().unwrap_or(&write.element));
@@ -137,15 +180,19 @@ fn stored_data(history: &History) -> BTreeMap<String, Values> {
                 Change::Create { inputs: given, .. } | Change::RowAdd { columns: given, .. } => {
                     drop(inputs.insert(subject, given.clone()))
                 }
-                Change::Set { key, value } | Change::RowSet { column: key, value, .. } => {
-                    written.push((subject, key, value))
-                }
+                Change::Set { key, value }
+                | Change::RowSet {
+                    column: key, value, ..
+                } => written.push((subject, key, value)),
                 _ => {}
             }
         }
     }
     for (subject, key, value) in written {
-        inputs.entry(subject).or_default().insert(key.clone(), value.clone());
+        inputs
+            .entry(subject)
+            .or_default()
+            .insert(key.clone(), value.clone());
     }
     inputs
 }
@@ -154,19 +201,44 @@ fn stored_data(history: &History) -> BTreeMap<String, Values> {
 type Earlier = IndexMap<String, (String, Value)>;
 
 /// An element's or a row's earlier fields under today's names, and its own name today.
-fn renamed(name: &str, fields: Values, frameworks: &Frameworks, versions: &BTreeMap<String, u64>) -> (String, Earlier) {
+fn renamed(
+    name: &str,
+    fields: Values,
+    frameworks: &Frameworks,
+    versions: &BTreeMap<String, u64>,
+) -> (String, Earlier) {
     let element = dereference(name);
-    let rows = element.framework().rsplit_once('.').filter(|(owner, _)| frameworks.contains_key(*owner));
-    let (owner, mut list) = rows.map_or((element.framework(), None), |(owner, list)| (owner, Some(list)));
+    let rows = element
+        .framework()
+        .rsplit_once('.')
+        .filter(|(owner, _)| frameworks.contains_key(*owner));
+    let (owner, mut list) = rows.map_or((element.framework(), None), |(owner, list)| {
+        (owner, Some(list))
+    });
     let mut parts: Vec<&Migration> = Vec::new();
-    for migration in frameworks.get(owner).into_iter().flat_map(|framework| pending(framework, versions)) {
+    for migration in frameworks
+        .get(owner)
+        .into_iter()
+        .flat_map(|framework| pending(framework, versions))
+    {
         list = list.map(|list| migration.key(list).unwrap_or(list));
         parts.extend(list.map_or(Some(migration), |list| migration.rows.get(list)));
     }
-    let today =
-        |key: &String| parts.iter().fold(key.clone(), |key, part| part.rename.get(&key).cloned().unwrap_or(key));
-    let fields = fields.into_iter().map(|(key, value)| (today(&key), (key, value))).collect();
-    (list.map_or(name.to_owned(), |list| format!("{owner}.{list}/{}", element.id())), fields)
+    let today = |key: &String| {
+        parts.iter().fold(key.clone(), |key, part| {
+            part.rename.get(&key).cloned().unwrap_or(key)
+        })
+    };
+    let fields = fields
+        .into_iter()
+        .map(|(key, value)| (today(&key), (key, value)))
+        .collect();
+    (
+        list.map_or(name.to_owned(), |list| {
+            format!("{owner}.{list}/{}", element.id())
+        }),
+        fields,
+    )
 }
 
 fn differences(mut before: Earlier, after: Fields, prefix: &str) -> Vec<Difference> {
@@ -174,12 +246,23 @@ fn differences(mut before: Earlier, after: Fields, prefix: &str) -> Vec<Differen
     for (key, value) in after.clone() {
         // A rename may have meant a slot of the same name as this field.
         let name = before.get_index_of(&key).or_else(|| {
-            before.iter().position(|(new_key, (old_key, _))| *old_key == key && !after.contains_key(new_key))
+            before
+                .iter()
+                .position(|(new_key, (old_key, _))| *old_key == key && !after.contains_key(new_key))
         });
-        let (old_key, old) = name.and_then(|position| before.swap_remove_index(position)).map(|(_, old)| old).unzip();
-        let renamed_from = old_key.filter(|old_key| *old_key != key).map(|old_key| format!("{prefix}{old_key}"));
+        let (old_key, old) = name
+            .and_then(|position| before.swap_remove_index(position))
+            .map(|(_, old)| old)
+            .unzip();
+        let renamed_from = old_key
+            .filter(|old_key| *old_key != key)
+            .map(|old_key| format!("{prefix}{old_key}"));
         // The file has an element as its id, so both are compared as JSON.
-        if renamed_from.is_some() || old.as_ref().is_none_or(|old| old.quoted() != value.quoted()) {
+        if renamed_from.is_some()
+            || old
+                .as_ref()
+                .is_none_or(|old| old.quoted() != value.quoted())
+        {
             differences.push(Difference {
                 field: format!("{prefix}{key}"),
                 renamed_from,
@@ -195,5 +278,8 @@ fn differences(mut before: Earlier, after: Fields, prefix: &str) -> Vec<Differen
         before: Some(value),
         after: None,
     };
-    differences.into_iter().chain(before.into_values().map(gone)).collect()
+    differences
+        .into_iter()
+        .chain(before.into_values().map(gone))
+        .collect()
 }

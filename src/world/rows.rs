@@ -27,14 +27,18 @@ impl World {
     pub fn remove_row(&mut self, row: &Element) -> Result<&Entry> {
         let owner = self.owner_if_editable(row, &Values::new())?;
         self.perform(&owner, "row.remove", None, |machine| {
-            machine.remove_row(row).map(|()| named([("row", row.id().into())]))
+            machine
+                .remove_row(row)
+                .map(|()| named([("row", row.id().into())]))
         })
     }
 
     pub(super) fn set_columns(&mut self, row: &Element, columns: &Values) -> Result<&Entry> {
         let owner = self.owner_if_editable(row, columns)?;
         self.perform(&owner, "row.set", None, |machine| {
-            machine.set_columns(row, columns).map(|()| named([("row", row.id().into())]))
+            machine
+                .set_columns(row, columns)
+                .map(|()| named([("row", row.id().into())]))
         })
     }
 
@@ -46,13 +50,19 @@ impl World {
 }
 
 fn require_editable(list: &List, key: &str, columns: &Values) -> Result<()> {
-    let refusal: Diagnostic = match list.fixed.iter().find(|column| columns.contains_key(*column)) {
-        _ if list.kind == (ListKind::Rows { editable: false }) => {
-            list.spot.key("editable").error("NOT_EDITABLE", format!("only actions change `{key}`"))
-        }
-        Some(column) => {
-            list.spot.key("fixed").error("NOT_EDITABLE", format!("`{column}` stays as it was when the row was added"))
-        }
+    let refusal: Diagnostic = match list
+        .fixed
+        .iter()
+        .find(|column| columns.contains_key(*column))
+    {
+        _ if list.kind == (ListKind::Rows { editable: false }) => list
+            .spot
+            .key("editable")
+            .error("NOT_EDITABLE", format!("only actions change `{key}`")),
+        Some(column) => list.spot.key("fixed").error(
+            "NOT_EDITABLE",
+            format!("`{column}` stays as it was when the row was added"),
+        ),
         None => return Ok(()),
     };
     Err(Error::refused(vec![refusal]))

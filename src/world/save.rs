@@ -27,29 +27,57 @@ impl World {
     /// `more` is further members of the file's object, each after a comma.
     pub(super) fn save_with(&self, more: &str) -> Result<String> {
         let rules = self.project.rules();
-        let version_of = |id: &str| rules.frameworks.get(id).map_or(1, |framework| framework.version());
-        let elements = self.births.iter().cloned().map(|Birth { framework, id, inputs, rolls }| SavedElement {
-            version: version_of(&framework),
-            framework,
-            id,
-            inputs,
-            rolls,
-        });
-        let (elements, journal) =
-            (lines(elements), lines(self.journal.iter().map(|entry| SavedEntry::new(entry, version_of))));
-        let raised = rules.frameworks.values().filter(|framework| framework.version() > 1);
-        let versions: BTreeMap<&str, u64> =
-            raised.map(|framework| (framework.id.as_str(), framework.version())).collect();
+        let version_of = |id: &str| {
+            rules
+                .frameworks
+                .get(id)
+                .map_or(1, |framework| framework.version())
+        };
+        let elements = self.births.iter().cloned().map(
+            |Birth {
+                 framework,
+                 id,
+                 inputs,
+                 rolls,
+             }| SavedElement {
+                version: version_of(&framework),
+                framework,
+                id,
+                inputs,
+                rolls,
+            },
+        );
+        let (elements, journal) = (
+            lines(elements),
+            lines(
+                self.journal
+                    .iter()
+                    .map(|entry| SavedEntry::new(entry, version_of)),
+            ),
+        );
+        let raised = rules
+            .frameworks
+            .values()
+            .filter(|framework| framework.version() > 1);
+        let versions: BTreeMap<&str, u64> = raised
+            .map(|framework| (framework.id.as_str(), framework.version()))
+            .collect();
         let versions = if versions.is_empty() {
             String::new()
         } else {
             format!("\n  \"versions\": {},", serde_json::json!(versions))
         };
-        let head = format!("\n  \"format\": {FORMAT},\n  \"seed\": {},{versions}", self.seed);
-        let text = format!("{{{head}\n  \"elements\": {elements},\n  \"journal\": {journal}{more}\n}}\n");
+        let head = format!(
+            "\n  \"format\": {FORMAT},\n  \"seed\": {},{versions}",
+            self.seed
+        );
+        let text =
+            format!("{{{head}\n  \"elements\": {elements},\n  \"journal\": {journal}{more}\n}}\n");
         if text.len() > rules.limits.save_bytes {
-            let message =
-                format!("the saved world would be larger than the limit of {} bytes", rules.limits.save_bytes);
+            let message = format!(
+                "the saved world would be larger than the limit of {} bytes",
+                rules.limits.save_bytes
+            );
             return Err(Diagnostic::error("limit.file-size", message).into());
         }
         Ok(text)
@@ -69,28 +97,47 @@ impl World {
         let mut world = Self::new(project, history.seed);
         world.notes = migrate(&mut history, &mut world).map_err(|error| or_in_file(error, spot))?;
         for (index, birth) in history.births.into_iter().enumerate() {
-            world.replay_birth(birth).map_err(|error| misfit(error, &spot.key("elements").index(index)))?;
+            world
+                .replay_birth(birth)
+                .map_err(|error| misfit(error, &spot.key("elements").index(index)))?;
         }
         world.journal.reserve_exact(history.journal.len());
         for (index, entry) in history.journal.into_iter().enumerate() {
-            world.replay(entry).map_err(|error| misfit(error, &spot.key("journal").index(index)))?;
+            world
+                .replay(entry)
+                .map_err(|error| misfit(error, &spot.key("journal").index(index)))?;
         }
         world.require_slots(spot).map(|()| world)
     }
 
     /// The next change of a build would drop a pick that has no slot.
     fn require_slots(&mut self, spot: &Spot) -> Result<()> {
-        let picking = self.store.elements().filter(|record| !record.build.picks.is_empty());
-        for (element, build) in picking.map(|record| (record.element.clone(), record.build.clone())).collect::<Vec<_>>()
+        let picking = self
+            .store
+            .elements()
+            .filter(|record| !record.build.picks.is_empty());
+        for (element, build) in picking
+            .map(|record| (record.element.clone(), record.build.clone()))
+            .collect::<Vec<_>>()
         {
             let holdings = self.machine().holdings(element.index())?;
-            if let Some(path) = build.picks.keys().find(|path| holdings.slot(path).is_none()) {
+            if let Some(path) = build
+                .picks
+                .keys()
+                .find(|path| holdings.slot(path).is_none())
+            {
                 let finding = Diagnostic::error(
                     "reference.slot",
-                    format!("`{}` has picks for `{path}`, but no such slot", element.id()),
+                    format!(
+                        "`{}` has picks for `{path}`, but no such slot",
+                        element.id()
+                    ),
                 );
                 let finding = finding.suggest(path, holdings.slots.iter().map(|slot| &slot.path));
-                return Err(misfit(finding.into(), &spot.key("journal").index(self.last_write(&element, path))));
+                return Err(misfit(
+                    finding.into(),
+                    &spot.key("journal").index(self.last_write(&element, path)),
+                ));
             }
         }
         Ok(())
@@ -98,7 +145,10 @@ impl World {
 
     fn last_write(&self, element: &Element, key: &str) -> usize {
         let is_it = |write: &Write| write.element == *element && write.change.key() == Some(key);
-        self.journal.iter().rposition(|entry| entry.writes.iter().any(is_it)).unwrap_or(0)
+        self.journal
+            .iter()
+            .rposition(|entry| entry.writes.iter().any(is_it))
+            .unwrap_or(0)
     }
 
     /// Opens a world in which one element was saved under an older version of its framework.
@@ -109,10 +159,25 @@ impl World {
         version: u64,
         spot: &Spot,
     ) -> Result<Self> {
-        let current = project.rules().frameworks.values().map(|framework| (framework.id.clone(), framework.version()));
-        let versions = current.chain([(birth.framework.clone(), version)]).collect();
+        let current = project
+            .rules()
+            .frameworks
+            .values()
+            .map(|framework| (framework.id.clone(), framework.version()));
+        let versions = current
+            .chain([(birth.framework.clone(), version)])
+            .collect();
         check_version(project, &birth.framework, version)?;
-        Self::of_history(project, History { seed, versions, births: vec![birth], ..History::default() }, spot)
+        Self::of_history(
+            project,
+            History {
+                seed,
+                versions,
+                births: vec![birth],
+                ..History::default()
+            },
+            spot,
+        )
     }
 
     /// Where its elements' inputs break the rules, which happens when the rules have become
@@ -120,9 +185,15 @@ impl World {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let living = self.store.own().iter().filter(|record| !record.deleted);
         let problems = living.flat_map(|record| {
-            let accepted =
-                accept_inputs(&self.project.rules().frameworks[record.framework], &record.inputs, &record.rolls);
-            accepted.problems.into_iter().map(|(_, problem)| no_longer_legal(&record.element, problem))
+            let accepted = accept_inputs(
+                &self.project.rules().frameworks[record.framework],
+                &record.inputs,
+                &record.rolls,
+            );
+            accepted
+                .problems
+                .into_iter()
+                .map(|(_, problem)| no_longer_legal(&record.element, problem))
         });
         self.notes.iter().cloned().chain(problems).collect()
     }
@@ -130,40 +201,79 @@ impl World {
 
 /// A saved world's data as it is in the file.
 pub(super) fn read(project: &Project, name: &str, contents: &[u8]) -> Result<(Spot, History)> {
-    let (spot, saved) = json::read_saved::<SavedWorld>(name, contents, FORMAT, &project.rules().limits)?;
-    let mut history = History { seed: saved.seed, last_seen: saved.last_seen, ..History::default() };
+    let (spot, saved) =
+        json::read_saved::<SavedWorld>(name, contents, FORMAT, &project.rules().limits)?;
+    let mut history = History {
+        seed: saved.seed,
+        last_seen: saved.last_seen,
+        ..History::default()
+    };
     let mut note_version = |framework: &str, version: u64, spot: &Spot| {
         check_version(project, framework, version).map_err(|error| misfit(error, spot))?;
-        match history.versions.insert(framework.to_owned(), version).filter(|other| *other != version) {
-            Some(other) => Err(Error::from(
-                spot.error("save.damaged", format!("`{framework}` has both version {other} and {version}")),
-            )),
+        match history
+            .versions
+            .insert(framework.to_owned(), version)
+            .filter(|other| *other != version)
+        {
+            Some(other) => Err(Error::from(spot.error(
+                "save.damaged",
+                format!("`{framework}` has both version {other} and {version}"),
+            ))),
             None => Ok(()),
         }
     };
-    for (framework, version) in saved.versions.iter().filter(|(id, _)| project.rules().frameworks.contains_key(*id)) {
+    for (framework, version) in saved
+        .versions
+        .iter()
+        .filter(|(id, _)| project.rules().frameworks.contains_key(*id))
+    {
         note_version(framework, *version, &spot.key("versions").key(framework))?;
     }
-    for (index, SavedElement { framework, version, id, inputs, rolls }) in saved.elements.into_iter().enumerate() {
+    for (
+        index,
+        SavedElement {
+            framework,
+            version,
+            id,
+            inputs,
+            rolls,
+        },
+    ) in saved.elements.into_iter().enumerate()
+    {
         note_version(&framework, version, &spot.key("elements").index(index))?;
-        history.births.push(Birth { framework, id, inputs, rolls });
+        history.births.push(Birth {
+            framework,
+            id,
+            inputs,
+            rolls,
+        });
     }
     for (index, entry) in saved.journal.into_iter().enumerate() {
         let spot = spot.key("journal").index(index);
-        entry.versions().try_for_each(|(framework, version)| note_version(framework, version, &spot))?;
+        entry
+            .versions()
+            .try_for_each(|(framework, version)| note_version(framework, version, &spot))?;
         history.journal.push(entry.into_entry(&spot)?);
     }
     Ok((spot, history))
 }
 
 fn or_in_file(error: Error, spot: &Spot) -> Error {
-    spot.place().iter().fold(error, |error, place| error.via("while migrating", place))
+    spot.place()
+        .iter()
+        .fold(error, |error, place| error.via("while migrating", place))
 }
 
 /// A JSON array with one item a line, so that a journal reads and diffs well.
 fn lines(items: impl Iterator<Item = impl Serialize>) -> String {
-    let items: Vec<String> = items.map(|item| serde_json::to_string(&item).unwrap_or_default()).collect();
-    if items.is_empty() { "[]".to_owned() } else { format!("[\n    {}\n  ]", items.join(",\n    ")) }
+    let items: Vec<String> = items
+        .map(|item| serde_json::to_string(&item).unwrap_or_default())
+        .collect();
+    if items.is_empty() {
+        "[]".to_owned()
+    } else {
+        format!("[\n    {}\n  ]", items.join(",\n    "))
+    }
 }
 
 fn check_version(project: &Project, framework: &str, saved: u64) -> Result<()> {
@@ -186,5 +296,9 @@ fn misfit(error: Error, spot: &Spot) -> Error {
             .hint("if the rules have changed, a migration to the new `version` must `rename` or `remove` this; for a column, under `rows`"),
         _ => finding,
     });
-    Error::invalid(findings.map(|finding| spot.mark(finding.clone().see("the rule", finding.place))).collect())
+    Error::invalid(
+        findings
+            .map(|finding| spot.mark(finding.clone().see("the rule", finding.place)))
+            .collect(),
+    )
 }

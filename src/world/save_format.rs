@@ -82,7 +82,11 @@ struct SavedWrite {
 
 impl SavedEntry {
     pub fn new(entry: &Entry, version_of: impl Fn(&str) -> u64) -> Self {
-        let writes = entry.writes.iter().map(|write| SavedWrite::new(write, &entry.element, &version_of)).collect();
+        let writes = entry
+            .writes
+            .iter()
+            .map(|write| SavedWrite::new(write, &entry.element, &version_of))
+            .collect();
         let saved = Self {
             element: reference(&entry.element),
             writes,
@@ -91,32 +95,51 @@ impl SavedEntry {
             ..Self::default()
         };
         match &entry.request {
-            Request::Action { id, arguments } => {
-                Self { action: Some(id.clone()), arguments: encode_all(arguments), ..saved }
-            }
-            Request::Edit { inputs } => Self { edit: Some(inputs.clone()), ..saved },
+            Request::Action { id, arguments } => Self {
+                action: Some(id.clone()),
+                arguments: encode_all(arguments),
+                ..saved
+            },
+            Request::Edit { inputs } => Self {
+                edit: Some(inputs.clone()),
+                ..saved
+            },
         }
     }
 
     /// The framework and the version of each element that the entry creates.
     pub fn versions(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.writes.iter().filter_map(|write| Some((write.element.as_ref()?.split_once('/')?.0, write.version?)))
+        self.writes
+            .iter()
+            .filter_map(|write| Some((write.element.as_ref()?.split_once('/')?.0, write.version?)))
     }
 
     pub fn into_entry(self, spot: &Spot) -> Result<Entry, Diagnostic> {
         let element = dereference(&self.element);
         let request = match (self.action, self.edit) {
-            (Some(id), None) => Request::Action { id, arguments: decode_all(&self.arguments).into() },
+            (Some(id), None) => Request::Action {
+                id,
+                arguments: decode_all(&self.arguments).into(),
+            },
             (None, Some(inputs)) => Request::Edit { inputs },
             _ => return Err(spot.error("save.damaged", "an entry has either `action` or `edit`")),
         };
         let writes = self.writes.into_iter().enumerate().map(|(index, write)| {
             let damaged = || {
-                spot.key("writes").index(index).error("save.damaged", "this write has an unknown `op`, or lacks a part")
+                spot.key("writes").index(index).error(
+                    "save.damaged",
+                    "this write has an unknown `op`, or lacks a part",
+                )
             };
             write.into_write(&element).ok_or_else(damaged)
         });
-        Ok(Entry { writes: writes.collect::<Result<_, _>>()?, rolls: self.rolls, said: self.said, element, request })
+        Ok(Entry {
+            writes: writes.collect::<Result<_, _>>()?,
+            rolls: self.rolls,
+            said: self.said,
+            element,
+            request,
+        })
     }
 }
 
@@ -133,14 +156,25 @@ impl SavedWrite {
             ..Self::default()
         };
         match change {
-            Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => {
-                Self { value: Some(reference(entry).into()), ..saved }
-            }
-            Change::Pick { picks, .. } => Self { value: Some(picks.iter().map(reference).collect()), ..saved },
-            Change::EffectAdd { label, bonus_type, .. } => {
-                Self { label: Some(label.clone()), bonus_type: bonus_type.clone(), ..saved }
-            }
-            Change::EffectRemove { label } => Self { label: Some(label.clone()), ..saved },
+            Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => Self {
+                value: Some(reference(entry).into()),
+                ..saved
+            },
+            Change::Pick { picks, .. } => Self {
+                value: Some(picks.iter().map(reference).collect()),
+                ..saved
+            },
+            Change::EffectAdd {
+                label, bonus_type, ..
+            } => Self {
+                label: Some(label.clone()),
+                bonus_type: bonus_type.clone(),
+                ..saved
+            },
+            Change::EffectRemove { label } => Self {
+                label: Some(label.clone()),
+                ..saved
+            },
             Change::Create { inputs, rolls } => Self {
                 version: Some(version_of(write.element.framework())),
                 inputs: Some(inputs.clone()),
@@ -153,15 +187,38 @@ impl SavedWrite {
 
     fn into_write(self, actor: &Element) -> Option<Write> {
         let value = self.value.unwrap_or_default();
-        let element = self.element.map_or_else(|| actor.clone(), |element| dereference(&element));
-        let row =
-            || Some(dereference(&format!("{}.{}/{}", element.framework(), self.key.as_ref()?, self.row.as_ref()?)));
-        let map = || if let Value::Map(map) = &value { Some(decode_all(map)) } else { None };
+        let element = self
+            .element
+            .map_or_else(|| actor.clone(), |element| dereference(&element));
+        let row = || {
+            Some(dereference(&format!(
+                "{}.{}/{}",
+                element.framework(),
+                self.key.as_ref()?,
+                self.row.as_ref()?
+            )))
+        };
+        let map = || {
+            if let Value::Map(map) = &value {
+                Some(decode_all(map))
+            } else {
+                None
+            }
+        };
         let number = |value: &Value| usize::try_from(value.as_integer()?).ok();
         let change = match self.op.as_str() {
-            "set" => Change::Set { key: self.key?, value: decode(&value) },
-            "list.add" => Change::ListAdd { key: self.key?, entry: dereference(value.as_text()?) },
-            "list.remove" => Change::ListRemove { key: self.key?, entry: dereference(value.as_text()?) },
+            "set" => Change::Set {
+                key: self.key?,
+                value: decode(&value),
+            },
+            "list.add" => Change::ListAdd {
+                key: self.key?,
+                entry: dereference(value.as_text()?),
+            },
+            "list.remove" => Change::ListRemove {
+                key: self.key?,
+                entry: dereference(value.as_text()?),
+            },
             "effect.add" => Change::EffectAdd {
                 key: self.key?,
                 amount: value.as_integer()?,
@@ -169,22 +226,48 @@ impl SavedWrite {
                 bonus_type: self.bonus_type,
             },
             "effect.remove" => Change::EffectRemove { label: self.label? },
-            "create" => Change::Create { inputs: self.inputs?, rolls: self.rolls },
+            "create" => Change::Create {
+                inputs: self.inputs?,
+                rolls: self.rolls,
+            },
             "delete" => Change::Delete,
-            "row.add" => Change::RowAdd { row: row()?, key: self.key?, columns: map()? },
+            "row.add" => Change::RowAdd {
+                row: row()?,
+                key: self.key?,
+                columns: map()?,
+            },
             "row.set" => {
                 let (column, value) = map().filter(|map| map.len() == 1)?.pop_first()?;
-                Change::RowSet { row: row()?, key: self.key?, column, value }
+                Change::RowSet {
+                    row: row()?,
+                    key: self.key?,
+                    column,
+                    value,
+                }
             }
-            "row.remove" => Change::RowRemove { row: row()?, key: self.key? },
+            "row.remove" => Change::RowRemove {
+                row: row()?,
+                key: self.key?,
+            },
             "level.set" => {
                 let mut step = map()?;
-                Change::LevelSet { level: number(&step.remove(LEVEL)?)?, step: step.into() }
+                Change::LevelSet {
+                    level: number(&step.remove(LEVEL)?)?,
+                    step: step.into(),
+                }
             }
-            "level.cut" => Change::LevelCut { level: number(&value)? },
+            "level.cut" => Change::LevelCut {
+                level: number(&value)?,
+            },
             "choice.pick" if matches!(value, Value::List(_)) => {
-                let picks = value.items().iter().map(|pick| pick.as_text().map(dereference));
-                Change::Pick { path: self.key?, picks: picks.collect::<Option<_>>()? }
+                let picks = value
+                    .items()
+                    .iter()
+                    .map(|pick| pick.as_text().map(dereference));
+                Change::Pick {
+                    path: self.key?,
+                    picks: picks.collect::<Option<_>>()?,
+                }
             }
             _ => return None,
         };

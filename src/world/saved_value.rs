@@ -19,7 +19,9 @@ pub fn dereference(reference: &str) -> Element {
 /// An element becomes `{ "$element": "framework/id" }`, and a key that starts with `$` gets another.
 pub fn encode(value: &Value) -> Value {
     match value {
-        Value::Element(element) => Values::from([(ELEMENT_KEY.to_owned(), reference(element).into())]).into(),
+        Value::Element(element) => {
+            Values::from([(ELEMENT_KEY.to_owned(), reference(element).into())]).into()
+        }
         Value::List(items) => items.iter().map(encode).collect::<Vec<_>>().into(),
         Value::Map(map) => Value::Map(Arc::new(encode_all(map))),
         plain => plain.clone(),
@@ -27,8 +29,17 @@ pub fn encode(value: &Value) -> Value {
 }
 
 pub fn encode_all(values: &Values) -> Values {
-    let escape = |key: &String| if key.starts_with('$') { format!("${key}") } else { key.clone() };
-    values.iter().map(|(key, value)| (escape(key), encode(value))).collect()
+    let escape = |key: &String| {
+        if key.starts_with('$') {
+            format!("${key}")
+        } else {
+            key.clone()
+        }
+    };
+    values
+        .iter()
+        .map(|(key, value)| (escape(key), encode(value)))
+        .collect()
 }
 
 pub fn decode(value: &Value) -> Value {
@@ -43,5 +54,13 @@ pub fn decode(value: &Value) -> Value {
 }
 
 pub fn decode_all(values: &Values) -> Values {
-    values.iter().map(|(key, value)| (key.strip_prefix('$').unwrap_or(key).to_owned(), decode(value))).collect()
+    values
+        .iter()
+        .map(|(key, value)| {
+            (
+                key.strip_prefix('$').unwrap_or(key).to_owned(),
+                decode(value),
+            )
+        })
+        .collect()
 }

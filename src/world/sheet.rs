@@ -34,16 +34,27 @@ impl World {
     /// Once a rule has run away, no further one is started.
     pub(super) fn sheet_until(&mut self, element: &Element, ran_away: &mut bool) -> Result<Sheet> {
         let (project, record) = (self.project.clone(), self.store.living(element)?);
-        let (shape, framework) = (record.shape.clone(), &project.rules().frameworks[record.framework]);
+        let (shape, framework) = (
+            record.shape.clone(),
+            &project.rules().frameworks[record.framework],
+        );
         let index = record.element.index();
-        let mut sheet = Sheet { values: Vec::with_capacity(shape.fields.len()), ..Sheet::default() };
+        let mut sheet = Sheet {
+            values: Vec::with_capacity(shape.fields.len()),
+            ..Sheet::default()
+        };
         let mut errors = Findings::default();
         for (slot, (key, kind)) in shape.fields.iter().enumerate() {
             let section = match kind {
                 FieldKind::Owner => continue,
                 FieldKind::List(list) if framework.lists[*list].is_rows() => {
                     let mut rows = Vec::new();
-                    for row in self.get(element, key)?.items().iter().filter_map(Value::as_element) {
+                    for row in self
+                        .get(element, key)?
+                        .items()
+                        .iter()
+                        .filter_map(Value::as_element)
+                    {
                         let mut columns = self.sheet_until(row, ran_away)?;
                         errors.extend(std::mem::take(&mut columns.errors));
                         rows.push((row.clone(), columns));
@@ -59,7 +70,13 @@ impl World {
             if *ran_away && matches!(kind, FieldKind::Derived(_) | FieldKind::Modifier(_)) {
                 continue;
             }
-            match self.get_field(Field { element: index, slot }, *kind) {
+            match self.get_field(
+                Field {
+                    element: index,
+                    slot,
+                },
+                *kind,
+            ) {
                 Ok(value) => section.push((key.clone(), value)),
                 Err(error) => {
                     *ran_away |= error.kind() == ErrorKind::Limit;
@@ -67,21 +84,31 @@ impl World {
                 }
             }
         }
-        Ok(Sheet { errors: errors.sorted(), ..sheet })
+        Ok(Sheet {
+            errors: errors.sorted(),
+            ..sheet
+        })
     }
 }
 
 impl Serialize for Sheet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        for (name, fields) in [("values", &self.values), ("modifiers", &self.modifiers), ("lists", &self.lists)] {
+        for (name, fields) in [
+            ("values", &self.values),
+            ("modifiers", &self.modifiers),
+            ("lists", &self.lists),
+        ] {
             map.serialize_entry(name, &IndexMap::<_, _>::from_iter(fields.iter().cloned()))?;
         }
         let row = |(row, sheet): &(Element, Self)| {
             let id = [("id".to_owned(), row.clone().into())];
             IndexMap::<_, Value>::from_iter(sheet.values.iter().cloned().chain(id))
         };
-        let rows = self.rows.iter().map(|(key, rows)| (key, rows.iter().map(row).collect::<Vec<_>>()));
+        let rows = self
+            .rows
+            .iter()
+            .map(|(key, rows)| (key, rows.iter().map(row).collect::<Vec<_>>()));
         map.serialize_entry("rows", &IndexMap::<_, _>::from_iter(rows))?;
         map.end()
     }

@@ -9,10 +9,15 @@ impl World {
         let project = self.project.clone();
         let of_element = |record: &Record| {
             let element = record.element.clone();
-            project.rules().blueprints[record.framework].invariants.iter().map(move |rule| (element.clone(), *rule))
+            project.rules().blueprints[record.framework]
+                .invariants
+                .iter()
+                .map(move |rule| (element.clone(), *rule))
         };
         let checks: Vec<_> = self.store.elements().flat_map(of_element).collect();
-        checks.iter().try_for_each(|(element, rule)| self.machine().check_invariant(element, *rule))
+        checks
+            .iter()
+            .try_for_each(|(element, rule)| self.machine().check_invariant(element, *rule))
     }
 
     /// Reads all that a sheet or a tracker would.

@@ -14,7 +14,9 @@ const SCRIPT: &str = r#"
 
 fn files(perks: Json, script: &str) -> Files {
     let content = |id: &str, content: Json| {
-        pretty(json!({ "id": id, "name": id, "elementType": "x", "inputs": {}, "content": content }))
+        pretty(
+            json!({ "id": id, "name": id, "elementType": "x", "inputs": {}, "content": content }),
+        )
     };
     let perk = json!({ "choices": { "perk": { "of": "perk" } } });
     let paths = json!([
@@ -27,16 +29,29 @@ fn files(perks: Json, script: &str) -> Files {
         "hoard": { "choices": { "gems": { "of": "gem", "count": { "field": "level" }, "where": { "amount": { "gt": 0 } } } } },
     });
     merge(&mut all, perks);
-    let presets = all.as_object().unwrap().clone().into_iter().map(|(id, mut preset)| {
-        preset["id"] = json!(id);
-        preset
-    });
+    let presets = all
+        .as_object()
+        .unwrap()
+        .clone()
+        .into_iter()
+        .map(|(id, mut preset)| {
+            preset["id"] = json!(id);
+            preset
+        });
     let hero = json!({
         "levels": { "max": 3, "choose": { "class": { "of": "path" } }, "take": "take", "check": "check" },
         "lists": { "perks": { "of": "perk", "granted": true } },
     });
-    let files = with(hero_files(hero, &format!("{SCRIPT}{script}")), "frameworks/path.json", content("path", paths));
-    with(files, "frameworks/perk.json", content("perk", presets.collect()))
+    let files = with(
+        hero_files(hero, &format!("{SCRIPT}{script}")),
+        "frameworks/path.json",
+        content("path", paths),
+    );
+    with(
+        files,
+        "frameworks/perk.json",
+        content("perk", presets.collect()),
+    )
 }
 
 fn class(id: &str) -> [(&'static str, rulekeeper::Value); 1] {
@@ -48,21 +63,36 @@ fn scout(picks: &[&str]) -> (World, Element) {
     let (mut world, hero) = start(&load(files(json!({}), "")));
     for pick in picks {
         world
-            .build(&hero, &Plan::level_up(class("scout")).pick("perk", Some(*pick).filter(|pick| !pick.is_empty())))
+            .build(
+                &hero,
+                &Plan::level_up(class("scout"))
+                    .pick("perk", Some(*pick).filter(|pick| !pick.is_empty())),
+            )
             .unwrap();
     }
     (world, hero)
 }
 
 fn options(world: &mut World, hero: &Element, slot: &str) -> Vec<String> {
-    world.options(hero, slot).unwrap().iter().map(|option| option.id().to_owned()).collect()
+    world
+        .options(hero, slot)
+        .unwrap()
+        .iter()
+        .map(|option| option.id().to_owned())
+        .collect()
 }
 
 #[test]
 fn options_are_those_that_were_legal_at_the_slots_level() {
     let (mut world, hero) = scout(&["", "swift", ""]);
-    assert_eq!(options(&mut world, &hero, "scout/1/perk"), ["lucky", "hoard"]);
-    assert_eq!(options(&mut world, &hero, "scout/3/perk"), ["lucky", "blur", "veteran", "hoard"]);
+    assert_eq!(
+        options(&mut world, &hero, "scout/1/perk"),
+        ["lucky", "hoard"]
+    );
+    assert_eq!(
+        options(&mut world, &hero, "scout/3/perk"),
+        ["lucky", "blur", "veteran", "hoard"]
+    );
 }
 
 #[rstest]
@@ -96,9 +126,24 @@ fn a_refusal_gives_its_reason_and_writes_nothing(
 #[test]
 fn invalid_picks_can_be_given_up_with_all_that_rests_on_them() {
     let (mut world, hero) = scout(&["swift", "blur", "veteran"]);
-    world.build(&hero, &Plan::new().pick("scout/1/perk", ["lucky"]).drop_invalid()).unwrap();
-    assert_eq!(get(&mut world, &hero, "perks"), json!(["keen", "lucky", "veteran"]));
-    assert!(world.build(&hero, &Plan::new().pick("scout/2/perk", ["blur"]).drop_invalid()).is_err());
+    world
+        .build(
+            &hero,
+            &Plan::new().pick("scout/1/perk", ["lucky"]).drop_invalid(),
+        )
+        .unwrap();
+    assert_eq!(
+        get(&mut world, &hero, "perks"),
+        json!(["keen", "lucky", "veteran"])
+    );
+    assert!(
+        world
+            .build(
+                &hero,
+                &Plan::new().pick("scout/2/perk", ["blur"]).drop_invalid()
+            )
+            .is_err()
+    );
 }
 
 #[test]
@@ -114,16 +159,43 @@ fn a_repeatable_preset_counts_each_time_and_goes_with_its_level() {
 fn an_unchanged_step_keeps_its_die() {
     let (mut world, hero) = scout(&["swift"]);
     assert_eq!(world.journal()[0].rolls.len(), 1);
-    assert!(world.build(&hero, &Plan::change_level(1, class("scout"))).unwrap().rolls.is_empty());
+    assert!(
+        world
+            .build(&hero, &Plan::change_level(1, class("scout")))
+            .unwrap()
+            .rolls
+            .is_empty()
+    );
 }
 
 #[test]
 fn an_edit_that_would_break_a_step_or_a_pick_is_refused() {
     let (mut world, hero) = scout(&[]);
-    world.build(&hero, &Plan::level_up(class("scout")).pick("gems", ["ruby", "jade"]).pick("perk", ["hoard"])).unwrap();
+    world
+        .build(
+            &hero,
+            &Plan::level_up(class("scout"))
+                .pick("gems", ["ruby", "jade"])
+                .pick("perk", ["hoard"]),
+        )
+        .unwrap();
     world.build(&hero, &Plan::level_up(class("sage"))).unwrap();
-    assert_eq!(codes(world.edit(&hero, [("level", 1.into())]).unwrap_err().diagnostics()), ["DULL", "TOO_MANY_PICKS"]);
-    assert_eq!([get(&mut world, &hero, "level"), get(&mut world, &hero, "mod_luck")], [3, 4]);
+    assert_eq!(
+        codes(
+            world
+                .edit(&hero, [("level", 1.into())])
+                .unwrap_err()
+                .diagnostics()
+        ),
+        ["DULL", "TOO_MANY_PICKS"]
+    );
+    assert_eq!(
+        [
+            get(&mut world, &hero, "level"),
+            get(&mut world, &hero, "mod_luck")
+        ],
+        [3, 4]
+    );
 }
 
 #[test]
@@ -135,29 +207,49 @@ fn a_script_can_build_and_its_picks_are_judged_too() {
     }"#;
     let (mut world, hero) = start(&load(files(json!({}), script)));
     world.act(&hero, "go", []).unwrap();
-    assert_eq!(world.act(&hero, "go", []).unwrap_err().refusal(), Some("ALREADY_HELD"));
+    assert_eq!(
+        world.act(&hero, "go", []).unwrap_err().refusal(),
+        Some("ALREADY_HELD")
+    );
     assert_eq!(get(&mut world, &hero, "perks"), json!(["keen", "swift"]));
 }
 
 #[test]
 fn actions_that_start_each_other_without_end_hit_a_limit() {
     let (mut world, hero) = hero(r#"fn go(self) { element.act(self, "go", #{}); }"#);
-    assert_eq!(codes(world.act(&hero, "go", []).unwrap_err().diagnostics()), ["limit.call-depth"]);
+    assert_eq!(
+        codes(world.act(&hero, "go", []).unwrap_err().diagnostics()),
+        ["limit.call-depth"]
+    );
 }
 
 #[test]
 fn grants_that_double_without_end_hit_a_limit() {
     let link = |n: usize| {
-        (format!("p{n}"), json!({ "repeatable": true, "grants": { "perk": vec![format!("p{}", n + 1); 2] } }))
+        (
+            format!("p{n}"),
+            json!({ "repeatable": true, "grants": { "perk": vec![format!("p{}", n + 1); 2] } }),
+        )
     };
     let mut perks: Json = (0..40).map(link).collect();
-    merge(&mut perks, json!({ "p40": { "repeatable": true }, "keen": { "grants": { "perk": ["p0"] } } }));
+    merge(
+        &mut perks,
+        json!({ "p40": { "repeatable": true }, "keen": { "grants": { "perk": ["p0"] } } }),
+    );
     let mut limits = rulekeeper::Limits::default();
     limits.operations = 100_000;
-    let project = rulekeeper::Loader::new().limits(limits).load(&files(perks, "").into_iter().collect()).unwrap();
+    let project = rulekeeper::Loader::new()
+        .limits(limits)
+        .load(&files(perks, "").into_iter().collect())
+        .unwrap();
     let (mut world, hero) = start(&project);
     assert_eq!(
-        codes(world.build(&hero, &Plan::level_up(class("scout"))).unwrap_err().diagnostics()),
+        codes(
+            world
+                .build(&hero, &Plan::level_up(class("scout")))
+                .unwrap_err()
+                .diagnostics()
+        ),
         ["limit.operations"]
     );
 }
@@ -181,13 +273,25 @@ fn wrong_content_is_found_at_its_line(#[case] perks: Json, #[case] code: &str, #
 fn the_commands_build_rebuild_and_undo() {
     let folder = Folder::new(files(json!({}), ""));
     folder.ok("new hero --out h.json");
-    assert_has(folder.ok("level-up h.json --set class=scout"), "still open: scout/1/perk");
+    assert_has(
+        folder.ok("level-up h.json --set class=scout"),
+        "still open: scout/1/perk",
+    );
     let (_, choices) = folder.json("choices h.json");
-    assert_eq!(choices["slots"][0]["options"], json!(["swift", "lucky", "hoard"]));
-    assert_eq!(choices["nextLevel"], json!([{ "class": "scout" }, { "class": "sage" }]));
+    assert_eq!(
+        choices["slots"][0]["options"],
+        json!(["swift", "lucky", "hoard"])
+    );
+    assert_eq!(
+        choices["nextLevel"],
+        json!([{ "class": "scout" }, { "class": "sage" }])
+    );
     folder.ok("pick h.json perk=swift");
     folder.ok("level-up h.json --set class=scout --pick perk=blur");
-    let (before, refused) = (folder.read("h.json"), folder.run("rebuild h.json --level 1 --pick perk=lucky"));
+    let (before, refused) = (
+        folder.read("h.json"),
+        folder.run("rebuild h.json --level 1 --pick perk=lucky"),
+    );
     assert_eq!((refused.status, folder.read("h.json")), (1, before.clone()));
     assert_has(refused.err, "--drop-invalid");
     assert_has(
@@ -195,16 +299,26 @@ fn the_commands_build_rebuild_and_undo() {
         "scout/2/perk is no longer picked",
     );
     folder.ok("undo h.json");
-    assert_has(folder.ok("pick h.json scout/1/perk=swift"), "Nothing changes.");
+    assert_has(
+        folder.ok("pick h.json scout/1/perk=swift"),
+        "Nothing changes.",
+    );
     assert_eq!(folder.read("h.json"), before);
 }
 
 #[test]
 fn a_pick_whose_slot_is_gone_needs_a_migration() {
     let (world, _) = scout(&["hoard"]);
-    let saved = world.save().unwrap().replace("scout/1/perk", "scout/1/talent");
+    let saved = world
+        .save()
+        .unwrap()
+        .replace("scout/1/perk", "scout/1/talent");
     assert_eq!(
-        codes(World::load(&load(files(json!({}), "")), "save", saved).unwrap_err().diagnostics()),
+        codes(
+            World::load(&load(files(json!({}), "")), "save", saved)
+                .unwrap_err()
+                .diagnostics()
+        ),
         ["reference.slot"]
     );
 }

@@ -10,9 +10,14 @@ fn loot(csv: &str) -> Files {
         "from": { "label": "From" }, "to": { "label": "To" }, "find": { "label": "Find" },
         "weight": { "label": "Weight in kg", "type": "number" }, "rare": { "label": "Rare", "defaultValue": false },
     });
-    let catalogue = json!({ "range": ["from", "to"], "columns": columns, "source": "catalogues/loot.csv" });
+    let catalogue =
+        json!({ "range": ["from", "to"], "columns": columns, "source": "catalogues/loot.csv" });
     let script = r#"fn all(self) { catalogue.rows("loot") } fn found(self) { catalogue.get("loot", self.level).find }"#;
-    with(hero_files(json!({ "catalogues": { "loot": catalogue } }), script), "catalogues/loot.csv", csv)
+    with(
+        hero_files(json!({ "catalogues": { "loot": catalogue } }), script),
+        "catalogues/loot.csv",
+        csv,
+    )
 }
 
 #[rstest]
@@ -21,7 +26,9 @@ fn loot(csv: &str) -> Files {
     "\u{feff}Beute;;;;\r\n;;;;\r\nFrom;To;Find;Weight in kg;Rare\r\n1;4;Öl, 1 l;1,5;FALSCH\r\n;;;;\r\n5;;Gem;2,00;WAHR\r\n"
 )]
 #[case::separator_line("sep=;\nfrom;to;find;weight;rare\n1;4;Öl, 1 l;1,5;\n5;;Gem;2;yes")]
-#[case::tabs_and_spaces("RARE\tFind \t weight\tto\tfrom\t\n0\tÖl, 1 l\t 1.5\t4.0\t1\t\n1\tGem\t2\t\t5\t\n")]
+#[case::tabs_and_spaces(
+    "RARE\tFind \t weight\tto\tfrom\t\n0\tÖl, 1 l\t 1.5\t4.0\t1\t\n1\tGem\t2\t\t5\t\n"
+)]
 #[case::quoted_commas(
     "\"from\",\"to\",\"find\",\"weight\",\"rare\"\n\"1\",\"4\",\"Öl, 1 l\",\"1,5\",\"\"\n5,,Gem,2,TRUE\n"
 )]
@@ -62,13 +69,20 @@ fn a_header_that_would_lose_a_column_is_an_error(#[case] csv: &str) {
 #[test]
 fn a_missed_key_is_an_error_and_explain_shows_the_row_that_was_hit() {
     let (mut world, hero) = start(&load(loot("from,to,find,weight\n1,2,a,1\n3,4,b,1\n")));
-    assert_has(world.explain(&hero, "found").unwrap(), "catalogues/loot.csv:3");
+    assert_has(
+        world.explain(&hero, "found").unwrap(),
+        "catalogues/loot.csv:3",
+    );
     world.edit(&hero, [("level", 5.into())]).unwrap();
-    assert_has(world.get(&hero, "found").unwrap_err(), "has no row for 5 (it covers 1 to 4)");
+    assert_has(
+        world.get(&hero, "found").unwrap_err(),
+        "has no row for 5 (it covers 1 to 4)",
+    );
 }
 
 fn skills(rows: Json, script: &str) -> Files {
-    let columns = json!({ "id": { "label": "Id" }, "gem": { "label": "Gem", "optionsFrom": "gem" } });
+    let columns =
+        json!({ "id": { "label": "Id" }, "gem": { "label": "Gem", "optionsFrom": "gem" } });
     let changes = json!({
         "catalogues": { "skills": { "key": "id", "columns": columns, "rows": rows } },
         "families": { "skill": { "name": "skill_*", "over": "skills" } },
@@ -77,13 +91,19 @@ fn skills(rows: Json, script: &str) -> Files {
     hero_files(changes, script)
 }
 
-const SKILL: &str = r#"fn skill(key, self) { element.find("gem", catalogue.get("skills", key).gem).amount }"#;
+const SKILL: &str =
+    r#"fn skill(key, self) { element.find("gem", catalogue.get("skills", key).gem).amount }"#;
 
 #[test]
 fn one_function_derives_a_field_for_each_key() {
-    let (mut world, hero) =
-        start(&load(skills(json!([{ "id": "dig", "gem": "ruby" }, { "id": "cut-stone", "gem": "onyx" }]), SKILL)));
-    assert_eq!(["skill_dig", "skill_cut_stone", "mod_cut_stone"].map(|key| get(&mut world, &hero, key)), [3, -3, 0]);
+    let (mut world, hero) = start(&load(skills(
+        json!([{ "id": "dig", "gem": "ruby" }, { "id": "cut-stone", "gem": "onyx" }]),
+        SKILL,
+    )));
+    assert_eq!(
+        ["skill_dig", "skill_cut_stone", "mod_cut_stone"].map(|key| get(&mut world, &hero, key)),
+        [3, -3, 0]
+    );
 }
 
 #[rstest]

@@ -7,7 +7,10 @@ use serde_json::json;
 use crate::support::*;
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(bytes)
+        .collect()
 }
 
 #[rstest]
@@ -23,7 +26,9 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[case::german_dice(|text: &str| text.replace("d6", "W6").into_bytes())]
 #[case::backslashes(|text: &str| text.replace("/keeper/", r"\\keeper\\").into_bytes())]
 fn every_form_reads_like_the_clean_one(#[case] save: fn(&str) -> Vec<u8>) {
-    let files = shipped("keeper").into_iter().map(|(path, text)| (path, save(&text.replace("Ansa", "Änne"))));
+    let files = shipped("keeper")
+        .into_iter()
+        .map(|(path, text)| (path, save(&text.replace("Ansa", "Änne"))));
     let project = Project::load(&Sources::from_iter(files)).unwrap();
     let report = Suite::load(&project).run(&Default::default());
     assert!(report.is_success(), "{report:?}");
@@ -59,7 +64,16 @@ fn an_unreadable_file_is_named(#[case] bytes: Vec<u8>, #[case] code: &str) {
 #[test]
 fn backups_and_hidden_files_are_passed_over() {
     let folder = Folder::new(shipped("keeper"));
-    for name in [".a.json", "a.json~", "#a.json#", "a.json.bak", "~$a.json", "._a.json", ".git/a.json", "notes.md"] {
+    for name in [
+        ".a.json",
+        "a.json~",
+        "#a.json#",
+        "a.json.bak",
+        "~$a.json",
+        "._a.json",
+        ".git/a.json",
+        "notes.md",
+    ] {
         folder.write(&format!("frameworks/{name}"), "not JSON");
     }
     folder.ok("check --deny-warnings");
@@ -70,11 +84,21 @@ fn backups_and_hidden_files_are_passed_over() {
 #[cfg(unix)]
 #[test]
 fn links_cannot_loop_or_leave_the_project() {
-    let (folder, outside) = (Folder::new(shipped("keeper")), Folder::new(vec![("secret.rhai".into(), String::new())]));
+    let (folder, outside) = (
+        Folder::new(shipped("keeper")),
+        Folder::new(vec![("secret.rhai".into(), String::new())]),
+    );
     std::os::unix::fs::symlink(folder.path("rules"), folder.path("rules/loop")).unwrap();
     std::os::unix::fs::symlink("nowhere", folder.path("rules/.#lock.rhai")).unwrap();
     folder.ok("check");
-    std::os::unix::fs::symlink(outside.path("secret.rhai"), folder.path("rules/secret.rhai")).unwrap();
+    std::os::unix::fs::symlink(
+        outside.path("secret.rhai"),
+        folder.path("rules/secret.rhai"),
+    )
+    .unwrap();
     let (status, report) = folder.json("check");
-    assert_eq!((status, &report["diagnostics"][0]["code"]), (1, &json!("file.outside")));
+    assert_eq!(
+        (status, &report["diagnostics"][0]["code"]),
+        (1, &json!("file.outside"))
+    );
 }

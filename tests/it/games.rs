@@ -14,19 +14,26 @@ static SRD5: LazyLock<Project> = LazyLock::new(|| load(shipped("srd5")));
 
 fn character() -> (World, Element) {
     let mut world = World::new(&SRD5, 7);
-    let scores =
-        json!({ "name": "Any", "method": "manual", "str": 15, "dex": 14, "con": 13, "int": 13, "wis": 14, "cha": 19 });
+    let scores = json!({ "name": "Any", "method": "manual", "str": 15, "dex": 14, "con": 13, "int": 13, "wis": 14, "cha": 19 });
     let hero = world.create("srd5", values(&scores)).unwrap();
     (world, hero)
 }
 
 /// Takes a level or makes a pick, from among those that are listed as legal.
 fn next_plan(world: &mut World, hero: &Element, (which, option): (Index, Index)) -> Option<Plan> {
-    let open: Vec<_> = world.slots(hero).unwrap().into_iter().filter(|slot| slot.lacking > 0).collect();
+    let open: Vec<_> = world
+        .slots(hero)
+        .unwrap()
+        .into_iter()
+        .filter(|slot| slot.lacking > 0)
+        .collect();
     let Some(slot) = open.get(which.index(open.len() * 2 + 1)) else {
         let ways = world.level_options(hero).unwrap();
         let way = (!ways.is_empty()).then(|| option.get(&ways))?;
-        return Some(Plan::level_up(way.iter().map(|(key, value)| (key.as_str(), Value::clone(value)))));
+        return Some(Plan::level_up(
+            way.iter()
+                .map(|(key, value)| (key.as_str(), Value::clone(value))),
+        ));
     };
     let options = world.options(hero, &slot.path).unwrap();
     let pick = (!options.is_empty()).then(|| option.get(&options))?;
@@ -64,9 +71,15 @@ fn a_set_stands_alone(#[values("srd5", "d100", "pitfalls")] set: &str) {
 #[test]
 fn one_tracker_serves_both_games() {
     let mut world = World::new(&load([shipped("srd5"), shipped("d100")].concat()), 3);
-    let hero = world.create("srd5", [("name", "Ada".into()), ("method", "roll".into())]).unwrap();
-    world.build(&hero, &Plan::level_up([("class", "fighter".into())])).unwrap();
-    let rider = world.create("d100", [("name", "Bo".into()), ("method", "roll".into())]).unwrap();
+    let hero = world
+        .create("srd5", [("name", "Ada".into()), ("method", "roll".into())])
+        .unwrap();
+    world
+        .build(&hero, &Plan::level_up([("class", "fighter".into())]))
+        .unwrap();
+    let rider = world
+        .create("d100", [("name", "Bo".into()), ("method", "roll".into())])
+        .unwrap();
     assert_eq!(world.start_combat().unwrap().unwrap().writes.len(), 2);
     world.damage(&rider, 2).unwrap();
     world.damage(&hero, 99).unwrap();
@@ -84,9 +97,16 @@ fn the_engine_names_no_class_or_ability_of_a_game() {
         .iter()
         .map(|path| std::fs::read_to_string(path).unwrap().to_lowercase())
         .collect();
-    let words: std::collections::HashSet<&str> = source.split(|c: char| !c.is_alphanumeric()).collect();
+    let words: std::collections::HashSet<&str> =
+        source.split(|c: char| !c.is_alphanumeric()).collect();
     // A fighter is also a craft that QVS's ships carry.
     let names = "barbarian bard cleric druid monk paladin ranger rogue sorcerer warlock wizard strength dexterity constitution intelligence wisdom charisma";
-    assert_eq!(names.split(' ').filter(|name| words.contains(name)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        names
+            .split(' ')
+            .filter(|name| words.contains(name))
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
     assert!(words.contains("framework"));
 }

@@ -57,7 +57,10 @@ const FORMS: [(char, &str); 6] = [
         'L',
         r#"[];NAMES;self.steps;self.bag;[$I, $I];[$T, "a"];[$F, 1];$T.split();self.steps.filter(|a| a > $I);$L.map(|a| `${a}`);NAMES.filter(|a| $B);list.items(self, "bag")"#,
     ),
-    ('E', r#"self;element.find("gem", "ruby");element.find("gem", $T);self.bag[0];element.all("gem")[$I]"#),
+    (
+        'E',
+        r#"self;element.find("gem", "ruby");element.find("gem", $T);self.bag[0];element.all("gem")[$I]"#,
+    ),
 ];
 
 /// What lowered code must leave to the interpreter, or fail on in the same way.
@@ -76,7 +79,11 @@ pub struct Author {
 
 impl Author {
     pub fn new(seed: u64) -> Self {
-        Self { random: ChaCha8Rng::seed_from_u64(seed), variables: Vec::new(), fields: 0 }
+        Self {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            variables: Vec::new(),
+            fields: 0,
+        }
     }
 
     fn below(&mut self, bound: usize) -> usize {
@@ -88,7 +95,10 @@ impl Author {
         self.variables = vec!["x"];
         let body = ["$A", "$S $A", "$S $S x", "$S $S $S $A"][self.below(4)];
         let body = self.fill(body, 3);
-        let function = format!("fn f{}(self) {{ let x = self.level; {body} }}\n", self.fields);
+        let function = format!(
+            "fn f{}(self) {{ let x = self.level; {body} }}\n",
+            self.fields
+        );
         self.fields += 1;
         function
     }
@@ -117,14 +127,22 @@ impl Author {
             text.extend([&filled, &part[1..]]);
         }
         self.variables.truncate(outer);
-        self.variables.extend(declared.filter(|_| form.starts_with("let")));
+        self.variables
+            .extend(declared.filter(|_| form.starts_with("let")));
         text.replace("!!", ";")
     }
 
     fn expression(&mut self, kind: char, depth: usize) -> String {
         let any = self.below(FORMS.len());
-        let forms = FORMS.iter().find(|(own, _)| *own == kind).unwrap_or(&FORMS[any]).1;
-        let (variable, field) = (self.below(self.variables.len()), self.below(self.fields.max(1)));
+        let forms = FORMS
+            .iter()
+            .find(|(own, _)| *own == kind)
+            .unwrap_or(&FORMS[any])
+            .1;
+        let (variable, field) = (
+            self.below(self.variables.len()),
+            self.below(self.fields.max(1)),
+        );
         match self.below(48) {
             // Behind a call, the parser cannot see that the type is wrong.
             0 => format!("same({})", self.one_of(ODD, depth)),
@@ -136,10 +154,16 @@ impl Author {
 
     fn one_of(&mut self, forms: &str, depth: usize) -> String {
         let is_leaf = |form: &&str| !form.contains('$');
-        let forms: Vec<&str> = forms.split(';').map(str::trim).filter(|form| depth > 0 || is_leaf(form)).collect();
+        let forms: Vec<&str> = forms
+            .split(';')
+            .map(str::trim)
+            .filter(|form| depth > 0 || is_leaf(form))
+            .collect();
         let form = forms[self.below(forms.len())];
         let filled = self.fill(form, depth.saturating_sub(1));
-        if !STATEMENTS.split(';').any(|statement| statement.trim() == form)
+        if !STATEMENTS
+            .split(';')
+            .any(|statement| statement.trim() == form)
             && form.starts_with(|first: char| first.is_ascii_digit() || "-{#".contains(first))
         {
             format!("({filled})")

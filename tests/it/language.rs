@@ -45,22 +45,33 @@ fn expressions(#[case] body: &str, #[case] expected: Json) {
 #[rstest]
 fn a_field_or_an_action_may_have_any_name(
     #[values(
-        "roll", "remove", "use", "tag", "default", "new", "call", "max", "floor", "map", "push", "len", "var", "throw",
-        "in", "print", "create", "list", "this"
+        "roll", "remove", "use", "tag", "default", "new", "call", "max", "floor", "map", "push",
+        "len", "var", "throw", "in", "print", "create", "list", "this"
     )]
     name: &str,
 ) {
     let others = r#"fn others(self) { let a = [1]; a.push(max(2, 1)); a.map(|n| n).len() + (|| 1).call() + list.items(self, "bag").len() }"#;
-    let (mut world, element) = hero(&format!("fn {name}(self) {{ 7 }}\nfn it(self) {{ self.{name} -1 }}\n{others}"));
-    assert_eq!(["it", "others"].map(|key| get(&mut world, &element, key)), [json!(6), json!(3)]);
+    let (mut world, element) = hero(&format!(
+        "fn {name}(self) {{ 7 }}\nfn it(self) {{ self.{name} -1 }}\n{others}"
+    ));
+    assert_eq!(
+        ["it", "others"].map(|key| get(&mut world, &element, key)),
+        [json!(6), json!(3)]
+    );
 
     let script = format!(
         "fn create(input) {{ #{{ {name}: 1 }} }}\n{others}
          fn {name}(self, args) {{ self.{name} += dice.roll(\"1d1\"); list.add(self, \"bag\", \"ruby\"); list.remove(self, \"bag\", \"ruby\"); }}"
     );
-    let (mut world, element) = start(&load(hero_files(json!({ "actions": { name: {} } }), &script)));
+    let (mut world, element) = start(&load(hero_files(
+        json!({ "actions": { name: {} } }),
+        &script,
+    )));
     world.act(&element, name, []).unwrap();
-    assert_eq!([name, "others"].map(|key| get(&mut world, &element, key)), [json!(2), json!(3)]);
+    assert_eq!(
+        [name, "others"].map(|key| get(&mut world, &element, key)),
+        [json!(2), json!(3)]
+    );
 }
 
 #[test]
@@ -83,7 +94,8 @@ fn calling_a_rule_reads_the_field_or_runs_the_action() {
         fn create(input) { #{ n: 0 } }
         fn add(self, args) { self.n += args.by; }
         fn go(self) { add(self, #{ by: floor(self) }); }";
-    let changes = json!({ "actions": { "add": { "parameters": { "by": { "label": "By", "min": 0 } } } } });
+    let changes =
+        json!({ "actions": { "add": { "parameters": { "by": { "label": "By", "min": 0 } } } } });
     let (mut world, hero) = start(&load(hero_files(changes, script)));
     world.act(&hero, "go", []).unwrap();
     assert_eq!(get(&mut world, &hero, "n"), 7);
@@ -128,8 +140,13 @@ fn only_real_assignments_are_writes(#[case] body: &str, #[case] expected: &[&str
     let (mut world, hero) = hero(&format!(
         r#"fn create(input) {{ #{{ n: 1, tags: ["a"], slots: #{{ head: 0 }}, friend: () }} }} fn go(self) {{ {body} }}"#
     ));
-    let writes: Vec<_> =
-        world.act(&hero, "go", []).unwrap().writes.iter().map(|write| write.change.to_string()).collect();
+    let writes: Vec<_> = world
+        .act(&hero, "go", [])
+        .unwrap()
+        .writes
+        .iter()
+        .map(|write| write.change.to_string())
+        .collect();
     assert_eq!(writes, expected);
 }
 
@@ -144,7 +161,11 @@ fn only_real_assignments_are_writes(#[case] body: &str, #[case] expected: &[&str
 #[case("|| 1", "script.value", "a function")]
 #[case("#{ a: 1 }.b", "script.error", "no key `b`")]
 #[case(r#"throw "oops""#, "script.error", "oops")]
-#[case(r#"element.var(self, "lev" + "l")"#, "reference.field", "did you mean `level`?")]
+#[case(
+    r#"element.var(self, "lev" + "l")"#,
+    "reference.field",
+    "did you mean `level`?"
+)]
 #[case(r#"element.var(3, "level")"#, "script.arguments", "must be an element")]
 #[case(r#"try { self["no" + "pe"] } catch { } 1"#, "reference.field", "nope")]
 #[case("[2, 1].sort(|a, b| a.size)", "script.error", "size")]
@@ -156,14 +177,20 @@ fn errors_name_their_line_and_cause(#[case] body: &str, #[case] code: &str, #[ca
         "\nfn it(self) {{ {body} }} fn poke(who) {{ who.level = 1; }} fn gamble() {{ dice.roll(\"d6\") }}"
     ));
     let error = world.get(&hero, "it").unwrap_err();
-    assert_eq!((codes(error.diagnostics()), error.refusal()), (vec![code], None));
+    assert_eq!(
+        (codes(error.diagnostics()), error.refusal()),
+        (vec![code], None)
+    );
     assert_has(&error, "rules/hero.rhai:2:");
     assert_has(&error, cause);
 }
 
 #[test]
 fn an_error_in_an_import_points_there_and_at_the_caller() {
-    let files = hero_files(json!({}), "import \"rules/a\" as a;\nfn it(self) {\n  a::pick([1])\n}");
+    let files = hero_files(
+        json!({}),
+        "import \"rules/a\" as a;\nfn it(self) {\n  a::pick([1])\n}",
+    );
     let (mut world, hero) = start(&load(with(
         files,
         "rules/a.rhai",
@@ -177,14 +204,28 @@ fn an_error_in_an_import_points_there_and_at_the_caller() {
 
 #[test]
 fn an_embedders_function_is_checked_called_and_reported() {
-    let loader = Loader::new()
-        .function("double", 1, |values| Ok(Value::from(2 * values[0].as_integer().ok_or("needs an integer")?)));
+    let loader = Loader::new().function("double", 1, |values| {
+        Ok(Value::from(
+            2 * values[0].as_integer().ok_or("needs an integer")?,
+        ))
+    });
     let load = |script| loader.load(&Sources::from_iter(hero_files(json!({}), script)));
-    let (mut world, hero) =
-        start(&load(r#"fn good(self) { double(self.level) } fn bad(self) { double("x") }"#).unwrap());
+    let (mut world, hero) = start(
+        &load(r#"fn good(self) { double(self.level) } fn bad(self) { double("x") }"#).unwrap(),
+    );
     assert_eq!(get(&mut world, &hero, "good"), 6);
-    assert_has(world.get(&hero, "bad").unwrap_err(), "`double`: needs an integer");
-    assert_eq!(codes(load("fn it(self) { double(1, 2) }").unwrap_err().diagnostics()), ["script.arguments"]);
+    assert_has(
+        world.get(&hero, "bad").unwrap_err(),
+        "`double`: needs an integer",
+    );
+    assert_eq!(
+        codes(
+            load("fn it(self) { double(1, 2) }")
+                .unwrap_err()
+                .diagnostics()
+        ),
+        ["script.arguments"]
+    );
 }
 
 #[test]
@@ -200,7 +241,9 @@ fn a_project_is_shared_between_threads() {
         (world, hero)
     };
     std::thread::scope(|scope| {
-        let threads: Vec<_> = (1..=8).map(|level| scope.spawn(move || run(level))).collect();
+        let threads: Vec<_> = (1..=8)
+            .map(|level| scope.spawn(move || run(level)))
+            .collect();
         for (level, thread) in (1..).zip(threads) {
             let (mut world, hero) = thread.join().unwrap();
             assert_eq!(get(&mut world, &hero, "it"), 4000 * level);
@@ -217,17 +260,29 @@ fn a_project_is_shared_between_threads() {
 #[case::a_function_within_a_statement("let a = fn bad(self) { 1 } 5;", "script.syntax")]
 fn a_mistake_among_many_rules_reads_as_among_few(#[case] mistake: &str, #[case] code: &str) {
     let [few, many] = [0, 350].map(|count| {
-        let line = |n| if n < count { format!("fn f{n}(self) {{ {n} }} // ä\n") } else { "\n".to_owned() };
+        let line = |n| {
+            if n < count {
+                format!("fn f{n}(self) {{ {n} }} // ä\n")
+            } else {
+                "\n".to_owned()
+            }
+        };
         let filling: String = (0..350).map(line).collect();
-        let script = format!("fn first(self) {{ 1 }}\n{filling}fn ü(self) {{ [1].map(|x| x) }} {mistake}");
-        let read = rulekeeper::Project::load(&rulekeeper::Sources::from_iter(hero_files(json!({}), &script))).and_then(
-            |project| {
-                let (mut world, hero) = start(&project);
-                world.get(&hero, "bad")
-            },
-        );
+        let script =
+            format!("fn first(self) {{ 1 }}\n{filling}fn ü(self) {{ [1].map(|x| x) }} {mistake}");
+        let read = rulekeeper::Project::load(&rulekeeper::Sources::from_iter(hero_files(
+            json!({}),
+            &script,
+        )))
+        .and_then(|project| {
+            let (mut world, hero) = start(&project);
+            world.get(&hero, "bad")
+        });
         let finding = json!(read.unwrap_err().diagnostics()[0]);
         ["code", "line", "column", "message"].map(|key| finding[key].clone())
     });
-    assert_eq!((&many, &many[0], &many[1]), (&few, &json!(code), &json!(352)));
+    assert_eq!(
+        (&many, &many[0], &many[1]),
+        (&few, &json!(code), &json!(352))
+    );
 }

@@ -12,10 +12,12 @@ const FUNCTIONS: usize = 250;
 fn files(script: &str) -> Files {
     let rows = json!([{ "from": 0, "to": 2, "bonus": 1 }, { "from": 3, "to": 9, "bonus": 5 }]);
     let column = json!({ "label": "N", "type": "integer" });
-    let ranks =
-        json!({ "columns": { "from": column, "to": column, "bonus": column }, "range": ["from", "to"], "rows": rows });
+    let ranks = json!({ "columns": { "from": column, "to": column, "bonus": column }, "range": ["from", "to"], "rows": rows });
     with(
-        hero_files(json!({ "catalogues": { "ranks": ranks } }), &format!("{PRELUDE}{script}")),
+        hero_files(
+            json!({ "catalogues": { "ranks": ranks } }),
+            &format!("{PRELUDE}{script}"),
+        ),
         "rules/lib.rhai",
         LIBRARY,
     )
@@ -26,12 +28,22 @@ fn generated(seed: u64) -> String {
     let mut author = Author::new(seed);
     let mut functions: Vec<String> = (0..FUNCTIONS).map(|_| author.function()).collect();
     while let Err(error) = Project::load(&Sources::from_iter(files(&functions.concat()))) {
-        for finding in error.diagnostics().iter().filter(|finding| finding.severity == Severity::Error) {
+        for finding in error
+            .diagnostics()
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+        {
             let number = finding.place.as_ref().unwrap().line() - 1 - PRELUDE.lines().count();
             functions[number] = format!("fn f{number}(self) {{ 0 }}\n");
         }
     }
-    assert!(functions.iter().filter(|function| function.ends_with("(self) { 0 }\n")).count() < FUNCTIONS / 4);
+    assert!(
+        functions
+            .iter()
+            .filter(|function| function.ends_with("(self) { 0 }\n"))
+            .count()
+            < FUNCTIONS / 4
+    );
     functions.concat()
 }
 
@@ -46,14 +58,19 @@ fn outcome(world: &mut World, key: &str) -> Json {
 
 fn both(script: &str, limits: &Limits) -> [World; 2] {
     let load = |interprets| {
-        Loader::new().limits(limits.clone()).interpret(interprets).load(&Sources::from_iter(files(script)))
+        Loader::new()
+            .limits(limits.clone())
+            .interpret(interprets)
+            .load(&Sources::from_iter(files(script)))
     };
-    [false, true].map(|interprets| start(&load(interprets).unwrap_or_else(|error| panic!("{error}"))).0)
+    [false, true]
+        .map(|interprets| start(&load(interprets).unwrap_or_else(|error| panic!("{error}"))).0)
 }
 
 #[rstest]
 fn generated_functions_agree_before_and_after_a_write(#[values(1, 2, 3, 4, 5, 6, 7, 8)] seed: u64) {
-    let script = generated(seed + std::env::var("MORE_SEEDS").map_or(0, |offset| offset.parse().unwrap()));
+    let script =
+        generated(seed + std::env::var("MORE_SEEDS").map_or(0, |offset| offset.parse().unwrap()));
     let [mut lowered, mut interpreted] = both(&script, &Limits::default());
     let mut errors = 0;
     for _ in 0..2 {
@@ -64,22 +81,35 @@ fn generated_functions_agree_before_and_after_a_write(#[values(1, 2, 3, 4, 5, 6,
             errors += usize::from(expected[0].is_object());
         }
         for world in [&mut lowered, &mut interpreted] {
-            world.act(&world.find("hero", "hero-1").unwrap().clone(), "go", []).unwrap();
+            world
+                .act(&world.find("hero", "hero-1").unwrap().clone(), "go", [])
+                .unwrap();
         }
     }
-    assert!((FUNCTIONS / 5..FUNCTIONS * 3 / 2).contains(&errors), "{errors} of {} reads failed", 2 * FUNCTIONS);
+    assert!(
+        (FUNCTIONS / 5..FUNCTIONS * 3 / 2).contains(&errors),
+        "{errors} of {} reads failed",
+        2 * FUNCTIONS
+    );
 }
 
 fn profile(files: Files) -> Json {
     let scenario = hero_scenario("all", json!({ "readEveryField": true }));
-    Folder::new(with(files, "scenarios/a.json", scenario)).json("test --profile").1["profile"].clone()
+    Folder::new(with(files, "scenarios/a.json", scenario))
+        .json("test --profile")
+        .1["profile"]
+        .clone()
 }
 
 #[test]
 fn many_generated_functions_are_lowered_so_that_the_comparison_means_something() {
     let profile = profile(files(&generated(1)));
-    let ran_lowered =
-        profile["rules"].as_array().unwrap().iter().filter(|rule| rule["loweredCalls"].as_u64() > Some(0)).count();
+    let ran_lowered = profile["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|rule| rule["loweredCalls"].as_u64() > Some(0))
+        .count();
     assert!(ran_lowered > FUNCTIONS * 2 / 5, "{ran_lowered}");
 }
 
@@ -96,9 +126,18 @@ fn many_generated_functions_are_lowered_so_that_the_comparison_means_something()
 )]
 fn a_runaway_meets_the_same_limit(#[case] script: &str) {
     let mut limits = Limits::default();
-    (limits.operations, limits.collection_items, limits.text_bytes, limits.ledger_depth) = (50_000, 1000, 10_000, 4);
-    let [lowered, interpreted] = both(script, &limits).map(|mut world| outcome(&mut world, "f")[0]["code"].clone());
-    assert!(lowered == interpreted && lowered.as_str().unwrap().starts_with("limit."), "{lowered} {interpreted}");
+    (
+        limits.operations,
+        limits.collection_items,
+        limits.text_bytes,
+        limits.ledger_depth,
+    ) = (50_000, 1000, 10_000, 4);
+    let [lowered, interpreted] =
+        both(script, &limits).map(|mut world| outcome(&mut world, "f")[0]["code"].clone());
+    assert!(
+        lowered == interpreted && lowered.as_str().unwrap().starts_with("limit."),
+        "{lowered} {interpreted}"
+    );
 }
 
 #[rstest]
@@ -117,16 +156,25 @@ fn a_runaway_meets_the_same_limit(#[case] script: &str) {
 #[case("fn f(self) { roll() } fn roll() { dice.roll(\"1d6\") }")]
 #[case("fn f(self) { for x in [1, 2] { if x == 2 { break x * 10; } } }")]
 fn hiding_and_other_corners_agree(#[case] script: &str) {
-    let [lowered, interpreted] = both(script, &Limits::default()).map(|mut world| outcome(&mut world, "f"));
+    let [lowered, interpreted] =
+        both(script, &Limits::default()).map(|mut world| outcome(&mut world, "f"));
     assert_eq!(lowered, interpreted);
 }
 
 #[test]
 fn a_failure_at_the_end_of_a_long_chain_is_not_evaluated_again_at_each_link() {
-    let chain: String = (1..200).map(|link| format!("fn c{link}(self) {{ self.c{} + 1 }}\n", link - 1)).collect();
-    let [lowered, interpreted] = both(&format!("fn c0(self) {{ 1 / (self.level - 3) }}\n{chain}"), &Limits::default())
-        .map(|mut world| outcome(&mut world, "c199"));
-    assert_eq!((&lowered, &lowered[0]["code"]), (&interpreted, &json!("script.error")));
+    let chain: String = (1..200)
+        .map(|link| format!("fn c{link}(self) {{ self.c{} + 1 }}\n", link - 1))
+        .collect();
+    let [lowered, interpreted] = both(
+        &format!("fn c0(self) {{ 1 / (self.level - 3) }}\n{chain}"),
+        &Limits::default(),
+    )
+    .map(|mut world| outcome(&mut world, "c199"));
+    assert_eq!(
+        (&lowered, &lowered[0]["code"]),
+        (&interpreted, &json!("script.error"))
+    );
 }
 
 #[test]
@@ -134,10 +182,20 @@ fn the_profile_says_what_was_not_lowered_and_why() {
     let script = "fn plain(self) { self.level }\nfn loud(self) {\n element.id(self).to_upper() }\nfn odd(self) { [[self.level]] }";
     let profile = profile(hero_files(json!({}), script));
     let reason = |name: &str| {
-        profile["rules"].as_array().unwrap().iter().find(|rule| rule["name"] == name).unwrap()["reason"].clone()
+        profile["rules"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|rule| rule["name"] == name)
+            .unwrap()["reason"]
+            .clone()
     };
     assert_eq!(
-        (&profile["ledgerCalls"], &profile["loweredCalls"], reason("plain")),
+        (
+            &profile["ledgerCalls"],
+            &profile["loweredCalls"],
+            reason("plain")
+        ),
         (&json!(3), &json!(1), Json::Null)
     );
     assert_has(reason("loud"), "`to_upper`");
@@ -152,10 +210,14 @@ fn every_shipped_scenario_passes_both_ways(
     let [(_, lowered), (status, interpreted)] =
         ["test --profile", "test --profile --interpret"].map(|command| folder.json(command));
     assert_eq!(
-        (status, &lowered["scenarios"], &interpreted["profile"]["loweredCalls"]),
+        (
+            status,
+            &lowered["scenarios"],
+            &interpreted["profile"]["loweredCalls"]
+        ),
         (0, &interpreted["scenarios"], &json!(0))
     );
-    let share =
-        lowered["profile"]["loweredCalls"].as_f64().unwrap() / lowered["profile"]["ledgerCalls"].as_f64().unwrap();
+    let share = lowered["profile"]["loweredCalls"].as_f64().unwrap()
+        / lowered["profile"]["ledgerCalls"].as_f64().unwrap();
     assert!(share >= if set == "srd5" { 0.9 } else { 0.5 }, "{share}");
 }

@@ -18,17 +18,24 @@ pub fn wrong_expectations(scenario: &Json) -> Vec<Json> {
         wrong["id"] = json!(format!("{}{pointer}", scenario["id"].as_str().unwrap()));
         wrong
     };
-    pointers.into_iter().filter(|pointer| pointer.contains("/expected")).map(spoil).collect()
+    pointers
+        .into_iter()
+        .filter(|pointer| pointer.contains("/expected"))
+        .map(spoil)
+        .collect()
 }
 
 fn collect(json: &Json, pointer: String, leaves: &mut Vec<String>) {
     let escape = |key: &str| key.replace('~', "~0").replace('/', "~1");
     match json {
-        Json::Object(map) => {
-            map.iter().for_each(|(key, value)| collect(value, format!("{pointer}/{}", escape(key)), leaves))
-        }
+        Json::Object(map) => map
+            .iter()
+            .for_each(|(key, value)| collect(value, format!("{pointer}/{}", escape(key)), leaves)),
         Json::Array(items) if !items.is_empty() => {
-            items.iter().enumerate().for_each(|(index, item)| collect(item, format!("{pointer}/{index}"), leaves));
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| collect(item, format!("{pointer}/{index}"), leaves));
         }
         _ => leaves.push(pointer),
     }

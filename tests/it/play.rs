@@ -41,7 +41,10 @@ const BUSY: &str = r#"
 #[case::deleted("let gem = self.bag[1]; element.delete(gem); gem.amount;", None)]
 fn a_failed_action_writes_nothing(#[case] ending: &str, #[case] refusal: Option<&str>) {
     let script = format!("{BUSY} fn go(self) {{ churn(self); {ending} }}");
-    let (mut world, hero) = start(&load(hero_files(json!({ "actions": { "setup": {} } }), &script)));
+    let (mut world, hero) = start(&load(hero_files(
+        json!({ "actions": { "setup": {} } }),
+        &script,
+    )));
     world.act(&hero, "setup", []).unwrap();
     let before = (snapshot(&mut world), world.save().unwrap());
     assert_eq!(world.act(&hero, "go", []).unwrap_err().refusal(), refusal);
@@ -64,8 +67,14 @@ fn a_write_drops_only_what_depended_on_it() {
     let log = Arc::new(Mutex::new(Vec::new()));
     let printed = log.clone();
     let loader = Loader::new().on_print(move |text| printed.lock().unwrap().push(text.to_owned()));
-    let (mut world, hero) =
-        start(&loader.load(&Sources::from_iter(hero_files(json!({ "actions": { "bump": bump } }), script))).unwrap());
+    let (mut world, hero) = start(
+        &loader
+            .load(&Sources::from_iter(hero_files(
+                json!({ "actions": { "bump": bump } }),
+                script,
+            )))
+            .unwrap(),
+    );
     world.sheet(&hero).unwrap();
     let mut reruns = |action, arguments: Json| {
         log.lock().unwrap().clear();
@@ -74,17 +83,27 @@ fn a_write_drops_only_what_depended_on_it() {
         log.lock().unwrap().join(" ")
     };
     assert_eq!(reruns("go", json!({})), "level luck");
-    assert_eq!(reruns("bump", json!({ "key": "b", "to": 2 })), "from_b either");
+    assert_eq!(
+        reruns("bump", json!({ "key": "b", "to": 2 })),
+        "from_b either"
+    );
     assert_eq!(reruns("bump", json!({ "key": "b", "to": 2 })), "");
-    assert_eq!(reruns("bump", json!({ "key": "a", "to": 2 })), "from_a either");
+    assert_eq!(
+        reruns("bump", json!({ "key": "a", "to": 2 })),
+        "from_a either"
+    );
     assert_eq!(reruns("bump", json!({ "key": "b", "to": 3 })), "from_b");
-    assert_eq!(reruns("bump", json!({ "key": "level", "to": 4 })), "level base");
+    assert_eq!(
+        reruns("bump", json!({ "key": "level", "to": 4 })),
+        "level base"
+    );
 }
 
 #[test]
 fn a_cycle_names_its_path_and_spoils_nothing() {
-    let (mut world, hero) =
-        hero("fn top(self) { self.a } fn a(self) { self.b } fn b(self) { if self.level == 3 { self.a } else { 1 } }");
+    let (mut world, hero) = hero(
+        "fn top(self) { self.a } fn a(self) { self.b } fn b(self) { if self.level == 3 { self.a } else { 1 } }",
+    );
     assert_has(world.get(&hero, "top").unwrap_err(), "cycle: a -> b -> a");
     world.edit(&hero, [("level", 4.into())]).unwrap();
     assert_eq!(get(&mut world, &hero, "top"), 1);
@@ -99,9 +118,12 @@ fn a_cycle_names_its_path_and_spoils_nothing() {
 #[case("max", &["onyx", "glass"], -3)]
 #[case("max", &["glass"], 0)]
 fn modifiers_stack(#[case] stack: &str, #[case] gems: &[&str], #[case] expected: i64) {
-    let script = format!(r#"fn go(self) {{ for id in {gems:?} {{ list.add(self, "bag", id); }} }}"#);
-    let (mut world, hero) =
-        start(&load(hero_files(json!({ "modifiers": { "mod_luck": { "stack": stack } } }), &script)));
+    let script =
+        format!(r#"fn go(self) {{ for id in {gems:?} {{ list.add(self, "bag", id); }} }}"#);
+    let (mut world, hero) = start(&load(hero_files(
+        json!({ "modifiers": { "mod_luck": { "stack": stack } } }),
+        &script,
+    )));
     world.act(&hero, "go", []).unwrap();
     assert_eq!(get(&mut world, &hero, "mod_luck"), expected);
 }
@@ -117,24 +139,36 @@ fn modifiers_stack(#[case] stack: &str, #[case] gems: &[&str], #[case] expected:
 #[case(json!({ "gte": 1 }), true)]
 #[case(json!({ "gt": 0, "lt": 1 }), false)]
 fn a_cap_counts_entries_that_meet_all_conditions(#[case] condition: Json, #[case] is_capped: bool) {
-    let changes = json!({ "lists": { "bag": { "caps": [{ "where": { "amount": condition }, "max": 1 }] } } });
-    let (mut world, hero) = start(&load(hero_files(changes, r#"fn go(self) { list.add(self, "bag", "jade"); }"#)));
+    let changes =
+        json!({ "lists": { "bag": { "caps": [{ "where": { "amount": condition }, "max": 1 }] } } });
+    let (mut world, hero) = start(&load(hero_files(
+        changes,
+        r#"fn go(self) { list.add(self, "bag", "jade"); }"#,
+    )));
     world.act(&hero, "go", []).unwrap();
     let second = world.act(&hero, "go", []).err();
-    assert_eq!(second.as_ref().and_then(|error| error.refusal()), is_capped.then_some("LIST_CAP"));
+    assert_eq!(
+        second.as_ref().and_then(|error| error.refusal()),
+        is_capped.then_some("LIST_CAP")
+    );
 }
 
 #[test]
 fn a_target_given_by_id_reads_as_its_label() {
     let (mut world, _) = hero("");
-    let gem = world.create("gem", [("target", "mod_luck".into())]).unwrap();
+    let gem = world
+        .create("gem", [("target", "mod_luck".into())])
+        .unwrap();
     assert_eq!(get(&mut world, &gem, "target"), "Luck");
 }
 
 #[test]
 fn an_actions_function_has_underscores_where_its_id_cannot_be_a_name() {
     let changes = json!({ "actions": { "level-up": { "parameters": { "by": { "label": "By", "min": 1 } } } } });
-    let (mut world, hero) = start(&load(hero_files(changes, "fn level_up(self, args) { self.level += args.by; }")));
+    let (mut world, hero) = start(&load(hero_files(
+        changes,
+        "fn level_up(self, args) { self.level += args.by; }",
+    )));
     world.act(&hero, "level-up", [("by", 2.into())]).unwrap();
     assert_eq!(get(&mut world, &hero, "level"), 5);
 }
@@ -150,17 +184,24 @@ fn removing_takes_out_one_of_two_equal_entries() {
 
 #[test]
 fn an_edit_keeps_writes_and_says_what_they_hide() {
-    let (mut world, hero) =
-        hero("fn create(input) { #{ hp: input.level * 2, mp: input.level } } fn go(self) { self.hp -= 1; }");
+    let (mut world, hero) = hero(
+        "fn create(input) { #{ hp: input.level * 2, mp: input.level } } fn go(self) { self.hp -= 1; }",
+    );
     world.act(&hero, "go", []).unwrap();
     let warnings = world.edit(&hero, [("level", 5.into())]).unwrap();
     assert_eq!(["hp", "mp"].map(|key| get(&mut world, &hero, key)), [5, 5]);
     assert_eq!(warnings.len(), 1);
-    assert_has(&warnings[0], "`hp` stays 5, which an action wrote; the edit would make it 10");
+    assert_has(
+        &warnings[0],
+        "`hp` stays 5, which an action wrote; the edit would make it 10",
+    );
     world.undo().unwrap();
     world.undo().unwrap();
     assert_eq!(["hp", "mp"].map(|key| get(&mut world, &hero, key)), [6, 3]);
-    assert_eq!(codes(world.undo().unwrap_err().diagnostics()), ["journal.empty"]);
+    assert_eq!(
+        codes(world.undo().unwrap_err().diagnostics()),
+        ["journal.empty"]
+    );
 }
 
 #[test]
@@ -177,13 +218,22 @@ fn a_constructor_may_compute_its_keys_and_refuse() {
     assert_eq!(get(&mut world, &hero, "it"), 2);
     world.edit(&hero, [("level", 5.into())]).unwrap();
     assert_eq!(get(&mut world, &hero, "slot_4"), 4);
-    assert_eq!(world.edit(&hero, [("level", 13.into())]).unwrap_err().refusal(), Some("UNLUCKY"));
+    assert_eq!(
+        world
+            .edit(&hero, [("level", 13.into())])
+            .unwrap_err()
+            .refusal(),
+        Some("UNLUCKY")
+    );
     assert_eq!(get(&mut world, &hero, "level"), 5);
 }
 
 #[test]
 fn dice_follow_from_the_seed_and_the_place_in_the_journal() {
-    let project = load(hero_files(json!({}), r#"fn go(self) { dice.roll("5d100"); }"#));
+    let project = load(hero_files(
+        json!({}),
+        r#"fn go(self) { dice.roll("5d100"); }"#,
+    ));
     let (mut world, hero) = start(&project);
     let roll = |world: &mut World| world.act(&hero, "go", []).unwrap().rolls[0].dice.clone();
     // These are part of the promise that a seed means the same in every release.
@@ -191,7 +241,10 @@ fn dice_follow_from_the_seed_and_the_place_in_the_journal() {
     let second = roll(&mut world);
     assert_eq!(second, [52, 89, 92, 90, 7]);
     world.undo().unwrap();
-    assert_eq!(roll(&mut World::load(&project, "save", world.save().unwrap()).unwrap()), second);
+    assert_eq!(
+        roll(&mut World::load(&project, "save", world.save().unwrap()).unwrap()),
+        second
+    );
 }
 
 #[test]

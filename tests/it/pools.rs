@@ -44,9 +44,19 @@ fn all_methods() -> Files {
 #[case(json!({ "by": "dice", "a": 1.5, "c": 1 }), &["method.unknown", "input.type", "input.missing", "input.unknown"])]
 #[case(json!({ "by": "manual", "a": "2", "b": 2, "level": 0 }), &["input.range", "input.type"])]
 fn creation_reports_every_problem_in_order(#[case] inputs: Json, #[case] expected: &[&str]) {
-    let refusal = World::new(&load(all_methods()), 0).create("hero", values(&inputs)).err();
-    assert_eq!(refusal.as_ref().map_or(vec![], |refusal| codes(refusal.diagnostics())), expected);
-    assert_eq!(refusal.as_ref().and_then(|refusal| refusal.refusal()), expected.first().copied());
+    let refusal = World::new(&load(all_methods()), 0)
+        .create("hero", values(&inputs))
+        .err();
+    assert_eq!(
+        refusal
+            .as_ref()
+            .map_or(vec![], |refusal| codes(refusal.diagnostics())),
+        expected
+    );
+    assert_eq!(
+        refusal.as_ref().and_then(|refusal| refusal.refusal()),
+        expected.first().copied()
+    );
 }
 
 #[rstest]
@@ -55,30 +65,55 @@ fn creation_reports_every_problem_in_order(#[case] inputs: Json, #[case] expecte
 #[case(&[47, 45], [47, 45], "is not satisfied: roll.total")]
 #[case(&[35, 45], [35, 45], "is not satisfied: roll.total")]
 #[case(&[45], [45, 45], "is not satisfied: roll.count")]
-fn a_scenarios_totals_must_be_possible(#[case] totals: &[i64], #[case] assigned: [i64; 2], #[case] failure: &str) {
+fn a_scenarios_totals_must_be_possible(
+    #[case] totals: &[i64],
+    #[case] assigned: [i64; 2],
+    #[case] failure: &str,
+) {
     let scenario = json!({
         "id": "s", "framework": "hero", "parameters": { "by": "roll", "a": assigned[0], "b": assigned[1] },
         "poolRolls": { "pair": totals.iter().map(|total| json!({ "total": total })).collect::<Vec<_>>() },
         "expectedValues": { "a": assigned[0] },
     });
-    let report = Suite::load(&load(with(all_methods(), "scenarios/s.json", scenario))).run(&Default::default());
+    let report = Suite::load(&load(with(all_methods(), "scenarios/s.json", scenario)))
+        .run(&Default::default());
     assert_eq!(report.is_success(), failure.is_empty());
-    report.outcomes[0].failures.iter().for_each(|found| assert_has(found, failure));
+    report.outcomes[0]
+        .failures
+        .iter()
+        .for_each(|found| assert_has(found, failure));
 }
 
 #[test]
 fn the_engine_rolls_and_the_player_only_assigns() {
     let project: Project = load(all_methods());
     let totals = |world: &mut World| -> Vec<i64> {
-        world.roll_pool("hero", "pair").unwrap().iter().map(|roll| roll.total).collect()
+        world
+            .roll_pool("hero", "pair")
+            .unwrap()
+            .iter()
+            .map(|roll| roll.total)
+            .collect()
     };
     let rolled = |a: i64, b: i64| [("by", "roll".into()), ("a", a.into()), ("b", b.into())];
     let mut world = World::new(&project, 5);
     let (first, second) = (totals(&mut world), totals(&mut world));
     assert_eq!((&first[..], &second[..]), (&[55, 80][..], &[75, 65][..]));
-    assert_eq!(world.create("hero", rolled(first[0], first[1])).unwrap_err().refusal(), Some("roll.assignment"));
+    assert_eq!(
+        world
+            .create("hero", rolled(first[0], first[1]))
+            .unwrap_err()
+            .refusal(),
+        Some("roll.assignment")
+    );
     world.create("hero", rolled(second[1], second[0])).unwrap();
-    assert_eq!(world.create("hero", rolled(second[1], second[0])).unwrap_err().refusal(), Some("roll.missing"));
+    assert_eq!(
+        world
+            .create("hero", rolled(second[1], second[0]))
+            .unwrap_err()
+            .refusal(),
+        Some("roll.missing")
+    );
 
     let mut world = World::new(&project, 5);
     let hero = world.create("hero", [("by", "roll".into())]).unwrap();
@@ -88,15 +123,25 @@ fn the_engine_rolls_and_the_player_only_assigns() {
 #[test]
 fn scripts_see_a_pools_points_and_follow_an_edit() {
     let mut world = World::new(&load(all_methods()), 0);
-    let hero = world.create("hero", values(&json!({ "by": "pointBuy", "a": 2, "b": 1 }))).unwrap();
+    let hero = world
+        .create("hero", values(&json!({ "by": "pointBuy", "a": 2, "b": 1 })))
+        .unwrap();
     assert_eq!(get(&mut world, &hero, "points"), json!(["pointBuy", 2, 3]));
     world.edit(&hero, [("by", "budget".into())]).unwrap();
     assert_eq!(get(&mut world, &hero, "points"), json!(["budget", 3, 3]));
-    assert_eq!(world.edit(&hero, [("by", "roll".into())]).unwrap_err().refusal(), Some("roll.missing"));
+    assert_eq!(
+        world
+            .edit(&hero, [("by", "roll".into())])
+            .unwrap_err()
+            .refusal(),
+        Some("roll.missing")
+    );
 }
 
 fn costs(values: i64) -> Json {
-    (1..=values).map(|value| (value.to_string(), json!(0))).collect()
+    (1..=values)
+        .map(|value| (value.to_string(), json!(0)))
+        .collect()
 }
 
 #[rstest]
@@ -123,7 +168,9 @@ fn costs(values: i64) -> Json {
 fn a_method_is_checked_at_load(#[case] methods: Json, #[case] message: &str) {
     let found = findings(pooled(methods));
     assert_eq!(found.len(), usize::from(!message.is_empty()), "{found:?}");
-    found.iter().for_each(|finding| assert_has(finding, message));
+    found
+        .iter()
+        .for_each(|finding| assert_has(finding, message));
 }
 
 #[rstest]
@@ -131,10 +178,13 @@ fn a_method_is_checked_at_load(#[case] methods: Json, #[case] message: &str) {
 #[case(5, 1, &["pool.count"])]
 #[case(1, 65, &["pool.inputs"])]
 #[case(1, 0, &["pool.inputs"])]
-fn pools_and_their_inputs_are_limited(#[case] pools: usize, #[case] inputs: usize, #[case] expected: &[&str]) {
+fn pools_and_their_inputs_are_limited(
+    #[case] pools: usize,
+    #[case] inputs: usize,
+    #[case] expected: &[&str],
+) {
     let keys = |pool| (0..inputs).map(move |input| format!("in_{pool}_{input}"));
-    let pool =
-        |pool| json!({ "inputs": keys(pool).collect::<Vec<_>>(), "methods": { "manual": { "min": 0, "max": 1 } } });
+    let pool = |pool| json!({ "inputs": keys(pool).collect::<Vec<_>>(), "methods": { "manual": { "min": 0, "max": 1 } } });
     let changes = json!({
         "inputs": (0..pools).flat_map(keys).map(|key| (key, json!({ "label": "L" }))).collect::<Json>(),
         "pools": (0..pools).map(|index| (format!("pool_{index}"), pool(index))).collect::<Json>(),

@@ -55,12 +55,24 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
 }
 
 fn play(world: &mut World, (kind, who, n): Move) -> bool {
-    let heroes: Vec<Element> = world.elements().filter(|element| element.framework() == "hero").cloned().collect();
+    let heroes: Vec<Element> = world
+        .elements()
+        .filter(|element| element.framework() == "hero")
+        .cloned()
+        .collect();
     match kind {
-        10 => world.edit(who.get(&heroes), [("level", (n % 22).into())]).is_ok(),
+        10 => world
+            .edit(who.get(&heroes), [("level", (n % 22).into())])
+            .is_ok(),
         11 => world.undo().is_ok(),
         12 => world.create("hero", [("level", (n % 22).into())]).is_ok(),
-        _ => world.act(who.get(&heroes), "go", [("kind", kind.into()), ("n", n.into())]).is_ok(),
+        _ => world
+            .act(
+                who.get(&heroes),
+                "go",
+                [("kind", kind.into()), ("n", n.into())],
+            )
+            .is_ok(),
     }
 }
 
@@ -89,7 +101,12 @@ fn damaged(text: String) -> impl Strategy<Value = Vec<u8>> {
     ]);
     (0..text.len(), 0..12usize, debris).prop_map(move |(start, length, debris)| {
         let bytes = text.as_bytes();
-        [&bytes[..start], debris.as_bytes(), &bytes[bytes.len().min(start + length)..]].concat()
+        [
+            &bytes[..start],
+            debris.as_bytes(),
+            &bytes[bytes.len().min(start + length)..],
+        ]
+        .concat()
     })
 }
 
@@ -109,9 +126,12 @@ fn misfilled(text: String) -> impl Strategy<Value = Vec<u8>> {
         "true",
     ]);
     (select(values), other).prop_map(move |(start, other)| {
-        let mut rest = serde_json::Deserializer::from_str(&text[start..]).into_iter::<serde_json::Value>();
+        let mut rest =
+            serde_json::Deserializer::from_str(&text[start..]).into_iter::<serde_json::Value>();
         rest.next();
-        [&text[..start], other, &text[start + rest.byte_offset()..]].concat().into_bytes()
+        [&text[..start], other, &text[start + rest.byte_offset()..]]
+            .concat()
+            .into_bytes()
     })
 }
 
@@ -121,7 +141,11 @@ fn spoiled(text: String) -> impl Strategy<Value = Vec<u8>> {
 
 fn spoiled_file() -> impl Strategy<Value = (String, Vec<u8>)> {
     select(shipped("keeper")).prop_flat_map(|(path, text)| {
-        let bytes = if path.ends_with(".json") { spoiled(text).boxed() } else { damaged(text).boxed() };
+        let bytes = if path.ends_with(".json") {
+            spoiled(text).boxed()
+        } else {
+            damaged(text).boxed()
+        };
         (Just(path), bytes)
     })
 }

@@ -37,7 +37,12 @@ fn ship_offset(id: usize) -> usize {
 }
 
 fn codes_of(report: &Json) -> Vec<&str> {
-    report["diagnostics"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+    report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["code"].as_str().unwrap())
+        .collect()
 }
 
 /// Plays one turn of a scenario in a host's project, and gives the codes and messages of its failures.
@@ -45,14 +50,21 @@ fn play(script: &str, ship: Json, expectations: Json) -> String {
     let mut own = json!({ "id": 1, "mission": 700 });
     merge(&mut own, ship);
     let scenario = json!({ "id": "s", "game": { "planets": [{ "id": 1, "natives": 5 }], "ships": [own, { "id": 2 }] }, "turns": [expectations] });
-    let files =
-        vec![("rules/qvs/missions/700.rhai".into(), script.into()), ("scenarios/s.json".into(), scenario.to_string())];
+    let files = vec![
+        ("rules/qvs/missions/700.rhai".into(), script.into()),
+        ("scenarios/s.json".into(), scenario.to_string()),
+    ];
     let (_, report) = Folder::new(files).json("test");
     report["diagnostics"]
         .as_array()
         .unwrap()
         .iter()
-        .map(|finding| format!("{} {} {}\n", finding["code"], finding["message"], finding["hints"]))
+        .map(|finding| {
+            format!(
+                "{} {} {}\n",
+                finding["code"], finding["message"], finding["hints"]
+            )
+        })
         .collect()
 }
 
@@ -69,15 +81,24 @@ fn a_turn_runs_once_under_either_name_and_a_dry_run_writes_nothing() {
 
     let log = Run::of(Command::new(env!("CARGO_BIN_EXE_qvs")).arg(folder.path("g")));
     assert_eq!(log.status, 0);
-    assert_has(log.out, &format!("(#{}) was swapped out", dry["swappedOut"][0]));
+    assert_has(
+        log.out,
+        &format!("(#{}) was swapped out", dry["swappedOut"][0]),
+    );
     let after = contents(&folder);
     let (status, again) = folder.json("qvs run g");
     assert!(status == 0 && again["alreadyRun"] == true && contents(&folder) == after);
     assert_eq!(
-        folder.json("qvs status g").1["stored"].as_array().unwrap().len(),
+        folder.json("qvs status g").1["stored"]
+            .as_array()
+            .unwrap()
+            .len(),
         dry["swappedOut"].as_array().unwrap().len()
     );
-    assert_has(folder.ok("qvs status g --explain 3"), "─ hull/105.mass = 520");
+    assert_has(
+        folder.ok("qvs status g --explain 3"),
+        "─ hull/105.mass = 520",
+    );
     assert_eq!(folder.run("qvs demo g").status, 2);
 }
 
@@ -85,32 +106,56 @@ fn a_turn_runs_once_under_either_name_and_a_dry_run_writes_nothing() {
 fn files_are_found_in_upper_case_and_in_the_root_and_written_back_there() {
     let (plain, folder) = (demo(), demo());
     fs::create_dir(folder.path("root")).unwrap();
-    for (from, to) in
-        [("g/ship.hst", "g/SHIP.HST"), ("g/hullspec.dat", "root/HULLSPEC.DAT"), ("g/xyplan.dat", "root/xyplan.dat")]
-    {
+    for (from, to) in [
+        ("g/ship.hst", "g/SHIP.HST"),
+        ("g/hullspec.dat", "root/HULLSPEC.DAT"),
+        ("g/xyplan.dat", "root/xyplan.dat"),
+    ] {
         fs::rename(folder.path(from), folder.path(to)).unwrap();
     }
     assert_has(folder.run("qvs run g").err, "root directory");
     folder.ok("qvs run g root");
     plain.ok("qvs run g");
-    assert!(fs::read(folder.path("g/SHIP.HST")).unwrap() == fs::read(plain.path("g/ship.hst")).unwrap());
-    assert!(!files_under(&folder.path("g")).iter().any(|path| path.ends_with("ship.hst")));
+    assert!(
+        fs::read(folder.path("g/SHIP.HST")).unwrap() == fs::read(plain.path("g/ship.hst")).unwrap()
+    );
+    assert!(
+        !files_under(&folder.path("g"))
+            .iter()
+            .any(|path| path.ends_with("ship.hst"))
+    );
 }
 
 #[rstest]
 #[case("qvs.json", r#"{ "XMfoldFULE": 1 }"#, "did you mean `XMfoldFUEL`?")]
 #[case("qvs.json", r#"{ "XMeduCREWPERCLAN": 0 }"#, "qvs.json:1:23")]
 #[case("qvs.json", r#"{ "recyclePercent": 101 }"#, "from 0 to 100")]
-#[case("qvs.json", r#"{ "raceFactors": [1, 0] }"#, "`raceFactors` must be from")]
+#[case(
+    "qvs.json",
+    r#"{ "raceFactors": [1, 0] }"#,
+    "`raceFactors` must be from"
+)]
 #[case("qvs.json", r#"{ "XMmkfCOST": "3 T4" }"#, "a cost such as")]
 #[case("qvs.json", r#"{ "language": { "12": "de" } }"#, "a list of up to 11")]
 #[case("qvs.json", "{", "json.syntax")]
 #[case("pconfig.src", "NumShips = many", "pconfig.src:1:1")]
 #[case("ship.hst", "cut", "`ship.hst` is damaged: it has 3 bytes")]
-#[case("auxdata.hst", "\u{5}                                                ", "version 5")]
+#[case(
+    "auxdata.hst",
+    "\u{5}                                                ",
+    "version 5"
+)]
 #[case("messpnt.ext", "\u{9}\0", "counts 9 messages")]
-#[case("qvs-state/run-0001-turn-0000.json", r#"{ "format": 2 }"#, "newer than this program")]
-fn a_bad_file_names_its_cause_and_changes_nothing(#[case] file: &str, #[case] text: &str, #[case] cause: &str) {
+#[case(
+    "qvs-state/run-0001-turn-0000.json",
+    r#"{ "format": 2 }"#,
+    "newer than this program"
+)]
+fn a_bad_file_names_its_cause_and_changes_nothing(
+    #[case] file: &str,
+    #[case] text: &str,
+    #[case] cause: &str,
+) {
     let folder = demo();
     folder.write(&format!("g/{file}"), text);
     let before = contents(&folder);
@@ -157,18 +202,36 @@ fn a_bad_file_names_its_cause_and_changes_nothing(#[case] file: &str, #[case] te
     "reference.field"
 )]
 #[case::template("rules/qvs/messages/en/folded.text", "{shipp}", "unknown-placeholder")]
-fn a_broken_script_costs_only_its_own_writes(#[case] path: &str, #[case] text: &str, #[case] code: &str) {
+fn a_broken_script_costs_only_its_own_writes(
+    #[case] path: &str,
+    #[case] text: &str,
+    #[case] code: &str,
+) {
     let (plain, folder) = (demo(), demo());
     for folder in [&plain, &folder] {
-        (30..40).for_each(|id| poke(folder, "g/ship.hst", ship_offset(id) + 33, &700u16.to_le_bytes()));
+        (30..40).for_each(|id| {
+            poke(
+                folder,
+                "g/ship.hst",
+                ship_offset(id) + 33,
+                &700u16.to_le_bytes(),
+            )
+        });
     }
     folder.write(&format!("g/qvs/{path}"), text);
     plain.ok("qvs run g");
     let (status, report) = folder.json("qvs run g");
-    assert!(status == 1 && codes_of(&report).contains(&code), "{}", report["diagnostics"]);
+    assert!(
+        status == 1 && codes_of(&report).contains(&code),
+        "{}",
+        report["diagnostics"]
+    );
     assert!(report["diagnostics"][0]["line"].is_number());
     for file in ["g/ship.hst", "g/pdata.hst", "g/auxdata.hst"] {
-        assert!(fs::read(folder.path(file)).unwrap() == fs::read(plain.path(file)).unwrap(), "{file}");
+        assert!(
+            fs::read(folder.path(file)).unwrap() == fs::read(plain.path(file)).unwrap(),
+            "{file}"
+        );
     }
     assert!(!folder.read("g/plyinfo01.txt").contains("Q value is 1,"));
 }
@@ -176,10 +239,16 @@ fn a_broken_script_costs_only_its_own_writes(#[case] path: &str, #[case] text: &
 #[test]
 fn a_setting_that_a_broken_mission_might_own_only_gets_a_warning() {
     let folder = demo();
-    folder.write(&format!("{MISSIONS}/700.rhai"), "const MISSION = #{ settings: #{ mine: 1 } ");
+    folder.write(
+        &format!("{MISSIONS}/700.rhai"),
+        "const MISSION = #{ settings: #{ mine: 1 } ",
+    );
     folder.write("g/qvs.json", r#"{ "mine": 2 }"#);
     let (status, report) = folder.json("qvs run g");
-    assert_eq!((status, &report["diagnostics"][1]["severity"]), (1, &json!("warning")));
+    assert_eq!(
+        (status, &report["diagnostics"][1]["severity"]),
+        (1, &json!("warning"))
+    );
 }
 
 #[rstest]
@@ -202,7 +271,10 @@ fn a_setting_that_a_broken_mission_might_own_only_gets_a_warning() {
 #[case("args.intercpet", json!({}), "did you mean `intercept`?")]
 #[case("qvs.setting(\"XMfoldFULE\")", json!({}), "did you mean `XMfoldFUEL`?")]
 fn no_script_can_make_an_invalid_game(#[case] body: &str, #[case] ship: Json, #[case] cause: &str) {
-    assert_has(play(&mission(body), ship, json!({ "expectedRefusals": {} })), cause);
+    assert_has(
+        play(&mission(body), ship, json!({ "expectedRefusals": {} })),
+        cause,
+    );
 }
 
 #[rstest]
@@ -215,7 +287,10 @@ fn only_the_end_of_a_transaction_counts_and_old_oddities_may_stay(
     #[case] ship: Json,
     #[case] expected: Json,
 ) {
-    assert_eq!(play(&mission(body), ship, json!({ "expectedShips": expected })), "");
+    assert_eq!(
+        play(&mission(body), ship, json!({ "expectedShips": expected })),
+        ""
+    );
 }
 
 #[rstest]
@@ -242,7 +317,14 @@ fn a_missions_reference_is_cleared_and_its_players_are_limited() {
         fn run(ship, args) { qvs.remove(element.find("ship", args.tow)); say("Gone."); }"#;
     let expected = json!({ "expectedShips": { "1": { "mission": 0, "tow": 0 }, "2": null }, "expectedMessages": { "1": ["Gone."] } });
     assert_eq!(play(script, json!({ "tow": 2 }), expected), "");
-    assert_eq!(play(script, json!({ "owner": 2 }), json!({ "expectedRefusals": { "1": "NOT_ALLOWED" } })), "");
+    assert_eq!(
+        play(
+            script,
+            json!({ "owner": 2 }),
+            json!({ "expectedRefusals": { "1": "NOT_ALLOWED" } })
+        ),
+        ""
+    );
 }
 
 #[test]
@@ -252,8 +334,14 @@ fn init_adds_what_is_missing_and_keeps_the_rest() {
     folder.write("g/mission.ini", "20 Theirs*\n666 My own name\n");
     assert_has(folder.ok("qvs init g"), "ShipBuilding_2 = Execute");
     assert_eq!(folder.read("g/xtrfcode.txt"), "abc qmt\r\nqmf\r\n");
-    assert_has(folder.read("g/mission.ini"), "666 My own name\n667 Pull down Mines (I:MinesLeft)*\n");
-    assert_has(folder.read("g/mission.ini"), "676 Make Fighters (I:MaxFighters)*/9ab\n");
+    assert_has(
+        folder.read("g/mission.ini"),
+        "666 My own name\n667 Pull down Mines (I:MinesLeft)*\n",
+    );
+    assert_has(
+        folder.read("g/mission.ini"),
+        "676 Make Fighters (I:MaxFighters)*/9ab\n",
+    );
     assert_eq!(folder.ok("test g/qvs"), "1 passed, 0 failed\n");
     folder.ok("check g/qvs --deny-warnings");
 
@@ -265,27 +353,57 @@ fn init_adds_what_is_missing_and_keeps_the_rest() {
     );
     folder.ok("qvs init g");
     let log = folder.ok("qvs init g");
-    assert!(log.contains("in place of `666 Disassemble Ship`") && log.matches("in place of").count() == 1);
-    assert!(folder.read("g/mission.ini").ends_with("951 Salvage Plating (I:MaxPercent)*\n700 Pay 5 ?\n"));
+    assert!(
+        log.contains("in place of `666 Disassemble Ship`")
+            && log.matches("in place of").count() == 1
+    );
+    assert!(
+        folder
+            .read("g/mission.ini")
+            .ends_with("951 Salvage Plating (I:MaxPercent)*\n700 Pay 5 ?\n")
+    );
     folder.ok("qvs run g");
 }
 
 #[test]
 fn an_edited_list_works_once_and_names_stay_text() {
     let folder = demo();
-    poke(&folder, "g/ship.hst", ship_offset(1) + 45, b"=1+1,\"x\";=2\r        ");
+    poke(
+        &folder,
+        "g/ship.hst",
+        ship_offset(1) + 45,
+        b"=1+1,\"x\";=2\r        ",
+    );
     folder.write("g/PLYPRI01.LST", "500 r 2\r\n7 s 3\r\n\x1a");
     let (status, report) = folder.json("qvs run g");
     assert_eq!((status, &report["disassembled"]), (0, &json!([2])));
     assert!(!folder.path("g/PLYPRI01.LST").exists());
-    assert_has(folder.read("g/plyinfo01.txt"), "Line 2 of your priority list was skipped: \"7 s 3\". You have no ship");
-    assert_has(folder.read("g/swppri01.lst"), "-1,s,1,\"FOLD GATE\",\"'=1+1,\"\"x\"\",=2\",");
+    assert_has(
+        folder.read("g/plyinfo01.txt"),
+        "Line 2 of your priority list was skipped: \"7 s 3\". You have no ship",
+    );
+    assert_has(
+        folder.read("g/swppri01.lst"),
+        "-1,s,1,\"FOLD GATE\",\"'=1+1,\"\"x\"\",=2\",",
+    );
 
     poke(&folder, "g/nextturn.hst", 18, &[2]);
-    folder.write("g/plypri1.lst", folder.read("g/swppri01.lst").replace("-1,s,1,", "400,s,1,"));
+    folder.write(
+        "g/plypri1.lst",
+        folder.read("g/swppri01.lst").replace("-1,s,1,", "400,s,1,"),
+    );
     assert!(!folder.ok("qvs run g").contains("skipped"));
-    assert!(folder.read("g/swppri01.lst").starts_with("400") || folder.read("g/vsshps01.lst").contains("FOLD GATE"));
-    assert_eq!(folder.read("g/plyinfo01.txt").matches("==== QVS report").count(), 2);
+    assert!(
+        folder.read("g/swppri01.lst").starts_with("400")
+            || folder.read("g/vsshps01.lst").contains("FOLD GATE")
+    );
+    assert_eq!(
+        folder
+            .read("g/plyinfo01.txt")
+            .matches("==== QVS report")
+            .count(),
+        2
+    );
 }
 
 #[rstest]
@@ -293,12 +411,18 @@ fn an_edited_list_works_once_and_names_stay_text() {
 #[case::slots("vslots-format-1.json", "vslots.01", -1)]
 fn format_1_opens_whole(#[case] fixture: &str, #[case] path: &str, #[case] priority: i64) {
     let folder = demo();
-    folder.write(&format!("g/{path}"), fs::read(repository().join("tests/fixtures").join(fixture)).unwrap());
+    folder.write(
+        &format!("g/{path}"),
+        fs::read(repository().join("tests/fixtures").join(fixture)).unwrap(),
+    );
     poke(&folder, "g/nextturn.hst", 18, &[2]);
     poke(&folder, "g/ship.hst", ship_offset(38) + 2, &[0; 105]);
     let hook = "fn before_missions(game) { let player = game.players[0]; let ship = player.stored[0]; say(`${ship.name} ${ship.mass} ${player.ships[0].priority}`); }";
     folder.write("g/qvs/rules/qvs/hooks/look.rhai", hook);
-    assert_has(folder.ok("qvs run g"), &format!("host: Old Faithful 396 {priority}"));
+    assert_has(
+        folder.ok("qvs run g"),
+        &format!("host: Old Faithful 396 {priority}"),
+    );
 }
 
 #[test]
@@ -309,7 +433,10 @@ fn a_plan_of_format_1_is_understood() {
         fs::read(repository().join("tests/fixtures/qvs-pending-format-1.json")).unwrap(),
     );
     folder.write("g/qvs-state/staged-pdata.hst", "stale");
-    assert_has(folder.ok("qvs run g"), "its swaps stand. Its changes to `pdata.hst` are dropped.");
+    assert_has(
+        folder.ok("qvs run g"),
+        "its swaps stand. Its changes to `pdata.hst` are dropped.",
+    );
 }
 
 #[rstest]
@@ -331,7 +458,11 @@ fn a_misplaced_script_is_pointed_out(#[case] path: &str, #[case] advice: &str) {
 #[rstest]
 #[case("qvs.json", r#"{ "XMfoldFuel": 1 }"#, "json.unknown-key")]
 #[case("qvs/rules/qvs/missions/700.rhai", &mission(r#"qvs.tell(ship.player, "nope", #{});"#), "file.missing")]
-fn check_foresees_what_a_turn_would_meet(#[case] path: &str, #[case] text: &str, #[case] code: &str) {
+fn check_foresees_what_a_turn_would_meet(
+    #[case] path: &str,
+    #[case] text: &str,
+    #[case] code: &str,
+) {
     let folder = demo();
     folder.write("g/qvs/rules/qvs/lib/mine.rhai", "fn one() { 1 }");
     folder.write(
@@ -345,20 +476,32 @@ fn check_foresees_what_a_turn_would_meet(#[case] path: &str, #[case] text: &str,
 #[test]
 fn the_log_names_what_had_no_effect() {
     let folder = demo();
-    folder.write("g/qvs/rules/qvs/hooks/h.rhai", r#"fn before_missions(game) { refuse("NOT_NOW"); }"#);
+    folder.write(
+        "g/qvs/rules/qvs/hooks/h.rhai",
+        r#"fn before_missions(game) { refuse("NOT_NOW"); }"#,
+    );
     folder.write("g/plypri04.lst.txt", "");
     let log = folder.ok("qvs run g");
-    assert_has(log.clone(), "`before_missions` in `rules/qvs/hooks/h.rhai` refused with NOT_NOW");
+    assert_has(
+        log.clone(),
+        "`before_missions` in `rules/qvs/hooks/h.rhai` refused with NOT_NOW",
+    );
     assert_has(log, "`plypri04.lst.txt` is not read");
     folder.write("g/plypri04.lst", "");
-    assert_has(folder.ok("qvs run g"), "`plypri04.lst` waits for the next turn");
+    assert_has(
+        folder.ok("qvs run g"),
+        "`plypri04.lst` waits for the next turn",
+    );
 }
 
 #[test]
 fn a_broken_formula_leaves_the_hosts_messages() {
     let folder = demo();
     let formula = fs::read_to_string(repository().join("rules/qvs/lib/q.rhai")).unwrap();
-    folder.write("g/qvs/rules/qvs/lib/q.rhai", formula.replace("player.race_factor", "0.0"));
+    folder.write(
+        "g/qvs/rules/qvs/lib/q.rhai",
+        formula.replace("player.race_factor", "0.0"),
+    );
     folder.write("g/qvs/rules/qvs/messages/en/standing.text", "My own {q}");
     assert_eq!(folder.run("qvs run g").status, 1);
     assert_has(folder.read("g/plyinfo01.txt"), "My own ");

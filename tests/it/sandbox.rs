@@ -13,7 +13,10 @@ const BIG: &str = r#"let big = "x"; for i in 0..20 { big += big; }"#;
 #[rstest]
 #[case::endless_loop("loop { }", "limit.operations")]
 #[case::endless_range("for i in 0..9223372036854775807 { }", "limit.operations")]
-#[case::caught_in_a_callback("loop { try { [1].map(|n| { loop { } }); } catch { } }", "limit.operations")]
+#[case::caught_in_a_callback(
+    "loop { try { [1].map(|n| { loop { } }); } catch { } }",
+    "limit.operations"
+)]
 #[case::work_in_callbacks(
     "let a = []; a.pad(3000, 0); a.map(|n| { for i in 0..3000 { i + 1; } 0 });",
     "limit.operations"
@@ -39,7 +42,10 @@ const BIG: &str = r#"let big = "x"; for i in 0..20 { big += big; }"#;
     "let a = [[]]; for i in 0..9000 { a = [a.pop()]; a = [a]; if i > 1500 { break; } } a.to_string()",
     "limit.nesting"
 )]
-#[case::closure_chain("let f = || 1; for i in 0..100000 { let g = f; f = || g.call(); } f.call()", "limit.call-depth")]
+#[case::closure_chain(
+    "let f = || 1; for i in 0..100000 { let g = f; f = || g.call(); } f.call()",
+    "limit.call-depth"
+)]
 #[case::longest_closure_chain("let f = || 1; loop { let g = f; f = || g; }", "limit.")]
 #[case::sleep("sleep(1e300)", "script.unknown-function")]
 #[case::sleep_by_pointer(r#"Fn("sleep").call(1000)"#, "script.error")]
@@ -58,10 +64,22 @@ fn the_command_stops_a_script(#[case] body: &str, #[case] code: &str) {
         "fn go(self) {{ {body} }}\nfn deeper(n) {{ deeper(n) + 1 }}\nfn mapped(n) {{ [n].map(|n| mapped(n)) }}"
     );
     let scenario = json!({ "id": "s", "framework": "hero", "actions": [{ "action": "go", "expectedWrites": [] }] });
-    let (status, report) = Folder::new(with(hero_files(json!({}), &script), "scenarios/s.json", scenario)).json("test");
+    let (status, report) = Folder::new(with(
+        hero_files(json!({}), &script),
+        "scenarios/s.json",
+        scenario,
+    ))
+    .json("test");
     let finding = &report["diagnostics"][0];
-    assert_eq!((status, &finding["file"]), (1, &json!("rules/hero.rhai")), "{finding}");
-    assert!(finding["code"].as_str().unwrap().starts_with(code), "{finding}");
+    assert_eq!(
+        (status, &finding["file"]),
+        (1, &json!("rules/hero.rhai")),
+        "{finding}"
+    );
+    assert!(
+        finding["code"].as_str().unwrap().starts_with(code),
+        "{finding}"
+    );
 }
 
 #[rstest]
@@ -74,14 +92,31 @@ fn loading_stops_a_script(#[case] script: &str, #[case] code: &str) {
 
 #[test]
 fn imports_that_double_at_each_file_are_refused() {
-    let file =
-        |n| (format!("rules/f{n}.rhai"), format!(r#"import "rules/f{0}" as a; import "rules/f{0}" as b;"#, n + 1));
-    assert_eq!(codes(&findings(with((0..60).map(file).collect(), "rules/f60.rhai", ""))), ["limit.imports"]);
+    let file = |n| {
+        (
+            format!("rules/f{n}.rhai"),
+            format!(
+                r#"import "rules/f{0}" as a; import "rules/f{0}" as b;"#,
+                n + 1
+            ),
+        )
+    };
+    assert_eq!(
+        codes(&findings(with(
+            (0..60).map(file).collect(),
+            "rules/f60.rhai",
+            ""
+        ))),
+        ["limit.imports"]
+    );
 }
 
 #[test]
 fn printing_never_disturbs_the_output() {
-    let folder = Folder::new(hero_files(json!({}), r#"fn it(self) { print("a\x1b[2J"); debug([1]); 1 }"#));
+    let folder = Folder::new(hero_files(
+        json!({}),
+        r#"fn it(self) { print("a\x1b[2J"); debug([1]); 1 }"#,
+    ));
     folder.ok("new hero --out h.json");
     assert_eq!(folder.json("show h.json").1["values"]["it"], 1);
     assert_eq!(folder.run("show h.json").err, "a\\u{1b}[2J\n[1]\n");
@@ -90,7 +125,10 @@ fn printing_never_disturbs_the_output() {
 #[rstest]
 #[case(1000, Ok(1002))]
 #[case(2500, Err(ErrorKind::Limit))]
-fn a_long_chain_works_or_is_refused_on_a_small_stack(#[case] length: usize, #[case] expected: Result<i64, ErrorKind>) {
+fn a_long_chain_works_or_is_refused_on_a_small_stack(
+    #[case] length: usize,
+    #[case] expected: Result<i64, ErrorKind>,
+) {
     let links = (1..length).map(|n| format!("fn f{n}(self) {{ self.f{} + 1 }}\n", n - 1));
     let script = links.collect::<String>() + "fn f0(self) { self.level }";
     let read = move || {
@@ -100,7 +138,15 @@ fn a_long_chain_works_or_is_refused_on_a_small_stack(#[case] length: usize, #[ca
             .map(|value| value.as_integer().unwrap())
             .map_err(|error| error.kind())
     };
-    assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(read).unwrap().join().unwrap(), expected);
+    assert_eq!(
+        std::thread::Builder::new()
+            .stack_size(256 << 10)
+            .spawn(read)
+            .unwrap()
+            .join()
+            .unwrap(),
+        expected
+    );
 }
 
 #[rstest]
@@ -112,7 +158,18 @@ fn an_embedder_changes_the_limits(#[case] change: fn(&mut Limits), #[case] code:
     let script = "fn work() { for i in 0..500 { i + 1; } 1 } fn a(self) { work() } fn b(self) { work() } fn c(self) { work() } fn it(self) { self.a + self.b + self.c }";
     let mut limits = Limits::default();
     change(&mut limits);
-    let (mut world, hero) =
-        start(&Loader::new().limits(limits).load(&Sources::from_iter(hero_files(json!({}), script))).unwrap());
-    assert_eq!(world.get(&hero, "it").err().as_ref().map(|error| codes(error.diagnostics())[0]), code);
+    let (mut world, hero) = start(
+        &Loader::new()
+            .limits(limits)
+            .load(&Sources::from_iter(hero_files(json!({}), script)))
+            .unwrap(),
+    );
+    assert_eq!(
+        world
+            .get(&hero, "it")
+            .err()
+            .as_ref()
+            .map(|error| codes(error.diagnostics())[0]),
+        code
+    );
 }

@@ -62,7 +62,9 @@ fn a_failure_explains_itself(#[case] changes: Json, #[case] words: &str) {
 #[test]
 fn floats_match_but_for_rounding() {
     let passes = |expected: f64| {
-        suite(scenario(json!({ "expectedValues": { "third": expected } }))).run(&RunOptions::default()).is_success()
+        suite(scenario(json!({ "expectedValues": { "third": expected } })))
+            .run(&RunOptions::default())
+            .is_success()
     };
     assert!(passes(0.3) && !passes(0.300_001));
 }
@@ -73,7 +75,11 @@ fn floats_match_but_for_rounding() {
 #[case(json!([scenario(json!({ "expectedValues": { "n": 0 } })), 5]), &["json.type"], false)]
 #[case(json!(vec![scenario(json!({ "expectedValues": { "n": 0 } })); 2]), &["id.repeated"], false)]
 #[case(scenario(json!({ "parameters": { "level": 0 }, "expectedValues": { "m": 0 }, "actions": [{ "action": "stop" }] })), &["input.range", "reference.field", "reference.action"], false)]
-fn check_finds_mistakes_without_a_run(#[case] scenarios: Json, #[case] expected: &[&str], #[case] succeeds: bool) {
+fn check_finds_mistakes_without_a_run(
+    #[case] scenarios: Json,
+    #[case] expected: &[&str],
+    #[case] succeeds: bool,
+) {
     let suite = suite(scenarios);
     assert_eq!(codes(&suite.check()), expected);
     assert_eq!(suite.run(&RunOptions::default()).is_success(), succeeds);
@@ -94,7 +100,13 @@ fn results_are_in_order_whatever_the_number_of_threads() {
     };
     let serial = run(1);
     assert!(serial.passed() > 0 && serial.failed() > 0);
-    assert!(serial.outcomes.iter().enumerate().all(|(n, outcome)| outcome.id == format!("s{n}")));
+    assert!(
+        serial
+            .outcomes
+            .iter()
+            .enumerate()
+            .all(|(n, outcome)| outcome.id == format!("s{n}"))
+    );
     assert_eq!(json!(run(7)), json!(serial));
 }
 
@@ -103,15 +115,27 @@ fn results_are_in_order_whatever_the_number_of_threads() {
 #[case("dispatch", 1)]
 #[case::a_sample_of("qvs", 7)]
 fn every_shipped_expectation_can_fail(#[case] set: &str, #[case] step: usize) {
-    let (scenarios, rules): (Files, Files) =
-        shipped(set).into_iter().partition(|(path, _)| path.starts_with("scenarios"));
-    let scenarios = scenarios.iter().flat_map(|(_, text)| serde_json::from_str::<Vec<Json>>(text).unwrap());
-    let wrong: Vec<Json> =
-        scenarios.flat_map(|scenario| crate::mutation::wrong_expectations(&scenario)).step_by(step).collect();
+    let (scenarios, rules): (Files, Files) = shipped(set)
+        .into_iter()
+        .partition(|(path, _)| path.starts_with("scenarios"));
+    let scenarios = scenarios
+        .iter()
+        .flat_map(|(_, text)| serde_json::from_str::<Vec<Json>>(text).unwrap());
+    let wrong: Vec<Json> = scenarios
+        .flat_map(|scenario| crate::mutation::wrong_expectations(&scenario))
+        .step_by(step)
+        .collect();
     let (_, report) = Folder::new(with(rules, "scenarios/wrong.json", json!(wrong))).json("test");
     // A line that may be one of several is still right with one of them wrong.
-    let is_alternative = |outcome: &&Json| outcome["id"].as_str().unwrap().contains("/expectedSaid/0/");
+    let is_alternative =
+        |outcome: &&Json| outcome["id"].as_str().unwrap().contains("/expectedSaid/0/");
     let outcomes = report["scenarios"].as_array().unwrap();
-    assert_eq!(outcomes.iter().filter(|outcome| !is_alternative(outcome) && outcome["status"] == "passed").count(), 0);
+    assert_eq!(
+        outcomes
+            .iter()
+            .filter(|outcome| !is_alternative(outcome) && outcome["status"] == "passed")
+            .count(),
+        0
+    );
     assert!(wrong.len() > 15 && outcomes.len() == wrong.len());
 }

@@ -6,7 +6,10 @@ use serde_json::{Value as Json, json};
 use crate::support::*;
 
 fn parsed(text: &str) -> Json {
-    let lines: Vec<&str> = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let lines: Vec<&str> = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect();
     serde_json::from_str(&lines.join("\n")).unwrap_or_else(|error| panic!("{error}: {text}"))
 }
 
@@ -14,19 +17,35 @@ fn validator(schema: Json) -> impl Fn(&Json) -> Result<(), String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.add_resource("urn:schema", schema).unwrap();
     let index = compiler.compile("urn:schema", &mut schemas).unwrap();
-    move |file| schemas.validate(file, index).map_err(|error| format!("{error:#}"))
+    move |file| {
+        schemas
+            .validate(file, index)
+            .map_err(|error| format!("{error:#}"))
+    }
 }
 
 fn of_kind(kind: &str) -> impl Fn(&Json) -> Result<(), String> {
-    validator(parsed(&Folder::new(Files::new()).ok(&format!("schema {kind}"))))
+    validator(parsed(
+        &Folder::new(Files::new()).ok(&format!("schema {kind}")),
+    ))
 }
 
 #[rstest]
 fn every_shipped_file_fits(#[values("framework", "scenario", "layout")] kind: &str) {
-    let (validate, files) = (of_kind(kind), files_under(&repository().join(format!("{kind}s"))));
+    let (validate, files) = (
+        of_kind(kind),
+        files_under(&repository().join(format!("{kind}s"))),
+    );
     assert!(files.len() > 3);
-    for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
-        assert_eq!(validate(&parsed(&std::fs::read_to_string(path).unwrap())), Ok(()), "{path:?}");
+    for path in files.iter().filter(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "json")
+    }) {
+        assert_eq!(
+            validate(&parsed(&std::fs::read_to_string(path).unwrap())),
+            Ok(()),
+            "{path:?}"
+        );
     }
 }
 
@@ -50,15 +69,23 @@ fn a_new_file_names_a_schema_that_it_fits(#[case] command: &str, #[case] path: &
     let folder = Folder::new(with(Files::new(), "game/notes.txt", ""));
     folder.ok(command);
     let file = parsed(&folder.read(path));
-    let schema = folder.path(path).with_file_name(file["$schema"].as_str().unwrap());
-    assert_eq!(validator(parsed(&std::fs::read_to_string(schema).unwrap()))(&file), Ok(()));
+    let schema = folder
+        .path(path)
+        .with_file_name(file["$schema"].as_str().unwrap());
+    assert_eq!(
+        validator(parsed(&std::fs::read_to_string(schema).unwrap()))(&file),
+        Ok(())
+    );
 }
 
 #[test]
 fn the_editor_settings_are_written_once_and_never_replaced() {
     let folder = Folder::new(Files::new());
     folder.ok("init .");
-    assert_has(folder.read(".vscode/settings.json"), "./schemas/scenario.schema.json");
+    assert_has(
+        folder.read(".vscode/settings.json"),
+        "./schemas/scenario.schema.json",
+    );
     folder.write(".vscode/settings.json", "mine");
     folder.write("schemas/layout.schema.json", "old");
     folder.ok("init . --template d100");

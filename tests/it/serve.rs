@@ -19,7 +19,10 @@ fn send(address: &str, start: &str, headers: &str, body: &str) -> (u16, Json) {
     );
     let mut answer = String::new();
     _ = stream.read_to_string(&mut answer);
-    (answer[9..12].parse().unwrap(), serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap_or_default())
+    (
+        answer[9..12].parse().unwrap(),
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap_or_default(),
+    )
 }
 
 struct Server {
@@ -31,9 +34,18 @@ struct Server {
 impl Server {
     fn of(folder: Folder, flags: &str) -> Self {
         let process = Running::start(folder.command(&format!("serve --port 0 {flags}")));
-        let address =
-            process.until("http://").split("http://").last().unwrap().trim_end_matches(['/', '\n']).to_owned();
-        Self { folder, address, _process: process }
+        let address = process
+            .until("http://")
+            .split("http://")
+            .last()
+            .unwrap()
+            .trim_end_matches(['/', '\n'])
+            .to_owned();
+        Self {
+            folder,
+            address,
+            _process: process,
+        }
     }
 
     fn new(set: &str) -> Self {
@@ -81,11 +93,31 @@ const JSON: &str = "Host: HOST\r\nContent-Type: application/json";
 #[rstest]
 #[case("GET /api/project", "Host: example.org", "", 403)]
 #[case("GET /", "Host: localhost:1", "", 403)]
-#[case("GET /api/project", "Host: HOST\r\nOrigin: http://example.org", "", 403)]
-#[case("POST /api/worlds/w/undo", "Host: HOST\r\nOrigin: null\r\nContent-Type: application/json", "{}", 403)]
-#[case("POST /api/worlds/w/undo", "Host: HOST\r\nContent-Type: text/plain", "{}", 415)]
+#[case(
+    "GET /api/project",
+    "Host: HOST\r\nOrigin: http://example.org",
+    "",
+    403
+)]
+#[case(
+    "POST /api/worlds/w/undo",
+    "Host: HOST\r\nOrigin: null\r\nContent-Type: application/json",
+    "{}",
+    403
+)]
+#[case(
+    "POST /api/worlds/w/undo",
+    "Host: HOST\r\nContent-Type: text/plain",
+    "{}",
+    415
+)]
 #[case("GET /api/worlds/w/undo", "Host: HOST", "", 405)]
-#[case("GET /api/worlds/..%2Fframeworks%2Fkeeper%2Fkeeper", "Host: HOST", "", 400)]
+#[case(
+    "GET /api/worlds/..%2Fframeworks%2Fkeeper%2Fkeeper",
+    "Host: HOST",
+    "",
+    400
+)]
 #[case("GET /api/worlds/none", "Host: HOST", "", 404)]
 #[case("GET /api/worlds/w?element=none", "Host: HOST", "", 404)]
 #[case("GET /api/source?path=rules/../saves/w.json", "Host: HOST", "", 404)]
@@ -94,15 +126,60 @@ const JSON: &str = "Host: HOST\r\nContent-Type: application/json";
 #[case("GET /api/odds?dice=3x", "Host: HOST", "", 422)]
 #[case("GET /api/game", "Host: HOST", "", 404)]
 #[case("POST /api/worlds/w/steps", JSON, "{", 400)]
-#[case("POST /api/worlds/w/steps", JSON, r#"{ "step": { "action": "rest" } }"#, 400)]
-#[case("POST /api/worlds/w/steps", JSON, r#"{ "version": "NOW", "step": { "action": "rest", "rolls": [6] } }"#, 400)]
-#[case("POST /api/worlds/w/steps", JSON, r#"{ "version": "NOW", "step": {} }"#, 400)]
-#[case("POST /api/worlds/w/steps", JSON, r#"{ "version": "old", "step": { "action": "rest" } }"#, 409)]
-#[case("POST /api/worlds/w/steps", JSON, r#"{ "version": "NOW", "step": { "edit": { "might": 5, "wit": 5 } } }"#, 422)]
-#[case("POST /api/worlds/w/steps", JSON, r#"{ "version": "NOW", "step": { "edit": { "method": "roll" } } }"#, 422)]
-#[case("POST /api/worlds/w/elements", JSON, r#"{ "framework": "charm", "inputs": { "name": "x" } }"#, 409)]
-#[case("POST /api/worlds/w/scenario", JSON, r#"{ "version": "NOW", "id": "../x" }"#, 400)]
-#[case("POST /api/worlds/w/scenario", JSON, r#"{ "version": "NOW", "id": "one-ring-at-a-time" }"#, 409)]
+#[case(
+    "POST /api/worlds/w/steps",
+    JSON,
+    r#"{ "step": { "action": "rest" } }"#,
+    400
+)]
+#[case(
+    "POST /api/worlds/w/steps",
+    JSON,
+    r#"{ "version": "NOW", "step": { "action": "rest", "rolls": [6] } }"#,
+    400
+)]
+#[case(
+    "POST /api/worlds/w/steps",
+    JSON,
+    r#"{ "version": "NOW", "step": {} }"#,
+    400
+)]
+#[case(
+    "POST /api/worlds/w/steps",
+    JSON,
+    r#"{ "version": "old", "step": { "action": "rest" } }"#,
+    409
+)]
+#[case(
+    "POST /api/worlds/w/steps",
+    JSON,
+    r#"{ "version": "NOW", "step": { "edit": { "might": 5, "wit": 5 } } }"#,
+    422
+)]
+#[case(
+    "POST /api/worlds/w/steps",
+    JSON,
+    r#"{ "version": "NOW", "step": { "edit": { "method": "roll" } } }"#,
+    422
+)]
+#[case(
+    "POST /api/worlds/w/elements",
+    JSON,
+    r#"{ "framework": "charm", "inputs": { "name": "x" } }"#,
+    409
+)]
+#[case(
+    "POST /api/worlds/w/scenario",
+    JSON,
+    r#"{ "version": "NOW", "id": "../x" }"#,
+    400
+)]
+#[case(
+    "POST /api/worlds/w/scenario",
+    JSON,
+    r#"{ "version": "NOW", "id": "one-ring-at-a-time" }"#,
+    409
+)]
 #[case("POST /api/text", JSON, "LARGE", 413)]
 fn a_bad_request_gets_its_cause_and_changes_nothing(
     #[case] start: &str,
@@ -117,9 +194,20 @@ fn a_bad_request_gets_its_cause_and_changes_nothing(
             .map(|path| (std::fs::read(&path).unwrap(), path))
             .collect::<Vec<_>>()
     };
-    let (before, body) = (files(), body.replace("NOW", server.get("worlds/w")["version"].as_str().unwrap()));
-    let (actual, answer) = server.send(start, headers, &body.replace("LARGE", &" ".repeat((1 << 20) + 1)));
-    assert_eq!((actual, answer["diagnostics"][0]["message"].is_string()), (status, true), "{answer}");
+    let (before, body) = (
+        files(),
+        body.replace("NOW", server.get("worlds/w")["version"].as_str().unwrap()),
+    );
+    let (actual, answer) = server.send(
+        start,
+        headers,
+        &body.replace("LARGE", &" ".repeat((1 << 20) + 1)),
+    );
+    assert_eq!(
+        (actual, answer["diagnostics"][0]["message"].is_string()),
+        (status, true),
+        "{answer}"
+    );
     assert!(before == files());
 }
 
@@ -138,8 +226,14 @@ fn only_the_latest_totals_of_the_server_make_one_element() {
         .map(|roll| roll["total"].as_i64().unwrap())
         .collect();
     let create = |world: &str, draft: &Json, first: i64| {
-        let mut inputs: Json = ["str", "dex", "con", "int", "wis", "cha"].into_iter().zip(totals.clone()).collect();
-        merge(&mut inputs, json!({ "name": "Ada", "method": "roll", "str": first }));
+        let mut inputs: Json = ["str", "dex", "con", "int", "wis", "cha"]
+            .into_iter()
+            .zip(totals.clone())
+            .collect();
+        merge(
+            &mut inputs,
+            json!({ "name": "Ada", "method": "roll", "str": first }),
+        );
         server
             .try_post(
                 &format!("worlds/{world}/elements"),
@@ -149,18 +243,28 @@ fn only_the_latest_totals_of_the_server_make_one_element() {
             .clone()
     };
     assert_eq!(create("a", &Json::Null, totals[0]), "roll.missing");
-    assert_eq!(create("a", &rolled["draft"], if totals[0] == 18 { 17 } else { 18 }), "roll.assignment");
+    assert_eq!(
+        create("a", &rolled["draft"], if totals[0] == 18 { 17 } else { 18 }),
+        "roll.assignment"
+    );
     assert_eq!(create("a", &rolled["draft"], totals[0]), Json::Null);
     assert_eq!(create("b", &rolled["draft"], totals[0]), "roll.missing");
-    assert_eq!(server.folder.json("show saves/a.json").1["values"]["cha"], totals[5]);
+    assert_eq!(
+        server.folder.json("show saves/a.json").1["values"]["cha"],
+        totals[5]
+    );
 }
 
 #[test]
 fn a_half_filled_form_has_its_points_and_problems() {
-    let checked = Server::new("keeper").post("check", json!({ "framework": "keeper", "inputs": { "might": 5 } }));
+    let checked = Server::new("keeper").post(
+        "check",
+        json!({ "framework": "keeper", "inputs": { "might": 5 } }),
+    );
     assert_eq!(checked["problems"][0]["key"], "name");
     assert!(
-        checked["pools"]["traits"]["spent"].as_i64() > Some(0) && checked["pools"]["traits"]["budget"].is_i64(),
+        checked["pools"]["traits"]["spent"].as_i64() > Some(0)
+            && checked["pools"]["traits"]["budget"].is_i64(),
         "{checked}"
     );
 }
@@ -171,32 +275,58 @@ fn of_many_tabs_with_one_version_only_one_writes() {
     let body = json!({ "version": server.get("worlds/w")["version"], "step": { "action": "hurt", "parameters": { "amount": 1 } } });
     let (address, body) = (&server.address, &body.to_string());
     let post = || send(address, "POST /api/worlds/w/steps", JSON, body).0;
-    let mut statuses = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(post)).map(|tab| tab.join().unwrap()));
+    let mut statuses = std::thread::scope(|scope| {
+        [(); 4]
+            .map(|()| scope.spawn(post))
+            .map(|tab| tab.join().unwrap())
+    });
     statuses.sort();
     assert_eq!(statuses, [200, 409, 409, 409]);
     server.folder.ok("act saves/w.json rest");
-    assert_eq!(server.get("worlds/w")["journal"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        server.get("worlds/w")["journal"].as_array().unwrap().len(),
+        2
+    );
 }
 
 #[test]
 fn a_changed_file_is_loaded_and_its_mistake_is_shown() {
     let server = Server::with_keeper();
-    let (revision, script) = (server.get("revision"), server.folder.read("rules/keeper/keeper.rhai"));
-    server.folder.write("rules/keeper/keeper.rhai", script.replace("self.mod_guard", "self.mod_gaurd2"));
+    let (revision, script) = (
+        server.get("revision"),
+        server.folder.read("rules/keeper/keeper.rhai"),
+    );
+    server.folder.write(
+        "rules/keeper/keeper.rhai",
+        script.replace("self.mod_guard", "self.mod_gaurd2"),
+    );
     assert_ne!(server.get("revision"), revision);
-    assert_eq!(server.get("project")["diagnostics"][0]["excerpt"]["marked"], "mod_gaurd2");
+    assert_eq!(
+        server.get("project")["diagnostics"][0]["excerpt"]["marked"],
+        "mod_gaurd2"
+    );
     assert_eq!(server.send("GET /api/worlds/w", "Host: HOST", "").0, 422);
-    server.folder.write("rules/keeper/keeper.rhai", script.replace("BASE_GUARD = 10", "BASE_GUARD = 100"));
+    server.folder.write(
+        "rules/keeper/keeper.rhai",
+        script.replace("BASE_GUARD = 10", "BASE_GUARD = 100"),
+    );
     assert_eq!(server.get("worlds/w/explain?field=guard")["value"], 101);
 }
 
 #[test]
 fn every_kind_of_play_becomes_a_scenario_that_passes_until_a_rule_changes() {
     let server = Server::new("srd5");
-    let inputs =
-        json!({ "name": "Ada", "method": "manual", "str": 15, "dex": 14, "con": 13, "int": 12, "wis": 10, "cha": 8 });
-    server.post("worlds/w/elements", json!({ "framework": "srd5", "inputs": inputs }));
-    assert_eq!(server.play("elements", json!({ "framework": "srd5", "inputs": inputs })).1["sheet"]["id"], "srd5-2");
+    let inputs = json!({ "name": "Ada", "method": "manual", "str": 15, "dex": 14, "con": 13, "int": 12, "wis": 10, "cha": 8 });
+    server.post(
+        "worlds/w/elements",
+        json!({ "framework": "srd5", "inputs": inputs }),
+    );
+    assert_eq!(
+        server
+            .play("elements", json!({ "framework": "srd5", "inputs": inputs }))
+            .1["sheet"]["id"],
+        "srd5-2"
+    );
     let steps = json!([
         { "picks": { "race": "dwarf" } },
         { "levelUp": { "class": "fighter" }, "picks": { "skills": ["athletics", "survival"] } },
@@ -215,18 +345,35 @@ fn every_kind_of_play_becomes_a_scenario_that_passes_until_a_rule_changes() {
         assert_eq!(status, 200, "{step}: {answer}");
     }
     assert_eq!(server.play("combat", json!({ "deed": "start" })).0, 200);
-    assert_eq!(server.play("combat", json!({ "deed": "damage", "element": "srd5-2", "amount": 3 })).0, 200);
+    assert_eq!(
+        server
+            .play(
+                "combat",
+                json!({ "deed": "damage", "element": "srd5-2", "amount": 3 })
+            )
+            .0,
+        200
+    );
     assert!(
         server.get("worlds/w/options?slot=race")["options"]
             .as_array()
             .unwrap()
             .contains(&json!({ "id": "elf", "name": "Elf" }))
     );
-    assert_eq!(server.play("scenario", json!({ "id": "mine" })).1["file"], "scenarios/played/mine.json");
-    assert_eq!(server.post("test", json!({ "filter": "played" }))["passed"], 1);
+    assert_eq!(
+        server.play("scenario", json!({ "id": "mine" })).1["file"],
+        "scenarios/played/mine.json"
+    );
+    assert_eq!(
+        server.post("test", json!({ "filter": "played" }))["passed"],
+        1
+    );
     server.folder.write(
         "rules/srd5/health.rhai",
-        server.folder.read("rules/srd5/health.rhai").replace("= self.mod_hp", "= self.mod_hp + 1"),
+        server
+            .folder
+            .read("rules/srd5/health.rhai")
+            .replace("= self.mod_hp", "= self.mod_hp + 1"),
     );
     assert_eq!(server.folder.run("test --filter played").status, 1);
 }
@@ -236,20 +383,41 @@ fn every_kind_of_play_becomes_a_scenario_that_passes_until_a_rule_changes() {
 fn no_link_leads_out_of_the_folders() {
     let (server, outside) = (Server::with_keeper(), Folder::new(Files::new()));
     outside.write("w.json", server.folder.read("saves/w.json"));
-    std::os::unix::fs::symlink(outside.path("w.json"), server.folder.path("saves/link.json")).unwrap();
+    std::os::unix::fs::symlink(
+        outside.path("w.json"),
+        server.folder.path("saves/link.json"),
+    )
+    .unwrap();
     assert_eq!(server.send("GET /api/worlds/link", "Host: HOST", "").0, 403);
     let version = server.get("worlds/w")["version"].clone();
     std::os::unix::fs::symlink(outside.path(""), server.folder.path("scenarios/played")).unwrap();
-    assert_eq!(server.try_post("worlds/w/scenario", json!({ "version": version, "id": "x" })).0, 403);
+    assert_eq!(
+        server
+            .try_post(
+                "worlds/w/scenario",
+                json!({ "version": version, "id": "x" })
+            )
+            .0,
+        403
+    );
     assert_eq!(files_under(&outside.path("")).len(), 1);
 }
 
 #[test]
 fn previews_have_odds_and_marked_errors() {
     let server = Server::new("keeper");
-    assert_eq!(server.post("text", json!({ "text": "(a|a|{b})", "values": { "b": 1 } }))["outputs"][0]["odds"], "2/3");
-    assert_eq!(server.post("text", json!({ "text": "a\n{b}" }))["diagnostics"][0]["line"], 2);
-    assert_eq!(server.get("odds?dice=2d6%2B1")["totals"][5], json!({ "total": 8, "count": "6", "share": 1.0 / 6.0 }));
+    assert_eq!(
+        server.post("text", json!({ "text": "(a|a|{b})", "values": { "b": 1 } }))["outputs"][0]["odds"],
+        "2/3"
+    );
+    assert_eq!(
+        server.post("text", json!({ "text": "a\n{b}" }))["diagnostics"][0]["line"],
+        2
+    );
+    assert_eq!(
+        server.get("odds?dice=2d6%2B1")["totals"][5],
+        json!({ "total": 8, "count": "6", "share": 1.0 / 6.0 })
+    );
 }
 
 #[test]
@@ -259,7 +427,12 @@ fn the_chart_shows_what_the_turn_would_do_and_writes_nothing() {
     let server = Server::of(folder, "--game game");
     let (revision, chart) = (server.get("revision"), server.get("game"));
     assert_eq!(server.get("revision"), revision);
-    let planned: Json = chart["swappedOut"].as_array().unwrap().iter().map(|ship| ship["id"].clone()).collect();
+    let planned: Json = chart["swappedOut"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|ship| ship["id"].clone())
+        .collect();
     assert_ne!(planned, json!([]));
     assert_eq!(planned, server.folder.json("qvs run game").1["swappedOut"]);
 }

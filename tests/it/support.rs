@@ -63,12 +63,17 @@ pub fn load(files: Files) -> Project {
 }
 
 pub fn findings(files: Files) -> Vec<Diagnostic> {
-    Project::load(&Sources::from_iter(files))
-        .map_or_else(|error| error.diagnostics().to_vec(), |project| project.warnings().to_vec())
+    Project::load(&Sources::from_iter(files)).map_or_else(
+        |error| error.diagnostics().to_vec(),
+        |project| project.warnings().to_vec(),
+    )
 }
 
 pub fn codes(findings: &[Diagnostic]) -> Vec<&str> {
-    findings.iter().map(|finding| finding.code.as_str()).collect()
+    findings
+        .iter()
+        .map(|finding| finding.code.as_str())
+        .collect()
 }
 
 pub fn start(project: &Project) -> (World, Element) {
@@ -82,11 +87,20 @@ pub fn hero(script: &str) -> (World, Element) {
 }
 
 pub fn get(world: &mut World, element: &Element, key: &str) -> Json {
-    json!(world.get(element, key).unwrap_or_else(|error| panic!("{error}")))
+    json!(
+        world
+            .get(element, key)
+            .unwrap_or_else(|error| panic!("{error}"))
+    )
 }
 
 pub fn values(object: &Json) -> Vec<(&str, Value)> {
-    object.as_object().unwrap().iter().map(|(key, value)| (key.as_str(), value.clone().into())).collect()
+    object
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(key, value)| (key.as_str(), value.clone().into()))
+        .collect()
 }
 
 pub fn repository() -> &'static Path {
@@ -95,24 +109,41 @@ pub fn repository() -> &'static Path {
 
 /// The files of a shipped set.
 pub fn shipped(set: &str) -> Files {
-    let folders =
-        ["frameworks", "rules", "catalogues", "layouts", "scenarios"].map(|folder| repository().join(folder).join(set));
+    let folders = ["frameworks", "rules", "catalogues", "layouts", "scenarios"]
+        .map(|folder| repository().join(folder).join(set));
     let read = |path: PathBuf| {
-        let name = path.strip_prefix(repository()).unwrap().to_string_lossy().replace('\\', "/");
+        let name = path
+            .strip_prefix(repository())
+            .unwrap()
+            .to_string_lossy()
+            .replace('\\', "/");
         (name, fs::read_to_string(&path).unwrap())
     };
-    folders.iter().flat_map(|folder| files_under(folder)).map(read).collect()
+    folders
+        .iter()
+        .flat_map(|folder| files_under(folder))
+        .map(read)
+        .collect()
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+        .collect()
 }
 
 /// Every field of every element.
 pub fn snapshot(world: &mut World) -> Json {
     let elements: Vec<_> = world.elements().cloned().collect();
-    elements.iter().map(|element| json!([element.id(), world.sheet(element).unwrap()])).collect()
+    elements
+        .iter()
+        .map(|element| json!([element.id(), world.sheet(element).unwrap()]))
+        .collect()
 }
 
 /// A folder to run the command in.
@@ -127,7 +158,9 @@ pub struct Run {
 impl Folder {
     pub fn new(files: Files) -> Self {
         let folder = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(path, text)| folder.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| folder.write(path, text));
         folder
     }
 
@@ -167,16 +200,30 @@ impl Folder {
 
     pub fn json(&self, arguments: &str) -> (i32, Json) {
         let run = self.run(&format!("{arguments} --format json"));
-        (run.status, serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("no JSON: {}{}", run.out, run.err)))
+        (
+            run.status,
+            serde_json::from_str(&run.out)
+                .unwrap_or_else(|_| panic!("no JSON: {}{}", run.out, run.err)),
+        )
     }
 }
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let (out, err) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        let (out, err) = (
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        );
         assert!(!err.contains("panicked"), "{err}");
-        Self { status: output.status.code().unwrap_or_else(|| panic!("killed: {err}")), out, err }
+        Self {
+            status: output
+                .status
+                .code()
+                .unwrap_or_else(|| panic!("killed: {err}")),
+            out,
+            err,
+        }
     }
 }
 
@@ -189,20 +236,38 @@ pub fn assert_has(text: impl ToString, part: &str) {
 /// The same cases in every run, and few enough to be quick.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 /// The code and the line of each finding.
 pub fn placed(files: Files) -> Vec<(String, String)> {
-    let line = |finding: &Diagnostic| finding.place.as_ref().map_or("", |place| place.excerpt().0).trim().to_owned();
-    findings(files).iter().map(|finding| (finding.code.clone(), line(finding))).collect()
+    let line = |finding: &Diagnostic| {
+        finding
+            .place
+            .as_ref()
+            .map_or("", |place| place.excerpt().0)
+            .trim()
+            .to_owned()
+    };
+    findings(files)
+        .iter()
+        .map(|finding| (finding.code.clone(), line(finding)))
+        .collect()
 }
 
 /// There is one finding, with this code, on a line that has this text.
 #[track_caller]
 pub fn assert_finds(files: Files, code: &str, on_line: &str) {
     let found = placed(files);
-    assert!(matches!(&found[..], [(only, line)] if only == code && line.contains(on_line)), "{found:?}");
+    assert!(
+        matches!(&found[..], [(only, line)] if only == code && line.contains(on_line)),
+        "{found:?}"
+    );
 }
 
 pub fn pretty(json: Json) -> String {
@@ -224,9 +289,17 @@ pub struct Running {
 
 impl Running {
     pub fn start(mut command: Command) -> Self {
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let (out, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || out.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            out.lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
         Self { child, lines }
     }
 

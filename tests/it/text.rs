@@ -14,8 +14,11 @@ use crate::support::*;
 
 fn preview(template: &str, flags: &str) -> (i32, Json) {
     let values = json!({ "n": 2, "one": "01", "minus": -1, "who": "Jo", "raw": "(a|b)\n{n}" });
-    Folder::new(vec![("t.text".into(), template.into()), ("v.json".into(), values.to_string())])
-        .json(&format!("text t.text --values v.json {flags}"))
+    Folder::new(vec![
+        ("t.text".into(), template.into()),
+        ("v.json".into(), values.to_string()),
+    ])
+    .json(&format!("text t.text --values v.json {flags}"))
 }
 
 #[rstest]
@@ -57,25 +60,60 @@ fn outputs(#[case] template: &str, #[case] expected: Json) {
 fn errors(#[case] template: &str, #[case] code: &str, #[case] line: usize, #[case] column: usize) {
     let (status, report) = preview(template, "");
     let finding = &report["diagnostics"][0];
-    assert_eq!(json!([status, finding["code"], finding["line"], finding["column"]]), json!([1, code, line, column]));
+    assert_eq!(
+        json!([status, finding["code"], finding["line"], finding["column"]]),
+        json!([1, code, line, column])
+    );
 }
 
 #[test]
 fn a_vast_template_is_rendered_and_counted_but_not_listed() {
     let template = "(a|b)".repeat(200);
-    assert_eq!(preview(&template, "").1["samples"][0].as_str().unwrap().len(), 200);
-    assert_eq!(preview(&template, "--count").1["count"], BigUint::from(2u8).pow(200).to_string());
-    assert_eq!(preview(&template, "--all").1["diagnostics"][0]["code"], "limit.outputs");
+    assert_eq!(
+        preview(&template, "").1["samples"][0]
+            .as_str()
+            .unwrap()
+            .len(),
+        200
+    );
+    assert_eq!(
+        preview(&template, "--count").1["count"],
+        BigUint::from(2u8).pow(200).to_string()
+    );
+    assert_eq!(
+        preview(&template, "--all").1["diagnostics"][0]["code"],
+        "limit.outputs"
+    );
     assert_eq!(preview(&"(|a)".repeat(200), "--count").1["count"], "201");
 }
 
 #[rstest]
-#[case("{uhrzeit} {tageszeit}", "--context general --set stunde=23", Ok("23:05 Abend"))]
+#[case(
+    "{uhrzeit} {tageszeit}",
+    "--context general --set stunde=23",
+    Ok("23:05 Abend")
+)]
 #[case("{tageszeit}", "--set stunde=8 --set tageszeit=Nacht", Ok("Nacht"))]
-#[case("{einsatzort} {text_vorhanden}", "--context incident --set einsatzstadt=Au --set text=", Ok("Au nein"))]
-#[case("{anzahl_fahrzeuge} {own}", "--context alarm --set fahrzeuge=A,B,C --set own=007", Ok("3 007"))]
-#[case("{rtw, select, ja {} other {{fahrzeuge}}}", "--context incident", Err("does not supply `fahrzeuge`"))]
-#[case("{stichwort}", "--context general --set stichwort=x", Err("does not supply `stichwort`"))]
+#[case(
+    "{einsatzort} {text_vorhanden}",
+    "--context incident --set einsatzstadt=Au --set text=",
+    Ok("Au nein")
+)]
+#[case(
+    "{anzahl_fahrzeuge} {own}",
+    "--context alarm --set fahrzeuge=A,B,C --set own=007",
+    Ok("3 007")
+)]
+#[case(
+    "{rtw, select, ja {} other {{fahrzeuge}}}",
+    "--context incident",
+    Err("does not supply `fahrzeuge`")
+)]
+#[case(
+    "{stichwort}",
+    "--context general --set stichwort=x",
+    Err("does not supply `stichwort`")
+)]
 #[case("{Who}", "", Err("did you mean `who`?"))]
 fn a_context_limits_and_fills_the_placeholders(
     #[case] template: &str,
@@ -94,17 +132,29 @@ fn a_context_limits_and_fills_the_placeholders(
 #[case("stunde=25", 1, "it follows from a `stunde` of 0 to 23")]
 fn a_wrong_hour_is_named(#[case] setting: &str, #[case] status: i32, #[case] hint: &str) {
     let (actual, report) = preview("{tageszeit}", &format!("--context general --set {setting}"));
-    assert_eq!((actual, &report["diagnostics"][0]["hints"]), (status, &json!([hint])));
+    assert_eq!(
+        (actual, &report["diagnostics"][0]["hints"]),
+        (status, &json!([hint]))
+    );
 }
 
 #[test]
 fn standard_input_and_a_seed() {
-    let folder =
-        Folder::new(vec![("t".into(), "(a|b|c|d)(a|b|c|d)".into()), ("v.json".into(), r#"{ "x": 1.5 }"#.into())]);
-    let run = Run::of(folder.command("text -n 4 --seed 3").stdin(std::fs::File::open(folder.path("t")).unwrap()));
+    let folder = Folder::new(vec![
+        ("t".into(), "(a|b|c|d)(a|b|c|d)".into()),
+        ("v.json".into(), r#"{ "x": 1.5 }"#.into()),
+    ]);
+    let run = Run::of(
+        folder
+            .command("text -n 4 --seed 3")
+            .stdin(std::fs::File::open(folder.path("t")).unwrap()),
+    );
     // Part of the promise that a seed means the same in every release.
     assert_eq!(run.out, "cd\nca\nbd\ndb\n");
-    assert_eq!(folder.json("text t --values v.json").1["diagnostics"][0]["code"], "text.value");
+    assert_eq!(
+        folder.json("text t --values v.json").1["diagnostics"][0]["code"],
+        "text.value"
+    );
 }
 
 #[test]
@@ -122,8 +172,12 @@ fn typed_values_give_the_standard_placeholders() {
             .unwrap()
     };
     let mut incident = Incident::new("Sturz", "Birkenau", "Am Wehr");
-    assert_eq!(render(incident.clone()), "Leitstelle 8:03 Birkenau nein nein nein 2 A, B");
-    (incident.point_of_interest, incident.doctor, incident.text) = (Some("Freibad".into()), true, "Hof".into());
+    assert_eq!(
+        render(incident.clone()),
+        "Leitstelle 8:03 Birkenau nein nein nein 2 A, B"
+    );
+    (incident.point_of_interest, incident.doctor, incident.text) =
+        (Some("Freibad".into()), true, "Hof".into());
     assert_eq!(render(incident), "Leitstelle 8:03 Freibad ja ja ja 2 A, B");
 }
 
@@ -148,16 +202,28 @@ fn project(template: &str, script: &str) -> Files {
 fn check_covers_templates(#[case] template: &str, #[case] script: &str, #[case] expected: &[&str]) {
     let (_, report) = Folder::new(project(template, script)).json("check");
     assert_eq!(
-        report["diagnostics"].as_array().unwrap().iter().map(|finding| &finding["code"]).collect::<Vec<_>>(),
+        report["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| &finding["code"])
+            .collect::<Vec<_>>(),
         expected
     );
 }
 
 #[test]
 fn a_files_name_gives_its_context() {
-    let found = findings(with(Files::new(), "rules/call.incident.text", "{stichwort} {fahrzeuge}"));
+    let found = findings(with(
+        Files::new(),
+        "rules/call.incident.text",
+        "{stichwort} {fahrzeuge}",
+    ));
     assert_eq!(found.len(), 1);
-    assert_has(&found[0], "1:13: error[unknown-placeholder]: the context `incident` does not supply `fahrzeuge`");
+    assert_has(
+        &found[0],
+        "1:13: error[unknown-placeholder]: the context `incident` does not supply `fahrzeuge`",
+    );
 }
 
 #[test]
@@ -170,10 +236,21 @@ fn rules_speak_and_the_journal_keeps_it() {
     let said = world.act(&hero, "go", []).unwrap().said.clone();
     assert_eq!(&said[0][1..], " 3 ja ruby");
     let mut loaded = World::load(&project, "save", world.save().unwrap()).unwrap();
-    assert_eq!((&loaded.journal()[0].said.clone(), get(&mut loaded, &hero, "title")), (&said, json!(said[0])));
+    assert_eq!(
+        (
+            &loaded.journal()[0].said.clone(),
+            get(&mut loaded, &hero, "title")
+        ),
+        (&said, json!(said[0]))
+    );
 
     let (mut silent, hero) = crate::support::hero(r#"fn go(self) { dice.roll("1d1000"); }"#);
-    assert_eq!(silent.act(&hero, "go", []).unwrap().rolls[0].total.to_string(), said[1]);
+    assert_eq!(
+        silent.act(&hero, "go", []).unwrap().rolls[0]
+            .total
+            .to_string(),
+        said[1]
+    );
 }
 
 #[rstest]
@@ -189,18 +266,28 @@ fn rules_speak_and_the_journal_keeps_it() {
 fn text_scenarios(#[case] template: &str, #[case] changes: Json, #[case] passes: bool) {
     let mut scenario = json!({ "id": "s", "text": "rules/t.text" });
     merge(&mut scenario, changes);
-    let report =
-        Suite::load(&load(with(project(template, ""), "scenarios/s.json", scenario))).run(&RunOptions::default());
-    assert_eq!((report.is_success(), report.failed()), (passes, usize::from(!passes)));
+    let report = Suite::load(&load(with(
+        project(template, ""),
+        "scenarios/s.json",
+        scenario,
+    )))
+    .run(&RunOptions::default());
+    assert_eq!(
+        (report.is_success(), report.failed()),
+        (passes, usize::from(!passes))
+    );
 }
 
 fn templates() -> impl Strategy<Value = String> {
-    let leaf = select(vec!["a", "b", "ab", " ", "", "\\(", "#", "{who}", " {raw}"]).prop_map(str::to_owned);
+    let leaf = select(vec!["a", "b", "ab", " ", "", "\\(", "#", "{who}", " {raw}"])
+        .prop_map(str::to_owned);
     let variant = leaf.prop_recursive(4, 24, 3, |inner| {
         prop_oneof![
             prop::collection::vec(inner.clone(), 2..4).prop_map(|parts| parts.concat()),
-            prop::collection::vec(inner.clone(), 1..4).prop_map(|snippets| format!("({})", snippets.join("|"))),
-            (inner.clone(), inner).prop_map(|(a, b)| format!("{{n, plural, =2 {{{a}}} other {{{b}}}}}")),
+            prop::collection::vec(inner.clone(), 1..4)
+                .prop_map(|snippets| format!("({})", snippets.join("|"))),
+            (inner.clone(), inner)
+                .prop_map(|(a, b)| format!("{{n, plural, =2 {{{a}}} other {{{b}}}}}")),
         ]
     });
     prop::collection::vec(variant, 1..3).prop_map(|variants| variants.join("\n\n"))

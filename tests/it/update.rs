@@ -57,7 +57,10 @@ fn each_kind_of_expectation_is_rewritten(#[case] steps: Json, #[case] changes: J
     folder.ok("test --update");
     let mut expected = steps[0].clone();
     merge(&mut expected, changes);
-    assert_eq!(serde_json::from_str::<Json>(&folder.read("scenarios/a.json")).unwrap()["actions"][0], expected);
+    assert_eq!(
+        serde_json::from_str::<Json>(&folder.read("scenarios/a.json")).unwrap()["actions"][0],
+        expected
+    );
 }
 
 #[rstest]
@@ -69,7 +72,13 @@ fn each_kind_of_expectation_is_rewritten(#[case] steps: Json, #[case] changes: J
 fn an_error_never_becomes_an_expectation(#[case] scenario: Json) {
     let written = hero_scenario("a", scenario).to_string();
     let folder = project(&written);
-    assert_eq!((folder.run("test --update").status, folder.read("scenarios/a.json")), (1, written));
+    assert_eq!(
+        (
+            folder.run("test --update").status,
+            folder.read("scenarios/a.json")
+        ),
+        (1, written)
+    );
 }
 
 #[test]
@@ -82,7 +91,11 @@ fn texts_and_games_are_rewritten_but_not_what_the_filter_leaves_out() {
         game(1),
         text("other", json!([]))
     ]);
-    let folder = Folder::new(with(with(Files::new(), "rules/a.text", "(a|b)"), "scenarios/qvs/a.json", old));
+    let folder = Folder::new(with(
+        with(Files::new(), "rules/a.text", "(a|b)"),
+        "scenarios/qvs/a.json",
+        old,
+    ));
     folder.ok("test --update --filter new");
     let new = json!([
         text("new-list", json!(["b", "a"])),
@@ -90,7 +103,10 @@ fn texts_and_games_are_rewritten_but_not_what_the_filter_leaves_out() {
         game(5),
         text("other", json!([]))
     ]);
-    assert_eq!(serde_json::from_str::<Json>(&folder.read("scenarios/qvs/a.json")).unwrap(), new);
+    assert_eq!(
+        serde_json::from_str::<Json>(&folder.read("scenarios/qvs/a.json")).unwrap(),
+        new
+    );
 }
 
 #[test]
@@ -101,16 +117,30 @@ fn windows_1252_gets_an_escape_for_what_it_cannot_hold() {
         b"{ \"id\": \"\xe4\", \"framework\": \"hero\", \"expectedValues\": { \"sign\": 1 } }",
     );
     folder.ok("test --update");
-    assert!(std::fs::read(folder.path("scenarios/a.json")).unwrap().ends_with(br#""sign": "\u263e" } }"#));
+    assert!(
+        std::fs::read(folder.path("scenarios/a.json"))
+            .unwrap()
+            .ends_with(br#""sign": "\u263e" } }"#)
+    );
 }
 
 #[test]
 fn a_refusal_stays_where_its_absence_breaks_an_invariant() {
-    let written = hero_scenario("a", json!({ "actions": [{ "action": "go", "expectedRefusal": "HIGH" }] })).to_string();
+    let written = hero_scenario(
+        "a",
+        json!({ "actions": [{ "action": "go", "expectedRefusal": "HIGH" }] }),
+    )
+    .to_string();
     let files = hero_files(
         json!({ "invariants": ["is_low"] }),
         "fn is_low(self) { self.level < 4 }\nfn go(self) { self.level += 1; }",
     );
     let folder = Folder::new(with(files, "scenarios/a.json", &written));
-    assert_eq!((folder.run("test --update").status, folder.read("scenarios/a.json")), (1, written));
+    assert_eq!(
+        (
+            folder.run("test --update").status,
+            folder.read("scenarios/a.json")
+        ),
+        (1, written)
+    );
 }

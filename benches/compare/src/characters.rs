@@ -16,12 +16,21 @@ const SHEETS: usize = 10;
 
 pub fn shipped(set: &str) -> Vec<(String, String)> {
     let root = repository();
-    let folders = ["frameworks", "rules", "catalogues", "layouts"].map(|folder| root.join(folder).join(set));
-    let files = folders.into_iter().flat_map(WalkDir::new).flatten().filter(|entry| entry.file_type().is_file());
+    let folders =
+        ["frameworks", "rules", "catalogues", "layouts"].map(|folder| root.join(folder).join(set));
+    let files = folders
+        .into_iter()
+        .flat_map(WalkDir::new)
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     files
         .map(|file| {
             (
-                file.path().strip_prefix(&root).unwrap().display().to_string(),
+                file.path()
+                    .strip_prefix(&root)
+                    .unwrap()
+                    .display()
+                    .to_string(),
                 std::fs::read_to_string(file.path()).unwrap(),
             )
         })
@@ -29,31 +38,63 @@ pub fn shipped(set: &str) -> Vec<(String, String)> {
 }
 
 fn srd5(interprets: bool) -> Project {
-    Loader::new().interpret(interprets).load(&Sources::from_iter(shipped("srd5"))).unwrap()
+    Loader::new()
+        .interpret(interprets)
+        .load(&Sources::from_iter(shipped("srd5")))
+        .unwrap()
 }
 
 /// A saved paladin with every choice made, armor and a weapon.
 fn paladin(level: usize) -> String {
     let mut world = World::new(&srd5(false), 1);
-    let scores = [("str", 15), ("dex", 10), ("con", 13), ("int", 8), ("wis", 12), ("cha", 14)]
-        .map(|(key, score)| (key, score.into()));
-    let hero = world.create("srd5", scores.into_iter().chain([("name", "Ada".into())])).unwrap();
+    let scores = [
+        ("str", 15),
+        ("dex", 10),
+        ("con", 13),
+        ("int", 8),
+        ("wis", 12),
+        ("cha", 14),
+    ]
+    .map(|(key, score)| (key, score.into()));
+    let hero = world
+        .create("srd5", scores.into_iter().chain([("name", "Ada".into())]))
+        .unwrap();
     for _ in 0..level {
-        world.build(&hero, &Plan::level_up([("class", "paladin".into()), ("hp", "average".into())])).unwrap();
+        world
+            .build(
+                &hero,
+                &Plan::level_up([("class", "paladin".into()), ("hp", "average".into())]),
+            )
+            .unwrap();
         while let Some(plan) = next_pick(&mut world, &hero) {
             world.build(&hero, &plan).unwrap();
         }
     }
-    world.act(&hero, "don_armor", [("armor", "plate".into())]).unwrap();
-    world.add_row(&hero, "attacks", [("weapon", "longsword".into())]).unwrap();
+    world
+        .act(&hero, "don_armor", [("armor", "plate".into())])
+        .unwrap();
+    world
+        .add_row(&hero, "attacks", [("weapon", "longsword".into())])
+        .unwrap();
     world.save().unwrap()
 }
 
 fn next_pick(world: &mut World, hero: &Element) -> Option<Plan> {
-    world.slots(hero).unwrap().into_iter().filter(|slot| slot.lacking > 0).find_map(|slot| {
-        let options = world.options(hero, &slot.path).unwrap().into_iter().rev().take(slot.lacking);
-        (options.len() > 0).then(|| Plan::new().pick(&slot.path, slot.picks.into_iter().chain(options)))
-    })
+    world
+        .slots(hero)
+        .unwrap()
+        .into_iter()
+        .filter(|slot| slot.lacking > 0)
+        .find_map(|slot| {
+            let options = world
+                .options(hero, &slot.path)
+                .unwrap()
+                .into_iter()
+                .rev()
+                .take(slot.lacking);
+            (options.len() > 0)
+                .then(|| Plan::new().pick(&slot.path, slot.picks.into_iter().chain(options)))
+        })
 }
 
 fn open(project: &Project, saved: &str) -> (World, Element) {
@@ -83,7 +124,10 @@ pub fn sheet() {
     race(
         "A level-20 srd5 sheet, all fields",
         SHEETS,
-        vec![("Rulekeeper", contestant(false)), ("Rulekeeper, interpreted", contestant(true))],
+        vec![
+            ("Rulekeeper", contestant(false)),
+            ("Rulekeeper, interpreted", contestant(true)),
+        ],
     );
 }
 
@@ -99,7 +143,9 @@ pub fn hold(path: &str, count: usize) {
 }
 
 pub fn memory() {
-    println!("10,000 live srd5 characters with their journals and every field read, resident memory for each");
+    println!(
+        "10,000 live srd5 characters with their journals and every field read, resident memory for each"
+    );
     for level in [1, 5, 20] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, paladin(level)).unwrap();
@@ -107,6 +153,9 @@ pub fn memory() {
             let arguments = [HOLD, file.path().to_str().unwrap(), &count.to_string()];
             measure(&std::env::current_exe().unwrap(), &repository(), arguments)[1]
         });
-        println!("  Level {level:<38}{:>12.1} kB", (many - one) / 1e3 / CHARACTERS as f64);
+        println!(
+            "  Level {level:<38}{:>12.1} kB",
+            (many - one) / 1e3 / CHARACTERS as f64
+        );
     }
 }

@@ -23,7 +23,9 @@ const PARTS: [Part; 7] = [
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments[..] {
-        [mode, saved, count] if mode == characters::HOLD => characters::hold(saved, count.parse().unwrap()),
+        [mode, saved, count] if mode == characters::HOLD => {
+            characters::hold(saved, count.parse().unwrap())
+        }
         [mode, program, rest @ ..] if mode == usage::WATCH => usage::watch(program, rest),
         parts => run(parts),
     }
@@ -31,12 +33,15 @@ fn main() {
 
 fn run(arguments: &[String]) {
     assert!(
-        arguments.iter().all(|name| PARTS.iter().any(|(part, _)| part == name)),
+        arguments
+            .iter()
+            .all(|name| PARTS.iter().any(|(part, _)| part == name)),
         "the parts are {:?}",
         PARTS.map(|(name, _)| name)
     );
-    for (_, run) in
-        PARTS.into_iter().filter(|(name, _)| arguments.is_empty() || arguments.iter().any(|wanted| wanted == name))
+    for (_, run) in PARTS
+        .into_iter()
+        .filter(|(name, _)| arguments.is_empty() || arguments.iter().any(|wanted| wanted == name))
     {
         run();
         println!();

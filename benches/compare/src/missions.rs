@@ -33,20 +33,40 @@ fn timed<'a>(mut work: impl FnMut() -> i64 + 'a) -> Turn<'a> {
 pub fn run() {
     let fleet = (1..=SHIPS).map(|id| [("fuel", id * 7 % 200), ("mass", 50 + id)]);
     let mut world = World::new(
-        &Project::load(&Sources::from_iter([("frameworks/ship.json", SHIP), ("rules/ship.rhai", RHAI)])).unwrap(),
+        &Project::load(&Sources::from_iter([
+            ("frameworks/ship.json", SHIP),
+            ("rules/ship.rhai", RHAI),
+        ]))
+        .unwrap(),
         0,
     );
     let ships: Vec<_> = fleet
         .clone()
-        .map(|fields| world.create("ship", fields.map(|(key, value)| (key, value.into()))).unwrap())
+        .map(|fields| {
+            world
+                .create("ship", fields.map(|(key, value)| (key, value.into())))
+                .unwrap()
+        })
         .collect();
     let lua = Lua::new();
-    let tables = lua.create_sequence_from(fleet.map(|fields| lua.create_table_from(fields).unwrap())).unwrap();
+    let tables = lua
+        .create_sequence_from(fleet.map(|fields| lua.create_table_from(fields).unwrap()))
+        .unwrap();
     let survey: Function = lua.load(LUA).call(tables).unwrap();
-    let ours = timed(|| world.act(&ships[0], "survey", []).unwrap().said[0].parse().unwrap());
+    let ours = timed(|| {
+        world.act(&ships[0], "survey", []).unwrap().said[0]
+            .parse()
+            .unwrap()
+    });
     race(
         "An interpreted loop over 500 ships, for each ship",
         SHIPS as usize,
-        vec![("Rulekeeper", ours), ("Lua 5.4, ships as tables", timed(|| survey.call(()).unwrap()))],
+        vec![
+            ("Rulekeeper", ours),
+            (
+                "Lua 5.4, ships as tables",
+                timed(|| survey.call(()).unwrap()),
+            ),
+        ],
     );
 }

@@ -14,15 +14,26 @@ pub type Turn<'a> = Box<dyn FnMut() -> (Duration, i64) + 'a>;
 pub fn race(title: &str, units: usize, mut contestants: Vec<(&str, Turn<'_>)>) {
     let mut round = || {
         let results: Vec<_> = contestants.iter_mut().map(|(_, turn)| turn()).collect();
-        assert!(results.iter().all(|(_, checksum)| *checksum == results[0].1), "the checksums differ: {results:?}");
-        results.into_iter().map(|(time, _)| time.as_secs_f64()).collect::<Vec<_>>()
+        assert!(
+            results
+                .iter()
+                .all(|(_, checksum)| *checksum == results[0].1),
+            "the checksums differ: {results:?}"
+        );
+        results
+            .into_iter()
+            .map(|(time, _)| time.as_secs_f64())
+            .collect::<Vec<_>>()
     };
     let rounds: Vec<Vec<f64>> = (0..WARM_UP + ROUNDS).map(|_| round()).collect();
     let rounds = &rounds[WARM_UP..];
     println!("{title}");
     for (position, (name, _)) in contestants.iter().enumerate() {
         let time = median(rounds.iter().map(|round| round[position])) * 1e9 / units as f64;
-        println!("  {name:<44}{time:>12.0} ns{:>9.2}", median(rounds.iter().map(|round| round[position] / round[0])));
+        println!(
+            "  {name:<44}{time:>12.0} ns{:>9.2}",
+            median(rounds.iter().map(|round| round[position] / round[0]))
+        );
     }
 }
 
@@ -41,7 +52,15 @@ pub fn built(folder: &Path, program: &str) -> PathBuf {
     let target = repository().join("target");
     let mut cargo = Command::new(env!("CARGO"));
     cargo
-        .args(["build", "--quiet", "--release", "--locked", "--bin", program, "--target-dir"])
+        .args([
+            "build",
+            "--quiet",
+            "--release",
+            "--locked",
+            "--bin",
+            program,
+            "--target-dir",
+        ])
         .arg(&target)
         .current_dir(folder);
     assert!(cargo.status().unwrap().success());

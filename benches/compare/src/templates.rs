@@ -31,10 +31,17 @@ const RENDERS: usize = 4000;
 fn turn<'a>(mut render: impl FnMut(usize) -> String + 'a) -> Turn<'a> {
     Box::new(move || {
         let start = Instant::now();
-        let length: usize = (0..RENDERS).map(|number| render(number % CASES.len()).len()).sum();
+        let length: usize = (0..RENDERS)
+            .map(|number| render(number % CASES.len()).len())
+            .sum();
         let time = start.elapsed();
         let bytes = (0..CASES.len()).flat_map(|case| render(case).into_bytes());
-        (time, bytes.fold(length as i64, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())))
+        (
+            time,
+            bytes.fold(length as i64, |sum, byte| {
+                sum.wrapping_mul(31).wrapping_add(byte.into())
+            }),
+        )
     })
 }
 
@@ -42,21 +49,37 @@ pub fn run() {
     let template = Template::parse(OURS).unwrap();
     let values = CASES.map(|(name, kind, town, count)| {
         BTreeMap::from(
-            [("name", name.into()), ("kind", kind.into()), ("town", town.into()), ("count", count.into())]
-                .map(|(key, value)| (key.to_owned(), value)),
+            [
+                ("name", name.into()),
+                ("kind", kind.into()),
+                ("town", town.into()),
+                ("count", count.into()),
+            ]
+            .map(|(key, value)| (key.to_owned(), value)),
         )
     });
     let mut bundle = FluentBundle::new(vec!["en".parse().unwrap()]);
     bundle.set_use_isolating(false);
-    bundle.add_resource(FluentResource::try_new(FLUENT.to_owned()).unwrap()).unwrap();
+    bundle
+        .add_resource(FluentResource::try_new(FLUENT.to_owned()).unwrap())
+        .unwrap();
     let pattern = bundle.get_message("report").unwrap().value().unwrap();
     let arguments = CASES.map(|(name, kind, town, count)| {
         let mut arguments = FluentArgs::from_iter([("name", name), ("kind", kind), ("town", town)]);
         arguments.set("count", count);
         arguments
     });
-    let fluent = |case: usize| bundle.format_pattern(pattern, Some(&arguments[case]), &mut Vec::new()).into_owned();
-    let contestants =
-        vec![("Rulekeeper", turn(|case| template.render(&values[case], 0).unwrap())), ("fluent-bundle", turn(fluent))];
+    let fluent = |case: usize| {
+        bundle
+            .format_pattern(pattern, Some(&arguments[case]), &mut Vec::new())
+            .into_owned()
+    };
+    let contestants = vec![
+        (
+            "Rulekeeper",
+            turn(|case| template.render(&values[case], 0).unwrap()),
+        ),
+        ("fluent-bundle", turn(fluent)),
+    ];
     race("A template with select and plural", RENDERS, contestants);
 }

@@ -27,16 +27,26 @@ pub fn roll(workbench: &Workbench, request: &Request) -> Reply {
         pool: String,
         draft: Option<String>,
     }
-    let Body { framework, pool, draft } = request.body()?;
-    let rolls = World::new(&workbench.project()?, settings::seed(None)).roll_pool(&framework, &pool)?;
+    let Body {
+        framework,
+        pool,
+        draft,
+    } = request.body()?;
+    let rolls =
+        World::new(&workbench.project()?, settings::seed(None)).roll_pool(&framework, &pool)?;
     let mut drafts = workbench.drafts();
     // A player who rolls again loses nothing if the server has forgotten the earlier rolls.
-    let id = draft.filter(|id| drafts.get(id, &framework).is_ok()).unwrap_or_else(|| drafts.begin(&framework));
+    let id = draft
+        .filter(|id| drafts.get(id, &framework).is_ok())
+        .unwrap_or_else(|| drafts.begin(&framework));
     let shown: Vec<String> = rolls.iter().map(render::roll).collect();
     _ = writeln!(
         std::io::stderr(),
         "{}",
-        render::plain(format!("rolled {pool} for {framework} {id}: {}", shown.join("; ")))
+        render::plain(format!(
+            "rolled {pool} for {framework} {id}: {}",
+            shown.join("; ")
+        ))
     );
     let draft = drafts.get(&id, &framework)?;
     draft.add(&pool, rolls);
@@ -46,11 +56,28 @@ pub fn roll(workbench: &Workbench, request: &Request) -> Reply {
 }
 
 /// The draft's rolls for the pools that these inputs have rolled.
-fn chosen_rolls(drafts: &mut Drafts, draft: Option<&str>, framework: &Framework, inputs: &Values) -> Result<PoolRolls> {
-    let is_rolled =
-        |id: &String| framework.pools.get(id).is_some_and(|pool| pool.chosen_dice(&framework.inputs, inputs).is_some());
-    let Some(id) = draft.filter(|_| framework.pools.keys().any(is_rolled)) else { return Ok(PoolRolls::new()) };
-    Ok(drafts.get(id, &framework.id)?.rolls.clone().into_iter().filter(|(id, _)| is_rolled(id)).collect())
+fn chosen_rolls(
+    drafts: &mut Drafts,
+    draft: Option<&str>,
+    framework: &Framework,
+    inputs: &Values,
+) -> Result<PoolRolls> {
+    let is_rolled = |id: &String| {
+        framework
+            .pools
+            .get(id)
+            .is_some_and(|pool| pool.chosen_dice(&framework.inputs, inputs).is_some())
+    };
+    let Some(id) = draft.filter(|_| framework.pools.keys().any(is_rolled)) else {
+        return Ok(PoolRolls::new());
+    };
+    Ok(drafts
+        .get(id, &framework.id)?
+        .rolls
+        .clone()
+        .into_iter()
+        .filter(|(id, _)| is_rolled(id))
+        .collect())
 }
 
 pub fn create(file: &WorldFile<'_>, request: &Request) -> Reply {
@@ -61,13 +88,27 @@ pub fn create(file: &WorldFile<'_>, request: &Request) -> Reply {
         inputs: Values,
         draft: Option<String>,
     }
-    let Body { version, framework, inputs, draft } = request.body()?;
+    let Body {
+        version,
+        framework,
+        inputs,
+        draft,
+    } = request.body()?;
     // Held throughout, so that two requests cannot both spend one draft.
     let mut drafts = file.workbench.drafts();
     let answer = file.change(version.as_deref(), |world| {
-        let rolls =
-            chosen_rolls(&mut drafts, draft.as_deref(), world.project.rules().framework(&framework)?.1, &inputs)?;
-        Ok(Some(world.create_with_rolls(&framework, inputs, rolls)?.id().to_owned()))
+        let rolls = chosen_rolls(
+            &mut drafts,
+            draft.as_deref(),
+            world.project.rules().framework(&framework)?.1,
+            &inputs,
+        )?;
+        Ok(Some(
+            world
+                .create_with_rolls(&framework, inputs, rolls)?
+                .id()
+                .to_owned(),
+        ))
     })?;
     draft.iter().for_each(|id| drafts.end(id));
     Ok(answer)
@@ -88,41 +129,79 @@ pub fn check(workbench: &Workbench, request: &Request) -> Reply {
             let (_, mut world, _) = WorldFile::named(workbench, name)?.open()?;
             let element = world.named_or_first(body.element.as_deref())?;
             let record = world.store.living(&element)?;
-            let (inputs, rolls) =
-                (Values::clone(&record.inputs).into_iter().chain(body.inputs.clone()).collect(), record.rolls.clone());
+            let (inputs, rolls) = (
+                Values::clone(&record.inputs)
+                    .into_iter()
+                    .chain(body.inputs.clone())
+                    .collect(),
+                record.rolls.clone(),
+            );
             let outcome = world.edit(&element, borrowed(&body.inputs)).map(drop);
-            (project.rules().framework(element.framework())?.1, inputs, rolls, outcome)
+            (
+                project.rules().framework(element.framework())?.1,
+                inputs,
+                rolls,
+                outcome,
+            )
         }
         (None, Some(id)) => {
             let framework = project.rules().framework(id)?.1;
-            let rolls = chosen_rolls(&mut workbench.drafts(), body.draft.as_deref(), framework, &body.inputs)
-                .unwrap_or_default();
-            let outcome = World::new(&project, 0).create_with_rolls(id, body.inputs.clone(), rolls.clone()).map(drop);
+            let rolls = chosen_rolls(
+                &mut workbench.drafts(),
+                body.draft.as_deref(),
+                framework,
+                &body.inputs,
+            )
+            .unwrap_or_default();
+            let outcome = World::new(&project, 0)
+                .create_with_rolls(id, body.inputs.clone(), rolls.clone())
+                .map(drop);
             (framework, body.inputs, rolls, outcome)
         }
-        (None, None) => return Err(Rejection::new(StatusCode::BAD_REQUEST, "a check needs `framework` or `world`")),
+        (None, None) => {
+            return Err(Rejection::new(
+                StatusCode::BAD_REQUEST,
+                "a check needs `framework` or `world`",
+            ));
+        }
     };
     let accepted = accept_inputs(framework, &inputs, &rolls);
     let describe = |key: Option<&String>, problem: &Diagnostic| json!({ "key": key, "code": problem.code, "message": problem.message });
     let problems: Json = match outcome {
         Ok(()) => json!([]),
-        Err(_) if !accepted.problems.is_empty() => {
-            accepted.problems.iter().map(|(key, problem)| describe(Some(key), problem)).collect()
-        }
-        Err(error) => error.diagnostics().iter().map(|problem| describe(None, problem)).collect(),
+        Err(_) if !accepted.problems.is_empty() => accepted
+            .problems
+            .iter()
+            .map(|(key, problem)| describe(Some(key), problem))
+            .collect(),
+        Err(error) => error
+            .diagnostics()
+            .iter()
+            .map(|problem| describe(None, problem))
+            .collect(),
     };
-    Ok(json!({ "problems": problems, "pools": points(World::new(&project, 0), framework, accepted.values) }))
+    Ok(
+        json!({ "problems": problems, "pools": points(World::new(&project, 0), framework, accepted.values) }),
+    )
 }
 
 /// The points so far, also of a form that is half filled in or overspent.
 fn points(mut scratch: World, framework: &Framework, inputs: Values) -> Map<String, Json> {
     let of_inputs = |(id, pool): (&String, &Pool)| {
         let method = pool.method(&framework.inputs, &inputs).ok();
-        let values: Vec<i64> =
-            pool.inputs.iter().filter_map(|key| inputs.get(key).and_then(Value::as_integer)).collect();
-        let (spent, budget) =
-            (method.map_or(0, |method| method.spent(&values)), method.and_then(|method| method.budget()?.1.fixed()));
-        (id.clone(), json!({ "method": method.map(|method| method.name()), "spent": spent, "budget": budget }))
+        let values: Vec<i64> = pool
+            .inputs
+            .iter()
+            .filter_map(|key| inputs.get(key).and_then(Value::as_integer))
+            .collect();
+        let (spent, budget) = (
+            method.map_or(0, |method| method.spent(&values)),
+            method.and_then(|method| method.budget()?.1.fixed()),
+        );
+        (
+            id.clone(),
+            json!({ "method": method.map(|method| method.name()), "spent": spent, "budget": budget }),
+        )
     };
     let known = framework.pools.iter().map(of_inputs).collect();
     // A budget that comes from a field needs an element, and a replay makes one whatever the pools say.
@@ -133,5 +212,7 @@ fn points(mut scratch: World, framework: &Framework, inputs: Values) -> Map<Stri
         rolls: PoolRolls::new(),
     };
     let element = scratch.machine().replaying().create(birth, Origin::Added);
-    element.and_then(|element| view::pools(&mut scratch, framework, &element)).unwrap_or(known)
+    element
+        .and_then(|element| view::pools(&mut scratch, framework, &element))
+        .unwrap_or(known)
 }

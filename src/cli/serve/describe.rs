@@ -12,7 +12,9 @@ use super::request::Request;
 use super::workbench::Workbench;
 use crate::diagnostic::Findings;
 use crate::dice::Dice;
-use crate::framework::{Combat, Framework, Input, LayoutNode, List, ListKind, Method, Pool, load_layouts};
+use crate::framework::{
+    Combat, Framework, Input, LayoutNode, List, ListKind, Method, Pool, load_layouts,
+};
 use crate::runtime::Rulebook;
 use crate::source::FileKind;
 
@@ -21,9 +23,14 @@ pub fn project(workbench: &Workbench, _: &Request) -> Reply {
     let rules = loaded.project.rules();
     let layouts = load_layouts(&rules.sources, &rules.limits, &mut Findings::default());
     // The elements of QVS come from a game, and never from a form.
-    let is_offered =
-        |framework: &&Framework| loaded.errors.is_empty() && framework.row_of.is_none() && !crate::qvs::owns(framework);
-    let frameworks = rules.frameworks.values().filter(is_offered).map(|declared| framework(declared, rules, &layouts));
+    let is_offered = |framework: &&Framework| {
+        loaded.errors.is_empty() && framework.row_of.is_none() && !crate::qvs::owns(framework)
+    };
+    let frameworks = rules
+        .frameworks
+        .values()
+        .filter(is_offered)
+        .map(|declared| framework(declared, rules, &layouts));
     Ok(json!({
         "name": workbench.name,
         "revision": revision,
@@ -43,19 +50,33 @@ pub fn source(workbench: &Workbench, request: &Request) -> Reply {
     }
     let (Query { path }, loaded) = (request.query()?, workbench.loaded());
     let rules = loaded.project.rules();
-    let file = rules.sources.read_one(&path, &rules.limits, &mut Findings::default());
-    let file = file
-        .ok_or_else(|| Rejection::new(StatusCode::NOT_FOUND, format!("the project has no readable file `{path}`")))?;
+    let file = rules
+        .sources
+        .read_one(&path, &rules.limits, &mut Findings::default());
+    let file = file.ok_or_else(|| {
+        Rejection::new(
+            StatusCode::NOT_FOUND,
+            format!("the project has no readable file `{path}`"),
+        )
+    })?;
     Ok(json!({ "path": path, "text": file.text }))
 }
 
-fn framework(framework: &Framework, rules: &Rulebook, layouts: &BTreeMap<String, LayoutNode>) -> Json {
+fn framework(
+    framework: &Framework,
+    rules: &Rulebook,
+    layouts: &BTreeMap<String, LayoutNode>,
+) -> Json {
     let actions = framework.actions.iter().map(|(id, action)| {
         let (parameters, choices) = (inputs(&action.parameters), action.choose.keys().collect::<Vec<_>>());
         json!({ "id": id, "label": action.label, "description": action.description, "parameters": parameters, "choices": choices })
     });
     let frames = framework.frames.iter().map(|frame| {
-        let layout = rules.sources.resolve(&frame.source, FileKind::Layout).ok().and_then(|path| layouts.get(&path));
+        let layout = rules
+            .sources
+            .resolve(&frame.source, FileKind::Layout)
+            .ok()
+            .and_then(|path| layouts.get(&path));
         json!({ "id": frame.id, "default": frame.default, "layout": layout })
     });
     let levels = framework.levels.as_ref().map(|levels| {
@@ -63,9 +84,14 @@ fn framework(framework: &Framework, rules: &Rulebook, layouts: &BTreeMap<String,
     });
     let roles = |combat: &Combat| {
         let roles = Combat::FIELD_ROLES.into_iter().chain(Combat::ACTION_ROLES);
-        roles.map(|role| (role.to_owned(), json!(combat.named(role)))).collect::<Map<_, _>>()
+        roles
+            .map(|role| (role.to_owned(), json!(combat.named(role))))
+            .collect::<Map<_, _>>()
     };
-    let modifiers = framework.modifiers.iter().map(|(key, modifier)| json!({ "key": key, "label": modifier.label }));
+    let modifiers = framework
+        .modifiers
+        .iter()
+        .map(|(key, modifier)| json!({ "key": key, "label": modifier.label }));
     json!({
         "id": framework.id,
         "name": framework.name,
@@ -84,7 +110,18 @@ fn framework(framework: &Framework, rules: &Rulebook, layouts: &BTreeMap<String,
 }
 
 fn inputs(inputs: &IndexMap<String, Input>) -> Json {
-    let describe = |(key, Input { label, value_type, min, max, options, default_value, .. }): (&String, &Input)| json!({ "key": key, "label": label, "type": value_type, "min": min, "max": max, "options": options, "default": default_value });
+    let describe = |(
+        key,
+        Input {
+            label,
+            value_type,
+            min,
+            max,
+            options,
+            default_value,
+            ..
+        },
+    ): (&String, &Input)| json!({ "key": key, "label": label, "type": value_type, "min": min, "max": max, "options": options, "default": default_value });
     inputs.iter().map(describe).collect()
 }
 
@@ -114,7 +151,9 @@ fn list(key: &str, list: &List, rules: &Rulebook) -> Json {
         ListKind::Granted => ("granted", None),
         ListKind::Picked => ("picked", None),
     };
-    let columns = editable.and(rules.frameworks.get(&list.of)).map(|rows| inputs(&rows.inputs));
+    let columns = editable
+        .and(rules.frameworks.get(&list.of))
+        .map(|rows| inputs(&rows.inputs));
     let fixed = editable.map(|_| &list.fixed);
     json!({ "key": key, "label": list.label, "kind": kind, "max": list.max, "editable": editable, "fixed": fixed, "columns": columns })
 }

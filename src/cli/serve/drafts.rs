@@ -36,18 +36,27 @@ impl Drafts {
             self.0.shift_remove_index(0);
         }
         let id = format!("{:x}", settings::seed(None));
-        self.0.insert(id.clone(), Draft { framework: framework.to_owned(), ..Draft::default() });
+        self.0.insert(
+            id.clone(),
+            Draft {
+                framework: framework.to_owned(),
+                ..Draft::default()
+            },
+        );
         id
     }
 
     pub fn get(&mut self, id: &str, framework: &str) -> Result<&mut Draft, Error> {
-        self.0.get_mut(id).filter(|draft| draft.framework == framework).ok_or_else(|| {
-            let finding = Diagnostic::error(
-                "roll.missing",
-                "the server has no such rolls: they were used, or it was started anew",
-            );
-            Error::refused(vec![finding.hint("roll again")])
-        })
+        self.0
+            .get_mut(id)
+            .filter(|draft| draft.framework == framework)
+            .ok_or_else(|| {
+                let finding = Diagnostic::error(
+                    "roll.missing",
+                    "the server has no such rolls: they were used, or it was started anew",
+                );
+                Error::refused(vec![finding.hint("roll again")])
+            })
     }
 
     pub fn end(&mut self, id: &str) {
@@ -58,7 +67,11 @@ impl Drafts {
 impl Draft {
     pub fn add(&mut self, pool: &str, rolls: Vec<Roll>) {
         self.rolls.insert(pool.to_owned(), rolls.clone());
-        self.log.drain(..self.log.len().saturating_sub(MOST_ATTEMPTS - 1));
-        self.log.push(Attempt { pool: pool.to_owned(), rolls });
+        self.log
+            .drain(..self.log.len().saturating_sub(MOST_ATTEMPTS - 1));
+        self.log.push(Attempt {
+            pool: pool.to_owned(),
+            rolls,
+        });
     }
 }

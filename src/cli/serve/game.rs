@@ -13,12 +13,21 @@ use crate::phost::{Game, Table};
 use crate::qvs::{self, Disk, Scratch, Standing};
 
 pub fn chart(workbench: &Workbench, _: &Request) -> Reply {
-    let no_game = || Rejection::new(StatusCode::NOT_FOUND, "the workbench was started without `--game`");
+    let no_game = || {
+        Rejection::new(
+            StatusCode::NOT_FOUND,
+            "the workbench was started without `--game`",
+        )
+    };
     let (gamedir, rootdir) = workbench.game.as_ref().ok_or_else(no_game)?;
-    let (mut rules, directory, root) = open_game(gamedir, rootdir, &mut Console::new(Format::Json))?;
+    let (mut rules, directory, root) =
+        open_game(gamedir, rootdir, &mut Console::new(Format::Json))?;
     let mut scratch = Scratch::over(&directory);
     let report = qvs::run(&mut rules, &mut scratch, &root)?;
-    let (standing, after) = (Standing::read(&rules, &directory, &root)?, (&scratch as &dyn Disk).game(&root)?);
+    let (standing, after) = (
+        Standing::read(&rules, &directory, &root)?,
+        (&scratch as &dyn Disk).game(&root)?,
+    );
     let before = &standing.turn.session.game;
     let ships = |ids: &[i64], game: &Game| {
         let name = |id| Table::Ship.text(game.record(Table::Ship, id), "name");

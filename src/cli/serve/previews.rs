@@ -27,8 +27,14 @@ pub fn test(workbench: &Workbench, request: &Request) -> Reply {
     }
     let (Body { filter }, loaded) = (request.body()?, workbench.loaded());
     let report = match loaded.errors.is_empty() {
-        true => loaded.suite.run(&RunOptions { filter: filter.unwrap_or_default(), ..RunOptions::default() }),
-        false => Report { diagnostics: loaded.findings.clone(), ..Report::default() },
+        true => loaded.suite.run(&RunOptions {
+            filter: filter.unwrap_or_default(),
+            ..RunOptions::default()
+        }),
+        false => Report {
+            diagnostics: loaded.findings.clone(),
+            ..Report::default()
+        },
     };
     let mut answer = json!(report);
     for (index, outcome) in report.outcomes.iter().enumerate() {
@@ -48,7 +54,9 @@ pub fn odds(_: &Workbench, request: &Request) -> Reply {
     let totals = odds.counts.iter().map(
         |(total, count)| json!({ "total": total, "count": count.to_string(), "share": share(count, &odds.outcomes) }),
     );
-    Ok(json!({ "denominator": odds.outcomes.to_string(), "mean": mean(&odds), "totals": totals.collect::<Json>() }))
+    Ok(
+        json!({ "denominator": odds.outcomes.to_string(), "mean": mean(&odds), "totals": totals.collect::<Json>() }),
+    )
 }
 
 pub fn text(_: &Workbench, request: &Request) -> Reply {
@@ -59,19 +67,29 @@ pub fn text(_: &Workbench, request: &Request) -> Reply {
         values: Values,
         context: Option<Context>,
     }
-    let Body { text, values: given, context } = request.body()?;
+    let Body {
+        text,
+        values: given,
+        context,
+    } = request.body()?;
     let (limits, file) = (limits(), SourceFile::new("template", &text));
     let values = context.map_or_else(|| given.clone(), |context| context.sample(&given));
-    let template = check_size(&file.path, text.len(), limits.script_bytes).and_then(|()| Template::of(&file, &limits));
+    let template = check_size(&file.path, text.len(), limits.script_bytes)
+        .and_then(|()| Template::of(&file, &limits));
     let mut findings = Findings::default();
     text::check(&file, template.as_ref().ok(), &mut findings);
     let preview = || -> Result<Json> {
         let template = template?;
-        let missing = context.map(|context| context.supply(&given).missing_in(&template)).unwrap_or_default();
+        let missing = context
+            .map(|context| context.supply(&given).missing_in(&template))
+            .unwrap_or_default();
         if !missing.is_empty() {
             return Err(Error::invalid(missing));
         }
-        Ok(outputs(&template.with_values(&values)?, limits.listed_outputs))
+        Ok(outputs(
+            &template.with_values(&values)?,
+            limits.listed_outputs,
+        ))
     };
     let mut answer = preview().unwrap_or_else(|error| {
         findings.extend(error.into_diagnostics());
@@ -84,16 +102,20 @@ pub fn text(_: &Workbench, request: &Request) -> Reply {
 
 fn outputs(resolved: &Resolved<'_>, most: usize) -> Json {
     let Ok(outputs) = resolved.outputs(most) else {
-        let (count, mut random) = (resolved.count(), Random::new(settings::seed(None), Purpose::Text, 0));
+        let (count, mut random) = (
+            resolved.count(),
+            Random::new(settings::seed(None), Purpose::Text, 0),
+        );
         let samples: Vec<String> = (0..SAMPLES).map(|_| resolved.draw(&mut random)).collect();
         return json!({ "count": count.outputs.to_string(), "exact": count.is_exact, "outputs": [], "samples": samples });
     };
-    let mut ranked: Vec<_> =
-        outputs.iter().map(|(text, odds)| (text, odds, share(&odds.numerator, &odds.denominator))).collect();
-    ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
-    let listed = ranked
+    let mut ranked: Vec<_> = outputs
         .iter()
-        .take(MOST_OUTPUTS)
-        .map(|(text, odds, share)| json!({ "text": text, "odds": odds.to_string(), "share": share }));
+        .map(|(text, odds)| (text, odds, share(&odds.numerator, &odds.denominator)))
+        .collect();
+    ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let listed = ranked.iter().take(MOST_OUTPUTS).map(
+        |(text, odds, share)| json!({ "text": text, "odds": odds.to_string(), "share": share }),
+    );
     json!({ "count": outputs.len().to_string(), "exact": true, "outputs": listed.collect::<Json>(), "samples": [] })
 }

@@ -27,13 +27,19 @@ impl Rejection {
             StatusCode::NOT_FOUND => "serve.not-found",
             _ => "serve.request",
         };
-        Self { status, error: Diagnostic::error(code, message).into() }
+        Self {
+            status,
+            error: Diagnostic::error(code, message).into(),
+        }
     }
 }
 
 impl From<Error> for Rejection {
     fn from(error: Error) -> Self {
-        Self { status: StatusCode::UNPROCESSABLE_ENTITY, error }
+        Self {
+            status: StatusCode::UNPROCESSABLE_ENTITY,
+            error,
+        }
     }
 }
 
@@ -47,9 +53,10 @@ impl From<Failure> for Rejection {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Rules(error) => error.into(),
-            Failure::CouldNotRun(finding) => {
-                Self { status: StatusCode::INTERNAL_SERVER_ERROR, error: (*finding).into() }
-            }
+            Failure::CouldNotRun(finding) => Self {
+                status: StatusCode::INTERNAL_SERVER_ERROR,
+                error: (*finding).into(),
+            },
         }
     }
 }
@@ -57,13 +64,20 @@ impl From<Failure> for Rejection {
 impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
         let mut body = json!({ "diagnostics": with_excerpts(self.error.diagnostics()) });
-        self.error.refusal().into_iter().for_each(|code| body["refusal"] = code.into());
+        self.error
+            .refusal()
+            .into_iter()
+            .for_each(|code| body["refusal"] = code.into());
         (self.status, as_response(&body)).into_response()
     }
 }
 
 pub fn as_response(body: &Json) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+    (
+        [(header::CONTENT_TYPE, "application/json")],
+        body.to_string(),
+    )
+        .into_response()
 }
 
 pub fn with_excerpts<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> Json {
@@ -74,8 +88,7 @@ pub fn with_excerpts<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> 
             let start = line.floor_char_boundary(marked.start.saturating_sub(CONTEXT));
             let end = line.ceil_char_boundary(marked.end.min(marked.start + CONTEXT));
             let after = &line[end..line.ceil_char_boundary(end + CONTEXT)];
-            described["excerpt"] =
-                json!({ "before": line[start..marked.start], "marked": line[marked.start..end], "after": after });
+            described["excerpt"] = json!({ "before": line[start..marked.start], "marked": line[marked.start..end], "after": after });
         }
         described
     };

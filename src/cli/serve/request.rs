@@ -28,19 +28,28 @@ impl Request {
         self.checked_body(|_, _, _| {})
     }
 
-    pub fn checked_body<T: DeserializeOwned>(&self, check: impl FnOnce(&T, &Spot, &mut Findings)) -> Reply<T> {
+    pub fn checked_body<T: DeserializeOwned>(
+        &self,
+        check: impl FnOnce(&T, &Spot, &mut Findings),
+    ) -> Reply<T> {
         let (limits, mut findings) = (Limits::default(), Findings::default());
         let file = decode("request", &self.body, limits.json_bytes, &mut findings);
         let spot = file.and_then(|file| json::parse(&file, limits.nesting, &mut findings));
-        let decoded = spot.and_then(|spot| Some((json::decode::<T>(&spot, &mut findings)?.value, spot)));
+        let decoded =
+            spot.and_then(|spot| Some((json::decode::<T>(&spot, &mut findings)?.value, spot)));
         if let Some((value, spot)) = decoded.as_ref().filter(|_| findings.errors() == 0) {
             check(value, spot, &mut findings);
         }
         let mut findings = findings.sorted();
-        findings.iter_mut().for_each(|finding| finding.severity = Severity::Error);
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.severity = Severity::Error);
         match decoded {
             Some((value, _)) if findings.is_empty() => Ok(value),
-            _ => Err(Rejection { status: StatusCode::BAD_REQUEST, error: Error::invalid(findings) }),
+            _ => Err(Rejection {
+                status: StatusCode::BAD_REQUEST,
+                error: Error::invalid(findings),
+            }),
         }
     }
 }

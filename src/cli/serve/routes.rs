@@ -14,12 +14,21 @@ type WorldRoute = fn(&WorldFile<'_>, &Request) -> Reply;
 
 pub fn route(workbench: &Workbench, request: &Request) -> Reply<Response> {
     let path = request.uri.path();
-    let unknown = || Rejection::new(StatusCode::NOT_FOUND, format!("there is nothing at `{path}`"));
-    let require =
-        |method: Method| match request.method == method || (request.method == Method::HEAD && method == Method::GET) {
-            true => Ok(()),
-            false => Err(Rejection::new(StatusCode::METHOD_NOT_ALLOWED, format!("`{path}` takes {method}"))),
-        };
+    let unknown = || {
+        Rejection::new(
+            StatusCode::NOT_FOUND,
+            format!("there is nothing at `{path}`"),
+        )
+    };
+    let require = |method: Method| match request.method == method
+        || (request.method == Method::HEAD && method == Method::GET)
+    {
+        true => Ok(()),
+        false => Err(Rejection::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            format!("`{path}` takes {method}"),
+        )),
+    };
     let Some(within) = path.strip_prefix("/api/") else {
         let file = assets::find(path.strip_prefix('/').unwrap_or(path)).ok_or_else(unknown)?;
         return require(Method::GET).map(|()| file);
@@ -41,7 +50,9 @@ pub fn route(workbench: &Workbench, request: &Request) -> Reply<Response> {
 
 fn project_route(name: &str) -> Option<(Method, ProjectRoute)> {
     Some(match name {
-        "revision" => (Method::GET, |workbench, _| Ok(serde_json::json!({ "revision": workbench.revision() }))),
+        "revision" => (Method::GET, |workbench, _| {
+            Ok(serde_json::json!({ "revision": workbench.revision() }))
+        }),
         "project" => (Method::GET, describe::project),
         "source" => (Method::GET, describe::source),
         "test" => (Method::POST, previews::test),

@@ -51,9 +51,16 @@ impl Workbench {
             (Some(game), None) => find_root(None, None).unwrap_or_else(|_| game.join("qvs")),
             _ => find_root(given, None)?,
         };
-        let real = root.join(".").canonicalize().unwrap_or_else(|_| root.clone());
+        let real = root
+            .join(".")
+            .canonicalize()
+            .unwrap_or_else(|_| root.clone());
         Ok(Self {
-            name: real.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: real
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             saves: serve.saves.clone().unwrap_or_else(|| root.join("saves")),
             root,
             game: serve.game.clone().map(|game| (game, serve.rootdir.clone())),
@@ -66,7 +73,11 @@ impl Workbench {
     pub fn revision(&self) -> u64 {
         let (seen, revision) = &mut *lock(&self.revision);
         let game = fingerprint::of(self.game.iter().map(|(game, _)| game), 6);
-        let now = [fingerprint::of_project(&self.root), fingerprint::of([&self.saves], 1), game];
+        let now = [
+            fingerprint::of_project(&self.root),
+            fingerprint::of([&self.saves], 1),
+            game,
+        ];
         *revision += u64::from(std::mem::replace(seen, now) != now);
         *revision
     }
@@ -76,7 +87,10 @@ impl Workbench {
         let mut loaded = lock(&self.loaded);
         let now = fingerprint::of_project(&self.root);
         loaded.take_if(|(then, _)| *then != now);
-        loaded.get_or_insert_with(|| (now, Arc::new(self.load()))).1.clone()
+        loaded
+            .get_or_insert_with(|| (now, Arc::new(self.load())))
+            .1
+            .clone()
     }
 
     fn load(&self) -> Loaded {
@@ -91,10 +105,20 @@ impl Workbench {
             Err(unreadable) => (unreadable.clone(), unreadable),
             Ok(_) => (
                 check::findings(&self.root, &project, &suite).unwrap_or_else(findings_of),
-                project.warnings().iter().filter(|finding| finding.is_error()).cloned().collect(),
+                project
+                    .warnings()
+                    .iter()
+                    .filter(|finding| finding.is_error())
+                    .cloned()
+                    .collect(),
             ),
         };
-        Loaded { project, suite, findings, errors }
+        Loaded {
+            project,
+            suite,
+            findings,
+            errors,
+        }
     }
 
     /// The project, if its rules can run.

@@ -25,44 +25,73 @@ pub struct WorldFile<'a> {
 /// A name that is safe as a file's.
 pub fn check_name(name: &str) -> Reply<()> {
     let is_allowed = |character: char| character.is_alphanumeric() || " -_".contains(character);
-    if name.chars().all(is_allowed) && (1..=LONGEST_NAME).contains(&name.chars().count()) && name.len() < 200 {
+    if name.chars().all(is_allowed)
+        && (1..=LONGEST_NAME).contains(&name.chars().count())
+        && name.len() < 200
+    {
         return Ok(());
     }
-    let message = format!("a name has 1 to {LONGEST_NAME} letters, digits, spaces, `-` and `_`, and `{name}` does not");
+    let message = format!(
+        "a name has 1 to {LONGEST_NAME} letters, digits, spaces, `-` and `_`, and `{name}` does not"
+    );
     Err(Rejection::new(StatusCode::BAD_REQUEST, message))
 }
 
 /// Fails if a link leads the path, or the part of it that exists, out of the folder.
 pub fn require_inside(folder: &Path, path: &Path) -> Reply<()> {
-    let existing = path.ancestors().take_while(|part| *part != folder).find(|part| part.symlink_metadata().is_ok());
-    let is_inside = |part: &Path| Some(part.canonicalize().ok()?.starts_with(folder.join(".").canonicalize().ok()?));
+    let existing = path
+        .ancestors()
+        .take_while(|part| *part != folder)
+        .find(|part| part.symlink_metadata().is_ok());
+    let is_inside = |part: &Path| {
+        Some(
+            part.canonicalize()
+                .ok()?
+                .starts_with(folder.join(".").canonicalize().ok()?),
+        )
+    };
     match existing.is_none_or(|part| is_inside(part) == Some(true)) {
         true => Ok(()),
-        false => {
-            Err(Rejection::new(StatusCode::FORBIDDEN, format!("a link leads `{}` out of its folder", path.display())))
-        }
+        false => Err(Rejection::new(
+            StatusCode::FORBIDDEN,
+            format!("a link leads `{}` out of its folder", path.display()),
+        )),
     }
 }
 
 fn version_of(contents: &[u8]) -> String {
-    Sha256::digest(contents)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(contents)[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 impl<'a> WorldFile<'a> {
     pub fn named(workbench: &'a Workbench, name: &str) -> Reply<Self> {
         check_name(name)?;
         let path = workbench.saves.join(format!("{name}.json"));
-        require_inside(&workbench.saves, &path).map(|()| Self { workbench, name: name.to_owned(), path })
+        require_inside(&workbench.saves, &path).map(|()| Self {
+            workbench,
+            name: name.to_owned(),
+            path,
+        })
     }
 
     /// The locked file, its world and its version.
     pub fn open(&self) -> Reply<(LockedFile, World, String)> {
         if !self.path.is_file() {
-            return Err(Rejection::new(StatusCode::NOT_FOUND, format!("there is no world `{}`", self.name)));
+            return Err(Rejection::new(
+                StatusCode::NOT_FOUND,
+                format!("there is no world `{}`", self.name),
+            ));
         }
         let project = self.workbench.project()?;
         let (file, contents) = LockedFile::open(&project, &self.path)?;
-        Ok((file, World::load(&project, &format!("{}.json", self.name), &contents)?, version_of(&contents)))
+        Ok((
+            file,
+            World::load(&project, &format!("{}.json", self.name), &contents)?,
+            version_of(&contents),
+        ))
     }
 
     /// Opens it only as the sender has seen it.
@@ -71,7 +100,10 @@ impl<'a> WorldFile<'a> {
             (file, world, version) if version == seen => Ok((file, world)),
             _ => Err(Rejection::new(
                 StatusCode::CONFLICT,
-                format!("`{}` has been changed elsewhere, so nothing was done", self.name),
+                format!(
+                    "`{}` has been changed elsewhere, so nothing was done",
+                    self.name
+                ),
             )),
         }
     }
@@ -81,28 +113,56 @@ impl<'a> WorldFile<'a> {
         element
             .map(|id| world.element_named(id))
             .transpose()
-            .map_err(|finding| Rejection { status: StatusCode::NOT_FOUND, error: finding.into() })?;
+            .map_err(|finding| Rejection {
+                status: StatusCode::NOT_FOUND,
+                error: finding.into(),
+            })?;
         Ok(view::of_world(&mut world, &self.name, &version, element))
     }
 
     /// Changes the world and saves it. Without a version it is a new one. `change` gives the id of the element to show.
-    pub fn change(&self, seen: Option<&str>, change: impl FnOnce(&mut World) -> Result<Option<String>>) -> Reply {
-        let exists = || Rejection::new(StatusCode::CONFLICT, format!("there already is a world `{}`", self.name));
+    pub fn change(
+        &self,
+        seen: Option<&str>,
+        change: impl FnOnce(&mut World) -> Result<Option<String>>,
+    ) -> Reply {
+        let exists = || {
+            Rejection::new(
+                StatusCode::CONFLICT,
+                format!("there already is a world `{}`", self.name),
+            )
+        };
         let (file, mut world) = match seen {
-            Some(seen) => self.open_version(seen).map(|(file, world)| (Some(file), world))?,
+            Some(seen) => self
+                .open_version(seen)
+                .map(|(file, world)| (Some(file), world))?,
             None if self.path.exists() => return Err(exists()),
-            None => (None, World::new(&self.workbench.project()?, settings::seed(None))),
+            None => (
+                None,
+                World::new(&self.workbench.project()?, settings::seed(None)),
+            ),
         };
         let shown = change(&mut world)?;
         let saves = &self.workbench.saves;
         let contents = match file {
             Some(file) => file.replace(&mut world)?,
             None => {
-                std::fs::create_dir_all(saves).map_err(|error| Failure::io("create", saves, error))?;
-                save_new(&mut world, &self.path)
-                    .map_err(|failure| if self.path.exists() { exists() } else { failure.into() })?
+                std::fs::create_dir_all(saves)
+                    .map_err(|error| Failure::io("create", saves, error))?;
+                save_new(&mut world, &self.path).map_err(|failure| {
+                    if self.path.exists() {
+                        exists()
+                    } else {
+                        failure.into()
+                    }
+                })?
             }
         };
-        Ok(view::of_world(&mut world, &self.name, &version_of(contents.as_bytes()), shown.as_deref()))
+        Ok(view::of_world(
+            &mut world,
+            &self.name,
+            &version_of(contents.as_bytes()),
+            shown.as_deref(),
+        ))
     }
 }

@@ -15,13 +15,21 @@ use crate::scenario::{Step, record};
 use crate::world::Plan;
 
 pub fn list(workbench: &Workbench, _: &Request) -> Reply {
-    let files = std::fs::read_dir(&workbench.saves).into_iter().flatten().flatten();
-    let mut names: Vec<String> =
-        files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned())).collect();
+    let files = std::fs::read_dir(&workbench.saves)
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut names: Vec<String> = files
+        .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
+        .collect();
     names.retain(|name| check_name(name).is_ok());
     names.sort();
-    let describe = |name: &String| match WorldFile::named(workbench, name).and_then(|file| file.open()) {
-        Ok((_, mut world, _)) => json!({ "name": name, "elements": view::elements(&mut world), "diagnostics": [] }),
+    let describe = |name: &String| match WorldFile::named(workbench, name)
+        .and_then(|file| file.open())
+    {
+        Ok((_, mut world, _)) => {
+            json!({ "name": name, "elements": view::elements(&mut world), "diagnostics": [] })
+        }
         Err(Rejection { error, .. }) => {
             json!({ "name": name, "elements": [], "diagnostics": with_excerpts(error.diagnostics()) })
         }
@@ -44,9 +52,18 @@ pub fn explain(file: &WorldFile<'_>, request: &Request) -> Reply {
         row: Option<String>,
         field: String,
     }
-    let (Query { element, row, field }, (_, mut world, _)) = (request.query()?, file.open()?);
+    let (
+        Query {
+            element,
+            row,
+            field,
+        },
+        (_, mut world, _),
+    ) = (request.query()?, file.open()?);
     let element = world.named_or_first(element.as_deref())?;
-    let row = row.map(|id| world.machine().row_named(&element, &id)).transpose()?;
+    let row = row
+        .map(|id| world.machine().row_named(&element, &id))
+        .transpose()?;
     Ok(json!(world.explain(&row.unwrap_or(element), &field)?))
 }
 
@@ -69,14 +86,15 @@ pub fn step(file: &WorldFile<'_>, request: &Request) -> Reply {
         version: String,
         step: Step,
     }
-    let Body { version, step } =
-        request.checked_body(|Body { step, .. }, spot, findings| match step.is_plain_request() {
+    let Body { version, step } = request.checked_body(|Body { step, .. }, spot, findings| {
+        match step.is_plain_request() {
             true => step.check_form(&spot.key("step"), findings),
-            false => findings.push(
-                spot.key("step")
-                    .error("serve.request", "a step that is played has no `rolls`, `times` or expectations"),
-            ),
-        })?;
+            false => findings.push(spot.key("step").error(
+                "serve.request",
+                "a step that is played has no `rolls`, `times` or expectations",
+            )),
+        }
+    })?;
     file.change(Some(&version), |world| {
         step.ask(world, &world.named_or_first(step.element.as_deref())?)?;
         Ok(step.element.clone())
@@ -98,15 +116,27 @@ pub fn combat(file: &WorldFile<'_>, request: &Request) -> Reply {
         Damage,
         Heal,
     }
-    let Body { version, deed, element, amount } = request.body()?;
+    let Body {
+        version,
+        deed,
+        element,
+        amount,
+    } = request.body()?;
     let blow = element.as_deref().zip(amount);
     if blow.is_none() && !matches!(deed, Deed::Start) {
-        return Err(Rejection::new(StatusCode::BAD_REQUEST, "`damage` and `heal` need `element` and `amount`"));
+        return Err(Rejection::new(
+            StatusCode::BAD_REQUEST,
+            "`damage` and `heal` need `element` and `amount`",
+        ));
     }
     file.change(Some(&version), |world| {
         match (deed, blow) {
-            (Deed::Damage, Some((id, amount))) => drop(world.damage(&world.element_named(id)?, amount)?),
-            (Deed::Heal, Some((id, amount))) => drop(world.heal(&world.element_named(id)?, amount)?),
+            (Deed::Damage, Some((id, amount))) => {
+                drop(world.damage(&world.element_named(id)?, amount)?)
+            }
+            (Deed::Heal, Some((id, amount))) => {
+                drop(world.heal(&world.element_named(id)?, amount)?)
+            }
             _ => drop(world.start_combat()?),
         }
         Ok(element.clone())
@@ -136,7 +166,10 @@ pub fn scenario(file: &WorldFile<'_>, request: &Request) -> Reply {
     require_inside(root, &path)?;
     let scenario = record(&file.open_version(&version)?.1, &id)?;
     if path.exists() || file.workbench.loaded().suite.has(&id) {
-        return Err(Rejection::new(StatusCode::CONFLICT, format!("there already is a scenario `{id}`")));
+        return Err(Rejection::new(
+            StatusCode::CONFLICT,
+            format!("there already is a scenario `{id}`"),
+        ));
     }
     init::create(&path, pretty(&scenario).as_bytes())?;
     Ok(json!({ "file": name }))

@@ -61,7 +61,10 @@ fn lines(project: &Project) -> Vec<Line<'_>> {
         (0..rules.scripts.outline(script).definitions.len()).map(move |function| (script, function))
     });
     let line = |rule: Rule| {
-        let (tally, lowering) = (rules.scripts.tally(rule.0, rule.1)?, lowerings.get(&rule).copied());
+        let (tally, lowering) = (
+            rules.scripts.tally(rule.0, rule.1)?,
+            lowerings.get(&rule).copied(),
+        );
         let line = Line {
             definition: rules.definition(rule),
             calls: tally.calls(),
@@ -78,25 +81,69 @@ fn lines(project: &Project) -> Vec<Line<'_>> {
 
 pub fn print(project: &Project, console: &mut Console) {
     let (lines, prefix) = (lines(project), console.project_prefix.clone());
-    let of_ledgers =
-        |count: fn(&Line<'_>) -> u64| lines.iter().filter(|line| line.lowering.is_some()).map(count).sum::<u64>();
-    let (calls, lowered) = (of_ledgers(|line| line.calls), of_ledgers(|line| line.calls - line.interpreted));
+    let of_ledgers = |count: fn(&Line<'_>) -> u64| {
+        lines
+            .iter()
+            .filter(|line| line.lowering.is_some())
+            .map(count)
+            .sum::<u64>()
+    };
+    let (calls, lowered) = (
+        of_ledgers(|line| line.calls),
+        of_ledgers(|line| line.calls - line.interpreted),
+    );
     console.data(json!({ "profile": { "ledgerCalls": calls, "loweredCalls": lowered, "rules": lines.iter().map(describe).collect::<Json>() } }));
-    let costliest = lines.iter().filter(|line| line.calls > 0).take(MOST_SHOWN).map(|line| {
-        let (time, place) =
-            (format!("{:>8.2}", line.time.as_secs_f64() * 1e3), location(&line.definition.place, &prefix));
-        [time, format!("{:>8}", line.calls), line.definition.name.clone(), line.kind().to_owned(), place]
-    });
-    console.line(styled(HEADING, "Costliest rules, without the time of those that they start"));
-    console.line(table([["      ms", "   calls", "rule", "", ""].map(str::to_owned)].into_iter().chain(costliest)));
-    let percent = (100 * lowered).checked_div(calls).map(|percent| format!(" ({percent}%)")).unwrap_or_default();
+    let costliest = lines
+        .iter()
+        .filter(|line| line.calls > 0)
+        .take(MOST_SHOWN)
+        .map(|line| {
+            let (time, place) = (
+                format!("{:>8.2}", line.time.as_secs_f64() * 1e3),
+                location(&line.definition.place, &prefix),
+            );
+            [
+                time,
+                format!("{:>8}", line.calls),
+                line.definition.name.clone(),
+                line.kind().to_owned(),
+                place,
+            ]
+        });
+    console.line(styled(
+        HEADING,
+        "Costliest rules, without the time of those that they start",
+    ));
+    console.line(table(
+        [["      ms", "   calls", "rule", "", ""].map(str::to_owned)]
+            .into_iter()
+            .chain(costliest),
+    ));
+    let percent = (100 * lowered)
+        .checked_div(calls)
+        .map(|percent| format!(" ({percent}%)"))
+        .unwrap_or_default();
     let left = lines.iter().filter_map(|line| {
-        let place = line.lowering?.err().map_or(&line.definition.place, |obstacle| &obstacle.place);
-        Some([line.definition.name.clone(), location(place, &prefix), line.reason()?])
+        let place = line
+            .lowering?
+            .err()
+            .map_or(&line.definition.place, |obstacle| &obstacle.place);
+        Some([
+            line.definition.name.clone(),
+            location(place, &prefix),
+            line.reason()?,
+        ])
     });
     let left = table(left);
-    let more = if left.is_empty() { String::new() } else { format!("; not lowered, and why:\n{left}") };
-    console.line(format!("{}: {lowered} of {calls} lowered{percent}{more}", styled(HEADING, "Ledger calls")));
+    let more = if left.is_empty() {
+        String::new()
+    } else {
+        format!("; not lowered, and why:\n{left}")
+    };
+    console.line(format!(
+        "{}: {lowered} of {calls} lowered{percent}{more}",
+        styled(HEADING, "Ledger calls")
+    ));
 }
 
 fn describe(line: &Line<'_>) -> Json {

@@ -25,31 +25,58 @@ pub fn run(test: &Test, root: &Path, console: &mut Console) -> Ending {
         update::write(&project, root, options.seed, &report, console)?;
     }
     let covers = test.coverage || test.lcov.is_some();
-    let (project, report) =
-        load_and_run(root, &options, Observation { calls: covers || test.profile, lines: covers }, console)?;
+    let (project, report) = load_and_run(
+        root,
+        &options,
+        Observation {
+            calls: covers || test.profile,
+            lines: covers,
+        },
+        console,
+    )?;
     console.data(&report);
     console.report(&report.diagnostics);
     print_failures(&report, test, console);
     // A host's project lies over the built-in rules, which are not its own to cover.
-    let coverage =
-        (covers && can_run(&project)).then(|| Coverage::of(project.rules(), |path| root.join(path).exists()));
-    coverage.iter().filter(|_| test.coverage).for_each(|coverage| coverage::print(coverage, console));
+    let coverage = (covers && can_run(&project))
+        .then(|| Coverage::of(project.rules(), |path| root.join(path).exists()));
+    coverage
+        .iter()
+        .filter(|_| test.coverage)
+        .for_each(|coverage| coverage::print(coverage, console));
     if test.profile && can_run(&project) {
         profile::print(&project, console);
     }
     let style = if report.is_success() { GOOD } else { BAD };
-    let errors = report.diagnostics.iter().filter(|finding| finding.is_error()).count();
+    let errors = report
+        .diagnostics
+        .iter()
+        .filter(|finding| finding.is_error())
+        .count();
     let more = match (errors, report.failed()) {
         (1.., _) => format!(", {}", counted(errors, "error")),
         (_, 1..) if test.update => ", which `--update` cannot mend".to_owned(),
         _ => String::new(),
     };
-    console.line(styled(style, format!("{} passed, {} failed{more}", report.passed(), report.failed())));
+    console.line(styled(
+        style,
+        format!(
+            "{} passed, {} failed{more}",
+            report.passed(),
+            report.failed()
+        ),
+    ));
     if let Some(path) = &test.junit {
-        write(path, &junit::xml(&report).map_err(|error| Failure::io("write", path, error))?)?;
+        write(
+            path,
+            &junit::xml(&report).map_err(|error| Failure::io("write", path, error))?,
+        )?;
     }
     if let Some(path) = &test.lcov {
-        write(path, &coverage::lcov(&coverage.unwrap_or_default(), &console.project_prefix))?;
+        write(
+            path,
+            &coverage::lcov(&coverage.unwrap_or_default(), &console.project_prefix),
+        )?;
     }
     Ok(Status::fine_if(report.is_success()))
 }
@@ -64,27 +91,43 @@ fn load_and_run(
     observation: Observation,
     console: &mut Console,
 ) -> Result<(Project, Report), Failure> {
-    let project = loader().observing(observation).analyse(&read_project(root, console)?);
+    let project = loader()
+        .observing(observation)
+        .analyse(&read_project(root, console)?);
     let suite = Suite::parsed_by(options.jobs, &project, &project.rules().sources);
     let progress = Progress::new("scenarios");
     let report = match can_run(&project) {
         true => suite.run_with_progress(options, &|done, all| progress.show(done, all)),
-        false => Report { diagnostics: suite.check(), ..Report::default() },
+        false => Report {
+            diagnostics: suite.check(),
+            ..Report::default()
+        },
     };
     Ok((project, report))
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Failure> {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder.and_then(|()| std::fs::write(path, text)).map_err(|error| Failure::io("write", path, error))
+    folder
+        .and_then(|()| std::fs::write(path, text))
+        .map_err(|error| Failure::io("write", path, error))
 }
 
 fn print_failures(report: &Report, test: &Test, console: &mut Console) {
     let prefix = console.project_prefix.clone();
     let folder = Some(prefix.trim_end_matches(['/', '\\'])).filter(|folder| !folder.is_empty());
-    let folder = folder.map(|folder| format!(" {}", shell_word(folder))).unwrap_or_default();
-    let seed = test.seed.map(|seed| format!(" --seed {seed}")).unwrap_or_default();
-    for outcome in report.outcomes.iter().filter(|outcome| !outcome.failures.is_empty()) {
+    let folder = folder
+        .map(|folder| format!(" {}", shell_word(folder)))
+        .unwrap_or_default();
+    let seed = test
+        .seed
+        .map(|seed| format!(" --seed {seed}"))
+        .unwrap_or_default();
+    for outcome in report
+        .outcomes
+        .iter()
+        .filter(|outcome| !outcome.failures.is_empty())
+    {
         if console.is_text() {
             console.line(format!(
                 "{} {} ({})",
@@ -92,8 +135,14 @@ fn print_failures(report: &Report, test: &Test, console: &mut Console) {
                 plain(&outcome.id),
                 render::location(&outcome.place, &prefix)
             ));
-            outcome.failures.iter().for_each(|failure| console.line(render::diagnostic(failure, &prefix)));
-            console.line(plain(format!("rerun: rulekeeper test{folder}{seed} --filter {}\n", shell_word(&outcome.id))));
+            outcome
+                .failures
+                .iter()
+                .for_each(|failure| console.line(render::diagnostic(failure, &prefix)));
+            console.line(plain(format!(
+                "rerun: rulekeeper test{folder}{seed} --filter {}\n",
+                shell_word(&outcome.id)
+            )));
         }
     }
 }

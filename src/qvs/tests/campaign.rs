@@ -12,7 +12,9 @@ use crate::random::{Purpose, Random};
 
 const LIMIT: i64 = 24;
 const PLANETS: i64 = 9;
-const MISSIONS: [i64; 19] = [0, 0, 7, 8, 26, 666, 667, 668, 669, 670, 671, 672, 673, 674, 676, 677, 678, 679, 680];
+const MISSIONS: [i64; 19] = [
+    0, 0, 7, 8, 26, 666, 667, 668, 669, 670, 671, 672, 673, 674, 676, 677, 678, 679, 680,
+];
 const GOODS: [&str; 3] = ["tritanium", "duranium", "molybdenum"];
 
 struct Host {
@@ -33,7 +35,11 @@ impl Host {
         let (name, fuel) = (format!("Ship-{:03}", self.launched), 40 + self.pick(300));
         let record = game.record_mut(Table::Ship, id);
         Table::Ship.set(record, "name", name.as_str());
-        let hull = if self.launched.is_multiple_of(3) { 1 } else { 105 };
+        let hull = if self.launched.is_multiple_of(3) {
+            1
+        } else {
+            105
+        };
         let arms = if self.launched.is_multiple_of(2) {
             [("bays", 2), ("launchers", 0)]
         } else {
@@ -43,7 +49,8 @@ impl Host {
             .into_iter()
             .chain(arms)
             .for_each(|(key, value)| Table::Ship.set(record, key, value));
-        self.owners.insert(name, game.number(Table::Ship, id, "owner"));
+        self.owners
+            .insert(name, game.number(Table::Ship, id, "owner"));
     }
 
     /// PHost's part of a turn before QVS: orders, new builds, conquest and combat.
@@ -51,45 +58,90 @@ impl Host {
         let ids: Vec<i64> = game.ids(Table::Ship).collect();
         let unlucky = 1 + game.turn() / 5 % 3;
         for &id in &ids {
-            let (mission, target) = (MISSIONS[self.pick(19) as usize], ids[self.pick(ids.len() as i64) as usize]);
+            let (mission, target) = (
+                MISSIONS[self.pick(19) as usize],
+                ids[self.pick(ids.len() as i64) as usize],
+            );
             let [x, y] = game.position(1 + self.pick(PLANETS));
-            let orders = [("mission", mission), ("intercept", target), ("tow", target), ("x", x), ("y", y)];
-            orders.into_iter().for_each(|(key, value)| Table::Ship.set(game.record_mut(Table::Ship, id), key, value));
+            let orders = [
+                ("mission", mission),
+                ("intercept", target),
+                ("tow", target),
+                ("x", x),
+                ("y", y),
+            ];
+            orders.into_iter().for_each(|(key, value)| {
+                Table::Ship.set(game.record_mut(Table::Ship, id), key, value)
+            });
             let owner = game.number(Table::Ship, id, "owner");
             if self.pick(8) == 0 {
-                let line = format!("{} {} {id}", 1 + self.pick(9), ["s", "s", "r"][self.pick(3) as usize]);
+                let line = format!(
+                    "{} {} {id}",
+                    1 + self.pick(9),
+                    ["s", "s", "r"][self.pick(3) as usize]
+                );
                 self.disk.insert(&format!("plypri{owner}.lst"), line);
             }
             if self.pick(if owner == unlucky { 6 } else { 60 }) == 0 {
-                self.owners.remove(&Table::Ship.text(game.record(Table::Ship, id), "name"));
+                self.owners
+                    .remove(&Table::Ship.text(game.record(Table::Ship, id), "name"));
                 game.clear_slot(id);
             }
         }
         let (conquered, conqueror) = (7 + self.pick(3), 1 + self.pick(3));
-        Table::Planet.set(game.record_mut(Table::Planet, conquered), "owner", conqueror);
-        let idle = (1..=6).filter(|base| game.queue().iter().all(|entry| entry.get("base") != *base));
-        let queue: Vec<_> = idle.map(|base| serde_json::from_value(json!({ "base": base })).unwrap()).collect();
-        Patch { planets: &[], bases: &[], ships: &[], queue: &queue }.apply(game, &Default::default()).unwrap();
+        Table::Planet.set(
+            game.record_mut(Table::Planet, conquered),
+            "owner",
+            conqueror,
+        );
+        let idle =
+            (1..=6).filter(|base| game.queue().iter().all(|entry| entry.get("base") != *base));
+        let queue: Vec<_> = idle
+            .map(|base| serde_json::from_value(json!({ "base": base })).unwrap())
+            .collect();
+        Patch {
+            planets: &[],
+            bases: &[],
+            ships: &[],
+            queue: &queue,
+        }
+        .apply(game, &Default::default())
+        .unwrap();
     }
 
     fn account_for_ships(&mut self, before: &Game, report: &Report) {
-        let gone = report.events.iter().filter(|event| ["disassembled", "recycled"].contains(&event.code.as_str()));
+        let gone = report
+            .events
+            .iter()
+            .filter(|event| ["disassembled", "recycled"].contains(&event.code.as_str()));
         for event in gone {
             assert!(
                 self.owners
-                    .remove(&Table::Ship.text(before.record(Table::Ship, event.ship.unwrap()), "name"))
+                    .remove(
+                        &Table::Ship.text(before.record(Table::Ship, event.ship.unwrap()), "name")
+                    )
                     .is_some()
             );
         }
-        assert_eq!(fleet(&self.disk), self.owners.keys().cloned().collect::<Vec<_>>());
+        assert_eq!(
+            fleet(&self.disk),
+            self.owners.keys().cloned().collect::<Vec<_>>()
+        );
     }
 
     fn check_secrets(&self) {
         for (path, bytes) in self.disk.files() {
             let digits: String = path.chars().filter(char::is_ascii_digit).collect();
-            let (Ok(player), false) = (digits.parse::<i64>(), path.contains("qvs-state")) else { continue };
+            let (Ok(player), false) = (digits.parse::<i64>(), path.contains("qvs-state")) else {
+                continue;
+            };
             let text = String::from_utf8_lossy(bytes);
-            assert!(self.owners.iter().all(|(name, owner)| *owner == player || !text.contains(name)), "{path}");
+            assert!(
+                self.owners
+                    .iter()
+                    .all(|(name, owner)| *owner == player || !text.contains(name)),
+                "{path}"
+            );
         }
     }
 }
@@ -102,23 +154,41 @@ fn stock(game: &Game, disk: &dyn Disk, good: &str) -> i64 {
         let parts = part(Table::Hull, "hull_type", 1)
             + part(Table::Engine, "engine_type", 2)
             + part(Table::Torpedo, "torpedo_type", number("launchers"));
-        let round =
-            if number("bays") > 0 { [3, 0, 2][GOODS.iter().position(|known| *known == good).unwrap()] } else { 1 };
+        let round = if number("bays") > 0 {
+            [3, 0, 2][GOODS.iter().position(|known| *known == good).unwrap()]
+        } else {
+            1
+        };
         number(good) + parts + round * number("ammo")
     };
     let ships = game
         .ids(Table::Ship)
         .map(|id| of_ship(game.record(Table::Ship, id)))
-        .chain(stored(disk).into_iter().map(|ship| of_ship(&ship.image().unwrap().record)));
-    ships.chain(game.ids(Table::Planet).map(|id| game.number(Table::Planet, id, good))).sum()
+        .chain(
+            stored(disk)
+                .into_iter()
+                .map(|ship| of_ship(&ship.image().unwrap().record)),
+        );
+    ships
+        .chain(
+            game.ids(Table::Planet)
+                .map(|id| game.number(Table::Planet, id, good)),
+        )
+        .sum()
 }
 
 /// Minerals and people, which no rule makes or destroys, and fuel, which is only burnt.
 fn totals(disk: &dyn Disk) -> ([i64; 3], i64, i64) {
     let game = game_on(disk);
-    let sum = |table, key| game.ids(table).map(|id| game.number(table, id, key)).sum::<i64>();
-    let stored_fuel: i64 =
-        stored(disk).iter().map(|ship| Table::Ship.number(&ship.image().unwrap().record, "fuel")).sum();
+    let sum = |table, key| {
+        game.ids(table)
+            .map(|id| game.number(table, id, key))
+            .sum::<i64>()
+    };
+    let stored_fuel: i64 = stored(disk)
+        .iter()
+        .map(|ship| Table::Ship.number(&ship.image().unwrap().record, "fuel"))
+        .sum();
     (
         GOODS.map(|good| stock(&game, disk, good)),
         sum(Table::Planet, "clans") + sum(Table::Planet, "natives"),
@@ -128,18 +198,29 @@ fn totals(disk: &dyn Disk) -> ([i64; 3], i64, i64) {
 
 /// Fuel as the turn's messages account for it.
 fn burnt(report: &Report) -> i64 {
-    let stated = report
+    let stated = report.events.iter().filter_map(|event| {
+        event
+            .text
+            .split_once(" burnt ")?
+            .1
+            .split(' ')
+            .next()?
+            .parse::<i64>()
+            .ok()
+    });
+    let triggers = report
         .events
         .iter()
-        .filter_map(|event| event.text.split_once(" burnt ")?.1.split(' ').next()?.parse::<i64>().ok());
-    let triggers =
-        report.events.iter().filter(|event| event.mission == Some(679) && event.code == "folded").count() as i64;
+        .filter(|event| event.mission == Some(679) && event.code == "folded")
+        .count() as i64;
     stated.sum::<i64>() + 25 * triggers
 }
 
 fn check_references(before: &Game, after: &Game, report: &Report) {
     let name = |game: &Game, id| Table::Ship.text(game.record(Table::Ship, id), "name");
-    let changed: BTreeSet<i64> = (1..=LIMIT).filter(|&id| name(before, id) != name(after, id)).collect();
+    let changed: BTreeSet<i64> = (1..=LIMIT)
+        .filter(|&id| name(before, id) != name(after, id))
+        .collect();
     for id in after.ids(Table::Ship) {
         let target = match after.number(Table::Ship, id, "mission") {
             7 => after.number(Table::Ship, id, "tow"),
@@ -181,16 +262,29 @@ fn every_ship_and_every_good_is_accounted_for(#[values(1, 2, 3, 4)] seed: u64) {
         let mut after = game_on(&host.disk);
 
         host.account_for_ships(&game, &report);
-        assert_eq!(totals(&host.disk), (minerals, people, fuel - burnt(&report)));
+        assert_eq!(
+            totals(&host.disk),
+            (minerals, people, fuel - burnt(&report))
+        );
         check_references(&game, &after, &report);
         host.check_secrets();
         seen.extend(report.events.into_iter().map(|event| event.code));
 
-        build_from_queue(&mut after, report.granted.len()).into_iter().for_each(|id| host.christen(&mut after, id));
+        build_from_queue(&mut after, report.granted.len())
+            .into_iter()
+            .for_each(|id| host.christen(&mut after, id));
         after.begin_next_turn();
         game = after;
     }
-    for event in ["swapped-out", "swapped-in", "disassembled", "folded", "ammo-made", "educated", "pay"] {
+    for event in [
+        "swapped-out",
+        "swapped-in",
+        "disassembled",
+        "folded",
+        "ammo-made",
+        "educated",
+        "pay",
+    ] {
         assert!(seen.contains(event), "no turn had `{event}`");
     }
 }

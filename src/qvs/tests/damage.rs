@@ -12,7 +12,9 @@ use crate::qvs::Scratch;
 
 /// A small game in its second turn, with every kind of file and many missions.
 static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
-    let missions = [666, 667, 670, 671, 672, 677, 679, 680].into_iter().zip(1..);
+    let missions = [666, 667, 670, 671, 672, 677, 679, 680]
+        .into_iter()
+        .zip(1..);
     let ship = |(mission, id): (i64, i64)| json!({ "id": id, "mission": mission, "intercept": 8, "torpedo_type": 1, "launchers": 1, "money": 99, "fuel": 200, "hull_type": 105 });
     let planets = json!([{ "id": 1, "natives": 500, "money": 900, "mines": 50 }, { "id": 2, "owner": 2, "x": 2100 }]);
     let (config, bases) = (json!({ "NumShips": 7 }), json!([{ "id": 1 }, { "id": 2 }]));
@@ -29,7 +31,10 @@ static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     files(&disk)
         .into_iter()
         .filter(|(path, bytes)| {
-            !bytes.is_empty() && !path.contains(".lst") && !path.starts_with(['v']) && !path.contains("info")
+            !bytes.is_empty()
+                && !path.contains(".lst")
+                && !path.starts_with(['v'])
+                && !path.contains("info")
         })
         .collect()
 });

@@ -11,8 +11,9 @@ use crate::qvs::{Disk, Scratch};
 
 /// Turn 2 of a game, in which player 2's stored ship returns and two of player 1's must go.
 fn eventful() -> Scratch<'static> {
-    let ships: Vec<_> =
-        (1..=6).map(|id| json!({ "id": id, "owner": 2, "name": format!("S{id}"), "fuel": id })).collect();
+    let ships: Vec<_> = (1..=6)
+        .map(|id| json!({ "id": id, "owner": 2, "name": format!("S{id}"), "fuel": id }))
+        .collect();
     let planets = json!([{ "id": 1, "mines": 9 }, { "id": 2, "owner": 2, "x": 2100 }]);
     let sketch = json!({ "config": { "NumShips": 6 }, "ships": ships, "planets": planets, "bases": [{ "id": 1 }], "queue": [{ "base": 1 }] });
     let mut disk = disk_of(&sketched(sketch));
@@ -21,15 +22,25 @@ fn eventful() -> Scratch<'static> {
     let mut game = game_on(&disk);
     for id in 1..=6 {
         let record = game.record_mut(Table::Ship, id);
-        [("owner", 1), ("mission", 667), ("beam_type", 1), ("beams", 1)]
-            .into_iter()
-            .for_each(|(key, value)| Table::Ship.set(record, key, value));
+        [
+            ("owner", 1),
+            ("mission", 667),
+            ("beam_type", 1),
+            ("beams", 1),
+        ]
+        .into_iter()
+        .for_each(|(key, value)| Table::Ship.set(record, key, value));
     }
     let queue: Vec<_> = serde_json::from_value(json!([{ "base": 2 }])).unwrap();
     let bases: Vec<_> = serde_json::from_value(json!([{ "id": 2 }])).unwrap();
-    crate::qvs::Patch { planets: &[], bases: &bases, ships: &[], queue: &queue }
-        .apply(&mut game, &Default::default())
-        .unwrap();
+    crate::qvs::Patch {
+        planets: &[],
+        bases: &bases,
+        ships: &[],
+        queue: &queue,
+    }
+    .apply(&mut game, &Default::default())
+    .unwrap();
     disk.insert_game(&game);
     disk.insert("plypri01.lst", "9 s 5");
     disk
@@ -38,7 +49,10 @@ fn eventful() -> Scratch<'static> {
 fn finished() -> Scratch<'static> {
     let mut disk = eventful();
     let report = run(&mut disk);
-    assert_eq!((report.swapped_out, report.swapped_in, report.granted), (vec![5, 1], vec![5], vec![2]));
+    assert_eq!(
+        (report.swapped_out, report.swapped_in, report.granted),
+        (vec![5, 1], vec![5], vec![2])
+    );
     disk
 }
 
@@ -50,7 +64,10 @@ struct Doomed<'a> {
 
 impl Doomed<'_> {
     fn survive(&mut self) -> io::Result<()> {
-        self.changes_left = self.changes_left.checked_sub(1).ok_or(io::ErrorKind::Interrupted)?;
+        self.changes_left = self
+            .changes_left
+            .checked_sub(1)
+            .ok_or(io::ErrorKind::Interrupted)?;
         Ok(())
     }
 }
@@ -87,7 +104,12 @@ fn killed() -> Vec<Scratch<'static>> {
     start.insert_game(&game);
     let kill = |changes_left| {
         let mut disk = start.clone();
-        try_run(&mut Doomed { disk: &mut disk, changes_left }).err().map(|_| disk)
+        try_run(&mut Doomed {
+            disk: &mut disk,
+            changes_left,
+        })
+        .err()
+        .map(|_| disk)
     };
     let disks: Vec<_> = (0..).map_while(kill).collect();
     assert!(disks.len() > 30);
@@ -112,8 +134,17 @@ fn after_a_kill_phost_may_go_on() {
         disk.insert_game(&game);
         let was_pending = disk.read("qvs-state/pending.json").unwrap().is_some();
         let report = run(&mut disk);
-        assert_eq!((fleet(&disk), game_on(&disk).number(Table::Planet, 2, "money")), (expected.clone(), 4321));
-        assert_eq!(report.notes.iter().any(|note| note.contains("interrupted")), was_pending);
+        assert_eq!(
+            (
+                fleet(&disk),
+                game_on(&disk).number(Table::Planet, 2, "money")
+            ),
+            (expected.clone(), 4321)
+        );
+        assert_eq!(
+            report.notes.iter().any(|note| note.contains("interrupted")),
+            was_pending
+        );
     }
 }
 
@@ -153,7 +184,10 @@ fn a_restored_turn_runs_from_the_state_that_went_with_it(
             restored == "*" || path.ends_with(restored)
         }
     };
-    backup.files().filter(|(path, _)| is_restored(path)).for_each(|(path, bytes)| disk.insert(path, bytes));
+    backup
+        .files()
+        .filter(|(path, _)| is_restored(path))
+        .for_each(|(path, bytes)| disk.insert(path, bytes));
     let mut game = game_on(&disk);
     if rerun != "same" {
         game.file_mut("nextturn.hst")[0] = b'9';
@@ -164,9 +198,18 @@ fn a_restored_turn_runs_from_the_state_that_went_with_it(
     disk.insert_game(&game);
 
     let report = run(&mut disk);
-    assert_eq!((report.swapped_out, report.swapped_in, fleet(&disk)), (vec![5, 1], vec![5], fleet(&first)));
-    for path in ["ship.hst", "plyinfo01.txt"].into_iter().chain((later_turns == 0).then_some("mess.ext")) {
-        assert!(disk.read(path).unwrap() == first.read(path).unwrap(), "{path}");
+    assert_eq!(
+        (report.swapped_out, report.swapped_in, fleet(&disk)),
+        (vec![5, 1], vec![5], fleet(&first))
+    );
+    for path in ["ship.hst", "plyinfo01.txt"]
+        .into_iter()
+        .chain((later_turns == 0).then_some("mess.ext"))
+    {
+        assert!(
+            disk.read(path).unwrap() == first.read(path).unwrap(),
+            "{path}"
+        );
     }
     host(&mut disk, 0);
     run(&mut disk);
@@ -189,7 +232,10 @@ fn a_turn_that_was_hosted_again_without_us_does_not_count() {
 fn without_its_state_the_stored_ships_come_from_the_players_files() {
     let mut disk = finished();
     let expected = fleet(&disk);
-    files(&disk).keys().filter(|path| path.starts_with("qvs-state")).for_each(|path| disk.remove(path).unwrap());
+    files(&disk)
+        .keys()
+        .filter(|path| path.starts_with("qvs-state"))
+        .for_each(|path| disk.remove(path).unwrap());
     host(&mut disk, 0);
     assert!(run(&mut disk).notes[0].contains("2 stored ships"));
     assert_eq!(fleet(&disk), expected);

@@ -25,7 +25,10 @@ pub fn run(disk: &mut dyn Disk) -> Report {
 }
 
 pub fn sketched(sketch: serde_json::Value) -> Game {
-    serde_json::from_value::<Sketch>(sketch).unwrap().game(&Spot::default()).unwrap()
+    serde_json::from_value::<Sketch>(sketch)
+        .unwrap()
+        .game(&Spot::default())
+        .unwrap()
 }
 
 pub fn disk_of(game: &Game) -> Scratch<'static> {
@@ -39,20 +42,36 @@ pub fn game_on(disk: &dyn Disk) -> Game {
 }
 
 pub fn files(disk: &Scratch<'_>) -> BTreeMap<String, Vec<u8>> {
-    disk.files().map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect()
+    disk.files()
+        .map(|(path, bytes)| (path.to_owned(), bytes.to_vec()))
+        .collect()
 }
 
 pub fn stored(disk: &dyn Disk) -> Vec<StoredShip> {
-    let slots =
-        |player| Some(state::read::<Slots>("vslots", &disk.get(&format!("vslots.{player:02}")).unwrap()?).unwrap());
-    (1..=11).filter_map(slots).flat_map(|slots| slots.ships).collect()
+    let slots = |player| {
+        Some(
+            state::read::<Slots>(
+                "vslots",
+                &disk.get(&format!("vslots.{player:02}")).unwrap()?,
+            )
+            .unwrap(),
+        )
+    };
+    (1..=11)
+        .filter_map(slots)
+        .flat_map(|slots| slots.ships)
+        .collect()
 }
 
 /// The names of all ships, in play or stored, sorted.
 pub fn fleet(disk: &dyn Disk) -> Vec<String> {
     let game = game_on(disk);
-    let in_play = game.ids(Table::Ship).map(|id| Table::Ship.text(game.record(Table::Ship, id), "name"));
-    let mut names: Vec<String> = in_play.chain(stored(disk).iter().map(|ship| ship.mark().name.clone())).collect();
+    let in_play = game
+        .ids(Table::Ship)
+        .map(|id| Table::Ship.text(game.record(Table::Ship, id), "name"));
+    let mut names: Vec<String> = in_play
+        .chain(stored(disk).iter().map(|ship| ship.mark().name.clone()))
+        .collect();
     names.sort();
     names
 }

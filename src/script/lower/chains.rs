@@ -12,21 +12,35 @@ const WALKS: [&str; 5] = ["map", "filter", "some", "all", "reduce"];
 
 /// The ends of `a..b` or `a..=b`, and whether it is the second.
 pub fn range(expression: &Expr) -> Option<(&Expr, &Expr, bool)> {
-    let Expr::FnCall(call, _) = expression else { return None };
-    let (".." | "..=", [start, end]) = (call.name.as_str(), &call.args[..]) else { return None };
+    let Expr::FnCall(call, _) = expression else {
+        return None;
+    };
+    let (".." | "..=", [start, end]) = (call.name.as_str(), &call.args[..]) else {
+        return None;
+    };
     Some((start, end, call.name == "..="))
 }
 
 /// The name of a closure's function, and the variables that it captures.
 fn closure(expression: &Expr) -> Option<(String, Vec<&str>)> {
     match expression {
-        Expr::DynamicConstant(pointer, _) => Some((pointer.read_lock::<FnPtr>()?.fn_name().to_owned(), Vec::new())),
+        Expr::DynamicConstant(pointer, _) => Some((
+            pointer.read_lock::<FnPtr>()?.fn_name().to_owned(),
+            Vec::new(),
+        )),
         Expr::Stmt(block) => {
-            let [Stmt::Share(captured), Stmt::Expr(curry)] = block.statements() else { return None };
-            let Expr::FnCall(curry, _) = &**curry else { return None };
+            let [Stmt::Share(captured), Stmt::Expr(curry)] = block.statements() else {
+                return None;
+            };
+            let Expr::FnCall(curry, _) = &**curry else {
+                return None;
+            };
             Some((
                 closure(curry.args.first()?)?.0,
-                captured.iter().map(|(variable, _)| variable.name.as_str()).collect(),
+                captured
+                    .iter()
+                    .map(|(variable, _)| variable.name.as_str())
+                    .collect(),
             ))
         }
         _ => None,
@@ -37,7 +51,9 @@ fn arguments_of<'a>(link: &Link<'a>) -> &'a [Expr] {
     match link {
         Link::Property(..) => &[],
         Link::Index(index, _) => std::slice::from_ref(index),
-        Link::Method(call, _) if WALKS.contains(&call.name.as_str()) => call.args.get(1..).unwrap_or_default(),
+        Link::Method(call, _) if WALKS.contains(&call.name.as_str()) => {
+            call.args.get(1..).unwrap_or_default()
+        }
         Link::Method(call, _) => &call.args,
     }
 }
@@ -55,15 +71,26 @@ impl<'a> Lowerer<'a> {
                     Ok(Code::Local(local))
                 }
             };
-            arguments.push(arguments_of(link).iter().map(settle).collect::<Lowering<Vec<_>>>()?);
+            arguments.push(
+                arguments_of(link)
+                    .iter()
+                    .map(settle)
+                    .collect::<Lowering<Vec<_>>>()?,
+            );
         }
         let root = self.expression(chain.root)?;
-        let locked = if let (Expr::Variable(variable, ..), false) = (chain.root, matches!(root, Code::This)) {
+        let locked = if let (Expr::Variable(variable, ..), false) =
+            (chain.root, matches!(root, Code::This))
+        {
             variable.1.as_str()
         } else {
             ""
         };
-        let mut links = chain.links.iter().zip(chain.is_optional.iter().copied()).zip(arguments);
+        let mut links = chain
+            .links
+            .iter()
+            .zip(chain.is_optional.iter().copied())
+            .zip(arguments);
         Ok(sequence(setup, self.links(root, &mut links, locked)?))
     }
 
@@ -77,10 +104,14 @@ impl<'a> Lowerer<'a> {
     where
         'a: 'l,
     {
-        let Some(((link, is_optional), arguments)) = links.next() else { return Ok(value) };
+        let Some(((link, is_optional), arguments)) = links.next() else {
+            return Ok(value);
+        };
         let mut rest = |lowerer: &mut Self, value: Code, arguments| {
             lowerer.node(Position::NONE, |lowerer| {
-                lowerer.link(value, link, arguments, locked).and_then(|next| lowerer.links(next, links, locked))
+                lowerer
+                    .link(value, link, arguments, locked)
+                    .and_then(|next| lowerer.links(next, links, locked))
             })
         };
         if !is_optional {
@@ -90,26 +121,44 @@ impl<'a> Lowerer<'a> {
         let rest = rest(self, Code::Local(local), arguments)?;
         Ok(Code::new(move |frame| {
             frame.locals[local] = value.run(frame)?;
-            if frame.locals[local] == Value::Null { Some(Value::Null) } else { rest.run(frame) }
+            if frame.locals[local] == Value::Null {
+                Some(Value::Null)
+            } else {
+                rest.run(frame)
+            }
         }))
     }
 
-    fn link(&mut self, value: Code, link: &Link<'a>, mut arguments: Vec<Code>, locked: &str) -> Lowering {
+    fn link(
+        &mut self,
+        value: Code,
+        link: &Link<'a>,
+        mut arguments: Vec<Code>,
+        locked: &str,
+    ) -> Lowering {
         match *link {
             Link::Property(key, position) => Ok(self.property(value, key, position)),
-            Link::Index(_, position) => Ok(self.index(value, arguments.pop().unwrap_or(Code::UNIT), position)),
+            Link::Index(_, position) => {
+                Ok(self.index(value, arguments.pop().unwrap_or(Code::UNIT), position))
+            }
             Link::Method(call, position) if WALKS.contains(&call.name.as_str()) => {
                 self.sealed(|lowerer| lowerer.walk(value, call, arguments, locked, position))
             }
-            Link::Method(call, position) => {
-                self.built_in(&call.name, [value].into_iter().chain(arguments).collect(), position)
-            }
+            Link::Method(call, position) => self.built_in(
+                &call.name,
+                [value].into_iter().chain(arguments).collect(),
+                position,
+            ),
         }
     }
 
     pub fn own_field(&self, key: &str, position: Position) -> Option<Code> {
         let (slot, _, &kind) = self.facts.shape().fields.get_full(key)?;
-        Some(Code::Field(Box::new(OwnField { slot, kind, site: self.place(position) })))
+        Some(Code::Field(Box::new(OwnField {
+            slot,
+            kind,
+            site: self.place(position),
+        })))
     }
 
     /// Reads a field of an element, and gives up on anything else.
@@ -121,11 +170,22 @@ impl<'a> Lowerer<'a> {
         self.member(owner, key, position, property)
     }
 
-    fn member(&self, owner: Code, key: &str, position: Position, otherwise: fn(&Value, &str) -> Option<Value>) -> Code {
+    fn member(
+        &self,
+        owner: Code,
+        key: &str,
+        position: Position,
+        otherwise: fn(&Value, &str) -> Option<Value>,
+    ) -> Code {
         let known = match &owner {
             Code::This => self.own_field(key, position),
-            Code::Constant(Value::Element(element)) => self.facts.field(element, key).map(Code::Constant),
-            other => other.constant().and_then(|owner| otherwise(owner, key)).map(Code::Constant),
+            Code::Constant(Value::Element(element)) => {
+                self.facts.field(element, key).map(Code::Constant)
+            }
+            other => other
+                .constant()
+                .and_then(|owner| otherwise(owner, key))
+                .map(Code::Constant),
         };
         let (key, site) = (key.to_owned(), self.place(position));
         known.unwrap_or_else(|| {
@@ -169,29 +229,57 @@ impl<'a> Lowerer<'a> {
         locked: &str,
         position: Position,
     ) -> Lowering {
-        let kind = WALKS.into_iter().find(|name| call.name == *name).unwrap_or_default();
+        let kind = WALKS
+            .into_iter()
+            .find(|name| call.name == *name)
+            .unwrap_or_default();
         let own = 1 + usize::from(kind == "reduce");
-        let callback = call.args.first().and_then(closure).filter(|(_, captured)| !captured.contains(&locked));
-        let found = callback
-            .and_then(|(name, captured)| Some((self.file().function(&name, captured.len() + own)?, captured.len())));
-        let Some((function, captured)) = found.filter(|_| more.len() < own && !self.library.defined.contains(kind))
+        let callback = call
+            .args
+            .first()
+            .and_then(closure)
+            .filter(|(_, captured)| !captured.contains(&locked));
+        let found = callback.and_then(|(name, captured)| {
+            Some((
+                self.file().function(&name, captured.len() + own)?,
+                captured.len(),
+            ))
+        });
+        let Some((function, captured)) =
+            found.filter(|_| more.len() < own && !self.library.defined.contains(kind))
         else {
             return self.obstacle(format!("this form of `{kind}`"), position);
         };
-        let parameters: Vec<usize> = function.parameters().skip(captured).map(|name| self.declare_item(name)).collect();
-        let (sum, current, initial) = (parameters[0], parameters[own - 1], more.pop().unwrap_or(Code::UNIT));
-        let body = self.metered(0, |lowerer| lowerer.body(lowerer.context.file, function, position))?;
+        let parameters: Vec<usize> = function
+            .parameters()
+            .skip(captured)
+            .map(|name| self.declare_item(name))
+            .collect();
+        let (sum, current, initial) = (
+            parameters[0],
+            parameters[own - 1],
+            more.pop().unwrap_or(Code::UNIT),
+        );
+        let body = self.metered(0, |lowerer| {
+            lowerer.body(lowerer.context.file, function, position)
+        })?;
         Ok(Code::new(move |frame| {
-            let Value::List(items) = list.run(frame)? else { return None };
+            let Value::List(items) = list.run(frame)? else {
+                return None;
+            };
             let (mut total, mut kept) = (initial.run(frame)?, Vec::new());
             for next in items.iter() {
                 frame.locals[sum] = std::mem::take(&mut total);
                 frame.locals[current] = next.clone();
                 match (kind, body.run(frame)?) {
                     ("reduce", result) => total = result,
-                    ("map", result) => kept.push(frame.make_room(size_of_item(&result)?).map(|()| result)?),
+                    ("map", result) => {
+                        kept.push(frame.make_room(size_of_item(&result)?).map(|()| result)?)
+                    }
                     ("filter", Value::Boolean(holds)) => kept.extend(holds.then(|| next.clone())),
-                    (_, Value::Boolean(holds)) if holds == (kind == "some") => return Some(holds.into()),
+                    (_, Value::Boolean(holds)) if holds == (kind == "some") => {
+                        return Some(holds.into());
+                    }
                     (_, Value::Boolean(_)) => {}
                     _ => return None,
                 }

@@ -30,7 +30,9 @@ pub struct OwnField {
 impl OwnField {
     #[inline(always)]
     pub fn read(&self, frame: &mut Frame<'_>) -> Outcome {
-        let outcome = frame.host.read_slot(frame.element, self.slot, self.kind, frame.aside);
+        let outcome = frame
+            .host
+            .read_slot(frame.element, self.slot, self.kind, frame.aside);
         if let Outcome::Exited = outcome {
             let error = frame.aside.take_error();
             frame.fail(error, &self.site);
@@ -94,7 +96,11 @@ impl Code {
     }
 
     pub fn constant(&self) -> Option<&Value> {
-        if let Self::Constant(value) = self { Some(value) } else { None }
+        if let Self::Constant(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -117,7 +123,10 @@ pub fn sequence(mut steps: Vec<Step>, last: Code) -> Code {
     }
     Code::quick(move |frame| {
         for (local, code) in &steps {
-            match (code.outcome(frame), local.map(|local| &mut frame.locals[local])) {
+            match (
+                code.outcome(frame),
+                local.map(|local| &mut frame.locals[local]),
+            ) {
                 (Outcome::Exited, _) => return Outcome::Exited,
                 (Outcome::Integer(new), Some(Value::Integer(old))) => *old = new,
                 (outcome, Some(old)) => *old = frame.aside.take(outcome).unwrap_or_default(),
@@ -144,9 +153,18 @@ impl Lowered {
             return self.run_with(Value::Null, host, element, aside);
         }
         let mut locals = [const { Value::Integer(0) }; FEW_LOCALS];
-        let outcome = self.code.outcome(&mut Frame { host, element, locals: &mut locals, aside, room: self.room });
+        let outcome = self.code.outcome(&mut Frame {
+            host,
+            element,
+            locals: &mut locals,
+            aside,
+            room: self.room,
+        });
         // Dropping integers would still be a call for each.
-        if locals.iter().all(|local| matches!(local, Value::Integer(_))) {
+        if locals
+            .iter()
+            .all(|local| matches!(local, Value::Integer(_)))
+        {
             std::mem::forget(locals);
         }
         outcome
@@ -154,9 +172,21 @@ impl Lowered {
 
     /// `current` is the stored value, for a function that takes it.
     #[inline(never)]
-    pub fn run_with(&self, current: Value, host: &mut dyn LedgerHost, element: usize, aside: &mut Aside) -> Outcome {
+    pub fn run_with(
+        &self,
+        current: Value,
+        host: &mut dyn LedgerHost,
+        element: usize,
+        aside: &mut Aside,
+    ) -> Outcome {
         let mut locals: SmallVec<[Value; 8]> = smallvec![current];
         locals.resize_with(self.locals, Value::default);
-        self.code.outcome(&mut Frame { host, element, locals: &mut locals, aside, room: self.room })
+        self.code.outcome(&mut Frame {
+            host,
+            element,
+            locals: &mut locals,
+            aside,
+            room: self.room,
+        })
     }
 }

@@ -12,15 +12,23 @@ use crate::value::{Value, Values};
 
 impl<'a> Lowerer<'a> {
     pub fn expression(&mut self, expression: &'a Expr) -> Lowering {
-        self.node(expression.position(), |lowerer| lowerer.any_expression(expression))
+        self.node(expression.position(), |lowerer| {
+            lowerer.any_expression(expression)
+        })
     }
 
     pub fn operand(&mut self, expression: &'a Expr) -> Lowering {
         self.sealed(|lowerer| lowerer.expression(expression))
     }
 
-    pub fn operands(&mut self, expressions: impl IntoIterator<Item = &'a Expr>) -> Lowering<Vec<Code>> {
-        expressions.into_iter().map(|expression| self.operand(expression)).collect()
+    pub fn operands(
+        &mut self,
+        expressions: impl IntoIterator<Item = &'a Expr>,
+    ) -> Lowering<Vec<Code>> {
+        expressions
+            .into_iter()
+            .map(|expression| self.operand(expression))
+            .collect()
     }
 
     fn any_expression(&mut self, expression: &'a Expr) -> Lowering {
@@ -28,14 +36,20 @@ impl<'a> Lowerer<'a> {
             Expr::Unit(_) => Code::UNIT,
             Expr::BoolConstant(boolean, _) => Code::Constant((*boolean).into()),
             Expr::IntegerConstant(integer, _) => Code::Constant((*integer).into()),
-            Expr::FloatConstant(number, _) if number.is_finite() => Code::Constant((**number).into()),
+            Expr::FloatConstant(number, _) if number.is_finite() => {
+                Code::Constant((**number).into())
+            }
             Expr::StringConstant(text, _) if text.len() < self.library.limits.text_bytes => {
                 Code::Constant(text.as_str().into())
             }
-            Expr::Variable(variable, _, position) => self.read(&variable.2, &variable.1, *position)?,
+            Expr::Variable(variable, _, position) => {
+                self.read(&variable.2, &variable.1, *position)?
+            }
             Expr::Stmt(block) => self.block(block.statements())?,
             Expr::FnCall(call, position) => self.call(call, *position)?,
-            Expr::Dot(..) | Expr::Index(..) => self.sealed(|lowerer| lowerer.chain(&Chain::of(expression)))?,
+            Expr::Dot(..) | Expr::Index(..) => {
+                self.sealed(|lowerer| lowerer.chain(&Chain::of(expression)))?
+            }
             Expr::And(parts, _) => until(false, self.operands(parts.iter())?),
             Expr::Or(parts, _) => until(true, self.operands(parts.iter())?),
             Expr::Coalesce(parts, _) => {
@@ -48,17 +62,23 @@ impl<'a> Lowerer<'a> {
                         .unwrap_or(Some(Value::Null))
                 })
             }
-            Expr::InterpolatedString(parts, _) => {
-                self.operands(parts.iter()).map(|parts| self.built(parts, interpolated))?
-            }
-            Expr::Array(items, _) => {
-                self.operands(items.iter()).map(|items| self.built(items, |items| Some(items.to_vec().into())))?
-            }
+            Expr::InterpolatedString(parts, _) => self
+                .operands(parts.iter())
+                .map(|parts| self.built(parts, interpolated))?,
+            Expr::Array(items, _) => self
+                .operands(items.iter())
+                .map(|items| self.built(items, |items| Some(items.to_vec().into())))?,
             Expr::Map(map, _) => {
                 let keys: Vec<String> = map.0.iter().map(|(key, _)| key.name.to_string()).collect();
                 let values = self.operands(map.0.iter().map(|(_, value)| value))?;
                 self.built(values, move |values| {
-                    Some(keys.iter().cloned().zip(values.iter().cloned()).collect::<Values>().into())
+                    Some(
+                        keys.iter()
+                            .cloned()
+                            .zip(values.iter().cloned())
+                            .collect::<Values>()
+                            .into(),
+                    )
                 })
             }
             Expr::CharConstant(_, position) => return self.obstacle("a character", *position),
@@ -68,13 +88,19 @@ impl<'a> Lowerer<'a> {
 
     fn read(&self, modules: &rhai::Namespace, name: &str, position: Position) -> Lowering {
         let constant = match (&modules.path[..], self.variable(name)) {
-            ([], Some((Binding::Local(local) | Binding::Item(local), _))) => return Ok(Code::Local(*local)),
+            ([], Some((Binding::Local(local) | Binding::Item(local), _))) => {
+                return Ok(Code::Local(*local));
+            }
             ([], Some((Binding::This, _))) => return Ok(Code::This),
             ([], Some((Binding::Constant(value), _))) => Some(value.clone()),
-            ([], None) if names::is_constant(name) => self.library.constant(self.context.file, names::written(name)),
-            ([alias], _) => {
-                self.file().imports.get(alias.name.as_str()).and_then(|&file| self.library.constant(file, name))
-            }
+            ([], None) if names::is_constant(name) => self
+                .library
+                .constant(self.context.file, names::written(name)),
+            ([alias], _) => self
+                .file()
+                .imports
+                .get(alias.name.as_str())
+                .and_then(|&file| self.library.constant(file, name)),
             _ => None,
         };
         constant.map_or_else(
@@ -84,12 +110,25 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A text, list or map made of plain parts. It is made at once if they are all known.
-    fn built(&self, parts: Vec<Code>, build: impl Fn(&[Value]) -> Option<Value> + Send + Sync + 'static) -> Code {
+    fn built(
+        &self,
+        parts: Vec<Code>,
+        build: impl Fn(&[Value]) -> Option<Value> + Send + Sync + 'static,
+    ) -> Code {
         let size = |values: &[Value]| values.iter().map(size_of_item).sum::<Option<usize>>();
-        let room = self.library.limits.collection_items.min(self.library.limits.text_bytes);
-        let known = parts.iter().map(|part| part.constant().cloned()).collect::<Option<Vec<_>>>();
-        if let Some(value) =
-            known.filter(|values| size(values).is_some_and(|size| size < room)).as_deref().and_then(&build)
+        let room = self
+            .library
+            .limits
+            .collection_items
+            .min(self.library.limits.text_bytes);
+        let known = parts
+            .iter()
+            .map(|part| part.constant().cloned())
+            .collect::<Option<Vec<_>>>();
+        if let Some(value) = known
+            .filter(|values| size(values).is_some_and(|size| size < room))
+            .as_deref()
+            .and_then(&build)
         {
             return Code::Constant(value);
         }

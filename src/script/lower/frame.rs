@@ -7,7 +7,13 @@ use crate::value::Value;
 
 /// A host whose fields can be read by slot.
 pub trait LedgerHost: Host {
-    fn read_slot(&mut self, element: usize, slot: usize, kind: FieldKind, aside: &mut Aside) -> Outcome;
+    fn read_slot(
+        &mut self,
+        element: usize,
+        slot: usize,
+        kind: FieldKind,
+        aside: &mut Aside,
+    ) -> Outcome;
 
     fn element_at(&self, element: usize) -> Value;
 }
@@ -62,7 +68,9 @@ impl Aside {
         let mut aside = Self::default();
         match work(&mut aside) {
             // Dropping what is empty would still be two calls.
-            Outcome::Integer(integer) if matches!((&aside.value, &aside.exit), (Value::Null, Exit::GiveUp)) => {
+            Outcome::Integer(integer)
+                if matches!((&aside.value, &aside.exit), (Value::Null, Exit::GiveUp)) =>
+            {
                 std::mem::forget(aside);
                 Ok(Value::Integer(integer))
             }
@@ -72,8 +80,15 @@ impl Aside {
 
     #[inline(never)]
     fn into_result(mut self, outcome: Outcome) -> Result<Value> {
-        let lost = || Diagnostic::error("script.internal", "a field gave neither a value nor an error").into();
-        self.take(outcome).ok_or_else(|| self.take_error().unwrap_or_else(lost))
+        let lost = || {
+            Diagnostic::error(
+                "script.internal",
+                "a field gave neither a value nor an error",
+            )
+            .into()
+        };
+        self.take(outcome)
+            .ok_or_else(|| self.take_error().unwrap_or_else(lost))
     }
 
     #[inline(always)]
@@ -91,7 +106,11 @@ impl Aside {
 
     #[inline(always)]
     pub fn put_copy(&mut self, value: &Value) -> Outcome {
-        if let Value::Integer(integer) = value { Outcome::Integer(*integer) } else { self.put_clone(value) }
+        if let Value::Integer(integer) = value {
+            Outcome::Integer(*integer)
+        } else {
+            self.put_clone(value)
+        }
     }
 
     fn put_clone(&mut self, value: &Value) -> Outcome {
@@ -128,7 +147,11 @@ impl Aside {
 
     /// The error behind an exit. Without one, the code has given up.
     pub fn take_error(&mut self) -> Option<Error> {
-        if let Exit::Fail(error) = std::mem::take(&mut self.exit) { Some(error) } else { None }
+        if let Exit::Fail(error) = std::mem::take(&mut self.exit) {
+            Some(error)
+        } else {
+            None
+        }
     }
 }
 
@@ -156,12 +179,17 @@ impl Frame<'_> {
     /// A host's error is final, and reads as it would from the interpreter.
     #[cold]
     pub fn fail(&mut self, error: Option<Error>, site: &Place) {
-        self.aside.exit = error.map_or(Exit::GiveUp, |error| Exit::Fail(error.via("reached from", site)));
+        self.aside.exit = error.map_or(Exit::GiveUp, |error| {
+            Exit::Fail(error.via("reached from", site))
+        });
     }
 
     #[inline]
     pub fn charge(&mut self, operations: usize) -> Option<()> {
-        self.host.meter().charge(operations).map_or_else(|error| self.leave(Exit::Fail(error)), Some)
+        self.host
+            .meter()
+            .charge(operations)
+            .map_or_else(|error| self.leave(Exit::Fail(error)), Some)
     }
 
     pub fn make_room(&mut self, size: usize) -> Option<()> {

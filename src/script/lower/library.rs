@@ -44,14 +44,25 @@ pub struct Function {
 }
 
 impl Library {
-    pub fn new(units: &[Unit], imports: &Imports<'_>, modules: &Modules, environment: &Environment) -> Self {
-        let positions: HashMap<&str, usize> =
-            units.iter().enumerate().map(|(position, unit)| (unit.file.path.as_str(), position)).collect();
+    pub fn new(
+        units: &[Unit],
+        imports: &Imports<'_>,
+        modules: &Modules,
+        environment: &Environment,
+    ) -> Self {
+        let positions: HashMap<&str, usize> = units
+            .iter()
+            .enumerate()
+            .map(|(position, unit)| (unit.file.path.as_str(), position))
+            .collect();
         let file = |unit: &Unit| {
             let function = |definition: &Arc<ScriptFuncDef>| {
                 (
                     (definition.name.to_string(), definition.params.len()),
-                    Function { definition: definition.clone(), body: OnceLock::new() },
+                    Function {
+                        definition: definition.clone(),
+                        body: OnceLock::new(),
+                    },
                 )
             };
             // Which file an alias means is only certain if its one import is at the top level.
@@ -63,13 +74,18 @@ impl Library {
                         .iter()
                         .any(|statement| matches!(statement, Stmt::Import(parts, _) if parts.1.name == alias))
             };
-            let aliases = imports[unit.file.path.as_str()].iter().filter(|(alias, _)| is_certain(alias));
+            let aliases = imports[unit.file.path.as_str()]
+                .iter()
+                .filter(|(alias, _)| is_certain(alias));
             File {
                 source: unit.file.clone(),
                 functions: unit.ast.iter_fn_def().map(function).collect(),
                 imports: aliases
                     .filter_map(|(alias, imported)| {
-                        Some(((*alias).to_owned(), positions[(*imported)?.file.path.as_str()]))
+                        Some((
+                            (*alias).to_owned(),
+                            positions[(*imported)?.file.path.as_str()],
+                        ))
                     })
                     .collect(),
                 reassigned: unit.facts.reassigned.iter().cloned().collect(),
@@ -77,11 +93,23 @@ impl Library {
                 module: modules.get(&unit.file.path),
             }
         };
-        let helpers = units.iter().flat_map(|unit| unit.ast.iter_fn_def()).map(|definition| definition.name.as_str());
-        let helpers = helpers.filter(|name| names::written(name) == *name).map(str::to_owned);
+        let helpers = units
+            .iter()
+            .flat_map(|unit| unit.ast.iter_fn_def())
+            .map(|definition| definition.name.as_str());
+        let helpers = helpers
+            .filter(|name| names::written(name) == *name)
+            .map(str::to_owned);
         Self {
             files: units.iter().map(file).collect(),
-            defined: helpers.chain(environment.functions.iter().map(|function| function.name.clone())).collect(),
+            defined: helpers
+                .chain(
+                    environment
+                        .functions
+                        .iter()
+                        .map(|function| function.name.clone()),
+                )
+                .collect(),
             primitives: environment.primitives.clone(),
             limits: environment.limits.clone(),
         }

@@ -86,7 +86,11 @@ pub fn lower(
 ) -> Lowering<Lowered> {
     let takes_current = key.is_none() && definition.parameters.len() == 2;
     let locals = usize::from(takes_current);
-    let context = Context { file, next_local: locals, ..Context::default() };
+    let context = Context {
+        file,
+        next_local: locals,
+        ..Context::default()
+    };
     let mut lowerer = Lowerer {
         library,
         facts,
@@ -98,18 +102,36 @@ pub fn lower(
         nodes: 0,
         locals,
     };
-    let function = lowerer.file().function(&names::rule(&definition.name), definition.parameters.len());
-    let function =
-        function.ok_or_else(|| Obstacle { reason: "its signature".to_owned(), place: definition.place.clone() })?;
-    let first = key.cloned().map(Code::Constant).or(takes_current.then_some(Code::Local(0)));
+    let function = lowerer
+        .file()
+        .function(&names::rule(&definition.name), definition.parameters.len());
+    let function = function.ok_or_else(|| Obstacle {
+        reason: "its signature".to_owned(),
+        place: definition.place.clone(),
+    })?;
+    let first = key
+        .cloned()
+        .map(Code::Constant)
+        .or(takes_current.then_some(Code::Local(0)));
     let code = lowerer.inline(
         file,
         function,
-        first.into_iter().chain([Code::This]).map(|code| |_: &mut Lowerer<'_>| Ok(code)),
+        first
+            .into_iter()
+            .chain([Code::This])
+            .map(|code| |_: &mut Lowerer<'_>| Ok(code)),
         Position::NONE,
     )?;
-    let room = library.limits.collection_items.min(library.limits.text_bytes);
-    Ok(Lowered { code, locals: lowerer.locals, cost: lowerer.cost, room })
+    let room = library
+        .limits
+        .collection_items
+        .min(library.limits.text_bytes);
+    Ok(Lowered {
+        code,
+        locals: lowerer.locals,
+        cost: lowerer.cost,
+        room,
+    })
 }
 
 impl<'a> Lowerer<'a> {
@@ -122,11 +144,18 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn obstacle<T>(&self, reason: impl Into<String>, position: Position) -> Lowering<T> {
-        Err(Obstacle { reason: reason.into(), place: self.place(position) })
+        Err(Obstacle {
+            reason: reason.into(),
+            place: self.place(position),
+        })
     }
 
     /// Counts one node of the tree, and lowers it.
-    pub fn node<T>(&mut self, position: Position, lower: impl FnOnce(&mut Self) -> Lowering<T>) -> Lowering<T> {
+    pub fn node<T>(
+        &mut self,
+        position: Position,
+        lower: impl FnOnce(&mut Self) -> Lowering<T>,
+    ) -> Lowering<T> {
         (self.cost, self.nodes) = (self.cost + 1, self.nodes + 1);
         if self.nodes > MOST_NODES || self.context.depth > DEEPEST {
             return self.obstacle("its size or depth", position);
@@ -169,7 +198,8 @@ impl<'a> Lowerer<'a> {
     /// Gives a variable its binding, and the code that fills it. What never changes needs no place.
     fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Step) {
         let is_map = matches!(value, Code::Constant(Value::Map(_)));
-        let changes = file.reassigned.contains(name) || (is_map && file.assigned_into.contains(name));
+        let changes =
+            file.reassigned.contains(name) || (is_map && file.assigned_into.contains(name));
         match value {
             Code::This if !changes => (Binding::This, (None, Code::UNIT)),
             Code::Constant(value) if !changes => (Binding::Constant(value), (None, Code::UNIT)),
@@ -193,7 +223,10 @@ impl<'a> Lowerer<'a> {
             .iter()
             .rposition(|(known, _)| *known == name)
             .filter(|position| *position >= self.context.visible)?;
-        Some((&self.variables[position].1, position >= self.context.assignable))
+        Some((
+            &self.variables[position].1,
+            position >= self.context.assignable,
+        ))
     }
 
     /// Writes a function's body in place of its call, so that `self` and constants stay known inside it.
@@ -222,7 +255,12 @@ impl<'a> Lowerer<'a> {
     pub fn body(&mut self, file: usize, function: &'a Function, position: Position) -> Lowering {
         // Rhai counts up to three levels for a closure that a method calls.
         let deepest = MOST_HELPER_LEVELS.min(self.library.limits.call_depth / 3);
-        if self.helpers.len() >= deepest || self.helpers.iter().any(|open| std::ptr::eq(*open, function)) {
+        if self.helpers.len() >= deepest
+            || self
+                .helpers
+                .iter()
+                .any(|open| std::ptr::eq(*open, function))
+        {
             return self.obstacle("recursion, or calls this deep", position);
         }
         self.helpers.push(function);
@@ -234,10 +272,11 @@ impl<'a> Lowerer<'a> {
             return Ok(body);
         }
         Ok(Code::new(move |frame| {
-            body.run(frame).or_else(|| match std::mem::take(&mut frame.aside.exit) {
-                Exit::Return(value) => Some(value),
-                other => frame.leave(other),
-            })
+            body.run(frame)
+                .or_else(|| match std::mem::take(&mut frame.aside.exit) {
+                    Exit::Return(value) => Some(value),
+                    other => frame.leave(other),
+                })
         }))
     }
 }

@@ -40,7 +40,14 @@ pub fn display(value: &Value, text: &mut String) -> Option<()> {
 
 /// A negative index counts from the end.
 pub fn item(items: &[Value], index: i64) -> Option<&Value> {
-    items.get(usize::try_from(if index < 0 { index.checked_add(items.len() as i64)? } else { index }).ok()?)
+    items.get(
+        usize::try_from(if index < 0 {
+            index.checked_add(items.len() as i64)?
+        } else {
+            index
+        })
+        .ok()?,
+    )
 }
 
 pub fn property(owner: &Value, key: &str) -> Option<Value> {
@@ -77,10 +84,19 @@ fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
         (Boolean(a), Boolean(b)) => Some(a.cmp(b)),
         (Integer(_) | Number(_), Integer(_) | Number(_)) => {
             let (a, b) = floats(a, b)?;
-            let gap = (a - b) / if a * b == 0.0 { 1.0 } else { a.abs().max(b.abs()) };
+            let gap = (a - b)
+                / if a * b == 0.0 {
+                    1.0
+                } else {
+                    a.abs().max(b.abs())
+                };
             // Right at the edge, Rhai's operators disagree with each other.
             (gap.abs() != f64::EPSILON).then_some(())?;
-            Some(if gap.abs() < f64::EPSILON { Ordering::Equal } else { gap.total_cmp(&0.0) })
+            Some(if gap.abs() < f64::EPSILON {
+                Ordering::Equal
+            } else {
+                gap.total_cmp(&0.0)
+            })
         }
         _ => (discriminant(a) != discriminant(b)).then_some(None)?,
     })
@@ -101,18 +117,23 @@ fn of_two<R: Into<Outcome>>(
     integers: impl Fn(i64, i64) -> R + Send + Sync + 'static,
     others: fn(&Value, &Value) -> Option<Value>,
 ) -> Code {
-    let known = left.constant().zip(right.constant()).and_then(|pair| match pair {
-        (Integer(a), Integer(b)) => Aside::default().take(integers(*a, *b).into()),
-        (a, b) => others(a, b),
-    });
+    let known = left
+        .constant()
+        .zip(right.constant())
+        .and_then(|pair| match pair {
+            (Integer(a), Integer(b)) => Aside::default().take(integers(*a, *b).into()),
+            (a, b) => others(a, b),
+        });
     if let Some(value) = known {
         return Code::Constant(value);
     }
     match (left, right) {
-        (Code::Local(local), Code::Constant(Integer(b))) => Code::quick(move |frame| match &frame.locals[local] {
-            Integer(a) => integers(*a, b).into(),
-            other => frame.aside.put(others(other, &Integer(b))),
-        }),
+        (Code::Local(local), Code::Constant(Integer(b))) => {
+            Code::quick(move |frame| match &frame.locals[local] {
+                Integer(a) => integers(*a, b).into(),
+                other => frame.aside.put(others(other, &Integer(b))),
+            })
+        }
         (left, right) => Code::quick(move |frame| match left.outcome(frame) {
             Outcome::Integer(a) => match right.outcome(frame) {
                 Outcome::Integer(b) => integers(a, b).into(),
@@ -131,12 +152,17 @@ fn with_others(
     others: fn(&Value, &Value) -> Option<Value>,
     frame: &mut Frame<'_>,
 ) -> Outcome {
-    let value = first.zip(frame.aside.take(second)).and_then(|(a, b)| others(&a, &b));
+    let value = first
+        .zip(frame.aside.take(second))
+        .and_then(|(a, b)| others(&a, &b));
     frame.aside.put(value)
 }
 
 fn of_one(only: Code, apply: fn(&Value) -> Option<Value>) -> Code {
-    only.constant().and_then(apply).map_or_else(|| Code::new(move |frame| apply(&only.run(frame)?)), Code::Constant)
+    only.constant().and_then(apply).map_or_else(
+        || Code::new(move |frame| apply(&only.run(frame)?)),
+        Code::Constant,
+    )
 }
 
 pub fn numeric(
@@ -158,7 +184,9 @@ pub fn add(a: &Value, b: &Value, frame: &mut Frame<'_>) -> Option<Value> {
     };
     frame.make_room(size_of_item(a)? + size_of_item(b)?)?;
     let mut text = String::new();
-    display(a, &mut text).and_then(|()| display(b, &mut text)).map(|()| text.into())
+    display(a, &mut text)
+        .and_then(|()| display(b, &mut text))
+        .map(|()| text.into())
 }
 
 /// All but `+` and `-`.
@@ -170,7 +198,12 @@ pub fn binary(symbol: &str, a: Code, b: Code) -> Option<Code> {
     }
     macro_rules! comparison {
         ($holds:ident) => {
-            of_two(a, b, |a, b| a.cmp(&b).$holds(), |a, b| Some(Boolean(order(a, b)?.is_some_and(Ordering::$holds))))
+            of_two(
+                a,
+                b,
+                |a, b| a.cmp(&b).$holds(),
+                |a, b| Some(Boolean(order(a, b)?.is_some_and(Ordering::$holds))),
+            )
         };
     }
     Some(match symbol {
@@ -195,9 +228,19 @@ pub fn binary(symbol: &str, a: Code, b: Code) -> Option<Code> {
 
 pub fn unary(symbol: &str, only: Code) -> Option<Code> {
     let apply: fn(&Value) -> Option<Value> = match symbol {
-        "!" => |value| if let Boolean(boolean) = value { Some(Boolean(!boolean)) } else { None },
+        "!" => |value| {
+            if let Boolean(boolean) = value {
+                Some(Boolean(!boolean))
+            } else {
+                None
+            }
+        },
         "-" => |value| {
-            if let Integer(integer) = value { integer.checked_neg().map(Integer) } else { finite(-value.as_number()?) }
+            if let Integer(integer) = value {
+                integer.checked_neg().map(Integer)
+            } else {
+                finite(-value.as_number()?)
+            }
         },
         _ => return None,
     };
@@ -209,22 +252,30 @@ pub fn built_in(name: &str, arguments: Vec<Code>) -> Option<Code> {
     match <[Code; 1]>::try_from(arguments).map_err(<[Code; 2]>::try_from) {
         Ok([only]) => Some(of_one(only, function_of_one(name)?)),
         Err(Ok([a, b])) => function_of_two(name, a, b),
-        Err(Err(three)) if name == "clamp" && three.len() == 3 => {
-            Some(Code::new(move |frame| maths::clamp(&all(&three, frame)?).ok()))
-        }
+        Err(Err(three)) if name == "clamp" && three.len() == 3 => Some(Code::new(move |frame| {
+            maths::clamp(&all(&three, frame)?).ok()
+        })),
         Err(Err(_)) => None,
     }
 }
 
 fn function_of_one(name: &str) -> Option<fn(&Value) -> Option<Value>> {
     fn float(value: &Value) -> Option<f64> {
-        if let Number(number) = value { Some(*number) } else { None }
+        if let Number(number) = value {
+            Some(*number)
+        } else {
+            None
+        }
     }
     Some(match name {
         "len" => |value| length(value).map(Integer),
         "is_empty" => |value| Some(Boolean(length(value)? == 0)),
         "abs" => |value| {
-            if let Integer(integer) = value { integer.checked_abs().map(Integer) } else { finite(float(value)?.abs()) }
+            if let Integer(integer) = value {
+                integer.checked_abs().map(Integer)
+            } else {
+                finite(float(value)?.abs())
+            }
         },
         "sign" => |value| Some(Integer(value.as_number()?.partial_cmp(&0.0)? as i64)),
         "to_float" => |value| finite(value.as_number()?),
@@ -240,13 +291,24 @@ fn function_of_one(name: &str) -> Option<fn(&Value) -> Option<Value>> {
         "round" => |value| finite(float(value)?.round()),
         "sqrt" => |value| finite(float(value)?.sqrt()),
         "split" => |value| {
-            value.as_text().filter(|text| text.len() < 1000).map(|text| {
-                if text.is_empty() { vec![text] } else { text.split_whitespace().collect() }.into_iter().collect()
-            })
+            value
+                .as_text()
+                .filter(|text| text.len() < 1000)
+                .map(|text| {
+                    if text.is_empty() {
+                        vec![text]
+                    } else {
+                        text.split_whitespace().collect()
+                    }
+                    .into_iter()
+                    .collect()
+                })
         },
         "to_string" => |value| {
             let mut text = String::new();
-            display(value, &mut text).filter(|()| value.as_text().is_none()).map(|()| text.into())
+            display(value, &mut text)
+                .filter(|()| value.as_text().is_none())
+                .map(|()| text.into())
         },
         _ => return None,
     })
@@ -254,12 +316,18 @@ fn function_of_one(name: &str) -> Option<fn(&Value) -> Option<Value>> {
 
 fn function_of_two(name: &str, a: Code, b: Code) -> Option<Code> {
     Some(match name {
-        "min" => {
-            of_two(a, b, |a, b| Some(a.min(b)), |a, b| floats(a, b).map(|(a, b)| Number(if a <= b { a } else { b })))
-        }
-        "max" => {
-            of_two(a, b, |a, b| Some(a.max(b)), |a, b| floats(a, b).map(|(a, b)| Number(if a >= b { a } else { b })))
-        }
+        "min" => of_two(
+            a,
+            b,
+            |a, b| Some(a.min(b)),
+            |a, b| floats(a, b).map(|(a, b)| Number(if a <= b { a } else { b })),
+        ),
+        "max" => of_two(
+            a,
+            b,
+            |a, b| Some(a.max(b)),
+            |a, b| floats(a, b).map(|(a, b)| Number(if a >= b { a } else { b })),
+        ),
         "div_floor" => of_two(
             a,
             b,
@@ -275,16 +343,26 @@ fn function_of_two(name: &str, a: Code, b: Code) -> Option<Code> {
         "div_round" => of_two(
             a,
             b,
-            |a, b| maths::div_round(&[Integer(a), Integer(b)]).ok()?.as_integer(),
+            |a, b| {
+                maths::div_round(&[Integer(a), Integer(b)])
+                    .ok()?
+                    .as_integer()
+            },
             |a, b| maths::div_round(&[a.clone(), b.clone()]).ok(),
         ),
         "get" => of_two(a, b, |_, _| Outcome::Exited, get),
-        "contains" if a.constant().zip(b.constant()).is_some() => {
-            of_two(a, b, |_, _| Outcome::Exited, |set, value| contains(set, value).map(Boolean))
-        }
+        "contains" if a.constant().zip(b.constant()).is_some() => of_two(
+            a,
+            b,
+            |_, _| Outcome::Exited,
+            |set, value| contains(set, value).map(Boolean),
+        ),
         "contains" => Code::new(move |frame| {
             let (set, value) = (a.run(frame)?, b.run(frame)?);
-            frame.charge(set.items().len() / 4).and_then(|()| contains(&set, &value)).map(Boolean)
+            frame
+                .charge(set.items().len() / 4)
+                .and_then(|()| contains(&set, &value))
+                .map(Boolean)
         }),
         _ => return None,
     })
@@ -304,8 +382,12 @@ fn contains(set: &Value, value: &Value) -> Option<bool> {
         (Text(text), Text(part)) if text.len() < 1000 => Some(text.contains(&**part)),
         // Inside a list, Rhai compares floats in yet another way.
         (List(items), _) if !matches!(value, Number(_)) => {
-            let mut found = items.iter().map(|item| equal(item, value).filter(|_| !matches!(item, Number(_))));
-            found.find(|is_it| *is_it != Some(false)).unwrap_or(Some(false))
+            let mut found = items
+                .iter()
+                .map(|item| equal(item, value).filter(|_| !matches!(item, Number(_))));
+            found
+                .find(|is_it| *is_it != Some(false))
+                .unwrap_or(Some(false))
         }
         _ => None,
     }

@@ -44,13 +44,17 @@ impl<'a> Lowerer<'a> {
             &[]
         };
         let (factor, expression) = match product {
-            [Expr::IntegerConstant(factor @ 0.., _), other] | [other, Expr::IntegerConstant(factor @ 0.., _)] => {
-                (Some(*factor), other)
-            }
+            [Expr::IntegerConstant(factor @ 0.., _), other]
+            | [other, Expr::IntegerConstant(factor @ 0.., _)] => (Some(*factor), other),
             _ => (None, expression),
         };
         let weight = factor.unwrap_or(1) * if is_subtracted { -1 } else { 1 };
-        Ok(Term { code: self.operand(expression)?, is_subtracted, factor, weight })
+        Ok(Term {
+            code: self.operand(expression)?,
+            is_subtracted,
+            factor,
+            weight,
+        })
     }
 }
 
@@ -60,8 +64,12 @@ pub fn is_sum(call: &FnCallExpr) -> bool {
 
 /// `a + b` or `a - b`.
 pub fn of_two(a: Code, b: Code, is_subtracted: bool) -> Code {
-    let term =
-        |code, is_subtracted| Term { code, is_subtracted, factor: None, weight: if is_subtracted { -1 } else { 1 } };
+    let term = |code, is_subtracted| Term {
+        code,
+        is_subtracted,
+        factor: None,
+        weight: if is_subtracted { -1 } else { 1 },
+    };
     total(vec![term(a, false), term(b, is_subtracted)])
 }
 
@@ -69,13 +77,21 @@ impl Term {
     #[inline(always)]
     fn added_to(&self, total: i64, value: i64) -> Option<i64> {
         // A product that only fits with its sign turned would have overflowed in Rhai.
-        total.checked_add(value.checked_mul(self.weight).filter(|product| *product != i64::MIN)?)
+        total.checked_add(
+            value
+                .checked_mul(self.weight)
+                .filter(|product| *product != i64::MIN)?,
+        )
     }
 }
 
 fn total(terms: Vec<Term>) -> Code {
     let known = terms.iter().try_fold(0, |total, term| {
-        if let Code::Constant(Value::Integer(value)) = term.code { term.added_to(total, value) } else { None }
+        if let Code::Constant(Value::Integer(value)) = term.code {
+            term.added_to(total, value)
+        } else {
+            None
+        }
     });
     if let Some(total) = known {
         return Code::Constant(total.into());
@@ -89,10 +105,17 @@ fn total(terms: Vec<Term>) -> Code {
                 other => other.outcome(frame),
             };
             let Outcome::Integer(value) = outcome else {
-                let value = finish(&terms[position..], (position > 0).then_some(total), outcome, frame);
+                let value = finish(
+                    &terms[position..],
+                    (position > 0).then_some(total),
+                    outcome,
+                    frame,
+                );
                 return frame.aside.put(value);
             };
-            let Some(sum) = term.added_to(total, value) else { return Outcome::Exited };
+            let Some(sum) = term.added_to(total, value) else {
+                return Outcome::Exited;
+            };
             total = sum;
         }
         Outcome::Integer(total)
@@ -101,7 +124,12 @@ fn total(terms: Vec<Term>) -> Code {
 
 /// The rest of a sum from the first term that is no integer, whose outcome is `first`.
 #[inline(never)]
-fn finish(terms: &[Term], so_far: Option<i64>, first: Outcome, frame: &mut Frame<'_>) -> Option<Value> {
+fn finish(
+    terms: &[Term],
+    so_far: Option<i64>,
+    first: Outcome,
+    frame: &mut Frame<'_>,
+) -> Option<Value> {
     let (mut total, mut first) = (so_far.map(Value::Integer), Some(frame.aside.take(first)?));
     for term in terms {
         let mut value = first.take().or_else(|| term.code.run(frame))?;
@@ -110,7 +138,9 @@ fn finish(terms: &[Term], so_far: Option<i64>, first: Outcome, frame: &mut Frame
         }
         total = Some(match total {
             None => value,
-            Some(total) if term.is_subtracted => numeric(&total, &value, i64::checked_sub, |a, b| a - b)?,
+            Some(total) if term.is_subtracted => {
+                numeric(&total, &value, i64::checked_sub, |a, b| a - b)?
+            }
             Some(total) => add(&total, &value, frame)?,
         });
     }

@@ -3,13 +3,19 @@
 #[path = "../../src/fields/lua.rs"]
 mod lua;
 #[path = "../../src/fields/work.rs"]
-#[expect(dead_code, reason = "the other languages are written by the other program")]
+#[expect(
+    dead_code,
+    reason = "the other languages are written by the other program"
+)]
 mod work;
 
 fn main() {
     let fields = work::fields(work::FIELDS);
-    let (mut hosted, mut whole, mut uncompiled) =
-        (lua::hosted(&fields), lua::whole(&fields, ""), lua::whole(&fields, "jit.off()"));
+    let (mut hosted, mut whole, mut uncompiled) = (
+        lua::hosted(&fields),
+        lua::whole(&fields, ""),
+        lua::whole(&fields, "jit.off()"),
+    );
     for line in std::io::stdin().lines().map_while(Result::ok) {
         let (time, checksum) = match line.as_str() {
             "hosted" => hosted(),

@@ -10,15 +10,25 @@ use super::work::{FIELDS, Field, INPUTS, Memo, input, tops, turn};
 
 /// Lua that puts each field's function into `rules`, which must exist, like `get`.
 fn rules(lua: &Lua, fields: &[Field]) -> String {
-    let divided = if lua.load("return jit ~= nil").eval().unwrap() { "floor(x / 7)" } else { "x // 7" };
+    let divided = if lua.load("return jit ~= nil").eval().unwrap() {
+        "floor(x / 7)"
+    } else {
+        "x // 7"
+    };
     let rule = |(field, slot): (&Field, usize)| {
-        let (sum, threshold) = (field.sum(|slot| format!("get({})", slot + 1)), field.threshold);
+        let (sum, threshold) = (
+            field.sum(|slot| format!("get({})", slot + 1)),
+            field.threshold,
+        );
         format!(
             "rules[{}] = function() local x = {sum}; if x > {threshold} then return {divided} else return x + 3 end end\n",
             slot + 1
         )
     };
-    format!("local floor = math.floor\n{}", fields.iter().zip(INPUTS..).map(rule).collect::<String>())
+    format!(
+        "local floor = math.floor\n{}",
+        fields.iter().zip(INPUTS..).map(rule).collect::<String>()
+    )
 }
 
 /// The rules are in Lua and the engine is in Rust, as Rulekeeper would be with Lua in place of Rhai.
@@ -31,12 +41,26 @@ pub fn hosted(fields: &[Field]) -> impl FnMut() -> (Duration, i64) + use<> {
             memo.borrow_mut().finish(value)
         })
     }
-    let (lua, mut engine) = (Lua::new(), Rc::new((RefCell::new(Memo::new()), RefCell::default())));
+    let (lua, mut engine) = (
+        Lua::new(),
+        Rc::new((RefCell::new(Memo::new()), RefCell::default())),
+    );
     let (shared, tops) = (engine.clone(), tops(fields));
-    let getter = lua.create_function(move |_, slot: usize| Ok(get(&shared, slot - 1))).unwrap();
-    let table: mlua::Table =
-        lua.load(format!("local get, rules = ..., {{}}\n{}return rules", rules(&lua, fields))).call(getter).unwrap();
-    engine.1.replace((INPUTS..INPUTS + FIELDS).map(|slot| table.get(slot + 1).unwrap()).collect());
+    let getter = lua
+        .create_function(move |_, slot: usize| Ok(get(&shared, slot - 1)))
+        .unwrap();
+    let table: mlua::Table = lua
+        .load(format!(
+            "local get, rules = ..., {{}}\n{}return rules",
+            rules(&lua, fields)
+        ))
+        .call(getter)
+        .unwrap();
+    engine.1.replace(
+        (INPUTS..INPUTS + FIELDS)
+            .map(|slot| table.get(slot + 1).unwrap())
+            .collect(),
+    );
     move || {
         let _alive = &lua;
         turn(
@@ -80,11 +104,29 @@ pub fn whole(fields: &[Field], prelude: &str) -> impl FnMut() -> (Duration, i64)
     lua.load(prelude).exec().unwrap();
     let engine = ENGINE
         .replace("SLOTS", &(INPUTS + FIELDS).to_string())
-        .replace("TOPS", &tops(fields).iter().map(|slot| format!("{},", slot + 1)).collect::<String>());
-    let (reset, read_all): (Function, Function) =
-        lua.load(format!("{engine}{}return reset, read_all", rules(&lua, fields))).eval().unwrap();
+        .replace(
+            "TOPS",
+            &tops(fields)
+                .iter()
+                .map(|slot| format!("{},", slot + 1))
+                .collect::<String>(),
+        );
+    let (reset, read_all): (Function, Function) = lua
+        .load(format!(
+            "{engine}{}return reset, read_all",
+            rules(&lua, fields)
+        ))
+        .eval()
+        .unwrap();
     move || {
-        let inputs = |repeat| lua.create_sequence_from((0..INPUTS).map(|slot| input(slot, repeat))).unwrap();
-        turn(&mut (), |(), repeat| reset.call(inputs(repeat)).unwrap(), |()| read_all.call(()).unwrap())
+        let inputs = |repeat| {
+            lua.create_sequence_from((0..INPUTS).map(|slot| input(slot, repeat)))
+                .unwrap()
+        };
+        turn(
+            &mut (),
+            |(), repeat| reset.call(inputs(repeat)).unwrap(),
+            |()| read_all.call(()).unwrap(),
+        )
     }
 }

@@ -25,15 +25,35 @@ impl Closures {
 }
 
 pub fn rust(fields: &[Field]) -> Turn<'static> {
-    let rule = |Field { reads, offset, threshold }: Field| -> Box<Rule> {
+    let rule = |Field {
+                    reads,
+                    offset,
+                    threshold,
+                }: Field|
+     -> Box<Rule> {
         Box::new(move |rules, memo| {
-            let x = offset + reads.iter().map(|&(slot, weight)| weight * rules.get(memo, slot)).sum::<i64>();
-            if x > threshold { x.div_euclid(7) } else { x + 3 }
+            let x = offset
+                + reads
+                    .iter()
+                    .map(|&(slot, weight)| weight * rules.get(memo, slot))
+                    .sum::<i64>();
+            if x > threshold {
+                x.div_euclid(7)
+            } else {
+                x + 3
+            }
         })
     };
-    let (rules, mut memo) = (Closures(fields.iter().cloned().map(rule).collect()), Memo::new());
+    let (rules, mut memo) = (
+        Closures(fields.iter().cloned().map(rule).collect()),
+        Memo::new(),
+    );
     let tops = tops(fields);
-    Box::new(move || turn(&mut memo, Memo::reset, |memo| tops.iter().map(|&slot| rules.get(memo, slot)).sum()))
+    Box::new(move || {
+        turn(&mut memo, Memo::reset, |memo| {
+            tops.iter().map(|&slot| rules.get(memo, slot)).sum()
+        })
+    })
 }
 
 /// With no limits, and without running the top level again for each call.
@@ -52,17 +72,38 @@ pub fn plain_rhai(fields: &[Field]) -> Turn<'static> {
             memo.lock().unwrap().finish(value.unwrap())
         })
     }
-    let names = (0..INPUTS + FIELDS).map(|slot| format!("f{slot}")).collect();
-    let (mut engine, mut shared) = (Engine::new(), Arc::new((Mutex::new(Memo::new()), OnceLock::new(), names)));
+    let names = (0..INPUTS + FIELDS)
+        .map(|slot| format!("f{slot}"))
+        .collect();
+    let (mut engine, mut shared) = (
+        Engine::new(),
+        Arc::new((Mutex::new(Memo::new()), OnceLock::new(), names)),
+    );
     let for_scripts = shared.clone();
     engine.register_fn("get", move |context: NativeCallContext<'_>, slot: i64| {
         get(context.engine(), &for_scripts, slot as usize)
     });
     engine.register_fn("div_floor", i64::div_euclid);
     let function = |(field, slot): (&Field, usize)| {
-        format!("fn f{slot}() {{ {} }}\n", field.in_rhai(|slot| format!("get({slot})")))
+        format!(
+            "fn f{slot}() {{ {} }}\n",
+            field.in_rhai(|slot| format!("get({slot})"))
+        )
     };
-    shared.1.set(engine.compile(fields.iter().zip(INPUTS..).map(function).collect::<String>()).unwrap()).unwrap();
+    shared
+        .1
+        .set(
+            engine
+                .compile(
+                    fields
+                        .iter()
+                        .zip(INPUTS..)
+                        .map(function)
+                        .collect::<String>(),
+                )
+                .unwrap(),
+        )
+        .unwrap();
     let tops = tops(fields);
     Box::new(move || {
         turn(
@@ -78,8 +119,15 @@ pub struct LuaJit(Child, BufReader<ChildStdout>);
 
 impl LuaJit {
     pub fn start() -> Rc<RefCell<Self>> {
-        let program = built(&repository().join("benches/compare/luajit"), "compare-luajit");
-        let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let program = built(
+            &repository().join("benches/compare/luajit"),
+            "compare-luajit",
+        );
+        let mut child = Command::new(program)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let answers = BufReader::new(child.stdout.take().unwrap());
         Rc::new(RefCell::new(Self(child, answers)))
     }
@@ -88,7 +136,10 @@ impl LuaJit {
         writeln!(self.0.stdin.as_ref().unwrap(), "{form}").unwrap();
         let answer = (&mut self.1).lines().next().unwrap().unwrap();
         let (nanoseconds, checksum) = answer.split_once(' ').unwrap();
-        (Duration::from_nanos(nanoseconds.parse().unwrap()), checksum.parse().unwrap())
+        (
+            Duration::from_nanos(nanoseconds.parse().unwrap()),
+            checksum.parse().unwrap(),
+        )
     }
 }
 

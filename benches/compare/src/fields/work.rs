@@ -21,23 +21,42 @@ pub struct Field {
 pub fn fields(count: usize) -> Vec<Field> {
     let mut state = 1u64;
     let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % bound
     };
     let start = |layer: usize| INPUTS + (layer * count).div_ceil(LAYERS);
     let field = |number: usize| {
         let layer = number * LAYERS / count;
-        let beneath = if layer == 0 { 0..INPUTS } else { start(layer - 1)..start(layer) };
-        let reads = (0..=below(4)).map(|_| (beneath.start + below(beneath.len()), 1 + below(3) as i64)).collect();
-        Field { reads, offset: below(9) as i64, threshold: 20 + below(40) as i64 }
+        let beneath = if layer == 0 {
+            0..INPUTS
+        } else {
+            start(layer - 1)..start(layer)
+        };
+        let reads = (0..=below(4))
+            .map(|_| (beneath.start + below(beneath.len()), 1 + below(3) as i64))
+            .collect();
+        Field {
+            reads,
+            offset: below(9) as i64,
+            threshold: 20 + below(40) as i64,
+        }
     };
     (0..count).map(field).collect()
 }
 
 /// The slots that no field reads. Asking for these evaluates all.
 pub fn tops(fields: &[Field]) -> Vec<usize> {
-    let is_read = |slot: &usize| fields.iter().flat_map(|field| &field.reads).any(|(read, _)| read == slot);
-    (INPUTS..INPUTS + fields.len()).filter(|slot| !is_read(slot)).collect()
+    let is_read = |slot: &usize| {
+        fields
+            .iter()
+            .flat_map(|field| &field.reads)
+            .any(|(read, _)| read == slot)
+    };
+    (INPUTS..INPUTS + fields.len())
+        .filter(|slot| !is_read(slot))
+        .collect()
 }
 
 pub fn input(slot: usize, repeat: usize) -> i64 {
@@ -45,7 +64,11 @@ pub fn input(slot: usize, repeat: usize) -> i64 {
 }
 
 /// Only the reads are timed.
-pub fn turn<T>(state: &mut T, reset: impl Fn(&mut T, usize), read_all: impl Fn(&mut T) -> i64) -> (Duration, i64) {
+pub fn turn<T>(
+    state: &mut T,
+    reset: impl Fn(&mut T, usize),
+    read_all: impl Fn(&mut T) -> i64,
+) -> (Duration, i64) {
     let (mut time, mut checksum) = (Duration::ZERO, 0);
     for repeat in 0..REPEATS {
         reset(state, repeat);
@@ -60,13 +83,25 @@ impl Field {
     /// The sum as Rhai and Lua both write it.
     pub fn sum(&self, read: impl Fn(usize) -> String) -> String {
         let term = |&(slot, weight): &(usize, i64)| {
-            if weight == 1 { read(slot) } else { format!("{weight} * {}", read(slot)) }
+            if weight == 1 {
+                read(slot)
+            } else {
+                format!("{weight} * {}", read(slot))
+            }
         };
-        format!("{} + {}", self.reads.iter().map(term).collect::<Vec<_>>().join(" + "), self.offset)
+        format!(
+            "{} + {}",
+            self.reads.iter().map(term).collect::<Vec<_>>().join(" + "),
+            self.offset
+        )
     }
 
     pub fn in_rhai(&self, read: impl Fn(usize) -> String) -> String {
-        format!("let x = {}; if x > {} {{ div_floor(x, 7) }} else {{ x + 3 }}", self.sum(read), self.threshold)
+        format!(
+            "let x = {}; if x > {} {{ div_floor(x, 7) }} else {{ x + 3 }}",
+            self.sum(read),
+            self.threshold
+        )
     }
 }
 
@@ -79,7 +114,11 @@ pub struct Memo {
 
 impl Memo {
     pub fn new() -> Self {
-        Self { values: vec![None; INPUTS + FIELDS], readers: vec![Vec::new(); INPUTS + FIELDS], evaluating: Vec::new() }
+        Self {
+            values: vec![None; INPUTS + FIELDS],
+            readers: vec![Vec::new(); INPUTS + FIELDS],
+            evaluating: Vec::new(),
+        }
     }
 
     pub fn reset(&mut self, repeat: usize) {
