@@ -55,7 +55,8 @@ pub fn built(folder: &Path, program: &str) -> PathBuf {
         .args([
             "build",
             "--quiet",
-            "--release",
+            "--profile",
+            "dist",
             "--locked",
             "--bin",
             program,
@@ -64,5 +65,5 @@ pub fn built(folder: &Path, program: &str) -> PathBuf {
         .arg(&target)
         .current_dir(folder);
     assert!(cargo.status().unwrap().success());
-    target.join("release").join(program)
+    target.join("dist").join(program)
 }
