@@ -7,8 +7,8 @@ use rstest::rstest;
 use serde_json::{Value as Json, json};
 
 use super::support::*;
-use crate::phost::{Game, PLAYERS, Table, encode_text};
 use crate::qvs::Scratch;
+use crate::qvs::phost::{Game, PLAYERS, Table, encode_text};
 
 fn games() -> PathBuf {
     PathBuf::from(std::env::var_os("REFERENCE_DIR").unwrap()).join("data/games")

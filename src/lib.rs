@@ -49,40 +49,36 @@
 
 mod diagnostic;
 mod dice;
-#[cfg(feature = "cli")]
-mod explore;
-mod framework;
+mod engine;
 mod json;
 mod limits;
 #[cfg(feature = "cli")]
-mod phost;
-mod project;
-#[cfg(feature = "cli")]
 mod qvs;
 mod random;
-mod runtime;
-mod scenario;
-mod script;
 #[cfg(feature = "cli")]
 mod shipped;
 mod source;
-mod state;
+#[cfg(feature = "cli")]
+mod terminal;
 pub mod text;
 mod threads;
 mod value;
-mod world;
+#[cfg(feature = "cli")]
+mod workbench;
 
-// Public only so that the binary can reach it. It is no part of the library's API.
+// Public only so that the binaries can reach it. It is no part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod cli;
+pub mod cli {
+    pub use crate::terminal::{CountingAllocator, main};
+}
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Result, Severity};
 pub use dice::Roll;
+pub use engine::project::{Loader, Project};
+pub use engine::scenario::{Outcome, Report, RunOptions, Suite};
+pub use engine::state::{Change, Entry, Request, Write};
+pub use engine::world::{Combatant, Explanation, Plan, Sheet, Slot, World};
 pub use limits::Limits;
-pub use project::{Loader, Project};
-pub use scenario::{Outcome, Report, RunOptions, Suite};
 pub use source::Sources;
-pub use state::{Change, Entry, Request, Write};
 pub use value::{Element, Value};
-pub use world::{Combatant, Explanation, Plan, Sheet, Slot, World};

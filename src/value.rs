@@ -281,7 +281,7 @@ impl<'de> Deserialize<'de> for Value {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "schema")]
 impl schemars::JsonSchema for Value {
     fn inline_schema() -> bool {
         true

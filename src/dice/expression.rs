@@ -25,7 +25,7 @@ pub struct Dice {
 
 /// The record of one roll.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Roll {
     /// What was rolled, such as `2d6+1`.

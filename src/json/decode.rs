@@ -9,7 +9,7 @@ use std::fmt;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
-use super::document::{Content, Member, Node, Spot};
+use super::document::{Content, JsonLocation, Member, Node};
 use crate::diagnostic::{Diagnostic, Findings, PathStep};
 use crate::value::whole;
 
@@ -30,11 +30,11 @@ impl Damage {
             || self.0.contains([PathStep::Key(key.to_owned())].as_slice())
     }
 
-    /// Whether there is a blank at, around or inside a spot.
-    pub fn touches(&self, spot: &Spot) -> bool {
+    /// Whether there is a blank at, around or inside a location.
+    pub fn touches(&self, location: &JsonLocation) -> bool {
         self.0
             .iter()
-            .any(|blank| blank.starts_with(spot.path()) || spot.path().starts_with(blank))
+            .any(|blank| blank.starts_with(location.path()) || location.path().starts_with(blank))
     }
 
     /// Runs further checks of the file, without the findings that are only the echo of a blank.
@@ -52,19 +52,22 @@ impl Damage {
     }
 }
 
-pub fn decode<T: DeserializeOwned>(spot: &Spot, findings: &mut Findings) -> Option<Decoded<T>> {
+pub fn decode<T: DeserializeOwned>(
+    location: &JsonLocation,
+    findings: &mut Findings,
+) -> Option<Decoded<T>> {
     let mut required = Vec::new();
     loop {
         let (path, found, damage) = Default::default();
         let mut run = Run {
-            spot,
+            location,
             path,
             required: &required,
             found,
             damage,
         };
         match T::deserialize(Reader {
-            node: spot.node(),
+            node: location.node(),
             run: &mut run,
         }) {
             // Serde only names a required key once it misses it.
@@ -117,7 +120,7 @@ enum Step<'a> {
 }
 
 struct Run<'a> {
-    spot: &'a Spot,
+    location: &'a JsonLocation,
     path: Vec<Step<'a>>,
     /// Pairs of a struct's name and a key that it needs.
     required: &'a [(&'static str, &'static str)],
@@ -126,15 +129,15 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn here(&self) -> Spot {
-        self.spot.join(self.path.iter().map(|step| match *step {
+    fn here(&self) -> JsonLocation {
+        self.location.join(self.path.iter().map(|step| match *step {
             Step::Key(key) => PathStep::Key(key.to_owned()),
             Step::Index(index) => PathStep::Index(index),
         }))
     }
 
     /// Reports why a blank stands here. Checks of the object that it is part of would only repeat that.
-    fn blank(&mut self, finding: impl FnOnce(&Spot) -> Diagnostic) {
+    fn blank(&mut self, finding: impl FnOnce(&JsonLocation) -> Diagnostic) {
         if self.found.is_full() {
             self.damage.0.insert(Vec::new());
             return;

@@ -1,4 +1,4 @@
-//! A parsed JSON file, and spots in it that findings can point at.
+//! A parsed JSON file, and locations in it that findings can point at.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,19 +32,19 @@ struct Document {
 
 /// A path into a JSON file. It need not exist: a finding then points at the nearest thing that does.
 #[derive(Clone, Default)]
-pub struct Spot {
+pub struct JsonLocation {
     document: Option<Arc<Document>>,
     path: Vec<PathStep>,
 }
 
-/// How far a spot's path leads.
+/// How far a location's path leads.
 struct Reached<'a> {
     node: &'a Node,
     key_span: Option<Range<usize>>,
     whole_path: bool,
 }
 
-impl Spot {
+impl JsonLocation {
     pub(super) fn root(file: Arc<SourceFile>, root: Node) -> Self {
         Self {
             document: Some(Arc::new(Document { file, root })),
@@ -89,7 +89,7 @@ impl Spot {
         }
     }
 
-    /// The spots of its items, if it is an array.
+    /// The locations of its items, if it is an array.
     pub fn items(&self) -> Option<Vec<Self>> {
         match &self.node()?.content {
             Content::Array(items) => {
@@ -122,7 +122,7 @@ impl Spot {
         self.mark(Diagnostic::warning(code, message))
     }
 
-    /// Points a finding at this spot.
+    /// Points a finding at this location.
     pub fn mark(&self, finding: Diagnostic) -> Diagnostic {
         Diagnostic {
             path: self.path.clone(),
@@ -156,7 +156,7 @@ impl Spot {
         }
     }
 
-    /// Points a finding at this spot's key rather than its value.
+    /// Points a finding at this location's key rather than its value.
     pub fn mark_key(&self, finding: Diagnostic) -> Diagnostic {
         let key_place = || Some(self.document.as_ref()?.file.place(self.reach()?.key_span?));
         self.mark(finding).at(key_place().or_else(|| self.place()))

@@ -8,7 +8,7 @@ mod rewrite;
 mod saved;
 
 pub use decode::{Damage, Decoded, decode};
-pub use document::Spot;
+pub use document::JsonLocation;
 pub use parse::parse;
 pub use print::pretty;
 pub use rewrite::corrected;

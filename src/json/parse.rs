@@ -8,7 +8,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
-use super::document::{Content, Member, Node, Spot};
+use super::document::{Content, JsonLocation, Member, Node};
 use crate::diagnostic::{Diagnostic, Findings, PathStep, SourceFile};
 
 const OPTIONS: ParseOptions = ParseOptions {
@@ -25,7 +25,11 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 /// The file's root, unless its syntax is broken. Of a repeated key the first is kept.
-pub fn parse(file: &Arc<SourceFile>, nesting: usize, findings: &mut Findings) -> Option<Spot> {
+pub fn parse(
+    file: &Arc<SourceFile>,
+    nesting: usize,
+    findings: &mut Findings,
+) -> Option<JsonLocation> {
     let mut builder = Builder {
         file,
         nesting,
@@ -43,7 +47,7 @@ pub fn parse(file: &Arc<SourceFile>, nesting: usize, findings: &mut Findings) ->
     };
     findings
         .keep(root)
-        .map(|root| Spot::root(file.clone(), root))
+        .map(|root| JsonLocation::root(file.clone(), root))
 }
 
 struct Builder<'a> {

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 
-use super::document::{Content, Member, Node, Spot};
+use super::document::{Content, JsonLocation, Member, Node};
 use super::print::on_one_line;
 use crate::diagnostic::{Correction, PathStep};
 
 /// `root` was parsed from `text`.
 pub fn corrected<'a>(
     text: &str,
-    root: &Spot,
+    root: &JsonLocation,
     corrections: impl IntoIterator<Item = &'a Correction>,
 ) -> String {
     let Some(root) = root.node() else {
@@ -286,7 +286,7 @@ mod tests {
     use super::*;
     use crate::diagnostic::{Findings, SourceFile};
 
-    fn parsed(text: &str) -> Spot {
+    fn parsed(text: &str) -> JsonLocation {
         let root = crate::json::parse(&SourceFile::new("", text), 64, &mut Findings::default());
         root.unwrap_or_else(|| panic!("no JSON: {text}"))
     }

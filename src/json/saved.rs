@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::decode::decode;
-use super::document::Spot;
+use super::document::JsonLocation;
 use super::parse::parse;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
 use crate::limits::Limits;
@@ -14,19 +14,19 @@ pub fn read_saved<T: DeserializeOwned>(
     bytes: &[u8],
     format: u64,
     limits: &Limits,
-) -> Result<(Spot, T)> {
+) -> Result<(JsonLocation, T)> {
     let mut findings = Findings::default();
     let file = source::decode(name, bytes, limits.save_bytes, &mut findings);
     // However low the limit is set, the format's own nesting must fit.
-    let spot = file.and_then(|file| parse(&file, limits.nesting.max(16), &mut findings));
-    let saved = spot.as_ref().and_then(|spot| {
-        findings.keep(check_format(spot, format))?;
-        decode::<T>(spot, &mut findings)
+    let location = file.and_then(|file| parse(&file, limits.nesting.max(16), &mut findings));
+    let saved = location.as_ref().and_then(|location| {
+        findings.keep(check_format(location, format))?;
+        decode::<T>(location, &mut findings)
     });
     let findings = findings.sorted();
-    match spot.zip(saved) {
+    match location.zip(saved) {
         // A guessed encoding counts as an error here, since the next save would make it final.
-        Some((spot, saved)) if findings.is_empty() => Ok((spot, saved.value)),
+        Some((location, saved)) if findings.is_empty() => Ok((location, saved.value)),
         _ => Err(Error::invalid(
             findings
                 .into_iter()
@@ -39,19 +39,19 @@ pub fn read_saved<T: DeserializeOwned>(
     }
 }
 
-fn check_format(root: &Spot, known: u64) -> Result<(), Diagnostic> {
-    let spot = root.key("format");
-    match spot.number() {
+fn check_format(root: &JsonLocation, known: u64) -> Result<(), Diagnostic> {
+    let location = root.key("format");
+    match location.number() {
         Some(format) if format == known as f64 => Ok(()),
         Some(format) if format > known as f64 => {
             let message = format!(
                 "the file has format {format}, which is newer than this program's format {known}"
             );
-            Err(spot
+            Err(location
                 .error("save.format", message)
                 .hint("use a newer release"))
         }
-        _ => Err(spot.error(
+        _ => Err(location.error(
             "save.format",
             "this program did not save this file: it has no known `format` number",
         )),

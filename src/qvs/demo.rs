@@ -3,8 +3,8 @@
 use super::sketch::Sketch;
 use super::to_world::values;
 use crate::diagnostic::Result;
-use crate::json::Spot;
-use crate::phost::{Game, PLAYERS};
+use crate::json::JsonLocation;
+use crate::qvs::phost::{Game, PLAYERS};
 use crate::random::{Purpose, Random};
 use crate::value::{Value, Values};
 
@@ -34,7 +34,7 @@ pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Game> {
     (1..=500).for_each(|id| inventor.planet(id));
     PLAYERS.for_each(|player| inventor.bases(player));
     (1..=ships).for_each(|id| inventor.ship(id, ships, share));
-    inventor.sketch.game(&Spot::default())
+    inventor.sketch.game(&JsonLocation::default())
 }
 
 fn numbers<const N: usize>(pairs: [(&str, i64); N]) -> Values {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use crate::diagnostic::Diagnostic;
-use crate::phost::{Game, Location};
+use crate::qvs::phost::{Game, Location};
 
 /// Paths are relative to the directory, with `/`.
 pub trait Disk {

@@ -6,9 +6,9 @@ use super::session::Session;
 use super::state::DEFAULT_PRIORITY;
 use super::to_world::{FRAMEWORKS, KEPT, is_supplied};
 use crate::diagnostic::Diagnostic;
-use crate::phost::{Table, encode_text};
-use crate::runtime::{Changed, Extension};
-use crate::state::{Change, Write};
+use crate::engine::runtime::{Changed, Extension};
+use crate::engine::state::{Change, Write};
+use crate::qvs::phost::{Table, encode_text};
 use crate::value::Value;
 
 const IN_THE_HOLD: [&str; 6] = [

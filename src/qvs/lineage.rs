@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::disk::Disk;
 use super::state::{self, FOLDER, Slots, Snapshot, State, hash};
 use crate::diagnostic::{Diagnostic, Error, Result, counted};
-use crate::phost::{Game, PLAYERS};
+use crate::qvs::phost::{Game, PLAYERS};
 
 /// Where a run starts from.
 #[derive(Default)]

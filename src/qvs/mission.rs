@@ -10,7 +10,7 @@ use super::settings::{
 };
 use crate::diagnostic::{Diagnostic, Findings, PathStep, Place, SourceFile};
 use crate::json;
-use crate::phost::{Game, PLAYERS};
+use crate::qvs::phost::{Game, PLAYERS};
 use crate::value::{Value, Values};
 
 #[derive(Clone, Deserialize)]
@@ -74,7 +74,7 @@ impl Constant<'_> {
             usize::MAX,
             &mut found,
         )
-        .and_then(|spot| json::decode::<T>(&spot, &mut found));
+        .and_then(|location| json::decode::<T>(&location, &mut found));
         let is_sound = found.errors() == 0;
         findings.extend(found.sorted().into_iter().map(|mut finding| {
             let key = std::mem::take(&mut finding.path)

@@ -9,6 +9,7 @@ mod lineage;
 mod mission;
 mod orders;
 mod overlay;
+pub mod phost;
 mod player_files;
 mod primitives;
 mod program;

@@ -15,7 +15,8 @@ pub fn list_owner(name: &str) -> Option<i64> {
         .strip_suffix(".lst")?
         .to_owned();
     digits.parse().ok().filter(|player| {
-        crate::phost::PLAYERS.contains(player) && digits.bytes().all(|byte| byte.is_ascii_digit())
+        crate::qvs::phost::PLAYERS.contains(player)
+            && digits.bytes().all(|byte| byte.is_ascii_digit())
     })
 }
 

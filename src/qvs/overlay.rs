@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::program::{Program, is_rule, stand_in_path};
 use crate::diagnostic::{Diagnostic, Error, Result, quoted_list};
-use crate::framework::Framework;
-use crate::project::Loader;
+use crate::engine::framework::Framework;
+use crate::engine::project::Loader;
 use crate::shipped;
 use crate::source::{FileKind, Sources};
 
@@ -19,7 +19,7 @@ pub fn uses_qvs(sources: &Sources) -> bool {
 /// Whether a framework's elements come from a game.
 pub fn owns(framework: &Framework) -> bool {
     framework
-        .spot
+        .location
         .place()
         .is_some_and(|place| place.file().starts_with("frameworks/qvs/"))
 }

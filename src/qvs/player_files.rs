@@ -8,7 +8,7 @@ use super::state::{self, FORMAT, Note, Slots, State, StoredShip};
 use super::to_world::values;
 use super::turn::Turn;
 use crate::diagnostic::Result;
-use crate::phost::{Game, PLAYERS, Table};
+use crate::qvs::phost::{Game, PLAYERS, Table};
 use crate::value::Value;
 
 const RULE_WIDTH: usize = 78;

@@ -8,9 +8,9 @@ use super::state::StoredShip;
 use super::to_game::{note, patch};
 use super::to_world::{add_ship, add_stored};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::phost::{Config, Table};
-use crate::runtime::{Arguments, Machine, Parameter, Primitive, effectful, pure};
-use crate::state::{Change, Record};
+use crate::engine::runtime::{Arguments, Machine, Parameter, Primitive, effectful, pure};
+use crate::engine::state::{Change, Record};
+use crate::qvs::phost::{Config, Table};
 use crate::value::{Element, Value};
 
 pub const PRIMITIVES: &[Primitive] = {

@@ -5,9 +5,9 @@ use super::session::message_path;
 use super::settings::{Declarations, Settings, named_setting, unknown_setting};
 use super::to_world::check_frameworks;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, nearest};
-use crate::json::Spot;
-use crate::project::Project;
-use crate::script::{Argument, Definition, Usage};
+use crate::engine::project::Project;
+use crate::engine::script::{Argument, Definition, Usage};
+use crate::json::JsonLocation;
 use crate::value::{Value, Values};
 
 const SETTINGS: &str = "rules/qvs/settings.rhai";
@@ -227,9 +227,9 @@ impl Program {
     }
 
     /// Fails with every mistake in a scenario's settings.
-    pub fn check_settings(&self, given: &Values, spot: &Spot) -> Result<()> {
+    pub fn check_settings(&self, given: &Values, location: &JsonLocation) -> Result<()> {
         let mut findings = Findings::default();
-        Settings::of(&self.settings, given, spot, false, &mut findings);
+        Settings::of(&self.settings, given, location, false, &mut findings);
         if findings.errors() > 0 {
             Err(Error::invalid(findings.sorted()))
         } else {

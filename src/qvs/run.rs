@@ -15,7 +15,7 @@ use super::to_game::{next_state, write_queue, write_records};
 use super::turn::Turn;
 use super::{orders, player_files};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::phost::{Game, PLAYERS};
+use crate::qvs::phost::{Game, PLAYERS};
 
 const USED: &str = ".used";
 

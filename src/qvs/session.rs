@@ -8,8 +8,8 @@ use super::report::{Event, EventKind};
 use super::settings::Settings;
 use super::state::{StoredShip, hash};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::phost::{Game, Table};
-use crate::runtime::Machine;
+use crate::engine::runtime::Machine;
+use crate::qvs::phost::{Game, Table};
 use crate::value::Values;
 
 pub struct Session {

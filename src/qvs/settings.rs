@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
-use crate::framework::{Input, InputType};
-use crate::json::{self, Spot};
+use crate::engine::framework::{Input, InputType};
+use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
-use crate::phost::{Cost, PLAYERS, encode_text};
+use crate::qvs::phost::{Cost, PLAYERS, encode_text};
 use crate::source::decode;
 use crate::value::{Value, Values};
 
@@ -238,21 +238,21 @@ impl Settings {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         let (limits, mut findings) = (Limits::default(), Findings::default());
-        let spot = file.and_then(|bytes| {
+        let location = file.and_then(|bytes| {
             json::parse(
                 &decode(FILE, bytes, limits.json_bytes, &mut findings)?,
                 limits.nesting,
                 &mut findings,
             )
         });
-        let given = spot
+        let given = location
             .as_ref()
-            .and_then(|spot| json::decode::<Values>(spot, &mut findings))
+            .and_then(|location| json::decode::<Values>(location, &mut findings))
             .map(|decoded| decoded.value);
         let settings = Self::of(
             declared,
             &given.unwrap_or_default(),
-            &spot.unwrap_or_default(),
+            &location.unwrap_or_default(),
             is_incomplete,
             &mut findings,
         );
@@ -266,7 +266,7 @@ impl Settings {
     pub fn of(
         declared: &Declarations,
         given: &Values,
-        spot: &Spot,
+        location: &JsonLocation,
         is_incomplete: bool,
         findings: &mut Findings,
     ) -> Self {
@@ -285,13 +285,13 @@ impl Settings {
                 .hint("it may belong to a script that could not be loaded"),
                 false => finding,
             };
-            findings.push(spot.key(key).mark_key(finding));
+            findings.push(location.key(key).mark_key(finding));
         }
         let value = |(name, setting): (&String, &Setting)| {
             let accepted = setting.accept(name, given.get(name).unwrap_or(&setting.default));
             Some((
                 name.clone(),
-                findings.keep(accepted.map_err(|finding| spot.key(name).mark(finding)))?,
+                findings.keep(accepted.map_err(|finding| location.key(name).mark(finding)))?,
             ))
         };
         Self(Arc::new(declared.iter().filter_map(value).collect()))

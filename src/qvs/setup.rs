@@ -7,8 +7,8 @@ use super::overlay::Rules;
 use super::settings::{self, Settings};
 use super::sketch::Sketch;
 use crate::diagnostic::Result;
-use crate::json::{Spot, pretty};
-use crate::phost::{decode_text, encode_text};
+use crate::json::{JsonLocation, pretty};
+use crate::qvs::phost::{decode_text, encode_text};
 use crate::shipped;
 
 /// The example that a host gets to edit, and its message and scenario.
@@ -67,7 +67,7 @@ pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Setup> 
     // Before the first turn there is no game to read yet, and each player has the race of his number.
     let game = disk
         .game(root)
-        .or_else(|_| Sketch::default().game(&Spot::default()))?;
+        .or_else(|_| Sketch::default().game(&JsonLocation::default()))?;
     let mut missions: Vec<_> = program
         .rules
         .iter()

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::json::Spot;
-use crate::phost::{Game, QueueEntry, ShipImage, Table, blank_files};
+use crate::json::JsonLocation;
+use crate::qvs::phost::{Game, QueueEntry, ShipImage, Table, blank_files};
 use crate::value::{Value, Values};
 
 /// A new game.
@@ -38,7 +38,7 @@ const HOME: i64 = 2000;
 
 impl Sketch {
     /// The game in the middle of turn 1.
-    pub fn game(&self, spot: &Spot) -> Result<Game> {
+    pub fn game(&self, location: &JsonLocation) -> Result<Game> {
         let as_written = |value: &Value| match value {
             Value::List(items) => items
                 .iter()
@@ -52,42 +52,40 @@ impl Sketch {
             .iter()
             .map(|(key, value)| format!("{key} = {}\n", as_written(value)))
             .collect();
-        if let Some(key) = self
-            .config
-            .keys()
-            .find(|key| !crate::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key)))
-        {
+        if let Some(key) = self.config.keys().find(|key| {
+            !crate::qvs::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key))
+        }) {
             let finding =
                 Diagnostic::error("json.unknown-key", format!("QVS does not read `{key}`"))
-                    .suggest(key, crate::phost::Config::keys());
-            return Err(spot.key("config").key(key).mark_key(finding).into());
+                    .suggest(key, crate::qvs::phost::Config::keys());
+            return Err(location.key("config").key(key).mark_key(finding).into());
         }
         let mut files = blank_files(&format!("% PHOST\n{lines}"));
         let mut game = Game::read(|name, _| Ok(files.remove(name)))
-            .map_err(|finding| spot.key("config").mark(finding))?;
+            .map_err(|finding| location.key("config").mark(finding))?;
         game.begin_next_turn();
-        apply_all(&mut game, Table::Hull, &self.hulls, &spot.key("hulls"))?;
+        apply_all(&mut game, Table::Hull, &self.hulls, &location.key("hulls"))?;
         Patch {
             planets: &self.planets,
             bases: &self.bases,
             ships: &self.ships,
             queue: &self.queue,
         }
-        .apply(&mut game, spot)?;
+        .apply(&mut game, location)?;
         Ok(game)
     }
 }
 
 impl Patch<'_> {
-    pub fn apply(&self, game: &mut Game, spot: &Spot) -> Result<(), Diagnostic> {
-        apply_all(game, Table::Planet, self.planets, &spot.key("planets"))?;
-        apply_all(game, Table::Base, self.bases, &spot.key("bases"))?;
-        apply_all(game, Table::Ship, self.ships, &spot.key("ships"))?;
+    pub fn apply(&self, game: &mut Game, location: &JsonLocation) -> Result<(), Diagnostic> {
+        apply_all(game, Table::Planet, self.planets, &location.key("planets"))?;
+        apply_all(game, Table::Base, self.bases, &location.key("bases"))?;
+        apply_all(game, Table::Ship, self.ships, &location.key("ships"))?;
         let entries = self
             .queue
             .iter()
             .enumerate()
-            .map(|(index, fields)| order(game, fields, &spot.key("queue").index(index)));
+            .map(|(index, fields)| order(game, fields, &location.key("queue").index(index)));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
         game.set_queue(Vec::new(), [game.queue(), entries].concat());
         Ok(())
@@ -98,10 +96,10 @@ fn integer(
     fields: &Values,
     key: &str,
     allowed: std::ops::RangeInclusive<i64>,
-    spot: &Spot,
+    location: &JsonLocation,
 ) -> Result<Option<i64>, Diagnostic> {
     let wrong = || {
-        spot.key(key).error(
+        location.key(key).error(
             "scenario.form",
             format!(
                 "`{key}` must be an integer from {} to {}",
@@ -125,22 +123,28 @@ fn apply_all(
     game: &mut Game,
     table: Table,
     records: &[Values],
-    spot: &Spot,
+    location: &JsonLocation,
 ) -> Result<(), Diagnostic> {
     records
         .iter()
         .enumerate()
-        .try_for_each(|(index, fields)| apply(game, table, fields, &spot.index(index)))
+        .try_for_each(|(index, fields)| apply(game, table, fields, &location.index(index)))
 }
 
-fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<(), Diagnostic> {
+fn apply(
+    game: &mut Game,
+    table: Table,
+    fields: &Values,
+    location: &JsonLocation,
+) -> Result<(), Diagnostic> {
     let last = if table == Table::Ship {
         999
     } else {
         game.count(table)
     };
-    let id = integer(fields, "id", 1..=last, spot)?.ok_or_else(|| {
-        spot.key("id")
+    let id = integer(fields, "id", 1..=last, location)?.ok_or_else(|| {
+        location
+            .key("id")
             .error("json.missing-key", "Required key `id` is missing")
     })?;
     let is_new = !game.exists(table, id);
@@ -193,8 +197,8 @@ fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<
     if table == Table::Planet && (is_new || extra.iter().any(|key| fields.contains_key(*key))) {
         let old = if is_new { [HOME; 2] } else { game.position(id) };
         let position = [
-            integer(fields, "x", 0..=10_000, spot)?.unwrap_or(old[0]),
-            integer(fields, "y", 0..=10_000, spot)?.unwrap_or(old[1]),
+            integer(fields, "x", 0..=10_000, location)?.unwrap_or(old[0]),
+            integer(fields, "y", 0..=10_000, location)?.unwrap_or(old[1]),
         ];
         game.place_planet(
             id,
@@ -224,7 +228,7 @@ fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<
                 .chain(extra.iter().copied())
         };
         let unknown = || {
-            spot.key(key).mark_key(
+            location.key(key).mark_key(
                 Diagnostic::error(
                     "json.unknown-key",
                     format!("a {} has no `{key}`", table.name()),
@@ -233,7 +237,7 @@ fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<
             )
         };
         let misfit = || {
-            spot.key(key).error(
+            location.key(key).error(
                 "scenario.form",
                 format!(
                     "{} does not fit a {}'s `{key}`",
@@ -259,9 +263,14 @@ fn apply(game: &mut Game, table: Table, fields: &Values, spot: &Spot) -> Result<
 }
 
 /// An entry for the queue. Unless `parts` is false, its base gets what it needs.
-fn order(game: &mut Game, fields: &Values, spot: &Spot) -> Result<QueueEntry, Diagnostic> {
-    let base = integer(fields, "base", 1..=500, spot)?.ok_or_else(|| {
-        spot.key("base")
+fn order(
+    game: &mut Game,
+    fields: &Values,
+    location: &JsonLocation,
+) -> Result<QueueEntry, Diagnostic> {
+    let base = integer(fields, "base", 1..=500, location)?.ok_or_else(|| {
+        location
+            .key("base")
             .error("json.missing-key", "Required key `base` is missing")
     })?;
     let mut entry = QueueEntry::default();
@@ -281,9 +290,9 @@ fn order(game: &mut Game, fields: &Values, spot: &Spot) -> Result<QueueEntry, Di
         entry
             .set(
                 key,
-                integer(fields, key, -1..=999, spot)?.unwrap_or_default(),
+                integer(fields, key, -1..=999, location)?.unwrap_or_default(),
             )
-            .ok_or_else(|| spot.key(key).mark_key(unknown()))?;
+            .ok_or_else(|| location.key(key).mark_key(unknown()))?;
     }
     if entry.get("clone") == 0 && fields.get("parts") != Some(&false.into()) {
         change_stores(game, &entry, 1);

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json;
 use crate::limits::Limits;
-use crate::phost::{Game, PLAYERS, ShipImage, Table};
+use crate::qvs::phost::{Game, PLAYERS, ShipImage, Table};
 use crate::value::Values;
 
 pub const FOLDER: &str = "qvs-state";

@@ -2,7 +2,7 @@
 
 use super::program::{is_entry_point, is_stand_in};
 use crate::diagnostic::{Diagnostic, SourceFile};
-use crate::project::Project;
+use crate::engine::project::Project;
 use crate::shipped;
 
 pub fn strays(project: &Project) -> Vec<Diagnostic> {

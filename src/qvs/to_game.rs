@@ -4,8 +4,8 @@ use super::session::Session;
 use super::state::{Mark, Note, NotedShip, State};
 use super::to_world::{KEEPERS, KEPT};
 use crate::diagnostic::Result;
-use crate::phost::{Game, Table};
-use crate::state::{Record, Store};
+use crate::engine::state::{Record, Store};
+use crate::qvs::phost::{Game, Table};
 use crate::value::{Value, Values};
 
 /// Writes the fields that scripts have stored into a record's bytes.

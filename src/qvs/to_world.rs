@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::session::Session;
 use super::state::{Note, State, StoredShip};
 use crate::diagnostic::{Diagnostic, Findings, Result};
-use crate::framework::{InputType, PoolRolls};
-use crate::phost::{Game, PLAYERS, QueueEntry, Table};
-use crate::runtime::{Machine, Rulebook};
-use crate::state::Change;
+use crate::engine::framework::{InputType, PoolRolls};
+use crate::engine::runtime::{Machine, Rulebook};
+use crate::engine::state::Change;
+use crate::qvs::phost::{Game, PLAYERS, QueueEntry, Table};
 use crate::value::{Element, Value, Values};
 
 pub const FRAMEWORKS: [&str; 11] = [
@@ -93,7 +93,7 @@ pub fn check_frameworks(rules: &Rulebook, findings: &mut Findings) {
             .map(|field| field.name.as_str());
         let supplied: Vec<&str> = fields.chain(extras(id).iter().copied()).collect();
         let misfit = |what: String| {
-            framework.spot.key("inputs").error(
+            framework.location.key("inputs").error(
                 "qvs.declaration",
                 format!("the framework `{id}` needs {what}"),
             )

@@ -4,8 +4,8 @@ use super::program::Program;
 use super::settings::{Setting, Settings};
 use super::sketch::Sketch;
 use crate::diagnostic::Result;
-use crate::json::Spot;
-use crate::phost::PLAYERS;
+use crate::json::JsonLocation;
+use crate::qvs::phost::PLAYERS;
 use crate::value::{Value, Values};
 
 pub struct Trial {
@@ -24,7 +24,7 @@ pub struct Trial {
 /// `given` is the host's `qvs.json`.
 pub fn trials(program: &Program, given: &Values) -> Result<Vec<Trial>> {
     let (game, settings) = (
-        Sketch::default().game(&Spot::default())?,
+        Sketch::default().game(&JsonLocation::default())?,
         Settings::read(
             &program.settings,
             Some(Value::from(given.clone()).quoted().as_bytes()),

@@ -13,13 +13,13 @@ use super::state::State;
 use super::to_game::note;
 use super::to_world::{populate, values};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Result};
+use crate::engine::runtime::{Machine, Transaction, UNEXPLAINED};
+use crate::engine::script::Meter;
+use crate::engine::state::{Change, Record};
+use crate::engine::world::World;
 use crate::limits::Limits;
-use crate::phost::Game;
-use crate::runtime::{Machine, Transaction, UNEXPLAINED};
-use crate::script::Meter;
-use crate::state::{Change, Record};
+use crate::qvs::phost::Game;
 use crate::value::{Element, Value, Values};
-use crate::world::World;
 
 /// More bad lines than this mean that the file is no list at all.
 const MOST_BAD_LINES: usize = 20;

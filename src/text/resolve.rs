@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::symbols::is_space;
 use super::tree::{Name, Node, Sequence, as_number, case_for};
 use crate::diagnostic::{Diagnostic, Result, SourceFile};
-use crate::json::Spot;
+use crate::json::JsonLocation;
 use crate::random::Random;
 use crate::value::{Value, Values};
 
@@ -202,11 +202,11 @@ pub fn as_text(name: &str, value: &Value) -> Result<String, Diagnostic> {
 /// The values in a JSON object that no placeholder can have.
 pub fn check_values<'a>(
     values: &'a Values,
-    spot: &'a Spot,
+    location: &'a JsonLocation,
 ) -> impl Iterator<Item = Diagnostic> + 'a {
     values
         .iter()
-        .filter_map(|(name, value)| Some(spot.key(name).mark(as_text(name, value).err()?)))
+        .filter_map(|(name, value)| Some(location.key(name).mark(as_text(name, value).err()?)))
 }
 
 impl Resolved<'_> {

@@ -6,7 +6,7 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
-use crate::phost::{Game, Table};
+use crate::qvs::phost::{Game, Table};
 use crate::qvs::{Disk, Patch, Report, Scratch, build_from_queue};
 use crate::random::{Purpose, Random};
 

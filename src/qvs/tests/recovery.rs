@@ -6,7 +6,7 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
-use crate::phost::Table;
+use crate::qvs::phost::Table;
 use crate::qvs::{Disk, Scratch};
 
 /// Turn 2 of a game, in which player 2's stored ship returns and two of player 1's must go.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::support::*;
-use crate::phost::{Game, ShipImage, Table};
+use crate::qvs::phost::{Game, ShipImage, Table};
 
 /// The offset of a block's first byte in the blank game's `auxdata.hst`.
 fn block(game: &Game, wanted: u16) -> usize {

@@ -2,9 +2,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Result;
-use crate::json::Spot;
-use crate::phost::{Game, Table};
-use crate::project::Loader;
+use crate::engine::project::Loader;
+use crate::json::JsonLocation;
+use crate::qvs::phost::{Game, Table};
 use crate::qvs::state::{self, Slots, StoredShip};
 use crate::qvs::{Disk, PRIMITIVES, Report, Rules, Scratch, Sketch, build_from_queue};
 use crate::source::Sources;
@@ -27,7 +27,7 @@ pub fn run(disk: &mut dyn Disk) -> Report {
 pub fn sketched(sketch: serde_json::Value) -> Game {
     serde_json::from_value::<Sketch>(sketch)
         .unwrap()
-        .game(&Spot::default())
+        .game(&JsonLocation::default())
         .unwrap()
 }
 

@@ -1,0 +1,107 @@
+//! Random choices that favour the edges, where rules tend to break.
+
+use indexmap::IndexMap;
+
+use crate::engine::framework::{Input, InputType};
+use crate::random::{Purpose, Random};
+use crate::value::{Value, Values};
+
+/// The plainest comes first.
+pub const TEXTS: [&str; 5] = ["Ada", "", "Zoë van der Ærø", "7", "<b>\"{x}\"</b>"];
+/// How far an input without a bound is followed. Overflows from absurd numbers would only be noise.
+const REACH: i64 = 100;
+
+pub struct Chance(pub Random);
+
+impl Chance {
+    /// Each subject and run has a sequence of its own, so that no other changes it.
+    pub fn new(seed: u64, subject: &str, run: u64) -> Self {
+        let name = subject.bytes().fold(0u32, |sum, byte| {
+            sum.wrapping_mul(31).wrapping_add(byte.into())
+        });
+        Self(Random::new(
+            seed,
+            Purpose::Exploring,
+            u64::from(name) << 32 | run,
+        ))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0.below(bound as u64) as usize
+    }
+
+    pub fn one_in(&mut self, chances: usize) -> bool {
+        self.below(chances) == 0
+    }
+
+    pub fn one_of<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
+        let mut items: Vec<T> = items.into_iter().collect();
+        (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
+    }
+
+    pub fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
+        (1..items.len())
+            .rev()
+            .for_each(|last| items.swap(last, self.below(last + 1)));
+        items
+    }
+
+    pub fn between(&mut self, least: i64, most: i64) -> i64 {
+        let most = most.max(least);
+        let span = match self.below(8) {
+            0 => return least,
+            1 => return most,
+            2 => return (self.below(3) as i64 - 1).clamp(least, most),
+            3 | 4 => most.abs_diff(least).min(10),
+            _ => most.abs_diff(least),
+        };
+        least.saturating_add_unsigned(self.0.below(span.saturating_add(1)))
+    }
+
+    pub fn value(&mut self, input: &Input) -> Value {
+        if let Some(option) = input
+            .options
+            .as_ref()
+            .and_then(|options| self.one_of(options))
+        {
+            return option.clone();
+        }
+        let [min, max] =
+            [&input.min, &input.max].map(|bound| bound.as_ref().and_then(Value::as_number));
+        let least = min.unwrap_or_else(|| max.unwrap_or(0.0).min(0.0) - (REACH / 10) as f64);
+        let most = max.unwrap_or_else(|| least.max(0.0) + REACH as f64);
+        match input.value_type {
+            InputType::Boolean => self.one_in(2).into(),
+            InputType::Text => TEXTS[self.below(TEXTS.len())].into(),
+            InputType::Integer => self.between(least as i64, most as i64).into(),
+            InputType::Number => {
+                (self.between((least * 4.0).floor() as i64, (most * 4.0).ceil() as i64) as f64
+                    / 4.0)
+                    .clamp(least, most)
+                    .into()
+            }
+        }
+    }
+
+    /// What rules are likeliest to allow: numbers at their default or their least.
+    pub fn modest_values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
+        let mut values = self.values(inputs);
+        let modest = inputs.iter().filter(|(_, input)| input.options.is_none());
+        values.extend(modest.filter_map(|(key, input)| {
+            Some((
+                key.clone(),
+                input.default_value.clone().or(input.min.clone())?,
+            ))
+        }));
+        values
+    }
+
+    /// Some of those with a default are left to it.
+    pub fn values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
+        let draw = |(key, input): (&String, &Input)| {
+            (input.default_value.is_none() || !self.one_in(3))
+                .then(|| (key.clone(), self.value(input)))
+        };
+        inputs.iter().filter_map(draw).collect()
+    }
+}

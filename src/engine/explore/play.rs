@@ -1,0 +1,261 @@
+//! One random world, played until something fails.
+
+use indexmap::IndexSet;
+use serde_json::{Value as Json, json};
+
+use super::chance::Chance;
+use super::creation;
+use super::moves::{Kind, Mover, WEIGHTS};
+use crate::diagnostic::{ErrorKind, Result};
+use crate::engine::framework::{Framework, PoolRolls};
+use crate::engine::project::Project;
+use crate::engine::scenario::{Step, faces};
+use crate::engine::world::World;
+use crate::value::Element;
+
+const CREATION_ATTEMPTS: usize = 40;
+const MOVE_ATTEMPTS: usize = 12;
+const PICKS_IN_A_LEVEL: usize = 2;
+
+/// What a run did, as a scenario. Requests that were refused are not in it.
+pub struct Run {
+    pub scenario: Json,
+    pub has_failed: bool,
+    pub has_begun: bool,
+    pub steps: usize,
+    /// The actions that were carried out, as `framework.action`.
+    pub actions: Vec<String>,
+}
+
+struct Game<'a> {
+    project: &'a Project,
+    world: World,
+    chance: Chance,
+    scenario: Json,
+    steps: Vec<Json>,
+}
+
+pub fn play(project: &Project, framework: &Framework, mut chance: Chance, steps: u64) -> Run {
+    let seed = chance.below(1 << 20) as u64;
+    let scenario = json!({ "id": "", "seed": seed, "readEveryField": true });
+    let mut game = Game {
+        project,
+        world: World::new(project, seed),
+        chance,
+        scenario,
+        steps: Vec::new(),
+    };
+    let outcome = game.play(framework, steps);
+    let Game {
+        mut scenario,
+        steps,
+        world,
+        ..
+    } = game;
+    let actions = world
+        .journal()
+        .iter()
+        .map(|entry| format!("{}.{}", entry.element.framework(), entry.request.name()))
+        .collect();
+    let count = steps.len();
+    scenario["actions"] = steps.into();
+    Run {
+        scenario,
+        has_failed: outcome.is_err(),
+        has_begun: !matches!(outcome, Ok(false)),
+        steps: count,
+        actions,
+    }
+}
+
+/// `None` for a refusal, which is no fault.
+fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Refused => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl<'a> Game<'a> {
+    /// Says whether an element came about.
+    fn play(&mut self, framework: &'a Framework, steps: u64) -> Result<bool> {
+        let Some(own) = self.create(framework, true)? else {
+            return Ok(false);
+        };
+        for other in self.company(framework) {
+            self.create(other, false)?;
+        }
+        self.look()?;
+        // Runs that lean different ways reach states that an even mix would not, such as the highest level.
+        let leaning =
+            |(kind, weight): (Kind, usize)| vec![kind; weight * [0, 1, 1, 5][self.chance.below(4)]];
+        let kinds: Vec<Kind> = WEIGHTS
+            .into_iter()
+            .flat_map(leaning)
+            .chain(WEIGHTS.map(|(kind, _)| kind))
+            .collect();
+        let is_played = !framework.actions.is_empty()
+            || framework.levels.is_some()
+            || !framework.lists.is_empty();
+        // Most runs begin at a random level, since the steps would otherwise be spent on the lowest.
+        let highest = framework
+            .levels
+            .as_ref()
+            .map_or(0, |levels| levels.max.unwrap_or(10).min(steps).min(100))
+            as usize;
+        for _ in 0..self.chance.below(highest + highest / 3 + 1).min(highest) {
+            self.advance(&own, &[Kind::LevelUp])?;
+            for _ in 0..PICKS_IN_A_LEVEL {
+                self.advance(&own, &[Kind::Pick])?;
+            }
+        }
+        for _ in 0..if is_played { steps } else { steps.min(3) } {
+            self.advance(&own, &kinds)?;
+        }
+        Ok(true)
+    }
+
+    fn create(&mut self, framework: &Framework, is_own: bool) -> Result<Option<Element>> {
+        let id = self.world.store.unused_id(&framework.id, &framework.id);
+        for attempt in 0..CREATION_ATTEMPTS {
+            let (inputs, rolls) = match self
+                .chance
+                .one_of(&framework.content)
+                .filter(|_| self.chance.one_in(2))
+            {
+                Some(preset) => (preset.parameters.clone(), PoolRolls::new()),
+                None => creation::inputs(&mut self.chance, framework, attempt / 2),
+            };
+            let totals = rolls.iter().map(|(pool, rolls)| {
+                (
+                    pool,
+                    rolls
+                        .iter()
+                        .map(|roll| json!({ "total": roll.total }))
+                        .collect::<Json>(),
+                )
+            });
+            let birth = [
+                ("framework", json!(framework.id)),
+                ("parameters", json!(inputs)),
+                ("poolRolls", totals.collect()),
+            ];
+            let Some(created) =
+                unless_refused(
+                    self.world
+                        .create_named(&framework.id, id.clone(), inputs, rolls),
+                )
+                .transpose()
+            else {
+                continue;
+            };
+            let target = if is_own {
+                &mut self.scenario
+            } else {
+                &mut self.scenario["others"][&id]
+            };
+            birth
+                .into_iter()
+                .for_each(|(key, value)| target[key] = value);
+            return created.map(Some);
+        }
+        Ok(None)
+    }
+
+    /// The frameworks of further elements for the actions to choose. Presets are enough where they are all that counts.
+    fn company(&mut self, framework: &'a Framework) -> Vec<&'a Framework> {
+        let frameworks = &self.project.rules().frameworks;
+        let choices = framework
+            .actions
+            .values()
+            .flat_map(|action| action.choose.values());
+        let mut wanted: IndexSet<&str> = choices
+            .clone()
+            .filter_map(|choice| choice.of.as_deref())
+            .collect();
+        wanted.retain(|id| {
+            frameworks.get(*id).is_some_and(|offered| {
+                offered.content.is_empty() || !offered.effect_inputs.is_empty()
+            })
+        });
+        if choices.clone().any(|choice| choice.combatant) {
+            wanted.extend(
+                self.chance
+                    .one_of(frameworks.values().filter(|other| other.combat.is_some()))
+                    .map(|other| other.id.as_str()),
+            );
+        }
+        wanted
+            .into_iter()
+            .filter_map(|id| frameworks.get(id))
+            .collect()
+    }
+
+    /// Tries moves until one is not refused.
+    fn advance(&mut self, own: &Element, kinds: &[Kind]) -> Result<()> {
+        let taken = self.steps.len();
+        for _ in 0..MOVE_ATTEMPTS {
+            if let Some((element, step)) = self.next_move(own, kinds) {
+                self.take(&element, step)?;
+            }
+            if self.steps.len() > taken {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn next_move(&mut self, own: &Element, kinds: &[Kind]) -> Option<(Element, Json)> {
+        let is_own_turn =
+            (kinds.len() == 1 || !self.chance.one_in(6)) && self.world.store.living(own).is_ok();
+        let element = if is_own_turn {
+            own.clone()
+        } else {
+            self.chance.one_of(self.world.elements())?.clone()
+        };
+        let (rules, kind) = (self.project.rules(), kinds[self.chance.below(kinds.len())]);
+        let framework = rules.frameworks.get(element.framework())?;
+        let step = Mover {
+            rules,
+            world: &mut self.world,
+            chance: &mut self.chance,
+            element: &element,
+            framework,
+        }
+        .step(kind)?;
+        let Json::Object(mut step) = step else {
+            return None;
+        };
+        if element != *own {
+            step.shift_insert(0, "element".to_owned(), element.id().into());
+        }
+        Some((element, step.into()))
+    }
+
+    fn take(&mut self, element: &Element, step: Json) -> Result<()> {
+        let Ok(request) = serde_json::from_value::<Step>(step.clone()) else {
+            return Ok(());
+        };
+        let Some(result) = unless_refused(request.ask(&mut self.world, element)).transpose() else {
+            return Ok(());
+        };
+        let step = self.steps.push_mut(step);
+        result?;
+        // With its dice written down, a step does the same wherever it stands.
+        if let Some(faces) = self
+            .world
+            .journal()
+            .last()
+            .and_then(|entry| faces(&entry.rolls))
+            .filter(|faces| !faces.is_empty())
+        {
+            step["rolls"] = faces.into();
+        }
+        self.look()
+    }
+
+    fn look(&mut self) -> Result<()> {
+        self.world.read_every_field()?;
+        self.world.check_invariants()
+    }
+}

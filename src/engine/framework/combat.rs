@@ -1,0 +1,63 @@
+//! Combat roles: which fields and actions a tracker that knows no game can use.
+
+use serde::Deserialize;
+
+use super::input::InputType;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Combat {
+    health: Option<String>,
+    maximum: Option<String>,
+    defence: Option<String>,
+    initiative: Option<String>,
+    defeated: Option<String>,
+    damage: Option<String>,
+    heal: Option<String>,
+    start: Option<String>,
+}
+
+impl Combat {
+    pub const FIELD_ROLES: [&str; 5] = ["health", "maximum", "defence", "initiative", "defeated"];
+    pub const ACTION_ROLES: [&str; 3] = ["damage", "heal", "start"];
+
+    /// The field or action that has a role.
+    pub fn named(&self, role: &str) -> Option<&str> {
+        let name = match role {
+            "health" => &self.health,
+            "maximum" => &self.maximum,
+            "defence" => &self.defence,
+            "initiative" => &self.initiative,
+            "defeated" => &self.defeated,
+            "damage" => &self.damage,
+            "heal" => &self.heal,
+            "start" => &self.start,
+            _ => &None,
+        };
+        name.as_deref()
+    }
+
+    /// What the field with a role holds.
+    pub fn type_of(role: &str) -> InputType {
+        if role == "defeated" {
+            InputType::Boolean
+        } else {
+            InputType::Number
+        }
+    }
+
+    pub fn check_role(role: &str, known: &[&str]) -> Result<(), Diagnostic> {
+        let unknown = || {
+            Diagnostic::error(
+                "reference.role",
+                format!("`{role}` is not a combat role that fits here"),
+            )
+        };
+        if known.contains(&role) {
+            Ok(())
+        } else {
+            Err(unknown().suggest(role, known))
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Families: many fields or modifiers from one declaration, one for each key.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::action::function_name;
+use super::input::{Input, InputType};
+use super::modifier::Modifier;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::json::JsonLocation;
+use crate::value::Value;
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Family {
+    /// The fields' names, with `*` for the key.
+    name: String,
+    /// The keys, or the id of a catalogue or framework that has them.
+    over: Value,
+    /// Each field's name and key.
+    #[serde(skip)]
+    pub members: Vec<(String, Value)>,
+}
+
+/// The keys of each catalogue and the presets' ids of each framework.
+#[derive(Default)]
+pub(super) struct KeySets {
+    pub by_id: HashMap<String, Vec<Value>>,
+    /// Some file could not be read, so an unknown id may be in it.
+    pub incomplete: bool,
+}
+
+impl KeySets {
+    pub fn get(
+        &self,
+        id: &str,
+        location: &JsonLocation,
+        findings: &mut Findings,
+    ) -> Option<&[Value]> {
+        let keys = self.by_id.get(id);
+        if keys.is_none() && !self.incomplete {
+            let mut known: Vec<&String> = self.by_id.keys().collect();
+            known.sort();
+            let message = format!("there is no framework, or catalogue with a `key`, named `{id}`");
+            findings.push(
+                location
+                    .error("reference.catalogue", message)
+                    .suggest(id, known),
+            );
+        }
+        keys.map(Vec::as_slice)
+    }
+
+    /// Turns `optionsFrom` into options, after any that the input lists itself.
+    pub fn fill_in_options(
+        &self,
+        inputs: &mut IndexMap<String, Input>,
+        location: &JsonLocation,
+        findings: &mut Findings,
+    ) {
+        for (key, input) in inputs {
+            let Some(id) = &input.options_from else {
+                continue;
+            };
+            if let Some(keys) = self.get(id, &location.key(key).key("optionsFrom"), findings) {
+                input
+                    .options
+                    .get_or_insert_default()
+                    .extend_from_slice(keys);
+            }
+        }
+    }
+
+    /// Each name that a pattern such as `skill_*` stands for, and its key.
+    fn members(
+        &self,
+        pattern: &str,
+        over: &Value,
+        location: &JsonLocation,
+        findings: &mut Findings,
+    ) -> Option<Vec<(String, Value)>> {
+        let problem = |message: &str| location.error("family.declaration", message);
+        let is_key = |key: &Value| {
+            matches!(
+                InputType::of(key),
+                Some(InputType::Text | InputType::Integer)
+            )
+        };
+        let keys = match over {
+            _ if !pattern.contains('*') => Err(problem(
+                "a family's name has a `*`, for which each key stands in",
+            )),
+            Value::Text(id) => Ok(self.get(id, &location.key("over"), findings)?),
+            Value::List(keys) if keys.iter().all(is_key) => Ok(&keys[..]),
+            _ => Err(problem(
+                "`over` is a list of texts or integers, or the id of a catalogue or a framework",
+            )),
+        };
+        let member = |key: &Value| {
+            (
+                pattern.replace('*', &function_name(&key.to_string())),
+                key.clone(),
+            )
+        };
+        let members: Vec<_> = findings.keep(keys)?.iter().map(member).collect();
+        let mut names = HashSet::new();
+        if let Some((name, _)) = members.iter().find(|(name, _)| !names.insert(name)) {
+            findings.push(problem(&format!("two keys give the name `{name}`")));
+            return None;
+        }
+        Some(members)
+    }
+
+    /// Says whether the members are known.
+    pub fn fill_in_family(
+        &self,
+        family: &mut Family,
+        location: &JsonLocation,
+        findings: &mut Findings,
+    ) -> bool {
+        self.members(&family.name, &family.over, location, findings)
+            .map(|members| family.members = members)
+            .is_some()
+    }
+
+    /// Puts a family's members in its place, and says whether all are known.
+    pub fn expand_modifiers(
+        &self,
+        modifiers: &mut IndexMap<String, Modifier>,
+        location: &JsonLocation,
+        findings: &mut Findings,
+    ) -> bool {
+        let mut knows_all = true;
+        for (id, mut modifier) in std::mem::take(modifiers) {
+            modifier.location = location.key(&id);
+            let members = match &modifier.over {
+                None => Some(vec![(id, modifier.clone())]),
+                Some(over) => {
+                    self.members(&id, over, &modifier.location, findings)
+                        .map(|members| {
+                            members
+                                .into_iter()
+                                .map(|(id, key)| (id, modifier.for_key(&key.to_string())))
+                                .collect()
+                        })
+                }
+            };
+            knows_all &= members.is_some();
+            for (id, member) in members.into_iter().flatten() {
+                let finding = Diagnostic::error(
+                    "field.repeated",
+                    format!("two modifiers have the name `{id}`"),
+                );
+                findings.extend(
+                    modifiers
+                        .insert(id, member)
+                        .map(|_| modifier.location.mark(finding)),
+                );
+            }
+        }
+        knows_all
+    }
+}
+
+impl Modifier {
+    fn for_key(&self, key: &str) -> Self {
+        let label = if self.label.contains('*') {
+            self.label.replace('*', key)
+        } else {
+            format!("{} ({key})", self.label)
+        };
+        let applies_to = self
+            .applies_to
+            .iter()
+            .map(|field| field.replace('*', &function_name(key)))
+            .collect();
+        Self {
+            label,
+            applies_to,
+            over: None,
+            ..self.clone()
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Frames, and the layout files that they name.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Findings;
+use crate::json::{self, JsonLocation};
+use crate::limits::Limits;
+use crate::source::{FileKind, Sources};
+
+const GROUPS: [&str; 3] = ["stack", "row", "section"];
+const KEYED: [&str; 3] = ["field", "list", "action"];
+
+fn node_types() -> Vec<&'static str> {
+    [&GROUPS[..], &KEYED, &["text"]].concat()
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Frame {
+    pub id: String,
+    pub source: String,
+    #[serde(default)]
+    pub default: bool,
+}
+
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct LayoutNode {
+    #[serde(rename = "type")]
+    #[cfg_attr(feature = "schema", schemars(extend("enum" = node_types())))]
+    pub node_type: String,
+    pub key: Option<String>,
+    label: Option<String>,
+    /// For a row list: the fields to show first.
+    #[serde(default)]
+    pub columns: Vec<String>,
+    #[serde(default)]
+    pub children: Vec<LayoutNode>,
+    #[serde(skip)]
+    pub location: JsonLocation,
+}
+
+impl LayoutNode {
+    fn settle(&mut self, location: JsonLocation, findings: &mut Findings) {
+        let node_type = self.node_type.as_str();
+        let lacks = |key: &str| {
+            location.key(key).error(
+                "json.missing-key",
+                format!("Required key `{key}` is missing in a `{node_type}` node"),
+            )
+        };
+        if KEYED.contains(&node_type) {
+            findings.extend(self.key.is_none().then(|| lacks("key")));
+        } else if node_type == "text" {
+            findings.extend(self.label.is_none().then(|| lacks("label")));
+        } else if !GROUPS.contains(&node_type) {
+            let finding = location.key("type").warning(
+                "frame.node-type",
+                format!("`{node_type}` is not a known type of node"),
+            );
+            findings.push(finding.suggest(node_type, node_types()));
+        }
+        for (index, child) in self.children.iter_mut().enumerate() {
+            child.settle(location.key("children").index(index), findings);
+        }
+        self.location = location;
+    }
+}
+
+/// Every layout file that can be read, by its path.
+pub fn load_layouts(
+    sources: &Sources,
+    limits: &Limits,
+    findings: &mut Findings,
+) -> BTreeMap<String, LayoutNode> {
+    let mut layouts = BTreeMap::new();
+    for file in sources.read(FileKind::Layout, limits, findings) {
+        let Some(location) = json::parse(&file, limits.nesting, findings) else {
+            continue;
+        };
+        let Some(mut decoded) = json::decode::<LayoutNode>(&location, findings) else {
+            continue;
+        };
+        decoded.damage.filter(findings, |findings| {
+            decoded.value.settle(location, findings)
+        });
+        layouts.insert(file.path.clone(), decoded.value);
+    }
+    layouts
+}
+
+pub(super) fn check_frames(frames: &[Frame], location: &JsonLocation, findings: &mut Findings) {
+    let mut ids = HashSet::new();
+    for (index, frame) in frames.iter().enumerate() {
+        if !ids.insert(&frame.id) {
+            findings.push(location.index(index).key("id").error(
+                "id.repeated",
+                format!("two frames have the id `{}`", frame.id),
+            ));
+        }
+    }
+    for (index, _) in frames
+        .iter()
+        .enumerate()
+        .filter(|(_, frame)| frame.default)
+        .skip(1)
+    {
+        findings.push(
+            location
+                .index(index)
+                .key("default")
+                .error("frame.default", "at most one frame is the default"),
+        );
+    }
+}

@@ -1,0 +1,119 @@
+//! Which frameworks can hold which, and what follows for the inputs that name a modifier.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::bundle::Bundle;
+use super::declaration::{Framework, Frameworks};
+use super::effect_inputs::{EffectInputs, Target};
+use crate::diagnostic::Findings;
+use crate::json::Damage;
+
+/// The frameworks whose elements can act on an element of `holder`, through lists, levels, grants and picks.
+pub(super) fn reach<'a>(holder: &'a Framework, frameworks: &'a Frameworks) -> IndexSet<&'a str> {
+    let named = |bundle: &'a Bundle| {
+        let offered = bundle.choices.values().filter_map(|choice| {
+            choice
+                .of
+                .as_ref()
+                .or_else(|| Some(&holder.lists.get(choice.from.as_ref()?)?.of))
+        });
+        bundle.grants.keys().chain(offered).map(String::as_str)
+    };
+    let listed = holder
+        .lists
+        .values()
+        .filter(|list| list.effects)
+        .map(|list| list.of.as_str());
+    let class = holder
+        .levels
+        .iter()
+        .filter_map(|levels| Some(levels.class()?.1));
+    let mut reached: IndexSet<&str> = listed.chain(class).chain(named(&holder.bundle)).collect();
+    let mut next = 0;
+    while let Some(id) = reached.get_index(next) {
+        let presets = frameworks
+            .get(*id)
+            .into_iter()
+            .flat_map(|framework| &framework.content);
+        reached.extend(presets.flat_map(|preset| preset.bundles()).flat_map(named));
+        next += 1;
+    }
+    reached
+}
+
+pub(super) fn find_holders(frameworks: &mut Frameworks) {
+    let held = frameworks.values().enumerate().flat_map(|(index, holder)| {
+        reach(holder, frameworks)
+            .into_iter()
+            .filter_map(|id| frameworks.get_index_of(id))
+            .map(move |held| (index, held))
+    });
+    for (holder, held) in held.collect::<Vec<_>>() {
+        frameworks[held].holders.push(holder);
+    }
+}
+
+/// Whether every modifier that an effect could name is known.
+pub(super) fn knows_all_targets(frameworks: &Frameworks) -> bool {
+    frameworks.values().all(|holder| {
+        let lists_resolve = holder
+            .lists
+            .values()
+            .all(|list| frameworks.contains_key(&list.of));
+        let is_broken = holder
+            .lists
+            .keys()
+            .chain(holder.modifiers.keys())
+            .any(|key| holder.broken.contains(key));
+        lists_resolve && !holder.lacks_names && !is_broken
+    })
+}
+
+pub(super) fn fill_in_effect_inputs(
+    frameworks: &mut Frameworks,
+    is_complete: bool,
+    damage: &BTreeMap<String, Arc<Damage>>,
+    findings: &mut Findings,
+) {
+    let knows_all_targets = is_complete && knows_all_targets(frameworks);
+    for index in 0..frameworks.len() {
+        let modifiers = frameworks[index]
+            .holders
+            .iter()
+            .flat_map(|&holder| &frameworks[holder].modifiers);
+        let targets: Vec<Target> = modifiers
+            .map(|(id, modifier)| Target {
+                id: id.clone(),
+                label: modifier.label.clone(),
+                each: modifier.each,
+            })
+            .collect();
+        let Framework {
+            id,
+            effects,
+            effect_inputs,
+            inputs,
+            broken,
+            ..
+        } = &mut frameworks[index];
+        for (effect, target) in effects
+            .iter()
+            .filter_map(|effect| Some((effect, effect.target.clone()?)))
+        {
+            broken.extend((!knows_all_targets).then(|| target.clone()));
+            let amount = effect.amount.own_field().map(str::to_owned);
+            let filled = EffectInputs {
+                target,
+                amount,
+                targets: targets.clone(),
+            };
+            damage[id].filter(findings, |findings| {
+                filled.fill_in(inputs, &effect.location, findings)
+            });
+            effect_inputs.push(filled);
+        }
+    }
+}

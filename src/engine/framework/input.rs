@@ -1,0 +1,329 @@
+//! Inputs and action parameters: their types, and which values they accept.
+
+use std::cmp::Ordering;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Error, Findings, shortened};
+use crate::json::JsonLocation;
+use crate::value::{Value, Values};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum InputType {
+    #[default]
+    Text,
+    Integer,
+    Number,
+    Boolean,
+}
+
+impl InputType {
+    pub fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Text(_) => Some(Self::Text),
+            Value::Integer(_) => Some(Self::Integer),
+            Value::Number(_) => Some(Self::Number),
+            Value::Boolean(_) => Some(Self::Boolean),
+            _ => None,
+        }
+    }
+
+    /// The value as this type, if that loses nothing.
+    pub fn convert(self, value: &Value) -> Option<Value> {
+        match self {
+            Self::Integer => value.as_integer().map(Value::Integer),
+            Self::Number => value
+                .as_number()
+                .filter(|number| number.is_finite())
+                .map(Value::Number),
+            Self::Text | Self::Boolean => (Self::of(value) == Some(self)).then(|| value.clone()),
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Text => "a text",
+            Self::Integer => "an integer",
+            Self::Number => "a number",
+            Self::Boolean => "true or false",
+        }
+    }
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Input {
+    pub label: String,
+    /// Left out, it follows from the other keys, or is `text`.
+    #[serde(rename = "type")]
+    pub(super) declared_type: Option<InputType>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
+    pub min: Option<Value>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
+    pub max: Option<Value>,
+    /// The only values that are allowed.
+    pub options: Option<Vec<Value>>,
+    /// The catalogue or framework whose keys are options.
+    pub options_from: Option<String>,
+    /// Without one, a value must be given.
+    pub default_value: Option<Value>,
+    #[serde(skip)]
+    pub value_type: InputType,
+    #[serde(skip)]
+    pub location: JsonLocation,
+}
+
+impl Input {
+    /// An input that no JSON file declares.
+    pub fn of_type(
+        value_type: InputType,
+        min: Option<Value>,
+        max: Option<Value>,
+        options: Option<Vec<Value>>,
+    ) -> Self {
+        Self {
+            value_type,
+            min,
+            max,
+            options,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn settle(&mut self, key: &str, location: JsonLocation, findings: &mut Findings) {
+        self.location = location;
+        self.value_type = self.declared_type.unwrap_or_else(|| self.inferred_type());
+        let errors = findings.errors();
+        self.check_bounds(findings);
+        if findings.errors() > errors {
+            return;
+        }
+        let mut check =
+            |value: &Value, location: JsonLocation, accepted: Result<(), Diagnostic>| {
+                let result = self.typed(key, value).and(accepted);
+                findings.extend(result.err().map(|finding| location.mark(finding)));
+            };
+        for (index, option) in self.options.iter().flatten().enumerate() {
+            check(
+                option,
+                self.location.key("options").index(index),
+                self.check_range(key, option),
+            );
+        }
+        if let Some(default) = &self.default_value {
+            check(
+                default,
+                self.location.key("defaultValue"),
+                self.accept(key, default).map(drop),
+            );
+        }
+    }
+
+    fn inferred_type(&self) -> InputType {
+        let options = self.options.iter().flatten();
+        let samples = self
+            .min
+            .iter()
+            .chain(&self.max)
+            .chain(options)
+            .chain(&self.default_value);
+        let type_of = |sample: &Value| {
+            sample
+                .as_integer()
+                .map(|_| InputType::Integer)
+                .or(InputType::of(sample))
+        };
+        let widen = |first, next| {
+            if (first, next) == (InputType::Integer, InputType::Number) {
+                next
+            } else {
+                first
+            }
+        };
+        samples
+            .filter_map(type_of)
+            .reduce(widen)
+            .unwrap_or_default()
+    }
+
+    fn check_bounds(&self, findings: &mut Findings) {
+        let mut report = |key, message: &str| {
+            findings.push(self.location.key(key).error("input.declaration", message))
+        };
+        for (key, bound) in [("min", &self.min), ("max", &self.max)] {
+            let Some(bound) = bound else { continue };
+            if bound.as_number().is_none() {
+                report(
+                    key,
+                    &format!("`{key}` must be a number, not {}", bound.kind()),
+                );
+            } else if self.value_type.convert(bound).is_none() {
+                report(
+                    key,
+                    &format!(
+                        "a `{key}` of {bound} does not fit an input that is {}",
+                        self.value_type.noun()
+                    ),
+                );
+            }
+        }
+        if let (Some(min), Some(max)) = (&self.min, &self.max)
+            && min.order(max) == Some(Ordering::Greater)
+        {
+            report(
+                "min",
+                &format!("`min` is {min}, which is more than the `max` of {max}"),
+            );
+        }
+        if self.options.as_ref().is_some_and(Vec::is_empty) {
+            report("options", "`options` needs at least one value");
+        }
+    }
+
+    /// The value in this input's type, if it is allowed.
+    pub fn accept(&self, key: &str, value: &Value) -> Result<Value, Diagnostic> {
+        let value = self.typed(key, value)?;
+        self.check_range(key, &value)?;
+        self.check_option(key, &value)?;
+        Ok(value)
+    }
+
+    pub(super) fn typed(&self, key: &str, value: &Value) -> Result<Value, Diagnostic> {
+        self.value_type.convert(value).ok_or_else(|| {
+            let message = format!(
+                "`{key}` must be {}, not {}",
+                self.value_type.noun(),
+                shortened(&value.quoted(), 80)
+            );
+            Diagnostic::error("input.type", message)
+        })
+    }
+
+    pub(super) fn check_range(&self, key: &str, value: &Value) -> Result<(), Diagnostic> {
+        let passes = |bound: &Option<Value>, side| {
+            bound
+                .as_ref()
+                .is_some_and(|bound| value.order(bound) == Some(side))
+        };
+        let allowed = match (&self.min, &self.max) {
+            _ if !passes(&self.min, Ordering::Less) && !passes(&self.max, Ordering::Greater) => {
+                return Ok(());
+            }
+            (Some(min), Some(max)) => format!("from {min} to {max}"),
+            (Some(min), None) => format!("at least {min}"),
+            (None, max) => format!("at most {}", max.clone().unwrap_or_default()),
+        };
+        Err(Diagnostic::error(
+            "input.range",
+            format!("`{key}` must be {allowed}, not {value}"),
+        ))
+    }
+
+    pub fn check_option(&self, key: &str, value: &Value) -> Result<(), Diagnostic> {
+        match &self.options {
+            Some(options) if !options.iter().any(|option| option.same_as(value)) => {
+                let finding = Diagnostic::error(
+                    "input.option",
+                    format!("{} is not an option of `{key}`", value.quoted()),
+                );
+                Err(finding.suggest(&value.to_string(), options.iter().map(Value::to_string)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Given values that have been held against their declarations.
+#[derive(Default)]
+pub struct Accepted {
+    /// Every value of the right type, defaults included, whether or not it is in range.
+    pub values: Values,
+    /// Each problem, with the key that it is about.
+    pub problems: Vec<(String, Diagnostic)>,
+}
+
+/// Checks values against inputs. `also_known` are keys that the caller checks itself.
+pub fn accept_all(
+    inputs: &IndexMap<String, Input>,
+    given: &Values,
+    also_known: &[&String],
+) -> Accepted {
+    let mut accepted = Accepted::default();
+    for (key, input) in inputs {
+        let value = given
+            .get(key)
+            .filter(|value| **value != Value::Null)
+            .or(input.default_value.as_ref());
+        let missing = || {
+            Diagnostic::error(
+                "input.missing",
+                format!("`{key}` ({}) needs a value", input.label),
+            )
+        };
+        let result = value
+            .ok_or_else(missing)
+            .and_then(|value| input.typed(key, value))
+            .and_then(|value| {
+                let allowed = input
+                    .check_range(key, &value)
+                    .and_then(|()| input.check_option(key, &value));
+                accepted.values.insert(key.clone(), value);
+                allowed
+            });
+        accepted.problems.extend(
+            result
+                .err()
+                .map(|finding| (key.clone(), input.location.mark(finding))),
+        );
+    }
+    for key in given
+        .keys()
+        .filter(|key| !inputs.contains_key(*key) && !also_known.contains(key))
+    {
+        let finding = Diagnostic::error("input.unknown", format!("there is no input `{key}`"));
+        accepted.problems.push((
+            key.clone(),
+            finding.suggest(key, inputs.keys().chain(also_known.iter().copied())),
+        ));
+    }
+    accepted
+}
+
+impl Accepted {
+    /// The values, or a refusal with every problem.
+    pub fn or_refuse(self) -> Result<Values, Error> {
+        if self.problems.is_empty() {
+            return Ok(self.values);
+        }
+        Err(Error::refused(
+            self.problems
+                .into_iter()
+                .map(|(_, finding)| finding)
+                .collect(),
+        ))
+    }
+
+    /// The problems, pointed at the JSON object that gave the values.
+    pub fn problems_at(&self, given: &JsonLocation) -> impl Iterator<Item = Diagnostic> {
+        self.problems
+            .iter()
+            .map(move |(key, finding)| problem_at(key, finding, given))
+    }
+}
+
+/// The problem with a key, pointed at the JSON object that has it or lacks it.
+pub fn problem_at(key: &str, finding: &Diagnostic, given: &JsonLocation) -> Diagnostic {
+    let (location, finding) = (
+        given.key(key),
+        finding.clone().see("declared here", finding.place.clone()),
+    );
+    match finding.code.as_str() {
+        "input.unknown" => location.mark_key(finding),
+        _ if location.exists() => location.mark(finding),
+        _ => given.mark(finding),
+    }
+}

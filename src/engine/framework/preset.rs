@@ -1,0 +1,131 @@
+//! Presets: the elements that come with a framework.
+
+use std::collections::HashSet;
+use std::mem::take;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::bundle::{Bundle, ContentChoice, Grants};
+use super::effect::Effect;
+use super::filter::Filter;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::json::JsonLocation;
+use crate::value::Values;
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Preset {
+    pub id: String,
+    pub name: Option<String>,
+    /// Its inputs.
+    #[serde(default)]
+    pub parameters: Values,
+    #[serde(default)]
+    grants: Grants,
+    #[serde(default)]
+    choices: IndexMap<String, ContentChoice>,
+    #[serde(default)]
+    effects: Vec<Effect>,
+    /// What it brings at a level such as `3` or `4, 8`, or as the `first` or a `later` class.
+    #[serde(default)]
+    levels: IndexMap<String, Bundle>,
+    /// Conditions on the holder.
+    #[serde(default)]
+    pub requires: Filter,
+    /// Whether it can be held more than once.
+    #[serde(default)]
+    pub repeatable: bool,
+    /// All that comes with it, in the order of the tiers.
+    #[serde(skip)]
+    pub bundles: Vec<(Tier, Arc<Bundle>)>,
+    #[serde(skip)]
+    pub location: JsonLocation,
+}
+
+/// When a bundle comes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tier {
+    Always,
+    /// With a class that is the holder's first.
+    First,
+    /// With any other class.
+    Later,
+    Level(usize),
+}
+
+impl Tier {
+    fn parse(word: &str) -> Option<Self> {
+        match word.trim() {
+            "first" => Some(Self::First),
+            "later" => Some(Self::Later),
+            number => number
+                .parse()
+                .ok()
+                .filter(|level| *level > 0)
+                .map(Self::Level),
+        }
+    }
+
+    /// The path of what a preset with this path opens at this tier.
+    pub fn path(self, preset: &str) -> String {
+        match self {
+            Self::Always => preset.to_owned(),
+            Self::First => format!("{preset}/first"),
+            Self::Later => format!("{preset}/later"),
+            Self::Level(level) => format!("{preset}/{level}"),
+        }
+    }
+}
+
+impl Preset {
+    pub fn bundles(&self) -> impl Iterator<Item = &Bundle> {
+        self.bundles.iter().map(|(_, bundle)| &**bundle)
+    }
+
+    pub(super) fn settle(&mut self, location: JsonLocation, findings: &mut Findings) {
+        self.requires.check(&location.key("requires"), findings);
+        let (grants, choices, effects) = (
+            take(&mut self.grants),
+            take(&mut self.choices),
+            take(&mut self.effects),
+        );
+        let own = Bundle {
+            grants,
+            choices,
+            effects,
+            location: JsonLocation::default(),
+        }
+        .settled(location.clone(), findings);
+        self.bundles
+            .extend((!own.is_empty()).then(|| (Tier::Always, Arc::new(own))));
+        let mut opened = HashSet::new();
+        for (key, bundle) in take(&mut self.levels) {
+            let location = location.key("levels").key(&key);
+            let mut report = |message: String| {
+                findings.push(location.mark_key(Diagnostic::error("level.declaration", message)))
+            };
+            let tiers = key.split(',').map(Tier::parse).collect::<Option<Vec<_>>>().unwrap_or_else(|| {
+                report(format!("`{key}` is not a level such as `3`, several such as `4, 8`, `first` or `later`"));
+                Vec::new()
+            });
+            for (tier, name) in tiers
+                .iter()
+                .flat_map(|tier| bundle.choices.keys().map(move |name| (*tier, name)))
+            {
+                if !opened.insert((tier, name.clone())) {
+                    report(format!(
+                        "the choice `{}/{name}` is opened twice",
+                        tier.path(&self.id)
+                    ));
+                }
+            }
+            let bundle = Arc::new(bundle.settled(location, findings));
+            self.bundles
+                .extend(tiers.into_iter().map(|tier| (tier, bundle.clone())));
+        }
+        self.bundles.sort_by_key(|(tier, _)| *tier);
+        self.location = location;
+    }
+}

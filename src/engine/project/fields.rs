@@ -1,0 +1,443 @@
+//! Checks the field names in a framework's JSON and layouts, which needs the scripts.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::{Diagnostic, Findings, Severity};
+use crate::engine::framework::{
+    Amount, Combat, Filter, InputType, LayoutNode, Migration, Operator, accept_all,
+};
+use crate::engine::runtime::{MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
+use crate::engine::state::FieldKind;
+use crate::json::JsonLocation;
+use crate::source::FileKind;
+use crate::value::Value;
+
+pub fn check(
+    rules: &Rulebook,
+    index: usize,
+    layouts: &BTreeMap<String, LayoutNode>,
+    findings: &mut Findings,
+) {
+    let framework = &rules.frameworks[index];
+    let mut names = Names { rules, findings };
+    names.declarations(index);
+    names.content(index);
+    names.functions(index);
+    for (position, frame) in framework.frames.iter().enumerate() {
+        match rules.sources.resolve(&frame.source, FileKind::Layout) {
+            Ok(path) => layouts
+                .get(&path)
+                .into_iter()
+                .for_each(|layout| check_layout(layout, rules, index, findings)),
+            Err(finding) => findings.push(
+                framework
+                    .location
+                    .key("frames")
+                    .index(position)
+                    .key("source")
+                    .mark(finding),
+            ),
+        }
+    }
+}
+
+/// Frameworks are given by index. Where there are several, it is enough that one has a field.
+struct Names<'a> {
+    rules: &'a Rulebook,
+    findings: &'a mut Findings,
+}
+
+impl Names<'_> {
+    fn unknown(&self, frameworks: &[usize], key: &str) -> Option<Diagnostic> {
+        let check = |&index: &usize| {
+            self.rules.blueprints[index].check_field(&self.rules.frameworks[index].id, key)
+        };
+        frameworks
+            .iter()
+            .filter(|_| !self.findings.is_full())
+            .map(check)
+            .reduce(|first, next| next.and(first))?
+    }
+
+    fn field(&mut self, frameworks: &[usize], key: &str, location: &JsonLocation) {
+        self.findings.extend(
+            self.unknown(frameworks, key)
+                .map(|finding| location.mark(finding)),
+        );
+    }
+
+    /// The type is only known of a plain input, and even that the constructor may replace.
+    fn typed_field(
+        &mut self,
+        frameworks: &[usize],
+        key: &str,
+        wanted: InputType,
+        location: &JsonLocation,
+    ) {
+        self.field(frameworks, key, location);
+        let &[only] = frameworks else { return };
+        let is_plain =
+            self.rules.blueprints[only].shape.fields.get(key) == Some(&FieldKind::Stored);
+        let found = self.rules.frameworks[only]
+            .inputs
+            .get(key)
+            .filter(|_| is_plain)
+            .map(|input| input.value_type);
+        if let Some(found) = found.filter(|found| {
+            *found != wanted && (*found, wanted) != (InputType::Integer, InputType::Number)
+        }) {
+            self.findings.push(location.warning(
+                "input.type",
+                format!(
+                    "this needs {}, and `{key}` is {}",
+                    wanted.noun(),
+                    found.noun()
+                ),
+            ));
+        }
+    }
+
+    /// A field of the element that has an effect, where its holder's may have been meant.
+    fn own_field(
+        &mut self,
+        own: &[usize],
+        holders: &[usize],
+        key: &str,
+        advice: &str,
+        location: &JsonLocation,
+    ) {
+        let is_holders = !holders.is_empty() && self.unknown(holders, key).is_none();
+        let advise = |finding: Diagnostic| {
+            if is_holders {
+                Diagnostic {
+                    hints: vec![format!("for the holder's field, write {advice}")],
+                    ..finding
+                }
+            } else {
+                finding
+            }
+        };
+        self.findings.extend(
+            self.unknown(own, key)
+                .map(|finding| location.mark(advise(finding))),
+        );
+    }
+
+    fn amount(&mut self, amount: &Amount, holders: &[usize], location: &JsonLocation) {
+        amount.holder_field().into_iter().for_each(|key| {
+            self.typed_field(holders, key, InputType::Number, &location.key("field"))
+        });
+    }
+
+    fn declarations(&mut self, index: usize) {
+        let (framework, own) = (&self.rules.frameworks[index], &[index]);
+        for modifier in framework.modifiers.values() {
+            for (position, key) in modifier.applies_to.iter().enumerate() {
+                let unknown = self.unknown(own, key).map(as_warning);
+                self.findings.extend(unknown.map(|finding| {
+                    modifier
+                        .location
+                        .key("appliesTo")
+                        .index(position)
+                        .mark(finding)
+                }));
+            }
+        }
+        for list in framework.lists.values() {
+            let held = Vec::from_iter(self.rules.frameworks.get_index_of(&list.of));
+            list.distinct_by
+                .iter()
+                .for_each(|key| self.field(&held, key, &list.location.key("distinctBy")));
+            for (position, cap) in list.caps.iter().enumerate() {
+                self.filter(
+                    &cap.filter,
+                    &held,
+                    own,
+                    &list.location.key("caps").index(position).key("where"),
+                );
+            }
+        }
+        for pool in framework.pools.values() {
+            for (method, (key, budget)) in pool
+                .methods
+                .iter()
+                .filter_map(|method| Some((method.name(), method.budget()?)))
+            {
+                self.amount(
+                    budget,
+                    own,
+                    &pool.location.key("methods").key(method).key(key),
+                );
+            }
+        }
+        for (role, key) in Combat::FIELD_ROLES
+            .into_iter()
+            .filter_map(|role| Some((role, framework.combat.as_ref()?.named(role)?)))
+        {
+            self.typed_field(
+                own,
+                key,
+                Combat::type_of(role),
+                &framework.location.key("combat").key(role),
+            );
+        }
+    }
+
+    fn content(&mut self, index: usize) {
+        let rules = self.rules;
+        let (framework, own) = (&rules.frameworks[index], &[index][..]);
+        let holders = &framework.holders[..];
+        let on_itself = framework.bundle.effects.iter().map(|effect| (effect, own));
+        for (effect, holders) in framework
+            .held_effects()
+            .map(|effect| (effect, holders))
+            .chain(on_itself)
+        {
+            self.amount(&effect.amount, holders, &effect.location.key("amount"));
+            let own_field = effect
+                .amount
+                .own_field()
+                .filter(|_| effect.target.is_none());
+            own_field.into_iter().for_each(|key| {
+                self.own_field(
+                    own,
+                    holders,
+                    key,
+                    r#"`{ "field": "key" }`"#,
+                    &effect.location.key("amount"),
+                )
+            });
+            self.filter(&effect.when, holders, holders, &effect.location.key("when"));
+            self.filter(&effect.filter, own, holders, &effect.location.key("where"));
+        }
+        for preset in &framework.content {
+            self.filter(
+                &preset.requires,
+                holders,
+                holders,
+                &preset.location.key("requires"),
+            );
+        }
+        for (position, bundle) in framework.bundles().enumerate() {
+            let holders = if position == 0 { own } else { holders };
+            for choice in bundle.choices.values() {
+                let offered = holders.iter().filter_map(|&holder| {
+                    rules
+                        .frameworks
+                        .get_index_of(rules.frameworks[holder].offered_in(choice))
+                });
+                self.amount(&choice.count, holders, &choice.location.key("count"));
+                self.filter(
+                    &choice.filter,
+                    &offered.collect::<Vec<_>>(),
+                    holders,
+                    &choice.location.key("where"),
+                );
+            }
+        }
+    }
+
+    fn functions(&mut self, index: usize) {
+        let framework = &self.rules.frameworks[index];
+        let of_levels = framework.levels.iter().flat_map(|levels| {
+            [("take", &levels.take), ("check", &levels.check)].map(|(key, name)| {
+                (
+                    name,
+                    &STEP_PARAMETERS[..],
+                    levels.decisions.location.key(key),
+                )
+            })
+        });
+        let migrations = framework.migrations.values().flat_map(Migration::parts);
+        let named = of_levels.chain(migrations.map(|part| {
+            (
+                &part.function,
+                &MIGRATION_PARAMETERS[..],
+                part.location.key("function"),
+            )
+        }));
+        for (name, parameters, location) in named.filter(|_| self.rules.blueprints[index].is_read) {
+            let missing = name
+                .as_ref()
+                .and_then(|name| self.rules.helper(index, name, parameters).err());
+            self.findings
+                .extend(missing.map(|finding| location.mark(finding)));
+        }
+        // What earlier migrations name may have changed again since.
+        let Some(latest) = framework.migration(framework.version()) else {
+            return;
+        };
+        let is_slot = |name: &str| {
+            name.contains('/')
+                || framework.bundle.choices.contains_key(name)
+                || self
+                    .rules
+                    .frameworks
+                    .values()
+                    .any(|other| other.preset(name).is_some())
+        };
+        let mut doubts = Vec::new();
+        for (old, new) in latest.rename.iter().filter(|(_, new)| {
+            !latest.remove.contains(new) && !framework.pools.contains_key(*new) && !is_slot(new)
+        }) {
+            let is_reversed = self.unknown(&[index], old).is_none();
+            let advise = |finding: Diagnostic| {
+                if is_reversed {
+                    finding.hint("a rename is written from the old name to the new")
+                } else {
+                    finding
+                }
+            };
+            doubts.extend(
+                self.unknown(&[index], new)
+                    .map(|finding| latest.location.key("rename").key(old).mark(advise(finding))),
+            );
+        }
+        let mut defaults = accept_all(&framework.inputs, &latest.default, &[]);
+        defaults
+            .problems
+            .retain(|(key, _)| latest.default.contains_key(key));
+        doubts.extend(defaults.problems_at(&latest.location.key("default")));
+        // A function may make anything of them.
+        self.findings.extend(
+            doubts
+                .into_iter()
+                .filter(|_| latest.function.is_none())
+                .map(as_warning),
+        );
+        for (old, new) in &latest.content {
+            let unknown = new
+                .as_ref()
+                .and_then(|new| framework.require_preset(new).err());
+            self.findings.extend(
+                unknown.map(|finding| latest.location.key("content").key(old).mark(finding)),
+            );
+        }
+        for (key, part) in &latest.rows {
+            self.findings.extend(
+                framework
+                    .row_list(key)
+                    .err()
+                    .map(|finding| part.location.mark(finding)),
+            );
+        }
+    }
+
+    fn filter(
+        &mut self,
+        filter: &Filter,
+        subjects: &[usize],
+        holders: &[usize],
+        location: &JsonLocation,
+    ) {
+        for (key, operator, field) in filter.holder_operands() {
+            self.field(
+                holders,
+                field,
+                &location.key(key).key(operator.key()).key("field"),
+            );
+        }
+        for (key, condition) in &filter.0 {
+            self.own_field(
+                subjects,
+                holders,
+                key,
+                "`when` in an effect, or `requires` in a preset",
+                &location.key(key),
+            );
+            let &[subject] = subjects else { continue };
+            for (operator, operand) in condition
+                .operands()
+                .filter(|(_, operand)| !matches!(operand, Value::Map(_)))
+            {
+                let values = if operator == Operator::In {
+                    operand.items()
+                } else {
+                    std::slice::from_ref(operand)
+                };
+                let problems = values
+                    .iter()
+                    .filter_map(|value| check_operand(self.rules, subject, key, operator, value));
+                self.findings.extend(
+                    problems.map(|finding| location.key(key).key(operator.key()).mark(finding)),
+                );
+            }
+        }
+    }
+}
+
+fn as_warning(finding: Diagnostic) -> Diagnostic {
+    Diagnostic {
+        severity: Severity::Warning,
+        ..finding
+    }
+}
+
+fn check_operand(
+    rules: &Rulebook,
+    subject: usize,
+    key: &str,
+    operator: Operator,
+    value: &Value,
+) -> Option<Diagnostic> {
+    let framework = &rules.frameworks[subject];
+    if let Some(list) = framework.lists.get(key) {
+        return match operator {
+            Operator::Has | Operator::Lacks => rules
+                .frameworks
+                .get(&list.of)?
+                .check_preset(&value.to_string()),
+            _ if matches!(value, Value::List(_)) => None,
+            _ => Some(Diagnostic::warning(
+                "list.condition",
+                format!("`{key}` is a list, so it is tested with `has` or `lacks`"),
+            )),
+        };
+    }
+    let is_plain = rules.blueprints[subject].shape.fields.get(key) == Some(&FieldKind::Stored);
+    let input = framework.inputs.get(key).filter(|_| is_plain)?;
+    let is_comparable = input.value_type.convert(value).is_some()
+        || (value.as_number().is_some() && input.value_type.convert(&0.into()).is_some());
+    let mismatch = |other: String| {
+        Diagnostic::error(
+            "list.condition",
+            format!("`{key}` is {}, and {other}", input.value_type.noun()),
+        )
+    };
+    let problem = match operator {
+        Operator::Has | Operator::Lacks => mismatch("no list".to_owned()),
+        _ if !is_comparable => mismatch(format!("{} is not", value.quoted())),
+        Operator::Eq | Operator::Ne | Operator::In => input.check_option(key, value).err()?,
+        _ => return None,
+    };
+    // The constructor may give the field other values than its input has, so this is not certain.
+    Some(as_warning(problem))
+}
+
+fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mut Findings) {
+    let (framework, blueprint) = (&rules.frameworks[index], &rules.blueprints[index]);
+    let entries = node
+        .key
+        .as_ref()
+        .and_then(|key| rules.frameworks.get_full(&framework.lists.get(key)?.of));
+    for (position, column) in node.columns.iter().enumerate() {
+        let unknown =
+            entries.and_then(|(entries, id, _)| rules.blueprints[entries].check_field(id, column));
+        findings.extend(
+            unknown.map(|finding| node.location.key("columns").index(position).mark(finding)),
+        );
+    }
+    let unknown = node
+        .key
+        .as_ref()
+        .and_then(|key| match node.node_type.as_str() {
+            "field" => blueprint.check_field(&framework.id, key),
+            "list" => framework.list(key).err(),
+            "action" => framework.action(key).err(),
+            _ => None,
+        });
+    findings.extend(unknown.map(|finding| node.location.key("key").mark(finding)));
+    node.children
+        .iter()
+        .for_each(|child| check_layout(child, rules, index, findings));
+}

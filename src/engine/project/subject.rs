@@ -1,0 +1,182 @@
+//! What a variable in a rule is known to be, without running anything.
+
+use crate::diagnostic::Diagnostic;
+use crate::engine::framework::{Framework, OWNER};
+use crate::engine::runtime::Rulebook;
+use crate::engine::script::{Definition, Role};
+
+/// Frameworks are given by index. There are several where they share a script.
+#[derive(Clone)]
+pub enum Subject<'a> {
+    /// An element of one of these frameworks.
+    Element(Vec<usize>),
+    /// The map that their constructor gets.
+    Inputs(Vec<usize>),
+    /// The map that the action with this function's name gets.
+    Arguments(Vec<usize>, &'a str),
+    Unknown,
+}
+
+impl<'a> Subject<'a> {
+    /// A variable in a function of a script that the frameworks `owners` name.
+    pub fn of_variable(
+        name: &str,
+        function: &'a Definition,
+        owners: &[usize],
+        rules: &Rulebook,
+    ) -> Self {
+        let position = function
+            .parameters
+            .iter()
+            .position(|parameter| parameter == name);
+        let Some(position) = position.filter(|_| !function.rebound.contains(name)) else {
+            return Self::Unknown;
+        };
+        match (function.role, position) {
+            _ if owners.is_empty() && name != "self" => Self::Unknown,
+            (Role::Constructor, _) => Self::Inputs(owners.to_vec()),
+            (Role::Action, 1) => Self::Arguments(owners.to_vec(), &function.name),
+            (Role::Action, _) => Self::Element(owners.to_vec()),
+            (Role::Ledger, _) if name == "self" => Self::Element(owners.to_vec()),
+            (Role::Helper, _) if name == "self" => Self::any_element(rules),
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn any_element(rules: &Rulebook) -> Self {
+        Self::Element((0..rules.frameworks.len()).collect())
+    }
+
+    pub fn has_known_keys(&self, rules: &Rulebook) -> bool {
+        match self {
+            Self::Element(frameworks) => !frameworks
+                .iter()
+                .any(|&index| rules.blueprints[index].is_open),
+            Self::Inputs(_) | Self::Arguments(..) => true,
+            Self::Unknown => false,
+        }
+    }
+
+    /// Every key that the subject may have, if that is known.
+    pub fn keys<'r>(&self, rules: &'r Rulebook) -> Option<Vec<&'r String>> {
+        let (Self::Element(frameworks) | Self::Inputs(frameworks) | Self::Arguments(frameworks, _)) =
+            self
+        else {
+            return None;
+        };
+        let mut keys = Vec::new();
+        for (framework, blueprint) in frameworks
+            .iter()
+            .map(|&index| (&rules.frameworks[index], &rules.blueprints[index]))
+        {
+            match self {
+                Self::Arguments(_, id) => keys.extend(
+                    framework
+                        .action_of(id)
+                        .into_iter()
+                        .flat_map(|(_, action)| action.argument_names()),
+                ),
+                Self::Inputs(_) => keys.extend(framework.inputs.keys()),
+                _ => keys.extend(blueprint.shape.fields.keys()),
+            }
+        }
+        self.has_known_keys(rules).then_some(keys)
+    }
+
+    /// What the subject has under a key, or why it has nothing there.
+    pub fn step(&self, key: &str, rules: &Rulebook) -> Result<Self, Diagnostic> {
+        match self {
+            Self::Unknown => Ok(Self::Unknown),
+            Self::Element(frameworks) => {
+                let unknown = |&index: &usize| {
+                    rules.blueprints[index].check_field(&rules.frameworks[index].id, key)
+                };
+                match &frameworks[..] {
+                    [only] => unknown(only).map_or_else(
+                        || Ok(Self::owner(&rules.frameworks[*only], key, rules)),
+                        Err,
+                    ),
+                    several
+                        if several.is_empty()
+                            || several.iter().any(|index| unknown(index).is_none()) =>
+                    {
+                        Ok(Self::Unknown)
+                    }
+                    several => {
+                        let known = several
+                            .iter()
+                            .flat_map(|&index| rules.blueprints[index].shape.fields.keys());
+                        Err(Diagnostic::error(
+                            "reference.field",
+                            format!("no framework has a field `{key}`"),
+                        )
+                        .suggest(key, known))
+                    }
+                }
+            }
+            Self::Inputs(frameworks) => {
+                let known: Vec<&String> = frameworks
+                    .iter()
+                    .flat_map(|&index| rules.frameworks[index].inputs.keys())
+                    .collect();
+                if frameworks
+                    .iter()
+                    .any(|&index| rules.frameworks[index].inputs.contains_key(key))
+                {
+                    return Ok(Self::Unknown);
+                }
+                Err(
+                    Diagnostic::error("reference.input", format!("there is no input `{key}`"))
+                        .suggest(key, known),
+                )
+            }
+            Self::Arguments(frameworks, id) => Self::argument(
+                frameworks.iter().map(|&index| &rules.frameworks[index]),
+                id,
+                key,
+                rules,
+            ),
+        }
+    }
+
+    /// What a field of a row holds, if it is the row's owner.
+    fn owner(framework: &Framework, key: &str, rules: &Rulebook) -> Self {
+        let owner = framework
+            .row_of
+            .as_ref()
+            .filter(|_| key == OWNER)
+            .and_then(|(owner, _)| rules.frameworks.get_index_of(owner));
+        owner.map_or(Self::Unknown, |owner| Self::Element(vec![owner]))
+    }
+
+    fn argument<'f>(
+        frameworks: impl Iterator<Item = &'f Framework>,
+        id: &str,
+        key: &str,
+        rules: &Rulebook,
+    ) -> Result<Self, Diagnostic> {
+        let actions: Vec<_> = frameworks
+            .filter_map(|framework| Some((framework, framework.action_of(id)?.1)))
+            .collect();
+        let known: Vec<&String> = actions
+            .iter()
+            .flat_map(|(_, action)| action.argument_names())
+            .collect();
+        let is_sound = !actions.is_empty()
+            && actions
+                .iter()
+                .all(|(framework, _)| !framework.broken.contains(id));
+        if is_sound && !known.iter().any(|name| *name == key) {
+            let message = format!("the action `{id}` has no parameter or choice `{key}`");
+            return Err(Diagnostic::error("reference.input", message).suggest(key, known));
+        }
+        let offered = actions.iter().map(|(framework, action)| {
+            rules
+                .frameworks
+                .get_index_of(framework.offered_by(action.choose.get(key)?)?)
+        });
+        Ok(offered
+            .collect::<Option<_>>()
+            .map_or(Self::Unknown, Self::Element))
+    }
+}

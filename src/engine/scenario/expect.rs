@@ -1,0 +1,307 @@
+//! Holding an element against what a scenario expects of it.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::compare::{in_scenario, matches, mismatch};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::engine::state::Entry;
+use crate::engine::world::World;
+use crate::json::JsonLocation;
+use crate::value::{Element, Value, Values};
+
+/// Reads each field that `expected` names.
+pub fn check_values(
+    world: &mut World,
+    element: &Element,
+    expected: &Values,
+    location: &JsonLocation,
+) -> Vec<Diagnostic> {
+    let mut failures = Vec::new();
+    for (key, expected) in expected {
+        match world.get(element, key) {
+            Ok(actual) if matches(expected, &actual) => {}
+            Ok(actual) => {
+                let source = world
+                    .explain(element, key)
+                    .ok()
+                    .and_then(|explanation| explanation.place);
+                let finding = mismatch(
+                    &location.key(key),
+                    &format!("`{key}`"),
+                    &expected.quoted(),
+                    &actual.quoted(),
+                );
+                failures.push(
+                    location
+                        .key(key)
+                        .correct(finding.see("the value comes from", source), actual),
+                );
+            }
+            // The other fields might each use up a whole budget in the same way.
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                return [failures, in_scenario(error, &location.key(key))].concat();
+            }
+            Err(error) => failures.extend(in_scenario(error, &location.key(key))),
+        }
+    }
+    failures
+}
+
+/// Runs a check for each key. An error is a failure like any other.
+pub fn check_each<T>(
+    expected: &IndexMap<String, T>,
+    location: &JsonLocation,
+    mut check: impl FnMut(&str, &T, &JsonLocation) -> Result<Vec<Diagnostic>>,
+) -> Vec<Diagnostic> {
+    let failures = expected.iter().flat_map(|(key, expected)| {
+        check(key, expected, &location.key(key))
+            .unwrap_or_else(|error| in_scenario(error, &location.key(key)))
+    });
+    failures.collect()
+}
+
+pub fn differs(
+    subject: &str,
+    expected: &Value,
+    actual: &Value,
+    location: &JsonLocation,
+) -> Vec<Diagnostic> {
+    Vec::from_iter((!matches(expected, actual)).then(|| {
+        location.correct(
+            mismatch(location, subject, &expected.quoted(), &actual.quoted()),
+            actual,
+        )
+    }))
+}
+
+/// Some keys of a map.
+pub fn check_part(
+    subject: &str,
+    expected: &Values,
+    actual: &Value,
+    location: &JsonLocation,
+) -> Vec<Diagnostic> {
+    let Value::Map(known) = actual else {
+        return differs(subject, &expected.clone().into(), actual, location);
+    };
+    let check = |(key, expected): (&String, &Value)| match known.get(key) {
+        Some(actual) => differs(
+            &format!("`{key}` of {subject}"),
+            expected,
+            actual,
+            &location.key(key),
+        ),
+        None => vec![
+            location.key(key).mark_key(
+                Diagnostic::error("reference.field", format!("{subject} has no `{key}`"))
+                    .suggest(key, known.keys()),
+            ),
+        ],
+    };
+    expected.iter().flat_map(check).collect()
+}
+
+pub fn check_rows(
+    world: &mut World,
+    element: &Element,
+    key: &str,
+    expected: &[Values],
+    location: &JsonLocation,
+) -> Result<Vec<Diagnostic>> {
+    world.machine().open(element)?.1.row_list(key)?;
+    let rows = world.get(element, key)?;
+    if rows.items().len() != expected.len() {
+        let actual = format!("{}: {rows}", rows.items().len());
+        let mut read = |row: &Value, column: &str| match (column, row.as_element()) {
+            ("id", _) | (_, None) => Ok(row.clone()),
+            (_, Some(row)) => world.get(row, column),
+        };
+        let like_expected = with_keys_of(expected, &["id"], rows.items(), &mut read)?;
+        return Ok(vec![location.correct(
+            mismatch(
+                location,
+                &format!("rows of `{key}`"),
+                &expected.len().to_string(),
+                &actual,
+            ),
+            like_expected,
+        )]);
+    }
+    let check = |(index, (row, expected)): (usize, (&Element, &Values))| {
+        let (mut columns, location) = (expected.clone(), location.index(index));
+        let id = columns
+            .remove("id")
+            .map(|id| differs("the row's id", &id, &row.id().into(), &location.key("id")));
+        [
+            id.unwrap_or_default(),
+            check_values(world, row, &columns, &location),
+        ]
+        .concat()
+    };
+    Ok(rows
+        .items()
+        .iter()
+        .filter_map(Value::as_element)
+        .zip(expected)
+        .enumerate()
+        .flat_map(check)
+        .collect())
+}
+
+/// Each item with the keys that the author expects at its position, or else of the last one.
+fn with_keys_of(
+    expected: &[Values],
+    usual: &[&str],
+    items: &[Value],
+    read: &mut dyn FnMut(&Value, &str) -> Result<Value>,
+) -> Result<Vec<Values>> {
+    let describe = |(position, item): (usize, &Value)| {
+        let model = expected.get(position).or(expected.last());
+        let keys = model.map_or_else(
+            || usual.to_vec(),
+            |model| model.keys().map(String::as_str).collect(),
+        );
+        keys.into_iter()
+            .map(|key| Ok((key.to_owned(), read(item, key)?)))
+            .collect()
+    };
+    items.iter().enumerate().map(describe).collect()
+}
+
+pub fn check_effects(
+    world: &mut World,
+    element: &Element,
+    key: &str,
+    expected: &[Values],
+    location: &JsonLocation,
+) -> Result<Vec<Diagnostic>> {
+    let actual = world.machine().sources(element, key)?;
+    if actual.items().len() != expected.len() {
+        let mut read =
+            |effect: &Value, key: &str| Ok(effect.entry(key).cloned().unwrap_or_default());
+        let like_expected = with_keys_of(
+            expected,
+            &["label", "amount", "status"],
+            actual.items(),
+            &mut read,
+        )?;
+        let actual = format!("{}: {actual}", actual.items().len());
+        return Ok(vec![location.correct(
+            mismatch(
+                location,
+                &format!("effects on `{key}`"),
+                &expected.len().to_string(),
+                &actual,
+            ),
+            like_expected,
+        )]);
+    }
+    let check = |(index, (expected, actual))| {
+        check_part(
+            &format!("effect {} on `{key}`", index + 1),
+            expected,
+            actual,
+            &location.index(index),
+        )
+    };
+    Ok(expected
+        .iter()
+        .zip(actual.items())
+        .enumerate()
+        .flat_map(check)
+        .collect())
+}
+
+pub fn check_open_choices(
+    world: &mut World,
+    element: &Element,
+    expected: &Values,
+    location: &JsonLocation,
+) -> Vec<Diagnostic> {
+    let slots = match world.slots(element) {
+        Ok(slots) => slots,
+        Err(error) => return in_scenario(error, location),
+    };
+    let open = slots
+        .iter()
+        .filter(|slot| slot.lacking > 0)
+        .map(|slot| (slot.path.as_str(), (slot.lacking as i64).into()));
+    differs(
+        "open choices",
+        &expected.clone().into(),
+        &Value::map(open),
+        location,
+    )
+}
+
+pub fn check_options(
+    world: &mut World,
+    element: &Element,
+    slot: &str,
+    expected: &[String],
+    location: &JsonLocation,
+) -> Result<Vec<Diagnostic>> {
+    let sorted = |ids: BTreeSet<&str>| ids.into_iter().collect::<Value>();
+    let actual = sorted(
+        world
+            .options(element, slot)?
+            .iter()
+            .map(Element::id)
+            .collect(),
+    );
+    Ok(differs(
+        &format!("options of `{slot}`"),
+        &sorted(expected.iter().map(String::as_str).collect()),
+        &actual,
+        location,
+    ))
+}
+
+/// Each expected line may be a list of the lines that it may be.
+pub fn check_said(
+    expected: &[Value],
+    entry: Option<&Entry>,
+    location: &JsonLocation,
+) -> Option<Diagnostic> {
+    let said = entry.map_or(&[][..], |entry| &entry.said);
+    let allows = |expected: &Value, line: &str| {
+        expected
+            .items()
+            .iter()
+            .chain([expected])
+            .any(|allowed| allowed.as_text() == Some(line))
+    };
+    let agreeing = expected
+        .iter()
+        .zip(said)
+        .take_while(|(expected, line)| allows(expected, line))
+        .count();
+    if agreeing == expected.len().max(said.len()) {
+        return None;
+    }
+    let lines = [
+        expected.get(agreeing).map(Value::quoted),
+        said.get(agreeing).map(|line| format!("{line:?}")),
+    ];
+    let [wanted, actual] = lines.map(|line| line.unwrap_or_else(|| "no such line".to_owned()));
+    let kept_or_said = |(position, line): (usize, &String)| {
+        expected
+            .get(position)
+            .filter(|expected| allows(expected, line))
+            .cloned()
+            .unwrap_or_else(|| line.as_str().into())
+    };
+    let location = location.key("expectedSaid");
+    let finding = mismatch(
+        &location.index(agreeing),
+        &format!("line {}", agreeing + 1),
+        &wanted,
+        &actual,
+    );
+    Some(location.correct(
+        finding,
+        said.iter().enumerate().map(kept_or_said).collect::<Value>(),
+    ))
+}

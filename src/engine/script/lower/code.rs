@@ -1,0 +1,192 @@
+//! Lowered code.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::frame::{Aside, Frame, LedgerHost, Outcome};
+use crate::diagnostic::Place;
+use crate::engine::state::FieldKind;
+use crate::value::Value;
+
+const FEW_LOCALS: usize = 2;
+
+type Closure = Box<dyn Fn(&mut Frame<'_>) -> Outcome + Send + Sync>;
+
+/// The commonest operands need no call of their own.
+pub enum Code {
+    Constant(Value),
+    Local(usize),
+    /// The element whose field is being derived.
+    This,
+    Field(Box<OwnField>),
+    Closure(Closure),
+}
+
+pub struct OwnField {
+    pub slot: usize,
+    pub kind: FieldKind,
+    pub site: Place,
+}
+
+impl OwnField {
+    #[inline(always)]
+    pub fn read(&self, frame: &mut Frame<'_>) -> Outcome {
+        let outcome = frame
+            .host
+            .read_slot(frame.element, self.slot, self.kind, frame.aside);
+        if let Outcome::Exited = outcome {
+            let error = frame.aside.take_error();
+            frame.fail(error, &self.site);
+        }
+        outcome
+    }
+}
+
+impl Code {
+    pub const UNIT: Self = Self::Constant(Value::Null);
+
+    /// `None` is an exit, and without a reason it gives up.
+    pub fn new(closure: impl Fn(&mut Frame<'_>) -> Option<Value> + Send + Sync + 'static) -> Self {
+        Self::quick(move |frame| {
+            let value = closure(frame);
+            frame.aside.put(value)
+        })
+    }
+
+    pub fn quick(closure: impl Fn(&mut Frame<'_>) -> Outcome + Send + Sync + 'static) -> Self {
+        Self::Closure(Box::new(closure))
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self, frame: &mut Frame<'_>) -> Outcome {
+        match self {
+            Self::Closure(closure) => closure(frame),
+            Self::Field(field) => field.read(frame),
+            leaf => leaf.of_leaf(frame),
+        }
+    }
+
+    #[inline]
+    fn of_leaf(&self, frame: &mut Frame<'_>) -> Outcome {
+        match self {
+            Self::Constant(value) => frame.aside.put_copy(value),
+            Self::Local(local) => frame.aside.put_copy(&frame.locals[*local]),
+            _ => frame.aside.put(Some(frame.host.element_at(frame.element))),
+        }
+    }
+
+    pub fn run(&self, frame: &mut Frame<'_>) -> Option<Value> {
+        match self {
+            Self::Constant(value) => Some(value.clone()),
+            Self::Local(local) => Some(frame.locals[*local].clone()),
+            Self::This => Some(frame.host.element_at(frame.element)),
+            _ => {
+                let outcome = self.outcome(frame);
+                frame.aside.take(outcome)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn test(&self, frame: &mut Frame<'_>) -> Option<bool> {
+        match self.outcome(frame) {
+            Outcome::True => Some(true),
+            Outcome::False => Some(false),
+            _ => None,
+        }
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let Self::Constant(value) = self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+}
+
+pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<SmallVec<[Value; 4]>> {
+    let mut values = SmallVec::with_capacity(parts.len());
+    for part in parts {
+        values.push(part.run(frame)?);
+    }
+    Some(values)
+}
+
+/// A statement, and the local variable that gets its value.
+pub type Step = (Option<usize>, Code);
+
+/// Runs some steps, and then the last code for its value.
+pub fn sequence(mut steps: Vec<Step>, last: Code) -> Code {
+    steps.retain(|step| !matches!(step, (None, Code::Constant(_))));
+    if steps.is_empty() {
+        return last;
+    }
+    Code::quick(move |frame| {
+        for (local, code) in &steps {
+            match (
+                code.outcome(frame),
+                local.map(|local| &mut frame.locals[local]),
+            ) {
+                (Outcome::Exited, _) => return Outcome::Exited,
+                (Outcome::Integer(new), Some(Value::Integer(old))) => *old = new,
+                (outcome, Some(old)) => *old = frame.aside.take(outcome).unwrap_or_default(),
+                (_, None) => {}
+            }
+        }
+        last.outcome(frame)
+    })
+}
+
+/// One ledger function, for one field of one framework.
+pub struct Lowered {
+    pub(super) code: Code,
+    pub(super) locals: usize,
+    /// In operations, without its loops and its long branches.
+    pub cost: usize,
+    pub(super) room: usize,
+}
+
+impl Lowered {
+    #[inline(always)]
+    pub fn run(&self, host: &mut dyn LedgerHost, element: usize, aside: &mut Aside) -> Outcome {
+        if self.locals > FEW_LOCALS {
+            return self.run_with(Value::Null, host, element, aside);
+        }
+        let mut locals = [const { Value::Integer(0) }; FEW_LOCALS];
+        let outcome = self.code.outcome(&mut Frame {
+            host,
+            element,
+            locals: &mut locals,
+            aside,
+            room: self.room,
+        });
+        // Dropping integers would still be a call for each.
+        if locals
+            .iter()
+            .all(|local| matches!(local, Value::Integer(_)))
+        {
+            std::mem::forget(locals);
+        }
+        outcome
+    }
+
+    /// `current` is the stored value, for a function that takes it.
+    #[inline(never)]
+    pub fn run_with(
+        &self,
+        current: Value,
+        host: &mut dyn LedgerHost,
+        element: usize,
+        aside: &mut Aside,
+    ) -> Outcome {
+        let mut locals: SmallVec<[Value; 8]> = smallvec![current];
+        locals.resize_with(self.locals, Value::default);
+        self.code.outcome(&mut Frame {
+            host,
+            element,
+            locals: &mut locals,
+            aside,
+            room: self.room,
+        })
+    }
+}

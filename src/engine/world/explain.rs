@@ -1,0 +1,331 @@
+//! Working out why a value is what it is.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use super::explanation::Explanation;
+use super::play::World;
+use crate::diagnostic::Result;
+use crate::engine::framework::{Modifier, Stack};
+use crate::engine::runtime::{Contribution, Dependency, Field, Status};
+use crate::engine::state::{Change, Entry, FieldKind, Held};
+use crate::json::JsonLocation;
+use crate::value::{Element, Value};
+
+impl World {
+    /// Says why a field has its value: its rule, all that the rule read, and so on down.
+    pub fn explain(&mut self, element: &Element, key: &str) -> Result<Explanation> {
+        let (field, _) = self.machine().locate(element, key)?;
+        Explainer {
+            world: self,
+            subject: field.element,
+            explained: HashSet::new(),
+        }
+        .value(field)
+    }
+}
+
+struct Explainer<'a> {
+    world: &'a mut World,
+    subject: usize,
+    explained: HashSet<Field>,
+}
+
+impl Explainer<'_> {
+    fn name(&self, element: usize, key: &str) -> String {
+        let record = self.world.store.record(element);
+        match record.element.id() {
+            _ if element == self.subject => key.to_owned(),
+            // A bare number does not say what it counts.
+            id if id.parse::<i64>().is_ok() => format!("{}/{id}.{key}", record.element.framework()),
+            id => format!("{id}.{key}"),
+        }
+    }
+
+    fn value(&mut self, field: Field) -> Result<Explanation> {
+        let record = self.world.store.record(field.element);
+        let (name, kind, framework) = (
+            self.name(field.element, record.key(field.slot)),
+            record.shape.fields[field.slot],
+            record.framework,
+        );
+        let value = self.world.machine().read_field(field, kind)?;
+        match kind {
+            FieldKind::Stored => Ok(self.stored(field, name)),
+            FieldKind::List(_) => Ok(Explanation::new(name, value, "list", "list")),
+            FieldKind::Owner => Ok(Explanation::new(name, value, "input", "whose row it is")),
+            FieldKind::Levels => Ok(Explanation::new(name, value, "build", "the levels taken")),
+            // Inside another explanation, where each entry comes from would be too much.
+            FieldKind::Granted(_) if !self.explained.is_empty() => {
+                Ok(Explanation::new(name, value, "list", "derived list"))
+            }
+            FieldKind::Granted(list) => self.granted(field.element, list, name, value),
+            _ if !self.explained.insert(field) => {
+                Ok(Explanation::new(name, value, "repeat", "see above"))
+            }
+            FieldKind::Modifier(index) => self.modifier(field, index, name, value),
+            FieldKind::Derived(ledger) => {
+                let read: IndexSet<Dependency> = self
+                    .world
+                    .machine()
+                    .dependencies(field, ledger)?
+                    .into_iter()
+                    .collect();
+                let parts = read
+                    .into_iter()
+                    .map(|on| stacker::maybe_grow(256 << 10, 4 << 20, || self.dependency(on)));
+                let parts = parts.collect::<Result<_>>()?;
+                let rules = self.world.project.rules();
+                let place = Some(
+                    rules
+                        .definition(rules.blueprints[framework].ledgers[ledger].rule)
+                        .place
+                        .clone(),
+                );
+                Ok(Explanation {
+                    place,
+                    parts,
+                    ..Explanation::new(name, value, "rule", "rule")
+                })
+            }
+        }
+    }
+
+    fn dependency(&mut self, on: Dependency) -> Result<Explanation> {
+        let (rules, store) = (self.world.project.rules(), &self.world.store);
+        Ok(match on {
+            Dependency::Value(field) => self.value(field)?,
+            Dependency::Stored(field) => self.stored(
+                field,
+                format!(
+                    "stored {}",
+                    self.name(field.element, store.record(field.element).key(field.slot))
+                ),
+            ),
+            Dependency::Pool { element, pool } => {
+                let record = store.record(element);
+                let (holder, id) = (
+                    record.element.clone(),
+                    rules.frameworks[record.framework].pools.keys()[pool].clone(),
+                );
+                let points = self.world.machine().points(&holder, &id)?;
+                let spent = points.budget.map_or(String::new(), |budget| {
+                    format!(", {} of {budget} points spent", points.spent)
+                });
+                Explanation::new(
+                    self.name(element, &id),
+                    points.values.into_iter().collect(),
+                    "pool",
+                    format!("pool by {}{spent}", points.method),
+                )
+            }
+            Dependency::Holdings(element) => {
+                let steps = store.record(element).build.steps.len();
+                Explanation::new(
+                    self.name(element, "build"),
+                    (steps as i64).into(),
+                    "build",
+                    "so many levels, and the picks",
+                )
+            }
+            Dependency::CatalogueRow { catalogue, row } => {
+                let (id, catalogue) = (
+                    &rules.catalogues.keys()[catalogue],
+                    &rules.catalogues[catalogue],
+                );
+                Explanation {
+                    place: catalogue.place(row),
+                    ..Explanation::new(
+                        id.clone(),
+                        catalogue.rows[row].clone(),
+                        "catalogue",
+                        "catalogue",
+                    )
+                }
+            }
+            Dependency::Name(element) => Explanation::new(
+                self.name(element, "name"),
+                Value::Text(store.record(element).name.clone()),
+                "input",
+                "input",
+            ),
+            Dependency::Members(framework) => {
+                let id = &rules.frameworks[framework].id;
+                Explanation::new(
+                    format!("elements of {id}"),
+                    (store.all(id).len() as i64).into(),
+                    "elements",
+                    "looked up",
+                )
+            }
+        })
+    }
+
+    fn stored(&self, field: Field, name: String) -> Explanation {
+        let record = self.world.store.record(field.element);
+        let (rules, key, value) = (
+            self.world.project.rules(),
+            record.key(field.slot),
+            record.stored(field.slot).clone(),
+        );
+        let sets_it = |(_, entry): &(usize, &Entry)| {
+            entry.writes.iter().any(|write| {
+                matches!(write.change, Change::Set { .. } | Change::RowSet { .. })
+                    && write.affects(&record.element, key)
+            })
+        };
+        let mut entries = self
+            .world
+            .journal
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|_| record.overwritten.contains_key(&field.slot));
+        if let Some((index, entry)) = entries.find(sets_it) {
+            return Explanation::new(
+                name,
+                value,
+                "write",
+                format!("written by {} in entry {}", entry.request.name(), index + 1),
+            );
+        }
+        if record.inputs.get(key) == Some(&value) {
+            return Explanation::new(name, value, "input", "input");
+        }
+        if value == Value::Null {
+            return Explanation::new(name, value, "unset", "nothing is stored");
+        }
+        let constructor = rules.blueprints[record.framework]
+            .constructor
+            .map(|rule| rules.definition(rule));
+        Explanation {
+            place: constructor.map(|function| function.place.clone()),
+            ..Explanation::new(name, value, "constructor", "constructor")
+        }
+    }
+
+    fn granted(
+        &mut self,
+        element: usize,
+        list: usize,
+        name: String,
+        value: Value,
+    ) -> Result<Explanation> {
+        let mut machine = self.world.machine();
+        let holdings = machine.holdings(element)?;
+        let explain = |held: &Held| {
+            let reason = match (held.is_pick, &*held.under) {
+                (true, slot) => format!("picked in {slot}"),
+                (false, "") => "granted to all".to_owned(),
+                (false, path) => format!("granted by {path}"),
+            };
+            let name = machine.store.record(held.element.index()).name.to_string();
+            Explanation::new(name, held.element.clone().into(), "grant", reason)
+        };
+        let parts = machine
+            .in_list(&holdings, element, list)
+            .map(explain)
+            .collect();
+        Ok(Explanation {
+            parts,
+            ..Explanation::new(name, value, "list", "derived list")
+        })
+    }
+
+    fn modifier(
+        &mut self,
+        field: Field,
+        index: usize,
+        name: String,
+        value: Value,
+    ) -> Result<Explanation> {
+        let project = self.world.project.clone();
+        let modifier = &project.rules().frameworks
+            [self.world.store.record(field.element).framework]
+            .modifiers[index];
+        let (contributions, raw) = self.world.machine().contributions(field, index)?;
+        let how = match modifier.stack {
+            Stack::Sum => "sum",
+            Stack::Max => "largest",
+            Stack::Min => "smallest",
+            Stack::Typed => "sum of the types",
+        };
+        let mut reason = match raw {
+            None => "modifier with no contribution".to_owned(),
+            Some(raw) if value == raw.into() => format!("modifier: {how} is {raw}"),
+            Some(raw) => format!(
+                "modifier: {how} is {raw}, clamped to the total of {}",
+                modifier.total
+            ),
+        };
+        reason.extend(
+            modifier
+                .applies_when
+                .iter()
+                .map(|condition| format!("; applies when: {condition}")),
+        );
+        let parts = contributions
+            .iter()
+            .map(|contribution| self.contribution(contribution, &contributions, modifier));
+        let parts = parts.collect::<Result<_>>()?;
+        Ok(Explanation {
+            place: modifier.location.place(),
+            parts,
+            ..Explanation::new(name, value, "modifier", reason)
+        })
+    }
+
+    fn contribution(
+        &mut self,
+        contribution: &Contribution,
+        all: &[Contribution],
+        modifier: &Modifier,
+    ) -> Result<Explanation> {
+        let Contribution {
+            label,
+            amount,
+            bonus_type,
+            status,
+            carrier,
+            amount_from,
+            location,
+        } = contribution;
+        let clamped = amount.map(|amount| modifier.each.clamp(amount));
+        let mut reasons = vec![match carrier {
+            None => "effect".to_owned(),
+            Some((entry, path)) if path.is_empty() || path == entry.id() => entry.id().to_owned(),
+            Some((entry, path)) if path.split('/').any(|part| part == entry.id()) => path.clone(),
+            Some((entry, path)) => format!("{} in {path}", entry.id()),
+        }];
+        reasons.extend((modifier.stack == Stack::Typed).then(|| bonus_type.clone()));
+        reasons.extend(
+            amount
+                .filter(|_| clamped != *amount)
+                .map(|amount| format!("{amount} clamped to each of {}", modifier.each)),
+        );
+        reasons.extend(match status {
+            Status::Applied => None,
+            Status::Suppressed(other) => Some(format!("suppressed by {}", all[*other].label)),
+            Status::Inactive(unmet) => Some(format!("inactive: {unmet}")),
+        });
+        let mut parts = Vec::new();
+        if let Some((element, key)) = amount_from {
+            let (field, _) = self.world.machine().locate(element, key)?;
+            parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
+                self.value(field)
+            })?);
+        }
+        Ok(Explanation {
+            status: Some(status.name()),
+            place: location.as_ref().and_then(JsonLocation::place),
+            parts,
+            ..Explanation::new(
+                label.clone(),
+                clamped.unwrap_or(0).into(),
+                "contribution",
+                reasons.join(", "),
+            )
+        })
+    }
+}

@@ -1,0 +1,374 @@
+//! Rewriting a saved world's history for the frameworks' versions. The journal keeps its entries, so `undo` still works.
+
+use std::collections::{BTreeMap, HashMap};
+use std::mem::take;
+
+use super::history::History;
+use super::play::World;
+use super::saved_value::{dereference, reference};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::framework::{Framework, Frameworks, Migration};
+use crate::engine::state::{Change, Request, Write};
+use crate::value::{Element, Value, Values};
+
+/// `world` is empty, and runs the migrations' functions. Gives a warning for each framework that was migrated.
+pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnostic>> {
+    let project = world.project.clone();
+    let frameworks = &project.rules().frameworks;
+    let versions = history.versions.clone();
+    let mut notes = Vec::new();
+    for (index, framework) in frameworks.values().enumerate() {
+        for migration in pending(framework, &versions) {
+            Step {
+                framework,
+                index,
+                migration,
+                world,
+                tracked: HashMap::new(),
+            }
+            .run(history)?;
+        }
+        if let Some(saved) = versions
+            .get(&framework.id)
+            .filter(|_| pending(framework, &versions).next().is_some())
+        {
+            let message = format!(
+                "`{}` was saved under version {saved}, and is migrated to {}",
+                framework.id,
+                framework.version()
+            );
+            notes.push(
+                Diagnostic::warning("save.migrated", message)
+                    .hint("`rulekeeper migrate FILE` shows what that changes"),
+            );
+        }
+    }
+    // Last, since only now do the inputs that refer to presets have today's names.
+    for framework in frameworks.values() {
+        for migration in
+            pending(framework, &versions).filter(|migration| !migration.content.is_empty())
+        {
+            rename_content(history, &framework.id, migration, frameworks);
+        }
+    }
+    Ok(notes)
+}
+
+/// The migrations since the version that was saved, in order.
+pub fn pending<'a>(
+    framework: &'a Framework,
+    versions: &BTreeMap<String, u64>,
+) -> impl Iterator<Item = &'a Migration> + use<'a> {
+    let saved = versions.get(&framework.id).copied().unwrap_or(1);
+    let mut targets: Vec<u64> = framework
+        .migrations
+        .keys()
+        .filter_map(|key| key.parse().ok())
+        .filter(|target| *target > saved)
+        .collect();
+    targets.sort_unstable();
+    targets
+        .into_iter()
+        .filter_map(|target| framework.migration(target))
+}
+
+fn rename_content(
+    history: &mut History,
+    framework: &str,
+    migration: &Migration,
+    frameworks: &Frameworks,
+) {
+    let new_id = |id: &str| {
+        migration
+            .content
+            .get(id)
+            .map_or(Some(id), Option::as_deref)
+            .map(str::to_owned)
+    };
+    history.rename_elements(|element| match element.framework() == framework {
+        true => new_id(element.id()).map(|id| dereference(&format!("{framework}/{id}"))),
+        false => Some(element.clone()),
+    });
+    history.retain_writes(|write| {
+        let Change::Pick { path, .. } = &mut write.change else {
+            return true;
+        };
+        let Some((opener, name)) = path.rsplit_once('/') else {
+            return true;
+        };
+        let rename = |part: &str| {
+            let (id, repeat) = part.split_at(part.find('#').unwrap_or(part.len()));
+            Some(format!("{}{repeat}/", new_id(id)?))
+        };
+        let renamed = opener
+            .split('/')
+            .map(rename)
+            .collect::<Option<String>>()
+            .map(|opener| opener + name);
+        renamed.map(|renamed| *path = renamed).is_some()
+    });
+    history.for_each_value(|holder, key, value| {
+        let input = frameworks
+            .get(holder)
+            .and_then(|holder| holder.inputs.get(key));
+        if let Some(id) = value
+            .as_text()
+            .filter(|_| input.is_some_and(|input| input.options_from.as_deref() == Some(framework)))
+            .and_then(new_id)
+        {
+            *value = id.into();
+        }
+    });
+}
+
+/// One migration of one framework.
+struct Step<'a> {
+    framework: &'a Framework,
+    index: usize,
+    migration: &'a Migration,
+    world: &'a mut World,
+    /// By `framework/id`, where a function migrates.
+    tracked: HashMap<String, Tracked>,
+}
+
+/// An element's data so far, as the function gets it and as it has given it.
+#[derive(Default)]
+struct Tracked {
+    inputs: Values,
+    written: Values,
+    new_inputs: Values,
+    new_written: Values,
+}
+
+impl Step<'_> {
+    fn run(&mut self, history: &mut History) -> Result<()> {
+        let (id, migration) = (&self.framework.id, self.migration);
+        history.rename_elements(|element| {
+            let list = element
+                .framework()
+                .strip_prefix(id.as_str())
+                .and_then(|rest| rest.strip_prefix('.'));
+            let Some(list) = list else {
+                return Some(element.clone());
+            };
+            Some(dereference(&format!(
+                "{id}.{}/{}",
+                migration.key(list)?,
+                element.id()
+            )))
+        });
+        for birth in history
+            .births
+            .iter_mut()
+            .filter(|birth| birth.framework == *id)
+        {
+            birth.inputs = self.born(
+                format!("{id}/{}", birth.id),
+                take(&mut birth.inputs),
+                migration,
+            )?;
+            birth.rolls = renamed(take(&mut birth.rolls), migration)?;
+        }
+        for entry in &mut history.journal {
+            let mut writes = Vec::new();
+            if let Request::Edit { inputs } = &mut entry.request
+                && entry.element.framework() == id
+            {
+                let stale = self.edited(&entry.element, inputs)?.into_iter();
+                writes.extend(stale.map(|(key, value)| Write {
+                    element: entry.element.clone(),
+                    change: Change::Set { key, value },
+                }));
+            }
+            for Write { element, change } in take(&mut entry.writes) {
+                let changes = if element.framework() == id {
+                    self.change(&element, change)?
+                } else {
+                    vec![change]
+                };
+                writes.extend(changes.into_iter().map(|change| Write {
+                    element: element.clone(),
+                    change,
+                }));
+            }
+            entry.writes = writes;
+        }
+        Ok(())
+    }
+
+    /// What a change of one of the framework's elements becomes.
+    fn change(&mut self, element: &Element, mut change: Change) -> Result<Vec<Change>> {
+        let migration = self.migration;
+        if let Change::ListAdd { key, .. }
+        | Change::ListRemove { key, .. }
+        | Change::EffectAdd { key, .. }
+        | Change::RowAdd { key, .. }
+        | Change::RowSet { key, .. }
+        | Change::RowRemove { key, .. } = &mut change
+        {
+            let Some(new) = migration.key(key) else {
+                return Ok(Vec::new());
+            };
+            *key = new.to_owned();
+        }
+        let of_rows = change.key().and_then(|key| migration.rows.get(key));
+        Ok(match (change, of_rows, &migration.levels) {
+            (Change::Set { key, value }, ..) => self
+                .written(element, &key, value, migration)?
+                .into_iter()
+                .map(|(key, value)| Change::Set { key, value })
+                .collect(),
+            (Change::Create { inputs, rolls }, ..) => {
+                vec![Change::Create {
+                    inputs: self.born(reference(element), inputs, migration)?,
+                    rolls: renamed(rolls, migration)?,
+                }]
+            }
+            (Change::RowAdd { key, row, columns }, Some(part), _) => {
+                vec![Change::RowAdd {
+                    columns: self.born(reference(&row), columns, part)?,
+                    key,
+                    row,
+                }]
+            }
+            (
+                Change::RowSet {
+                    key,
+                    row,
+                    column,
+                    value,
+                },
+                Some(part),
+                _,
+            ) => {
+                let written = self.written(&row, &column, value, part)?.into_iter();
+                written
+                    .map(|(column, value)| Change::RowSet {
+                        key: key.clone(),
+                        row: row.clone(),
+                        column,
+                        value,
+                    })
+                    .collect()
+            }
+            (Change::LevelSet { level, step }, _, Some(part)) => {
+                vec![Change::LevelSet {
+                    level,
+                    step: self.born(String::new(), Values::clone(&step), part)?.into(),
+                }]
+            }
+            (Change::Pick { path, picks }, ..) => Vec::from_iter(
+                migration
+                    .path(&path)
+                    .map(|path| Change::Pick { path, picks }),
+            ),
+            (other, ..) => vec![other],
+        })
+    }
+
+    fn call(&mut self, function: &str, old: Values) -> Result<Values> {
+        self.world.machine().migrate(self.index, function, old)
+    }
+
+    fn born(&mut self, name: String, inputs: Values, migration: &Migration) -> Result<Values> {
+        let inputs: Values = migration
+            .default
+            .clone()
+            .into_iter()
+            .chain(renamed(inputs, migration)?)
+            .collect();
+        let Some(function) = &migration.function else {
+            return Ok(inputs);
+        };
+        let new_inputs = self.call(function, inputs.clone())?;
+        self.tracked.insert(
+            name,
+            Tracked {
+                inputs,
+                new_inputs: new_inputs.clone(),
+                ..Tracked::default()
+            },
+        );
+        Ok(new_inputs)
+    }
+
+    /// Rewrites an edit, and gives the writes that must follow it.
+    fn edited(&mut self, element: &Element, changes: &mut Values) -> Result<Values> {
+        *changes = renamed(take(changes), self.migration)?;
+        let Some(function) = &self.migration.function else {
+            return Ok(Values::new());
+        };
+        let mut tracked = self.tracked.remove(&reference(element)).unwrap_or_default();
+        tracked.inputs.extend(changes.clone());
+        let new_inputs = self.call(function, tracked.inputs.clone())?;
+        let differs = |(key, value): &(String, Value)| {
+            changes.contains_key(key) || tracked.new_inputs.get(key) != Some(value)
+        };
+        *changes = new_inputs.clone().into_iter().filter(differs).collect();
+        tracked.new_inputs = new_inputs;
+        self.catch_up(element, tracked, function, None)
+    }
+
+    /// The writes that one write becomes.
+    fn written(
+        &mut self,
+        element: &Element,
+        key: &str,
+        value: Value,
+        migration: &Migration,
+    ) -> Result<Values> {
+        let Some(key) = migration.key(key) else {
+            return Ok(Values::new());
+        };
+        let Some(function) = &migration.function else {
+            return Ok(Values::from([(key.to_owned(), value)]));
+        };
+        let mut tracked = self.tracked.remove(&reference(element)).unwrap_or_default();
+        tracked.written.insert(key.to_owned(), value);
+        self.catch_up(element, tracked, function, Some(key))
+    }
+
+    /// The writes that bring the migrated element to what the function makes of the old one.
+    fn catch_up(
+        &mut self,
+        element: &Element,
+        mut tracked: Tracked,
+        function: &str,
+        written: Option<&str>,
+    ) -> Result<Values> {
+        let mut writes = self.call(
+            function,
+            tracked
+                .inputs
+                .clone()
+                .into_iter()
+                .chain(tracked.written.clone())
+                .collect(),
+        )?;
+        writes.retain(|key, value| {
+            written == Some(key)
+                || tracked.new_written.get(key).or(tracked.new_inputs.get(key)) != Some(value)
+        });
+        tracked.new_written.extend(writes.clone());
+        self.tracked.insert(reference(element), tracked);
+        Ok(writes)
+    }
+}
+
+fn renamed<T>(values: BTreeMap<String, T>, migration: &Migration) -> Result<BTreeMap<String, T>> {
+    let mut new = BTreeMap::new();
+    for (old, value) in values {
+        if let Some(key) = migration.key(&old)
+            && new.insert(key.to_owned(), value).is_some()
+        {
+            let finding = migration.location.key("rename").error(
+                "migration.conflict",
+                format!("two saved values would both be `{key}`"),
+            );
+            return Err(finding
+                .hint("rename one of them to something that `remove` drops")
+                .into());
+        }
+    }
+    Ok(new)
+}

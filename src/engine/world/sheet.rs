@@ -1,0 +1,115 @@
+//! All fields of an element at once.
+
+use indexmap::IndexMap;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::play::World;
+use crate::diagnostic::{Diagnostic, ErrorKind, Findings, Result};
+use crate::engine::runtime::Field;
+use crate::engine::state::FieldKind;
+use crate::value::{Element, Value};
+
+/// An element's fields in the order declared. It serialises to the form that `show` prints.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// Inputs, stored values and ledger fields.
+    pub values: Vec<(String, Value)>,
+    /// The modifiers' totals.
+    pub modifiers: Vec<(String, Value)>,
+    /// The lists' entries.
+    pub lists: Vec<(String, Value)>,
+    /// Each row list's rows, with their fields.
+    pub rows: Vec<(String, Vec<(Element, Sheet)>)>,
+    /// Why fields are missing from the others: one broken rule does not hide the rest.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl World {
+    /// Reads every field of an element.
+    pub fn sheet(&mut self, element: &Element) -> Result<Sheet> {
+        self.sheet_until(element, &mut false)
+    }
+
+    /// Once a rule has run away, no further one is started.
+    pub(super) fn sheet_until(&mut self, element: &Element, ran_away: &mut bool) -> Result<Sheet> {
+        let (project, record) = (self.project.clone(), self.store.living(element)?);
+        let (shape, framework) = (
+            record.shape.clone(),
+            &project.rules().frameworks[record.framework],
+        );
+        let index = record.element.index();
+        let mut sheet = Sheet {
+            values: Vec::with_capacity(shape.fields.len()),
+            ..Sheet::default()
+        };
+        let mut errors = Findings::default();
+        for (slot, (key, kind)) in shape.fields.iter().enumerate() {
+            let section = match kind {
+                FieldKind::Owner => continue,
+                FieldKind::List(list) if framework.lists[*list].is_rows() => {
+                    let mut rows = Vec::new();
+                    for row in self
+                        .get(element, key)?
+                        .items()
+                        .iter()
+                        .filter_map(Value::as_element)
+                    {
+                        let mut columns = self.sheet_until(row, ran_away)?;
+                        errors.extend(std::mem::take(&mut columns.errors));
+                        rows.push((row.clone(), columns));
+                    }
+                    sheet.rows.push((key.clone(), rows));
+                    continue;
+                }
+                FieldKind::Stored | FieldKind::Derived(_) | FieldKind::Levels => &mut sheet.values,
+                FieldKind::Modifier(_) => &mut sheet.modifiers,
+                FieldKind::List(_) | FieldKind::Granted(_) => &mut sheet.lists,
+            };
+            // Each further rule might read the runaway one, and use up a budget of its own.
+            if *ran_away && matches!(kind, FieldKind::Derived(_) | FieldKind::Modifier(_)) {
+                continue;
+            }
+            match self.get_field(
+                Field {
+                    element: index,
+                    slot,
+                },
+                *kind,
+            ) {
+                Ok(value) => section.push((key.clone(), value)),
+                Err(error) => {
+                    *ran_away |= error.kind() == ErrorKind::Limit;
+                    errors.extend(error.into_diagnostics());
+                }
+            }
+        }
+        Ok(Sheet {
+            errors: errors.sorted(),
+            ..sheet
+        })
+    }
+}
+
+impl Serialize for Sheet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for (name, fields) in [
+            ("values", &self.values),
+            ("modifiers", &self.modifiers),
+            ("lists", &self.lists),
+        ] {
+            map.serialize_entry(name, &IndexMap::<_, _>::from_iter(fields.iter().cloned()))?;
+        }
+        let row = |(row, sheet): &(Element, Self)| {
+            let id = [("id".to_owned(), row.clone().into())];
+            IndexMap::<_, Value>::from_iter(sheet.values.iter().cloned().chain(id))
+        };
+        let rows = self
+            .rows
+            .iter()
+            .map(|(key, rows)| (key, rows.iter().map(row).collect::<Vec<_>>()));
+        map.serialize_entry("rows", &IndexMap::<_, _>::from_iter(rows))?;
+        map.end()
+    }
+}
