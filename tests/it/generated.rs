@@ -19,8 +19,31 @@ private fn same(x) { x }
 private fn twice(x) { x += x; x }
 private fn of(self, key) { if key == "" { return -1; } self[key] }
 private fn fact(n) { if n <= 1 { 1 } else { n * fact(n - 1) } }
-fn go(self) { list.add(self, "bag", "ruby"); list.add(self, "bag", "onyx"); self.level = 5; }
+fn fill_bag(self) { list.add(self, "bag", "ruby"); list.add(self, "bag", "onyx"); }
+fn set_hp(self) { self.hp = 2; }
+fn add_effect(self) { effect.add(self, "mod_luck", 2, "Joy"); }
+fn set_scalars(self) { self.weight = -0.5; self.title = "ruby"; self.brave = false; }
+fn set_collections(self) { self.marks = #{ a: -1, ruby: 2 }; self.steps = [1, 2, 7, 0]; self.none = #{ a: #{ b: 4 } }; }
+fn create_gem(self) { list.add(self, "bag", element.create("gem", #{ target: "Luck", amount: 2 })); }
+fn change_gem(self) { let gem = self.bag[-1]; gem.amount = -2; }
+fn take_ruby(self) { list.remove(self, "bag", "ruby"); }
+fn end_effect(self) { effect.remove(self, "Joy"); }
 "#;
+
+/// The actions of the prelude, in an order in which each can run. Together they change all that
+/// the functions read, except the input `level`. Each changes little, because a function that is
+/// evaluated again for one of its dependencies would hide that it has missed another.
+pub const ACTIONS: [&str; 9] = [
+    "fill_bag",
+    "set_hp",
+    "add_effect",
+    "set_scalars",
+    "set_collections",
+    "create_gem",
+    "change_gem",
+    "take_ruby",
+    "end_effect",
+];
 
 pub const LIBRARY: &str = "const K = -2;\nfn half(x) { div_floor(x, 2) + K }\nfn luck(who) { who.mod_luck + twice(1) }\nfn twice(x) { x * 200 }";
 

@@ -1,10 +1,10 @@
 //! Lowered ledger functions do exactly what the interpreter does.
 
 use rstest::rstest;
-use rulekeeper::{Limits, Loader, Project, Severity, Sources, World};
+use rulekeeper::{Element, Limits, Loader, Project, Severity, Sources, World};
 use serde_json::{Value as Json, json};
 
-use crate::generated::{Author, LIBRARY, PRELUDE};
+use crate::generated::{ACTIONS, Author, LIBRARY, PRELUDE};
 use crate::support::*;
 
 const FUNCTIONS: usize = 250;
@@ -13,9 +13,10 @@ fn files(script: &str) -> Files {
     let rows = json!([{ "from": 0, "to": 2, "bonus": 1 }, { "from": 3, "to": 9, "bonus": 5 }]);
     let column = json!({ "label": "N", "type": "integer" });
     let ranks = json!({ "columns": { "from": column, "to": column, "bonus": column }, "range": ["from", "to"], "rows": rows });
+    let actions = Json::from_iter(ACTIONS.map(|action| (action, json!({}))));
     with(
         hero_files(
-            json!({ "catalogues": { "ranks": ranks } }),
+            json!({ "catalogues": { "ranks": ranks }, "actions": actions }),
             &format!("{PRELUDE}{script}"),
         ),
         "rules/lib.rhai",
@@ -47,9 +48,13 @@ fn generated(seed: u64) -> String {
     functions.concat()
 }
 
+fn hero_of(world: &World) -> Element {
+    world.find("hero", "hero-1").unwrap().clone()
+}
+
 /// A field's value with its type and its explanation, or its whole error.
 fn outcome(world: &mut World, key: &str) -> Json {
-    let hero = world.elements().next().unwrap().clone();
+    let hero = hero_of(world);
     match world.get(&hero, key) {
         Ok(value) => json!([format!("{value:?}"), world.explain(&hero, key).unwrap()]),
         Err(error) => json!(error.diagnostics()),
@@ -67,30 +72,98 @@ fn both(script: &str, limits: &Limits) -> [World; 2] {
         .map(|interprets| start(&load(interprets).unwrap_or_else(|error| panic!("{error}"))).0)
 }
 
-#[rstest]
-fn generated_functions_agree_before_and_after_a_write(#[values(1, 2, 3, 4, 5, 6, 7, 8)] seed: u64) {
-    let script =
-        generated(seed + std::env::var("MORE_SEEDS").map_or(0, |offset| offset.parse().unwrap()));
-    let [mut lowered, mut interpreted] = both(&script, &Limits::default());
-    let mut errors = 0;
-    for _ in 0..2 {
-        for (number, function) in script.lines().enumerate() {
-            let key = format!("f{number}");
-            let expected = outcome(&mut interpreted, &key);
-            assert_eq!(outcome(&mut lowered, &key), expected, "{function}");
-            errors += usize::from(expected[0].is_object());
-        }
-        for world in [&mut lowered, &mut interpreted] {
-            world
-                .act(&world.find("hero", "hero-1").unwrap().clone(), "go", [])
-                .unwrap();
+/// A field's value with its type, or its whole error.
+fn read(world: &mut World, key: &str) -> Json {
+    let hero = hero_of(world);
+    match world.get(&hero, key) {
+        Ok(value) => json!(format!("{value:?}")),
+        Err(error) => json!(error.diagnostics()),
+    }
+}
+
+/// The lowered and the interpreted world of one generated script.
+struct Twins {
+    script: String,
+    lowered: World,
+    interpreted: World,
+}
+
+impl Twins {
+    fn new(seed: u64) -> Self {
+        let offset = std::env::var("MORE_SEEDS").map_or(0, |offset| offset.parse().unwrap());
+        let script = generated(seed + offset);
+        let [lowered, interpreted] = both(&script, &Limits::default());
+        Self {
+            script,
+            lowered,
+            interpreted,
         }
     }
+
+    fn write(&mut self, write: impl Fn(&mut World, &Element)) {
+        for world in [&mut self.lowered, &mut self.interpreted] {
+            let hero = hero_of(world);
+            write(world, &hero);
+        }
+    }
+
+    /// Asserts that `observe` sees the same of every function in both worlds, and returns that.
+    fn compare(&mut self, observe: fn(&mut World, &str) -> Json, when: &str) -> Vec<Json> {
+        let mut seen = Vec::new();
+        for (number, function) in self.script.lines().enumerate() {
+            let key = format!("f{number}");
+            let expected = observe(&mut self.interpreted, &key);
+            assert_eq!(
+                observe(&mut self.lowered, &key),
+                expected,
+                "{when}: {function}"
+            );
+            seen.push(expected);
+        }
+        seen
+    }
+}
+
+/// Every function is read after every write, so a dependency that lowered code has not noted
+/// leaves a stale value, which differs from the interpreter's.
+///
+/// Explanations are compared only at the end. Explaining a field evaluates it again with the
+/// interpreter, which would note the dependencies that lowered code had missed.
+#[rstest]
+fn generated_functions_agree_after_every_write(#[values(1, 2, 3, 4, 5, 6, 7, 8)] seed: u64) {
+    let mut twins = Twins::new(seed);
+    let first = twins.compare(read, "at the start");
+
+    // At level 3 the prelude's `broken` fails, and a failure is never cached.
+    twins.write(|world, hero| {
+        world.edit(hero, [("level", 5.into())]).unwrap();
+    });
+    twins.compare(read, "after the first edit");
+    for action in ACTIONS {
+        twins.write(|world, hero| {
+            world.act(hero, action, []).unwrap();
+        });
+        twins.compare(read, &format!("after `{action}`"));
+    }
+    twins.write(|world, hero| {
+        world.edit(hero, [("level", 2.into())]).unwrap();
+    });
+    let last = twins.compare(read, "after the second edit");
+    twins.compare(outcome, "with explanations");
+
+    // The comparison means little if most reads fail, or if the writes change few results.
+    let errors = first
+        .iter()
+        .chain(&last)
+        .filter(|seen| seen.is_array())
+        .count();
     assert!(
         (FUNCTIONS / 5..FUNCTIONS * 3 / 2).contains(&errors),
         "{errors} of {} reads failed",
         2 * FUNCTIONS
     );
+    let changed = first.iter().zip(&last).filter(|(a, b)| a != b).count();
+    assert!(changed > FUNCTIONS / 4, "only {changed} results changed");
 }
 
 fn profile(files: Files) -> Json {
