@@ -1,4 +1,5 @@
-//! Parsing a script with very many rules in parts. For each variable, Rhai's parser looks through all functions so far.
+//! Parsing a script with very many rules in parts. For each variable, Rhai's parser looks through
+//! all functions so far.
 
 use rhai::{AST, Engine, Token};
 
@@ -8,10 +9,59 @@ use super::tokens::Tokens;
 
 const RULES_IN_A_BATCH: usize = 100;
 
-/// A line from 1, and the number of characters before it in that line.
-type Cursor = (usize, usize);
+/// A point in a script's text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Cursor {
+    /// Lines count from 1.
+    line: usize,
+    /// The number of characters before the point in its line.
+    column: usize,
+}
 
-/// `None` if the script is small or has a mistake, which only a parse of the whole reports as it should.
+impl Cursor {
+    const START: Self = Self { line: 1, column: 0 };
+
+    /// The point after a function's closing brace.
+    fn after(function: &Header, tokens: &Tokens) -> Option<Self> {
+        let brace = tokens.position(function.tokens.end - 1);
+        Some(Self {
+            line: brace.line()?,
+            column: brace.position()?,
+        })
+    }
+
+    fn advance(&mut self, character: char) {
+        if character == '\n' {
+            self.line += 1;
+            self.column = 0;
+        } else {
+            self.column += 1;
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Batch {
+    text: String,
+    end: Cursor,
+}
+
+impl Batch {
+    /// Adds blanks in place of what other batches hold, so that every token keeps its position.
+    fn pad_to(&mut self, to: Cursor) {
+        let lines = to.line - self.end.line;
+        let spaces = if lines == 0 {
+            to.column - self.end.column
+        } else {
+            to.column
+        };
+        self.text.push_str(&"\n".repeat(lines));
+        self.text.push_str(&" ".repeat(spaces));
+    }
+}
+
+/// Parses a script in batches and combines them. Returns `None` if the script is small, or has a
+/// mistake, which only a parse of the whole reports as it should.
 pub fn parse(
     parser: &Engine,
     text: &str,
@@ -22,6 +72,22 @@ pub fn parse(
     if functions.len() <= RULES_IN_A_BATCH {
         return None;
     }
+    let mut batches = split(text, tokens, functions, roles).into_iter();
+    let mut whole = parser.compile(batches.next()?.text).ok()?;
+    for batch in batches {
+        let part = parser.compile(batch.text).ok()?;
+        let expected = whole.shared_lib().count().1 + part.shared_lib().count().1;
+        // Fewer functions mean that one is defined twice.
+        if whole.combine(part).shared_lib().count().1 != expected {
+            return None;
+        }
+    }
+    Some(whole)
+}
+
+/// Cuts the text after each function. A ledger function that can be parsed alone goes to a later
+/// batch, and everything else to the first.
+fn split(text: &str, tokens: &Tokens, functions: &[Header], roles: &[Role]) -> Vec<Batch> {
     let batch_of = |index: usize| {
         let stands_alone = index > 0
             && roles.get(index) == Some(&Role::Ledger)
@@ -33,40 +99,29 @@ pub fn parse(
             0
         }
     };
-    let mut batches = vec![(String::new(), (1, 0)); 2 + functions.len() / RULES_IN_A_BATCH];
-    let (mut characters, mut cursor) = (text.chars(), (1, 0));
+    let empty = Batch {
+        text: String::new(),
+        end: Cursor::START,
+    };
+    let mut batches = vec![empty; 2 + functions.len() / RULES_IN_A_BATCH];
+    let mut characters = text.chars();
+    let mut cursor = Cursor::START;
+    // The last round takes the text after the last function.
     for index in 0..=functions.len() {
-        let brace = functions
+        let end = functions
             .get(index)
-            .map(|function| tokens.position(function.tokens.end - 1));
-        let end = brace.and_then(|brace| brace.line().zip(brace.position()));
-        let (batch, reached) = &mut batches[batch_of(index)];
-        pad(batch, *reached, cursor);
+            .and_then(|function| Cursor::after(function, tokens));
+        let batch = &mut batches[batch_of(index)];
+        batch.pad_to(cursor);
         while Some(cursor) != end
             && let Some(character) = characters.next()
         {
-            batch.push(character);
-            cursor = if character == '\n' {
-                (cursor.0 + 1, 0)
-            } else {
-                (cursor.0, cursor.1 + 1)
-            };
+            batch.text.push(character);
+            cursor.advance(character);
         }
-        *reached = cursor;
+        batch.end = cursor;
     }
-    let mut parts = batches
-        .into_iter()
-        .map(|(batch, _)| parser.compile(batch).ok());
-    let mut whole = parts.next()??;
-    for part in parts {
-        let part = part?;
-        let expected = whole.shared_lib().count().1 + part.shared_lib().count().1;
-        // Fewer functions mean that one is defined twice.
-        if whole.combine(part).shared_lib().count().1 != expected {
-            return None;
-        }
-    }
-    Some(whole)
+    batches
 }
 
 /// What a closure captures depends on the functions before it.
@@ -75,10 +130,4 @@ fn may_have_closure(function: &Header, tokens: &Tokens) -> bool {
         matches!(tokens.at(index), Token::Pipe | Token::Or) && !ends_operand(tokens.before(index))
     };
     function.tokens.clone().any(opens_one)
-}
-
-/// Blanks in place of what other batches hold keep every token at its position.
-fn pad(batch: &mut String, from: Cursor, to: Cursor) {
-    batch.push_str(&"\n".repeat(to.0 - from.0));
-    batch.push_str(&" ".repeat(if to.0 == from.0 { to.1 - from.1 } else { to.1 }));
 }

@@ -11,15 +11,16 @@ use rhai::{
 use super::compile::Unit;
 use super::convert::{Converter, to_dynamic};
 use super::engine::Environment;
+use super::facts::INDEXED;
 use super::failure::Files;
+use super::function::Function;
 use super::host::{Access, Host, halt, with_host};
-use super::walk::INDEXED;
 use super::{maths, names};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::value::{Element, Value};
 
-type Outcome<T> = Result<T, Box<EvalAltResult>>;
+type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
 
 /// The files' top-level constants under their rewritten names, once all files have run.
 pub type Constants = OnceLock<HashMap<String, Dynamic>>;
@@ -40,7 +41,7 @@ impl Bindings {
         context: &NativeCallContext<'_>,
         arguments: &[&mut Dynamic],
         function: impl FnOnce(&mut dyn Host, Vec<Value>) -> Result<Value>,
-    ) -> Outcome<Dynamic> {
+    ) -> RhaiResult<Dynamic> {
         let result = with_host(|host| {
             let mut converter = Converter::new(&self.limits);
             let values = arguments
@@ -53,10 +54,8 @@ impl Bindings {
             Ok(to_dynamic(&value))
         });
         result.map_err(|error: crate::diagnostic::Error| {
-            match self.files.place(
-                context.call_source().unwrap_or_default(),
-                context.call_position(),
-            ) {
+            let path = context.call_source().unwrap_or_default();
+            match self.files.place(path, context.call_position()) {
                 Some(site) => halt(error.via("reached from", &site)),
                 None => halt(error),
             }
@@ -64,34 +63,37 @@ impl Bindings {
     }
 
     pub fn register_functions(&self, engine: &mut Engine, environment: &Environment) {
-        let any = |arity| vec![TypeId::of::<Dynamic>(); arity];
         for (index, (name, arity)) in environment.primitives.iter().enumerate() {
             let bindings = self.clone();
-            engine.register_raw_fn(name, any(*arity), move |context, arguments| {
+            engine.register_raw_fn(name, any_types(*arity), move |context, arguments| {
                 bindings.run(&context, arguments, |host, values| {
                     host.primitive(index, &values)
                 })
             });
         }
-        for function in maths::functions()
-            .into_iter()
-            .chain(environment.functions.iter().cloned())
-        {
-            let bindings = self.clone();
-            engine.register_raw_fn(
-                function.name.clone(),
-                any(function.arity),
-                move |context, arguments| {
-                    let failed = |cause| {
-                        Diagnostic::error("script.error", format!("`{}`: {cause}", function.name))
-                            .into()
-                    };
-                    bindings.run(&context, arguments, |_, values| {
-                        (function.body)(&values).map_err(failed)
-                    })
-                },
-            );
+        for function in maths::functions() {
+            self.register_function(engine, function);
         }
+        for function in &environment.functions {
+            self.register_function(engine, function.clone());
+        }
+    }
+
+    fn register_function(&self, engine: &mut Engine, function: Function) {
+        let bindings = self.clone();
+        let name = function.name.clone();
+        engine.register_raw_fn(
+            name,
+            any_types(function.arity),
+            move |context, arguments| {
+                bindings.run(&context, arguments, |_, values| {
+                    (function.body)(&values).map_err(|cause| {
+                        let message = format!("`{}`: {cause}", function.name);
+                        Diagnostic::error("script.error", message).into()
+                    })
+                })
+            },
+        );
     }
 
     /// Gives elements a getter and a setter for every property that some script names.
@@ -99,79 +101,108 @@ impl Bindings {
         let mut properties = BTreeMap::<&str, Sites>::from([(INDEXED, Sites::new())]);
         for unit in units {
             for (key, position, access) in &unit.facts.properties {
-                properties
-                    .entry(key)
-                    .or_default()
-                    .entry(*position)
-                    .or_default()
-                    .push((unit.file.path.clone(), *access));
+                let sites = properties.entry(key).or_default();
+                let files = sites.entry(*position).or_default();
+                files.push((unit.file.path.clone(), *access));
             }
         }
+        // A write changes the world and not the handle, so the setters are registered as pure, and
+        // a constant handle allows them too.
         for (key, sites) in properties {
-            let (reader, writer) = (self.clone(), self.clone());
-            let get = move |context: NativeCallContext<'_>, element: &mut Element, key: &str| {
-                let mut value = reader.run(&context, &[], |host, _| host.get(element, key))?;
-                // The tag says when the value was read, should Rhai hand it back to the setter.
-                value.set_tag(
-                    with_host(|host| host.writes() + 1)
-                        .try_into()
-                        .unwrap_or_default(),
-                );
-                Outcome::Ok(value)
-            };
-            // Rhai also calls a setter after any method, in case that changed the value.
-            let set = move |context: NativeCallContext<'_>,
-                            element: &mut Element,
-                            key: &str,
-                            mut value: Dynamic| {
-                let store = |host: &mut dyn Host, mut values: Vec<Value>, access| {
-                    host.set(element, key, values.pop().unwrap_or_default(), access)
-                        .map(|()| Value::Null)
-                };
-                let read_at = usize::try_from(value.tag() - 1);
-                let is_stale = || {
-                    read_at
-                        .is_ok_and(|since| with_host(|host| host.has_written(element, key, since)))
-                };
-                match access_at(&sites, &context) {
-                    Access::Read => Ok(()),
-                    Access::Mutate if is_stale() => Ok(()),
-                    access => writer
-                        .run(&context, &[&mut value], |host, values| {
-                            store(host, values, access)
-                        })
-                        .map(drop),
-                }
-            };
-            // A write changes the world and not the handle, so a constant handle allows it too.
             if key == INDEXED {
-                FuncRegistration::new_index_getter()
-                    .with_purity(true)
-                    .register_into_engine(engine, get);
-                FuncRegistration::new_index_setter()
-                    .with_purity(true)
-                    .register_into_engine(engine, set);
-                continue;
+                self.register_indexer(engine, sites);
+            } else {
+                self.register_property(engine, key, sites);
             }
-            let (read_key, written_key) = (key.to_owned(), key.to_owned());
-            FuncRegistration::new_getter(key)
-                .with_purity(true)
-                .register_into_engine(
-                    engine,
-                    move |context: NativeCallContext<'_>, element: &mut Element| {
-                        get(context, element, &read_key)
-                    },
-                );
-            FuncRegistration::new_setter(key)
-                .with_purity(true)
-                .register_into_engine(
-                    engine,
-                    move |context: NativeCallContext<'_>, element: &mut Element, value: Dynamic| {
-                        set(context, element, &written_key, value)
-                    },
-                );
         }
     }
+
+    fn register_indexer(&self, engine: &mut Engine, sites: Sites) {
+        let bindings = self.clone();
+        let get = move |context: NativeCallContext<'_>, element: &mut Element, key: &str| {
+            bindings.get_field(&context, element, key)
+        };
+        FuncRegistration::new_index_getter()
+            .with_purity(true)
+            .register_into_engine(engine, get);
+
+        let bindings = self.clone();
+        let set = move |context: NativeCallContext<'_>,
+                        element: &mut Element,
+                        key: &str,
+                        value: Dynamic| {
+            bindings.set_field(&context, &sites, element, key, value)
+        };
+        FuncRegistration::new_index_setter()
+            .with_purity(true)
+            .register_into_engine(engine, set);
+    }
+
+    fn register_property(&self, engine: &mut Engine, key: &str, sites: Sites) {
+        let bindings = self.clone();
+        let name = key.to_owned();
+        let get = move |context: NativeCallContext<'_>, element: &mut Element| {
+            bindings.get_field(&context, element, &name)
+        };
+        FuncRegistration::new_getter(key)
+            .with_purity(true)
+            .register_into_engine(engine, get);
+
+        let bindings = self.clone();
+        let name = key.to_owned();
+        let set = move |context: NativeCallContext<'_>, element: &mut Element, value: Dynamic| {
+            bindings.set_field(&context, &sites, element, &name, value)
+        };
+        FuncRegistration::new_setter(key)
+            .with_purity(true)
+            .register_into_engine(engine, set);
+    }
+
+    fn get_field(
+        &self,
+        context: &NativeCallContext<'_>,
+        element: &Element,
+        key: &str,
+    ) -> RhaiResult<Dynamic> {
+        let mut value = self.run(context, &[], |host, _| host.get(element, key))?;
+        // The tag says when the value was read, should Rhai hand it back to the setter.
+        let read_at = with_host(|host| host.writes() + 1);
+        value.set_tag(read_at.try_into().unwrap_or_default());
+        Ok(value)
+    }
+
+    /// Rhai also calls a setter after any method, in case that changed the value. `sites` tells
+    /// such a call from an assignment.
+    fn set_field(
+        &self,
+        context: &NativeCallContext<'_>,
+        sites: &Sites,
+        element: &Element,
+        key: &str,
+        mut value: Dynamic,
+    ) -> RhaiResult<()> {
+        let access = access_at(sites, context);
+        if access == Access::Read || (access == Access::Mutate && is_stale(&value, element, key)) {
+            return Ok(());
+        }
+        let written = self.run(context, &[&mut value], |host, mut values| {
+            host.set(element, key, values.pop().unwrap_or_default(), access)?;
+            Ok(Value::Null)
+        });
+        written.map(|_| ())
+    }
+}
+
+fn any_types(arity: usize) -> Vec<TypeId> {
+    vec![TypeId::of::<Dynamic>(); arity]
+}
+
+/// Whether a field has been written since `get_field` read this value from it.
+fn is_stale(value: &Dynamic, element: &Element, key: &str) -> bool {
+    let Ok(since) = usize::try_from(value.tag() - 1) else {
+        return false;
+    };
+    with_host(|host| host.has_written(element, key, since))
 }
 
 fn access_at(sites: &Sites, context: &NativeCallContext<'_>) -> Access {
@@ -188,22 +219,22 @@ fn access_at(sites: &Sites, context: &NativeCallContext<'_>) -> Access {
 }
 
 pub fn register_variables(engine: &mut Engine, units: &[Unit], constants: Arc<Constants>) {
-    let reassigned = |unit: &Unit| {
-        (
-            unit.file.path.clone(),
-            unit.facts.reassigned.iter().cloned().collect(),
-        )
-    };
-    let reassigned: HashMap<String, HashSet<String>> = units.iter().map(reassigned).collect();
+    let mut reassigned = HashMap::<String, HashSet<String>>::new();
+    for unit in units {
+        let variables = unit.facts.reassigned.iter().cloned().collect();
+        reassigned.insert(unit.file.path.clone(), variables);
+    }
     #[expect(deprecated, reason = "Rhai marks its volatile hooks as deprecated")]
     engine.on_var(move |name, _, context| {
         let Some(variable) = context.scope().get(name) else {
-            return Ok(names::is_constant(name)
-                .then(|| constant(name, &constants, &context))
-                .flatten());
+            if names::is_constant(name) {
+                return Ok(constant(name, &constants, &context));
+            }
+            return Ok(None);
         };
         // A captured variable is locked while one of its methods runs, which would make
-        // `self.worn.filter(|charm| charm.weight > self.might)` fail. A copy of a handle needs no lock.
+        // `self.worn.filter(|charm| charm.weight > self.might)` fail. A copy of a handle needs no
+        // lock.
         let is_reassigned = || {
             context
                 .source()
@@ -224,15 +255,10 @@ fn constant(
     constants: &Constants,
     context: &EvalContext<'_, '_, '_, '_, '_, '_>,
 ) -> Option<Dynamic> {
-    match constants.get() {
-        Some(constants) => constants.get(name).cloned(),
-        None => context
-            .global_runtime_state()
-            .constants
-            .as_ref()?
-            .read()
-            .ok()?
-            .get(names::written(name))
-            .cloned(),
+    if let Some(constants) = constants.get() {
+        return constants.get(name).cloned();
     }
+    // While the files' top levels run, only Rhai knows the constants so far.
+    let so_far = context.global_runtime_state().constants.as_ref()?;
+    so_far.read().ok()?.get(names::written(name)).cloned()
 }

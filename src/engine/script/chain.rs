@@ -36,19 +36,23 @@ impl<'a> Chain<'a> {
         } else {
             expression
         };
-        let (mut links, mut is_optional) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
+        let mut is_optional = Vec::new();
         let mut parent = Some(expression);
         while let Some(node @ (Expr::Dot(pair, flags, _) | Expr::Index(pair, flags, _))) = parent {
             let is_index = matches!(node, Expr::Index(..));
             is_optional.push(flags.contains(ASTFlags::NEGATED));
-            let part;
-            (part, parent) = match &pair.rhs {
+            let part = match &pair.rhs {
                 Expr::Dot(next, ..) | Expr::Index(next, ..)
                     if !(is_index && flags.contains(ASTFlags::BREAK)) =>
                 {
-                    (&next.lhs, Some(&pair.rhs))
+                    parent = Some(&pair.rhs);
+                    &next.lhs
                 }
-                last => (last, None),
+                last => {
+                    parent = None;
+                    last
+                }
             };
             links.push(match part {
                 Expr::Property(property, position) if !is_index => {
@@ -68,15 +72,14 @@ impl<'a> Chain<'a> {
     /// What happens to the value at a link, when the whole chain is accessed as `whole`.
     pub fn access(&self, link: usize, whole: Access) -> Access {
         let later = &self.links[link + 1..];
-        let method = later.iter().find_map(|link| {
-            if let Link::Method(call, _) = link {
-                Some(call.name.as_str())
-            } else {
-                None
-            }
+        if later.is_empty() {
+            return whole;
+        }
+        let method = later.iter().find_map(|link| match link {
+            Link::Method(call, _) => Some(call.name.as_str()),
+            _ => None,
         });
         match method {
-            _ if later.is_empty() => whole,
             Some(name) if !READING_METHODS.contains(&name) => Access::Mutate,
             None if whole != Access::Read => Access::Mutate,
             _ => Access::Read,

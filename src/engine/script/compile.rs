@@ -7,13 +7,14 @@ use rhai::{AST, Engine, Module, OptimizationLevel, ScriptFuncDef, Token};
 
 use super::batches;
 use super::engine::Vocabulary;
+use super::facts::Facts;
 use super::failure::syntax_error;
 use super::names;
 use super::outline::{Definition, Outline, Role};
 use super::rewrite::Plan;
 use super::survey::{Header, Survey};
 use super::tokens::{Tokens, place};
-use super::walk::{Facts, gather};
+use super::walk::gather;
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::limits::Limits;
 
@@ -39,14 +40,14 @@ pub fn compile(
     let tokens = Tokens::read(file)?;
     let survey = Survey::of(&tokens);
     let roles = roles(&survey.functions, &tokens, actions);
-    let rewrite = Plan {
+    let plan = Plan {
         tokens: &tokens,
         survey: &survey,
         roles: &roles,
         vocabulary,
         file_number: number,
-    }
-    .rewrite();
+    };
+    let rewrite = plan.rewrite();
     let text = rewrite.apply(&file.text);
     let renaming = parser(rewrite.renamed, limits);
     let mut ast = match batches::parse(&renaming, &text, &tokens, &survey.functions, &roles) {
@@ -56,48 +57,26 @@ pub fn compile(
             .map_err(|error| syntax_error(file, &error, limits))?,
     };
 
-    let span = |function: &Header| {
-        (
-            tokens.position(function.tokens.start),
-            tokens.position(function.tokens.end - 1),
-        )
-    };
-    let spans: Vec<_> = survey.functions.iter().map(span).collect();
-    let definitions = survey
-        .functions
-        .into_iter()
-        .zip(roles)
-        .map(|(function, role)| Definition {
-            place: place(file, tokens.position(function.tokens.start)),
+    let mut outline = Outline::default();
+    let mut spans = Vec::new();
+    for (function, role) in survey.functions.into_iter().zip(roles) {
+        let closing_brace = function.tokens.end - 1;
+        let start = tokens.position(function.tokens.start);
+        spans.push((start, tokens.position(closing_brace)));
+        outline.definitions.push(Definition {
+            place: place(file, start),
             name: function.name,
             parameters: function.parameters,
             rebound: function.rebound,
             role,
             has_float: false,
-            is_empty: *tokens.before(function.tokens.end - 1) == Token::LeftBrace,
+            is_empty: *tokens.before(closing_brace) == Token::LeftBrace,
         });
-    let facts = gather(
-        file,
-        &ast,
-        Outline {
-            definitions: definitions.collect(),
-            ..Outline::default()
-        },
-        &spans,
-    );
+    }
+    let facts = gather(file, &ast, outline, &spans);
 
     add_own_helpers(&mut ast, number);
-    // Only what a file exports can be read from the module that it becomes.
-    let exports: String = survey
-        .constants
-        .iter()
-        .map(|name| format!("export {name};"))
-        .collect();
-    ast.combine(
-        parser(BTreeMap::new(), limits)
-            .compile(exports)
-            .unwrap_or_default(),
-    );
+    export_constants(&mut ast, &survey.constants, limits);
     ast.set_source(file.path.as_str());
     Ok(Unit {
         file: file.clone(),
@@ -108,47 +87,74 @@ pub fn compile(
     })
 }
 
+/// Exports a file's constants, because only exports can be read from the module that it becomes.
+fn export_constants(ast: &mut AST, constants: &BTreeSet<String>, limits: &Limits) {
+    let exports: String = constants
+        .iter()
+        .map(|name| format!("export {name};"))
+        .collect();
+    let exports = parser(BTreeMap::new(), limits).compile(exports);
+    ast.combine(exports.unwrap_or_default());
+}
+
 fn roles(functions: &[Header], tokens: &Tokens, actions: Option<&BTreeSet<String>>) -> Vec<Role> {
-    let ends_in_self = |function: &Header| {
-        function
-            .parameters
-            .last()
-            .is_some_and(|last| last == "self")
-    };
-    let takes_arguments = |function: &&Header| {
-        function.parameters.len() == 2 && !ends_in_self(function) && !function.is_private
+    let Some(actions) = actions else {
+        let roles = functions
+            .iter()
+            .map(|function| role_without_framework(function, tokens));
+        return roles.collect();
     };
     let with_arguments: BTreeSet<&String> = functions
         .iter()
-        .filter(takes_arguments)
+        .filter(|function| takes_arguments(function))
         .map(|function| &function.name)
         .collect();
-    let role = |function: &Header| {
-        let (name, arity) = (&function.name, function.parameters.len());
-        let Some(actions) = actions else {
-            // If its framework cannot be read, a rule such as `default` is still no syntax error.
-            let is_reserved = tokens.identifier(function.tokens.start).is_none();
-            return if is_reserved && function.parameters.contains(&"self".to_owned()) {
-                Role::Action
-            } else {
-                Role::Helper
-            };
-        };
-        let is_action = takes_arguments(&function)
-            || (arity == 1 && ends_in_self(function) && !with_arguments.contains(name));
-        if function.is_private {
-            Role::Helper
-        } else if is_action && actions.contains(name) {
-            Role::Action
-        } else if ends_in_self(function) {
-            Role::Ledger
-        } else if name == "create" && arity == 1 {
-            Role::Constructor
-        } else {
-            Role::Helper
-        }
-    };
-    functions.iter().map(role).collect()
+    let roles = functions
+        .iter()
+        .map(|function| role(function, actions, &with_arguments));
+    roles.collect()
+}
+
+/// `with_arguments` names the functions that have a form like `name(self, arguments)`. Beside that
+/// form, `name(self)` is a ledger function and not the action.
+fn role(function: &Header, actions: &BTreeSet<String>, with_arguments: &BTreeSet<&String>) -> Role {
+    let name = &function.name;
+    let arity = function.parameters.len();
+    let is_action = takes_arguments(function)
+        || (arity == 1 && ends_in_self(function) && !with_arguments.contains(name));
+    if function.is_private {
+        Role::Helper
+    } else if is_action && actions.contains(name) {
+        Role::Action
+    } else if ends_in_self(function) {
+        Role::Ledger
+    } else if name == "create" && arity == 1 {
+        Role::Constructor
+    } else {
+        Role::Helper
+    }
+}
+
+/// A file that no framework names holds helpers. But its framework may just be unreadable, and a
+/// rule with a reserved name such as `default` should not become a syntax error then.
+fn role_without_framework(function: &Header, tokens: &Tokens) -> Role {
+    let is_reserved = tokens.identifier(function.tokens.start).is_none();
+    if is_reserved && function.parameters.iter().any(|name| name == "self") {
+        Role::Action
+    } else {
+        Role::Helper
+    }
+}
+
+fn ends_in_self(function: &Header) -> bool {
+    function
+        .parameters
+        .last()
+        .is_some_and(|last| last == "self")
+}
+
+fn takes_arguments(function: &Header) -> bool {
+    function.parameters.len() == 2 && !ends_in_self(function) && !function.is_private
 }
 
 fn parser(renamed: BTreeMap<rhai::Position, String>, limits: &Limits) -> Engine {
@@ -170,9 +176,10 @@ fn parser(renamed: BTreeMap<rhai::Position, String>, limits: &Limits) -> Engine 
 /// Gives each helper the names by which its own file and the engine call it.
 fn add_own_helpers(ast: &mut AST, number: usize) {
     let mut copies = Module::new();
-    for function in ast.iter_fn_def().filter(|function| {
-        names::written(&function.name) == function.name && !names::is_closure(&function.name)
-    }) {
+    for function in ast.iter_fn_def() {
+        if names::is_rewritten(&function.name) || names::is_closure(&function.name) {
+            continue;
+        }
         let name = names::own_helper(&function.name, number).into();
         copies.set_script_fn(ScriptFuncDef {
             name,

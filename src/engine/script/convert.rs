@@ -1,8 +1,6 @@
 //! Between Rhai's values and ours. Every walk over a script's value is bounded, because a script
 //! can build one that is far larger or deeper than the memory it takes.
 
-use std::fmt::Write;
-
 use rhai::{Array, Dynamic, Map};
 
 use crate::diagnostic::Diagnostic;
@@ -67,11 +65,8 @@ impl<'a> Converter<'a> {
         }
         if let Ok(items) = dynamic.as_array_ref() {
             self.count(items.len(), 0, depth + 1)?;
-            return Ok(items
-                .iter()
-                .map(|item| self.nested_value(item, depth + 1))
-                .collect::<Result<Vec<_>, _>>()?
-                .into());
+            let values = items.iter().map(|item| self.nested_value(item, depth + 1));
+            return Ok(values.collect::<Result<Vec<_>, _>>()?.into());
         }
         if let Ok(map) = dynamic.as_map_ref() {
             self.count(map.len(), map.keys().map(|key| key.len()).sum(), depth + 1)?;
@@ -80,20 +75,7 @@ impl<'a> Converter<'a> {
                 .map(|(key, value)| Ok((key.to_string(), self.nested_value(value, depth + 1)?)));
             return Ok(entries.collect::<Result<Values, Diagnostic>>()?.into());
         }
-        let unusable = |what: String| {
-            Diagnostic::error("script.value", format!("{what} cannot leave the script"))
-        };
-        match (dynamic.as_float(), dynamic.as_bool(), dynamic.as_char()) {
-            (Ok(number), ..) if number.is_finite() => Ok(number.into()),
-            (Ok(number), ..) => {
-                Err(unusable(format!("the number {number}")).hint("look for a division by zero"))
-            }
-            (_, Ok(boolean), _) => Ok(boolean.into()),
-            (.., Ok(character)) => Ok(character.to_string().into()),
-            _ if dynamic.is_unit() => Ok(Value::Null),
-            _ if dynamic.is_fnptr() => Err(unusable("a function".to_owned())),
-            _ => Err(unusable("a range or an iterator".to_owned())),
-        }
+        scalar(dynamic)
     }
 
     /// The value as Rhai prints it inside an array.
@@ -122,7 +104,8 @@ impl<'a> Converter<'a> {
             self.count(map.len(), map.keys().map(|key| key.len()).sum(), depth + 1)?;
             text.push_str("#{");
             for (index, (key, value)) in map.iter().enumerate() {
-                _ = write!(text, "{}{:?}: ", separator(index), key.as_str());
+                text.push_str(separator(index));
+                text.push_str(&format!("{:?}: ", key.as_str()));
                 self.write(value, depth + 1, text)?;
             }
             text.push('}');
@@ -131,9 +114,9 @@ impl<'a> Converter<'a> {
         } else if dynamic.is_fnptr() {
             text.push_str("Fn");
         } else {
-            let before = text.len();
-            _ = write!(text, "{:?}", dynamic.flatten_clone());
-            self.count(0, text.len() - before, depth)?;
+            let printed = format!("{:?}", dynamic.flatten_clone());
+            text.push_str(&printed);
+            self.count(0, printed.len(), depth)?;
         }
         Ok(())
     }
@@ -141,7 +124,7 @@ impl<'a> Converter<'a> {
     fn count(&mut self, items: usize, bytes: usize, depth: usize) -> Result<(), Diagnostic> {
         self.items += items;
         self.bytes += bytes;
-        // The other half is for the saved world around the value.
+        // A value gets half of the limit, and the saved world around it the other half.
         let deepest = self.limits.nesting / 2;
         if depth > deepest {
             return Err(Diagnostic::error(
@@ -158,8 +141,32 @@ impl<'a> Converter<'a> {
     }
 }
 
+/// Converts what is no integer, element, text, array or map.
+fn scalar(dynamic: &Dynamic) -> Result<Value, Diagnostic> {
+    let unusable =
+        |what: &str| Diagnostic::error("script.value", format!("{what} cannot leave the script"));
+    if let Ok(number) = dynamic.as_float() {
+        if !number.is_finite() {
+            let finding = unusable(&format!("the number {number}"));
+            return Err(finding.hint("look for a division by zero"));
+        }
+        Ok(number.into())
+    } else if let Ok(boolean) = dynamic.as_bool() {
+        Ok(boolean.into())
+    } else if let Ok(character) = dynamic.as_char() {
+        Ok(character.to_string().into())
+    } else if dynamic.is_unit() {
+        Ok(Value::Null)
+    } else if dynamic.is_fnptr() {
+        Err(unusable("a function"))
+    } else {
+        Err(unusable("a range or an iterator"))
+    }
+}
+
 pub fn too_large(limits: &Limits) -> Diagnostic {
-    let (items, bytes) = (limits.collection_items, limits.text_bytes);
+    let items = limits.collection_items;
+    let bytes = limits.text_bytes;
     Diagnostic::error(
         "limit.value-size",
         format!("a value is larger than the limit of {items} items or {bytes} bytes of text"),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rhai::{Dynamic, Engine};
 
 use super::function::Function;
-use super::host::{halt, with_host};
+use super::host::{halt_later, with_host};
 use super::library;
 use super::observe::Observation;
 use crate::limits::Limits;
@@ -37,12 +37,19 @@ pub fn build(limits: &Arc<Limits>, printer: Option<Arc<Printer>>) -> Engine {
     engine.set_fail_on_invalid_map_property(true);
     // The interner has a lock that makes other threads sleep.
     engine.set_max_strings_interned(0);
-    engine.on_progress(|_| (!with_host(|host| host.meter().tick())).then_some(Dynamic::UNIT));
+    engine.on_progress(|_| {
+        // Rhai stops the script when this gives a value.
+        let may_go_on = with_host(|host| host.meter().tick());
+        if may_go_on { None } else { Some(Dynamic::UNIT) }
+    });
     library::install(&mut engine, limits);
 
-    let print = move |text: &str| match with_host(|host| host.meter().charge(text.len() + 100)) {
-        Ok(()) => printer.iter().for_each(|printer| printer(text)),
-        Err(limit) => drop(halt(limit)),
+    let print = move |text: &str| {
+        if let Err(limit) = with_host(|host| host.meter().charge(text.len() + 100)) {
+            halt_later(limit);
+        } else if let Some(printer) = &printer {
+            printer(text);
+        }
     };
     engine.on_print(print.clone());
     engine.on_debug(move |text, _, _| print(text));
@@ -60,7 +67,8 @@ pub fn build(limits: &Arc<Limits>, printer: Option<Arc<Printer>>) -> Engine {
 /// may ask for it.
 #[cfg(feature = "cli")]
 pub fn fix_hash_seed() {
-    _ = rhai::config::hashing::set_hashing_seed(Some([1, 2, 3, 4]));
+    // This only fails if the seed has been set already, and then that one stands.
+    rhai::config::hashing::set_hashing_seed(Some([1, 2, 3, 4])).ok();
 }
 
 /// The functions that every script can call.
@@ -85,11 +93,10 @@ impl Vocabulary {
             ("is_def_fn", 3),
         ];
         let mut natives = BTreeMap::<String, BTreeSet<usize>>::new();
-        for (name, arity) in keywords
-            .map(|(name, arity)| (name.to_owned(), arity))
-            .into_iter()
-            .chain(registered)
-        {
+        for (name, arity) in keywords {
+            natives.entry(name.to_owned()).or_default().insert(arity);
+        }
+        for (name, arity) in registered {
             natives.entry(name).or_default().insert(arity);
         }
         let namespaces = environment

@@ -17,10 +17,10 @@ pub struct Files(pub HashMap<String, Arc<SourceFile>>);
 
 impl Files {
     pub fn place(&self, path: &str, position: Position) -> Option<Place> {
-        self.0
-            .get(path)
-            .filter(|_| !position.is_none())
-            .map(|file| place(file, position))
+        if position.is_none() {
+            return None;
+        }
+        Some(place(self.0.get(path)?, position))
     }
 }
 
@@ -41,15 +41,15 @@ pub fn syntax_error(file: &Arc<SourceFile>, error: &ParseError, limits: &Limits)
     };
     let place = place(file, error.position());
     let (line, marked) = place.excerpt();
-    let hint = line[marked]
-        .chars()
-        .next()
-        .and_then(|character| match character {
-            ':' => Some("a map starts with `#{`".to_owned()),
-            other => (!other.is_ascii() && !other.is_alphanumeric())
-                .then(|| format!("this is the character U+{:04X}", u32::from(other))),
-        });
-    hint.into_iter().fold(finding.at(place), Diagnostic::hint)
+    let first = line[marked].chars().next();
+    let finding = finding.at(place);
+    match first {
+        Some(':') => finding.hint("a map starts with `#{`"),
+        Some(other) if !other.is_ascii() && !other.is_alphanumeric() => {
+            finding.hint(format!("this is the character U+{:04X}", u32::from(other)))
+        }
+        _ => finding,
+    }
 }
 
 /// An error that came out of a script in the file `path`, with the calls that led to it.
@@ -64,18 +64,20 @@ pub fn run_error(mut error: EvalAltResult, path: &str, files: &Files, limits: &L
             EvalAltResult::ErrorInModule(source, inner, position) => (source, inner, position),
             _ => break,
         };
-        callers.extend(files.place(&path, position));
+        if let Some(caller) = files.place(&path, position) {
+            callers.push(caller);
+        }
         if files.0.contains_key(&source) {
             path = source;
         }
         error = *inner;
     }
     let place = files.place(&path, error.take_position());
-    let error = Error::from(describe(&error, limits).at(place));
-    callers
-        .iter()
-        .rev()
-        .fold(error, |error, caller| error.via("called from", caller))
+    let mut error = Error::from(describe(&error, limits).at(place));
+    for caller in callers.iter().rev() {
+        error = error.via("called from", caller);
+    }
+    error
 }
 
 fn describe(error: &EvalAltResult, limits: &Limits) -> Diagnostic {
@@ -91,9 +93,10 @@ fn describe(error: &EvalAltResult, limits: &Limits) -> Diagnostic {
         }
         EvalAltResult::ErrorDataTooLarge(..) => too_large(limits),
         EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_string() => plain(thrown.to_string()),
-        EvalAltResult::ErrorRuntime(thrown, _) => Converter::new(limits)
-            .text(thrown)
-            .map_or_else(|limit| limit, plain),
+        EvalAltResult::ErrorRuntime(thrown, _) => match Converter::new(limits).text(thrown) {
+            Ok(text) => plain(text),
+            Err(limit) => limit,
+        },
         EvalAltResult::ErrorFunctionNotFound(signature, _) => {
             let signature =
                 names::written(signature).replace("&str | ImmutableString | String", "string");
@@ -118,4 +121,15 @@ fn describe(error: &EvalAltResult, limits: &Limits) -> Diagnostic {
         }
         other => plain(other.to_string()),
     }
+}
+
+/// The finding for a panic in Rhai or in an embedder's function.
+pub fn panic_error(panic: &(dyn std::any::Any + Send)) -> Diagnostic {
+    let cause = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied())
+        .unwrap_or("no reason given");
+    let message = format!("the script engine failed here: {cause}");
+    Diagnostic::error("script.internal", message)
 }

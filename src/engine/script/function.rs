@@ -17,7 +17,7 @@ pub struct Function {
 /// A function as its authors know it.
 #[derive(Clone, Copy)]
 pub struct Manual {
-    /// Their names, with commas between.
+    /// The parameters' names, with commas between.
     pub parameters: &'static str,
     pub about: &'static str,
 }

@@ -53,8 +53,13 @@ pub fn with_host<T>(use_host: impl FnOnce(&mut dyn Host) -> T) -> T {
     HOST.with(|current| use_host(current.0))
 }
 
+/// Stops the running script for good at its next operation, for a callback that cannot fail.
+pub fn halt_later(reason: Error) {
+    with_host(|host| host.meter().halt(reason));
+}
+
 /// Stops the running script for good, and gives the error that unwinds the interpreter.
 pub fn halt(reason: Error) -> Box<rhai::EvalAltResult> {
-    with_host(|host| host.meter().halt(reason));
+    halt_later(reason);
     rhai::EvalAltResult::ErrorTerminated(rhai::Dynamic::UNIT, rhai::Position::NONE).into()
 }

@@ -10,11 +10,11 @@ use rhai::{
 };
 
 use super::convert::{Converter, too_large};
-use super::host::{halt, with_host};
+use super::host::{halt, halt_later, with_host};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 
-type Outcome<T> = Result<T, Box<EvalAltResult>>;
+type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
 
 pub fn install(engine: &mut Engine, limits: &Arc<Limits>) {
     // The language core is left out for its `sleep`, `exit` and `parse_json`.
@@ -31,7 +31,7 @@ pub fn install(engine: &mut Engine, limits: &Arc<Limits>) {
     replace_text_functions(engine, limits);
     replace_printing(engine, limits);
     replace_sorting(engine);
-    engine.register_fn("to_int", |number: f64| -> Outcome<i64> {
+    engine.register_fn("to_int", |number: f64| -> RhaiResult<i64> {
         let fits = number.abs() < 2f64.powi(63);
         if fits {
             Ok(number as i64)
@@ -41,10 +41,11 @@ pub fn install(engine: &mut Engine, limits: &Arc<Limits>) {
     });
 }
 
-/// Rhai's own build their result before they check its size, and `pad` with `""` never ends.
+/// Replaces `replace` and `pad`. Rhai's own build their result before they check its size, and its
+/// `pad` with `""` never ends.
 fn replace_text_functions(engine: &mut Engine, limits: &Arc<Limits>) {
     let shared = limits.clone();
-    let replace = move |text: &mut ImmutableString, old: &str, new: &str| -> Outcome<()> {
+    let replace = move |text: &mut ImmutableString, old: &str, new: &str| -> RhaiResult<()> {
         let added = text
             .matches(old)
             .count()
@@ -68,7 +69,7 @@ fn replace_text_functions(engine: &mut Engine, limits: &Arc<Limits>) {
     let limits = limits.clone();
     engine.register_fn(
         "pad",
-        move |text: &mut ImmutableString, length: i64, padding: &str| -> Outcome<()> {
+        move |text: &mut ImmutableString, length: i64, padding: &str| -> RhaiResult<()> {
             let missing = usize::try_from(length)
                 .unwrap_or(0)
                 .saturating_sub(text.chars().count());
@@ -85,7 +86,7 @@ fn replace_text_functions(engine: &mut Engine, limits: &Arc<Limits>) {
     );
 }
 
-/// Rhai's own recurse without a bound.
+/// Replaces the functions that print collections, because Rhai's own recurse without a bound.
 fn replace_printing(engine: &mut Engine, limits: &Arc<Limits>) {
     type Format = fn(&mut Converter<'_>, &Dynamic) -> Result<String, Diagnostic>;
     let as_rhai: Format = |converter, value| converter.text(value);
@@ -98,14 +99,22 @@ fn replace_printing(engine: &mut Engine, limits: &Arc<Limits>) {
         ("to_json", as_json),
     ] {
         let limits = limits.clone();
-        // After an error Rhai would print the value itself, so the halt is all that is left behind.
+        // After an error Rhai would print the value itself, so this halts the script and returns
+        // an empty text instead.
         let print = move |value: Dynamic| {
             let mut converter = Converter::new(&limits);
             let text = format(&mut converter, &value).map_err(Into::into);
             let charged = with_host(|host| host.meter().charge(converter.cost()));
-            charged.and(text).map_err(halt).unwrap_or_default()
+            match charged.and(text) {
+                Ok(text) => text,
+                Err(error) => {
+                    halt_later(error);
+                    String::new()
+                }
+            }
         };
-        let (of_array, of_map) = (print.clone(), print.clone());
+        let of_array = print.clone();
+        let of_map = print.clone();
         FuncRegistration::new(name)
             .register_into_engine(engine, move |items: Array| of_array(items.into()));
         FuncRegistration::new(name)
@@ -115,12 +124,15 @@ fn replace_printing(engine: &mut Engine, limits: &Arc<Limits>) {
     }
 }
 
-/// Rhai's own ignore an error in the comparer, and sort wrongly without a word.
+/// Replaces the functions that take a comparer. Rhai's own ignore an error in it, and sort wrongly.
 fn replace_sorting(engine: &mut Engine) {
     for name in ["sort", "sort_by"] {
         engine.register_fn(
             name,
-            |context: NativeCallContext<'_>, items: &mut Array, comparer: FnPtr| -> Outcome<()> {
+            |context: NativeCallContext<'_>,
+             items: &mut Array,
+             comparer: FnPtr|
+             -> RhaiResult<()> {
                 *items = merge_sort(items, &|a, b| belongs_after(&context, &comparer, a, b))?;
                 Ok(())
             },
@@ -134,22 +146,21 @@ fn replace_sorting(engine: &mut Engine) {
             },
         );
     }
-    engine.register_fn(
-        "dedup",
-        |context: NativeCallContext<'_>, items: &mut Array, is_same: FnPtr| -> Outcome<()> {
-            let mut kept = Array::new();
-            for item in items.iter() {
-                let repeats = kept.last().map(|last| {
-                    is_same.call_within_context::<bool>(&context, (last.clone(), item.clone()))
-                });
-                if repeats.transpose()? != Some(true) {
-                    kept.push(item.clone());
-                }
-            }
-            *items = kept;
-            Ok(())
-        },
-    );
+    engine.register_fn("dedup", dedup);
+}
+
+fn dedup(context: NativeCallContext<'_>, items: &mut Array, is_same: FnPtr) -> RhaiResult<()> {
+    let mut kept = Array::new();
+    for item in items.iter() {
+        if let Some(last) = kept.last()
+            && is_same.call_within_context::<bool>(&context, (last.clone(), item.clone()))?
+        {
+            continue;
+        }
+        kept.push(item.clone());
+    }
+    *items = kept;
+    Ok(())
 }
 
 fn belongs_after(
@@ -157,22 +168,25 @@ fn belongs_after(
     comparer: &FnPtr,
     a: &Dynamic,
     b: &Dynamic,
-) -> Outcome<bool> {
+) -> RhaiResult<bool> {
     let answer = comparer.call_raw(context, None, [a.clone(), b.clone()])?;
-    let by_number = answer
-        .as_int()
-        .map(|order| order > 0)
-        .or_else(|_| answer.as_float().map(|order| order > 0.0));
-    let belongs_after = by_number.or_else(|_| answer.as_bool().map(|in_order| !in_order));
-    belongs_after
-        .map_err(|found| format!("a comparer gives a number or a boolean, not {found}").into())
+    if let Ok(order) = answer.as_int() {
+        return Ok(order > 0);
+    }
+    if let Ok(order) = answer.as_float() {
+        return Ok(order > 0.0);
+    }
+    match answer.as_bool() {
+        Ok(in_order) => Ok(!in_order),
+        Err(found) => Err(format!("a comparer gives a number or a boolean, not {found}").into()),
+    }
 }
 
-/// Stable, and sound with any comparer. The standard sort may panic on an inconsistent one.
+/// This sort is stable, and sound with any comparer. Rust's may panic on an inconsistent one.
 fn merge_sort(
     items: &[Dynamic],
-    belongs_after: &dyn Fn(&Dynamic, &Dynamic) -> Outcome<bool>,
-) -> Outcome<Array> {
+    belongs_after: &dyn Fn(&Dynamic, &Dynamic) -> RhaiResult<bool>,
+) -> RhaiResult<Array> {
     if items.len() < 2 {
         return Ok(items.to_vec());
     }
@@ -181,11 +195,14 @@ fn merge_sort(
     let mut right = merge_sort(right, belongs_after)?.into_iter().peekable();
     let mut merged = Array::with_capacity(items.len());
     while let (Some(a), Some(b)) = (left.peek(), right.peek()) {
-        merged.extend(if belongs_after(a, b)? {
-            right.next()
+        let side = if belongs_after(a, b)? {
+            &mut right
         } else {
-            left.next()
-        });
+            &mut left
+        };
+        if let Some(item) = side.next() {
+            merged.push(item);
+        }
     }
     merged.extend(left.chain(right));
     Ok(merged)

@@ -6,8 +6,8 @@ use std::sync::{Arc, RwLock};
 use rhai::{Engine, EvalAltResult, Module, ModuleResolver, Position};
 
 use super::compile::Unit;
+use super::facts::Import;
 use super::resolve::Imports;
-use super::walk::Import;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::source::{FileKind, Sources};
 
@@ -37,18 +37,11 @@ pub fn link<'a>(units: &'a [Unit], sources: &Sources, findings: &mut Findings) -
         let path = unit.file.path.as_str();
         let mut aliases = BTreeMap::new();
         for import in &unit.facts.imports {
-            let computed =
-                || Diagnostic::error("script.import", "an import's path must be plain text");
-            let target = import
-                .path
-                .as_ref()
-                .ok_or_else(computed)
-                .and_then(|written| sources.resolve(written, FileKind::Script));
-            let target = findings.keep(target.map_err(|finding| finding.at(import.place.clone())));
-            let imported = target
-                .as_ref()
-                .and_then(|target| by_path.get(target.as_str()).copied());
-            links.targets.extend(import.path.clone().zip(target));
+            let mut imported = None;
+            if let Some((written, target)) = findings.keep(resolve_import(import, sources)) {
+                imported = by_path.get(target.as_str()).copied();
+                links.targets.insert(written, target);
+            }
             aliases.insert(import.alias.as_str(), imported);
             edges.entry(path).or_default().push((import, imported));
         }
@@ -61,8 +54,22 @@ pub fn link<'a>(units: &'a [Unit], sources: &Sources, findings: &mut Findings) -
         order: &mut links.order,
         findings,
     };
-    units.iter().for_each(|unit| _ = sorter.visit(unit));
+    for unit in units {
+        sorter.visit(unit);
+    }
     links
+}
+
+/// An import's path as it is written, and the file that it means.
+fn resolve_import(import: &Import, sources: &Sources) -> Result<(String, String), Diagnostic> {
+    let Some(written) = &import.path else {
+        let finding = Diagnostic::error("script.import", "an import's path must be plain text");
+        return Err(finding.at(import.place.clone()));
+    };
+    match sources.resolve(written, FileKind::Script) {
+        Ok(target) => Ok((written.clone(), target)),
+        Err(finding) => Err(finding.at(import.place.clone())),
+    }
 }
 
 type Edges<'a> = HashMap<&'a str, Vec<(&'a Import, Option<&'a Unit>)>>;
@@ -77,6 +84,8 @@ struct Sorter<'a, 'b> {
 }
 
 impl<'a> Sorter<'a, '_> {
+    /// Adds a file to the order after all that it imports, depth first. Returns the number of
+    /// import paths from it, or `None` if it cannot run.
     fn visit(&mut self, unit: &'a Unit) -> Option<usize> {
         let path = unit.file.path.as_str();
         if let Some(size) = self.sizes.get(path) {
@@ -91,7 +100,8 @@ impl<'a> Sorter<'a, '_> {
                 || self.stack.len() > MOST_IMPORT_PATHS
             {
                 let message = format!(
-                    "this file reaches others by more than the limit of {MOST_IMPORT_PATHS} import paths"
+                    "this file reaches others by more than the limit of {MOST_IMPORT_PATHS} \
+                     import paths"
                 );
                 self.findings
                     .push(Diagnostic::error("limit.imports", message).at(import.place.clone()));
@@ -100,7 +110,9 @@ impl<'a> Sorter<'a, '_> {
         }
         self.stack.pop();
         self.sizes.insert(path, size);
-        self.order.extend(size.map(|_| unit));
+        if size.is_some() {
+            self.order.push(unit);
+        }
         size
     }
 
@@ -115,9 +127,10 @@ impl<'a> Sorter<'a, '_> {
                 .push(Diagnostic::error("script.import", message).at(import.place.clone()));
             return None;
         }
-        (self.stack.len() <= MOST_IMPORT_PATHS)
-            .then(|| self.visit(imported))
-            .flatten()
+        if self.stack.len() > MOST_IMPORT_PATHS {
+            return None;
+        }
+        self.visit(imported)
     }
 }
 

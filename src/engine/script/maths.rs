@@ -61,7 +61,9 @@ fn divide(
 
 pub fn clamp(values: &[Value]) -> Result<Value, String> {
     numbers::<3>(values)?;
-    let (value, min, max) = (&values[0], &values[1], &values[2]);
+    let value = &values[0];
+    let min = &values[1];
+    let max = &values[2];
     let above = |a: &Value, b: &Value| a.order(b) == Some(Ordering::Greater);
     if above(min, max) {
         return Err(format!("the minimum {min} is more than the maximum {max}"));
@@ -75,10 +77,10 @@ pub fn clamp(values: &[Value]) -> Result<Value, String> {
     };
     // The result's type must not depend on which of the three it is.
     let has_fraction = values.iter().any(|value| matches!(value, Value::Number(_)));
-    Ok(clamped
-        .as_number()
-        .filter(|_| has_fraction)
-        .map_or_else(|| clamped.clone(), Value::Number))
+    match clamped.as_number() {
+        Some(number) if has_fraction => Ok(Value::Number(number)),
+        _ => Ok(clamped.clone()),
+    }
 }
 
 fn numbers<const N: usize>(values: &[Value]) -> Result<[f64; N], String> {

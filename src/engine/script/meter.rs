@@ -12,7 +12,7 @@ const LEAST_STACK: usize = 128 << 10;
 pub struct Meter {
     spent: u64,
     budget: u64,
-    /// Until so much is spent, no limit needs a look.
+    /// No limit needs checking until `spent` reaches this.
     unchecked: u64,
     clock: Option<Clock>,
     memory: Option<Memory>,
@@ -87,10 +87,8 @@ impl Meter {
                 format!("{} MiB of memory", memory.allowed >> 20),
             ));
         }
-        if let Some(clock) = self
-            .clock
-            .as_mut()
-            .filter(|clock| self.spent >= clock.next_read)
+        if let Some(clock) = &mut self.clock
+            && self.spent >= clock.next_read
         {
             clock.next_read = self.spent + OPERATIONS_PER_CLOCK_READ;
             if clock.start.elapsed() > clock.allowed {
@@ -101,12 +99,10 @@ impl Meter {
             }
         }
         // One operation can double the memory, so a gauge is read every time.
-        self.unchecked = if self.memory.is_some() {
-            0
-        } else {
-            self.clock
-                .as_ref()
-                .map_or(self.budget, |clock| clock.next_read.min(self.budget))
+        self.unchecked = match &self.clock {
+            _ if self.memory.is_some() => 0,
+            Some(clock) => clock.next_read.min(self.budget),
+            None => self.budget,
         };
         Ok(())
     }
@@ -126,7 +122,9 @@ impl Meter {
 
     /// Stops the script. The first reason stands.
     pub(super) fn halt(&mut self, reason: Error) {
-        self.halt.get_or_insert_with(|| reason.into());
+        if self.halt.is_none() {
+            self.halt = Some(reason.into());
+        }
     }
 
     pub(super) fn take_halt(&mut self) -> Option<Error> {

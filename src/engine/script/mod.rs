@@ -1,4 +1,5 @@
-//! Everything that touches Rhai. It knows elements only as handles, and reaches them through [`Host`].
+//! Everything that touches Rhai. It knows elements only as handles, and reaches them through
+//! [`Host`].
 
 mod batches;
 mod bindings;
@@ -6,12 +7,14 @@ mod chain;
 mod compile;
 mod convert;
 mod engine;
+mod facts;
 mod failure;
+mod float_signs;
 mod function;
 mod host;
 mod library;
 mod link;
-mod loading;
+mod load;
 mod lower;
 mod maths;
 mod meter;
@@ -23,6 +26,7 @@ mod rewrite;
 mod scripts;
 mod survey;
 mod tokens;
+mod top_level;
 mod walk;
 
 pub use compile::RuleFiles;

@@ -51,6 +51,11 @@ pub fn is_closure(name: &str) -> bool {
     name.starts_with("anon$")
 }
 
+/// Whether this is one of the names above, and not one that an author wrote.
+pub fn is_rewritten(name: &str) -> bool {
+    written(name) != name
+}
+
 /// The name as the author wrote it.
 pub fn written(name: &str) -> &str {
     let own_helper = || Some(name.strip_prefix(OWN)?.split_once('_')?.1);

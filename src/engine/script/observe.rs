@@ -36,7 +36,10 @@ impl Probe {
 
     /// A block has its own statements.
     pub fn of_expression(expression: &Expr) -> Option<(Position, Self)> {
-        (!matches!(expression, Expr::Stmt(_))).then(|| (expression.position(), Self::Expression))
+        match expression {
+            Expr::Stmt(_) => None,
+            other => Some((other.position(), Self::Expression)),
+        }
     }
 }
 
@@ -54,7 +57,7 @@ impl Hits {
         )
     }
 
-    /// By line and column.
+    /// The count at each line and column.
     pub fn counts(&self) -> impl Iterator<Item = ((usize, usize), u64)> {
         self.0
             .iter()
@@ -62,7 +65,7 @@ impl Hits {
     }
 }
 
-/// `files` are by path.
+/// Makes an engine count each probe that it reaches. `files` has each file's counters, by path.
 #[cfg(feature = "coverage")]
 pub fn count_lines(engine: &mut rhai::Engine, files: BTreeMap<String, std::sync::Arc<Hits>>) {
     use rhai::ASTNode;
@@ -77,10 +80,12 @@ pub fn count_lines(engine: &mut rhai::Engine, files: BTreeMap<String, std::sync:
             } else {
                 Probe::Expression
             };
-            let probe = source.and_then(|path| files.get(path)?.0.get(&position));
-            probe
-                .filter(|(kind, _)| *kind == seen)
-                .inspect(|(_, hits)| _ = hits.fetch_add(1, Relaxed));
+            if let Some(file) = source.and_then(|path| files.get(path))
+                && let Some((kind, hits)) = file.0.get(&position)
+                && *kind == seen
+            {
+                hits.fetch_add(1, Relaxed);
+            }
             Ok(DebuggerCommand::StepInto)
         },
     );
@@ -103,7 +108,7 @@ impl Tally {
         self.lowered.load(Relaxed)
     }
 
-    /// Without that of the other rules whose fields it read.
+    /// The time spent in the function, without that of the other rules whose fields it read.
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.nanoseconds.load(Relaxed))
     }
@@ -113,10 +118,8 @@ impl Tally {
     }
 
     pub(super) fn measure<H: Host, T>(&self, host: &mut H, call: impl FnOnce(&mut H) -> T) -> T {
-        let (start, outer) = (
-            Instant::now(),
-            std::mem::take(&mut host.meter().in_nested_rules),
-        );
+        let start = Instant::now();
+        let outer = std::mem::take(&mut host.meter().in_nested_rules);
         let result = call(host);
         let whole = start.elapsed();
         let nested = std::mem::replace(&mut host.meter().in_nested_rules, outer + whole);

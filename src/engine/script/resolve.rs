@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::compile::Unit;
 use super::engine::Vocabulary;
+use super::facts::{Form, Reference};
 use super::names;
 use super::outline::Role;
-use super::walk::{Form, Reference};
 use crate::diagnostic::{Diagnostic, Findings, counted, nearest};
 
 /// Functions of Rhai that scripts here do not have.
@@ -46,13 +46,11 @@ pub fn check_references(
             map_keys: &map_keys,
         };
         for reference in &unit.facts.references {
-            if !findings.is_full() {
-                findings.extend(
-                    resolver
-                        .check(reference)
-                        .err()
-                        .map(|finding| finding.at(reference.place.clone())),
-                );
+            if findings.is_full() {
+                return;
+            }
+            if let Err(finding) = resolver.check(reference) {
+                findings.push(finding.at(reference.place.clone()));
             }
         }
     }
@@ -60,11 +58,10 @@ pub fn check_references(
 
 fn functions(unit: &Unit, is_visible: impl Fn(rhai::FnAccess) -> bool) -> Arities<'_> {
     let mut arities = Arities::new();
-    for function in unit
-        .ast
-        .iter_functions()
-        .filter(|function| is_visible(function.access) && !names::is_entry(function.name))
-    {
+    for function in unit.ast.iter_functions() {
+        if !is_visible(function.access) || names::is_entry(function.name) {
+            continue;
+        }
         arities
             .entry(function.name)
             .or_default()
@@ -125,6 +122,17 @@ impl Resolver<'_> {
             || outline.constructor_keys.iter().any(|(key, _)| key == name)
     }
 
+    fn is_top_level_variable(&self, name: &str) -> bool {
+        self.unit
+            .ast
+            .statements()
+            .iter()
+            .any(|statement| match statement {
+                rhai::Stmt::Var(parts, ..) => parts.0.name == name,
+                _ => false,
+            })
+    }
+
     fn unknown_variable(&self, name: &str) -> Diagnostic {
         let finding = Diagnostic::error(
             "script.unknown-variable",
@@ -142,9 +150,7 @@ impl Resolver<'_> {
             finding.hint(format!(
                 "`{name}` only stands before one of its functions, as in `{name}.function(...)`"
             ))
-        } else if self.unit.ast.statements().iter().any(
-            |statement| matches!(statement, rhai::Stmt::Var(parts, ..) if parts.0.name == name),
-        ) {
+        } else if self.is_top_level_variable(name) {
             finding.hint("a function sees only those of the file's variables that are `const`")
         } else if self.is_field(name) {
             finding.hint(format!("did you mean `self.{name}`?"))
@@ -188,6 +194,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// Checks a name such as `lib::half`, by following its aliases from file to file.
     fn check_qualified(&self, reference: &Reference) -> Result<(), Diagnostic> {
         let name = reference.name.as_str();
         let mut module = self.unit;
@@ -195,63 +202,59 @@ impl Resolver<'_> {
             let aliases = &self.imports[module.file.path.as_str()];
             match aliases.get(alias.as_str()) {
                 Some(Some(imported)) => module = imported,
+                // The import is broken, which has been reported already.
                 Some(None) => return Ok(()),
                 None => {
-                    let finding = Diagnostic::error(
-                        "script.import",
-                        format!("nothing is imported as `{alias}`"),
-                    );
-                    return Err(match self.vocabulary.is_namespace(alias) {
-                        true => finding.hint(format!("did you mean `{alias}.{name}`?")),
-                        false => finding.suggest(alias, aliases.keys()),
-                    });
+                    let message = format!("nothing is imported as `{alias}`");
+                    let finding = Diagnostic::error("script.import", message);
+                    if self.vocabulary.is_namespace(alias) {
+                        return Err(finding.hint(format!("did you mean `{alias}.{name}`?")));
+                    }
+                    return Err(finding.suggest(alias, aliases.keys()));
                 }
             }
         }
-        let path = &module.file.path;
-        let Form::Call { arity } = reference.form else {
-            let is_exported = module
-                .ast
-                .statements()
-                .iter()
-                .any(|statement| exported_name(statement) == Some(name));
-            let finding = Diagnostic::error(
-                "script.unknown-variable",
-                format!("`{path}` has no constant `{name}`"),
-            );
-            return if is_exported {
-                Ok(())
-            } else {
-                Err(finding.suggest(name, &module.constants))
-            };
-        };
-        let public = functions(module, rhai::FnAccess::is_public);
-        match public.get(name) {
-            Some(arities) if arities.contains(&arity) => Ok(()),
-            Some(arities) => Err(wrong_arity(name, arity, arities)),
-            None => {
-                let finding = Diagnostic::error(
-                    "script.unknown-function",
-                    format!("`{path}` has no public helper `{name}`"),
-                );
-                Err(match public.contains_key(names::rule(name).as_str()) {
-                    true => {
-                        finding.hint("its ledger functions and actions belong to its framework, and cannot be imported")
-                    }
-                    false => with_nearest(finding, name, public.into_keys()),
-                })
-            }
+        match reference.form {
+            Form::Call { arity } => check_public_helper(module, name, arity),
+            _ => check_exported_constant(module, name),
         }
     }
 }
 
+fn check_exported_constant(module: &Unit, name: &str) -> Result<(), Diagnostic> {
+    let mut statements = module.ast.statements().iter();
+    if statements.any(|statement| exported_name(statement) == Some(name)) {
+        return Ok(());
+    }
+    let message = format!("`{}` has no constant `{name}`", module.file.path);
+    Err(Diagnostic::error("script.unknown-variable", message).suggest(name, &module.constants))
+}
+
+fn check_public_helper(module: &Unit, name: &str, arity: usize) -> Result<(), Diagnostic> {
+    let public = functions(module, rhai::FnAccess::is_public);
+    if let Some(arities) = public.get(name) {
+        if arities.contains(&arity) {
+            return Ok(());
+        }
+        return Err(wrong_arity(name, arity, arities));
+    }
+    let message = format!("`{}` has no public helper `{name}`", module.file.path);
+    let finding = Diagnostic::error("script.unknown-function", message);
+    if public.contains_key(names::rule(name).as_str()) {
+        return Err(finding.hint(
+            "its ledger functions and actions belong to its framework, and cannot be imported",
+        ));
+    }
+    Err(with_nearest(finding, name, public.into_keys()))
+}
+
 fn exported_name(statement: &rhai::Stmt) -> Option<&str> {
     match statement {
-        rhai::Stmt::Export(names, _) => Some(if names.1.name.is_empty() {
-            &names.0.name
-        } else {
-            &names.1.name
-        }),
+        rhai::Stmt::Export(names, _) => {
+            let (name, alias) = &**names;
+            let exported = if alias.name.is_empty() { name } else { alias };
+            Some(&exported.name)
+        }
         rhai::Stmt::Var(parts, flags, _) if flags.contains(rhai::ASTFlags::EXPORTED) => {
             Some(&parts.0.name)
         }
@@ -274,9 +277,8 @@ fn with_nearest<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
-    nearest(name, known)
-        .into_iter()
-        .fold(finding, |finding, meant| {
-            finding.hint(format!("did you mean `{meant}`?"))
-        })
+    match nearest(name, known) {
+        Some(meant) => finding.hint(format!("did you mean `{meant}`?")),
+        None => finding,
+    }
 }

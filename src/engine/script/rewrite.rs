@@ -43,7 +43,31 @@ struct Callable<'a> {
 
 impl Plan<'_> {
     pub fn rewrite(&self) -> Rewrite {
+        let callable = self.callable();
         let mut rewrite = Rewrite::default();
+        let mut index = 0;
+        while index < self.tokens.len() {
+            let Some((name, length)) = self.new_name(index, &callable) else {
+                index += 1;
+                continue;
+            };
+            rewrite.renamed.insert(self.tokens.position(index), name);
+            for part in index..index + length {
+                let text = self
+                    .tokens
+                    .word(part)
+                    .unwrap_or_else(|| self.tokens.at(part).literal_syntax());
+                let fill = if part == index { 'x' } else { ' ' };
+                rewrite
+                    .overwritten
+                    .insert(self.tokens.position(part), (text.chars().count(), fill));
+            }
+            index += length;
+        }
+        rewrite
+    }
+
+    fn callable(&self) -> Callable<'_> {
         let mut callable = Callable::default();
         for (function, role) in self.survey.functions.iter().zip(self.roles) {
             let signature = (function.name.as_str(), function.parameters.len());
@@ -53,27 +77,7 @@ impl Plan<'_> {
                 Role::Helper | Role::Constructor => callable.helpers.insert(signature),
             };
         }
-        let mut index = 0;
-        while index < self.tokens.len() {
-            let (name, length) = self
-                .new_name(index, &callable)
-                .map_or((None, 1), |(name, length)| (Some(name), length));
-            if let Some(name) = name {
-                rewrite.renamed.insert(self.tokens.position(index), name);
-                for part in index..index + length {
-                    let text = self
-                        .tokens
-                        .word(part)
-                        .unwrap_or_else(|| self.tokens.at(part).literal_syntax());
-                    let fill = if part == index { 'x' } else { ' ' };
-                    rewrite
-                        .overwritten
-                        .insert(self.tokens.position(part), (text.chars().count(), fill));
-                }
-            }
-            index += length;
-        }
-        rewrite
+        callable
     }
 
     /// The identifier that replaces the tokens from `index` on, and how many they are.
@@ -82,8 +86,8 @@ impl Plan<'_> {
         let word = tokens.word(index)?;
         let is_reserved = tokens.identifier(index).is_none();
         let function = survey.function_at(index);
-        if let Some(function) =
-            function.filter(|&function| survey.functions[function].tokens.start == index)
+        if let Some(function) = function
+            && survey.functions[function].tokens.start == index
         {
             return matches!(self.roles[function], Role::Ledger | Role::Action)
                 .then(|| (names::rule(word), 1));
@@ -147,24 +151,31 @@ impl Plan<'_> {
 impl Rewrite {
     /// The text with a plain word wherever a name is replaced, so that the lexer sees an operand.
     pub fn apply(&self, text: &str) -> String {
+        let mut result = String::with_capacity(text.len());
         let mut stretches = self.overwritten.iter().peekable();
-        let (mut line, mut column) = (1, 0);
-        let (mut left, mut fill) = (0, ' ');
-        let rewrite = |character: char| {
-            (line, column) = if character == '\n' {
-                (line + 1, 0)
+        let mut line = 1;
+        let mut column = 0;
+        // The current stretch has `left` more characters, which become `fill`.
+        let mut left = 0;
+        let mut fill = ' ';
+        for character in text.chars() {
+            if character == '\n' {
+                line += 1;
+                column = 0;
             } else {
-                (line, column + 1)
-            };
-            if let Some((_, stretch)) = stretches
-                .next_if(|(at, _)| (at.line(), at.position()) == (Some(line), Some(column)))
-            {
+                column += 1;
+            }
+            let is_here = |at: &Position| at.line() == Some(line) && at.position() == Some(column);
+            if let Some((_, stretch)) = stretches.next_if(|(at, _)| is_here(at)) {
                 (left, fill) = *stretch;
             }
-            let replaced = if left > 0 { fill } else { character };
-            left = left.saturating_sub(1);
-            replaced
-        };
-        text.chars().map(rewrite).collect()
+            if left > 0 {
+                result.push(fill);
+                left -= 1;
+            } else {
+                result.push(character);
+            }
+        }
+        result
     }
 }

@@ -1,6 +1,6 @@
 //! A project's scripts: loaded once, then called from any thread.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -9,45 +9,40 @@ use rhai::{
     Caches, Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, Scope,
 };
 
-use super::bindings::{Bindings, Constants, register_variables};
-use super::compile::{RuleFiles, Unit, compile};
+use super::bindings::Bindings;
+use super::compile::Unit;
 use super::convert::{Converter, to_dynamic};
-use super::engine::{self, Environment, Vocabulary};
-use super::failure::{Files, run_error};
+use super::engine::Environment;
+use super::failure::{panic_error, run_error};
 use super::host::{Host, lend};
-use super::link::{Modules, link};
-use super::loading::Loading;
+use super::link::Modules;
 use super::lower::{Facts, Library, Lowered, Obstacle, lower};
-use super::meter::Meter;
 use super::names;
 use super::observe::{Hits, Tally};
 use super::outline::{Outline, Role};
-use super::resolve::check_references;
-use crate::diagnostic::{Diagnostic, Findings, Result, SourceFile};
-use crate::source::{FileKind, Sources};
+use crate::diagnostic::{Diagnostic, Result, SourceFile};
 use crate::value::Value;
 
 /// What one rule may need of the stack. Unoptimised frames are several times larger.
-const STACK_PER_RULE: usize = if cfg!(debug_assertions) {
+pub const STACK_PER_RULE: usize = if cfg!(debug_assertions) {
     8 << 20
 } else {
     1 << 20
 };
-const STACK_FOR_LOADING: usize = 32 * STACK_PER_RULE;
 
 pub struct Scripts {
-    engine: Engine,
-    bindings: Bindings,
-    scripts: IndexMap<String, Script>,
-    imported: HashSet<String>,
-    /// By path, if lines are counted.
-    hits: BTreeMap<String, Arc<Hits>>,
-    counts_calls: bool,
+    pub(super) engine: Engine,
+    pub(super) bindings: Bindings,
+    pub(super) scripts: IndexMap<String, Script>,
+    pub(super) imported: HashSet<String>,
+    /// The counters of each file by its path, if lines are counted.
+    pub(super) hits: BTreeMap<String, Arc<Hits>>,
+    pub(super) counts_calls: bool,
     /// `None` if nothing is to be lowered.
-    library: Option<Library>,
+    pub(super) library: Option<Library>,
 }
 
-struct Script {
+pub(super) struct Script {
     file: Arc<SourceFile>,
     outline: Outline,
     /// `None` if the file, or one that it imports, has a mistake.
@@ -61,156 +56,8 @@ struct Script {
 }
 
 impl Scripts {
-    pub fn load(
-        sources: &Sources,
-        rule_files: &RuleFiles,
-        environment: &Environment,
-        findings: &mut Findings,
-    ) -> Self {
-        stacker::maybe_grow(STACK_FOR_LOADING, 2 * STACK_FOR_LOADING, || {
-            Self::load_here(sources, rule_files, environment, findings)
-        })
-    }
-
-    fn load_here(
-        sources: &Sources,
-        rule_files: &RuleFiles,
-        environment: &Environment,
-        findings: &mut Findings,
-    ) -> Self {
-        let limits = Arc::new(environment.limits.clone());
-        let files = sources.read(FileKind::Script, &limits, findings);
-        let by_path = files
-            .iter()
-            .map(|file| (file.path.clone(), file.clone()))
-            .collect();
-        let mut engine = engine::build(&limits, environment.printer.clone());
-        let bindings = Bindings {
-            files: Arc::new(Files(by_path)),
-            limits,
-        };
-        bindings.register_functions(&mut engine, environment);
-
-        let vocabulary = Vocabulary::of(&engine, environment);
-        let compiled = files.iter().enumerate().map(|(number, file)| {
-            let compile = || {
-                compile(
-                    file,
-                    number,
-                    rule_files.get(&file.path),
-                    &vocabulary,
-                    &bindings.limits,
-                )
-            };
-            catch_unwind(AssertUnwindSafe(compile))
-                .unwrap_or_else(|panic| Err(internal(&*panic).at(file.place(0..0))))
-        });
-        let units: Vec<Unit> = compiled.filter_map(|unit| findings.keep(unit)).collect();
-        let links = link(&units, sources, findings);
-        let mut unresolved = Findings::default();
-        check_references(&units, &links.imports, &vocabulary, &mut unresolved);
-        let unresolved = unresolved.sorted();
-
-        let constants = Arc::new(Constants::new());
-        let imported = links.targets.values().cloned().collect();
-        let modules = Modules::new(links.targets);
-        bindings.register_fields(&mut engine, &units);
-        register_variables(&mut engine, &units, constants.clone());
-        engine.set_module_resolver(modules.clone());
-        let counted = units.iter().filter(|_| environment.observation.lines);
-        let hits: BTreeMap<_, _> = counted
-            .map(|unit| {
-                (
-                    unit.file.path.clone(),
-                    Arc::new(Hits::new(&unit.facts.probes)),
-                )
-            })
-            .collect();
-        #[cfg(feature = "coverage")]
-        if environment.observation.lines {
-            super::observe::count_lines(&mut engine, hits.clone());
-        }
-        let mut loaded = Self {
-            engine,
-            bindings,
-            scripts: IndexMap::new(),
-            imported,
-            hits,
-            counts_calls: environment.observation.calls,
-            library: None,
-        };
-
-        let mut values = HashMap::new();
-        for unit in links.order {
-            let path = unit.file.path.as_str();
-            let has_mistake = unresolved.iter().any(|finding| {
-                finding
-                    .place
-                    .as_ref()
-                    .is_some_and(|place| place.file() == path)
-            });
-            let imports_ran = links.imports[path]
-                .values()
-                .flatten()
-                .all(|imported| modules.get(&imported.file.path).is_some());
-            if imports_ran && !has_mistake {
-                match loaded.run_top_level(unit, &mut values) {
-                    Ok(module) => modules.add(path, module),
-                    Err(error) => {
-                        findings.extend(error.or_at(&unit.file.place(0..0)).into_diagnostics())
-                    }
-                }
-            }
-        }
-        findings.extend(unresolved);
-        constants.get_or_init(|| values);
-        let lowers = !environment.only_interprets && !environment.observation.lines;
-        loaded.library =
-            lowers.then(|| Library::new(&units, &links.imports, &modules, environment));
-        loaded.scripts = units
-            .into_iter()
-            .map(|unit| {
-                (
-                    unit.file.path.clone(),
-                    Script::new(unit, &modules, environment),
-                )
-            })
-            .collect();
-        loaded
-    }
-
-    fn run_top_level(
-        &self,
-        unit: &Unit,
-        constants: &mut HashMap<String, Dynamic>,
-    ) -> Result<Module> {
-        let mut host = Loading(Meter::new(&self.bindings.limits));
-        let module = self.guarded(&mut host, &unit.file.path, || {
-            Module::eval_ast_as_new(Scope::new(), &unit.ast, &self.engine)
-        })?;
-        if let Some((name, _)) = module
-            .iter_var()
-            .find(|(_, value)| holds_captured_state(value))
-        {
-            let message = format!(
-                "`{name}` holds a closure over a variable, which rules could use to keep state"
-            );
-            return Err(Diagnostic::error("script.impure", message)
-                .hint("make it a function")
-                .into());
-        }
-        let value = |name: &String| {
-            Some((
-                names::constant(name, unit.number),
-                module.get_var(name)?.flatten(),
-            ))
-        };
-        constants.extend(unit.constants.iter().filter_map(value));
-        Ok(module)
-    }
-
     /// Runs the interpreter for a host, and turns every way in which it can fail into an error.
-    fn guarded<T>(
+    pub(super) fn guarded<T>(
         &self,
         host: &mut dyn Host,
         path: &str,
@@ -218,12 +65,14 @@ impl Scripts {
     ) -> Result<T> {
         let result = catch_unwind(AssertUnwindSafe(|| lend(host, run)));
         // A halt counts even after `Ok`, since the script may have swallowed the error.
-        match (host.meter().take_halt(), result) {
-            (Some(reason), _) => Err(reason),
-            (None, Ok(result)) => result.map_err(|error| {
-                run_error(*error, path, &self.bindings.files, &self.bindings.limits)
-            }),
-            (None, Err(panic)) => Err(internal(&*panic).into()),
+        if let Some(reason) = host.meter().take_halt() {
+            return Err(reason);
+        }
+        let Bindings { files, limits } = &self.bindings;
+        match result {
+            Ok(Ok(value)) => Ok(value),
+            Ok(Err(error)) => Err(run_error(*error, path, files, limits)),
+            Err(panic) => Err(panic_error(&*panic).into()),
         }
     }
 
@@ -265,18 +114,18 @@ impl Scripts {
 
     /// How often the statement at each line and column has run.
     pub fn hits(&self, script: usize) -> BTreeMap<(usize, usize), u64> {
-        self.hits
-            .get(&self.file(script).path)
-            .into_iter()
-            .flat_map(|hits| hits.counts())
-            .collect()
+        match self.hits.get(&self.file(script).path) {
+            Some(hits) => hits.counts().collect(),
+            None => BTreeMap::new(),
+        }
     }
 
     pub fn tally(&self, script: usize, definition: usize) -> Option<&Tally> {
         self.scripts[script].tallies.get(definition)
     }
 
-    /// A ledger function for the elements of one framework, and as the member of a family that has this key.
+    /// Lowers a ledger function for the elements of one framework. For a member of a family, `key`
+    /// is the member's key.
     pub fn lower(
         &self,
         script: usize,
@@ -285,9 +134,9 @@ impl Scripts {
         facts: &dyn Facts,
     ) -> Result<Lowered, Obstacle> {
         let definition = &self.outline(script).definitions[definition];
-        match self.library.as_ref().filter(|_| self.can_run(script)) {
-            Some(library) => lower(library, script, definition, key, facts),
-            None => Err(Obstacle {
+        match &self.library {
+            Some(library) if self.can_run(script) => lower(library, script, definition, key, facts),
+            _ => Err(Obstacle {
                 reason: "lowering is off".to_owned(),
                 place: definition.place.clone(),
             }),
@@ -335,7 +184,7 @@ impl Scripts {
         })
     }
 
-    /// The same for a caller that does the measuring.
+    /// Like [`Self::evaluate`], for a caller that measures the call itself.
     pub fn interpret(
         &self,
         host: &mut dyn Host,
@@ -371,36 +220,7 @@ impl Scripts {
     ) -> Result<T> {
         let script = &self.scripts[script];
         let place = &script.outline.definitions[definition].place;
-        let run = || {
-            let idle = script
-                .frames
-                .lock()
-                .ok()
-                .and_then(|mut frames| frames.pop());
-            let (mut global, mut caches) = idle.unwrap_or_else(|| {
-                let mut global = self.engine.new_global_runtime_state();
-                global.lib.extend(script.module.clone());
-                (global, Caches::new())
-            });
-            let mut arguments: Vec<Dynamic> = arguments.iter().map(to_dynamic).collect();
-            let result = EvalContext::new(
-                &self.engine,
-                &mut global,
-                &mut caches,
-                &mut Scope::new(),
-                None,
-            )
-            .call_fn_raw(
-                &script.entry_points[definition],
-                false,
-                false,
-                &mut arguments.iter_mut().collect::<Vec<_>>(),
-            );
-            if let Ok(mut frames) = script.frames.lock() {
-                frames.push((global, caches));
-            }
-            result
-        };
+        let run = || script.call(&self.engine, definition, arguments);
         let result = stacker::maybe_grow(STACK_PER_RULE, 8 * STACK_PER_RULE, || {
             self.guarded(host, place.file(), run).and_then(finish)
         });
@@ -409,7 +229,7 @@ impl Scripts {
 }
 
 impl Script {
-    fn new(unit: Unit, modules: &Modules, environment: &Environment) -> Self {
+    pub(super) fn new(unit: Unit, modules: &Modules, environment: &Environment) -> Self {
         let outline = unit.facts.outline;
         let entry_points = outline
             .definitions
@@ -418,42 +238,49 @@ impl Script {
                 Role::Ledger | Role::Action => names::rule(&definition.name),
                 Role::Constructor | Role::Helper => names::entry(&definition.name),
             });
+        let mut tallies = Vec::new();
+        if environment.observation.calls {
+            tallies.resize_with(outline.definitions.len(), Tally::default);
+        }
         Self {
             entry_points: entry_points.collect(),
-            tallies: outline
-                .definitions
-                .iter()
-                .filter(|_| environment.observation.calls)
-                .map(|_| Tally::default())
-                .collect(),
+            tallies,
             outline,
             module: modules.get(&unit.file.path),
             frames: Mutex::default(),
             file: unit.file,
         }
     }
-}
 
-fn holds_captured_state(value: &Dynamic) -> bool {
-    let mut found = false;
-    value.flatten_clone().deep_scan(|part| {
-        found |= part
-            .read_lock::<rhai::FnPtr>()
-            .is_some_and(|function| function.is_curried())
-    });
-    found
-}
+    /// Calls a definition in an idle frame or a new one, and keeps the frame for the next call.
+    fn call(
+        &self,
+        engine: &Engine,
+        definition: usize,
+        arguments: &[Value],
+    ) -> Result<Dynamic, Box<EvalAltResult>> {
+        let (mut global, mut caches) = self.take_frame(engine);
+        let mut arguments: Vec<Dynamic> = arguments.iter().map(to_dynamic).collect();
+        let mut references: Vec<&mut Dynamic> = arguments.iter_mut().collect();
+        let name = &self.entry_points[definition];
+        let result = EvalContext::new(engine, &mut global, &mut caches, &mut Scope::new(), None)
+            .call_fn_raw(name, false, false, &mut references);
+        if let Ok(mut frames) = self.frames.lock() {
+            frames.push((global, caches));
+        }
+        result
+    }
 
-fn internal(panic: &(dyn std::any::Any + Send)) -> Diagnostic {
-    let cause = panic
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(panic.downcast_ref::<&str>().copied());
-    Diagnostic::error(
-        "script.internal",
-        format!(
-            "the script engine failed here: {}",
-            cause.unwrap_or("no reason given")
-        ),
-    )
+    fn take_frame(&self, engine: &Engine) -> (GlobalRuntimeState, Caches) {
+        if let Ok(mut frames) = self.frames.lock()
+            && let Some(idle) = frames.pop()
+        {
+            return idle;
+        }
+        let mut global = engine.new_global_runtime_state();
+        if let Some(module) = &self.module {
+            global.lib.push(module.clone());
+        }
+        (global, Caches::new())
+    }
 }

@@ -37,13 +37,14 @@ impl Survey {
         let mut reader = Reader {
             tokens,
             survey,
-            brackets: vec![Bracket::default()],
+            file: Bracket::default(),
+            brackets: Vec::new(),
             in_scope: HashMap::new(),
             in_function: false,
         };
         let mut index = 0;
         while index < tokens.len() {
-            index = reader.step(index) + 1;
+            index = reader.read(index) + 1;
         }
         reader.survey
     }
@@ -83,15 +84,19 @@ struct Bracket<'a> {
 struct Reader<'a> {
     tokens: &'a Tokens,
     survey: Survey,
+    /// The top level, which is around all brackets.
+    file: Bracket<'a>,
+    /// The open brackets, outermost first.
     brackets: Vec<Bracket<'a>>,
-    /// How often a name is bound, apart for functions and for the top level, which they cannot see.
+    /// How often each name is bound, by whether that is in a function. The two are counted apart,
+    /// because a function cannot see the top level's variables.
     in_scope: HashMap<(bool, &'a str), usize>,
     in_function: bool,
 }
 
 impl<'a> Reader<'a> {
     /// Reads what starts at a token, and gives the last token that it used.
-    fn step(&mut self, index: usize) -> usize {
+    fn read(&mut self, index: usize) -> usize {
         let tokens = self.tokens;
         if tokens.is_member(index)
             || (tokens.word(index).is_some() && *tokens.at(index + 1) == Token::Colon)
@@ -99,26 +104,27 @@ impl<'a> Reader<'a> {
             return index;
         }
         match tokens.at(index) {
-            Token::Fn if self.brackets.len() == 1 => return self.header(index),
+            Token::Fn if self.brackets.is_empty() => return self.header(index),
             token @ (Token::Let | Token::Const) => {
                 let (names, last) = self.names(index);
-                if *token == Token::Const && self.brackets.len() == 1 {
-                    self.survey
-                        .constants
-                        .extend(names.first().map(ToString::to_string));
+                if *token == Token::Const
+                    && self.brackets.is_empty()
+                    && let Some(name) = names.first()
+                {
+                    self.survey.constants.insert((*name).to_owned());
                 }
-                self.innermost(|bracket| bracket.after_statement.extend(names));
+                self.innermost().after_statement.extend(names);
                 return last;
             }
             Token::For | Token::Catch => {
                 let (names, last) = self.names(index);
-                self.innermost(|bracket| bracket.in_next_block = names);
+                self.innermost().in_next_block = names;
                 return last;
             }
             Token::Pipe if !ends_operand(tokens.before(index)) => {
                 let (names, last) = self.names(index);
                 self.bind(&names);
-                self.innermost(|bracket| bracket.in_closure.extend(names));
+                self.innermost().in_closure.extend(names);
                 return last + usize::from(*tokens.at(last + 1) == Token::Pipe);
             }
             Token::LeftBrace
@@ -157,7 +163,7 @@ impl<'a> Reader<'a> {
             tokens: name..tokens.len(),
             rebound: BTreeSet::new(),
         });
-        self.innermost(|bracket| bracket.in_next_block = parameters);
+        self.innermost().in_next_block = parameters;
         last
     }
 
@@ -175,31 +181,26 @@ impl<'a> Reader<'a> {
             }
             last += 1;
         }
-        if let Some(function) = self
-            .survey
-            .functions
-            .last_mut()
-            .filter(|_| self.in_function)
+        if self.in_function
+            && let Some(function) = self.survey.functions.last_mut()
         {
             function
                 .rebound
                 .extend(names.iter().map(ToString::to_string));
         }
-        (
-            names,
-            last + usize::from(bracketed && *self.tokens.at(last + 1) == Token::RightParen),
-        )
+        if bracketed && *self.tokens.at(last + 1) == Token::RightParen {
+            last += 1;
+        }
+        (names, last)
     }
 
     fn open(&mut self, opening: usize) {
         let is_block = *self.tokens.at(opening) == Token::LeftBrace;
-        let bound = self.innermost(|bracket| {
-            if is_block {
-                std::mem::take(&mut bracket.in_next_block)
-            } else {
-                Vec::new()
-            }
-        });
+        let bound = if is_block {
+            std::mem::take(&mut self.innermost().in_next_block)
+        } else {
+            Vec::new()
+        };
         self.bind(&bound);
         self.brackets.push(Bracket {
             opening,
@@ -209,8 +210,7 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self, closing: usize) {
-        let is_nested = self.brackets.len() > 1;
-        let Some(bracket) = self.brackets.pop_if(|_| is_nested) else {
+        let Some(bracket) = self.brackets.pop() else {
             return;
         };
         self.unbind(&bracket.bound);
@@ -221,35 +221,30 @@ impl<'a> Reader<'a> {
             bracket.opening,
             bracket.commas + usize::from(has_last_argument),
         );
-        if let Some(function) = self
-            .survey
-            .functions
-            .last_mut()
-            .filter(|_| self.in_function && self.brackets.len() == 1)
+        if self.in_function
+            && self.brackets.is_empty()
+            && let Some(function) = self.survey.functions.last_mut()
         {
             function.tokens.end = closing + 1;
             self.in_function = false;
         }
     }
 
+    /// A `,` or `;` ends the scope of a closure's parameters, and a `;` begins that of `let` names.
     fn end_expression(&mut self, index: usize) {
-        let ends_statement = *self.tokens.at(index) == Token::SemiColon;
-        let (ended, begun) = self.innermost(|bracket| {
-            let begun = if ends_statement {
-                std::mem::take(&mut bracket.after_statement)
-            } else {
-                Vec::new()
-            };
-            bracket.commas += usize::from(!ends_statement);
-            bracket.bound.extend(&begun);
-            (std::mem::take(&mut bracket.in_closure), begun)
-        });
+        let ended = std::mem::take(&mut self.innermost().in_closure);
         self.unbind(&ended);
-        self.bind(&begun);
+        if *self.tokens.at(index) == Token::SemiColon {
+            let begun = std::mem::take(&mut self.innermost().after_statement);
+            self.bind(&begun);
+            self.innermost().bound.extend(begun);
+        } else {
+            self.innermost().commas += 1;
+        }
     }
 
-    fn innermost<T: Default>(&mut self, change: impl FnOnce(&mut Bracket<'a>) -> T) -> T {
-        self.brackets.last_mut().map(change).unwrap_or_default()
+    fn innermost(&mut self) -> &mut Bracket<'a> {
+        self.brackets.last_mut().unwrap_or(&mut self.file)
     }
 
     fn bind(&mut self, names: &[&'a str]) {
@@ -260,9 +255,9 @@ impl<'a> Reader<'a> {
 
     fn unbind(&mut self, names: &[&'a str]) {
         for name in names {
-            self.in_scope
-                .entry((self.in_function, name))
-                .and_modify(|count| *count = count.saturating_sub(1));
+            if let Some(count) = self.in_scope.get_mut(&(self.in_function, *name)) {
+                *count = count.saturating_sub(1);
+            }
         }
     }
 }

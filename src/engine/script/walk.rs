@@ -1,68 +1,25 @@
 //! One pass over a script's syntax tree, which gathers all that the checks and the bindings need.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::chain::{Chain, Link};
+use super::facts::{Facts, Form, INDEXED, Import, Reference};
+use super::float_signs::{FloatSigns, gives_float};
 use super::host::Access;
 use super::names;
 use super::observe::Probe;
 use super::outline::{Argument, MapEntry, Outline, Path, Role, Usage};
 use super::tokens::place;
-use crate::diagnostic::{Place, SourceFile};
-
-/// Stands for the key in `element[key]`, which only the run knows.
-pub const INDEXED: &str = "[]";
-
-/// A function or variable that the script names.
-pub struct Reference {
-    pub modules: Vec<String>,
-    pub name: String,
-    pub place: Place,
-    pub form: Form,
-}
-
-pub enum Form {
-    Call { arity: usize },
-    Method { arity: usize },
-    Variable,
-}
-
-pub struct Import {
-    /// `None` if the path is computed.
-    pub path: Option<String>,
-    pub alias: String,
-    pub place: Place,
-}
-
-#[derive(Default)]
-pub struct Facts {
-    pub outline: Outline,
-    pub references: Vec<Reference>,
-    pub imports: Vec<Import>,
-    /// Each property in the text, with its position and what happens to it.
-    pub properties: Vec<(String, Position, Access)>,
-    /// The places that coverage counts.
-    pub probes: BTreeMap<Position, Probe>,
-    /// Variables that are given a new value.
-    pub reassigned: BTreeSet<String>,
-    /// The same for a part of their value.
-    pub assigned_into: BTreeSet<String>,
-}
-
-/// What suggests that a value is a float.
-#[derive(Clone, Default)]
-struct FloatSigns {
-    certain: bool,
-    fields: BTreeSet<String>,
-}
+use crate::diagnostic::SourceFile;
 
 struct Walker<'a> {
     file: &'a Arc<SourceFile>,
     spans: &'a [(Position, Position)],
     in_closure: bool,
+    /// The signs of each variable, by its definition and its name.
     locals: HashMap<(Option<usize>, String), FloatSigns>,
     facts: Facts,
 }
@@ -87,6 +44,7 @@ pub fn gather(
     };
     walker.block(ast.statements());
     let mut definitions: Vec<_> = ast.iter_fn_def().collect();
+    // Closures come last, so that the variables which they capture are known.
     definitions.sort_by_key(|function| {
         (
             names::is_closure(&function.name),
@@ -97,18 +55,18 @@ pub fn gather(
         let body = body_of(function);
         walker.in_closure = names::is_closure(&function.name);
         walker.block(&body);
-        if walker.role_at(function.body.start_position()) == Some(Role::Constructor)
-            && !walker.in_closure
-        {
-            walker.result_of(&body);
+        if walker.is_in_constructor(function.body.start_position()) {
+            walker.constructor_block(&body);
         }
     }
     walker.facts
 }
 
-/// Rhai does not export the type of a body, but it walks a tree that holds only this one.
+/// A function's statements. Rhai does not export the type of a body, so this walks a tree that
+/// holds only that function.
 pub fn body_of(function: &Arc<ScriptFuncDef>) -> Vec<Stmt> {
-    let (mut module, mut body) = (Module::new(), Vec::new());
+    let mut module = Module::new();
+    let mut body = Vec::new();
     module.set_script_fn(function.clone());
     AST::new_from_module(module).walk(&mut |path| {
         if let [ASTNode::Stmt(statement)] = path {
@@ -128,8 +86,24 @@ impl Walker<'_> {
         (position <= self.spans[index].1).then_some(index)
     }
 
-    fn role_at(&self, position: Position) -> Option<Role> {
-        Some(self.facts.outline.definitions[self.definition_at(position)?].role)
+    /// Whether a position is in `create` itself, and not in one of its closures.
+    fn is_in_constructor(&self, position: Position) -> bool {
+        let Some(definition) = self.definition_at(position) else {
+            return false;
+        };
+        !self.in_closure && self.facts.outline.definitions[definition].role == Role::Constructor
+    }
+
+    fn add_probe(&mut self, probe: Option<(Position, Probe)>) {
+        if let Some((position, kind)) = probe {
+            self.facts.probes.insert(position, kind);
+        }
+    }
+
+    fn add_property(&mut self, key: &str, position: Position, access: Access) {
+        self.facts
+            .properties
+            .push((key.to_owned(), position, access));
     }
 
     fn note(&mut self, position: Position, usage: Usage) {
@@ -138,13 +112,19 @@ impl Walker<'_> {
     }
 
     fn block(&mut self, statements: &[Stmt]) {
-        statements
-            .iter()
-            .for_each(|statement| self.statement(statement));
+        for statement in statements {
+            self.statement(statement);
+        }
+    }
+
+    fn expressions(&mut self, expressions: &[Expr]) {
+        for expression in expressions {
+            self.expression(expression);
+        }
     }
 
     fn statement(&mut self, statement: &Stmt) {
-        self.facts.probes.extend(Probe::of_statement(statement));
+        self.add_probe(Probe::of_statement(statement));
         match statement {
             Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
                 self.expression(&flow.expr);
@@ -152,61 +132,59 @@ impl Walker<'_> {
                 self.block(flow.branch.statements());
             }
             Stmt::For(parts, _) => {
-                self.expression(&parts.2.expr);
-                self.block(parts.2.body.statements());
+                let (_, _, flow) = &**parts;
+                self.expression(&flow.expr);
+                self.block(flow.body.statements());
             }
             Stmt::TryCatch(flow, _) => {
                 self.block(flow.body.statements());
                 self.block(flow.branch.statements());
             }
             Stmt::Switch(parts, _) => {
-                self.facts.probes.extend(
-                    parts
-                        .1
-                        .expressions
-                        .iter()
-                        .filter_map(|arm| Probe::of_expression(&arm.rhs)),
-                );
-                self.expression(&parts.0);
-                parts
-                    .1
-                    .expressions
-                    .iter()
-                    .flat_map(|case| [&case.lhs, &case.rhs])
-                    .for_each(|part| self.expression(part));
+                let (subject, arms) = &**parts;
+                for arm in &arms.expressions {
+                    self.add_probe(Probe::of_expression(&arm.rhs));
+                }
+                self.expression(subject);
+                for arm in &arms.expressions {
+                    self.expression(&arm.lhs);
+                    self.expression(&arm.rhs);
+                }
             }
             Stmt::Var(parts, _, position) => {
-                self.expression(&parts.1);
-                let signs = self.float_signs([&parts.1]);
-                self.locals.insert(
-                    (self.definition_at(*position), parts.0.name.to_string()),
-                    signs,
-                );
+                let (variable, value, _) = &**parts;
+                self.expression(value);
+                let signs = self.float_signs([value]);
+                let definition = self.definition_at(*position);
+                self.locals
+                    .insert((definition, variable.name.to_string()), signs);
             }
             Stmt::Assignment(parts) => self.assignment(&parts.0, &parts.1.lhs, &parts.1.rhs),
             Stmt::FnCall(call, position) => self.call(call, *position),
             Stmt::Block(block) => self.block(block.statements()),
             Stmt::Return(Some(value), flags, position) => {
                 self.expression(value);
-                if self.role_at(*position) == Some(Role::Constructor)
-                    && !self.in_closure
-                    && !flags.contains(ASTFlags::BREAK)
-                {
-                    self.result(value);
+                let is_throw = flags.contains(ASTFlags::BREAK);
+                if !is_throw && self.is_in_constructor(*position) {
+                    self.constructor_result(value);
                 }
             }
             Stmt::Expr(value) | Stmt::BreakLoop(Some(value), ..) => self.expression(value),
-            Stmt::Import(parts, _) => self.facts.imports.push(Import {
-                path: if let Expr::StringConstant(path, _) = &parts.0 {
-                    Some(path.to_string())
-                } else {
-                    None
-                },
-                alias: parts.1.name.to_string(),
-                place: place(self.file, parts.0.start_position()),
-            }),
+            Stmt::Import(parts, _) => self.import(&parts.0, &parts.1.name),
             _ => {}
         }
+    }
+
+    fn import(&mut self, path: &Expr, alias: &str) {
+        let written = match path {
+            Expr::StringConstant(text, _) => Some(text.to_string()),
+            _ => None,
+        };
+        self.facts.imports.push(Import {
+            path: written,
+            alias: alias.to_owned(),
+            place: place(self.file, path.start_position()),
+        });
     }
 
     fn assignment(&mut self, operator: &rhai::OpAssignment, target: &Expr, value: &Expr) {
@@ -222,24 +200,15 @@ impl Walker<'_> {
         if let Some(Link::Property(key, _)) = chain.links.last() {
             self.facts.outline.written_keys.insert((*key).to_owned());
         }
-        if let Some(path) = self
-            .whole_path(&chain)
-            .filter(|_| !operator.is_op_assignment())
-        {
-            self.note_feedback(path, first_usage, target.position());
+        if operator.is_op_assignment() {
+            self.chain(&chain, Access::Update);
+        } else {
+            if let Some(path) = self.whole_path(&chain) {
+                self.note_feedback(path, first_usage, target.position());
+            }
+            self.chain(&chain, Access::Assign);
         }
-        self.chain(
-            &chain,
-            if operator.is_op_assignment() {
-                Access::Update
-            } else {
-                Access::Assign
-            },
-        );
-        if operator
-            .get_op_assignment_info()
-            .is_some_and(|(.., symbol)| symbol == "/")
-        {
+        if let Some((.., "/")) = operator.get_op_assignment_info() {
             self.division([target, value], operator.position());
         }
     }
@@ -266,11 +235,9 @@ impl Walker<'_> {
 
     fn expression(&mut self, expression: &Expr) {
         match expression {
-            Expr::InterpolatedString(parts, _) | Expr::Array(parts, _) => {
-                parts.iter().for_each(|part| self.expression(part))
-            }
+            Expr::InterpolatedString(parts, _) | Expr::Array(parts, _) => self.expressions(parts),
             Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => {
-                parts.iter().for_each(|part| self.expression(part))
+                self.expressions(parts);
             }
             Expr::Map(map, _) => {
                 for (key, value) in &map.0 {
@@ -284,11 +251,13 @@ impl Walker<'_> {
             Expr::Stmt(block) => self.block(block.statements()),
             Expr::FnCall(call, position) => self.call(call, *position),
             Expr::Dot(..) | Expr::Index(..) => self.chain(&Chain::of(expression), Access::Read),
-            // What a closure captures has no index in it, and is looked at where the closure is made.
-            Expr::Variable(variable, _, position)
-                if !variable.2.is_empty() || (variable.0.is_none() && !self.in_closure) =>
-            {
-                self.refer(&variable.2, &variable.1, *position, Form::Variable);
+            Expr::Variable(variable, _, position) => {
+                let (index, name, modules, _) = &**variable;
+                // The parser gives an index to each variable that it finds in scope. A closure's
+                // captured variables have none, but they are checked where the closure is made.
+                if !modules.is_empty() || (index.is_none() && !self.in_closure) {
+                    self.refer(modules, name, *position, Form::Variable);
+                }
             }
             Expr::FloatConstant(_, position) => self.saw_float(*position),
             _ => {}
@@ -320,9 +289,7 @@ impl Walker<'_> {
 
     fn call(&mut self, call: &FnCallExpr, position: Position) {
         let first_usage = self.facts.outline.usages.len();
-        call.args
-            .iter()
-            .for_each(|argument| self.expression(argument));
+        self.expressions(&call.args);
         if call.name == "refuse" {
             self.facts
                 .probes
@@ -330,18 +297,10 @@ impl Walker<'_> {
                 .or_insert(Probe::Expression);
         }
         if let Some(key) = names::getter_key(&call.name) {
-            self.facts
-                .properties
-                .push((key.to_owned(), position, Access::Read));
+            self.add_property(key, position, Access::Read);
         } else if !call.is_operator_call() && !call.name.starts_with(['-', '+', '!']) {
-            self.refer(
-                &call.namespace,
-                &call.name,
-                position,
-                Form::Call {
-                    arity: call.args.len(),
-                },
-            );
+            let arity = call.args.len();
+            self.refer(&call.namespace, &call.name, position, Form::Call { arity });
         } else if call.name == "/" {
             self.division(&call.args, position);
         }
@@ -351,17 +310,17 @@ impl Walker<'_> {
                 .iter()
                 .map(|argument| self.argument(argument))
                 .collect();
-            if let Some(path) = field_path(&arguments).filter(|_| call.name == "element.set") {
+            if call.name == "element.set"
+                && let Some(path) = field_path(&arguments)
+            {
                 self.note_feedback(path, first_usage, position);
             }
-            self.note(
-                position,
-                Usage::Call {
-                    name: call.name.to_string(),
-                    place: place(self.file, position),
-                    arguments,
-                },
-            );
+            let usage = Usage::Call {
+                name: call.name.to_string(),
+                place: place(self.file, position),
+                arguments,
+            };
+            self.note(position, usage);
         }
     }
 
@@ -370,16 +329,14 @@ impl Walker<'_> {
             Expr::StringConstant(text, position) => {
                 Argument::Text(text.to_string(), place(self.file, *position))
             }
-            Expr::Map(map, _) => Argument::Map(
-                map.0
-                    .iter()
-                    .map(|(key, value)| MapEntry {
-                        key: key.name.to_string(),
-                        place: place(self.file, key.pos),
-                        literal: literal(value),
-                    })
-                    .collect(),
-            ),
+            Expr::Map(map, _) => {
+                let entries = map.0.iter().map(|(key, value)| MapEntry {
+                    key: key.name.to_string(),
+                    place: place(self.file, key.pos),
+                    literal: literal(value),
+                });
+                Argument::Map(entries.collect())
+            }
             other => self
                 .whole_path(&Chain::of(other))
                 .map_or(Argument::Other, Argument::Path),
@@ -393,28 +350,19 @@ impl Walker<'_> {
             .collect();
         for (link, access) in chain.links.iter().zip(&accesses) {
             match *link {
-                Link::Property(key, position) => {
-                    self.facts
-                        .properties
-                        .push((key.to_owned(), position, *access))
-                }
+                Link::Property(key, position) => self.add_property(key, position, *access),
                 Link::Index(index, position) => {
-                    self.facts
-                        .properties
-                        .push((INDEXED.to_owned(), position, *access));
+                    self.add_property(INDEXED, position, *access);
                     self.expression(index);
                 }
                 Link::Method(call, position) => {
-                    call.args
-                        .iter()
-                        .for_each(|argument| self.expression(argument));
+                    self.expressions(&call.args);
+                    let arity = call.args.len();
                     self.refer(
                         &call.namespace,
                         &call.name,
                         position,
-                        Form::Method {
-                            arity: call.args.len(),
-                        },
+                        Form::Method { arity },
                     );
                 }
             }
@@ -451,80 +399,66 @@ impl Walker<'_> {
     fn division<'e>(&mut self, operands: impl IntoIterator<Item = &'e Expr>, position: Position) {
         let signs = self.float_signs(operands);
         if !signs.certain {
-            self.note(
-                position,
-                Usage::Division {
-                    place: place(self.file, position),
-                    fields: signs.fields.into_iter().collect(),
-                },
-            );
+            let usage = Usage::Division {
+                place: place(self.file, position),
+                fields: signs.fields.into_iter().collect(),
+            };
+            self.note(position, usage);
         }
     }
 
     fn float_signs<'e>(&self, expressions: impl IntoIterator<Item = &'e Expr>) -> FloatSigns {
         let mut signs = FloatSigns::default();
-        let mut look = |path: &[ASTNode<'_>]| {
-            match path.last() {
-                Some(ASTNode::Expr(Expr::FloatConstant(..))) => signs.certain = true,
-                Some(ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _))) => {
-                    signs.certain |= gives_float(&call.name)
-                }
-                Some(ASTNode::Expr(Expr::Property(property, _))) => {
-                    signs.fields.extend([property.2.to_string()])
-                }
-                Some(ASTNode::Expr(Expr::StringConstant(key, _))) => {
-                    signs.fields.extend([key.to_string()])
-                }
-                Some(ASTNode::Expr(Expr::Variable(variable, _, position))) => {
-                    let definition = self
-                        .definition_at(*position)
-                        .filter(|_| !names::is_constant(&variable.1));
-                    if let Some(local) = self
-                        .locals
-                        .get(&(definition, names::written(&variable.1).to_owned()))
-                    {
-                        signs.certain |= local.certain;
-                        signs.fields.extend(local.fields.iter().take(16).cloned());
-                    }
-                }
-                _ => {}
-            }
-            true
-        };
-        expressions
-            .into_iter()
-            .for_each(|expression| _ = expression.walk(&mut Vec::new(), &mut look));
+        for expression in expressions {
+            signs.add(expression, |name, position| {
+                self.signs_of_variable(name, position)
+            });
+        }
         signs
     }
 
+    fn signs_of_variable(&self, name: &str, position: Position) -> Option<&FloatSigns> {
+        // A constant is declared at the top level, wherever it is read.
+        let definition = if names::is_constant(name) {
+            None
+        } else {
+            self.definition_at(position)
+        };
+        self.locals
+            .get(&(definition, names::written(name).to_owned()))
+    }
+
     /// Looks at the value that a block of the constructor ends in.
-    fn result_of(&mut self, statements: &[Stmt]) {
+    fn constructor_block(&mut self, statements: &[Stmt]) {
         match statements.last() {
-            Some(Stmt::Expr(value)) => self.result(value),
-            Some(Stmt::Block(block)) => self.result_of(block.statements()),
-            Some(Stmt::If(flow, _)) => [&flow.body, &flow.branch]
-                .into_iter()
-                .for_each(|block| self.result_of(block.statements())),
-            Some(Stmt::Switch(parts, _)) => parts
-                .1
-                .expressions
-                .iter()
-                .for_each(|case| self.result(&case.rhs)),
+            Some(Stmt::Expr(value)) => self.constructor_result(value),
+            Some(Stmt::Block(block)) => self.constructor_block(block.statements()),
+            Some(Stmt::If(flow, _)) => {
+                self.constructor_block(flow.body.statements());
+                self.constructor_block(flow.branch.statements());
+            }
+            Some(Stmt::Switch(parts, _)) => {
+                for arm in &parts.1.expressions {
+                    self.constructor_result(&arm.rhs);
+                }
+            }
             Some(Stmt::FnCall(call, _)) if call.name == "refuse" => {}
             None | Some(Stmt::Return(..)) => {}
             Some(_) => self.facts.outline.constructor_is_open = true,
         }
     }
 
-    fn result(&mut self, value: &Expr) {
-        match (value, self.argument(value)) {
-            (_, Argument::Map(entries)) => self
-                .facts
-                .outline
-                .constructor_keys
-                .extend(entries.into_iter().map(|entry| (entry.key, entry.place))),
-            (Expr::Stmt(block), _) => self.result_of(block.statements()),
-            (Expr::FnCall(call, _), _) if call.name == "refuse" => {}
+    /// Notes the keys of a map that the constructor returns. Any other result may have any keys.
+    fn constructor_result(&mut self, value: &Expr) {
+        match value {
+            Expr::Map(map, _) => {
+                for (key, _) in &map.0 {
+                    let entry = (key.name.to_string(), place(self.file, key.pos));
+                    self.facts.outline.constructor_keys.push(entry);
+                }
+            }
+            Expr::Stmt(block) => self.constructor_block(block.statements()),
+            Expr::FnCall(call, _) if call.name == "refuse" => {}
             _ => self.facts.outline.constructor_is_open = true,
         }
     }
@@ -546,18 +480,4 @@ fn literal(expression: &Expr) -> Option<String> {
         Expr::IntegerConstant(integer, _) => Some(integer.to_string()),
         _ => None,
     }
-}
-
-fn gives_float(function: &str) -> bool {
-    [
-        "to_float",
-        "parse_float",
-        "sqrt",
-        "ln",
-        "log",
-        "exp",
-        "PI",
-        "E",
-    ]
-    .contains(&function)
 }

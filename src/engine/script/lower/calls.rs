@@ -5,98 +5,84 @@ use rhai::{FnCallExpr, Position};
 use super::chains::range;
 use super::code::{Code, all};
 use super::frame::Frame;
-use super::lowerer::{Lowerer, Lowering};
-use super::operators::{binary, built_in, unary};
+use super::functions::built_in;
+use super::library::Function;
+use super::lowerer::{Argument, Lowerer, Lowering};
+use super::operators::{binary, unary};
 use super::sums::is_sum;
 use crate::engine::script::names;
 use crate::value::Value;
 
 impl<'a> Lowerer<'a> {
     pub fn call(&mut self, call: &'a FnCallExpr, position: Position) -> Lowering {
-        let (name, arity) = (call.name.as_str(), call.args.len());
-        let file = match &call.namespace.path[..] {
-            [] => names::is_own_helper(name).then_some(self.context.file),
-            [alias] => self.file().imports.get(alias.name.as_str()).copied(),
-            _ => None,
-        };
-        let helper =
-            file.and_then(|file| Some((file, self.library.files[file].function(name, arity)?)));
-        match helper {
-            _ if call.capture_parent_scope => self.obstacle("a call with `!`", position),
-            Some((file, function)) => self.inline(
-                file,
-                function,
-                call.args
-                    .iter()
-                    .map(|argument| |lowerer: &mut Self| lowerer.operand(argument)),
-                position,
-            ),
-            None if call.is_qualified() => self.obstacle(format!("the call of `{name}`"), position),
-            None if is_sum(call) => self.sum(call),
-            None => self.native(call, position),
+        if call.capture_parent_scope {
+            return self.obstacle("a call with `!`", position);
         }
+        if let Some((file, function)) = self.helper_of(call) {
+            let arguments = call.args.iter().map(Argument::Written);
+            return self.inline(file, function, arguments, position);
+        }
+        if call.is_qualified() {
+            return self.obstacle(format!("the call of `{}`", call.name), position);
+        }
+        if is_sum(call) {
+            return self.sum(call);
+        }
+        self.native(call, position)
+    }
+
+    /// The script function that a call names, and the position of its file.
+    fn helper_of(&self, call: &FnCallExpr) -> Option<(usize, &'a Function)> {
+        let file = match &call.namespace.path[..] {
+            [] if names::is_own_helper(&call.name) => self.context.file,
+            [alias] => *self.file().imports.get(alias.name.as_str())?,
+            _ => return None,
+        };
+        let function = self.library.files[file].function(&call.name, call.args.len())?;
+        Some((file, function))
     }
 
     fn native(&mut self, call: &'a FnCallExpr, position: Position) -> Lowering {
         let name = call.name.as_str();
-        if let ("contains", [set, value]) = (name, &call.args[..])
-            && let Some((start, end, is_inclusive)) =
-                range(set).filter(|_| !self.library.defined.contains(name))
+        // Rhai parses `value in a..b` as `contains(a..b, value)`.
+        if name == "contains"
+            && !self.library.defined.contains(name)
+            && let [set, value] = &call.args[..]
+            && let Some((start, end, is_inclusive)) = range(set)
         {
             let parts = self.operands([start, end, value])?;
-            return Ok(Code::new(move |frame| match all(&parts, frame)?[..] {
-                [
-                    Value::Integer(start),
-                    Value::Integer(end),
-                    Value::Integer(value),
-                ] => Some((start <= value && (value < end || is_inclusive && value == end)).into()),
-                _ => None,
-            }));
+            return Ok(is_in_range(parts, is_inclusive));
         }
         let mut arguments = self.operands(&call.args)?;
-        if let Some(index) = self
-            .library
-            .primitives
-            .iter()
-            .position(|(known, arity)| known == name && *arity == arguments.len())
-        {
+        let is_called =
+            |(known, arity): &(String, usize)| known == name && *arity == arguments.len();
+        if let Some(index) = self.library.primitives.iter().position(is_called) {
             return Ok(self.primitive(index, arguments, position));
         }
-        if let (Some(key), Some(owner)) = (
-            names::getter_key(name),
-            arguments.pop_if(|_| names::getter_key(name).is_some()),
-        ) {
+        if let Some(key) = names::getter_key(name)
+            && let Some(owner) = arguments.pop()
+        {
             return Ok(self.field(owner, key, position));
         }
         self.built_in(name, arguments, position)
     }
 
-    /// The arguments of a method start with its value.
-    pub fn built_in(&self, name: &str, mut arguments: Vec<Code>, position: Position) -> Lowering {
-        let (is_operator, arity) = (!name.starts_with(char::is_alphabetic), arguments.len());
-        let code = match (
-            arguments.pop_if(|_| is_operator),
-            arguments.pop_if(|_| is_operator),
-        ) {
-            _ if self.library.defined.contains(name) => {
-                return self.obstacle(
-                    format!("`{name}`, which a script or the program defines"),
-                    position,
-                );
-            }
-            (Some(right), Some(left)) => binary(name, left, right),
-            (Some(only), None) => unary(name, only),
-            _ => built_in(name, arguments),
-        };
-        let noun = if is_operator {
-            "the operator"
+    /// Lowers a call of one of Rhai's operators or functions. For a method, the first argument is
+    /// the value that it is called on.
+    pub fn built_in(&self, name: &str, arguments: Vec<Code>, position: Position) -> Lowering {
+        if self.library.defined.contains(name) {
+            let reason = format!("`{name}`, which a script or the program defines");
+            return self.obstacle(reason, position);
+        }
+        let (noun, code) = if name.starts_with(char::is_alphabetic) {
+            ("the function", built_in(name, arguments))
         } else {
-            "the function"
+            ("the operator", operator(name, arguments))
         };
-        code.filter(|_| arity > 0).map_or_else(
-            || self.obstacle(format!("{noun} `{}`", names::written(name)), position),
-            Ok,
-        )
+        match code {
+            Some(code) => Ok(code),
+            None => self.obstacle(format!("{noun} `{}`", names::written(name)), position),
+        }
     }
 
     /// The commonest primitives on `self` need no look-up by name.
@@ -117,13 +103,8 @@ impl<'a> Lowerer<'a> {
                 Some(Code::new(move |frame| {
                     let entries = field.run(frame)?;
                     frame.charge(entries.items().len() / 16)?;
-                    Some(
-                        entries
-                            .items()
-                            .iter()
-                            .any(|held| held.as_element() == Some(&entry))
-                            .into(),
-                    )
+                    let mut held = entries.items().iter();
+                    Some(held.any(|held| held.as_element() == Some(&entry)).into())
                 }))
             }
             _ => None,
@@ -131,21 +112,18 @@ impl<'a> Lowerer<'a> {
     }
 
     fn primitive(&self, index: usize, arguments: Vec<Code>, position: Position) -> Code {
-        if let Some(code) =
-            self.on_own_field(&self.library.primitives[index].0, &arguments, position)
-        {
+        let name = &self.library.primitives[index].0;
+        if let Some(code) = self.on_own_field(name, &arguments, position) {
             return code;
         }
-        let known = arguments
-            .iter()
-            .map(Code::constant)
-            .collect::<Option<Vec<_>>>();
-        if let Some(result) =
-            known.and_then(|known| self.facts.result(&self.library.primitives[index].0, &known))
+        let constants: Option<Vec<_>> = arguments.iter().map(Code::constant).collect();
+        if let Some(constants) = constants
+            && let Some(result) = self.facts.result(name, &constants)
         {
             return Code::Constant(result);
         }
-        let (site, most_items) = (self.place(position), self.library.limits.collection_items);
+        let site = self.place(position);
+        let most_items = self.library.limits.collection_items;
         Code::new(move |frame| {
             let ask = |values: &[Value], frame: &mut Frame<'_>| frame.host.primitive(index, values);
             let result = match &arguments[..] {
@@ -154,12 +132,32 @@ impl<'a> Lowerer<'a> {
                 [a, b, c] => ask(&[a.run(frame)?, b.run(frame)?, c.run(frame)?], frame),
                 more => ask(&all(more, frame)?, frame),
             };
-            let value = frame
-                .or_fail(result, &site)
-                .filter(|value| value.items().len() < most_items)?;
-            frame
-                .charge(value.items().len() + value.as_text().map_or(0, str::len) / 64)
-                .map(|()| value)
+            let value = frame.or_fail(result, &site)?;
+            if value.items().len() >= most_items {
+                return None;
+            }
+            frame.charge(value.items().len() + value.as_text().map_or(0, str::len) / 64)?;
+            Some(value)
         })
     }
+}
+
+fn operator(symbol: &str, mut operands: Vec<Code>) -> Option<Code> {
+    let last = operands.pop()?;
+    match operands.pop() {
+        Some(first) => binary(symbol, first, last),
+        None => unary(symbol, last),
+    }
+}
+
+/// `parts` are the range's start, its end and the value to test.
+fn is_in_range(parts: Vec<Code>, is_inclusive: bool) -> Code {
+    use Value::Integer;
+    Code::new(move |frame| {
+        let [Integer(start), Integer(end), Integer(value)] = all(&parts, frame)?[..] else {
+            return None;
+        };
+        let is_before_end = value < end || (is_inclusive && value == end);
+        Some((start <= value && is_before_end).into())
+    })
 }

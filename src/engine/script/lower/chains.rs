@@ -1,16 +1,15 @@
-//! Fields, indices and methods, with the closures that walk a list.
+//! Fields, indices and methods.
 
-use rhai::{Expr, FnCallExpr, FnPtr, Position, Stmt};
+use rhai::{Expr, Position};
 
-use super::code::{Code, OwnField, sequence};
+use super::code::{Code, OwnField, Statement, sequence};
+use super::list_methods::ListMethod;
 use super::lowerer::{Lowerer, Lowering};
-use super::operators::{item, property, size_of_item};
+use super::operators::{item, property};
 use crate::engine::script::chain::{Chain, Link};
 use crate::value::Value;
 
-const WALKS: [&str; 5] = ["map", "filter", "some", "all", "reduce"];
-
-/// The ends of `a..b` or `a..=b`, and whether it is the second.
+/// The ends of `a..b` or `a..=b`, and whether the range includes its end.
 pub fn range(expression: &Expr) -> Option<(&Expr, &Expr, bool)> {
     let Expr::FnCall(call, _) = expression else {
         return None;
@@ -21,104 +20,85 @@ pub fn range(expression: &Expr) -> Option<(&Expr, &Expr, bool)> {
     Some((start, end, call.name == "..="))
 }
 
-/// The name of a closure's function, and the variables that it captures.
-fn closure(expression: &Expr) -> Option<(String, Vec<&str>)> {
-    match expression {
-        Expr::DynamicConstant(pointer, _) => Some((
-            pointer.read_lock::<FnPtr>()?.fn_name().to_owned(),
-            Vec::new(),
-        )),
-        Expr::Stmt(block) => {
-            let [Stmt::Share(captured), Stmt::Expr(curry)] = block.statements() else {
-                return None;
-            };
-            let Expr::FnCall(curry, _) = &**curry else {
-                return None;
-            };
-            Some((
-                closure(curry.args.first()?)?.0,
-                captured
-                    .iter()
-                    .map(|(variable, _)| variable.name.as_str())
-                    .collect(),
-            ))
-        }
-        _ => None,
-    }
-}
-
+/// The expressions that a link evaluates. A list method's closure is not one of them.
 fn arguments_of<'a>(link: &Link<'a>) -> &'a [Expr] {
     match link {
         Link::Property(..) => &[],
         Link::Index(index, _) => std::slice::from_ref(index),
-        Link::Method(call, _) if WALKS.contains(&call.name.as_str()) => {
+        Link::Method(call, _) if ListMethod::named(&call.name).is_some() => {
             call.args.get(1..).unwrap_or_default()
         }
         Link::Method(call, _) => &call.args,
     }
 }
 
+/// A link whose arguments have been lowered already.
+struct PreparedLink<'l, 'a> {
+    link: &'l Link<'a>,
+    is_optional: bool,
+    arguments: Vec<Code>,
+}
+
 impl<'a> Lowerer<'a> {
-    /// Rhai works out every index and argument of a chain before its start, and explanations show that order.
+    /// Rhai evaluates every index and argument of a chain before its root, and lowered code keeps
+    /// that order: it first stores them in locals, and then follows the links.
     pub fn chain(&mut self, chain: &Chain<'a>) -> Lowering {
-        let (mut setup, mut arguments) = (Vec::new(), Vec::new());
-        for link in &chain.links {
-            let settle = |expression| match self.operand(expression)? {
-                plain @ (Code::Constant(_) | Code::Local(_) | Code::This) => Ok(plain),
-                other => {
-                    let local = self.new_local();
-                    setup.push((Some(local), other));
-                    Ok(Code::Local(local))
-                }
-            };
-            arguments.push(
-                arguments_of(link)
-                    .iter()
-                    .map(settle)
-                    .collect::<Lowering<Vec<_>>>()?,
-            );
+        let mut setup = Vec::new();
+        let mut links = Vec::new();
+        for (link, &is_optional) in chain.links.iter().zip(&chain.is_optional) {
+            let mut arguments = Vec::new();
+            for argument in arguments_of(link) {
+                arguments.push(self.evaluate_early(argument, &mut setup)?);
+            }
+            links.push(PreparedLink {
+                link,
+                is_optional,
+                arguments,
+            });
         }
         let root = self.expression(chain.root)?;
-        let locked = if let (Expr::Variable(variable, ..), false) =
-            (chain.root, matches!(root, Code::This))
-        {
-            variable.1.as_str()
-        } else {
-            ""
+        let locked = match chain.root {
+            Expr::Variable(variable, ..) if !matches!(root, Code::This) => variable.1.as_str(),
+            _ => "",
         };
-        let mut links = chain
-            .links
-            .iter()
-            .zip(chain.is_optional.iter().copied())
-            .zip(arguments);
-        Ok(sequence(setup, self.links(root, &mut links, locked)?))
+        let value = self.links(root, links.into_iter(), locked)?;
+        Ok(sequence(setup, value))
     }
 
-    /// `locked` is the variable that Rhai holds while the chain runs, so that no closure can have it.
-    fn links<'l>(
-        &mut self,
-        value: Code,
-        links: &mut dyn Iterator<Item = ((&'l Link<'a>, bool), Vec<Code>)>,
-        locked: &str,
-    ) -> Lowering
-    where
-        'a: 'l,
-    {
-        let Some(((link, is_optional), arguments)) = links.next() else {
-            return Ok(value);
-        };
-        let mut rest = |lowerer: &mut Self, value: Code, arguments| {
-            lowerer.node(Position::NONE, |lowerer| {
-                lowerer
-                    .link(value, link, arguments, locked)
-                    .and_then(|next| lowerer.links(next, links, locked))
-            })
-        };
-        if !is_optional {
-            return rest(self, value, arguments);
+    /// Adds a statement to `setup` that evaluates an expression, and returns the code that reads
+    /// its result. Constants and variables need no such statement.
+    fn evaluate_early(&mut self, expression: &'a Expr, setup: &mut Vec<Statement>) -> Lowering {
+        let code = self.operand(expression)?;
+        if matches!(code, Code::Constant(_) | Code::Local(_) | Code::This) {
+            return Ok(code);
         }
         let local = self.new_local();
-        let rest = rest(self, Code::Local(local), arguments)?;
+        setup.push(Statement::store(local, code));
+        Ok(Code::Local(local))
+    }
+
+    /// Applies the remaining links to a value. Rhai locks the variable `locked` while the chain
+    /// runs, so no closure in the chain may capture it.
+    fn links(
+        &mut self,
+        value: Code,
+        mut links: std::vec::IntoIter<PreparedLink<'_, 'a>>,
+        locked: &str,
+    ) -> Lowering {
+        let Some(first) = links.next() else {
+            return Ok(value);
+        };
+        let lower_rest = |lowerer: &mut Self, value: Code| {
+            lowerer.node(Position::NONE, |lowerer| {
+                let next = lowerer.link(value, first.link, first.arguments, locked)?;
+                lowerer.links(next, links, locked)
+            })
+        };
+        if !first.is_optional {
+            return lower_rest(self, value);
+        }
+        let local = self.new_local();
+        let rest = lower_rest(self, Code::Local(local))?;
         Ok(Code::new(move |frame| {
             frame.locals[local] = value.run(frame)?;
             if frame.locals[local] == Value::Null {
@@ -141,14 +121,15 @@ impl<'a> Lowerer<'a> {
             Link::Index(_, position) => {
                 Ok(self.index(value, arguments.pop().unwrap_or(Code::UNIT), position))
             }
-            Link::Method(call, position) if WALKS.contains(&call.name.as_str()) => {
-                self.sealed(|lowerer| lowerer.walk(value, call, arguments, locked, position))
+            Link::Method(call, position) => {
+                if let Some(method) = ListMethod::named(&call.name) {
+                    return self.sealed(|lowerer| {
+                        lowerer.list_method(method, value, call, arguments, locked, position)
+                    });
+                }
+                arguments.insert(0, value);
+                self.built_in(&call.name, arguments, position)
             }
-            Link::Method(call, position) => self.built_in(
-                &call.name,
-                [value].into_iter().chain(arguments).collect(),
-                position,
-            ),
         }
     }
 
@@ -170,6 +151,7 @@ impl<'a> Lowerer<'a> {
         self.member(owner, key, position, property)
     }
 
+    /// Reads `key` of an owner: as a field if that is an element, and else with `otherwise`.
     fn member(
         &self,
         owner: Code,
@@ -187,20 +169,25 @@ impl<'a> Lowerer<'a> {
                 .and_then(|owner| otherwise(owner, key))
                 .map(Code::Constant),
         };
-        let (key, site) = (key.to_owned(), self.place(position));
-        known.unwrap_or_else(|| {
-            Code::new(move |frame| match (&owner, &*frame.locals) {
-                (&Code::Local(local), locals) if locals[local].as_element().is_none() => {
-                    otherwise(&locals[local], &key)
+        if let Some(code) = known {
+            return code;
+        }
+        let key = key.to_owned();
+        let site = self.place(position);
+        Code::new(move |frame| {
+            // A local is read in place, which saves cloning it.
+            if let Code::Local(local) = owner
+                && frame.locals[local].as_element().is_none()
+            {
+                return otherwise(&frame.locals[local], &key);
+            }
+            match owner.run(frame)? {
+                Value::Element(element) => {
+                    let read = frame.host.get(&element, &key);
+                    frame.or_fail(read, &site)
                 }
-                _ => match owner.run(frame)? {
-                    Value::Element(element) => {
-                        let read = frame.host.get(&element, &key);
-                        frame.or_fail(read, &site)
-                    }
-                    other => otherwise(&other, &key),
-                },
-            })
+                other => otherwise(&other, &key),
+            }
         })
     }
 
@@ -218,77 +205,5 @@ impl<'a> Lowerer<'a> {
             (Value::List(items), Value::Integer(index)) => item(&items, index).cloned(),
             _ => None,
         })
-    }
-
-    /// `map`, `filter`, `some`, `all` or `reduce`, with a closure that is written in place.
-    fn walk(
-        &mut self,
-        list: Code,
-        call: &'a FnCallExpr,
-        mut more: Vec<Code>,
-        locked: &str,
-        position: Position,
-    ) -> Lowering {
-        let kind = WALKS
-            .into_iter()
-            .find(|name| call.name == *name)
-            .unwrap_or_default();
-        let own = 1 + usize::from(kind == "reduce");
-        let callback = call
-            .args
-            .first()
-            .and_then(closure)
-            .filter(|(_, captured)| !captured.contains(&locked));
-        let found = callback.and_then(|(name, captured)| {
-            Some((
-                self.file().function(&name, captured.len() + own)?,
-                captured.len(),
-            ))
-        });
-        let Some((function, captured)) =
-            found.filter(|_| more.len() < own && !self.library.defined.contains(kind))
-        else {
-            return self.obstacle(format!("this form of `{kind}`"), position);
-        };
-        let parameters: Vec<usize> = function
-            .parameters()
-            .skip(captured)
-            .map(|name| self.declare_item(name))
-            .collect();
-        let (sum, current, initial) = (
-            parameters[0],
-            parameters[own - 1],
-            more.pop().unwrap_or(Code::UNIT),
-        );
-        let body = self.metered(0, |lowerer| {
-            lowerer.body(lowerer.context.file, function, position)
-        })?;
-        Ok(Code::new(move |frame| {
-            let Value::List(items) = list.run(frame)? else {
-                return None;
-            };
-            let (mut total, mut kept) = (initial.run(frame)?, Vec::new());
-            for next in items.iter() {
-                frame.locals[sum] = std::mem::take(&mut total);
-                frame.locals[current] = next.clone();
-                match (kind, body.run(frame)?) {
-                    ("reduce", result) => total = result,
-                    ("map", result) => {
-                        kept.push(frame.make_room(size_of_item(&result)?).map(|()| result)?)
-                    }
-                    ("filter", Value::Boolean(holds)) => kept.extend(holds.then(|| next.clone())),
-                    (_, Value::Boolean(holds)) if holds == (kind == "some") => {
-                        return Some(holds.into());
-                    }
-                    (_, Value::Boolean(_)) => {}
-                    _ => return None,
-                }
-            }
-            Some(match kind {
-                "reduce" => total,
-                "map" | "filter" => kept.into(),
-                _ => (kind == "all").into(),
-            })
-        }))
     }
 }

@@ -44,7 +44,7 @@ impl OwnField {
 impl Code {
     pub const UNIT: Self = Self::Constant(Value::Null);
 
-    /// `None` is an exit, and without a reason it gives up.
+    /// The closure returns `None` to exit. If it has set no reason in the frame, the call gives up.
     pub fn new(closure: impl Fn(&mut Frame<'_>) -> Option<Value> + Send + Sync + 'static) -> Self {
         Self::quick(move |frame| {
             let value = closure(frame);
@@ -52,6 +52,7 @@ impl Code {
         })
     }
 
+    /// Like [`Self::new`], for a closure that makes its own [`Outcome`] and so builds no value.
     pub fn quick(closure: impl Fn(&mut Frame<'_>) -> Outcome + Send + Sync + 'static) -> Self {
         Self::Closure(Box::new(closure))
     }
@@ -112,25 +113,50 @@ pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<SmallVec<[Value; 4]>
     Some(values)
 }
 
-/// A statement, and the local variable that gets its value.
-pub type Step = (Option<usize>, Code);
+pub struct Statement {
+    /// The local variable that gets the code's value.
+    pub target: Option<usize>,
+    pub code: Code,
+}
 
-/// Runs some steps, and then the last code for its value.
-pub fn sequence(mut steps: Vec<Step>, last: Code) -> Code {
-    steps.retain(|step| !matches!(step, (None, Code::Constant(_))));
-    if steps.is_empty() {
+impl Statement {
+    pub const NOTHING: Self = Self::run(Code::UNIT);
+
+    pub const fn run(code: Code) -> Self {
+        Self { target: None, code }
+    }
+
+    pub fn store(local: usize, code: Code) -> Self {
+        Self {
+            target: Some(local),
+            code,
+        }
+    }
+
+    fn does_nothing(&self) -> bool {
+        self.target.is_none() && self.code.constant().is_some()
+    }
+}
+
+/// Runs some statements, and then the last code for its value.
+pub fn sequence(mut statements: Vec<Statement>, last: Code) -> Code {
+    statements.retain(|statement| !statement.does_nothing());
+    if statements.is_empty() {
         return last;
     }
     Code::quick(move |frame| {
-        for (local, code) in &steps {
-            match (
-                code.outcome(frame),
-                local.map(|local| &mut frame.locals[local]),
-            ) {
-                (Outcome::Exited, _) => return Outcome::Exited,
-                (Outcome::Integer(new), Some(Value::Integer(old))) => *old = new,
-                (outcome, Some(old)) => *old = frame.aside.take(outcome).unwrap_or_default(),
-                (_, None) => {}
+        for statement in &statements {
+            let outcome = statement.code.outcome(frame);
+            if let Outcome::Exited = outcome {
+                return Outcome::Exited;
+            }
+            let Some(local) = statement.target else {
+                continue;
+            };
+            match (outcome, &mut frame.locals[local]) {
+                // Overwriting an integer in place saves the call that drops the old value.
+                (Outcome::Integer(new), Value::Integer(old)) => *old = new,
+                (outcome, old) => *old = frame.aside.take(outcome).unwrap_or_default(),
             }
         }
         last.outcome(frame)
@@ -141,7 +167,7 @@ pub fn sequence(mut steps: Vec<Step>, last: Code) -> Code {
 pub struct Lowered {
     pub(super) code: Code,
     pub(super) locals: usize,
-    /// In operations, without its loops and its long branches.
+    /// The operations that a call is charged. Loops and long branches charge for themselves.
     pub cost: usize,
     pub(super) room: usize,
 }

@@ -17,6 +17,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
+    /// Lowers an expression that may not assign to variables outside it.
     pub fn operand(&mut self, expression: &'a Expr) -> Lowering {
         self.sealed(|lowerer| lowerer.expression(expression))
     }
@@ -50,35 +51,23 @@ impl<'a> Lowerer<'a> {
             Expr::Dot(..) | Expr::Index(..) => {
                 self.sealed(|lowerer| lowerer.chain(&Chain::of(expression)))?
             }
-            Expr::And(parts, _) => until(false, self.operands(parts.iter())?),
-            Expr::Or(parts, _) => until(true, self.operands(parts.iter())?),
-            Expr::Coalesce(parts, _) => {
+            Expr::And(parts, _) => short_circuit(false, self.operands(parts.iter())?),
+            Expr::Or(parts, _) => short_circuit(true, self.operands(parts.iter())?),
+            Expr::Coalesce(parts, _) => coalesce(self.operands(parts.iter())?),
+            Expr::InterpolatedString(parts, _) => {
                 let parts = self.operands(parts.iter())?;
-                Code::new(move |frame| {
-                    parts
-                        .iter()
-                        .map(|part| part.run(frame))
-                        .find(|value| *value != Some(Value::Null))
-                        .unwrap_or(Some(Value::Null))
-                })
+                self.composite(parts, interpolated)
             }
-            Expr::InterpolatedString(parts, _) => self
-                .operands(parts.iter())
-                .map(|parts| self.built(parts, interpolated))?,
-            Expr::Array(items, _) => self
-                .operands(items.iter())
-                .map(|items| self.built(items, |items| Some(items.to_vec().into())))?,
+            Expr::Array(items, _) => {
+                let items = self.operands(items.iter())?;
+                self.composite(items, |items| Some(items.to_vec().into()))
+            }
             Expr::Map(map, _) => {
                 let keys: Vec<String> = map.0.iter().map(|(key, _)| key.name.to_string()).collect();
                 let values = self.operands(map.0.iter().map(|(_, value)| value))?;
-                self.built(values, move |values| {
-                    Some(
-                        keys.iter()
-                            .cloned()
-                            .zip(values.iter().cloned())
-                            .collect::<Values>()
-                            .into(),
-                    )
+                self.composite(values, move |values| {
+                    let entries = keys.iter().cloned().zip(values.iter().cloned());
+                    Some(entries.collect::<Values>().into())
                 })
             }
             Expr::CharConstant(_, position) => return self.obstacle("a character", *position),
@@ -103,32 +92,23 @@ impl<'a> Lowerer<'a> {
                 .and_then(|&file| self.library.constant(file, name)),
             _ => None,
         };
-        constant.map_or_else(
-            || self.obstacle(format!("the value of `{}`", names::written(name)), position),
-            |value| Ok(Code::Constant(value)),
-        )
+        match constant {
+            Some(value) => Ok(Code::Constant(value)),
+            None => self.obstacle(format!("the value of `{}`", names::written(name)), position),
+        }
     }
 
-    /// A text, list or map made of plain parts. It is made at once if they are all known.
-    fn built(
+    /// Builds a text, list or map of plain parts. If all are constants, so is the result.
+    fn composite(
         &self,
         parts: Vec<Code>,
         build: impl Fn(&[Value]) -> Option<Value> + Send + Sync + 'static,
     ) -> Code {
         let size = |values: &[Value]| values.iter().map(size_of_item).sum::<Option<usize>>();
-        let room = self
-            .library
-            .limits
-            .collection_items
-            .min(self.library.limits.text_bytes);
-        let known = parts
-            .iter()
-            .map(|part| part.constant().cloned())
-            .collect::<Option<Vec<_>>>();
-        if let Some(value) = known
-            .filter(|values| size(values).is_some_and(|size| size < room))
-            .as_deref()
-            .and_then(&build)
+        let constants: Option<Vec<_>> = parts.iter().map(|part| part.constant().cloned()).collect();
+        if let Some(constants) = constants
+            && size(&constants).is_some_and(|size| size < self.library.room())
+            && let Some(value) = build(&constants)
         {
             return Code::Constant(value);
         }
@@ -142,12 +122,27 @@ impl<'a> Lowerer<'a> {
 
 fn interpolated(parts: &[Value]) -> Option<Value> {
     let mut text = String::with_capacity(32);
-    parts.iter().try_for_each(|part| display(part, &mut text))?;
+    for part in parts {
+        display(part, &mut text)?;
+    }
     Some(text.into())
 }
 
-/// `&&` stops at the first `false`, and `||` at the first `true`.
-fn until(decisive: bool, mut parts: Vec<Code>) -> Code {
+/// `a ?? b` gives the first part that is not `()`.
+fn coalesce(parts: Vec<Code>) -> Code {
+    Code::new(move |frame| {
+        for part in &parts {
+            let value = part.run(frame)?;
+            if value != Value::Null {
+                return Some(value);
+            }
+        }
+        Some(Value::Null)
+    })
+}
+
+/// Stops at the first part that is `decisive`: `false` for `&&`, and `true` for `||`.
+fn short_circuit(decisive: bool, mut parts: Vec<Code>) -> Code {
     parts.retain(|part| part.constant() != Some(&(!decisive).into()));
     if parts.is_empty() {
         return Code::Constant((!decisive).into());

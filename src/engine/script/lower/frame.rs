@@ -18,15 +18,16 @@ pub trait LedgerHost: Host {
     fn element_at(&self, element: usize) -> Value;
 }
 
-/// A result that fits two registers. Passing whole values through memory made rules take about three times as long.
+/// A result that fits two registers. Passing whole values through memory made rules take about
+/// three times as long.
 #[derive(Clone, Copy)]
 pub enum Outcome {
     Integer(i64),
     True,
     False,
-    /// Any other value, which lies aside.
+    /// Any other value. It is in the [`Aside`].
     Other,
-    /// No value. The reason lies aside.
+    /// There is no value. The reason is in the [`Aside`].
     Exited,
 }
 
@@ -37,8 +38,10 @@ pub struct Aside {
     pub exit: Exit,
 }
 
+/// Why lowered code has stopped without a value.
 #[derive(Default)]
 pub enum Exit {
+    /// The code is not sure what Rhai would do, so the interpreter must make the call again.
     #[default]
     GiveUp,
     Return(Value),
@@ -62,7 +65,7 @@ impl From<Option<i64>> for Outcome {
 }
 
 impl Aside {
-    /// The result of work that never gives up.
+    /// Runs work that never gives up, and turns its outcome into a value or an error.
     #[inline(always)]
     pub fn settle(work: impl FnOnce(&mut Self) -> Outcome) -> Result<Value> {
         let mut aside = Self::default();
@@ -80,15 +83,14 @@ impl Aside {
 
     #[inline(never)]
     fn into_result(mut self, outcome: Outcome) -> Result<Value> {
-        let lost = || {
-            Diagnostic::error(
-                "script.internal",
-                "a field gave neither a value nor an error",
-            )
-            .into()
-        };
-        self.take(outcome)
-            .ok_or_else(|| self.take_error().unwrap_or_else(lost))
+        if let Some(value) = self.take(outcome) {
+            return Ok(value);
+        }
+        if let Some(error) = self.take_error() {
+            return Err(error);
+        }
+        let message = "a field gave neither a value nor an error";
+        Err(Diagnostic::error("script.internal", message).into())
     }
 
     #[inline(always)]
@@ -122,8 +124,13 @@ impl Aside {
     }
 
     pub fn put_result(&mut self, result: Result<Value>) -> Outcome {
-        let value = result.map_err(|error| self.exit = Exit::Fail(error));
-        self.put(value.ok())
+        match result {
+            Ok(value) => self.put(Some(value)),
+            Err(error) => {
+                self.exit = Exit::Fail(error);
+                Outcome::Exited
+            }
+        }
     }
 
     #[inline(always)]
@@ -161,7 +168,8 @@ pub struct Frame<'a> {
     pub element: usize,
     pub locals: &'a mut [Value],
     pub aside: &'a mut Aside,
-    /// How many more items and bytes the call may build. The interpreter knows what to say past that.
+    /// How many more items and bytes the call may build. Past that it gives up, and the
+    /// interpreter reports the limit.
     pub room: usize,
 }
 
@@ -173,23 +181,30 @@ impl Frame<'_> {
 
     #[inline(always)]
     pub fn or_fail(&mut self, result: Result<Value>, site: &Place) -> Option<Value> {
-        result.map_err(|error| self.fail(Some(error), site)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.fail(Some(error), site);
+                None
+            }
+        }
     }
 
     /// A host's error is final, and reads as it would from the interpreter.
     #[cold]
     pub fn fail(&mut self, error: Option<Error>, site: &Place) {
-        self.aside.exit = error.map_or(Exit::GiveUp, |error| {
-            Exit::Fail(error.via("reached from", site))
-        });
+        self.aside.exit = match error {
+            Some(error) => Exit::Fail(error.via("reached from", site)),
+            None => Exit::GiveUp,
+        };
     }
 
     #[inline]
     pub fn charge(&mut self, operations: usize) -> Option<()> {
-        self.host
-            .meter()
-            .charge(operations)
-            .map_or_else(|error| self.leave(Exit::Fail(error)), Some)
+        match self.host.meter().charge(operations) {
+            Ok(()) => Some(()),
+            Err(error) => self.leave(Exit::Fail(error)),
+        }
     }
 
     pub fn make_room(&mut self, size: usize) -> Option<()> {

@@ -19,7 +19,8 @@ use crate::value::Value;
 pub struct Library {
     /// In the order of the scripts.
     pub(super) files: Vec<File>,
-    /// The names of all helpers and of the embedder's functions. Any of them may take a built-in's place.
+    /// The names of all helpers and of the embedder's functions. Any of them may take a built-in's
+    /// place.
     pub(super) defined: HashSet<String>,
     pub(super) primitives: Vec<(String, usize)>,
     pub(super) limits: Limits,
@@ -33,7 +34,7 @@ pub struct File {
     pub imports: HashMap<String, usize>,
     /// Variables that are given a new value anywhere in it.
     pub reassigned: HashSet<String>,
-    /// The same for a part of their value.
+    /// Variables of which a part is assigned anywhere in it, as in `map.key = 1`.
     pub assigned_into: HashSet<String>,
     module: Option<Arc<Module>>,
 }
@@ -55,67 +56,42 @@ impl Library {
             .enumerate()
             .map(|(position, unit)| (unit.file.path.as_str(), position))
             .collect();
-        let file = |unit: &Unit| {
-            let function = |definition: &Arc<ScriptFuncDef>| {
-                (
-                    (definition.name.to_string(), definition.params.len()),
-                    Function {
-                        definition: definition.clone(),
-                        body: OnceLock::new(),
-                    },
-                )
-            };
-            // Which file an alias means is only certain if its one import is at the top level.
-            let is_certain = |alias: &str| {
-                unit.facts.imports.iter().filter(|import| import.alias == alias).count() == 1
-                    && unit
-                        .ast
-                        .statements()
-                        .iter()
-                        .any(|statement| matches!(statement, Stmt::Import(parts, _) if parts.1.name == alias))
-            };
-            let aliases = imports[unit.file.path.as_str()]
-                .iter()
-                .filter(|(alias, _)| is_certain(alias));
-            File {
-                source: unit.file.clone(),
-                functions: unit.ast.iter_fn_def().map(function).collect(),
-                imports: aliases
-                    .filter_map(|(alias, imported)| {
-                        Some((
-                            (*alias).to_owned(),
-                            positions[(*imported)?.file.path.as_str()],
-                        ))
-                    })
-                    .collect(),
-                reassigned: unit.facts.reassigned.iter().cloned().collect(),
-                assigned_into: unit.facts.assigned_into.iter().cloned().collect(),
-                module: modules.get(&unit.file.path),
+        let mut files = Vec::new();
+        let mut defined = HashSet::new();
+        for unit in units {
+            let mut aliases = HashMap::new();
+            for (alias, imported) in &imports[unit.file.path.as_str()] {
+                if let Some(imported) = imported
+                    && is_certain_alias(unit, alias)
+                {
+                    aliases.insert((*alias).to_owned(), positions[imported.file.path.as_str()]);
+                }
             }
-        };
-        let helpers = units
-            .iter()
-            .flat_map(|unit| unit.ast.iter_fn_def())
-            .map(|definition| definition.name.as_str());
-        let helpers = helpers
-            .filter(|name| names::written(name) == *name)
-            .map(str::to_owned);
+            files.push(File::new(unit, aliases, modules));
+            for definition in unit.ast.iter_fn_def() {
+                if !names::is_rewritten(&definition.name) {
+                    defined.insert(definition.name.to_string());
+                }
+            }
+        }
+        for function in &environment.functions {
+            defined.insert(function.name.clone());
+        }
         Self {
-            files: units.iter().map(file).collect(),
-            defined: helpers
-                .chain(
-                    environment
-                        .functions
-                        .iter()
-                        .map(|function| function.name.clone()),
-                )
-                .collect(),
+            files,
+            defined,
             primitives: environment.primitives.clone(),
             limits: environment.limits.clone(),
         }
     }
 
-    /// A top-level constant, unless it holds what only a script can.
+    /// How many items and bytes one call may build while it is sure to be within both limits.
+    pub(super) fn room(&self) -> usize {
+        self.limits.collection_items.min(self.limits.text_bytes)
+    }
+
+    /// A top-level constant as one of our values. A constant with a character in it has none,
+    /// because the conversion would turn that into a text.
     pub(super) fn constant(&self, file: usize, name: &str) -> Option<Value> {
         let mut value = self.files[file].module.as_ref()?.get_var(name)?;
         let converted = Converter::new(&self.limits).value(&value).ok()?;
@@ -125,7 +101,39 @@ impl Library {
     }
 }
 
+/// Which file an alias means is only certain if it has one import, and that is at the top level.
+fn is_certain_alias(unit: &Unit, alias: &str) -> bool {
+    let imports = unit
+        .facts
+        .imports
+        .iter()
+        .filter(|import| import.alias == alias);
+    let is_import =
+        |statement: &Stmt| matches!(statement, Stmt::Import(parts, _) if parts.1.name == alias);
+    imports.count() == 1 && unit.ast.statements().iter().any(is_import)
+}
+
 impl File {
+    fn new(unit: &Unit, imports: HashMap<String, usize>, modules: &Modules) -> Self {
+        let mut functions = HashMap::new();
+        for definition in unit.ast.iter_fn_def() {
+            let signature = (definition.name.to_string(), definition.params.len());
+            let function = Function {
+                definition: definition.clone(),
+                body: OnceLock::new(),
+            };
+            functions.insert(signature, function);
+        }
+        Self {
+            source: unit.file.clone(),
+            functions,
+            imports,
+            reassigned: unit.facts.reassigned.iter().cloned().collect(),
+            assigned_into: unit.facts.assigned_into.iter().cloned().collect(),
+            module: modules.get(&unit.file.path),
+        }
+    }
+
     pub fn function(&self, name: &str, arity: usize) -> Option<&Function> {
         self.functions.get(&(name.to_owned(), arity))
     }

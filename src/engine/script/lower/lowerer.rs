@@ -1,8 +1,9 @@
-//! The state of lowering one function: its variables, its cost, and the helpers that are written into it.
+//! The state of lowering one function: its variables, its cost, and the helpers that are written
+//! into it.
 
-use rhai::Position;
+use rhai::{Expr, Position};
 
-use super::code::{Code, Lowered, Step, sequence};
+use super::code::{Code, Lowered, Statement, sequence};
 use super::frame::Exit;
 use super::library::{File, Function, Library};
 use crate::diagnostic::Place;
@@ -45,19 +46,27 @@ pub trait Facts {
 #[derive(Clone)]
 pub enum Binding {
     Local(usize),
-    /// An item of a list. It is not assigned here, since Rhai refuses that if the list is a constant.
+    /// An item of a list. It is not assigned here, since Rhai refuses that if the list is a
+    /// constant.
     Item(usize),
     Constant(Value),
     This,
 }
 
-/// What a call of a helper changes, and gets back afterwards.
+/// An argument of a function that is being inlined.
+pub enum Argument<'a> {
+    Written(&'a Expr),
+    Lowered(Code),
+}
+
+/// The part of the lowerer's state that is restored when a scope or a helper ends.
 #[derive(Clone, Copy, Default)]
 pub struct Context {
     pub file: usize,
     /// The first of the variables that can be seen.
     visible: usize,
-    /// The first that can be assigned. Rhai reads some operands late, so none may change another's variable.
+    /// The first that can be assigned. Rhai reads some operands late, so none may change another's
+    /// variable.
     assignable: usize,
     next_local: usize,
     depth: usize,
@@ -76,7 +85,8 @@ pub struct Lowerer<'a> {
     locals: usize,
 }
 
-/// `key` is what the function gets as a member of a family. It is worked into the code, like every constant.
+/// Lowers one ledger function. For a member of a family, `key` is the member's key, which is
+/// worked into the code like any constant.
 pub fn lower(
     library: &Library,
     file: usize,
@@ -102,35 +112,25 @@ pub fn lower(
         nodes: 0,
         locals,
     };
-    let function = lowerer
-        .file()
-        .function(&names::rule(&definition.name), definition.parameters.len());
-    let function = function.ok_or_else(|| Obstacle {
-        reason: "its signature".to_owned(),
-        place: definition.place.clone(),
-    })?;
-    let first = key
-        .cloned()
-        .map(Code::Constant)
-        .or(takes_current.then_some(Code::Local(0)));
-    let code = lowerer.inline(
-        file,
-        function,
-        first
-            .into_iter()
-            .chain([Code::This])
-            .map(|code| |_: &mut Lowerer<'_>| Ok(code)),
-        Position::NONE,
-    )?;
-    let room = library
-        .limits
-        .collection_items
-        .min(library.limits.text_bytes);
+    let name = names::rule(&definition.name);
+    let Some(function) = lowerer.file().function(&name, definition.parameters.len()) else {
+        return Err(Obstacle {
+            reason: "its signature".to_owned(),
+            place: definition.place.clone(),
+        });
+    };
+    let arguments = match key {
+        Some(key) => vec![Code::Constant(key.clone()), Code::This],
+        None if takes_current => vec![Code::Local(0), Code::This],
+        None => vec![Code::This],
+    };
+    let arguments = arguments.into_iter().map(Argument::Lowered);
+    let code = lowerer.inline(file, function, arguments, Position::NONE)?;
     Ok(Lowered {
         code,
         locals: lowerer.locals,
         cost: lowerer.cost,
-        room,
+        room: library.room(),
     })
 }
 
@@ -156,7 +156,8 @@ impl<'a> Lowerer<'a> {
         position: Position,
         lower: impl FnOnce(&mut Self) -> Lowering<T>,
     ) -> Lowering<T> {
-        (self.cost, self.nodes) = (self.cost + 1, self.nodes + 1);
+        self.cost += 1;
+        self.nodes += 1;
         if self.nodes > MOST_NODES || self.context.depth > DEEPEST {
             return self.obstacle("its size or depth", position);
         }
@@ -168,14 +169,15 @@ impl<'a> Lowerer<'a> {
 
     /// The variables that `lower` declares end with it.
     pub fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> Lowering<T>) -> Lowering<T> {
-        let (context, variables) = (self.context, self.variables.len());
+        let context = self.context;
+        let variables = self.variables.len();
         let lowered = lower(self);
         self.context = context;
         self.variables.truncate(variables);
         lowered
     }
 
-    /// The same, and it assigns no variable from outside.
+    /// Like [`Self::scoped`], but the code may not assign to any variable from outside.
     pub fn sealed<T>(&mut self, lower: impl FnOnce(&mut Self) -> Lowering<T>) -> Lowering<T> {
         self.scoped(|lowerer| {
             lowerer.context.assignable = lowerer.variables.len();
@@ -195,55 +197,61 @@ impl<'a> Lowerer<'a> {
         local
     }
 
-    /// Gives a variable its binding, and the code that fills it. What never changes needs no place.
-    fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Step) {
+    /// Returns a variable's binding, and the statement that fills it. `self` and constants need no
+    /// local if the file never assigns to that name.
+    fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Statement) {
         let is_map = matches!(value, Code::Constant(Value::Map(_)));
         let changes =
             file.reassigned.contains(name) || (is_map && file.assigned_into.contains(name));
         match value {
-            Code::This if !changes => (Binding::This, (None, Code::UNIT)),
-            Code::Constant(value) if !changes => (Binding::Constant(value), (None, Code::UNIT)),
+            Code::This if !changes => (Binding::This, Statement::NOTHING),
+            Code::Constant(value) if !changes => (Binding::Constant(value), Statement::NOTHING),
             value => {
                 let local = self.new_local();
-                (Binding::Local(local), (Some(local), value))
+                (Binding::Local(local), Statement::store(local, value))
             }
         }
     }
 
-    pub fn declare(&mut self, name: &'a str, value: Code) -> Step {
-        let (binding, code) = self.bind(name, value, self.file());
+    pub fn declare(&mut self, name: &'a str, value: Code) -> Statement {
+        let (binding, statement) = self.bind(name, value, self.file());
         self.variables.push((name, binding));
-        code
+        statement
     }
 
-    /// With whether it can be assigned.
+    /// The innermost visible variable of this name, and whether it can be assigned.
     pub fn variable(&self, name: &str) -> Option<(&Binding, bool)> {
         let position = self
             .variables
             .iter()
-            .rposition(|(known, _)| *known == name)
-            .filter(|position| *position >= self.context.visible)?;
-        Some((
-            &self.variables[position].1,
-            position >= self.context.assignable,
-        ))
+            .rposition(|(known, _)| *known == name)?;
+        if position < self.context.visible {
+            return None;
+        }
+        let (_, binding) = &self.variables[position];
+        Some((binding, position >= self.context.assignable))
     }
 
-    /// Writes a function's body in place of its call, so that `self` and constants stay known inside it.
+    /// Writes a function's body in place of its call, so that `self` and constants stay known
+    /// inside it.
     pub fn inline(
         &mut self,
         file: usize,
         function: &'a Function,
-        arguments: impl Iterator<Item = impl FnOnce(&mut Self) -> Lowering>,
+        arguments: impl Iterator<Item = Argument<'a>>,
         position: Position,
     ) -> Lowering {
         self.scoped(|lowerer| {
-            let (mut bound, mut setup) = (Vec::new(), Vec::new());
+            let mut bound = Vec::new();
+            let mut setup = Vec::new();
             for (name, argument) in function.parameters().zip(arguments) {
-                let value = argument(lowerer)?;
-                let (binding, code) = lowerer.bind(name, value, &lowerer.library.files[file]);
+                let value = match argument {
+                    Argument::Written(expression) => lowerer.operand(expression)?,
+                    Argument::Lowered(code) => code,
+                };
+                let (binding, statement) = lowerer.bind(name, value, &lowerer.library.files[file]);
                 bound.push((name, binding));
-                setup.push(code);
+                setup.push(statement);
             }
             lowerer.context.visible = lowerer.variables.len();
             lowerer.variables.extend(bound);
@@ -255,28 +263,31 @@ impl<'a> Lowerer<'a> {
     pub fn body(&mut self, file: usize, function: &'a Function, position: Position) -> Lowering {
         // Rhai counts up to three levels for a closure that a method calls.
         let deepest = MOST_HELPER_LEVELS.min(self.library.limits.call_depth / 3);
-        if self.helpers.len() >= deepest
-            || self
-                .helpers
-                .iter()
-                .any(|open| std::ptr::eq(*open, function))
-        {
+        let is_recursive = self
+            .helpers
+            .iter()
+            .any(|open| std::ptr::eq(*open, function));
+        if is_recursive || self.helpers.len() >= deepest {
             return self.obstacle("recursion, or calls this deep", position);
         }
         self.helpers.push(function);
         self.context.file = file;
-        let outer = std::mem::take(&mut self.returns);
+        let caller_returns = std::mem::take(&mut self.returns);
         let body = self.block(function.body())?;
         self.helpers.pop();
-        if !std::mem::replace(&mut self.returns, outer) {
+        let has_return = std::mem::replace(&mut self.returns, caller_returns);
+        if !has_return {
             return Ok(body);
         }
+        // A `return` is an exit, which must stop at this function.
         Ok(Code::new(move |frame| {
-            body.run(frame)
-                .or_else(|| match std::mem::take(&mut frame.aside.exit) {
-                    Exit::Return(value) => Some(value),
-                    other => frame.leave(other),
-                })
+            if let Some(value) = body.run(frame) {
+                return Some(value);
+            }
+            match std::mem::take(&mut frame.aside.exit) {
+                Exit::Return(value) => Some(value),
+                other => frame.leave(other),
+            }
         }))
     }
 }

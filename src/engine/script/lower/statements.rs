@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rhai::{ASTFlags, Expr, FlowControl, Ident, OpAssignment, Stmt};
 
 use super::chains::range;
-use super::code::{Code, Step, sequence};
+use super::code::{Code, Statement, sequence};
 use super::frame::{Exit, Frame, Outcome};
 use super::lowerer::{Binding, CHEAP_BRANCH, Lowerer, Lowering};
 use super::operators::{binary, size_of_item};
@@ -17,44 +17,50 @@ use crate::value::Value;
 impl<'a> Lowerer<'a> {
     pub fn block(&mut self, statements: &'a [Stmt]) -> Lowering {
         self.scoped(|lowerer| {
-            let lowered = statements.iter().map(|statement| {
-                lowerer.node(statement.position(), |lowerer| lowerer.step(statement))
-            });
-            let mut lowered = lowered.collect::<Lowering<Vec<_>>>()?;
-            let last = lowered
-                .pop_if(|(local, _)| local.is_none())
-                .map_or(Code::UNIT, |(_, code)| code);
+            let mut lowered = Vec::new();
+            for statement in statements {
+                let position = statement.position();
+                lowered.push(lowerer.node(position, |lowerer| lowerer.statement(statement))?);
+            }
+            // A block that ends in a `let` or an assignment gives `()`.
+            let last = match lowered.pop_if(|last| last.target.is_none()) {
+                Some(last) => last.code,
+                None => Code::UNIT,
+            };
             Ok(sequence(lowered, last))
         })
     }
 
-    fn step(&mut self, statement: &'a Stmt) -> Lowering<Step> {
+    fn statement(&mut self, statement: &'a Stmt) -> Lowering<Statement> {
         match statement {
             // Rhai would refuse to change a constant's parts.
             Stmt::Var(parts, flags, position) if flags.contains(ASTFlags::CONSTANT) => {
                 self.obstacle(format!("the local constant `{}`", parts.0.name), *position)
             }
-            Stmt::Var(parts, ..) => self
-                .expression(&parts.1)
-                .map(|value| self.declare(&parts.0.name, value)),
+            Stmt::Var(parts, ..) => {
+                let (name, value, _) = &**parts;
+                let value = self.expression(value)?;
+                Ok(self.declare(&name.name, value))
+            }
             Stmt::Assignment(parts) => self.assignment(&parts.0, &parts.1.lhs, &parts.1.rhs),
-            other => Ok((None, self.statement(other)?)),
+            other => Ok(Statement::run(self.value_of(other)?)),
         }
     }
 
-    fn statement(&mut self, statement: &'a Stmt) -> Lowering {
+    /// Lowers a statement that writes no variable itself.
+    fn value_of(&mut self, statement: &'a Stmt) -> Lowering {
         match statement {
             Stmt::Noop(_) => Ok(Code::UNIT),
             Stmt::Expr(expression) => self.expression(expression),
             Stmt::FnCall(call, position) => self.call(call, *position),
             Stmt::Block(block) => self.block(block.statements()),
-            Stmt::If(flow, _) => self.choice(flow),
+            Stmt::If(flow, _) => self.if_else(flow),
             Stmt::Switch(parts, _) => self.switch(&parts.0, &parts.1),
             Stmt::For(parts, _) => {
                 self.scoped(|lowerer| lowerer.for_loop(&parts.0, parts.1.as_ref(), &parts.2))
             }
             Stmt::While(flow, _) => self.while_loop(flow),
-            // A `throw`, which only the interpreter can report.
+            // This is a `throw`. It gives up, because only the interpreter can report it.
             Stmt::Return(_, flags, _) if flags.contains(ASTFlags::BREAK) => Ok(Code::new(|_| None)),
             Stmt::Return(value, ..) => {
                 self.returns = true;
@@ -71,9 +77,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn exit(&mut self, value: Option<&'a Expr>, exit: fn(Value) -> Exit) -> Lowering {
-        let value = value.map_or(Ok(Code::UNIT), |value| self.expression(value))?;
+        let value = match value {
+            Some(value) => self.expression(value)?,
+            None => Code::UNIT,
+        };
         Ok(Code::new(move |frame| {
-            value.run(frame).and_then(|value| frame.leave(exit(value)))
+            let value = value.run(frame)?;
+            frame.leave(exit(value))
         }))
     }
 
@@ -82,34 +92,25 @@ impl<'a> Lowerer<'a> {
         operator: &OpAssignment,
         target: &'a Expr,
         value: &'a Expr,
-    ) -> Lowering<Step> {
-        let (chain, position, value) = (
-            Chain::of(target),
-            target.start_position(),
-            self.operand(value)?,
-        );
+    ) -> Lowering<Statement> {
+        let chain = Chain::of(target);
+        let position = target.start_position();
+        let value = self.operand(value)?;
         let Expr::Variable(variable, ..) = chain.root else {
             return self.obstacle("this assignment", position);
         };
-        let Some((&Binding::Local(local), true)) =
-            self.variable(&variable.1).filter(|_| variable.2.is_empty())
-        else {
-            return self.obstacle(format!("this assignment to `{}`", variable.1), position);
+        let (_, name, modules, _) = &**variable;
+        let local = match self.variable(name) {
+            Some((&Binding::Local(local), true)) if modules.is_empty() => local,
+            _ => return self.obstacle(format!("this assignment to `{name}`"), position),
         };
         let key = match (&chain.links[..], operator.get_op_assignment_info()) {
-            ([], None) => return Ok((Some(local), value)),
-            ([], Some((.., symbol @ ("+" | "-")))) => {
-                return Ok((
-                    Some(local),
-                    sums::of_two(Code::Local(local), value, symbol == "-"),
-                ));
-            }
+            ([], None) => return Ok(Statement::store(local, value)),
             ([], Some((.., symbol))) => {
-                let updated = binary(symbol, Code::Local(local), value);
-                return updated.map_or_else(
-                    || self.obstacle(format!("`{symbol}=`"), position),
-                    |updated| Ok((Some(local), updated)),
-                );
+                let Some(updated) = updated(local, symbol, value) else {
+                    return self.obstacle(format!("`{symbol}=`"), position);
+                };
+                return Ok(Statement::store(local, updated));
             }
             ([Link::Property(key, _)], None) if !chain.is_optional[0] => {
                 Code::Constant((*key).into())
@@ -117,27 +118,11 @@ impl<'a> Lowerer<'a> {
             ([Link::Index(key, _)], None) if !chain.is_optional[0] => self.operand(key)?,
             _ => return self.obstacle("this assignment to a part", position),
         };
-        let insert = Code::new(move |frame| {
-            let (value, key) = (value.run(frame)?, key.run(frame)?);
-            frame.make_room(size_of_item(&key)? + size_of_item(&value)?)?;
-            let Value::Map(map) = &mut frame.locals[local] else {
-                return None;
-            };
-            // A map from outside was not counted, and is copied here.
-            let copied = if Arc::get_mut(map).is_some() {
-                Some(0)
-            } else {
-                map.iter()
-                    .map(|(key, item)| Some(key.len() + size_of_item(item)?))
-                    .sum()
-            };
-            Arc::make_mut(map).insert(key.as_text()?.to_owned(), value);
-            frame.make_room(copied?).map(|()| Value::Null)
-        });
-        Ok((None, insert))
+        Ok(Statement::run(insert_into_map(local, key, value)))
     }
 
-    /// Code that pays for itself each time that it runs, if it costs more than `free`.
+    /// Lowers code that charges its own cost each time that it runs. If it costs no more than
+    /// `free`, the cost stays with the surrounding code instead.
     pub fn metered(&mut self, free: usize, lower: impl FnOnce(&mut Self) -> Lowering) -> Lowering {
         let before = self.cost;
         let code = lower(self)?;
@@ -147,23 +132,24 @@ impl<'a> Lowerer<'a> {
         }
         self.cost = before;
         Ok(Code::quick(move |frame| {
-            frame
-                .charge(cost)
-                .map_or(Outcome::Exited, |()| code.outcome(frame))
+            if frame.charge(cost).is_none() {
+                return Outcome::Exited;
+            }
+            code.outcome(frame)
         }))
     }
 
-    fn choice(&mut self, flow: &'a FlowControl) -> Lowering {
+    fn if_else(&mut self, flow: &'a FlowControl) -> Lowering {
         let condition = self.operand(&flow.expr)?;
         let mut branch = |holds: bool| {
-            self.metered(CHEAP_BRANCH, |lowerer| {
-                lowerer.block(if holds { &flow.body } else { &flow.branch }.statements())
-            })
+            let block = if holds { &flow.body } else { &flow.branch };
+            self.metered(CHEAP_BRANCH, |lowerer| lowerer.block(block.statements()))
         };
         if let Some(&Value::Boolean(holds)) = condition.constant() {
             return branch(holds);
         }
-        let (then, otherwise) = (branch(true)?, branch(false)?);
+        let then = branch(true)?;
+        let otherwise = branch(false)?;
         Ok(Code::quick(move |frame| match condition.test(frame) {
             Some(true) => then.outcome(frame),
             Some(false) => otherwise.outcome(frame),
@@ -179,44 +165,44 @@ impl<'a> Lowerer<'a> {
     ) -> Lowering {
         let items = match range(&flow.expr) {
             Some((start, end, is_inclusive)) => {
-                Items::Range(self.operand(start)?, self.operand(end)?, is_inclusive)
+                let start = self.operand(start)?;
+                let end = self.operand(end)?;
+                Items::Range {
+                    start,
+                    end,
+                    is_inclusive,
+                }
             }
             None => Items::List(self.operand(&flow.expr)?),
         };
         let counter = counter.map(|counter| self.declare_item(&counter.name));
         let item = self.declare_item(&item.name);
         let body = self.metered(0, |lowerer| lowerer.block(flow.body.statements()))?;
-        Ok(Code::new(move |frame| {
-            let turn = |frame: &mut Frame<'_>, (value, index): (Value, i64)| {
-                counter
-                    .into_iter()
-                    .for_each(|counter| frame.locals[counter] = index.into());
-                frame.locals[item] = value;
-                go_round(&body, frame)
-            };
-            let ending = match &items {
-                Items::List(list) => {
-                    let Value::List(list) = list.run(frame)? else {
-                        return None;
-                    };
-                    list.iter()
-                        .cloned()
-                        .zip(0..)
-                        .try_for_each(|next| turn(frame, next))
-                }
-                Items::Range(start, end, is_inclusive) => {
-                    let (Value::Integer(start), Value::Integer(end)) =
-                        (start.run(frame)?, end.run(frame)?)
-                    else {
-                        return None;
-                    };
-                    (start..end.checked_add((*is_inclusive).into())?)
-                        .map(Value::Integer)
-                        .zip(0..)
-                        .try_for_each(|next| turn(frame, next))
-                }
-            };
-            ending.break_value().unwrap_or(Some(Value::Null))
+        let body = ForBody {
+            counter,
+            item,
+            code: body,
+        };
+        Ok(Code::new(move |frame| match &items {
+            Items::List(list) => {
+                let Value::List(list) = list.run(frame)? else {
+                    return None;
+                };
+                body.run_for(list.iter().cloned(), frame)
+            }
+            Items::Range {
+                start,
+                end,
+                is_inclusive,
+            } => {
+                let (Value::Integer(start), Value::Integer(end)) =
+                    (start.run(frame)?, end.run(frame)?)
+                else {
+                    return None;
+                };
+                let end = end.checked_add((*is_inclusive).into())?;
+                body.run_for((start..end).map(Value::Integer), frame)
+            }
         }))
     }
 
@@ -232,7 +218,7 @@ impl<'a> Lowerer<'a> {
         let body = self.metered(0, |lowerer| lowerer.block(flow.body.statements()))?;
         Ok(Code::new(move |frame| {
             while condition.test(frame)? {
-                if let ControlFlow::Break(ending) = go_round(&body, frame) {
+                if let ControlFlow::Break(ending) = run_iteration(&body, frame) {
                     return ending;
                 }
             }
@@ -241,20 +227,79 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-enum Items {
-    List(Code),
-    /// The last says whether the end is in it.
-    Range(Code, Code, bool),
+/// The new value of a local after an assignment such as `+=`, whose operator is `symbol`.
+fn updated(local: usize, symbol: &str, value: Code) -> Option<Code> {
+    let old = Code::Local(local);
+    match symbol {
+        "+" | "-" => Some(sums::of_two(old, value, symbol == "-")),
+        _ => binary(symbol, old, value),
+    }
 }
 
-/// One turn of a loop. It breaks with what the loop gives.
-fn go_round(body: &Code, frame: &mut Frame<'_>) -> ControlFlow<Option<Value>> {
-    match body
-        .run(frame)
-        .ok_or_else(|| std::mem::take(&mut frame.aside.exit))
-    {
-        Ok(_) | Err(Exit::Continue) => ControlFlow::Continue(()),
-        Err(Exit::Break(value)) => ControlFlow::Break(Some(value)),
-        Err(other) => ControlFlow::Break(frame.leave(other)),
+/// `map[key] = value`, for a map in a local.
+fn insert_into_map(local: usize, key: Code, value: Code) -> Code {
+    Code::new(move |frame| {
+        let value = value.run(frame)?;
+        let key = key.run(frame)?;
+        frame.make_room(size_of_item(&key)? + size_of_item(&value)?)?;
+        let Value::Map(map) = &mut frame.locals[local] else {
+            return None;
+        };
+        // A shared map is copied here, and its size has not been counted yet.
+        let copied = if Arc::get_mut(map).is_some() {
+            Some(0)
+        } else {
+            map.iter()
+                .map(|(key, item)| Some(key.len() + size_of_item(item)?))
+                .sum()
+        };
+        Arc::make_mut(map).insert(key.as_text()?.to_owned(), value);
+        frame.make_room(copied?)?;
+        Some(Value::Null)
+    })
+}
+
+/// What a `for` loop goes through.
+enum Items {
+    List(Code),
+    Range {
+        start: Code,
+        end: Code,
+        is_inclusive: bool,
+    },
+}
+
+/// The body of a `for` loop, and the locals of its variables.
+struct ForBody {
+    counter: Option<usize>,
+    item: usize,
+    code: Code,
+}
+
+impl ForBody {
+    #[inline]
+    fn run_for(&self, items: impl Iterator<Item = Value>, frame: &mut Frame<'_>) -> Option<Value> {
+        for (item, index) in items.zip(0..) {
+            if let Some(counter) = self.counter {
+                frame.locals[counter] = Value::Integer(index);
+            }
+            frame.locals[self.item] = item;
+            if let ControlFlow::Break(ending) = run_iteration(&self.code, frame) {
+                return ending;
+            }
+        }
+        Some(Value::Null)
+    }
+}
+
+/// Runs a loop's body once. If that ends the loop, the `Break` holds the loop's result.
+fn run_iteration(body: &Code, frame: &mut Frame<'_>) -> ControlFlow<Option<Value>> {
+    if body.run(frame).is_some() {
+        return ControlFlow::Continue(());
+    }
+    match std::mem::take(&mut frame.aside.exit) {
+        Exit::Continue => ControlFlow::Continue(()),
+        Exit::Break(value) => ControlFlow::Break(Some(value)),
+        other => ControlFlow::Break(frame.leave(other)),
     }
 }

@@ -1,4 +1,5 @@
-//! Sums such as `10 + self.bonus + 2 * self.level`, the commonest rule of all, as one loop over their terms.
+//! Sums such as `10 + self.bonus + 2 * self.level`, the commonest rule of all, as one loop over
+//! their terms.
 
 use rhai::{Expr, FnCallExpr};
 
@@ -13,14 +14,16 @@ struct Term {
     is_subtracted: bool,
     /// The integer that it is multiplied by, if it is.
     factor: Option<i64>,
-    /// Both of these in one.
+    /// The factor with the term's sign, so that an integer term takes one multiplication.
     weight: i64,
 }
 
 impl<'a> Lowerer<'a> {
-    /// A call of `+` or `-` with two operands.
+    /// Lowers a call of `+` or `-`. Rhai nests a long sum to the left, so this goes down the left
+    /// operands and meets the terms from last to first.
     pub fn sum(&mut self, call: &'a FnCallExpr) -> Lowering {
-        let (mut written, mut rest) = (Vec::new(), call);
+        let mut written = Vec::new();
+        let mut rest = call;
         let first = loop {
             written.push((&rest.args[1], rest.name == "-"));
             match &rest.args[0] {
@@ -28,33 +31,24 @@ impl<'a> Lowerer<'a> {
                 first => break first,
             }
         };
-        let terms = [(first, false)]
-            .into_iter()
-            .chain(written.into_iter().rev())
-            .map(|(term, is_subtracted)| self.term(term, is_subtracted));
-        Ok(total(terms.collect::<Lowering<_>>()?))
+        let mut terms = vec![self.term(first, false)?];
+        for (term, is_subtracted) in written.into_iter().rev() {
+            terms.push(self.term(term, is_subtracted)?);
+        }
+        Ok(total(terms))
     }
 
     fn term(&mut self, expression: &'a Expr, is_subtracted: bool) -> Lowering<Term> {
-        let product = if let Expr::FnCall(call, _) = expression
-            && call.name == "*"
-        {
-            &call.args[..]
-        } else {
-            &[]
+        let product = match expression {
+            Expr::FnCall(call, _) if call.name == "*" => &call.args[..],
+            _ => &[],
         };
         let (factor, expression) = match product {
             [Expr::IntegerConstant(factor @ 0.., _), other]
             | [other, Expr::IntegerConstant(factor @ 0.., _)] => (Some(*factor), other),
             _ => (None, expression),
         };
-        let weight = factor.unwrap_or(1) * if is_subtracted { -1 } else { 1 };
-        Ok(Term {
-            code: self.operand(expression)?,
-            is_subtracted,
-            factor,
-            weight,
-        })
+        Ok(Term::new(self.operand(expression)?, is_subtracted, factor))
     }
 }
 
@@ -64,36 +58,48 @@ pub fn is_sum(call: &FnCallExpr) -> bool {
 
 /// `a + b` or `a - b`.
 pub fn of_two(a: Code, b: Code, is_subtracted: bool) -> Code {
-    let term = |code, is_subtracted| Term {
-        code,
-        is_subtracted,
-        factor: None,
-        weight: if is_subtracted { -1 } else { 1 },
-    };
-    total(vec![term(a, false), term(b, is_subtracted)])
+    total(vec![
+        Term::new(a, false, None),
+        Term::new(b, is_subtracted, None),
+    ])
 }
 
 impl Term {
+    fn new(code: Code, is_subtracted: bool, factor: Option<i64>) -> Self {
+        let sign = if is_subtracted { -1 } else { 1 };
+        Self {
+            code,
+            is_subtracted,
+            factor,
+            weight: sign * factor.unwrap_or(1),
+        }
+    }
+
     #[inline(always)]
     fn added_to(&self, total: i64, value: i64) -> Option<i64> {
+        let product = value.checked_mul(self.weight)?;
         // A product that only fits with its sign turned would have overflowed in Rhai.
-        total.checked_add(
-            value
-                .checked_mul(self.weight)
-                .filter(|product| *product != i64::MIN)?,
-        )
+        if product == i64::MIN {
+            return None;
+        }
+        total.checked_add(product)
     }
 }
 
+/// The sum, if all its terms are integer constants and it does not overflow.
+fn constant_total(terms: &[Term]) -> Option<i64> {
+    let mut total = 0;
+    for term in terms {
+        let Code::Constant(Value::Integer(value)) = term.code else {
+            return None;
+        };
+        total = term.added_to(total, value)?;
+    }
+    Some(total)
+}
+
 fn total(terms: Vec<Term>) -> Code {
-    let known = terms.iter().try_fold(0, |total, term| {
-        if let Code::Constant(Value::Integer(value)) = term.code {
-            term.added_to(total, value)
-        } else {
-            None
-        }
-    });
-    if let Some(total) = known {
+    if let Some(total) = constant_total(&terms) {
         return Code::Constant(total.into());
     }
     Code::quick(move |frame| {
@@ -105,12 +111,8 @@ fn total(terms: Vec<Term>) -> Code {
                 other => other.outcome(frame),
             };
             let Outcome::Integer(value) = outcome else {
-                let value = finish(
-                    &terms[position..],
-                    (position > 0).then_some(total),
-                    outcome,
-                    frame,
-                );
+                let so_far = (position > 0).then_some(total);
+                let value = finish(&terms[position..], so_far, outcome, frame);
                 return frame.aside.put(value);
             };
             let Some(sum) = term.added_to(total, value) else {
@@ -122,7 +124,8 @@ fn total(terms: Vec<Term>) -> Code {
     })
 }
 
-/// The rest of a sum from the first term that is no integer, whose outcome is `first`.
+/// Adds up the rest of a sum, from the first term that is no integer. That term has run already,
+/// and `first` is its outcome.
 #[inline(never)]
 fn finish(
     terms: &[Term],
@@ -130,9 +133,13 @@ fn finish(
     first: Outcome,
     frame: &mut Frame<'_>,
 ) -> Option<Value> {
-    let (mut total, mut first) = (so_far.map(Value::Integer), Some(frame.aside.take(first)?));
+    let mut total = so_far.map(Value::Integer);
+    let mut first = Some(frame.aside.take(first)?);
     for term in terms {
-        let mut value = first.take().or_else(|| term.code.run(frame))?;
+        let mut value = match first.take() {
+            Some(value) => value,
+            None => term.code.run(frame)?,
+        };
         if let Some(factor) = term.factor {
             value = numeric(&value, &factor.into(), i64::checked_mul, |a, b| a * b)?;
         }

@@ -5,9 +5,9 @@ use super::meter::Meter;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::value::{Element, Value};
 
-pub struct Loading(pub Meter);
+pub struct TopLevelHost(pub Meter);
 
-impl Loading {
+impl TopLevelHost {
     fn no_world() -> Error {
         let finding = Diagnostic::error(
             "script.impure",
@@ -17,7 +17,7 @@ impl Loading {
     }
 }
 
-impl Host for Loading {
+impl Host for TopLevelHost {
     fn meter(&mut self) -> &mut Meter {
         &mut self.0
     }
