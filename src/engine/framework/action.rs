@@ -37,31 +37,21 @@ impl Action {
         self.parameters.keys().chain(self.choose.keys())
     }
 
-    pub(super) fn settle(&mut self, location: JsonLocation, findings: &mut Findings) {
+    pub(super) fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
         for (key, parameter) in &mut self.parameters {
-            parameter.settle(key, location.key("parameters").key(key), findings);
+            parameter.finish_loading(key, location.key("parameters").key(key), findings);
         }
         for (key, choice) in &self.choose {
-            let mut report = |message: &str| {
-                findings.push(
-                    location
-                        .key("choose")
-                        .key(key)
-                        .error("action.choice", message),
-                )
-            };
-            if [choice.of.is_some(), choice.from.is_some(), choice.combatant]
-                .iter()
-                .filter(|given| **given)
-                .count()
-                != 1
-            {
-                report(
-                    "a choice has either `of` (a framework) or `from` (a list), or is a `combatant`",
-                );
+            let location = location.key("choose").key(key);
+            let kinds = [choice.of.is_some(), choice.from.is_some(), choice.combatant];
+            if kinds.into_iter().filter(|is_given| *is_given).count() != 1 {
+                let message = "a choice has either `of` (a framework) or `from` (a list), \
+                               or is a `combatant`";
+                findings.push(location.error("action.choice", message));
             }
             if self.parameters.contains_key(key) {
-                report(&format!("`{key}` is already the name of a parameter"));
+                let message = format!("`{key}` is already the name of a parameter");
+                findings.push(location.error("action.choice", message));
             }
         }
         self.location = location;

@@ -20,11 +20,14 @@ pub enum Amount {
 
 impl From<Value> for Amount {
     fn from(value: Value) -> Self {
-        match (value.as_integer(), holder_field(&value), value.as_text()) {
-            (Some(number), ..) => Self::Fixed(number),
-            (_, Some(key), _) => Self::Holder(key.to_owned()),
-            (.., Some(key)) => Self::Own(key.to_owned()),
-            _ => Self::Invalid(value),
+        if let Some(number) = value.as_integer() {
+            Self::Fixed(number)
+        } else if let Some(key) = holder_field(&value) {
+            Self::Holder(key.to_owned())
+        } else if let Some(key) = value.as_text() {
+            Self::Own(key.to_owned())
+        } else {
+            Self::Invalid(value)
         }
     }
 }
@@ -54,7 +57,8 @@ impl Amount {
         }
     }
 
-    /// Only an effect has an element of its own to read.
+    /// Reports an amount of the wrong form. `allows_own` is for effects, because only they have an
+    /// element of their own to read.
     pub(super) fn check(&self, allows_own: bool, location: &JsonLocation, findings: &mut Findings) {
         let found = match self {
             Self::Invalid(value) => value.quoted(),
@@ -80,7 +84,8 @@ impl schemars::JsonSchema for Amount {
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
         schemars::json_schema!({
-            "description": "An integer, a field of the holder or, in an effect, the name of one of its own element's fields.",
+            "description": "An integer, a field of the holder or, in an effect, \
+                            the name of one of its own element's fields.",
             "type": ["integer", "object", "string"],
             "properties": { "field": { "type": "string" } },
             "required": ["field"],

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::amount::Amount;
-use super::effect::{Effect, settle_effects};
+use super::effect::{Effect, finish_effects};
 use super::filter::Filter;
 use crate::diagnostic::Findings;
 use crate::json::JsonLocation;
@@ -69,13 +69,13 @@ impl Bundle {
         })
     }
 
-    pub(super) fn settled(mut self, location: JsonLocation, findings: &mut Findings) -> Self {
-        settle_effects(&mut self.effects, false, &location.key("effects"), findings);
+    pub(super) fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
+        finish_effects(&mut self.effects, false, &location.key("effects"), findings);
         for (name, choice) in &mut self.choices {
             choice.location = location.key("choices").key(name);
             choice.check(name, findings);
         }
-        Self { location, ..self }
+        self.location = location;
     }
 }
 
@@ -90,7 +90,8 @@ impl ContentChoice {
         } else if self.of.is_some() == self.from.is_some() {
             "a choice has either `of` (a framework) or `from` (a list)"
         } else if self.from.is_some() && self.into.is_none() {
-            "what is picked `from` a list is held already, so the choice needs `into`: a `picked` list"
+            "what is picked `from` a list is held already, \
+             so the choice needs `into`: a `picked` list"
         } else if count < 0 {
             "`count` is 0 or more"
         } else if self.options.as_ref().is_some_and(Vec::is_empty) {

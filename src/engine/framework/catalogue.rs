@@ -49,6 +49,7 @@ enum Index {
 }
 
 impl CatalogueDeclaration {
+    /// Checks the declaration, reads the rows if it is sound, and indexes them.
     pub(super) fn load(
         mut self,
         location: JsonLocation,
@@ -57,25 +58,17 @@ impl CatalogueDeclaration {
         limits: &Limits,
         findings: &mut Findings,
     ) -> Catalogue {
-        let mut own = Findings::default();
-        self.settle(&location, &mut own);
-        let mut rows = Vec::new();
-        let is_sound = own.errors() == 0 && !damage.touches(&location);
-        damage.filter(findings, |findings| findings.extend(own.sorted()));
+        let mut of_declaration = Findings::default();
+        self.finish_loading(&location, &mut of_declaration);
+        let is_sound = of_declaration.errors() == 0 && !damage.touches(&location);
+        damage.filter(findings, |findings| {
+            findings.extend(of_declaration.sorted())
+        });
+
         let errors = findings.errors();
+        let mut rows = Vec::new();
         if is_sound {
-            let reader = RowReader {
-                columns: &self.columns,
-                open_ended: self.range.as_deref().unwrap_or_default(),
-            };
-            rows = match &self.source {
-                Some(path) => reader.file(path, &location.key("source"), sources, limits, findings),
-                None => reader.objects(
-                    self.rows.as_deref().unwrap_or_default(),
-                    &location.key("rows"),
-                    findings,
-                ),
-            };
+            rows = self.read_rows(&location, sources, limits, findings);
         }
         if is_sound && rows.is_empty() && findings.errors() == errors {
             findings.push(location.warning("catalogue.declaration", "the catalogue has no rows"));
@@ -101,57 +94,79 @@ impl CatalogueDeclaration {
         }
     }
 
-    fn settle(&mut self, location: &JsonLocation, findings: &mut Findings) {
+    fn read_rows(
+        &self,
+        location: &JsonLocation,
+        sources: &Sources,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Vec<Row> {
+        let reader = RowReader {
+            columns: &self.columns,
+            open_ended: self.range.as_deref().unwrap_or_default(),
+        };
+        if let Some(path) = &self.source {
+            return reader.file(path, &location.key("source"), sources, limits, findings);
+        }
+        let objects = self.rows.as_deref().unwrap_or_default();
+        reader.objects(objects, &location.key("rows"), findings)
+    }
+
+    fn finish_loading(&mut self, location: &JsonLocation, findings: &mut Findings) {
         for name in self.range.iter().flatten() {
-            self.columns
-                .get_mut(name)
-                .map(|column| column.declared_type.get_or_insert(InputType::Integer));
+            if let Some(column) = self.columns.get_mut(name) {
+                column.declared_type.get_or_insert(InputType::Integer);
+            }
         }
         for (name, column) in &mut self.columns {
-            column.settle(name, location.key("columns").key(name), findings);
+            column.finish_loading(name, location.key("columns").key(name), findings);
         }
-        let mut report = |location: &JsonLocation, message: &str| {
-            findings.push(location.error("catalogue.declaration", message))
-        };
         if self.rows.is_some() == self.source.is_some() {
-            report(location, "a catalogue has either `rows` or `source`");
+            let message = "a catalogue has either `rows` or `source`";
+            findings.push(location.error("catalogue.declaration", message));
         }
-        let (section, names, types): (_, _, &[InputType]) = match (&self.key, self.range.as_deref())
-        {
-            (Some(key), None) => (
-                "key",
-                std::slice::from_ref(key),
-                &[InputType::Text, InputType::Integer],
-            ),
-            (None, Some(ends @ [from, to])) if from != to => ("range", ends, &[InputType::Integer]),
-            _ => {
-                return report(
-                    location,
-                    "a catalogue has either `key` (a column) or `range` (two columns)",
-                );
+        match (&self.key, self.range.as_deref()) {
+            (Some(key), None) => {
+                let types = [InputType::Text, InputType::Integer];
+                self.check_index_column("key", key, &types, location, findings);
             }
-        };
-        for name in names {
-            findings.extend(match self.columns.get(name) {
-                Some(column) if types.contains(&column.value_type) => None,
-                Some(column) => {
-                    let message = format!(
-                        "`{name}` is {}, so it cannot be a `{section}`",
-                        column.value_type.noun()
+            (None, Some([from, to])) if from != to => {
+                for end in [from, to] {
+                    self.check_index_column(
+                        "range",
+                        end,
+                        &[InputType::Integer],
+                        location,
+                        findings,
                     );
-                    Some(
-                        location
-                            .key(section)
-                            .error("catalogue.declaration", message),
-                    )
                 }
-                None => {
-                    let finding = location
-                        .key(section)
-                        .error("reference.input", format!("there is no column `{name}`"));
-                    Some(finding.suggest(name, self.columns.keys()))
-                }
-            });
+            }
+            _ => {
+                let message = "a catalogue has either `key` (a column) or `range` (two columns)";
+                findings.push(location.error("catalogue.declaration", message));
+            }
+        }
+    }
+
+    /// Checks that the column which `key` or `range` names exists, and has one of these types.
+    fn check_index_column(
+        &self,
+        section: &str,
+        name: &str,
+        types: &[InputType],
+        location: &JsonLocation,
+        findings: &mut Findings,
+    ) {
+        let location = location.key(section);
+        let Some(column) = self.columns.get(name) else {
+            let finding = location.error("reference.input", format!("there is no column `{name}`"));
+            findings.push(finding.suggest(name, self.columns.keys()));
+            return;
+        };
+        if !types.contains(&column.value_type) {
+            let noun = column.value_type.noun();
+            let message = format!("`{name}` is {noun}, so it cannot be a `{section}`");
+            findings.push(location.error("catalogue.declaration", message));
         }
     }
 }
@@ -159,11 +174,10 @@ impl CatalogueDeclaration {
 impl Index {
     fn of_keys(rows: &[Row], column: &str, findings: &mut Findings) -> Self {
         let mut keys = NameMap::default();
-        for (position, key) in rows
-            .iter()
-            .enumerate()
-            .filter_map(|(position, row)| Some((position, row.values.get(column)?)))
-        {
+        for (position, row) in rows.iter().enumerate() {
+            let Some(key) = row.values.get(column) else {
+                continue;
+            };
             if let Some((_, other)) = keys.insert(key.to_string(), (key.clone(), position)) {
                 let finding = Diagnostic::error(
                     "catalogue.repeated-key",
@@ -179,6 +193,8 @@ impl Index {
         Self::Keys(keys)
     }
 
+    /// Sorts the rows by their start, and reports where they overlap or leave a gap. An empty end
+    /// is open, and counts as the lowest or the highest integer.
     fn of_ranges(rows: &[Row], from: &str, to: &str, findings: &mut Findings) -> Self {
         let end = |row: &Row, column: &str, open| {
             row.values
@@ -192,46 +208,21 @@ impl Index {
             .zip(0..)
             .collect();
         ranges.sort_by_key(|(range, _)| *range.start());
-        let mut unended = ranges
-            .iter()
-            .rev()
-            .skip(1)
-            .filter(|(range, _)| *range.end() == i64::MAX)
-            .map(|(_, position)| (position, to));
-        let unbegun = ranges
-            .iter()
-            .skip(1)
-            .find(|(range, _)| *range.start() == i64::MIN)
-            .map(|(_, position)| (position, from));
-        if let Some((position, column)) = unended.next().or(unbegun) {
+        if let Some((position, column)) = misplaced_open_end(&ranges, from, to) {
             let message = format!(
                 "`{column}` is empty, but only the lowest start and the highest end may be"
             );
-            findings.push(
-                Diagnostic::error("catalogue.overlap", message).at(rows[*position].place(column)),
-            );
+            let place = rows[position].place(column);
+            findings.push(Diagnostic::error("catalogue.overlap", message).at(place));
             return Self::Ranges(Vec::new());
         }
-        // The highest end so far, and its row.
+        // This is the highest end so far, and its row.
         let mut covered: Option<(i64, usize)> = None;
         for (range, position) in &ranges {
-            let (start, end) = (*range.start(), *range.end());
-            let problem = match covered {
-                _ if start > end => Some((
-                    "catalogue.range",
-                    format!("this row runs backward, from {start} to {end}"),
-                )),
-                Some((last, _)) if start <= last => Some((
-                    "catalogue.overlap",
-                    format!("two rows cover {}", span(start, end.min(last))),
-                )),
-                Some((last, _)) if start - 1 > last => Some((
-                    "catalogue.gap",
-                    format!("no row covers {}", span(last + 1, start - 1)),
-                )),
-                _ => None,
-            };
-            if let Some((code, message)) = problem {
+            let start = *range.start();
+            let end = *range.end();
+            let last = covered.map(|(last, _)| last);
+            if let Some((code, message)) = range_problem(start, end, last) {
                 let before = covered
                     .and_then(|(_, other)| rows[other].place(to))
                     .filter(|_| start <= end);
@@ -245,6 +236,44 @@ impl Index {
         }
         Self::Ranges(ranges)
     }
+}
+
+/// The row and column of an open end that is neither the first range's start nor the last one's
+/// end.
+fn misplaced_open_end<'c>(
+    ranges: &[(RangeInclusive<i64>, usize)],
+    from: &'c str,
+    to: &'c str,
+) -> Option<(usize, &'c str)> {
+    for (range, position) in ranges.iter().rev().skip(1) {
+        if *range.end() == i64::MAX {
+            return Some((*position, to));
+        }
+    }
+    for (range, position) in ranges.iter().skip(1) {
+        if *range.start() == i64::MIN {
+            return Some((*position, from));
+        }
+    }
+    None
+}
+
+/// The code and message for a range that does not carry on from `last`, the highest end before it.
+fn range_problem(start: i64, end: i64, last: Option<i64>) -> Option<(&'static str, String)> {
+    if start > end {
+        let message = format!("this row runs backward, from {start} to {end}");
+        return Some(("catalogue.range", message));
+    }
+    let last = last?;
+    if start <= last {
+        let message = format!("two rows cover {}", span(start, end.min(last)));
+        return Some(("catalogue.overlap", message));
+    }
+    if start - 1 > last {
+        let message = format!("no row covers {}", span(last + 1, start - 1));
+        return Some(("catalogue.gap", message));
+    }
+    None
 }
 
 fn span(start: i64, end: i64) -> String {
@@ -262,7 +291,7 @@ impl Catalogue {
         matches!(self.index, Index::Keys(_))
     }
 
-    /// None for a catalogue of ranges.
+    /// The keys of its rows. A catalogue of ranges has none.
     pub fn keys(&self) -> impl Iterator<Item = &Value> {
         let keys = if let Index::Keys(keys) = &self.index {
             Some(keys)
@@ -280,13 +309,14 @@ impl Catalogue {
     pub fn find(&self, key: &Value) -> Option<usize> {
         match (&self.index, key) {
             (Index::Keys(keys), Value::Text(text)) => Some(keys.get(&**text)?.1),
-            (Index::Keys(keys), _) => Some(
-                keys.get(
-                    &key.as_integer()
-                        .map_or_else(|| key.to_string(), |whole| whole.to_string()),
-                )?
-                .1,
-            ),
+            (Index::Keys(keys), _) => {
+                // A number such as 3.0 finds the key 3.
+                let text = match key.as_integer() {
+                    Some(whole) => whole.to_string(),
+                    None => key.to_string(),
+                };
+                Some(keys.get(&text)?.1)
+            }
             (Index::Ranges(ranges), _) => {
                 let number = key.as_integer().or_else(|| key.as_text()?.parse().ok())?;
                 let (range, position) =
@@ -296,26 +326,23 @@ impl Catalogue {
         }
     }
 
-    /// The same, or the error for a missed key. `id` is the catalogue's.
+    /// Like [`Self::find`], with an error for a key that has no row. `id` is the catalogue's.
     pub fn require(&self, id: &str, key: &Value) -> Result<usize, Diagnostic> {
-        self.find(key).ok_or_else(|| {
-            let finding = Diagnostic::error(
-                "catalogue.key",
-                format!("the catalogue `{id}` has no row for {}", key.quoted()),
-            );
-            match &self.index {
-                Index::Keys(keys) => finding.suggest(&key.to_string(), keys.keys()),
-                Index::Ranges(ranges) => ranges.first().zip(ranges.last()).into_iter().fold(
-                    finding,
-                    |finding, (first, last)| {
-                        finding.hint(format!(
-                            "it covers {}",
-                            span(*first.0.start(), *last.0.end())
-                        ))
-                    },
-                ),
+        if let Some(position) = self.find(key) {
+            return Ok(position);
+        }
+        let message = format!("the catalogue `{id}` has no row for {}", key.quoted());
+        let mut finding = Diagnostic::error("catalogue.key", message);
+        match &self.index {
+            Index::Keys(keys) => finding = finding.suggest(&key.to_string(), keys.keys()),
+            Index::Ranges(ranges) => {
+                if let (Some((first, _)), Some((last, _))) = (ranges.first(), ranges.last()) {
+                    let covered = span(*first.start(), *last.end());
+                    finding = finding.hint(format!("it covers {covered}"));
+                }
             }
-        })
+        }
+        Err(finding)
     }
 
     pub(super) fn check_references(&self, keys: &KeySets, findings: &mut Findings) {
@@ -332,11 +359,10 @@ impl Catalogue {
                 .chain(&column.default_value);
             let allowed: HashSet<String> = allowed.map(Value::to_string).collect();
             for (row, places) in self.rows.iter().zip(&self.places) {
-                let value = row
-                    .entry(name)
-                    .map(Value::to_string)
-                    .filter(|value| !allowed.contains(value));
-                if let Some(value) = value.filter(|_| !findings.is_full()) {
+                let Some(value) = row.entry(name).map(Value::to_string) else {
+                    continue;
+                };
+                if !allowed.contains(&value) && !findings.is_full() {
                     let finding =
                         Diagnostic::error("reference.key", format!("`{id}` has no `{value}`"));
                     findings.push(

@@ -1,4 +1,5 @@
-//! Reading a catalogue's rows from JSON or from a spreadsheet, and holding them against its columns.
+//! Reading a catalogue's rows from JSON or from a spreadsheet, and holding them against its
+//! columns.
 
 use std::sync::Arc;
 
@@ -41,21 +42,34 @@ impl RowReader<'_> {
         limits: &Limits,
         findings: &mut Findings,
     ) -> Vec<Row> {
-        let mut read = || {
-            let path = sources
-                .resolve(path, FileKind::Catalogue)
-                .map_err(|finding| location.mark(finding));
-            let file = sources.read_one(&findings.keep(path)?, limits, findings)?;
-            if !file.path.to_lowercase().ends_with(".json") {
-                return self.spreadsheet(&file, findings);
-            }
-            let root = json::parse(&file, limits.nesting, findings)?;
-            let errors = findings.errors();
-            let objects = json::decode::<Vec<Values>>(&root, findings)
-                .filter(|_| findings.errors() == errors)?;
-            Some(self.objects(&objects.value, &root, findings))
+        let path = sources.resolve(path, FileKind::Catalogue);
+        let Some(path) = findings.keep(path.map_err(|finding| location.mark(finding))) else {
+            return Vec::new();
         };
-        read().unwrap_or_default()
+        let Some(file) = sources.read_one(&path, limits, findings) else {
+            return Vec::new();
+        };
+        let rows = if file.path.to_lowercase().ends_with(".json") {
+            self.json_file(&file, limits, findings)
+        } else {
+            self.spreadsheet(&file, findings)
+        };
+        rows.unwrap_or_default()
+    }
+
+    fn json_file(
+        &self,
+        file: &Arc<SourceFile>,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Option<Vec<Row>> {
+        let root = json::parse(file, limits.nesting, findings)?;
+        let errors = findings.errors();
+        let objects = json::decode::<Vec<Values>>(&root, findings)?;
+        if findings.errors() > errors {
+            return None;
+        }
+        Some(self.objects(&objects.value, &root, findings))
     }
 
     pub fn objects(
@@ -64,7 +78,8 @@ impl RowReader<'_> {
         location: &JsonLocation,
         findings: &mut Findings,
     ) -> Vec<Row> {
-        let read = |(index, object): (usize, &Values)| {
+        let mut rows = Vec::new();
+        for (index, object) in objects.iter().enumerate() {
             let location = location.index(index);
             for key in object.keys().filter(|key| !self.columns.contains_key(*key)) {
                 let finding =
@@ -75,14 +90,12 @@ impl RowReader<'_> {
                         .mark_key(finding.suggest(key, self.columns.keys())),
                 );
             }
-            self.row(findings, |name, _| {
-                (
-                    Ok(object.get(name).cloned().unwrap_or_default()),
-                    location.key(name).place(),
-                )
-            })
-        };
-        objects.iter().enumerate().map(read).collect()
+            rows.push(self.row(findings, |name, _| {
+                let value = object.get(name).cloned().unwrap_or_default();
+                (Ok(value), location.key(name).place())
+            }));
+        }
+        rows
     }
 
     /// `cell` gives a column's value, which is nothing if the cell is empty, and its place.
@@ -94,42 +107,40 @@ impl RowReader<'_> {
         let mut row = Row::default();
         for (name, column) in self.columns {
             let (value, place) = cell(name, column);
-            let value = value.and_then(|value| match (value, &column.default_value) {
-                (Value::Null, Some(default)) => column.accept(name, default),
-                (Value::Null, None) if self.open_ended.contains(name) => Ok(Value::Null),
-                (Value::Null, None) => Err(Diagnostic::error(
-                    "input.missing",
-                    format!("`{name}` needs a value in this row"),
-                )),
-                // References are checked once all catalogues have been read.
-                (value, _) if column.options_from.is_some() => column.typed(name, &value),
-                (value, _) => column.accept(name, &value),
-            });
-            let value = findings.keep(value.map_err(|finding| finding.at(place.clone())));
-            row.values.extend(value.map(|value| (name.clone(), value)));
-            row.places.extend(place.map(|place| (name.clone(), place)));
+            match value.and_then(|value| self.accept(name, column, &value)) {
+                Ok(value) => {
+                    row.values.insert(name.clone(), value);
+                }
+                Err(finding) => findings.push(finding.at(place.clone())),
+            }
+            if let Some(place) = place {
+                row.places.insert(name.clone(), place);
+            }
         }
         row
     }
 
+    /// A cell's value as its column holds it. An empty cell takes the column's default.
+    fn accept(&self, name: &String, column: &Input, value: &Value) -> Result<Value, Diagnostic> {
+        match (value, &column.default_value) {
+            (Value::Null, Some(default)) => column.accept(name, default),
+            (Value::Null, None) if self.open_ended.contains(name) => Ok(Value::Null),
+            (Value::Null, None) => Err(Diagnostic::error(
+                "input.missing",
+                format!("`{name}` needs a value in this row"),
+            )),
+            // References are checked once all catalogues have been read.
+            _ if column.options_from.is_some() => column.typed(name, value),
+            _ => column.accept(name, value),
+        }
+    }
+
+    /// Finds the header, which titles may precede, and reads the rows below it.
     fn spreadsheet(&self, file: &Arc<SourceFile>, findings: &mut Findings) -> Option<Vec<Row>> {
-        let named = |row: &[Cell]| {
-            row.iter()
-                .filter(|cell| self.column_named(&cell.text).is_some())
-                .count()
-        };
-        let header_of = |rows: &[Vec<Cell>]| {
-            let candidates = rows.iter().enumerate().take(MOST_TITLE_ROWS).rev();
-            candidates
-                .map(|(index, row)| (named(row), index))
-                .max_by_key(|(named, _)| *named)
-                .unwrap_or_default()
-        };
-        let sheet = findings.keep(Spreadsheet::read(file, |rows| header_of(rows).0))?;
-        let Some((header, rows)) = sheet.rows[header_of(&sheet.rows).1..]
-            .split_first()
-            .filter(|(header, _)| named(header) > 0)
-        else {
+        // The right separator is the one under which a header names the most columns.
+        let score = |rows: &[Vec<Cell>]| self.find_header(rows).map_or(0, |(_, named)| named);
+        let sheet = findings.keep(Spreadsheet::read(file, score))?;
+        let Some((header_row, _)) = self.find_header(&sheet.rows) else {
             let message = format!(
                 "no row is a header that names the columns {}",
                 quoted_list(self.columns.keys())
@@ -137,112 +148,129 @@ impl RowReader<'_> {
             findings.push(Diagnostic::error("catalogue.header", message).at(file.place(0..0)));
             return None;
         };
+        let header = &sheet.rows[header_row];
         let positions = self.positions(header, findings)?;
-        let is_header = |row: &[Cell]| {
-            row.iter()
-                .map(|cell| &cell.text)
-                .eq(header.iter().map(|cell| &cell.text))
-        };
-        let read = |cells: &Vec<Cell>| {
-            let is_stray = |(at, cell): &(usize, &Cell)| {
-                !cell.text.is_empty() && header.get(*at).is_none_or(|name| name.text.is_empty())
-            };
-            // An empty first header is how some tools save their row numbers.
-            if let Some((_, stray)) = cells.iter().enumerate().skip(1).find(is_stray) {
-                let finding = Diagnostic::error(
-                    "catalogue.cell",
-                    format!("`{}` is under no column", stray.text),
-                );
-                findings.push(
-                    finding
-                        .at(stray.place.clone())
-                        .hint("a cell that has the separator in it needs quotes"),
-                );
+        let mut rows = Vec::new();
+        for cells in &sheet.rows[header_row + 1..] {
+            if repeats_header(cells, header) {
+                continue;
             }
-            self.row(findings, |name, column| {
+            check_cells_have_columns(cells, header, findings);
+            rows.push(self.row(findings, |name, column| {
                 let cell = positions.get(name).and_then(|&at| cells.get(at));
-                let value = cell.map_or(Ok(Value::Null), |cell| {
-                    typed(&sheet, cell, column.value_type)
-                });
+                let value = match cell {
+                    Some(cell) => typed(&sheet, cell, column.value_type),
+                    None => Ok(Value::Null),
+                };
                 (value, cell.or(cells.last()).map(|cell| cell.place.clone()))
-            })
-        };
-        Some(
-            rows.iter()
-                .filter(|row| !is_header(row))
-                .map(read)
-                .collect(),
-        )
+            }));
+        }
+        Some(rows)
     }
 
+    /// The first of the rows that name the most columns: its position, and how many it names.
+    fn find_header(&self, rows: &[Vec<Cell>]) -> Option<(usize, usize)> {
+        let mut best = None;
+        for (position, row) in rows.iter().enumerate().take(MOST_TITLE_ROWS) {
+            let named = row
+                .iter()
+                .filter_map(|cell| self.column_named(&cell.text))
+                .count();
+            if named > best.map_or(0, |(_, most)| most) {
+                best = Some((position, named));
+            }
+        }
+        best
+    }
+
+    /// The column that a heading means, by its name or else by its label.
     fn column_named(&self, heading: &str) -> Option<&String> {
         let fold = |text: &str| text.to_lowercase().replace([' ', '_', '-', '\n'], "");
-        let heading = Some(fold(heading)).filter(|heading| !heading.is_empty())?;
-        let by_label = || {
-            self.columns
-                .iter()
-                .find(|(_, column)| fold(&column.label) == heading)
-                .map(|(name, _)| name)
-        };
-        self.columns
-            .keys()
-            .find(|name| fold(name) == heading)
-            .or_else(by_label)
+        let heading = fold(heading);
+        if heading.is_empty() {
+            return None;
+        }
+        if let Some(name) = self.columns.keys().find(|name| fold(name) == heading) {
+            return Some(name);
+        }
+        let (name, _) = self
+            .columns
+            .iter()
+            .find(|(_, column)| fold(&column.label) == heading)?;
+        Some(name)
     }
 
     /// Where each column is, if the header has all that it must.
     fn positions(&self, header: &[Cell], findings: &mut Findings) -> Option<IndexMap<&str, usize>> {
-        let (errors, mut positions, mut unknown) = (findings.errors(), IndexMap::new(), Vec::new());
+        let errors = findings.errors();
+        let mut positions = IndexMap::new();
+        let mut unknown = Vec::new();
         let error = |message: String, cell: &Cell| {
             Diagnostic::error("catalogue.header", message).at(cell.place.clone())
         };
-        for (at, cell) in header
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.text.is_empty())
-        {
-            match self.column_named(&cell.text) {
-                Some(name) if positions.insert(name.as_str(), at).is_some() => {
-                    findings.push(error(format!("the header names `{name}` twice"), cell));
-                }
-                Some(_) => {}
-                None => unknown.push(cell),
+        for (at, cell) in header.iter().enumerate() {
+            if cell.text.is_empty() {
+                continue;
+            }
+            let Some(name) = self.column_named(&cell.text) else {
+                unknown.push(cell);
+                continue;
+            };
+            if positions.insert(name.as_str(), at).is_some() {
+                findings.push(error(format!("the header names `{name}` twice"), cell));
             }
         }
-        for (name, column) in self
-            .columns
-            .iter()
-            .filter(|(name, _)| !positions.contains_key(name.as_str()))
-        {
+        for (name, column) in self.columns {
+            if positions.contains_key(name.as_str()) {
+                continue;
+            }
             let is_meant =
                 |cell: &&&Cell| nearest(&cell.text, [name.as_str(), &column.label]).is_some();
             let message = format!("the header has no column `{name}`");
-            match unknown.iter().find(is_meant) {
-                Some(cell) => findings
-                    .push(error(message, cell).hint(format!("is `{}` meant to be it?", cell.text))),
-                None => findings.extend(
-                    column
-                        .default_value
-                        .is_none()
-                        .then(|| error(message, &header[0])),
-                ),
+            if let Some(cell) = unknown.iter().find(is_meant) {
+                let hint = format!("is `{}` meant to be it?", cell.text);
+                findings.push(error(message, cell).hint(hint));
+            } else if column.default_value.is_none() {
+                findings.push(error(message, &header[0]));
             }
         }
         if findings.errors() > errors {
             return None;
         }
-        findings.extend(unknown.into_iter().map(|cell| {
+        for cell in unknown {
             let message = format!(
                 "the column `{}` is not declared, so it is passed over",
                 cell.text
             );
-            Diagnostic::warning("catalogue.header", message).at(cell.place.clone())
-        }));
+            findings.push(Diagnostic::warning("catalogue.header", message).at(cell.place.clone()));
+        }
         Some(positions)
     }
 }
 
-/// What does not read as the type stays text, for the column to refuse.
+fn repeats_header(row: &[Cell], header: &[Cell]) -> bool {
+    row.iter()
+        .map(|cell| &cell.text)
+        .eq(header.iter().map(|cell| &cell.text))
+}
+
+/// Reports the first cell of a row that has text and no heading.
+fn check_cells_have_columns(cells: &[Cell], header: &[Cell], findings: &mut Findings) {
+    // The first cell is passed over, because some tools save row numbers under an empty heading.
+    for (at, cell) in cells.iter().enumerate().skip(1) {
+        let has_heading = header
+            .get(at)
+            .is_some_and(|heading| !heading.text.is_empty());
+        if !cell.text.is_empty() && !has_heading {
+            let message = format!("`{}` is under no column", cell.text);
+            let finding = Diagnostic::error("catalogue.cell", message).at(cell.place.clone());
+            findings.push(finding.hint("a cell that has the separator in it needs quotes"));
+            return;
+        }
+    }
+}
+
+/// A cell's value in a type. What does not read as that type stays text, for the column to refuse.
 fn typed(sheet: &Spreadsheet, cell: &Cell, wanted: InputType) -> Result<Value, Diagnostic> {
     cell.check()?;
     let value = match wanted {

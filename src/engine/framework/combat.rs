@@ -48,16 +48,10 @@ impl Combat {
     }
 
     pub fn check_role(role: &str, known: &[&str]) -> Result<(), Diagnostic> {
-        let unknown = || {
-            Diagnostic::error(
-                "reference.role",
-                format!("`{role}` is not a combat role that fits here"),
-            )
-        };
         if known.contains(&role) {
-            Ok(())
-        } else {
-            Err(unknown().suggest(role, known))
+            return Ok(());
         }
+        let message = format!("`{role}` is not a combat role that fits here");
+        Err(Diagnostic::error("reference.role", message).suggest(role, known))
     }
 }

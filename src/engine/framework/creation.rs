@@ -20,6 +20,7 @@ pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -
     let mut pool_problems = Vec::new();
     for (id, pool) in &framework.pools {
         match pool.method(&framework.inputs, given) {
+            // A pool over rows has no inputs to check here.
             Ok(_) if pool.rows.is_some() => {}
             Ok(method) => {
                 let violations = method.violations(
@@ -27,11 +28,9 @@ pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -
                     pool.values(&values).as_deref(),
                     rolls.get(id).map(Vec::as_slice),
                 );
-                pool_problems.extend(
-                    violations
-                        .into_iter()
-                        .map(|violation| (id.clone(), pool.unsatisfied(id, method, violation))),
-                );
+                for violation in violations {
+                    pool_problems.push((id.clone(), pool.unsatisfied(id, method, violation)));
+                }
             }
             Err(mut finding) => {
                 let key = pool.method_input.clone().unwrap_or_default();
@@ -46,19 +45,18 @@ pub fn accept_inputs(framework: &Framework, given: &Values, rolls: &PoolRolls) -
     }
     for effect in &framework.effect_inputs {
         effect.normalize(&mut values);
-        input_problems
-            .iter_mut()
-            .for_each(|(key, problem)| effect.advise(key, problem));
+        for (key, problem) in &mut input_problems {
+            effect.advise(key, problem);
+        }
     }
     problems.extend(input_problems);
-    problems.extend(
-        framework
-            .effect_inputs
-            .iter()
-            .filter_map(|effect| effect.check_amount(&framework.inputs, &values)),
-    );
+    for effect in &framework.effect_inputs {
+        if let Some(problem) = effect.check_amount(&framework.inputs, &values) {
+            problems.push(problem);
+        }
+    }
     problems.extend(pool_problems);
-    // Held against a broken declaration, a value would only repeat that mistake.
+    // A problem with a value whose declaration is broken would only repeat that mistake.
     problems.retain(|(key, _)| !framework.lacks_names && !framework.broken.contains(key));
     Accepted { values, problems }
 }

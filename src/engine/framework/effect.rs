@@ -28,8 +28,9 @@ pub struct Effect {
     pub location: JsonLocation,
 }
 
-/// Only a framework's effects can take their target from an input.
-pub(super) fn settle_effects(
+/// Gives each effect its location, and checks it. `allows_target` is for a framework's effects,
+/// because only they can take their target from an input.
+pub(super) fn finish_effects(
     effects: &mut [Effect],
     allows_target: bool,
     location: &JsonLocation,

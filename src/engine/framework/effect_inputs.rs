@@ -23,47 +23,50 @@ pub(super) struct Target {
     pub each: Bounds,
 }
 
+impl Target {
+    fn is_named(&self, name: &str) -> bool {
+        self.id == name || self.label == name
+    }
+}
+
 impl EffectInputs {
+    /// Checks the two inputs, and gives them their defaults and the target its options.
     pub(super) fn fill_in(
         &self,
         inputs: &mut IndexMap<String, Input>,
         location: &JsonLocation,
         findings: &mut Findings,
     ) {
-        let target = (
-            "target",
-            &self.target,
-            InputType::Text,
-            Value::from(NO_TARGET),
-        );
-        let amount = self
-            .amount
-            .iter()
-            .map(|key| ("amount", key, InputType::Integer, Value::from(0)));
-        for (role, key, wanted, default) in [target].into_iter().chain(amount) {
-            match inputs.get_mut(key) {
-                None => {
-                    let finding = location
-                        .key(role)
-                        .error("reference.input", format!("there is no input `{key}`"));
-                    findings.push(finding.suggest(key, inputs.keys()));
-                }
-                Some(input) if input.value_type != wanted => {
-                    let message = format!(
-                        "an effect's {role} is {}, but `{key}` is {}",
-                        wanted.noun(),
-                        input.value_type.noun()
-                    );
-                    findings.push(location.key(role).error("effect.input", message));
-                }
-                Some(input) => _ = input.default_value.get_or_insert(default),
+        let mut prepare = |role: &str, key: &str, wanted: InputType, default: Value| {
+            let location = location.key(role);
+            let Some(input) = inputs.get_mut(key) else {
+                let finding =
+                    location.error("reference.input", format!("there is no input `{key}`"));
+                findings.push(finding.suggest(key, inputs.keys()));
+                return;
+            };
+            if input.value_type != wanted {
+                let message = format!(
+                    "an effect's {role} is {}, but `{key}` is {}",
+                    wanted.noun(),
+                    input.value_type.noun()
+                );
+                findings.push(location.error("effect.input", message));
+            } else if input.default_value.is_none() {
+                input.default_value = Some(default);
             }
+        };
+        prepare("target", &self.target, InputType::Text, NO_TARGET.into());
+        if let Some(amount) = &self.amount {
+            prepare("amount", amount, InputType::Integer, 0.into());
         }
         if let Some(input) = inputs.get_mut(&self.target) {
             self.fill_in_options(input, findings);
         }
     }
 
+    /// Makes the modifiers' labels and ids the options. If the input lists options itself, they
+    /// are checked against those, and then stay.
     fn fill_in_options(&self, input: &mut Input, findings: &mut Findings) {
         let labels = self.targets.iter().map(|target| target.label.as_str());
         let ids = self.targets.iter().map(|target| target.id.as_str());
@@ -71,23 +74,22 @@ impl EffectInputs {
         let own_options = input
             .options
             .replace(names.into_iter().map(Value::from).collect());
-        let options = own_options.iter().flatten().enumerate();
-        let options =
-            options.map(|(index, option)| (input.location.key("options").index(index), option));
-        let default = input
-            .default_value
-            .iter()
-            .map(|default| (input.location.key("defaultValue"), default));
-        for (location, value) in options.chain(default) {
-            findings.extend(
-                input
-                    .check_option(&self.target, value)
-                    .err()
-                    .map(|finding| location.mark(finding)),
-            );
+        let mut check = |value: &Value, location: JsonLocation| {
+            if let Err(finding) = input.check_option(&self.target, value) {
+                findings.push(location.mark(finding));
+            }
+        };
+        for (index, option) in own_options.iter().flatten().enumerate() {
+            check(option, input.location.key("options").index(index));
+        }
+        if let Some(default) = &input.default_value {
+            check(default, input.location.key("defaultValue"));
         }
         if let Some(mut narrower) = own_options {
-            narrower.extend(Some(NO_TARGET.into()).filter(|none| !narrower.contains(none)));
+            let no_target = Value::from(NO_TARGET);
+            if !narrower.contains(&no_target) {
+                narrower.push(no_target);
+            }
             input.options = Some(narrower);
         }
     }
@@ -97,14 +99,13 @@ impl EffectInputs {
         let Some(value) = values.get_mut(&self.target) else {
             return;
         };
-        let mut named = self.targets.iter().filter(|target| {
-            [&target.id, &target.label]
-                .iter()
-                .any(|name| value.as_text() == Some(name))
-        });
-        if let Some(first) = named
-            .next()
-            .filter(|first| named.all(|other| other.label == first.label))
+        let Some(name) = value.as_text() else {
+            return;
+        };
+        let mut named = self.targets.iter().filter(|target| target.is_named(name));
+        // Holders may give one id different labels, and then the id has to stay.
+        if let Some(first) = named.next()
+            && named.all(|other| other.label == first.label)
         {
             *value = first.label.as_str().into();
         }
@@ -112,20 +113,19 @@ impl EffectInputs {
 
     /// What one effect may be on the modifier that these values name.
     pub fn bounds(&self, values: &Values) -> Bounds {
-        let name = values.get(&self.target).and_then(Value::as_text);
-        let named = self.targets.iter().find(|target| {
-            [&target.id, &target.label]
-                .iter()
-                .any(|own| name == Some(own))
-        });
+        let Some(name) = values.get(&self.target).and_then(Value::as_text) else {
+            return Bounds::default();
+        };
+        let named = self.targets.iter().find(|target| target.is_named(name));
         named.map(|target| target.each).unwrap_or_default()
     }
 
     /// Says why a target has no option but `None`, if that is so.
     pub(super) fn advise(&self, key: &str, problem: &mut Diagnostic) {
         if key == self.target && self.targets.is_empty() {
-            problem.hints =
-                vec![r#"no framework with modifiers holds this one in a list that has `"effects": true`"#.to_owned()];
+            let hint = "no framework with modifiers holds this one in a list that has \
+                        `\"effects\": true`";
+            problem.hints = vec![hint.to_owned()];
         }
     }
 
@@ -138,10 +138,7 @@ impl EffectInputs {
         let name = values.get(&self.target)?.as_text()?;
         let key = self.amount.as_ref()?;
         let amount = values.get(key)?.as_integer()?;
-        let mut named = self
-            .targets
-            .iter()
-            .filter(|target| target.label == name || target.id == name);
+        let mut named = self.targets.iter().filter(|target| target.is_named(name));
         let each = named
             .find(|target| target.each.clamp(amount) != amount)?
             .each;

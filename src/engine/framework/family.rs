@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::action::function_name;
 use super::input::{Input, InputType};
 use super::modifier::Modifier;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::Findings;
 use crate::json::JsonLocation;
 use crate::value::Value;
 
@@ -88,41 +88,47 @@ impl KeySets {
                 Some(InputType::Text | InputType::Integer)
             )
         };
-        let keys = match over {
-            _ if !pattern.contains('*') => Err(problem(
+        if !pattern.contains('*') {
+            findings.push(problem(
                 "a family's name has a `*`, for which each key stands in",
-            )),
-            Value::Text(id) => Ok(self.get(id, &location.key("over"), findings)?),
-            Value::List(keys) if keys.iter().all(is_key) => Ok(&keys[..]),
-            _ => Err(problem(
-                "`over` is a list of texts or integers, or the id of a catalogue or a framework",
-            )),
-        };
-        let member = |key: &Value| {
-            (
-                pattern.replace('*', &function_name(&key.to_string())),
-                key.clone(),
-            )
-        };
-        let members: Vec<_> = findings.keep(keys)?.iter().map(member).collect();
-        let mut names = HashSet::new();
-        if let Some((name, _)) = members.iter().find(|(name, _)| !names.insert(name)) {
-            findings.push(problem(&format!("two keys give the name `{name}`")));
+            ));
             return None;
+        }
+        let keys = match over {
+            Value::Text(id) => self.get(id, &location.key("over"), findings)?,
+            Value::List(keys) if keys.iter().all(is_key) => &keys[..],
+            _ => {
+                findings.push(problem(
+                "`over` is a list of texts or integers, or the id of a catalogue or a framework",
+            ));
+                return None;
+            }
+        };
+        let mut members = Vec::new();
+        let mut names = HashSet::new();
+        for key in keys {
+            let name = pattern.replace('*', &function_name(&key.to_string()));
+            if !names.insert(name.clone()) {
+                findings.push(problem(&format!("two keys give the name `{name}`")));
+                return None;
+            }
+            members.push((name, key.clone()));
         }
         Some(members)
     }
 
-    /// Says whether the members are known.
+    /// Gives a family its members, and says whether they could be worked out.
     pub fn fill_in_family(
         &self,
         family: &mut Family,
         location: &JsonLocation,
         findings: &mut Findings,
     ) -> bool {
-        self.members(&family.name, &family.over, location, findings)
-            .map(|members| family.members = members)
-            .is_some()
+        let Some(members) = self.members(&family.name, &family.over, location, findings) else {
+            return false;
+        };
+        family.members = members;
+        true
     }
 
     /// Puts a family's members in its place, and says whether all are known.
@@ -135,29 +141,22 @@ impl KeySets {
         let mut knows_all = true;
         for (id, mut modifier) in std::mem::take(modifiers) {
             modifier.location = location.key(&id);
-            let members = match &modifier.over {
-                None => Some(vec![(id, modifier.clone())]),
-                Some(over) => {
-                    self.members(&id, over, &modifier.location, findings)
-                        .map(|members| {
-                            members
-                                .into_iter()
-                                .map(|(id, key)| (id, modifier.for_key(&key.to_string())))
-                                .collect()
-                        })
+            let mut add = |id: String, member: Modifier, findings: &mut Findings| {
+                if modifiers.insert(id.clone(), member).is_some() {
+                    let message = format!("two modifiers have the name `{id}`");
+                    findings.push(modifier.location.error("field.repeated", message));
                 }
             };
-            knows_all &= members.is_some();
-            for (id, member) in members.into_iter().flatten() {
-                let finding = Diagnostic::error(
-                    "field.repeated",
-                    format!("two modifiers have the name `{id}`"),
-                );
-                findings.extend(
-                    modifiers
-                        .insert(id, member)
-                        .map(|_| modifier.location.mark(finding)),
-                );
+            let Some(over) = &modifier.over else {
+                add(id, modifier.clone(), findings);
+                continue;
+            };
+            let Some(members) = self.members(&id, over, &modifier.location, findings) else {
+                knows_all = false;
+                continue;
+            };
+            for (id, key) in members {
+                add(id, modifier.for_key(&key.to_string()), findings);
             }
         }
         knows_all

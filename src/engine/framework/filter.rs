@@ -67,8 +67,10 @@ impl Filter {
         for (field, condition) in &self.0 {
             let actual = read(subject, field)?;
             for (operator, operand) in condition.operands() {
-                let wanted = holder_field(operand)
-                    .map_or_else(|| Ok(operand.clone()), |key| read(holder, key))?;
+                let wanted = match holder_field(operand) {
+                    Some(key) => read(holder, key)?,
+                    None => operand.clone(),
+                };
                 if !operator.holds(&actual, &wanted) {
                     return Ok(Some(Unmet {
                         field,
@@ -94,13 +96,14 @@ impl Filter {
     pub(super) fn check(&self, location: &JsonLocation, findings: &mut Findings) {
         for (field, condition) in &self.0 {
             if condition.operands().next().is_none() {
-                let message = "a condition needs one of `eq`, `ne`, `in`, `lt`, `lte`, `gt`, `gte`, `has` and `lacks`";
+                let message = "a condition needs one of `eq`, `ne`, `in`, `lt`, `lte`, `gt`, \
+                               `gte`, `has` and `lacks`";
                 findings.push(location.key(field).error("list.condition", message));
             }
-            for (operator, value) in condition
-                .operands()
-                .filter(|(_, value)| holder_field(value).is_none())
-            {
+            for (operator, value) in condition.operands() {
+                if holder_field(value).is_some() {
+                    continue;
+                }
                 let wanted = match (operator, value) {
                     (Operator::In, Value::List(_)) => continue,
                     (Operator::In, _) => "a list",

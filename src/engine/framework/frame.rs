@@ -43,7 +43,7 @@ pub struct LayoutNode {
 }
 
 impl LayoutNode {
-    fn settle(&mut self, location: JsonLocation, findings: &mut Findings) {
+    fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
         let node_type = self.node_type.as_str();
         let lacks = |key: &str| {
             location.key(key).error(
@@ -52,9 +52,13 @@ impl LayoutNode {
             )
         };
         if KEYED.contains(&node_type) {
-            findings.extend(self.key.is_none().then(|| lacks("key")));
+            if self.key.is_none() {
+                findings.push(lacks("key"));
+            }
         } else if node_type == "text" {
-            findings.extend(self.label.is_none().then(|| lacks("label")));
+            if self.label.is_none() {
+                findings.push(lacks("label"));
+            }
         } else if !GROUPS.contains(&node_type) {
             let finding = location.key("type").warning(
                 "frame.node-type",
@@ -63,7 +67,7 @@ impl LayoutNode {
             findings.push(finding.suggest(node_type, node_types()));
         }
         for (index, child) in self.children.iter_mut().enumerate() {
-            child.settle(location.key("children").index(index), findings);
+            child.finish_loading(location.key("children").index(index), findings);
         }
         self.location = location;
     }
@@ -84,7 +88,7 @@ pub fn load_layouts(
             continue;
         };
         decoded.damage.filter(findings, |findings| {
-            decoded.value.settle(location, findings)
+            decoded.value.finish_loading(location, findings)
         });
         layouts.insert(file.path.clone(), decoded.value);
     }
@@ -101,17 +105,9 @@ pub(super) fn check_frames(frames: &[Frame], location: &JsonLocation, findings: 
             ));
         }
     }
-    for (index, _) in frames
-        .iter()
-        .enumerate()
-        .filter(|(_, frame)| frame.default)
-        .skip(1)
-    {
-        findings.push(
-            location
-                .index(index)
-                .key("default")
-                .error("frame.default", "at most one frame is the default"),
-        );
+    let defaults = frames.iter().enumerate().filter(|(_, frame)| frame.default);
+    for (index, _) in defaults.skip(1) {
+        let location = location.index(index).key("default");
+        findings.push(location.error("frame.default", "at most one frame is the default"));
     }
 }

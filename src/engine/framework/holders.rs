@@ -11,7 +11,8 @@ use super::effect_inputs::{EffectInputs, Target};
 use crate::diagnostic::Findings;
 use crate::json::Damage;
 
-/// The frameworks whose elements can act on an element of `holder`, through lists, levels, grants and picks.
+/// The frameworks whose elements can act on an element of `holder`, through lists, levels, grants
+/// and picks.
 pub(super) fn reach<'a>(holder: &'a Framework, frameworks: &'a Frameworks) -> IndexSet<&'a str> {
     let named = |bundle: &'a Bundle| {
         let offered = bundle.choices.values().filter_map(|choice| {
@@ -32,27 +33,27 @@ pub(super) fn reach<'a>(holder: &'a Framework, frameworks: &'a Frameworks) -> In
         .iter()
         .filter_map(|levels| Some(levels.class()?.1));
     let mut reached: IndexSet<&str> = listed.chain(class).chain(named(&holder.bundle)).collect();
+    // The set is its own work list: what the presets of a framework name is appended to it.
     let mut next = 0;
     while let Some(id) = reached.get_index(next) {
-        let presets = frameworks
-            .get(*id)
-            .into_iter()
-            .flat_map(|framework| &framework.content);
-        reached.extend(presets.flat_map(|preset| preset.bundles()).flat_map(named));
+        if let Some(framework) = frameworks.get(*id) {
+            let bundles = framework.content.iter().flat_map(|preset| preset.bundles());
+            reached.extend(bundles.flat_map(named));
+        }
         next += 1;
     }
     reached
 }
 
 pub(super) fn find_holders(frameworks: &mut Frameworks) {
-    let held = frameworks.values().enumerate().flat_map(|(index, holder)| {
-        reach(holder, frameworks)
-            .into_iter()
+    for holder in 0..frameworks.len() {
+        let reached = reach(&frameworks[holder], frameworks).into_iter();
+        let positions: Vec<usize> = reached
             .filter_map(|id| frameworks.get_index_of(id))
-            .map(move |held| (index, held))
-    });
-    for (holder, held) in held.collect::<Vec<_>>() {
-        frameworks[held].holders.push(holder);
+            .collect();
+        for held in positions {
+            frameworks[held].holders.push(holder);
+        }
     }
 }
 
@@ -91,29 +92,25 @@ pub(super) fn fill_in_effect_inputs(
                 each: modifier.each,
             })
             .collect();
-        let Framework {
-            id,
-            effects,
-            effect_inputs,
-            inputs,
-            broken,
-            ..
-        } = &mut frameworks[index];
-        for (effect, target) in effects
-            .iter()
-            .filter_map(|effect| Some((effect, effect.target.clone()?)))
-        {
-            broken.extend((!knows_all_targets).then(|| target.clone()));
+        let framework = &mut frameworks[index];
+        for effect in &framework.effects {
+            let Some(target) = effect.target.clone() else {
+                continue;
+            };
+            // Its options may be incomplete, so no value should be refused for not being one.
+            if !knows_all_targets {
+                framework.broken.insert(target.clone());
+            }
             let amount = effect.amount.own_field().map(str::to_owned);
             let filled = EffectInputs {
                 target,
                 amount,
                 targets: targets.clone(),
             };
-            damage[id].filter(findings, |findings| {
-                filled.fill_in(inputs, &effect.location, findings)
+            damage[&framework.id].filter(findings, |findings| {
+                filled.fill_in(&mut framework.inputs, &effect.location, findings);
             });
-            effect_inputs.push(filled);
+            framework.effect_inputs.push(filled);
         }
     }
 }

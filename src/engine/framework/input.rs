@@ -94,7 +94,13 @@ impl Input {
         }
     }
 
-    pub(super) fn settle(&mut self, key: &str, location: JsonLocation, findings: &mut Findings) {
+    /// Works out the type, and checks the bounds, the options and the default against each other.
+    pub(super) fn finish_loading(
+        &mut self,
+        key: &str,
+        location: JsonLocation,
+        findings: &mut Findings,
+    ) {
         self.location = location;
         self.value_type = self.declared_type.unwrap_or_else(|| self.inferred_type());
         let errors = findings.errors();
@@ -102,27 +108,20 @@ impl Input {
         if findings.errors() > errors {
             return;
         }
-        let mut check =
-            |value: &Value, location: JsonLocation, accepted: Result<(), Diagnostic>| {
-                let result = self.typed(key, value).and(accepted);
-                findings.extend(result.err().map(|finding| location.mark(finding)));
-            };
         for (index, option) in self.options.iter().flatten().enumerate() {
-            check(
-                option,
-                self.location.key("options").index(index),
-                self.check_range(key, option),
-            );
+            if let Err(finding) = self.typed(key, option).and(self.check_range(key, option)) {
+                findings.push(self.location.key("options").index(index).mark(finding));
+            }
         }
-        if let Some(default) = &self.default_value {
-            check(
-                default,
-                self.location.key("defaultValue"),
-                self.accept(key, default).map(drop),
-            );
+        if let Some(default) = &self.default_value
+            && let Err(finding) = self.accept(key, default)
+        {
+            findings.push(self.location.key("defaultValue").mark(finding));
         }
     }
 
+    /// The type of the first value that the declaration has, but a number if integers and
+    /// fractions are mixed.
     fn inferred_type(&self) -> InputType {
         let options = self.options.iter().flatten();
         let samples = self
@@ -204,15 +203,15 @@ impl Input {
     }
 
     pub(super) fn check_range(&self, key: &str, value: &Value) -> Result<(), Diagnostic> {
-        let passes = |bound: &Option<Value>, side| {
+        let is_beyond = |bound: &Option<Value>, side| {
             bound
                 .as_ref()
                 .is_some_and(|bound| value.order(bound) == Some(side))
         };
+        if !is_beyond(&self.min, Ordering::Less) && !is_beyond(&self.max, Ordering::Greater) {
+            return Ok(());
+        }
         let allowed = match (&self.min, &self.max) {
-            _ if !passes(&self.min, Ordering::Less) && !passes(&self.max, Ordering::Greater) => {
-                return Ok(());
-            }
             (Some(min), Some(max)) => format!("from {min} to {max}"),
             (Some(min), None) => format!("at least {min}"),
             (None, max) => format!("at most {}", max.clone().unwrap_or_default()),
@@ -258,32 +257,16 @@ pub fn accept_all(
             .get(key)
             .filter(|value| **value != Value::Null)
             .or(input.default_value.as_ref());
-        let missing = || {
-            Diagnostic::error(
-                "input.missing",
-                format!("`{key}` ({}) needs a value", input.label),
-            )
-        };
-        let result = value
-            .ok_or_else(missing)
-            .and_then(|value| input.typed(key, value))
-            .and_then(|value| {
-                let allowed = input
-                    .check_range(key, &value)
-                    .and_then(|()| input.check_option(key, &value));
-                accepted.values.insert(key.clone(), value);
-                allowed
-            });
-        accepted.problems.extend(
-            result
-                .err()
-                .map(|finding| (key.clone(), input.location.mark(finding))),
-        );
+        if let Err(finding) = accepted.add(key, input, value) {
+            accepted
+                .problems
+                .push((key.clone(), input.location.mark(finding)));
+        }
     }
-    for key in given
-        .keys()
-        .filter(|key| !inputs.contains_key(*key) && !also_known.contains(key))
-    {
+    for key in given.keys() {
+        if inputs.contains_key(key) || also_known.contains(&key) {
+            continue;
+        }
         let finding = Diagnostic::error("input.unknown", format!("there is no input `{key}`"));
         accepted.problems.push((
             key.clone(),
@@ -294,17 +277,25 @@ pub fn accept_all(
 }
 
 impl Accepted {
+    /// Keeps a value if it has the input's type, and then checks that the input allows it.
+    fn add(&mut self, key: &str, input: &Input, value: Option<&Value>) -> Result<(), Diagnostic> {
+        let Some(value) = value else {
+            let message = format!("`{key}` ({}) needs a value", input.label);
+            return Err(Diagnostic::error("input.missing", message));
+        };
+        let value = input.typed(key, value)?;
+        self.values.insert(key.to_owned(), value.clone());
+        input.check_range(key, &value)?;
+        input.check_option(key, &value)
+    }
+
     /// The values, or a refusal with every problem.
     pub fn or_refuse(self) -> Result<Values, Error> {
         if self.problems.is_empty() {
             return Ok(self.values);
         }
-        Err(Error::refused(
-            self.problems
-                .into_iter()
-                .map(|(_, finding)| finding)
-                .collect(),
-        ))
+        let findings = self.problems.into_iter().map(|(_, finding)| finding);
+        Err(Error::refused(findings.collect()))
     }
 
     /// The problems, pointed at the JSON object that gave the values.
@@ -317,10 +308,8 @@ impl Accepted {
 
 /// The problem with a key, pointed at the JSON object that has it or lacks it.
 pub fn problem_at(key: &str, finding: &Diagnostic, given: &JsonLocation) -> Diagnostic {
-    let (location, finding) = (
-        given.key(key),
-        finding.clone().see("declared here", finding.place.clone()),
-    );
+    let location = given.key(key);
+    let finding = finding.clone().see("declared here", finding.place.clone());
     match finding.code.as_str() {
         "input.unknown" => location.mark_key(finding),
         _ if location.exists() => location.mark(finding),

@@ -41,11 +41,12 @@ impl Levels {
             .and_then(|(key, choice)| Some((key.as_str(), choice.of.as_deref()?)))
     }
 
-    pub(super) fn settle(&mut self, location: &JsonLocation, findings: &mut Findings) {
-        (self.decisions.parameters, self.decisions.choose) =
-            (take(&mut self.parameters), take(&mut self.choose));
-        self.decisions.settle(location.clone(), findings);
-        if self.decisions.choose.len() > usize::from(self.class().is_some()) {
+    pub(super) fn finish_loading(&mut self, location: &JsonLocation, findings: &mut Findings) {
+        self.decisions.parameters = take(&mut self.parameters);
+        self.decisions.choose = take(&mut self.choose);
+        self.decisions.finish_loading(location.clone(), findings);
+        let classes = if self.class().is_some() { 1 } else { 0 };
+        if self.decisions.choose.len() > classes {
             findings.push(location.key("choose").error(
                 "level.declaration",
                 "a step chooses one class at most, `of` a framework",

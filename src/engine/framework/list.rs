@@ -128,11 +128,13 @@ impl List {
         )
     }
 
-    pub(super) fn settle(&mut self, location: JsonLocation, findings: &mut Findings) {
-        self.kind = match (self.granted, self.picked) {
-            (true, _) => ListKind::Granted,
-            (_, true) => ListKind::Picked,
-            _ => ListKind::Added,
+    pub(super) fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
+        self.kind = if self.granted {
+            ListKind::Granted
+        } else if self.picked {
+            ListKind::Picked
+        } else {
+            ListKind::Added
         };
         let has_rules = self.effects
             || self.max.is_some()

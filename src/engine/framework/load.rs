@@ -14,7 +14,7 @@ use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
 
 /// The sections that declare names.
-const NAMING: [&str; 11] = [
+const NAMING_SECTIONS: [&str; 11] = [
     "constructor",
     "scripts",
     "inputs",
@@ -46,20 +46,27 @@ struct Draft {
     found: Findings,
 }
 
+/// Decodes every file first, because a declaration may draw on the keys of any catalogue or
+/// framework. Then it finishes each framework, and last checks what they say about each other.
 pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> LoadedFrameworks {
     let mut loaded = LoadedFrameworks::default();
     let errors = findings.errors();
     let files = sources.read(FileKind::Framework, limits, findings);
     loaded.incomplete = findings.errors() > errors;
-    let drafts = files
-        .iter()
-        .filter_map(|file| Draft::read(json::parse(file, limits.nesting, findings)?, findings));
-    let mut drafts: Vec<Draft> = drafts.collect();
-    loaded.incomplete |= drafts.len() < files.len();
+    let mut drafts = Vec::new();
+    for file in &files {
+        let root = json::parse(file, limits.nesting, findings);
+        match root.and_then(|root| Draft::read(root, findings)) {
+            Some(draft) => drafts.push(draft),
+            None => loaded.incomplete = true,
+        }
+    }
 
     let keys = loaded.add_catalogues(&mut drafts, sources, limits, findings);
     for draft in drafts {
-        loaded.incomplete |= loaded.add(draft, &keys, findings).is_none();
+        if !loaded.add(draft, &keys, findings) {
+            loaded.incomplete = true;
+        }
     }
     find_holders(&mut loaded.frameworks);
     fill_in_effect_inputs(
@@ -83,16 +90,16 @@ pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> Load
 impl Draft {
     fn read(location: JsonLocation, findings: &mut Findings) -> Option<Self> {
         let mut found = Findings::default();
-        let Some(Decoded::<Framework> {
-            value: mut framework,
-            damage,
-        }) = json::decode(&location, &mut found)
-        else {
+        let Some(decoded) = json::decode::<Framework>(&location, &mut found) else {
             findings.extend(found.sorted());
             return None;
         };
+        let Decoded {
+            value: mut framework,
+            damage,
+        } = decoded;
         framework.location = location;
-        framework.lacks_names = NAMING.iter().any(|key| damage.covers(key));
+        framework.lacks_names = NAMING_SECTIONS.iter().any(|key| damage.covers(key));
         Some(Self {
             framework,
             damage,
@@ -102,7 +109,8 @@ impl Draft {
 }
 
 impl LoadedFrameworks {
-    /// Gives the keys of catalogues and frameworks, which declarations may draw on.
+    /// Loads the catalogues. Returns the keys of catalogues and frameworks, which declarations may
+    /// draw on.
     fn add_catalogues(
         &mut self,
         drafts: &mut [Draft],
@@ -114,22 +122,13 @@ impl LoadedFrameworks {
             incomplete: self.incomplete,
             ..KeySets::default()
         };
-        for Draft { framework, .. } in &*drafts {
-            keys.by_id.insert(
-                framework.id.clone(),
-                framework
-                    .content
-                    .iter()
-                    .map(|preset| preset.id.as_str().into())
-                    .collect(),
-            );
+        for draft in &*drafts {
+            let presets = draft.framework.content.iter();
+            let ids = presets.map(|preset| preset.id.as_str().into()).collect();
+            keys.by_id.insert(draft.framework.id.clone(), ids);
         }
-        for Draft {
-            framework,
-            damage,
-            found,
-        } in drafts
-        {
+        for draft in drafts {
+            let framework = &mut draft.framework;
             for (id, declaration) in std::mem::take(&mut framework.catalogues) {
                 let location = framework.location.key("catalogues").key(&id);
                 if self.catalogues.contains_key(&id) || keys.by_id.contains_key(&id) {
@@ -139,49 +138,54 @@ impl LoadedFrameworks {
                     ));
                     continue;
                 }
-                let errors = findings.errors() + found.errors();
-                let catalogue = declaration.load(location, damage, sources, limits, findings);
-                if catalogue.is_keyed() && errors == findings.errors() {
-                    keys.by_id
-                        .insert(id.clone(), catalogue.keys().cloned().collect());
+                let errors = findings.errors() + draft.found.errors();
+                let catalogue =
+                    declaration.load(location, &draft.damage, sources, limits, findings);
+                if catalogue.is_keyed() {
+                    if errors == findings.errors() {
+                        keys.by_id
+                            .insert(id.clone(), catalogue.keys().cloned().collect());
+                    } else {
+                        keys.incomplete = true;
+                    }
                 }
-                keys.incomplete |= catalogue.is_keyed() && !keys.by_id.contains_key(&id);
                 self.catalogues.insert(id, catalogue);
             }
         }
-        self.catalogues
-            .values()
-            .for_each(|catalogue| catalogue.check_references(&keys, findings));
+        for catalogue in self.catalogues.values() {
+            catalogue.check_references(&keys, findings);
+        }
         keys
     }
 
-    fn add(
-        &mut self,
-        Draft {
+    /// Finishes a framework, and adds it and the frameworks of its rows. Returns `false` if an id
+    /// is missing or taken.
+    fn add(&mut self, draft: Draft, keys: &KeySets, findings: &mut Findings) -> bool {
+        let Draft {
             mut framework,
             damage,
             mut found,
-        }: Draft,
-        keys: &KeySets,
-        findings: &mut Findings,
-    ) -> Option<()> {
+        } = draft;
         let mut rows = Vec::new();
-        damage.filter(&mut found, |found| rows = framework.settle(keys, found));
+        damage.filter(&mut found, |found| {
+            rows = framework.finish_loading(keys, found)
+        });
         let found = found.sorted();
-        let broken = found
-            .iter()
-            .filter(|finding| finding.is_error())
-            .filter_map(|finding| match finding.path.get(1)? {
-                PathStep::Key(name) => Some(name.clone()),
-                PathStep::Index(_) => None,
-            });
-        framework.broken = broken.collect();
+        // An error at a path such as `inputs.level` marks `level` as broken.
+        for finding in &found {
+            if finding.is_error()
+                && let Some(PathStep::Key(name)) = finding.path.get(1)
+            {
+                framework.broken.insert(name.clone());
+            }
+        }
         findings.extend(found);
         if framework.id.is_empty() {
-            return None;
+            return false;
         }
-        rows.iter_mut()
-            .for_each(|rows| rows.lacks_names = framework.broken.contains(rows.id_stem()));
+        for of_rows in &mut rows {
+            of_rows.lacks_names = framework.broken.contains(of_rows.id_stem());
+        }
         let damage = Arc::new(damage);
         for framework in [framework].into_iter().chain(rows) {
             if let Some(other) = self.frameworks.get(&framework.id) {
@@ -190,11 +194,11 @@ impl LoadedFrameworks {
                     format!("two frameworks have the id `{}`", other.id),
                 );
                 findings.push(finding.see("the other one", other.location.key("id").place()));
-                return None;
+                return false;
             }
             self.damage.insert(framework.id.clone(), damage.clone());
             self.frameworks.insert(framework.id.clone(), framework);
         }
-        Some(())
+        true
     }
 }

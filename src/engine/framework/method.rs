@@ -121,13 +121,11 @@ impl<'a> Method<'a> {
         location: &JsonLocation,
         findings: &mut Findings,
     ) {
-        let mut check = Check { location, findings };
+        let mut check = MethodChecker { location, findings };
         match self {
             Self::StandardArray(array) if array.values.len() != inputs => {
-                let (values, inputs) = (
-                    counted(array.values.len(), "value"),
-                    counted(inputs, "input"),
-                );
+                let values = counted(array.values.len(), "value");
+                let inputs = counted(inputs, "input");
                 check.fail(
                     "values",
                     format!(
@@ -172,7 +170,7 @@ impl<'a> Method<'a> {
         }
     }
 
-    /// The points there are and their key, for the two methods that have points.
+    /// The key that declares the points, and their amount, for the two methods that have points.
     pub fn budget(self) -> Option<(&'static str, &'a Amount)> {
         match self {
             Self::PointBuy(point_buy) => Some(("budget", &point_buy.budget)),
@@ -240,13 +238,22 @@ impl<'a> Method<'a> {
             }
             Self::Roll(rolled) => rolled.violations(keys.len(), values, rolls),
             _ => {
-                let outside = keys
-                    .iter()
-                    .zip(values.unwrap_or_default())
-                    .filter_map(|(key, value)| self.outside(key, *value));
+                let mut violations = Vec::new();
+                let Some(values) = values else {
+                    return violations;
+                };
+                for (key, value) in keys.iter().zip(values) {
+                    if let Some(violation) = self.outside(key, *value) {
+                        violations.push(violation);
+                    }
+                }
                 // A budget that comes from a field is only known once the element exists.
-                let overspent = || self.overspent(self.spent(values?), self.budget()?.1.fixed()?);
-                outside.chain(overspent()).collect()
+                if let Some((_, &Amount::Fixed(points))) = self.budget()
+                    && let Some(violation) = self.overspent(self.spent(values), points)
+                {
+                    violations.push(violation);
+                }
+                violations
             }
         }
     }
@@ -258,7 +265,10 @@ fn mismatch(code: &'static str, values: Option<&[i64]>, wanted: &[i64]) -> Optio
         values.sort_unstable();
         values
     };
-    let values = values.filter(|values| sorted(values) != sorted(wanted))?;
+    let values = values?;
+    if sorted(values) == sorted(wanted) {
+        return None;
+    }
     Some((
         code,
         format!("the values {values:?} must be {wanted:?}, in any order"),
@@ -266,36 +276,30 @@ fn mismatch(code: &'static str, values: Option<&[i64]>, wanted: &[i64]) -> Optio
 }
 
 impl PointBuy {
-    fn check_declaration(&self, check: &mut Check<'_>) {
+    fn check_declaration(&self, check: &mut MethodChecker<'_>) {
         check.ordered(self.min, self.max);
         check.budget("budget", &self.budget);
         if self.max.saturating_sub(self.min) >= MOST_POINT_BUY_VALUES {
-            return check.fail(
-                "max",
-                format!("pointBuy spans at most {MOST_POINT_BUY_VALUES} values from min to max"),
-            );
+            let message =
+                format!("pointBuy spans at most {MOST_POINT_BUY_VALUES} values from min to max");
+            check.fail("max", message);
+            return;
         }
-        for value in
-            (self.min..=self.max).filter(|value| !self.costs.contains_key(&value.to_string()))
-        {
-            check.fail("costs", format!("pointBuy costs has no entry for {value}"));
+        let allowed = self.min..=self.max;
+        for value in allowed.clone() {
+            if !self.costs.contains_key(&value.to_string()) {
+                check.fail("costs", format!("pointBuy costs has no entry for {value}"));
+            }
         }
         for key in self.costs.keys() {
-            if !key
-                .parse()
-                .is_ok_and(|value| (self.min..=self.max).contains(&value))
-            {
+            if !key.parse().is_ok_and(|value| allowed.contains(&value)) {
                 let message = format!(
                     "`{key}` is no value from {} to {}, so this cost is never used",
                     self.min, self.max
                 );
-                check.findings.push(
-                    check
-                        .location
-                        .key("costs")
-                        .key(key)
-                        .mark_key(Diagnostic::warning("pool.unused-cost", message)),
-                );
+                let finding = Diagnostic::warning("pool.unused-cost", message);
+                let location = check.location.key("costs").key(key);
+                check.findings.push(location.mark_key(finding));
             }
         }
     }
@@ -310,13 +314,15 @@ impl Rolled {
     }
 
     fn dice(&self) -> Option<Dice> {
-        let bonus = Some(self.bonus.unwrap_or(0)).filter(|bonus| BONUSES.contains(bonus))?;
-        let multiplier = Some(self.multiplier.unwrap_or(1))
-            .filter(|multiplier| MULTIPLIERS.contains(multiplier))?;
+        let bonus = self.bonus.unwrap_or(0);
+        let multiplier = self.multiplier.unwrap_or(1);
+        if !BONUSES.contains(&bonus) || !MULTIPLIERS.contains(&multiplier) {
+            return None;
+        }
         self.group()?.adjusted(bonus, multiplier).ok()
     }
 
-    fn check_declaration(&self, inputs: usize, check: &mut Check<'_>) {
+    fn check_declaration(&self, inputs: usize, check: &mut MethodChecker<'_>) {
         if self.group().is_none() {
             let message = format!(
                 "The roll dice must be one group such as `3d6` or `4d6dl1`, not `{}`",
@@ -363,29 +369,34 @@ impl Rolled {
             range.as_ref().is_some_and(|range| range.contains(total))
                 && total % self.multiplier.unwrap_or(1) == 0
         };
-        let impossible = totals.iter().filter(|total| !is_possible(total));
-        let impossible =
-            impossible.map(|total| ("roll.total", format!("the dice cannot give {total}")));
-        if totals.len() == inputs {
-            return impossible
-                .chain(mismatch("roll.assignment", values, &totals))
-                .collect();
+        let mut violations = Vec::new();
+        if totals.len() != inputs {
+            let rolls = counted(totals.len(), "roll");
+            let inputs = counted(inputs, "input");
+            let message = format!("{rolls} for {inputs}: give exactly one roll per input.");
+            violations.push(("roll.count", message));
         }
-        let (rolls, inputs) = (counted(totals.len(), "roll"), counted(inputs, "input"));
-        let count = (
-            "roll.count",
-            format!("{rolls} for {inputs}: give exactly one roll per input."),
-        );
-        std::iter::once(count).chain(impossible).collect()
+        for total in &totals {
+            if !is_possible(total) {
+                violations.push(("roll.total", format!("the dice cannot give {total}")));
+            }
+        }
+        if totals.len() == inputs
+            && let Some(violation) = mismatch("roll.assignment", values, &totals)
+        {
+            violations.push(violation);
+        }
+        violations
     }
 }
 
-struct Check<'a> {
+/// Reports the mistakes in one method's declaration.
+struct MethodChecker<'a> {
     location: &'a JsonLocation,
     findings: &'a mut Findings,
 }
 
-impl Check<'_> {
+impl MethodChecker<'_> {
     fn fail(&mut self, key: &str, message: String) {
         self.findings
             .push(self.location.key(key).error("pool.method", message));

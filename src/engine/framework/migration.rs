@@ -35,23 +35,31 @@ pub struct Migration {
 impl Migration {
     /// The name that a key has afterwards, unless it is removed.
     pub fn key<'a>(&'a self, old: &'a str) -> Option<&'a str> {
-        Some(self.rename.get(old).map_or(old, String::as_str))
-            .filter(|key| !self.remove.iter().any(|gone| gone == key))
+        let key = self.rename.get(old).map_or(old, String::as_str);
+        if self.remove.iter().any(|gone| gone == key) {
+            return None;
+        }
+        Some(key)
     }
 
-    /// The same for a slot's path, which may be named by its start.
+    /// The path that a slot has afterwards, unless it is removed. A migration may name a path by
+    /// its start.
     pub fn path(&self, old: &str) -> Option<String> {
-        let rest = |path: &str, start: &str| {
-            path.strip_prefix(start)
-                .filter(|rest| rest.is_empty() || rest.starts_with('/'))
-                .map(str::to_owned)
-        };
-        let renamed = self
-            .rename
+        let mut path = old.to_owned();
+        for (from, to) in &self.rename {
+            if let Some(rest) = strip_path_prefix(old, from) {
+                path = format!("{to}{rest}");
+                break;
+            }
+        }
+        if self
+            .remove
             .iter()
-            .find_map(|(from, to)| Some(format!("{to}{}", rest(old, from)?)));
-        Some(renamed.unwrap_or_else(|| old.to_owned()))
-            .filter(|path| self.remove.iter().all(|gone| rest(path, gone).is_none()))
+            .any(|gone| strip_path_prefix(&path, gone).is_some())
+        {
+            return None;
+        }
+        Some(path)
     }
 
     /// Itself, and the migrations of its rows and levels.
@@ -62,33 +70,38 @@ impl Migration {
             .chain(self.levels.as_deref())
     }
 
-    fn settle(&mut self, location: JsonLocation, is_part: bool, findings: &mut Findings) {
-        if is_part && self.parts().count() + self.content.len() > 1 {
+    fn finish_loading(&mut self, location: JsonLocation, is_part: bool, findings: &mut Findings) {
+        let has_parts = !self.rows.is_empty() || self.levels.is_some();
+        if is_part && (has_parts || !self.content.is_empty()) {
             let message =
                 "for rows and levels there are only `rename`, `remove`, `default` and `function`";
             findings.push(location.error("migration.declaration", message));
         }
         for (key, part) in &mut self.rows {
-            part.settle(location.key("rows").key(key), true, findings);
+            part.finish_loading(location.key("rows").key(key), true, findings);
         }
         if let Some(part) = &mut self.levels {
-            part.settle(location.key("levels"), true, findings);
+            part.finish_loading(location.key("levels"), true, findings);
         }
         self.location = location;
     }
 }
 
-pub(super) fn settle_migrations(
+/// The rest of a path after `start`, if that is a whole number of its segments.
+fn strip_path_prefix<'a>(path: &'a str, start: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(start)?;
+    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
+}
+
+pub(super) fn finish_migrations(
     migrations: &mut IndexMap<String, Migration>,
     version: u64,
     location: &JsonLocation,
     findings: &mut Findings,
 ) {
     for (key, migration) in migrations {
-        if !key
-            .parse()
-            .is_ok_and(|target: u64| (2..=version).contains(&target) && target.to_string() == *key)
-        {
+        let is_target = |target: u64| (2..=version).contains(&target) && target.to_string() == *key;
+        if !key.parse().is_ok_and(is_target) {
             let message = format!(
                 "a migration is named for the version that it leads to, and `{key}` is none"
             );
@@ -97,6 +110,6 @@ pub(super) fn settle_migrations(
                 finding.hint(format!("the first leads to 2, and `version` is {version}")),
             ));
         }
-        migration.settle(location.key(key), false, findings);
+        migration.finish_loading(location.key(key), false, findings);
     }
 }

@@ -13,6 +13,7 @@ mod effect;
 mod effect_inputs;
 mod family;
 mod filter;
+mod finish;
 mod frame;
 mod holders;
 mod input;

@@ -110,20 +110,22 @@ struct Contest {
 }
 
 impl Modifier {
-    /// Stacks contributions, given by type and amount. Of equal ones that compete, the first counts.
+    /// Stacks contributions, which are given by type and amount. It finds the winner of each
+    /// contest, which is the first of equal ones, and then adds up all that have not lost.
     pub fn stack(&self, contributions: &[(&str, i64)]) -> Stacked {
         let amount = |position: usize| self.each.clamp(contributions[position].1);
         let contest = |position: usize| self.contest(contributions[position].0, amount(position));
         let mut winners: Vec<(Contest, usize)> = Vec::new();
-        for (position, contest) in
-            (0..contributions.len()).filter_map(|at| Some((at, contest(at)?)))
-        {
-            match winners.iter_mut().find(|(other, _)| *other == contest) {
-                Some((_, winner)) if amount(position).cmp(&amount(*winner)) == contest.won_by => {
-                    *winner = position
-                }
-                Some(_) => {}
-                None => winners.push((contest, position)),
+        for position in 0..contributions.len() {
+            let Some(contest) = contest(position) else {
+                continue;
+            };
+            let Some((_, winner)) = winners.iter_mut().find(|(other, _)| *other == contest) else {
+                winners.push((contest, position));
+                continue;
+            };
+            if amount(position).cmp(&amount(*winner)) == contest.won_by {
+                *winner = position;
             }
         }
         let suppressor = |position: usize| {
@@ -136,7 +138,7 @@ impl Modifier {
         let suppressed_by: Vec<_> = (0..contributions.len()).map(suppressor).collect();
         let applied =
             (0..contributions.len()).filter(|&position| suppressed_by[position].is_none());
-        // Summed in a wider type, so that not even an overflow depends on the order.
+        // The sum is made in a wider type, so that not even an overflow depends on the order.
         let sum = applied
             .map(|position| i128::from(amount(position)))
             .reduce(|a, b| a + b);
@@ -210,10 +212,8 @@ pub(super) fn check_modifiers(modifiers: &IndexMap<String, Modifier>, findings: 
             );
         }
         for (key, bounds) in [("each", modifier.each), ("total", modifier.total)] {
-            if bounds
-                .min
-                .zip(bounds.max)
-                .is_some_and(|(min, max)| min > max)
+            if let (Some(min), Some(max)) = (bounds.min, bounds.max)
+                && min > max
             {
                 report(
                     key,
@@ -232,9 +232,8 @@ pub(super) fn check_modifiers(modifiers: &IndexMap<String, Modifier>, findings: 
                 "label",
                 format!("the label `{NO_TARGET}` is kept for an effect that changes nothing"),
             );
-        } else if let Some(other) = owners
-            .insert(&modifier.label, id)
-            .filter(|other| other != id)
+        } else if let Some(other) = owners.insert(&modifier.label, id)
+            && other != id
         {
             report(
                 "label",

@@ -58,19 +58,17 @@ impl Pool {
                 format!("`{key}` must name a method: {}", quoted_list(names())),
             ));
         };
-        self.methods
-            .iter()
-            .find(|method| Some(method.name()) == chosen.as_text())
-            .ok_or_else(|| {
-                let finding = location().error(
-                    "method.unknown",
-                    format!(
-                        "`{key}` is {}, which is not a method of this pool",
-                        chosen.quoted()
-                    ),
-                );
-                finding.suggest(&chosen.to_string(), names())
-            })
+        if let Some(name) = chosen.as_text()
+            && let Some(method) = self.methods.iter().find(|method| method.name() == name)
+        {
+            return Ok(method);
+        }
+        let message = format!(
+            "`{key}` is {}, which is not a method of this pool",
+            chosen.quoted()
+        );
+        let finding = location().error("method.unknown", message);
+        Err(finding.suggest(&chosen.to_string(), names()))
     }
 
     /// The dice of its `roll` method, if it has one.
@@ -80,8 +78,10 @@ impl Pool {
 
     /// The dice to roll, if these values choose the `roll` method.
     pub fn chosen_dice(&self, inputs: &IndexMap<String, Input>, values: &Values) -> Option<Dice> {
-        self.dice()
-            .filter(|_| matches!(self.method(inputs, values), Ok(Method::Roll(_))))
+        match self.method(inputs, values) {
+            Ok(Method::Roll(_)) => self.dice(),
+            _ => None,
+        }
     }
 
     /// Its inputs' values in order, if all are there.
@@ -93,17 +93,16 @@ impl Pool {
     }
 
     /// The refusal for what is wrong with its values.
-    pub fn unsatisfied(
-        &self,
-        id: &str,
-        method: Method<'_>,
-        (code, particulars): Violation,
-    ) -> Diagnostic {
-        let location = self.location.key("methods").key(method.name());
-        location.error(
+    pub fn unsatisfied(&self, id: &str, method: Method<'_>, violation: Violation) -> Diagnostic {
+        let (code, particulars) = violation;
+        self.location_of(method).error(
             code,
             format!("pool `{id}` is not satisfied: {code} ({particulars})"),
         )
+    }
+
+    fn location_of(&self, method: Method<'_>) -> JsonLocation {
+        self.location.key("methods").key(method.name())
     }
 
     /// The row list and its column, if it covers one.
@@ -119,7 +118,8 @@ impl Pool {
             .iter()
             .any(|method| matches!(method, Method::StandardArray(_) | Method::Roll(_)))
         {
-            "the number of rows is not fixed, so their pool has only the methods `budget`, `pointBuy` and `manual`"
+            "the number of rows is not fixed, \
+             so their pool has only the methods `budget`, `pointBuy` and `manual`"
         } else {
             return;
         };
@@ -128,7 +128,8 @@ impl Pool {
 
     fn check_inputs(&self, inputs: &IndexMap<String, Input>, findings: &mut Findings) {
         if self.rows.is_some() || self.column.is_some() {
-            return self.check_column(findings);
+            self.check_column(findings);
+            return;
         }
         let location = self.location.key("inputs");
         if !(1..=MOST_INPUTS).contains(&self.inputs.len()) {
@@ -170,78 +171,84 @@ impl Pool {
                 .any(|total| input.check_range(key, &total.into()).is_err())
             {
                 let message = format!(
-                    "the roll gives {least} to {most}, which reaches outside the min/max of input `{key}`"
+                    "the roll gives {least} to {most}, \
+                     which reaches outside the min/max of input `{key}`"
                 );
-                let finding = self
-                    .location
-                    .key("methods")
-                    .key(method.name())
-                    .error("pool.method", message);
+                let finding = self.location_of(method).error("pool.method", message);
                 findings.push(finding.see("the input", input.location.place()));
             }
         }
     }
 
     fn check_methods(&self, inputs: &IndexMap<String, Input>, findings: &mut Findings) {
-        let names: BTreeSet<&str> = self.methods.iter().map(Method::name).collect();
         for method in self.methods.iter() {
-            method.check_declaration(
-                self.inputs.len(),
-                &self.location.key("methods").key(method.name()),
-                findings,
-            );
+            method.check_declaration(self.inputs.len(), &self.location_of(method), findings);
         }
         for method in self.methods.iter() {
-            let fits = |value: i64| {
-                self.inputs.iter().take(MOST_INPUTS).any(|key| {
-                    inputs
-                        .get(key)
-                        .is_none_or(|input| input.check_range(key, &value.into()).is_ok())
-                })
-            };
-            if let Some(value) = method.listed_values().iter().find(|value| !fits(**value)) {
-                let location = self
-                    .location
-                    .key("methods")
-                    .key(method.name())
-                    .key("values");
-                findings.push(location.error(
-                    "pool.method",
-                    format!("{value} is outside the min/max of every input, so nobody could use the array"),
-                ));
-            }
+            self.check_listed_values(method, inputs, findings);
+        }
+        if let Err(finding) = self.check_method_input(inputs) {
+            findings.push(finding);
+        }
+    }
+
+    fn check_listed_values(
+        &self,
+        method: Method<'_>,
+        inputs: &IndexMap<String, Input>,
+        findings: &mut Findings,
+    ) {
+        let fits = |value: i64| {
+            self.inputs.iter().take(MOST_INPUTS).any(|key| {
+                inputs
+                    .get(key)
+                    .is_none_or(|input| input.check_range(key, &value.into()).is_ok())
+            })
+        };
+        if let Some(value) = method.listed_values().iter().find(|value| !fits(**value)) {
+            let message = format!(
+                "{value} is outside the min/max of every input, so nobody could use the array"
+            );
+            let location = self.location_of(method).key("values");
+            findings.push(location.error("pool.method", message));
+        }
+    }
+
+    /// Checks that there is one method, or an input whose options are exactly the methods.
+    fn check_method_input(&self, inputs: &IndexMap<String, Input>) -> Result<(), Diagnostic> {
+        let names: BTreeSet<&str> = self.methods.iter().map(Method::name).collect();
+        if names.is_empty() {
+            let location = self.location.key("methods");
+            return Err(location.error("pool.method", "A pool declares at least one method."));
         }
         let location = self.location.key("methodInput");
-        let finding = match self.method_input.as_ref().map(|key| (key, inputs.get(key))) {
-            _ if names.is_empty() => self
-                .location
-                .key("methods")
-                .error("pool.method", "A pool declares at least one method."),
-            None if names.len() == 1 => return,
-            None => location.error(
+        let Some(key) = &self.method_input else {
+            if names.len() == 1 {
+                return Ok(());
+            }
+            return Err(location.error(
                 "pool.method-input",
                 "a pool with several methods needs a `methodInput`: the input that chooses one",
-            ),
-            Some((key, None)) => location
-                .error("reference.input", format!("there is no input `{key}`"))
-                .suggest(key, inputs.keys()),
-            Some((key, Some(input))) => {
-                let options = input.options.iter().flatten();
-                if options.map(Value::as_text).collect::<Option<_>>().as_ref() == Some(&names) {
-                    return;
-                }
-                let message = format!(
-                    "the options of `{key}` must be exactly the pool's methods: {}",
-                    quoted_list(names)
-                );
-                input
-                    .location
-                    .key("options")
-                    .error("pool.method-input", message)
-                    .see("the pool", location.place())
-            }
+            ));
         };
-        findings.push(finding);
+        let Some(input) = inputs.get(key) else {
+            let finding = location.error("reference.input", format!("there is no input `{key}`"));
+            return Err(finding.suggest(key, inputs.keys()));
+        };
+        let options = input.options.iter().flatten();
+        let options: Option<BTreeSet<&str>> = options.map(Value::as_text).collect();
+        if options.as_ref() == Some(&names) {
+            return Ok(());
+        }
+        let message = format!(
+            "the options of `{key}` must be exactly the pool's methods: {}",
+            quoted_list(names)
+        );
+        let finding = input
+            .location
+            .key("options")
+            .error("pool.method-input", message);
+        Err(finding.see("the pool", location.place()))
     }
 }
 

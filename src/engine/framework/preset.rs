@@ -84,46 +84,45 @@ impl Preset {
         self.bundles.iter().map(|(_, bundle)| &**bundle)
     }
 
-    pub(super) fn settle(&mut self, location: JsonLocation, findings: &mut Findings) {
+    /// Turns its own grants, choices and effects, and each entry of `levels`, into bundles.
+    pub(super) fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
         self.requires.check(&location.key("requires"), findings);
-        let (grants, choices, effects) = (
-            take(&mut self.grants),
-            take(&mut self.choices),
-            take(&mut self.effects),
-        );
-        let own = Bundle {
-            grants,
-            choices,
-            effects,
+        let mut own = Bundle {
+            grants: take(&mut self.grants),
+            choices: take(&mut self.choices),
+            effects: take(&mut self.effects),
             location: JsonLocation::default(),
+        };
+        own.finish_loading(location.clone(), findings);
+        if !own.is_empty() {
+            self.bundles.push((Tier::Always, Arc::new(own)));
         }
-        .settled(location.clone(), findings);
-        self.bundles
-            .extend((!own.is_empty()).then(|| (Tier::Always, Arc::new(own))));
         let mut opened = HashSet::new();
-        for (key, bundle) in take(&mut self.levels) {
+        for (key, mut bundle) in take(&mut self.levels) {
             let location = location.key("levels").key(&key);
             let mut report = |message: String| {
                 findings.push(location.mark_key(Diagnostic::error("level.declaration", message)))
             };
-            let tiers = key.split(',').map(Tier::parse).collect::<Option<Vec<_>>>().unwrap_or_else(|| {
-                report(format!("`{key}` is not a level such as `3`, several such as `4, 8`, `first` or `later`"));
-                Vec::new()
-            });
-            for (tier, name) in tiers
-                .iter()
-                .flat_map(|tier| bundle.choices.keys().map(move |name| (*tier, name)))
-            {
-                if !opened.insert((tier, name.clone())) {
-                    report(format!(
-                        "the choice `{}/{name}` is opened twice",
-                        tier.path(&self.id)
-                    ));
+            let tiers: Option<Vec<Tier>> = key.split(',').map(Tier::parse).collect();
+            if tiers.is_none() {
+                report(format!(
+                    "`{key}` is not a level such as `3`, several such as `4, 8`, `first` or `later`"
+                ));
+            }
+            let tiers = tiers.unwrap_or_default();
+            for &tier in &tiers {
+                for name in bundle.choices.keys() {
+                    if !opened.insert((tier, name.clone())) {
+                        let path = tier.path(&self.id);
+                        report(format!("the choice `{path}/{name}` is opened twice"));
+                    }
                 }
             }
-            let bundle = Arc::new(bundle.settled(location, findings));
-            self.bundles
-                .extend(tiers.into_iter().map(|tier| (tier, bundle.clone())));
+            bundle.finish_loading(location, findings);
+            let bundle = Arc::new(bundle);
+            for tier in tiers {
+                self.bundles.push((tier, bundle.clone()));
+            }
         }
         self.bundles.sort_by_key(|(tier, _)| *tier);
         self.location = location;

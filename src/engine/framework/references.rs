@@ -1,4 +1,5 @@
-//! Checks what frameworks say about each other. Names of fields need the scripts, and are checked later.
+//! Checks what frameworks say about each other. Names of fields need the scripts, and are checked
+//! later.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,6 +25,43 @@ pub(super) struct References<'a> {
 
 impl<'a> References<'a> {
     pub fn check(&self, framework: &'a Framework, findings: &mut Findings) {
+        self.check_lists(framework, findings);
+        for action in framework.actions.values() {
+            self.check_action(framework, action, findings);
+        }
+        if let Some(levels) = &framework.levels {
+            self.check_action(framework, &levels.decisions, findings);
+        }
+        for pool in framework.pools.values() {
+            if let Err(finding) = self.check_pool(framework, pool) {
+                findings.push(finding);
+            }
+        }
+        for role in Combat::ACTION_ROLES {
+            if let Err(finding) = check_role(framework, role) {
+                findings.push(finding);
+            }
+        }
+        let holders: Vec<&Framework> = framework
+            .holders
+            .iter()
+            .map(|&holder| &self.frameworks[holder])
+            .collect();
+        self.check_bundle(&framework.bundle, &[framework], findings);
+        for preset in &framework.content {
+            check_parameters(framework, preset, findings);
+            check_tiers(framework, preset, &holders, findings);
+            for bundle in preset.bundles() {
+                self.check_bundle(bundle, &holders, findings);
+            }
+        }
+        if self.is_complete && knows_all_targets(self.frameworks) {
+            check_effects(framework, &holders, findings);
+        }
+        self.check_paths(framework, findings);
+    }
+
+    fn check_lists(&self, framework: &Framework, findings: &mut Findings) {
         for list in framework.lists.values() {
             if !list.is_rows() {
                 self.framework(&list.of, &list.location.key("of"), findings);
@@ -35,54 +73,9 @@ impl<'a> References<'a> {
                 );
             }
         }
-        for action in framework
-            .actions
-            .values()
-            .chain(framework.levels.iter().map(|levels| &levels.decisions))
-        {
-            self.check_action(framework, action, findings);
-        }
-        findings.extend(
-            framework
-                .pools
-                .values()
-                .filter_map(|pool| self.check_pool(framework, pool).err()),
-        );
-        findings.extend(
-            Combat::ACTION_ROLES
-                .into_iter()
-                .filter_map(|role| check_role(framework, role).err()),
-        );
-        let holders: Vec<&Framework> = framework
-            .holders
-            .iter()
-            .map(|&holder| &self.frameworks[holder])
-            .collect();
-        self.check_bundle(&framework.bundle, &[framework], findings);
-        for preset in &framework.content {
-            check_parameters(framework, preset, findings);
-            check_tiers(framework, preset, &holders, findings);
-            preset
-                .bundles()
-                .for_each(|bundle| self.check_bundle(bundle, &holders, findings));
-        }
-        if self.is_complete && knows_all_targets(self.frameworks) {
-            findings.extend(
-                framework
-                    .held_effects()
-                    .filter_map(|effect| check_effect(effect, framework, &holders).err()),
-            );
-            findings.extend(
-                framework
-                    .bundle
-                    .effects
-                    .iter()
-                    .filter_map(|effect| check_effect(effect, framework, &[framework]).err()),
-            );
-        }
-        self.check_paths(framework, findings);
     }
 
+    /// Looks up a framework, and reports at `location` if there is none.
     fn framework(
         &self,
         id: &str,
@@ -93,25 +86,23 @@ impl<'a> References<'a> {
             .frameworks
             .get(id)
             .filter(|framework| framework.row_of.is_none());
-        findings.extend(
-            (found.is_none() && self.is_complete)
-                .then(|| location.mark(unknown_framework(id, self.frameworks))),
-        );
+        if found.is_none() && self.is_complete {
+            findings.push(location.mark(unknown_framework(id, self.frameworks)));
+        }
         found
     }
 
     fn check_action(&self, framework: &Framework, action: &Action, findings: &mut Findings) {
         for (key, choice) in &action.choose {
             let location = action.location.key("choose").key(key);
-            choice
-                .of
-                .iter()
-                .for_each(|of| _ = self.framework(of, &location.key("of"), findings));
-            let unknown = choice
-                .from
-                .as_ref()
-                .and_then(|from| framework.list(from).err());
-            findings.extend(unknown.map(|finding| location.key("from").mark(finding)));
+            if let Some(of) = &choice.of {
+                self.framework(of, &location.key("of"), findings);
+            }
+            if let Some(from) = &choice.from
+                && let Err(finding) = framework.list(from)
+            {
+                findings.push(location.key("from").mark(finding));
+            }
         }
     }
 
@@ -144,100 +135,115 @@ impl<'a> References<'a> {
     fn check_bundle(&self, bundle: &Bundle, holders: &[&Framework], findings: &mut Findings) {
         for (id, presets) in &bundle.grants {
             let location = bundle.location.key("grants").key(id);
-            self.framework(id, &location, findings)
-                .inspect(|granted| check_ids(granted, presets, &location, findings));
+            if let Some(granted) = self.framework(id, &location, findings) {
+                check_ids(granted, presets, &location, findings);
+            }
         }
         for choice in bundle.choices.values() {
-            let of = choice
-                .of
-                .as_ref()
-                .and_then(|of| self.framework(of, &choice.location.key("of"), findings));
-            let offered = match findings.keep(offered_by_lists(choice, holders)) {
-                Some(Some(listed)) => self.frameworks.get(listed),
-                _ => of,
-            };
-            if let Some((offered, options)) = offered.zip(choice.options.as_ref()) {
+            let mut offered = None;
+            if let Some(of) = &choice.of {
+                offered = self.framework(of, &choice.location.key("of"), findings);
+            }
+            match offered_by_lists(choice, holders) {
+                Ok(Some(listed)) => offered = self.frameworks.get(listed),
+                Ok(None) => {}
+                Err(finding) => findings.push(finding),
+            }
+            if let (Some(offered), Some(options)) = (offered, &choice.options) {
                 check_ids(offered, options, &choice.location.key("options"), findings);
             }
         }
     }
 
-    /// A slot's path starts with a preset's id, without its framework.
+    /// Reports slots of one holder that have the same path. A path starts with a preset's id but
+    /// not its framework, so the presets of two frameworks can collide.
     fn check_paths(&self, holder: &'a Framework, findings: &mut Findings) {
         let reached = reach(holder, self.frameworks)
             .into_iter()
             .filter_map(|id| self.frameworks.get(id));
         let mut seen = HashMap::new();
-        for (framework, preset) in reached.flat_map(|framework| {
-            framework
-                .content
-                .iter()
-                .map(move |preset| (&framework.id, preset))
-        }) {
-            for (tier, name) in preset
-                .bundles
-                .iter()
-                .flat_map(|(tier, bundle)| bundle.choices.keys().map(move |name| (tier, name)))
-            {
-                let path = format!("{}/{name}", tier.path(&preset.id));
-                if let Some((_, other)) = seen
-                    .insert(path.clone(), (framework, preset))
-                    .filter(|(other, _)| *other != framework)
-                {
-                    let finding = preset.location.key("id").error(
-                        "id.repeated",
-                        format!("two presets open a slot with the path `{path}`"),
-                    );
-                    findings.push(finding.see("the other one", other.location.key("id").place()));
+        for framework in reached {
+            for preset in &framework.content {
+                for path in slot_paths(preset) {
+                    if let Some((other_framework, other)) =
+                        seen.insert(path.clone(), (&framework.id, preset))
+                        && *other_framework != framework.id
+                    {
+                        let finding = preset.location.key("id").error(
+                            "id.repeated",
+                            format!("two presets open a slot with the path `{path}`"),
+                        );
+                        findings
+                            .push(finding.see("the other one", other.location.key("id").place()));
+                    }
                 }
             }
         }
     }
 
-    /// A search in depth, with a stack of its own since a chain of grants may be long.
+    /// Reports presets that grant themselves, directly or through others.
     pub fn check_grant_circles(&self, findings: &mut Findings) {
+        let mut visits = HashMap::new();
+        for framework in self.frameworks.values() {
+            for preset in &framework.content {
+                self.search_grants(preset, &mut visits, findings);
+            }
+        }
+    }
+
+    /// Follows grants depth first, and finds a circle where it meets a preset that is still open.
+    /// It keeps a stack of its own, because a chain of grants may be long.
+    fn search_grants(
+        &self,
+        start: &'a Preset,
+        visits: &mut HashMap<*const Preset, Visit>,
+        findings: &mut Findings,
+    ) {
         let granted = |preset: &'a Preset| {
             let ids = preset.bundles().flat_map(Bundle::granted);
             ids.filter_map(|(framework, id)| self.frameworks.get(framework)?.preset(id))
         };
-        // By address: whether the search has left the preset again.
-        let mut finished = HashMap::<*const Preset, bool>::new();
-        for start in self
-            .frameworks
-            .values()
-            .flat_map(|framework| &framework.content)
-        {
-            let mut path: Vec<(&Preset, _)> = Vec::new();
-            let mut next = Some(start);
-            loop {
-                match next.map(|preset| (preset, finished.get(&std::ptr::from_ref(preset)))) {
-                    Some((_, Some(true))) => {}
-                    Some((preset, Some(false))) => {
-                        findings.extend((!findings.is_full()).then(|| {
-                            grant_circle(
-                                path.iter()
-                                    .map(|(open, _)| *open)
-                                    .skip_while(|open| !std::ptr::eq(*open, preset)),
-                                preset,
-                            )
-                        }))
-                    }
-                    Some((preset, None)) => {
-                        finished.insert(preset, false);
-                        path.push((preset, granted(preset)));
-                    }
-                    None => finished.extend(
-                        path.pop()
-                            .map(|(preset, _)| (std::ptr::from_ref(preset), true)),
-                    ),
+        if visits.contains_key(&std::ptr::from_ref(start)) {
+            return;
+        }
+        visits.insert(start, Visit::Open);
+        let mut path = vec![(start, granted(start))];
+        while let Some((current, grants)) = path.last_mut() {
+            let Some(next) = grants.next() else {
+                visits.insert(*current, Visit::Finished);
+                path.pop();
+                continue;
+            };
+            match visits.get(&std::ptr::from_ref(next)) {
+                None => {
+                    visits.insert(next, Visit::Open);
+                    path.push((next, granted(next)));
                 }
-                let Some((_, grants)) = path.last_mut() else {
-                    break;
-                };
-                next = grants.next();
+                Some(Visit::Open) if !findings.is_full() => {
+                    let open = path.iter().map(|(preset, _)| *preset);
+                    let circle = open.skip_while(|preset| !std::ptr::eq(*preset, next));
+                    findings.push(grant_circle(circle, next));
+                }
+                Some(_) => {}
             }
         }
     }
+}
+
+/// How far the search for circles has got with a preset.
+enum Visit {
+    Open,
+    Finished,
+}
+
+fn slot_paths(preset: &Preset) -> Vec<String> {
+    let mut paths = Vec::new();
+    for (tier, bundle) in &preset.bundles {
+        for name in bundle.choices.keys() {
+            paths.push(format!("{}/{name}", tier.path(&preset.id)));
+        }
+    }
+    paths
 }
 
 fn grant_circle<'a>(circle: impl Iterator<Item = &'a Preset>, closing: &'a Preset) -> Diagnostic {
@@ -276,8 +282,10 @@ fn check_ids(
 ) {
     let mut seen = HashSet::new();
     for (index, id) in ids.iter().enumerate() {
+        if findings.is_full() {
+            return;
+        }
         match framework.require_preset(id) {
-            _ if findings.is_full() => return,
             Err(finding) => findings.push(location.index(index).mark(finding)),
             Ok(preset) if !seen.insert(id) && !preset.repeatable => {
                 findings.push(
@@ -299,35 +307,57 @@ fn offered_by_lists<'a>(
     let Some(into) = &choice.into else {
         return Ok(None);
     };
-    let check = |holder: &&'a Framework| {
-        let list = |key: &str, name: &str| {
-            holder
-                .list(name)
-                .map_err(|finding| choice.location.key(key).mark(finding))
-        };
-        let from = choice
-            .from
-            .as_ref()
-            .map(|from| list("from", from))
-            .transpose()?;
-        let (into, offered) = (
-            list("into", into)?,
-            from.map(|list| &list.of).or(choice.of.as_ref()),
-        );
-        if into.kind != ListKind::Picked || Some(&into.of) != offered {
-            let message = r#"`into` names a list that has `"picked": true` and is `of` what the choice offers"#;
-            return Err(choice
-                .location
-                .key("into")
-                .error("choice.declaration", message));
+    let mut problem = None;
+    for holder in holders {
+        match offered_by_lists_of(holder, choice, into) {
+            Ok(offered) => return Ok(offered),
+            Err(finding) => problem = Some(finding),
         }
-        Ok(offered)
+    }
+    match problem {
+        Some(finding) => Err(finding),
+        None => Ok(None),
+    }
+}
+
+fn offered_by_lists_of<'a>(
+    holder: &'a Framework,
+    choice: &'a ContentChoice,
+    into: &str,
+) -> Result<Option<&'a String>, Diagnostic> {
+    let list = |key: &str, name: &str| {
+        holder
+            .list(name)
+            .map_err(|finding| choice.location.key(key).mark(finding))
     };
-    holders
-        .iter()
-        .map(check)
-        .reduce(Result::or)
-        .unwrap_or(Ok(None))
+    let offered = match &choice.from {
+        Some(from) => Some(&list("from", from)?.of),
+        None => choice.of.as_ref(),
+    };
+    let into = list("into", into)?;
+    if into.kind != ListKind::Picked || Some(&into.of) != offered {
+        let message = "`into` names a list that has `\"picked\": true` \
+                       and is `of` what the choice offers";
+        return Err(choice
+            .location
+            .key("into")
+            .error("choice.declaration", message));
+    }
+    Ok(offered)
+}
+
+fn check_effects(framework: &Framework, holders: &[&Framework], findings: &mut Findings) {
+    for effect in framework.held_effects() {
+        if let Err(finding) = check_effect(effect, framework, holders) {
+            findings.push(finding);
+        }
+    }
+    // The effects in its own bundle act on the element itself.
+    for effect in &framework.bundle.effects {
+        if let Err(finding) = check_effect(effect, framework, &[framework]) {
+            findings.push(finding);
+        }
+    }
 }
 
 fn check_effect(
@@ -340,12 +370,9 @@ fn check_effect(
     };
     let location = effect.location.key("modifier");
     if holders.is_empty() && !framework.modifiers.is_empty() {
-        return Err(location
-            .mark(Diagnostic::error(
-                "reference.modifier",
-                format!("`{}` has no modifier `{name}`", framework.id),
-            ))
-            .suggest(name, framework.modifiers.keys()));
+        let message = format!("`{}` has no modifier `{name}`", framework.id);
+        let finding = location.error("reference.modifier", message);
+        return Err(finding.suggest(name, framework.modifiers.keys()));
     }
     if holders.is_empty() {
         let finding = location.warning(
@@ -376,10 +403,8 @@ fn check_effect(
                 .check_type(bonus_type)
                 .map_err(|finding| effect.location.key("type").mark(finding))?;
         }
-        if let Some(amount) = effect
-            .amount
-            .fixed()
-            .filter(|amount| modifier.each.clamp(*amount) != *amount)
+        if let Some(amount) = effect.amount.fixed()
+            && modifier.each.clamp(amount) != amount
         {
             let message = format!(
                 "the amount is {amount}, but one effect on {} is {}",
@@ -431,20 +456,20 @@ fn check_tiers(
     holders: &[&Framework],
     findings: &mut Findings,
 ) {
+    if holders.is_empty() {
+        return;
+    }
     let levels = || holders.iter().filter_map(|holder| holder.levels.as_ref());
-    for (tier, bundle) in preset.bundles.iter().filter(|_| !holders.is_empty()) {
+    let mut classes = levels().filter_map(|levels| levels.class());
+    let is_class = classes.any(|(_, of)| of == framework.id);
+    let can_reach =
+        |level: usize| levels().any(|levels| levels.max.is_none_or(|max| level as u64 <= max));
+    for (tier, bundle) in &preset.bundles {
         let problem = match *tier {
-            Tier::First | Tier::Later
-                if !levels()
-                    .any(|levels| levels.class().is_some_and(|(_, of)| of == framework.id)) =>
-            {
+            Tier::First | Tier::Later if !is_class => {
                 "`first` and `later` are only for a class, so this never comes"
             }
-            Tier::Level(level)
-                if !levels().any(|levels| levels.max.is_none_or(|max| level as u64 <= max)) =>
-            {
-                "no holder can reach this level"
-            }
+            Tier::Level(level) if !can_reach(level) => "no holder can reach this level",
             _ => continue,
         };
         findings.push(bundle.location.warning("level.unreachable", problem));
@@ -453,12 +478,10 @@ fn check_tiers(
 
 fn check_parameters(framework: &Framework, preset: &Preset, findings: &mut Findings) {
     let accepted = accept_inputs(framework, &preset.parameters, &PoolRolls::new());
-    for finding in accepted.problems_at(&preset.location.key("parameters")) {
-        let is_rolled = finding.code == "roll.missing";
-        findings.push(if is_rolled {
-            finding.hint("a preset cannot use the method `roll`")
-        } else {
-            finding
-        });
+    for mut finding in accepted.problems_at(&preset.location.key("parameters")) {
+        if finding.code == "roll.missing" {
+            finding = finding.hint("a preset cannot use the method `roll`");
+        }
+        findings.push(finding);
     }
 }
