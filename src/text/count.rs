@@ -10,12 +10,12 @@ use num_traits::{One, Zero};
 
 use super::resolve::{Piece, Resolved, collapses};
 
-/// In the worst case the sets multiply without end, and the count settles for a bound.
+/// In the worst case the sets multiply without end. Past this much work, the count is only a bound.
 const MOST_STEPS: usize = 20_000_000;
 
 pub struct Count {
     pub outputs: BigUint,
-    /// If not, `outputs` counts equal texts more than once.
+    /// Without this, `outputs` counts equal texts more than once.
     pub is_exact: bool,
 }
 
@@ -45,24 +45,34 @@ impl Resolved<'_> {
 
 /// Adds the points of pieces that lead on to `next`, and gives the first.
 fn link(pieces: &[Piece<'_>], next: usize, points: &mut Vec<Point>) -> usize {
-    pieces.iter().rev().fold(next, |next, piece| match piece {
-        Piece::Text(text) => text.chars().rev().fold(next, |next, character| {
-            points.push(Point::Character(character, next));
-            points.len() - 1
-        }),
-        Piece::Choice(snippets) => {
-            let starts = snippets
-                .iter()
-                .map(|snippet| link(snippet, next, points))
-                .collect();
-            points.push(Point::Fork(starts));
-            points.len() - 1
+    let mut first = next;
+    for piece in pieces.iter().rev() {
+        match piece {
+            Piece::Text(text) => {
+                for character in text.chars().rev() {
+                    points.push(Point::Character(character, first));
+                    first = points.len() - 1;
+                }
+            }
+            Piece::Choice(snippets) => {
+                let mut starts = Vec::new();
+                for snippet in snippets {
+                    starts.push(link(snippet, first, points));
+                }
+                points.push(Point::Fork(starts));
+                first = points.len() - 1;
+            }
         }
-    })
+    }
+    first
 }
 
+/// Takes one set at a time, follows its forks and spaces to the next visible characters, and hands
+/// its number of beginnings on to the set behind each of them. Returns `None` if that takes too
+/// long.
 fn count_texts(points: &[Point], start: usize) -> Option<BigUint> {
-    let (mut texts, mut steps) = (BigUint::zero(), 0);
+    let mut texts = BigUint::zero();
+    let mut steps = 0;
     // Sets are sorted downward, so the last key is one that no other set can lead to.
     let mut beginnings = BTreeMap::from([(vec![start], BigUint::one())]);
     let mut last_visit = vec![[0; 2]; points.len()];
@@ -70,15 +80,17 @@ fn count_texts(points: &[Point], start: usize) -> Option<BigUint> {
         let Some((set, ways)) = beginnings.pop_last() else {
             break;
         };
-        // By the next visible character, and whether a space comes before it.
+        // The key is whether a space comes first, and the next visible character.
         let mut continuations = BTreeMap::<(bool, char), Vec<usize>>::new();
         let mut pending: Vec<(usize, bool)> = set.into_iter().map(|point| (point, false)).collect();
         let mut can_end = false;
         while let Some((point, after_space)) = pending.pop() {
             steps += 1;
-            if std::mem::replace(&mut last_visit[point][usize::from(after_space)], visit) == visit {
+            let seen_at = &mut last_visit[point][usize::from(after_space)];
+            if *seen_at == visit {
                 continue;
             }
+            *seen_at = visit;
             match &points[point] {
                 Point::End => can_end = true,
                 Point::Fork(starts) => {
@@ -111,19 +123,14 @@ fn count_texts(points: &[Point], start: usize) -> Option<BigUint> {
 }
 
 fn count_draws(pieces: &[Piece<'_>]) -> BigUint {
-    let choices = pieces.iter().filter_map(|piece| {
+    let mut draws = BigUint::one();
+    for piece in pieces {
         if let Piece::Choice(snippets) = piece {
-            Some(snippets)
-        } else {
-            None
-        }
-    });
-    choices
-        .map(|snippets| {
-            snippets
+            draws *= snippets
                 .iter()
                 .map(|snippet| count_draws(snippet))
-                .sum::<BigUint>()
-        })
-        .product()
+                .sum::<BigUint>();
+        }
+    }
+    draws
 }

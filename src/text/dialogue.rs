@@ -73,12 +73,13 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    /// What every dialogue has. `uhrzeit` and `tageszeit` follow from an hour of 0 to 23 and a minute of 0 to 59.
+    /// What every dialogue has. `uhrzeit` and `tageszeit` follow from an hour of 0 to 23 and a
+    /// minute of 0 to 59.
     pub fn new(centre: DispatchCentre, player: impl Into<String>, hour: u8, minute: u8) -> Self {
-        Self {
+        let empty = Self {
             values: BTreeMap::new(),
-        }
-        .with([
+        };
+        empty.with([
             ("leitstelle_begriff", centre.term.into()),
             ("leitstelle_name", centre.name.into()),
             ("leitstelle_frn", centre.call_sign.into()),

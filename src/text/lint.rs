@@ -13,40 +13,38 @@ const PUNCTUATION: [char; 6] = ['.', ',', ':', ';', '!', '?'];
 /// Warns of what is probably not meant. `template` is `None` if the file has a syntax error.
 pub fn check(file: &Arc<SourceFile>, template: Option<&Template>, findings: &mut Findings) {
     let mut spacing = Spacing { file, findings };
-    for (offset, _) in file
-        .text
-        .match_indices('\u{a0}')
-        .filter(|(offset, _)| !file.text[..*offset].ends_with('\u{a0}'))
-    {
-        spacing.warn(
-            offset,
-            "text.no-break-space",
-            "this is a no-break space, which is not treated as a space",
-            "type an ordinary space",
-        );
-    }
-    match template {
-        Some(template) => template
-            .variants
-            .iter()
-            .for_each(|variant| _ = spacing.sequence(variant, Before::default())),
-        None => {
-            let variants = variants(&file.text);
-            let first_broken = variants
-                .iter()
-                .position(|variant| unmatched_bracket(variant).is_some());
-            if let Some(blank) = first_broken
-                .and_then(|index| blank_line_in_brackets(&file.text, &variants[index..]))
-            {
-                spacing.warn(
-                    blank,
-                    "text.blank-line",
-                    "this blank line is inside brackets, but starts a new variant",
-                    "take it out",
-                );
-            }
+    for (offset, _) in file.text.match_indices('\u{a0}') {
+        // A run of them gets one warning.
+        if !file.text[..offset].ends_with('\u{a0}') {
+            spacing.warn(
+                offset,
+                "text.no-break-space",
+                "this is a no-break space, which is not treated as a space",
+                "type an ordinary space",
+            );
         }
     }
+    if let Some(template) = template {
+        for variant in &template.variants {
+            spacing.sequence(variant, Before::default());
+        }
+    } else if let Some(blank) = blank_line_that_breaks(&file.text) {
+        spacing.warn(
+            blank,
+            "text.blank-line",
+            "this blank line is inside brackets, but starts a new variant",
+            "take it out",
+        );
+    }
+}
+
+/// Where the blank line starts that causes the first unmatched bracket, if one does.
+fn blank_line_that_breaks(text: &str) -> Option<usize> {
+    let variants = variants(text);
+    let first_broken = variants
+        .iter()
+        .position(|variant| unmatched_bracket(variant).is_some())?;
+    blank_line_in_brackets(text, &variants[first_broken..])
 }
 
 /// What may stand before a point of the text, on some way through the template.
@@ -87,16 +85,25 @@ impl Spacing<'_> {
         );
     }
 
-    fn sequence(&mut self, nodes: &Sequence, before: Before) -> Before {
-        nodes.iter().fold(before, |before, node| match node {
+    /// Checks nodes that follow `before`, and returns what may stand before whatever follows them.
+    fn sequence(&mut self, nodes: &Sequence, mut before: Before) -> Before {
+        for node in nodes {
+            before = self.node(node, before);
+        }
+        before
+    }
+
+    fn node(&mut self, node: &Node, mut before: Before) -> Before {
+        match node {
             Node::Break(offset) => Before {
                 glued_line: before.word.then_some(*offset),
                 ..before
             },
             Node::Text { text, offset } => {
-                text.char_indices().fold(before, |before, (at, character)| {
-                    self.character(character, offset + at, before)
-                })
+                for (at, character) in text.char_indices() {
+                    before = self.character(character, offset + at, before);
+                }
+                before
             }
             Node::Placeholder(_) | Node::Number => self.word(before),
             Node::Choice { snippets, offset } => {
@@ -115,7 +122,7 @@ impl Spacing<'_> {
             Node::Distinction { cases, other, .. } => {
                 self.any_of(cases.iter().map(|(_, body)| body).chain([other]), before)
             }
-        })
+        }
     }
 
     fn any_of<'s>(
@@ -123,10 +130,11 @@ impl Spacing<'_> {
         branches: impl IntoIterator<Item = &'s Sequence>,
         before: Before,
     ) -> Before {
-        branches
-            .into_iter()
-            .map(|branch| self.sequence(branch, before))
-            .fold(Before::default(), Before::or)
+        let mut after = Before::default();
+        for branch in branches {
+            after = after.or(self.sequence(branch, before));
+        }
+        after
     }
 
     fn word(&mut self, before: Before) -> Before {
@@ -189,12 +197,11 @@ pub struct Supply {
 impl Supply {
     pub fn new(who: String, names: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
         let mut names: BTreeMap<_, _> = names.into_iter().collect();
-        let (hour, minute) = (names.contains_key("stunde"), names.contains_key("minute"));
-        for (derived, _) in [("tageszeit", hour), ("uhrzeit", hour && minute)]
-            .into_iter()
-            .filter(|(_, follows)| *follows)
-        {
-            names.entry(derived.to_owned()).or_default();
+        if names.contains_key("stunde") {
+            names.entry("tageszeit".to_owned()).or_default();
+            if names.contains_key("minute") {
+                names.entry("uhrzeit".to_owned()).or_default();
+            }
         }
         Self { who, names }
     }
@@ -203,10 +210,9 @@ impl Supply {
     pub fn missing_in(&self, template: &Template) -> Vec<Diagnostic> {
         const MOST: usize = 100;
         let mut missing = Vec::new();
-        template
-            .variants
-            .iter()
-            .for_each(|variant| self.collect(variant, &mut missing));
+        for variant in &template.variants {
+            self.collect(variant, &mut missing);
+        }
         missing.sort_by_key(|name| name.span.start);
         let report = |name: &Name| {
             let finding = Diagnostic::error(
@@ -222,29 +228,34 @@ impl Supply {
 
     fn collect<'t>(&self, nodes: &'t Sequence, missing: &mut Vec<&'t Name>) {
         for node in nodes {
-            if let Node::Placeholder(name) | Node::Distinction { name, .. } = node {
-                missing.extend((!self.names.contains_key(&name.text)).then_some(name));
+            if let Node::Placeholder(name) | Node::Distinction { name, .. } = node
+                && !self.names.contains_key(&name.text)
+            {
+                missing.push(name);
             }
             match node {
-                Node::Choice { snippets, .. } => snippets
-                    .iter()
-                    .for_each(|snippet| self.collect(snippet, missing)),
+                Node::Choice { snippets, .. } => {
+                    for snippet in snippets {
+                        self.collect(snippet, missing);
+                    }
+                }
                 Node::Distinction {
                     name,
                     is_plural,
                     cases,
                     other,
-                } => match self.names.get(&name.text) {
-                    Some(Some(text)) => self.collect(
-                        case_for(cases, other, text, as_number(text).filter(|_| *is_plural)),
-                        missing,
-                    ),
-                    _ => cases
-                        .iter()
-                        .map(|(_, body)| body)
-                        .chain([other])
-                        .for_each(|body| self.collect(body, missing)),
-                },
+                } => {
+                    // A value that is always the same can reach only one case.
+                    if let Some(Some(text)) = self.names.get(&name.text) {
+                        let number = if *is_plural { as_number(text) } else { None };
+                        self.collect(case_for(cases, other, text, number), missing);
+                    } else {
+                        for (_, body) in cases {
+                            self.collect(body, missing);
+                        }
+                        self.collect(other, missing);
+                    }
+                }
                 _ => {}
             }
         }

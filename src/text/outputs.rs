@@ -1,6 +1,7 @@
 //! Every text that a template can give, with its exact probability.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 
 use num_bigint::BigUint;
@@ -10,7 +11,7 @@ use num_traits::{One, Zero};
 use super::resolve::{Piece, Resolved, append_collapsed};
 use crate::diagnostic::Diagnostic;
 
-/// Bytes copied in all, and bytes held at once, which keep a listing to a few seconds.
+/// These limit the bytes copied in all and those held at once, so a listing takes a few seconds.
 const MOST_WORK: usize = 1 << 30;
 const MOST_HELD: usize = 128 << 20;
 /// What one entry of a map costs, as bytes.
@@ -34,15 +35,14 @@ impl Probability {
 
     /// Reads `1/3`, `2/6` or `1`.
     pub fn parse(written: &str) -> Option<Self> {
-        let (numerator, denominator) = Some(written)
-            .filter(|written| written.len() < 10_000)?
-            .split_once('/')
-            .unwrap_or((written, "1"));
-        let denominator: BigUint = denominator
-            .trim()
-            .parse()
-            .ok()
-            .filter(|denominator: &BigUint| !denominator.is_zero())?;
+        if written.len() >= 10_000 {
+            return None;
+        }
+        let (numerator, denominator) = written.split_once('/').unwrap_or((written, "1"));
+        let denominator: BigUint = denominator.trim().parse().ok()?;
+        if denominator.is_zero() {
+            return None;
+        }
         Some(Self::new(&numerator.trim().parse().ok()?, &denominator))
     }
 }
@@ -60,6 +60,13 @@ struct Distribution {
 }
 
 impl Distribution {
+    fn empty(total: BigUint) -> Self {
+        Self {
+            weights: BTreeMap::new(),
+            total,
+        }
+    }
+
     fn certain(text: &str) -> Self {
         let mut collapsed = String::new();
         append_collapsed(&mut collapsed, text);
@@ -68,34 +75,43 @@ impl Distribution {
             total: BigUint::one(),
         }
     }
+
+    /// Trims the texts, which may make some equal, and turns their weights into probabilities.
+    fn into_probabilities(self) -> BTreeMap<String, Probability> {
+        let mut trimmed = BTreeMap::<String, BigUint>::new();
+        for (text, weight) in self.weights {
+            *trimmed
+                .entry(text.trim_matches(' ').to_owned())
+                .or_default() += weight;
+        }
+        trimmed
+            .into_iter()
+            .map(|(text, weight)| (text, Probability::new(&weight, &self.total)))
+            .collect()
+    }
 }
 
 impl Resolved<'_> {
     pub fn outputs(&self, most: usize) -> Result<BTreeMap<String, Probability>, Diagnostic> {
+        let past_limit =
+            |message: String| Diagnostic::error("limit.outputs", message).at(self.file.place(0..0));
         let count = self.count();
-        let too_many = count.is_exact && count.outputs > BigUint::from(most);
-        let listed = Some(Lister { work: 0 })
-            .filter(|_| !too_many)
-            .and_then(|mut lister| lister.sequence(&self.pieces));
-        let finish = |Distribution { weights, total }| {
-            let mut trimmed = BTreeMap::<String, BigUint>::new();
-            for (text, weight) in weights {
-                *trimmed
-                    .entry(text.trim_matches(' ').to_owned())
-                    .or_default() += weight;
+        if count.is_exact && count.outputs > BigUint::from(most) {
+            return Err(past_limit(format!(
+                "the template has {} outputs, more than the limit of {most} for a list",
+                count.outputs
+            )));
+        }
+        let mut lister = Lister { work: 0 };
+        if let Some(distribution) = lister.sequence(&self.pieces) {
+            let outputs = distribution.into_probabilities();
+            if outputs.len() <= most {
+                return Ok(outputs);
             }
-            trimmed
-                .into_iter()
-                .map(|(text, weight)| (text, Probability::new(&weight, &total)))
-                .collect::<BTreeMap<_, _>>()
-        };
-        listed.map(finish).filter(|outputs| outputs.len() <= most).ok_or_else(|| {
-            let message = match too_many {
-                true => format!("the template has {} outputs, more than the limit of {most} for a list", count.outputs),
-                false => format!("the template's outputs are past the limit for a list: more than {most}, or too long"),
-            };
-            Diagnostic::error("limit.outputs", message).at(self.file.place(0..0))
-        })
+        }
+        Err(past_limit(format!(
+            "the template's outputs are past the limit for a list: more than {most}, or too long"
+        )))
     }
 }
 
@@ -112,14 +128,10 @@ impl Lister {
             [Piece::Choice(snippets)] => return self.choice(snippets),
             _ => pieces.split_at(pieces.len() / 2),
         };
-        let (front, back) = (self.sequence(front)?, self.sequence(back)?);
-        let (mut joined, mut held) = (
-            Distribution {
-                weights: BTreeMap::new(),
-                total: front.total * back.total,
-            },
-            0,
-        );
+        let front = self.sequence(front)?;
+        let back = self.sequence(back)?;
+        let mut joined = Distribution::empty(front.total * back.total);
+        let mut held = 0;
         for (start, start_weight) in &front.weights {
             for (end, end_weight) in &back.weights {
                 let end = if start.ends_with(' ') {
@@ -146,22 +158,18 @@ impl Lister {
         let common = parts
             .iter()
             .fold(BigUint::one(), |common, part| common.lcm(&part.total));
-        let (mut mixed, mut held) = (
-            Distribution {
-                weights: BTreeMap::new(),
-                total: &common * parts.len(),
-            },
-            0,
-        );
+        let mut mixed = Distribution::empty(&common * parts.len());
+        let mut held = 0;
         for part in parts {
             let scale = &common / part.total;
-            part.weights.into_iter().try_for_each(|(text, weight)| {
-                self.add(&mut mixed, &mut held, text, weight * &scale)
-            })?;
+            for (text, weight) in part.weights {
+                self.add(&mut mixed, &mut held, text, weight * &scale)?;
+            }
         }
         Some(mixed)
     }
 
+    /// Adds weight to a text. `held` counts the bytes in `to`. Returns `None` past either limit.
     fn add(
         &mut self,
         to: &mut Distribution,
@@ -171,10 +179,11 @@ impl Lister {
     ) -> Option<()> {
         let cost = ENTRY_COST + text.len() + to.total.bits() as usize;
         self.work += cost;
-        *to.weights.entry(text).or_insert_with(|| {
+        let entry = to.weights.entry(text);
+        if let Entry::Vacant(_) = entry {
             *held += cost;
-            BigUint::zero()
-        }) += weight;
+        }
+        *entry.or_default() += weight;
         (self.work <= MOST_WORK && *held <= MOST_HELD).then_some(())
     }
 }

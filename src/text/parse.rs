@@ -9,35 +9,33 @@ use crate::diagnostic::{Diagnostic, SourceFile};
 
 pub fn parse(file: &Arc<SourceFile>, nesting: usize) -> Result<Vec<Sequence>, Diagnostic> {
     let variants = variants(&file.text);
-    let parse_variant = |(index, symbols): (usize, &Vec<Symbol>)| {
-        let Some(bracket) = unmatched_bracket(symbols) else {
-            return Parser {
-                file,
-                symbols,
-                next: 0,
-                nesting,
+    let mut parsed = Vec::new();
+    for (index, symbols) in variants.iter().enumerate() {
+        if let Some(bracket) = unmatched_bracket(symbols) {
+            let mut finding = bracket.diagnostic(file);
+            if let Some(blank) = blank_line_in_brackets(&file.text, &variants[index..]) {
+                finding.hints = vec![
+                    "no bracket reaches across a blank line, so take that line out".to_owned(),
+                ];
+                finding = finding.see(
+                    "this blank line starts a new variant",
+                    file.place(blank..blank),
+                );
             }
-            .sequence(Scope {
-                depth: 0,
-                in_choice: false,
-                in_plural: false,
-            });
-        };
-        let mut finding = bracket.diagnostic(file);
-        if let Some(blank) = blank_line_in_brackets(&file.text, &variants[index..]) {
-            finding.hints =
-                vec!["no bracket reaches across a blank line, so take that line out".to_owned()];
-            finding = finding.see(
-                "this blank line starts a new variant",
-                file.place(blank..blank),
-            );
+            return Err(finding);
         }
-        Err(finding)
-    };
-    variants.iter().enumerate().map(parse_variant).collect()
+        let mut parser = Parser {
+            file,
+            symbols,
+            next: 0,
+            nesting,
+        };
+        parsed.push(parser.sequence(Scope::default())?);
+    }
+    Ok(parsed)
 }
 
-/// Its brackets are known to match.
+/// Parses one variant, whose brackets are known to match.
 struct Parser<'a> {
     file: &'a Arc<SourceFile>,
     symbols: &'a [Symbol],
@@ -45,7 +43,7 @@ struct Parser<'a> {
     nesting: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Scope {
     depth: usize,
     /// Whether the innermost open bracket is `(`.
@@ -65,7 +63,9 @@ impl Parser<'_> {
         let mut nodes = Sequence::new();
         let mut text_end = None;
         while let Some(&symbol) = self.symbols.get(self.next) {
-            nodes.extend(symbol.follows_break.then_some(Node::Break(symbol.offset)));
+            if symbol.follows_break {
+                nodes.push(Node::Break(symbol.offset));
+            }
             if matches!(symbol.syntax(), Some(')' | '}'))
                 || (scope.in_choice && symbol.syntax() == Some('|'))
             {
@@ -120,10 +120,14 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads a placeholder or a distinction, after its `{`.
     fn braces(&mut self, scope: Scope) -> Result<Node, Diagnostic> {
         const CODE: &str = "malformed-placeholder";
         let opening = self.next - 1;
-        let text = self.word().ok_or_else(|| self.misfit(CODE, "a name"))?.text;
+        let text = self
+            .word()
+            .ok_or_else(|| self.unexpected(CODE, "a name"))?
+            .text;
         let name = Name {
             text,
             span: self.span(opening..self.next),
@@ -134,7 +138,7 @@ impl Parser<'_> {
         self.expect(',', CODE, "`}` or `,` after the name")?;
         let kind = self
             .word()
-            .ok_or_else(|| self.misfit(CODE, "`select` or `plural`"))?;
+            .ok_or_else(|| self.unexpected(CODE, "`select` or `plural`"))?;
         if !["select", "plural"].contains(&kind.text.as_str()) {
             let finding = self.error(
                 "unknown-type",
@@ -170,37 +174,16 @@ impl Parser<'_> {
     }
 
     fn cases(&mut self, is_plural: bool, scope: Scope) -> Result<Vec<(Key, Sequence)>, Diagnostic> {
-        let (mut cases, mut seen) = (Vec::new(), HashSet::new());
+        let mut cases = Vec::new();
+        let mut seen = HashSet::new();
         while !self.eat_after_spaces('}') {
             let word = self
                 .word()
-                .ok_or_else(|| self.misfit("malformed-case", "a case's key or `}`"))?;
-            let wrong = |code, problem: &str| {
-                self.error(
-                    code,
-                    word.start..self.next,
-                    format!("the key `{}` {problem}", word.text),
-                )
-            };
-            let key = match (word.text.as_str(), word.text.strip_prefix('=')) {
-                ("other", _) => Key::Other,
-                ("one", _) if is_plural => Key::One,
-                (_, None) if !is_plural => Key::Word(word.text.clone()),
-                (_, _) if !is_plural => {
-                    return Err(wrong("invalid-case-key", "belongs in a `plural`: a `select` has no `=`"));
-                }
-                (_, digits) => Key::Exactly(
-                    digits.filter(|digits| !digits.starts_with('-')).and_then(as_number).ok_or_else(|| {
-                        wrong(
-                            "invalid-case-key",
-                            "does not fit a `plural`, whose keys are like `=2`, `one` and `other`",
-                        )
-                    })?,
-                ),
-            };
+                .ok_or_else(|| self.unexpected("malformed-case", "a case's key or `}`"))?;
+            let key = self.key(&word, is_plural)?;
             if !seen.insert(key.clone()) {
-                return Err(wrong("duplicate-case", "is given twice")
-                    .hint("write `(a|b)` in one case for variety"));
+                let finding = self.key_error(&word, "duplicate-case", "is given twice");
+                return Err(finding.hint("write `(a|b)` in one case for variety"));
             }
             self.expect('{', "malformed-case", "`{` after the key")?;
             cases.push((key, self.sequence(scope)?));
@@ -209,13 +192,45 @@ impl Parser<'_> {
         Ok(cases)
     }
 
+    fn key(&self, word: &Word, is_plural: bool) -> Result<Key, Diagnostic> {
+        if word.text == "other" {
+            return Ok(Key::Other);
+        }
+        if !is_plural {
+            if word.text.starts_with('=') {
+                let problem = "belongs in a `plural`: a `select` has no `=`";
+                return Err(self.key_error(word, "invalid-case-key", problem));
+            }
+            return Ok(Key::Word(word.text.clone()));
+        }
+        if word.text == "one" {
+            return Ok(Key::One);
+        }
+        if let Some(digits) = word.text.strip_prefix('=')
+            && !digits.starts_with('-')
+            && let Some(number) = as_number(digits)
+        {
+            return Ok(Key::Exactly(number));
+        }
+        let problem = "does not fit a `plural`, whose keys are like `=2`, `one` and `other`";
+        Err(self.key_error(word, "invalid-case-key", problem))
+    }
+
+    /// The error for a key that has just been read.
+    fn key_error(&self, key: &Word, code: &str, problem: &str) -> Diagnostic {
+        let message = format!("the key `{}` {problem}", key.text);
+        self.error(code, key.start..self.next, message)
+    }
+
     fn peek(&self) -> Option<char> {
         self.symbols.get(self.next)?.syntax()
     }
 
     fn eat(&mut self, wanted: char) -> bool {
         let is_there = self.peek() == Some(wanted);
-        self.next += usize::from(is_there);
+        if is_there {
+            self.next += 1;
+        }
         is_there
     }
 
@@ -234,16 +249,17 @@ impl Parser<'_> {
         if self.eat_after_spaces(wanted) {
             Ok(())
         } else {
-            Err(self.misfit(code, what))
+            Err(self.unexpected(code, what))
         }
     }
 
     fn word(&mut self) -> Option<Word> {
         self.skip_spaces();
-        let (start, mut text) = (self.next, String::new());
-        while let Some(character) = self
-            .peek()
-            .filter(|c| !c.is_whitespace() && !"{}()|\\,".contains(*c))
+        let start = self.next;
+        let mut text = String::new();
+        while let Some(character) = self.peek()
+            && !character.is_whitespace()
+            && !"{}()|\\,".contains(character)
         {
             text.push(character);
             self.next += 1;
@@ -251,7 +267,7 @@ impl Parser<'_> {
         (!text.is_empty()).then_some(Word { text, start })
     }
 
-    fn misfit(&self, code: &str, wanted: &str) -> Diagnostic {
+    fn unexpected(&self, code: &str, wanted: &str) -> Diagnostic {
         let finding = self.error(
             code,
             self.next..self.next + 1,

@@ -1,4 +1,5 @@
-//! Rendering in one pass, for the many texts that leave nothing to chance and have all their values.
+//! Rendering in one pass, for the many texts that leave nothing to chance and have all their
+//! values.
 
 use std::fmt::Write;
 
@@ -9,7 +10,7 @@ use crate::value::{Value, Values};
 /// `None` where there is a choice to draw or an error to report.
 pub fn without_chance(variants: &[Sequence], values: &Values, most_bytes: usize) -> Option<String> {
     let [only] = variants else { return None };
-    // Near the limit, only the full count of the size can tell.
+    // This gives up at half the limit, because near it only the full count of the size can tell.
     let mut writer = Writer {
         values,
         text: String::with_capacity(120),
@@ -34,7 +35,14 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// `number` is that of the nearest `plural`.
     fn sequence(&mut self, nodes: &Sequence, number: i64) -> Option<()> {
-        nodes.iter().try_for_each(|node| match node {
+        for node in nodes {
+            self.node(node, number)?;
+        }
+        Some(())
+    }
+
+    fn node(&mut self, node: &Node, number: i64) -> Option<()> {
+        match node {
             Node::Text { text, .. } => self.append(text),
             Node::Break(_) => Some(()),
             Node::Number => self.append_number(number),
@@ -50,21 +58,22 @@ impl Writer<'_> {
                 other,
             } => {
                 let value = self.values.get(&name.text)?;
-                let text = value
-                    .as_text()
-                    .inspect(|text| self.room = self.room.saturating_sub(text.len()));
-                let own = if *is_plural {
-                    Some(text.map_or(value.as_integer(), as_number)?)
+                let text = value.as_text();
+                if let Some(text) = text {
+                    self.room = self.room.saturating_sub(text.len());
+                }
+                if *is_plural {
+                    let own = match text {
+                        Some(text) => as_number(text)?,
+                        None => value.as_integer()?,
+                    };
+                    self.sequence(case_for(cases, other, "", Some(own)), own)?;
                 } else {
-                    None
-                };
-                self.sequence(
-                    case_for(cases, other, text.or(own.map(|_| ""))?, own),
-                    own.unwrap_or(number),
-                )
-                .filter(|()| self.room > 0)
+                    self.sequence(case_for(cases, other, text?, None), number)?;
+                }
+                (self.room > 0).then_some(())
             }
-        })
+        }
     }
 
     fn append(&mut self, more: &str) -> Option<()> {

@@ -84,16 +84,11 @@ impl Resolver<'_, '_> {
                     other,
                 } => {
                     let text = self.text(name)?;
-                    let not_a_number = || {
-                        self.error(
-                            name,
-                            "not-a-number",
-                            format!("`{}` is {text:?}, but `plural` needs a number", name.text),
-                        )
+                    let own = if *is_plural {
+                        Some(self.plural_number(name, &text)?)
+                    } else {
+                        None
                     };
-                    let own = is_plural
-                        .then(|| as_number(&text).ok_or_else(not_a_number))
-                        .transpose()?;
                     self.sequence(case_for(cases, other, &text, own), own.or(number), pieces)?;
                     continue;
                 }
@@ -102,6 +97,13 @@ impl Resolver<'_, '_> {
             pieces.push(Piece::Text(text));
         }
         Ok(())
+    }
+
+    fn plural_number(&self, name: &Name, text: &str) -> Result<i64, Diagnostic> {
+        as_number(text).ok_or_else(|| {
+            let message = format!("`{}` is {text:?}, but `plural` needs a number", name.text);
+            self.error(name, "not-a-number", message)
+        })
     }
 
     fn choice<'t>(
@@ -114,47 +116,46 @@ impl Resolver<'_, '_> {
             return self.sequence(only, number, pieces);
         }
         self.size += snippets.len();
-        let resolve = |snippet| {
-            let mut pieces = Vec::new();
-            self.sequence(snippet, number, &mut pieces).map(|()| pieces)
-        };
-        pieces.push(Piece::Choice(
-            snippets.iter().map(resolve).collect::<Result<_>>()?,
-        ));
+        let mut resolved = Vec::with_capacity(snippets.len());
+        for snippet in snippets {
+            let mut of_snippet = Vec::new();
+            self.sequence(snippet, number, &mut of_snippet)?;
+            resolved.push(of_snippet);
+        }
+        pieces.push(Piece::Choice(resolved));
         Ok(())
     }
 
     fn text(&mut self, name: &Name) -> Result<String> {
         let key = name.text.as_str();
-        let value = match (self.lookup)(key)
-            .map_err(|error| error.via("needed by", &self.file.place(name.span.clone())))?
-        {
-            Some(value) => Some(value),
-            None => self.clock(key)?,
+        let place = || self.file.place(name.span.clone());
+        let mut value = (self.lookup)(key).map_err(|error| error.via("needed by", &place()))?;
+        if value.is_none() {
+            value = self.clock(key)?;
+        }
+        let Some(value) = value else {
+            return Err(self.unknown(name).into());
         };
-        let unknown = || {
-            let finding = self.error(name, "unknown-placeholder", format!("`{key}` has no value"));
-            match key {
-                "tageszeit" => finding.hint("it follows from a `stunde` of 0 to 23"),
-                "uhrzeit" => {
-                    finding.hint("it follows from a `stunde` of 0 to 23 and a `minute` of 0 to 59")
-                }
-                _ => finding.suggest(key, (self.known)()),
-            }
-        };
-        let text = as_text(key, &value.ok_or_else(unknown)?)
+        let text = as_text(key, &value)
             .map_err(|finding| finding.at(self.file.place(name.span.clone())))?;
         self.size += text.len() / 16;
         if self.size + text.len() > self.most_bytes {
-            return Err(self
-                .error(
-                    name,
-                    "limit.value-size",
-                    format!("the text grows past the limit of {} bytes", self.most_bytes),
-                )
-                .into());
+            let message = format!("the text grows past the limit of {} bytes", self.most_bytes);
+            return Err(self.error(name, "limit.value-size", message).into());
         }
         Ok(text)
+    }
+
+    fn unknown(&self, name: &Name) -> Diagnostic {
+        let key = name.text.as_str();
+        let finding = self.error(name, "unknown-placeholder", format!("`{key}` has no value"));
+        match key {
+            "tageszeit" => finding.hint("it follows from a `stunde` of 0 to 23"),
+            "uhrzeit" => {
+                finding.hint("it follows from a `stunde` of 0 to 23 and a `minute` of 0 to 59")
+            }
+            _ => finding.suggest(key, (self.known)()),
+        }
     }
 
     /// `tageszeit` and `uhrzeit` follow from the hour and the minute, unless they are given.
@@ -184,19 +185,17 @@ impl Resolver<'_, '_> {
 }
 
 pub fn as_text(name: &str, value: &Value) -> Result<String, Diagnostic> {
-    value
-        .as_text()
-        .map(str::to_owned)
-        .or_else(|| Some(value.as_integer()?.to_string()))
-        .ok_or_else(|| {
-            Diagnostic::error(
-                "text.value",
-                format!(
-                    "a placeholder's value is a text or an integer, but `{name}` is {}",
-                    value.quoted()
-                ),
-            )
-        })
+    if let Some(text) = value.as_text() {
+        return Ok(text.to_owned());
+    }
+    if let Some(integer) = value.as_integer() {
+        return Ok(integer.to_string());
+    }
+    let message = format!(
+        "a placeholder's value is a text or an integer, but `{name}` is {}",
+        value.quoted()
+    );
+    Err(Diagnostic::error("text.value", message))
 }
 
 /// The values in a JSON object that no placeholder can have.
@@ -215,11 +214,10 @@ impl Resolved<'_> {
             for piece in pieces {
                 match piece {
                     Piece::Text(more) => append_collapsed(text, more),
-                    Piece::Choice(snippets) => append(
-                        &snippets[random.below(snippets.len() as u64) as usize],
-                        random,
-                        text,
-                    ),
+                    Piece::Choice(snippets) => {
+                        let drawn = random.below(snippets.len() as u64) as usize;
+                        append(&snippets[drawn], random, text);
+                    }
                 }
             }
         }
@@ -236,13 +234,15 @@ pub fn collapses(character: char) -> bool {
 
 pub fn append_collapsed(text: &mut String, more: &str) {
     // Most pieces have only single spaces, and are copied whole.
-    let (mut after_space, mut is_tidy) = (text.ends_with(' '), true);
+    let mut after_space = text.ends_with(' ');
+    let mut is_tidy = true;
     for byte in more.bytes() {
         is_tidy &= byte > b' ' || (byte == b' ' && !after_space);
         after_space = byte == b' ';
     }
     if is_tidy {
-        return text.push_str(more);
+        text.push_str(more);
+        return;
     }
     for (index, word) in more.split(collapses).enumerate() {
         if index > 0 && !text.ends_with(' ') {

@@ -22,37 +22,48 @@ impl Symbol {
     }
 }
 
-/// A no-break space is none.
+/// A no-break space does not count as a space.
 pub fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t')
 }
 
+/// Splits a template at its blank lines, and joins the lines in between.
 pub fn variants(text: &str) -> Vec<Vec<Symbol>> {
     let mut variants = Vec::new();
     let mut current: Vec<Symbol> = Vec::new();
     let mut start = 0;
     for line in text.split('\n') {
-        let is_blank = line.chars().all(is_space);
-        if is_blank && !current.is_empty() {
+        if !line.chars().all(is_space) {
+            append_line(&mut current, line, start);
+        } else if !current.is_empty() {
             variants.push(std::mem::take(&mut current));
-        }
-        for (at, character) in line.char_indices().filter(|_| !is_blank) {
-            let escapes =
-                |last: &&mut Symbol| last.syntax() == Some('\\') && "(){}|#\\".contains(character);
-            match current.last_mut().filter(escapes) {
-                Some(backslash) => (backslash.character, backslash.is_escaped) = (character, true),
-                None => current.push(Symbol {
-                    character,
-                    is_escaped: false,
-                    follows_break: at == 0 && !current.is_empty(),
-                    offset: start + at,
-                }),
-            }
         }
         start += line.len() + 1;
     }
-    variants.extend((!current.is_empty()).then_some(current));
+    if !current.is_empty() {
+        variants.push(current);
+    }
     variants
+}
+
+/// `start` is the offset of the line in its file.
+fn append_line(variant: &mut Vec<Symbol>, line: &str, start: usize) {
+    for (at, character) in line.char_indices() {
+        if let Some(last) = variant.last_mut()
+            && last.syntax() == Some('\\')
+            && "(){}|#\\".contains(character)
+        {
+            last.character = character;
+            last.is_escaped = true;
+            continue;
+        }
+        variant.push(Symbol {
+            character,
+            is_escaped: false,
+            follows_break: at == 0 && !variant.is_empty(),
+            offset: start + at,
+        });
+    }
 }
 
 /// A bracket without its partner.
@@ -108,6 +119,10 @@ pub fn blank_line_in_brackets(text: &str, variants: &[Vec<Symbol>]) -> Option<us
     let first = variants.first()?;
     let is_cut = matches!(unmatched_bracket(first), Some(Unmatched::Opening(_)))
         && unmatched_bracket(variants.iter().flatten()).is_none();
+    if !is_cut {
+        return None;
+    }
     let end = first.last()?.offset;
-    is_cut.then(|| text[end..].find('\n').map(|at| end + at + 1))?
+    let line_end = end + text[end..].find('\n')?;
+    Some(line_end + 1)
 }
