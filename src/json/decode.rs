@@ -43,34 +43,36 @@ impl Damage {
         check(&mut found);
         let is_echo =
             |path: &[PathStep]| (0..=path.len()).any(|length| self.0.contains(&path[..length]));
-        findings.extend(
-            found
-                .sorted()
-                .into_iter()
-                .filter(|finding| !is_echo(&finding.path)),
-        );
+        for finding in found.sorted() {
+            if !is_echo(&finding.path) {
+                findings.push(finding);
+            }
+        }
     }
 }
 
+/// Decodes the value at a location, and reports every mistake in it.
+///
+/// Serde only names a required key once it misses it. So each miss adds that key to `required` and
+/// starts again, until a run gets through with blanks for all the missing keys.
 pub fn decode<T: DeserializeOwned>(
     location: &JsonLocation,
     findings: &mut Findings,
 ) -> Option<Decoded<T>> {
     let mut required = Vec::new();
     loop {
-        let (path, found, damage) = Default::default();
         let mut run = Run {
             location,
-            path,
+            path: Vec::new(),
             required: &required,
-            found,
-            damage,
+            found: Findings::default(),
+            damage: Damage::default(),
         };
-        match T::deserialize(Reader {
+        let reader = Reader {
             node: location.node(),
             run: &mut run,
-        }) {
-            // Serde only names a required key once it misses it.
+        };
+        match T::deserialize(reader) {
             Err(Stop::Missing {
                 owner: Some(owner),
                 key,
@@ -113,15 +115,17 @@ impl de::Error for Stop {
     }
 }
 
+/// A [`PathStep`] that borrows its key.
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum Segment<'a> {
     Key(&'a str),
     Index(usize),
 }
 
+/// The state of one attempt to decode a value.
 struct Run<'a> {
     location: &'a JsonLocation,
-    path: Vec<Step<'a>>,
+    path: Vec<Segment<'a>>,
     /// Pairs of a struct's name and a key that it needs.
     required: &'a [(&'static str, &'static str)],
     found: Findings,
@@ -131,12 +135,12 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn here(&self) -> JsonLocation {
         self.location.join(self.path.iter().map(|step| match *step {
-            Step::Key(key) => PathStep::Key(key.to_owned()),
-            Step::Index(index) => PathStep::Index(index),
+            Segment::Key(key) => PathStep::Key(key.to_owned()),
+            Segment::Index(index) => PathStep::Index(index),
         }))
     }
 
-    /// Reports why a blank stands here. Checks of the object that it is part of would only repeat that.
+    /// Reports why a blank stands here, and notes the damage.
     fn blank(&mut self, finding: impl FnOnce(&JsonLocation) -> Diagnostic) {
         if self.found.is_full() {
             self.damage.0.insert(Vec::new());
@@ -144,13 +148,32 @@ impl<'a> Run<'a> {
         }
         let here = self.here();
         self.found.push(finding(&here));
+        // Deeper than a section's entry, the damage takes in the object around the blank, because
+        // checks of that object would only repeat the mistake.
         let kept = here.path().len() - usize::from(self.path.len() > 2);
         self.damage.0.insert(here.path()[..kept].to_vec());
     }
 
+    fn report_unknown_key(&mut self, key: &str, known: &[&str]) {
+        if key == "$schema" || self.found.is_full() {
+            return;
+        }
+        let finding = Diagnostic::error("json.unknown-key", format!("unknown key `{key}`"));
+        let location = self.here().key(key);
+        self.found
+            .push(location.mark_key(finding.suggest(key, known)));
+    }
+
+    fn report_missing_key(&mut self, key: &'a str) {
+        self.path.push(Segment::Key(key));
+        let message = format!("Required key `{key}` is missing");
+        self.blank(|here| here.error("json.missing-key", message));
+        self.path.pop();
+    }
+
     fn read<'de, S: DeserializeSeed<'de>>(
         &mut self,
-        step: Step<'a>,
+        step: Segment<'a>,
         node: Option<&'a Node>,
         seed: S,
     ) -> Result<S::Value, Stop> {
@@ -195,32 +218,23 @@ impl<'a> Reader<'a, '_> {
         wanted: &str,
         pick: impl FnOnce(&serde_json::Number) -> Option<T>,
     ) -> Option<T> {
-        self.expect(wanted, |content| {
-            if let Content::Number(number) = content {
-                pick(number)
-            } else {
-                None
-            }
+        self.expect(wanted, |content| match content {
+            Content::Number(number) => pick(number),
+            _ => None,
         })
     }
 
     fn text(&mut self) -> Option<&'a str> {
-        self.expect("a text", |content| {
-            if let Content::Text(text) = content {
-                Some(&**text)
-            } else {
-                None
-            }
+        self.expect("a text", |content| match content {
+            Content::Text(text) => Some(&**text),
+            _ => None,
         })
     }
 
     fn members(&mut self) -> Option<&'a [Member]> {
-        self.expect("an object", |content| {
-            if let Content::Object(members) = content {
-                Some(&members[..])
-            } else {
-                None
-            }
+        self.expect("an object", |content| match content {
+            Content::Object(members) => Some(&members[..]),
+            _ => None,
         })
     }
 }
@@ -242,14 +256,11 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        let pick = |content: &Content| {
-            if let Content::Boolean(boolean) = content {
-                Some(*boolean)
-            } else {
-                None
-            }
-        };
-        visitor.visit_bool(self.expect("true or false", pick).unwrap_or_default())
+        let boolean = self.expect("true or false", |content| match content {
+            Content::Boolean(boolean) => Some(*boolean),
+            _ => None,
+        });
+        visitor.visit_bool(boolean.unwrap_or_default())
     }
 
     fn deserialize_i64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
@@ -265,17 +276,13 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
                 .as_u64()
                 .or_else(|| whole(number.as_f64()?)?.try_into().ok())
         };
-        visitor.visit_u64(
-            self.number("an integer of 0 or more", pick)
-                .unwrap_or_default(),
-        )
+        let integer = self.number("an integer of 0 or more", pick);
+        visitor.visit_u64(integer.unwrap_or_default())
     }
 
     fn deserialize_f64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        visitor.visit_f64(
-            self.number("a number", serde_json::Number::as_f64)
-                .unwrap_or_default(),
-        )
+        let number = self.number("a number", serde_json::Number::as_f64);
+        visitor.visit_f64(number.unwrap_or_default())
     }
 
     fn deserialize_string<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
@@ -298,12 +305,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
-        let items = self.expect("a list", |content| {
-            if let Content::Array(items) = content {
-                Some(&items[..])
-            } else {
-                None
-            }
+        let items = self.expect("a list", |content| match content {
+            Content::Array(items) => Some(&items[..]),
+            _ => None,
         });
         visitor.visit_seq(Items {
             items: items.unwrap_or_default().iter().enumerate(),
@@ -330,27 +334,18 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         for Member { key, value, .. } in members.unwrap_or_default() {
             if keys.contains(&&**key) {
                 entries.push((&**key, Some(value)));
-            } else if &**key != "$schema" && !self.run.found.is_full() {
-                let finding = Diagnostic::error("json.unknown-key", format!("unknown key `{key}`"))
-                    .suggest(key, keys);
-                self.run
-                    .found
-                    .push(self.run.here().key(key).mark_key(finding));
+            } else {
+                self.run.report_unknown_key(key, keys);
             }
         }
-        for &(_, key) in self.run.required.iter().filter(|(owner, _)| *owner == name) {
-            if entries.iter().all(|(given, _)| *given != key) {
-                entries.push((key, None));
-                if members.is_some() {
-                    self.run.path.push(Step::Key(key));
-                    self.run.blank(|here| {
-                        here.error(
-                            "json.missing-key",
-                            format!("Required key `{key}` is missing"),
-                        )
-                    });
-                    self.run.path.pop();
-                }
+        for &(owner, key) in self.run.required {
+            if owner != name || entries.iter().any(|(given, _)| *given == key) {
+                continue;
+            }
+            entries.push((key, None));
+            // If the whole object is a blank, that has been reported already.
+            if members.is_some() {
+                self.run.report_missing_key(key);
             }
         }
         visitor
@@ -371,7 +366,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         visitor: V,
     ) -> Result<V::Value, Stop> {
         let given = self.text();
-        if let Some(word) = given.filter(|word| !words.contains(word)) {
+        if let Some(word) = given
+            && !words.contains(&word)
+        {
             self.run.blank(|here| {
                 here.error("json.type", format!("`{word}` is not allowed here"))
                     .suggest(word, words)
@@ -384,8 +381,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i128 u8 u16 u32 u128 f32 char str bytes byte_buf unit unit_struct tuple tuple_struct
-        identifier ignored_any
+        i8 i16 i32 i128 u8 u16 u32 u128 f32 char str bytes byte_buf unit unit_struct tuple
+        tuple_struct identifier ignored_any
     }
 }
 
@@ -401,9 +398,12 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Stop> {
-        let next = self.items.next();
-        next.map(|(index, item)| self.run.read(Step::Index(index), Some(item), seed))
-            .transpose()
+        let Some((index, item)) = self.items.next() else {
+            return Ok(None);
+        };
+        self.run
+            .read(Segment::Index(index), Some(item), seed)
+            .map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -444,8 +444,8 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Stop> {
-        self.run
-            .read(Step::Key(self.current.0), self.current.1, seed)
+        let (key, node) = self.current;
+        self.run.read(Segment::Key(key), node, seed)
     }
 
     fn size_hint(&self) -> Option<usize> {

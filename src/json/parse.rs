@@ -36,18 +36,9 @@ pub fn parse(
         path: Vec::new(),
         findings,
     };
-    let root = match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &OPTIONS) {
-        Ok(parsed) => match parsed.value {
-            Some(value) => builder.node(value),
-            None => {
-                Err(Diagnostic::error("json.syntax", "the file holds no JSON").at(file.place(0..0)))
-            }
-        },
-        Err(error) => Err(builder.syntax_error(&error)),
-    };
-    findings
-        .keep(root)
-        .map(|root| JsonLocation::root(file.clone(), root))
+    let root = builder.root();
+    let root = findings.keep(root)?;
+    Some(JsonLocation::root(file.clone(), root))
 }
 
 struct Builder<'a> {
@@ -58,30 +49,43 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn root(&mut self) -> Result<Node, Diagnostic> {
+        let file = self.file;
+        let parsed = jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &OPTIONS)
+            .map_err(|error| self.syntax_error(&error))?;
+        let Some(value) = parsed.value else {
+            let finding = Diagnostic::error("json.syntax", "the file holds no JSON");
+            return Err(finding.at(file.place(0..0)));
+        };
+        self.node(value)
+    }
+
     fn node(&mut self, value: ast::Value<'_>) -> Result<Node, Diagnostic> {
         let span = value.start()..value.end();
         let content = match value {
             ast::Value::NullKeyword(_) => Content::Null,
             ast::Value::BooleanLit(boolean) => Content::Boolean(boolean.value),
             ast::Value::StringLit(text) => Content::Text(text.value.into()),
-            ast::Value::NumberLit(number) => {
-                Content::Number(number.value.parse().map_err(|_| {
-                    let message = format!(
-                        "`{}` is too large, or not written as JSON writes numbers",
-                        number.value
-                    );
-                    Diagnostic::error("json.syntax", message).at(self.file.place(span.clone()))
-                })?)
-            }
+            ast::Value::NumberLit(number) => Content::Number(self.number(number.value, &span)?),
             _ if self.path.len() >= self.nesting => return Err(self.too_deep(span)),
             ast::Value::Array(array) => {
-                let items = array.elements.into_iter().enumerate();
-                let items = items.map(|(index, item)| self.child(PathStep::Index(index), item));
-                Content::Array(items.collect::<Result<_, _>>()?)
+                let mut items = Vec::with_capacity(array.elements.len());
+                for (index, item) in array.elements.into_iter().enumerate() {
+                    items.push(self.child(PathStep::Index(index), item)?);
+                }
+                Content::Array(items.into())
             }
             ast::Value::Object(object) => Content::Object(self.members(object)?.into()),
         };
         Ok(Node { span, content })
+    }
+
+    fn number(&self, written: &str, span: &Range<usize>) -> Result<serde_json::Number, Diagnostic> {
+        written.parse().map_err(|_| {
+            let message =
+                format!("`{written}` is too large, or not written as JSON writes numbers");
+            Diagnostic::error("json.syntax", message).at(self.file.place(span.clone()))
+        })
     }
 
     fn child(&mut self, step: PathStep, value: ast::Value<'_>) -> Result<Node, Diagnostic> {
@@ -139,20 +143,17 @@ impl Builder<'_> {
         }
         let place = self.file.place(span);
         let (line, marked) = place.excerpt();
-        let hint = match error.kind() {
-            _ if line[marked.start..].starts_with(['“', '”', '„']) => {
-                Some("use straight quotes")
-            }
-            ParseErrorKind::String(_) if line.contains('\\') => {
-                Some(r"write a backslash as `\\`, or use `/` in a path")
-            }
-            _ => None,
-        };
-        let finding = Diagnostic::error(
-            "json.syntax",
-            format!("this is not valid JSON: {}", error.kind()),
-        )
-        .at(place);
-        hint.into_iter().fold(finding, Diagnostic::hint)
+        let has_curly_quote = line[marked.start..].starts_with(['“', '”', '„']);
+        let has_backslash =
+            matches!(error.kind(), ParseErrorKind::String(_)) && line.contains('\\');
+        let message = format!("this is not valid JSON: {}", error.kind());
+        let finding = Diagnostic::error("json.syntax", message).at(place);
+        if has_curly_quote {
+            finding.hint("use straight quotes")
+        } else if has_backslash {
+            finding.hint(r"write a backslash as `\\`, or use `/` in a path")
+        } else {
+            finding
+        }
     }
 }

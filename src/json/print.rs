@@ -25,29 +25,31 @@ pub fn pretty(value: &Json) -> String {
     laid_out("", value, "") + "\n"
 }
 
-fn laid_out(key: &str, value: &Json, indent: &str) -> String {
-    let line = format!("{indent}{key}{}", on_one_line(value));
+/// A value on one line if it fits and is not the root, and else with a line for each of its parts.
+/// `prefix` is its key and colon, if it is a member.
+fn laid_out(prefix: &str, value: &Json, indent: &str) -> String {
+    let line = format!("{indent}{prefix}{}", on_one_line(value));
+    if line.chars().count() < WIDTH && !indent.is_empty() {
+        return line;
+    }
     let deeper = format!("{indent}  ");
-    let (open, lines, close): (_, Vec<_>, _) = match value {
-        _ if line.chars().count() < WIDTH && !indent.is_empty() => return line,
-        Json::Array(items) => (
-            '[',
-            items
-                .iter()
-                .map(|item| laid_out("", item, &deeper))
-                .collect(),
-            ']',
-        ),
+    let mut lines = Vec::new();
+    let (open, close) = match value {
+        Json::Array(items) => {
+            for item in items {
+                lines.push(laid_out("", item, &deeper));
+            }
+            ('[', ']')
+        }
         Json::Object(members) => {
-            let member = |(key, value): (&String, _)| {
-                laid_out(&format!("{}: ", Json::from(key.as_str())), value, &deeper)
-            };
-            ('{', members.iter().map(member).collect(), '}')
+            for (key, value) in members {
+                let prefix = format!("{}: ", Json::from(key.as_str()));
+                lines.push(laid_out(&prefix, value, &deeper));
+            }
+            ('{', '}')
         }
         _ => return line,
     };
-    format!(
-        "{indent}{key}{open}\n{}\n{indent}{close}",
-        lines.join(",\n")
-    )
+    let lines = lines.join(",\n");
+    format!("{indent}{prefix}{open}\n{lines}\n{indent}{close}")
 }
