@@ -9,34 +9,10 @@ const LONGEST_NOTATION: usize = 200;
 
 impl Dice {
     pub fn parse(written: &str) -> Result<Self, Diagnostic> {
-        let parse = || {
-            if written.len() > LONGEST_NOTATION {
-                return Err(format!("it is longer than {LONGEST_NOTATION} characters"));
-            }
-            let plain = written
-                .to_lowercase()
-                .replace('w', "d")
-                .replace(['x', '×'], "*")
-                .replace('−', "-");
-            let mut parser = Parser { rest: &plain };
-            let dice = parser.sum()?;
-            if !parser.rest.trim().is_empty() {
-                return Err(parser.unexpected("`+`, `-` or the end"));
-            }
-            if dice.count() > MOST_DICE {
-                return Err(format!("it has more than {MOST_DICE} dice"));
-            }
-            Ok(Self {
-                notation: plain.split_whitespace().collect(),
-                ..dice
-            })
-        };
-        parse().map_err(|cause| {
-            Diagnostic::error(
-                "dice.notation",
-                format!("`{written}` cannot be rolled: {cause}"),
-            )
-            .hint("dice look like `3d6`, `1d20+5`, `4d6dl1` or `2d20kh1`")
+        read(written).map_err(|cause| {
+            let message = format!("`{written}` cannot be rolled: {cause}");
+            Diagnostic::error("dice.notation", message)
+                .hint("dice look like `3d6`, `1d20+5`, `4d6dl1` or `2d20kh1`")
         })
     }
 
@@ -53,6 +29,30 @@ impl Dice {
             _ => format!("{sum}*{multiplier}"),
         })
     }
+}
+
+/// Reads dice, or says why they cannot be read.
+fn read(written: &str) -> Result<Dice, String> {
+    if written.len() > LONGEST_NOTATION {
+        return Err(format!("it is longer than {LONGEST_NOTATION} characters"));
+    }
+    let plain = written
+        .to_lowercase()
+        .replace('w', "d")
+        .replace(['x', '×'], "*")
+        .replace('−', "-");
+    let mut parser = Parser { rest: &plain };
+    let dice = parser.sum()?;
+    if !parser.rest.trim().is_empty() {
+        return Err(parser.unexpected("`+`, `-` or the end"));
+    }
+    if dice.count() > MOST_DICE {
+        return Err(format!("it has more than {MOST_DICE} dice"));
+    }
+    Ok(Dice {
+        notation: plain.split_whitespace().collect(),
+        ..dice
+    })
 }
 
 struct Parser<'a> {
@@ -76,13 +76,16 @@ impl Parser<'_> {
 
     /// Signs in a row multiply, since `1d20+${bonus}` in a script may come out as `1d20+-1`.
     fn sign(&mut self) -> Option<i64> {
-        let mut one_sign = || {
-            [("+", 1), ("-", -1)]
-                .into_iter()
-                .find(|(sign, _)| self.eat(sign))
-                .map(|(_, factor)| factor)
-        };
-        std::iter::from_fn(&mut one_sign).reduce(|a, b| a * b)
+        let mut sign = None;
+        loop {
+            if self.eat("+") {
+                sign = Some(sign.unwrap_or(1));
+            } else if self.eat("-") {
+                sign = Some(-sign.unwrap_or(1));
+            } else {
+                return sign;
+            }
+        }
     }
 
     fn product(&mut self) -> Result<Dice, String> {
@@ -101,11 +104,10 @@ impl Parser<'_> {
     fn atom(&mut self) -> Result<Dice, String> {
         if self.eat("(") {
             let inner = self.sum()?;
-            return if self.eat(")") {
-                Ok(inner)
-            } else {
-                Err(self.unexpected("`)`"))
-            };
+            if !self.eat(")") {
+                return Err(self.unexpected("`)`"));
+            }
+            return Ok(inner);
         }
         let number = self.number()?;
         if self.eat("d") {
@@ -166,19 +168,21 @@ impl Parser<'_> {
         let rest = start.trim_start_matches(|c: char| c.is_ascii_digit());
         let digits = &start[..start.len() - rest.len()];
         self.rest = rest;
+        if digits.is_empty() {
+            return Ok(None);
+        }
         match digits.parse() {
-            _ if digits.is_empty() => Ok(None),
             Ok(number) if number <= LARGEST_NUMBER => Ok(Some(number)),
             _ => Err(format!("{digits} is larger than {LARGEST_NUMBER}")),
         }
     }
 
     fn eat(&mut self, word: &str) -> bool {
-        self.rest
-            .trim_start()
-            .strip_prefix(word)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(word) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn unexpected(&self, wanted: &str) -> String {
@@ -189,7 +193,8 @@ impl Parser<'_> {
     }
 }
 
-/// Keeps factors and constants so small that no total can overflow.
+/// Multiplies dice by a number. Factors and constants must stay so small that no total can
+/// overflow.
 fn scaled(mut dice: Dice, by: i64) -> Result<Dice, String> {
     let factors = dice.groups.iter_mut().map(|(factor, _)| factor);
     for number in factors.chain([&mut dice.constant]) {

@@ -19,42 +19,46 @@ pub fn decode(
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
     let file = SourceFile::new(path, &text);
 
-    let (message, place) = if let Some(place) = first(&file, |c| c == '\0') {
-        let guess = match bytes.starts_with(b"PK\x03\x04") {
-            true => "it is a workbook or an archive, so export it as CSV",
-            false => "it is UTF-16 without a byte order mark, UTF-32, or no text at all",
+    let report = |finding: Diagnostic, place: Option<Place>, findings: &mut Findings| {
+        findings.push(finding.at(place).hint("save it as UTF-8"));
+    };
+
+    if let Some(place) = first(&file, |c| c == '\0') {
+        let guess = if bytes.starts_with(b"PK\x03\x04") {
+            "it is a workbook or an archive, so export it as CSV"
+        } else {
+            "it is UTF-16 without a byte order mark, UTF-32, or no text at all"
         };
-        (format!("the file holds zero bytes: {guess}"), Some(place))
-    } else if !damaged {
+        let message = format!("the file holds zero bytes: {guess}");
+        report(
+            Diagnostic::error("file.encoding", message),
+            Some(place),
+            findings,
+        );
+        return None;
+    }
+    if !damaged {
         return Some(file);
-    } else if mark.is_none()
-        && text
-            .chars()
-            .all(|c| c.is_ascii() || c == char::REPLACEMENT_CHARACTER)
-    {
+    }
+    // A file with some valid UTF-8 beyond ASCII mixes encodings, and cannot be read as either.
+    let has_no_utf_8 = text
+        .chars()
+        .all(|c| c.is_ascii() || c == char::REPLACEMENT_CHARACTER);
+    if mark.is_none() && has_no_utf_8 {
         let file = SourceFile::new(path, &WINDOWS_1252.decode_without_bom_handling(bytes).0);
         let warning = Diagnostic::warning(
             "file.encoding",
             "the file is not UTF-8, and was read as Windows-1252",
         );
-        findings.push(
-            warning
-                .at(first(&file, |c| !c.is_ascii()))
-                .hint("save it as UTF-8"),
-        );
+        report(warning, first(&file, |c| !c.is_ascii()), findings);
         return Some(file);
-    } else {
-        let message = format!(
-            "the file is {}, but has bytes in another encoding, such as Windows-1252",
-            encoding.name()
-        );
-        (message, first(&file, |c| c == char::REPLACEMENT_CHARACTER))
-    };
-    findings.push(
-        Diagnostic::error("file.encoding", message)
-            .at(place)
-            .hint("save it as UTF-8"),
+    }
+    let message = format!(
+        "the file is {}, but has bytes in another encoding, such as Windows-1252",
+        encoding.name()
     );
+    let place = first(&file, |c| c == char::REPLACEMENT_CHARACTER);
+    report(Diagnostic::error("file.encoding", message), place, findings);
     None
 }
 
@@ -79,16 +83,19 @@ pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     [&old[..mark_length], &body].concat()
 }
 
-/// What the encoding lacks is new, and so in a JSON text, where it can be escaped.
+/// Encodes a character, or escapes it if Windows-1252 lacks it. Such a character was not in the old
+/// file, so it is in a new JSON string, where an escape is allowed.
 fn in_windows_1252(character: char) -> Vec<u8> {
-    match WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
-        (bytes, _, false) => bytes.into_owned(),
-        _ => character
-            .encode_utf16(&mut [0; 2])
-            .iter()
-            .flat_map(|unit| format!("\\u{unit:04x}").into_bytes())
-            .collect(),
+    let mut buffer = [0; 4];
+    let (bytes, _, is_lacking) = WINDOWS_1252.encode(character.encode_utf8(&mut buffer));
+    if !is_lacking {
+        return bytes.into_owned();
     }
+    character
+        .encode_utf16(&mut [0; 2])
+        .iter()
+        .flat_map(|unit| format!("\\u{unit:04x}").into_bytes())
+        .collect()
 }
 
 pub fn check_size(path: &str, bytes: usize, limit: usize) -> Result<(), Diagnostic> {
@@ -106,8 +113,9 @@ fn first(file: &Arc<SourceFile>, wanted: impl Fn(char) -> bool) -> Option<Place>
 }
 
 fn size(bytes: usize) -> String {
-    match (bytes >> 20, bytes % (1 << 20)) {
-        (mebibytes, 0) => format!("{mebibytes} MiB"),
-        _ => format!("{bytes} bytes"),
+    if bytes.is_multiple_of(1 << 20) {
+        format!("{} MiB", bytes >> 20)
+    } else {
+        format!("{bytes} bytes")
     }
 }

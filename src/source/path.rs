@@ -10,7 +10,9 @@ pub fn normalize(path: &str) -> Option<String> {
     for part in path.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
+            ".." => {
+                parts.pop()?;
+            }
             name => parts.push(name),
         }
     }
