@@ -12,22 +12,25 @@ const VERSION_3_SIZES: [usize; 6] = [501, 338, 1002, 13_000, 52, 2004];
 pub fn blocks(file: &[u8]) -> Result<Vec<(usize, Range<usize>)>, String> {
     let mut blocks = Vec::new();
     let mut next = HEADER;
-    match file.first().filter(|_| file.len() >= HEADER) {
-        None => return Err(format!("it has {} bytes, less than its header", file.len())),
-        Some(3) => {
+    if file.len() < HEADER {
+        return Err(format!("it has {} bytes, less than its header", file.len()));
+    }
+    match file[0] {
+        3 => {
             for (index, size) in VERSION_3_SIZES.into_iter().enumerate() {
                 blocks.push((index + 1, next..next + size));
                 next += size;
             }
         }
-        Some(4) => {
+        4 => {
             while next < file.len() {
-                let (kind, start) = (unsigned_word(file, next), next + 4);
+                let kind = unsigned_word(file, next);
+                let start = next + 4;
                 next = start + unsigned_word(file, next + 2);
                 blocks.push((kind, start..next));
             }
         }
-        Some(version) => {
+        version => {
             return Err(format!(
                 "it is of PHost version {version}, and only 3 and 4 are known"
             ));
@@ -44,17 +47,20 @@ pub fn blocks(file: &[u8]) -> Result<Vec<(usize, Range<usize>)>, String> {
 
 /// Makes a PHost 4 block at least this long, adding it if it is absent.
 pub fn grow(file: &mut Vec<u8>, kind: usize, size: usize) {
-    let Some(blocks) = blocks(file).ok().filter(|_| file[0] == 4) else {
+    let Ok(blocks) = blocks(file) else {
         return;
     };
-    let block = blocks
-        .into_iter()
-        .find(|(other, _)| *other == kind)
-        .map(|(_, block)| block)
-        .unwrap_or_else(|| {
+    if file[0] != 4 {
+        return;
+    }
+    let block = match blocks.into_iter().find(|(other, _)| *other == kind) {
+        Some((_, block)) => block,
+        None => {
+            // These four bytes are the block's type and a size of 0.
             file.extend((kind as u32).to_le_bytes());
             file.len()..file.len()
-        });
+        }
+    };
     if block.len() < size {
         file.splice(block.end..block.end, vec![0; size - block.len()]);
         put_word(file, block.start - 2, size as i64);

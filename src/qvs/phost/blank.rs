@@ -23,15 +23,17 @@ const BLOCKS: [(usize, usize); 10] = [
 pub fn blank_files(pconfig: &str) -> BTreeMap<&'static str, Vec<u8>> {
     let mut auxdata = vec![0; auxdata::HEADER];
     auxdata[..2].copy_from_slice(&[4, 1]);
-    BLOCKS
-        .into_iter()
-        .for_each(|(kind, size)| auxdata::grow(&mut auxdata, kind, size));
+    for (kind, size) in BLOCKS {
+        auxdata::grow(&mut auxdata, kind, size);
+    }
     let slots = (0..11)
         .flat_map(|_| 1..=20u16)
         .flat_map(u16::to_le_bytes)
         .collect();
     let mut general = vec![0; 288];
-    (0..11).for_each(|player| put_word(&mut general, 46 + 2 * player, 1));
+    for player in 0..11 {
+        put_word(&mut general, 46 + 2 * player, 1);
+    }
     let mut files = BTreeMap::from([
         (AUXDATA, auxdata),
         ("truehull.dat", slots),
@@ -46,13 +48,11 @@ pub fn blank_files(pconfig: &str) -> BTreeMap<&'static str, Vec<u8>> {
         ("cloakc.hst", vec![0; 4 * 999]),
     ]);
     for table in Table::ALL {
-        let header = 500u16.to_le_bytes().into_iter().take(table.header());
-        files.insert(
-            table.file(),
-            header
-                .chain((1..=table.least_count() as i64).flat_map(|id| record(table, id)))
-                .collect(),
-        );
+        let mut file = 500u16.to_le_bytes()[..table.header()].to_vec();
+        for id in 1..=table.least_count() as i64 {
+            file.extend(record(table, id));
+        }
+        files.insert(table.file(), file);
     }
     files
 }
@@ -69,31 +69,27 @@ fn record(table: Table, id: i64) -> Vec<u8> {
     let numbers = match table {
         Table::Ship | Table::Base => vec![("id", id)],
         Table::Planet => vec![],
-        Table::Hull => [
+        Table::Hull => vec![
             ("tritanium", 10),
             ("duranium", 20),
             ("molybdenum", 30),
             ("money", 100),
             ("mass", 100),
             ("tech", 1),
-        ]
-        .into_iter()
-        .chain([
             ("tank", 400),
             ("hold", 200),
             ("crew", 100),
             ("engines", 2),
             ("max_beams", 4),
             ("max_launchers", 4),
-        ])
-        .collect(),
+        ],
         Table::Engine if id == 9 => [&part[..], &[("tech", 10)]].concat(),
         Table::Engine | Table::Beam | Table::Torpedo => [&part[..], &[("tech", id)]].concat(),
     };
     let mut record = vec![0; table.record_size()];
-    numbers
-        .into_iter()
-        .for_each(|(name, value)| table.set(&mut record, name, value));
+    for (name, value) in numbers {
+        table.set(&mut record, name, value);
+    }
     if table.header() == 0 {
         table.set(
             &mut record,
@@ -107,7 +103,8 @@ fn record(table: Table, id: i64) -> Vec<u8> {
 impl Game {
     /// Makes it the middle of the next turn's run, as PHost would.
     pub fn begin_next_turn(&mut self) {
-        let (turn, old_stamp) = (self.turn(), self.file("nextturn.hst")[..18].to_vec());
+        let turn = self.turn();
+        let old_stamp = self.file("nextturn.hst")[..18].to_vec();
         put(self.file_mut("lastturn.hst"), 0, &old_stamp);
         put(self.file_mut(AUXDATA), 2, &old_stamp);
         put_word(self.file_mut(AUXDATA), 20, turn);
@@ -121,7 +118,8 @@ impl Game {
         self.truncate_messages([0, 0]);
     }
 
-    pub fn place_planet(&mut self, id: i64, [x, y]: [i64; 2], name: &str) {
+    pub fn place_planet(&mut self, id: i64, position: [i64; 2], name: &str) {
+        let [x, y] = position;
         let index = id as usize - 1;
         put_word(self.file_mut("xyplan.dat"), 6 * index, x);
         put_word(self.file_mut("xyplan.dat"), 6 * index + 2, y);

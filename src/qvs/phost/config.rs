@@ -15,7 +15,8 @@ enum Kind {
     Word(&'static [&'static str]),
 }
 
-/// Each key, what its values are, and its default. Every one is a list, whose last value fills the rest.
+/// Each key, what its values are, and its default. Every one is a list, whose last value fills the
+/// rest.
 const KEYS: [(&str, Kind, &str); 16] = [
     ("NumShips", Kind::Number(1, 999), "500"),
     (
@@ -50,7 +51,7 @@ pub struct Config(BTreeMap<&'static str, Vec<Value>>);
 type Written = HashMap<String, (String, Place)>;
 
 impl Config {
-    /// PHost 3 has no `NumShips`, and passes over it.
+    /// Reads both files. For PHost 3, `NumShips` is passed over, as that version does.
     pub fn parse(pconfig: &[u8], shiplist: &[u8], is_version_3: bool) -> Result<Self, Diagnostic> {
         let mut written = Written::new();
         collect("pconfig.src", pconfig, true, &mut written);
@@ -60,29 +61,19 @@ impl Config {
         }
         let mut config = Self(BTreeMap::new());
         for (key, kind, default) in KEYS {
-            let (text, place) = follow(key, &written)
-                .map_or((default, None), |(text, place)| (text, Some(place.clone())));
-            let wrong = || {
-                Diagnostic::error(
-                    "game.config",
-                    format!("`{key}` cannot be `{text}`: it takes {}", kind.describe()),
-                )
-                .at(place.clone())
+            let (text, place) = match follow(key, &written) {
+                Some((text, place)) => (text, Some(place)),
+                None => (default, None),
             };
-            let values = kind.parse_list(text).ok_or_else(wrong)?;
+            let Some(values) = kind.parse_list(text) else {
+                let message = format!("`{key}` cannot be `{text}`: it takes {}", kind.describe());
+                return Err(Diagnostic::error("game.config", message).at(place.cloned()));
+            };
             config.0.insert(key, values);
         }
         if follow("ShipCloneCostRate", &written).is_none() {
-            let rates = (1..=11).map(|player| {
-                if [5, 7].contains(&config.number("PlayerRace", player)) {
-                    32_767
-                } else {
-                    200
-                }
-            });
-            config
-                .0
-                .insert("ShipCloneCostRate", rates.map(Value::from).collect());
+            let rates = config.default_clone_cost_rates();
+            config.0.insert("ShipCloneCostRate", rates);
         }
         if config
             .wraparound()
@@ -96,6 +87,15 @@ impl Config {
             .at(place));
         }
         Ok(config)
+    }
+
+    /// By default, races 5 and 7 pay the highest possible rate for a clone.
+    fn default_clone_cost_rates(&self) -> Vec<Value> {
+        let rate = |player| match self.number("PlayerRace", player) {
+            5 | 7 => Value::Integer(32_767),
+            _ => Value::Integer(200),
+        };
+        (1..=11).map(rate).collect()
     }
 
     pub fn keys() -> impl Iterator<Item = &'static str> {
@@ -135,10 +135,11 @@ impl Config {
         let wraparound = self.wraparound();
         let along = |axis: usize| {
             let direct = from[axis].abs_diff(to[axis]) as f64;
-            let size = wraparound
-                .as_ref()
-                .map(|edges| (edges[axis].end() - edges[axis].start() + 1) as f64);
-            size.map_or(direct, |size| (direct % size).min(size - direct % size))
+            let Some(edges) = &wraparound else {
+                return direct;
+            };
+            let size = (edges[axis].end() - edges[axis].start() + 1) as f64;
+            (direct % size).min(size - direct % size)
         };
         (along(0) * along(0) + along(1) * along(1)).sqrt()
     }
@@ -154,33 +155,33 @@ impl Config {
         start..=start + 20
     }
 
-    /// Whether one of PHost's own missions has a ship's id as its intercept and as its tow parameter.
+    /// Whether one of PHost's own missions has a ship's id as its intercept and as its tow
+    /// parameter.
     pub fn references_of(&self, mission: i64) -> [bool; 2] {
-        [
-            mission == 8
-                || [6, 7, 8, 19, 20].contains(&(mission - self.extended_missions().start())),
-            mission == 7,
-        ]
+        let extended = mission - self.extended_missions().start();
+        let intercepts = mission == 8 || [6, 7, 8, 19, 20].contains(&extended);
+        let tows = mission == 7;
+        [intercepts, tows]
     }
 }
 
+/// Adds the settings in a file's `%PHOST` section. Of a repeated key, the first counts.
 fn collect(name: &str, bytes: &[u8], starts_in_section: bool, written: &mut Written) {
     let file = SourceFile::new(name, &encoding_rs::WINDOWS_1252.decode(bytes).0);
-    let (mut in_section, mut start) = (starts_in_section, 0);
+    let mut in_section = starts_in_section;
+    let mut start = 0;
     for line in file.text.split_inclusive('\n') {
         let content = line.split(['#', '\x1a']).next().unwrap_or_default().trim();
         if let Some(section) = content.strip_prefix('%') {
             in_section = section.trim().eq_ignore_ascii_case("phost");
-        } else if let Some((key, value)) = content
-            .split_once('=')
-            .filter(|_| in_section && !content.starts_with(';'))
+        } else if in_section
+            && !content.starts_with(';')
+            && let Some((key, value)) = content.split_once('=')
         {
-            written.entry(key.trim().to_lowercase()).or_insert_with(|| {
-                (
-                    value.trim().to_owned(),
-                    file.place(start..start + line.len()),
-                )
-            });
+            let place = file.place(start..start + line.len());
+            written
+                .entry(key.trim().to_lowercase())
+                .or_insert((value.trim().to_owned(), place));
         }
         start += line.len();
     }
@@ -189,24 +190,27 @@ fn collect(name: &str, bytes: &[u8], starts_in_section: bool, written: &mut Writ
 /// A key's text, past any `$OtherKey`.
 fn follow<'a>(key: &str, written: &'a Written) -> Option<(&'a str, &'a Place)> {
     let (text, place) = written.get(&key.to_lowercase())?;
-    let copied = |text: &&'a str| {
-        let other = text.strip_prefix('$')?.trim();
-        let default = || {
-            KEYS.iter()
-                .find(|(key, ..)| key.eq_ignore_ascii_case(other))
-                .map(|(.., default)| *default)
-        };
-        written
-            .get(&other.to_lowercase())
-            .map(|(text, _)| text.as_str())
-            .or_else(default)
-    };
-    Some((
-        std::iter::successors(Some(text.as_str()), copied)
-            .take(10)
-            .last()?,
-        place,
-    ))
+    let mut text = text.as_str();
+    // The bound ends a circle of keys that refer to each other.
+    for _ in 0..9 {
+        match referred_text(text, written) {
+            Some(referred) => text = referred,
+            None => break,
+        }
+    }
+    Some((text, place))
+}
+
+/// For a text such as `$OtherKey`, that key's text or default.
+fn referred_text<'a>(text: &str, written: &'a Written) -> Option<&'a str> {
+    let other = text.strip_prefix('$')?.trim();
+    if let Some((text, _)) = written.get(&other.to_lowercase()) {
+        return Some(text);
+    }
+    let (.., default) = KEYS
+        .iter()
+        .find(|(key, ..)| key.eq_ignore_ascii_case(other))?;
+    Some(default)
 }
 
 impl Kind {
@@ -262,7 +266,11 @@ mod tests {
     #[case("AllowPriorityBuild = f", "AllowPriorityBuild", json!(false))]
     #[case("", "BuildQueue", json!("FIFO"))]
     #[case("PlayerRace = 1,2,3,7", "ShipCloneCostRate", json!(32_767))]
-    #[case("ShipFighterCost = T9, $5", "ShipFighterCost", json!({ "tritanium": 0, "duranium": 0, "molybdenum": 0, "supplies": 0, "money": 5 }))]
+    #[case(
+        "ShipFighterCost = T9, $5",
+        "ShipFighterCost",
+        json!({ "tritanium": 0, "duranium": 0, "molybdenum": 0, "supplies": 0, "money": 5 })
+    )]
     fn gives_the_fourth_players_value(
         #[case] pconfig: &str,
         #[case] key: &str,

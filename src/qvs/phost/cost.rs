@@ -18,22 +18,19 @@ impl Cost {
     pub fn parse(written: &str) -> Option<Self> {
         let mut cost = Self::default();
         let mut rest = written.trim();
+        if rest.is_empty() {
+            return None;
+        }
         let amount_comes_first = rest.starts_with(|c: char| c.is_ascii_digit());
         while !rest.is_empty() && rest != "0" {
-            let mut take = |wants_digits: bool| {
-                let end = rest
-                    .find(|c: char| c.is_whitespace() || c.is_ascii_digit() != wants_digits)
-                    .unwrap_or(rest.len());
-                let (taken, left) = rest.split_at(end);
-                rest = left.trim_start();
-                Some(taken).filter(|taken| !taken.is_empty())
-            };
-            let (first, second) = (take(amount_comes_first)?, take(!amount_comes_first)?);
-            let (amount, letters) = if amount_comes_first {
-                (first, second)
+            let (amount, letters);
+            if amount_comes_first {
+                amount = take_run(&mut rest, true)?;
+                letters = take_run(&mut rest, false)?;
             } else {
-                (second, first)
-            };
+                letters = take_run(&mut rest, false)?;
+                amount = take_run(&mut rest, true)?;
+            }
             for letter in letters.chars() {
                 let good = GOODS
                     .iter()
@@ -41,8 +38,18 @@ impl Cost {
                 cost.0[good] += i64::from(amount.parse::<u16>().ok()?);
             }
         }
-        Some(cost).filter(|_| !written.trim().is_empty())
+        Some(cost)
     }
+}
+
+/// Takes a run of digits, or of other characters, off the front of a text, and any spaces after it.
+fn take_run<'a>(rest: &mut &'a str, wants_digits: bool) -> Option<&'a str> {
+    let end = rest
+        .find(|c: char| c.is_whitespace() || c.is_ascii_digit() != wants_digits)
+        .unwrap_or(rest.len());
+    let (taken, left) = rest.split_at(end);
+    *rest = left.trim_start();
+    (!taken.is_empty()).then_some(taken)
 }
 
 /// A map with all five goods.

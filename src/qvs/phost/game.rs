@@ -64,11 +64,8 @@ impl Game {
             } else {
                 Location::Game
             };
-            (
-                table.file(),
-                location,
-                Some(table.header() + table.least_count() * table.record_size()),
-            )
+            let least_size = table.header() + table.least_count() * table.record_size();
+            (table.file(), location, Some(least_size))
         });
         let mut files = BTreeMap::new();
         for (name, location, least) in OTHER_FILES.into_iter().chain(tables) {
@@ -120,38 +117,39 @@ impl Game {
         {
             return Err(damaged("ship.hst", "it is cut off in the middle of a ship"));
         }
-        let ship_types = [
-            ("hull_type", 1..=105),
-            ("engine_type", 1..=9),
-            ("beam_type", 0..=10),
-            ("torpedo_type", 0..=10),
-        ];
         for table in [Table::Ship, Table::Planet, Table::Base] {
             for id in 1..=self.count(table) {
-                let is_used = self.number(
-                    table,
-                    id,
-                    if table == Table::Planet {
-                        "id"
-                    } else {
-                        "owner"
-                    },
-                ) != 0;
-                let types = ship_types.iter().filter(|_| table == Table::Ship).cloned();
-                for (name, allowed) in [("id", id..=id), ("owner", 0..=11)]
-                    .into_iter()
-                    .chain(types)
-                    .filter(|_| is_used)
-                {
-                    let value = self.number(table, id, name);
-                    if !allowed.contains(&value) {
-                        return Err(damaged(
-                            table.file(),
-                            format!("{} {id} has {value} as its {name}", table.name()),
-                        ));
-                    }
-                }
+                self.check_record(table, id)?;
             }
+        }
+        Ok(())
+    }
+
+    fn check_record(&self, table: Table, id: i64) -> Result<(), Diagnostic> {
+        // A record that is not in use may hold anything.
+        let marks_use = if table == Table::Planet {
+            "id"
+        } else {
+            "owner"
+        };
+        if self.number(table, id, marks_use) == 0 {
+            return Ok(());
+        }
+        let check = |name: &str, allowed: RangeInclusive<i64>| {
+            let value = self.number(table, id, name);
+            if allowed.contains(&value) {
+                return Ok(());
+            }
+            let cause = format!("{} {id} has {value} as its {name}", table.name());
+            Err(damaged(table.file(), cause))
+        };
+        check("id", id..=id)?;
+        check("owner", 0..=11)?;
+        if table == Table::Ship {
+            check("hull_type", 1..=105)?;
+            check("engine_type", 1..=9)?;
+            check("beam_type", 0..=10)?;
+            check("torpedo_type", 0..=10)?;
         }
         Ok(())
     }
@@ -207,22 +205,20 @@ impl Game {
     }
 
     pub fn count(&self, table: Table) -> i64 {
+        if table != Table::Ship {
+            return table.least_count() as i64;
+        }
         let in_file = (self.file(table.file()).len() - table.header()) / table.record_size();
-        (if table == Table::Ship {
-            in_file.min(MOST_SHIPS)
-        } else {
-            table.least_count()
-        }) as i64
+        in_file.min(MOST_SHIPS) as i64
     }
 
     fn span(table: Table, id: i64) -> Range<usize> {
-        let start = table.header()
-            + table.record_size() * (id.clamp(1, 2 * MOST_SHIPS as i64) as usize - 1);
-        start..if id < 1 {
-            start
-        } else {
-            start + table.record_size()
+        if id < 1 {
+            return 0..0;
         }
+        let index = id.min(2 * MOST_SHIPS as i64) as usize - 1;
+        let start = table.header() + table.record_size() * index;
+        start..start + table.record_size()
     }
 
     /// Empty for an id that the file has no room for.
@@ -243,22 +239,28 @@ impl Game {
     }
 
     pub fn exists(&self, table: Table, id: i64) -> bool {
-        let is_on_the_map = |[xs, ys]: [RangeInclusive<i64>; 2]| matches!(self.position(id), [x, y] if xs.contains(&x) && ys.contains(&y));
-        (1..=self.count(table)).contains(&id)
-            && match table {
-                Table::Ship => self.number(table, id, "owner") != 0,
-                Table::Planet => {
-                    self.number(table, id, "id") != 0
-                        && self.config.wraparound().is_none_or(is_on_the_map)
-                }
-                // A base can outlast its planet's colony, but does not count then.
-                Table::Base => {
-                    self.number(table, id, "owner") != 0
-                        && self.exists(Table::Planet, id)
-                        && self.number(Table::Planet, id, "owner") != 0
-                }
-                _ => true,
+        if !(1..=self.count(table)).contains(&id) {
+            return false;
+        }
+        match table {
+            Table::Ship => self.number(table, id, "owner") != 0,
+            Table::Planet => self.number(table, id, "id") != 0 && self.is_on_the_map(id),
+            // A base can outlast its planet's colony, but does not count then.
+            Table::Base => {
+                self.number(table, id, "owner") != 0
+                    && self.exists(Table::Planet, id)
+                    && self.number(Table::Planet, id, "owner") != 0
             }
+            _ => true,
+        }
+    }
+
+    fn is_on_the_map(&self, planet: i64) -> bool {
+        let Some([xs, ys]) = self.config.wraparound() else {
+            return true;
+        };
+        let [x, y] = self.position(planet);
+        xs.contains(&x) && ys.contains(&y)
     }
 
     pub fn ids(&self, table: Table) -> impl Iterator<Item = i64> {
@@ -266,12 +268,9 @@ impl Game {
     }
 
     pub fn position(&self, planet: i64) -> [i64; 2] {
-        [0, 2].map(|axis| {
-            word(
-                self.file("xyplan.dat"),
-                6 * (planet.max(1) as usize - 1) + axis,
-            )
-        })
+        let start = 6 * (planet.max(1) as usize - 1);
+        let positions = self.file("xyplan.dat");
+        [word(positions, start), word(positions, start + 2)]
     }
 
     pub fn planet_name(&self, planet: i64) -> String {
@@ -304,15 +303,11 @@ impl Game {
         } else {
             player
         };
-        let is_there = PLAYERS.contains(&row) && (1..=20).contains(&slot);
-        if is_there {
-            word(
-                self.file("truehull.dat"),
-                2 * (20 * (row - 1) + slot - 1) as usize,
-            )
-        } else {
-            0
+        if !PLAYERS.contains(&row) || !(1..=20).contains(&slot) {
+            return 0;
         }
+        let index = (20 * (row - 1) + slot - 1) as usize;
+        word(self.file("truehull.dat"), 2 * index)
     }
 
     /// The mass of a ship's record, with its weapons, fuel and cargo.

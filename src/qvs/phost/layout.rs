@@ -34,6 +34,15 @@ pub struct Field {
     pub range: Option<RangeInclusive<i64>>,
 }
 
+/// Where a table is stored. The methods of [`Table`] explain the fields.
+struct Storage {
+    name: &'static str,
+    file: &'static str,
+    header: usize,
+    record_size: usize,
+    least_count: usize,
+}
+
 impl Table {
     pub const ALL: [Self; 7] = [
         Self::Hull,
@@ -46,7 +55,7 @@ impl Table {
     ];
 
     pub fn name(self) -> &'static str {
-        self.facts().0
+        self.storage().name
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -54,25 +63,25 @@ impl Table {
     }
 
     pub fn file(self) -> &'static str {
-        self.facts().1
+        self.storage().file
     }
 
     /// The bytes before the first record.
     pub fn header(self) -> usize {
-        self.facts().2
+        self.storage().header
     }
 
     pub fn record_size(self) -> usize {
-        self.facts().3
+        self.storage().record_size
     }
 
     /// The number of records that the file must have. There may be more ships.
     pub fn least_count(self) -> usize {
-        self.facts().4
+        self.storage().least_count
     }
 
-    fn facts(self) -> (&'static str, &'static str, usize, usize, usize) {
-        match self {
+    fn storage(self) -> Storage {
+        let (name, file, header, record_size, least_count) = match self {
             Self::Ship => ("ship", "ship.hst", 2, 107, 500),
             Self::Planet => ("planet", "pdata.hst", 2, 85, 500),
             Self::Base => ("base", "bdata.hst", 2, 156, 500),
@@ -80,6 +89,13 @@ impl Table {
             Self::Engine => ("engine", "engspec.dat", 0, 66, 9),
             Self::Beam => ("beam", "beamspec.dat", 0, 36, 10),
             Self::Torpedo => ("torpedo", "torpspec.dat", 0, 38, 10),
+        };
+        Storage {
+            name,
+            file,
+            header,
+            record_size,
+            least_count,
         }
     }
 
@@ -132,19 +148,20 @@ impl Field {
             Encoding::Word => word(record, self.offset).into(),
             Encoding::Long => i64::from(long(record, self.offset).cast_signed()).into(),
             Encoding::Inverted => (100 - word(record, self.offset)).into(),
-            Encoding::Text(length) => decode_text(
-                record
-                    .get(self.offset..self.offset + length)
-                    .unwrap_or_default(),
-            )
-            .into(),
+            Encoding::Text(length) => {
+                let bytes = record.get(self.offset..self.offset + length);
+                decode_text(bytes.unwrap_or_default()).into()
+            }
         }
     }
 
-    /// Leaves the bytes alone if they already mean this value. Gives `None` if it does not fit them.
+    /// Leaves the bytes alone if they already mean this value. Gives `None` if it does not fit
+    /// them.
     pub fn set(&self, record: &mut [u8], value: &Value) -> Option<()> {
+        if self.get(record) == *value {
+            return Some(());
+        }
         let bytes = match self.encoding {
-            _ if self.get(record) == *value => return Some(()),
             Encoding::Word => i16::try_from(value.as_integer()?)
                 .ok()?
                 .to_le_bytes()
@@ -238,14 +255,10 @@ fn text(offset: usize, name: &str, length: usize, is_writable: bool) -> Vec<Fiel
 }
 
 fn store(offset: usize, part: &str, types: usize) -> Vec<Field> {
-    words(
-        offset,
-        &(1..=types)
-            .map(|number| format!("{part}_{number}"))
-            .collect::<Vec<_>>()
-            .join(" "),
-        0..=10_000,
-    )
+    let names: Vec<_> = (1..=types)
+        .map(|number| format!("{part}_{number}"))
+        .collect();
+    words(offset, &names.join(" "), 0..=10_000)
 }
 
 fn all<const N: usize>(runs: [Vec<Field>; N]) -> Vec<Field> {
@@ -295,7 +308,8 @@ fn planet() -> Vec<Field> {
         ),
         words(
             57,
-            "density_fuel density_tritanium density_duranium density_molybdenum colonist_tax native_tax",
+            "density_fuel density_tritanium density_duranium density_molybdenum \
+             colonist_tax native_tax",
             0..=100,
         ),
         words(69, "colonist_happiness native_happiness", -300..=100),
@@ -322,13 +336,15 @@ fn base() -> Vec<Field> {
         words(140, "mission", 0..=6),
         fixed(
             142,
-            "order_hull_slot order_engine_type order_beam_type order_beams order_torpedo_type order_launchers",
+            "order_hull_slot order_engine_type order_beam_type order_beams \
+             order_torpedo_type order_launchers",
         ),
     ])
 }
 
 fn hull() -> Vec<Field> {
-    let numbers = "tritanium duranium molybdenum tank crew engines mass tech hold bays max_launchers max_beams money";
+    let numbers = "tritanium duranium molybdenum tank crew engines mass tech hold bays \
+                   max_launchers max_beams money";
     all([text(0, "name", 30, false), fixed(34, numbers)])
 }
 
@@ -346,7 +362,7 @@ fn beam() -> Vec<Field> {
     ])
 }
 
-/// All but `price` is that of a launcher.
+/// `price` is that of one torpedo. The other numbers are those of a launcher.
 fn torpedo() -> Vec<Field> {
     all([
         text(0, "name", 20, false),

@@ -18,7 +18,8 @@ impl Game {
     }
 
     pub(super) fn check_messages(&self) -> Result<(), Diagnostic> {
-        let (count, size) = (self.message_count(), self.file(POINTERS).len());
+        let count = self.message_count();
+        let size = self.file(POINTERS).len();
         if size > 0 && (count < 0 || size < 2 + 8 * count as usize) {
             return Err(damaged(
                 POINTERS,
@@ -40,7 +41,8 @@ impl Game {
                 if page.len() + part.len() > LINES_PER_MESSAGE {
                     self.append_message(player, title, &std::mem::take(&mut page));
                 }
-                page.extend(part.iter().cloned().chain([String::new()]));
+                page.extend_from_slice(part);
+                page.push(String::new());
             }
         }
         self.append_message(player, title, &page);
@@ -67,14 +69,9 @@ impl Game {
         let position = self.file(TEXTS).len() as u32 + 1;
         let pointers = self.file_mut(POINTERS);
         pointers.resize(2 + 8 * count as usize, 0);
-        pointers.extend(
-            [
-                &(player as u16).to_le_bytes()[..],
-                &position.to_le_bytes(),
-                &(bytes.len() as u16).to_le_bytes(),
-            ]
-            .concat(),
-        );
+        pointers.extend((player as u16).to_le_bytes());
+        pointers.extend(position.to_le_bytes());
+        pointers.extend((bytes.len() as u16).to_le_bytes());
         put_word(pointers, 0, count + 1);
         self.file_mut(TEXTS).extend(bytes);
     }
@@ -85,7 +82,8 @@ impl Game {
     }
 
     /// Drops the messages that came after a mark.
-    pub fn truncate_messages(&mut self, [count, bytes]: [usize; 2]) {
+    pub fn truncate_messages(&mut self, mark: [usize; 2]) {
+        let [count, bytes] = mark;
         self.file_mut(TEXTS).truncate(bytes);
         self.file_mut(POINTERS)
             .truncate(count.saturating_mul(8).saturating_add(2));
@@ -99,25 +97,25 @@ impl Game {
             .split(|byte| b"\r\n".contains(byte))
             .map(decode_text)
             .peekable();
-        // The first line names the turn before. A file left from an earlier one has been obeyed already.
+        // The first line names the turn before. A file left from an earlier one has been obeyed
+        // already.
         let turn = lines
             .peek()
             .and_then(|line| line.split_whitespace().next()?.parse::<i64>().ok());
         if turn.is_some_and(|turn| turn != 0 && turn < self.turn() - 1) {
             return Vec::new();
         }
-        let command = |line: String| {
-            let (player, text) = line.split_once(':')?;
-            let (addressee, command) = text.trim().split_once([':', ' '])?;
-            let player = player
-                .trim()
-                .parse()
-                .ok()
-                .filter(|player| PLAYERS.contains(player))?;
-            addressee
-                .eq_ignore_ascii_case(name)
-                .then(|| (player, command.trim_start_matches([':', ' ']).to_owned()))
-        };
-        lines.filter_map(command).collect()
+        lines.filter_map(|line| command_to(name, &line)).collect()
     }
+}
+
+/// Reads a line such as `3: name TEXT` as a player and a command, if it is for this add-on.
+fn command_to(name: &str, line: &str) -> Option<(i64, String)> {
+    let (player, text) = line.split_once(':')?;
+    let (addressee, command) = text.trim().split_once([':', ' '])?;
+    let player = player.trim().parse().ok()?;
+    if !PLAYERS.contains(&player) || !addressee.eq_ignore_ascii_case(name) {
+        return None;
+    }
+    Some((player, command.trim_start_matches([':', ' ']).to_owned()))
 }

@@ -33,10 +33,9 @@ impl QueueEntry {
     }
 
     pub fn set(&mut self, name: &str, value: i64) -> Option<()> {
-        Self::WORDS
-            .iter()
-            .position(|known| *known == name)
-            .map(|index| put_word(&mut self.0, 2 * index, value))
+        let index = Self::WORDS.iter().position(|known| *known == name)?;
+        put_word(&mut self.0, 2 * index, value);
+        Some(())
     }
 
     pub fn priority(&self) -> u32 {
@@ -49,7 +48,7 @@ impl QueueEntry {
 }
 
 impl Game {
-    /// Next to be built first.
+    /// The entries, starting with the one that is built next.
     pub fn queue(&self) -> Vec<QueueEntry> {
         let entries = self
             .block(BLOCK)
@@ -62,17 +61,16 @@ impl Game {
     }
 
     pub(super) fn check_queue(&self) -> Result<(), Diagnostic> {
-        match self
-            .queue()
-            .iter()
-            .find(|entry| !(1..=500).contains(&entry.get("base")))
-        {
-            Some(entry) => Err(damaged(
-                AUXDATA,
-                format!("its build queue names a base {}", entry.get("base")),
-            )),
-            None => Ok(()),
+        for entry in self.queue() {
+            let base = entry.get("base");
+            if !(1..=500).contains(&base) {
+                return Err(damaged(
+                    AUXDATA,
+                    format!("its build queue names a base {base}"),
+                ));
+            }
         }
+        Ok(())
     }
 
     /// The hull that an entry builds, or 0.
@@ -89,7 +87,8 @@ impl Game {
         }
     }
 
-    /// The ship that an entry clones. PHost 3 does not note it, nor PHost 4 at first.
+    /// The ship that an entry clones. PHost 3 and early versions of PHost 4 do not note it, so it
+    /// is then looked for at the base.
     pub fn source_of(&self, entry: &QueueEntry) -> Option<i64> {
         let is_source = |&id: &i64| {
             let number = |name| self.number(Table::Ship, id, name);
@@ -106,13 +105,14 @@ impl Game {
         }
     }
 
-    /// Puts `first` at the front, with priorities that fall and lie above all of `rest`, so that the
-    /// order holds whether or not PHost sorts the queue again.
+    /// Puts `first` at the front, with priorities that fall and lie above all of `rest`, so that
+    /// the order holds whether or not PHost sorts the queue again.
     pub fn set_queue(&mut self, mut first: Vec<QueueEntry>, mut rest: Vec<QueueEntry>) {
         if !first.is_empty() {
             let ceiling = HIGHEST_PRIORITY - first.len() as u32;
-            rest.iter_mut()
-                .for_each(|entry| entry.set_priority(entry.priority().min(ceiling)));
+            for entry in &mut rest {
+                entry.set_priority(entry.priority().min(ceiling));
+            }
         }
         let mut floor = rest.iter().map(QueueEntry::priority).max().unwrap_or(0);
         for (ahead, entry) in first.iter_mut().enumerate().rev() {
@@ -122,14 +122,11 @@ impl Game {
                 .max(floor + 1);
             entry.set_priority(floor);
         }
-        let (old_length, mut entries) = (self.queue().len(), first.into_iter().chain(rest));
-        for (index, slot) in self
-            .block_mut(BLOCK)
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .enumerate()
-        {
+        let old_length = self.queue().len();
+        let mut entries = first.into_iter().chain(rest);
+        let (slots, _) = self.block_mut(BLOCK).as_chunks_mut();
+        // A base of 0 ends the queue. Every slot that the old queue used gets one too.
+        for (index, slot) in slots.iter_mut().enumerate() {
             match entries.next() {
                 Some(entry) => *slot = entry.0,
                 None => put_word(slot, 0, 0),

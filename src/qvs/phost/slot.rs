@@ -10,8 +10,10 @@ const EXPERIENCE: usize = 9;
 const NEW_EXPERIENCE: usize = 103;
 const REMOTE_CONTROL: usize = 6;
 const FUNCTION_DEFINITIONS: usize = 13;
-/// Bits that stand for entries of the definitions: the narrow form, and the wide one.
-const LEVEL_FUNCTIONS: [usize; 2] = [12, 14];
+/// The bits in these two blocks stand for entries of the definitions.
+const NARROW_LEVEL_FUNCTIONS: usize = 12;
+const WIDE_LEVEL_FUNCTIONS: usize = 14;
+const LEVEL_FUNCTIONS: [usize; 2] = [NARROW_LEVEL_FUNCTIONS, WIDE_LEVEL_FUNCTIONS];
 const CONTROL_FORBIDDEN: usize = 0x8000;
 const MOST_EXPERIENCE: u32 = 1_000_000_000;
 
@@ -35,7 +37,7 @@ impl Game {
         let (start, width) = match block {
             3 | REMOTE_CONTROL => (2, 2),
             EXPERIENCE | NEW_EXPERIENCE => (0, 4),
-            14 => (2, unsigned_word(bytes, 0)),
+            WIDE_LEVEL_FUNCTIONS => (2, unsigned_word(bytes, 0)),
             // Its layout is not known, so its size has to tell.
             101 if bytes.len().is_multiple_of(999) => (0, bytes.len() / 999),
             101 if bytes.len().is_multiple_of(1000) => (bytes.len() / 1000, bytes.len() / 1000),
@@ -60,7 +62,7 @@ impl Game {
         &mut self.block_mut(block)[span]
     }
 
-    /// With what it has gained in this run.
+    /// A ship's experience, with what it has gained in this run.
     pub fn experience(&self, id: i64) -> u32 {
         long(self.entry_bytes(EXPERIENCE, id), 0)
             .saturating_add(long(self.entry_bytes(NEW_EXPERIENCE, id), 0))
@@ -68,11 +70,16 @@ impl Game {
     }
 
     pub fn image(&self, id: i64) -> ShipImage {
-        let bits = |block: usize| {
+        let mut level_functions = Vec::new();
+        for block in LEVEL_FUNCTIONS {
             let bytes = self.entry_bytes(block, id);
-            let set = (0..8 * bytes.len()).filter(move |bit| bytes[bit / 8] >> (bit % 8) & 1 == 1);
-            set.map(move |bit| [block as u32, bit as u32, self.definition(bit)])
-        };
+            for bit in 0..8 * bytes.len() {
+                if bytes[bit / 8] & (1 << (bit % 8)) != 0 {
+                    level_functions.push([block as u32, bit as u32, self.definition(bit)]);
+                }
+            }
+        }
+        let control = unsigned_word(self.entry_bytes(REMOTE_CONTROL, id), 0);
         ShipImage {
             record: self.record(Table::Ship, id).to_vec(),
             experience: self.experience(id),
@@ -80,10 +87,8 @@ impl Game {
                 .entry_bytes(FUNCTIONS, id)
                 .first_chunk()
                 .map_or(0, |bytes| u64::from_le_bytes(*bytes)),
-            level_functions: LEVEL_FUNCTIONS.into_iter().flat_map(bits).collect(),
-            forbids_remote_control: unsigned_word(self.entry_bytes(REMOTE_CONTROL, id), 0)
-                & CONTROL_FORBIDDEN
-                != 0,
+            level_functions,
+            forbids_remote_control: control & CONTROL_FORBIDDEN != 0,
         }
     }
 
@@ -101,15 +106,16 @@ impl Game {
             REMOTE_CONTROL,
             FUNCTIONS,
             EXPERIENCE,
-            12,
-            14,
+            NARROW_LEVEL_FUNCTIONS,
+            WIDE_LEVEL_FUNCTIONS,
             101,
             NEW_EXPERIENCE,
             106,
         ] {
             self.entry_mut(block, id).fill(0);
         }
-        let (controller, index) = (self.entry(REMOTE_CONTROL, id), id as usize - 1);
+        let controller = self.entry(REMOTE_CONTROL, id);
+        let index = id as usize - 1;
         let remote_control = self.block_mut(REMOTE_CONTROL);
         put(
             remote_control,
@@ -118,10 +124,10 @@ impl Game {
         );
         let cloaks = self.file_mut("cloakc.hst");
         let ships = cloaks.len() / 4;
-        [index, ships + index]
-            .into_iter()
-            .filter(|_| index < ships)
-            .for_each(|entry| put_word(cloaks, 2 * entry, 0));
+        if index < ships {
+            put_word(cloaks, 2 * index, 0);
+            put_word(cloaks, 2 * (ships + index), 0);
+        }
         put(self.file_mut("shipxy.hst"), 8 * index, &[0; 8]);
     }
 
@@ -148,36 +154,37 @@ impl Game {
                 CONTROL_FORBIDDEN as i64,
             );
         }
-        image
-            .level_functions
-            .iter()
-            .filter(|function| self.restore_function(id, **function).is_none())
-            .count()
+        let mut lost = 0;
+        for &function in &image.level_functions {
+            if !self.restore_function(id, function) {
+                lost += 1;
+            }
+        }
+        lost
     }
 
-    /// PHost may have renumbered the definitions since the ship left.
-    fn restore_function(
-        &mut self,
-        id: i64,
-        [block, old_bit, meaning]: LevelFunction,
-    ) -> Option<()> {
-        let block = Some(block as usize).filter(|block| LEVEL_FUNCTIONS.contains(block))?;
-        if block == 12 && self.entry(block, id).is_empty() {
+    /// Sets the bit that now has a function's meaning, and says whether there is one. PHost may
+    /// have renumbered the definitions since the ship left, so the old bit is only tried first.
+    fn restore_function(&mut self, id: i64, function: LevelFunction) -> bool {
+        let [block, old_bit, meaning] = function;
+        let mut block = block as usize;
+        if !LEVEL_FUNCTIONS.contains(&block) {
+            return false;
+        }
+        if block == NARROW_LEVEL_FUNCTIONS && self.entry(block, id).is_empty() {
             self.grow_block(block, 999 * 8);
         }
-        let block = if self.entry(block, id).is_empty() {
-            12
-        } else {
-            block
+        if self.entry(block, id).is_empty() {
+            block = NARROW_LEVEL_FUNCTIONS;
+        }
+        let bits = 8 * self.entry(block, id).len();
+        let mut candidates = std::iter::once(old_bit as usize).chain(0..bits);
+        let Some(bit) = candidates.find(|&bit| bit < bits && self.definition(bit) == meaning)
+        else {
+            return false;
         };
-        let bits = 0..8 * self.entry(block, id).len();
-        let mut candidates = Some(old_bit as usize)
-            .filter(|bit| bits.contains(bit))
-            .into_iter()
-            .chain(bits.clone());
-        let bit = candidates.find(|&bit| self.definition(bit) == meaning)?;
         self.entry_mut(block, id)[bit / 8] |= 1 << (bit % 8);
-        Some(())
+        true
     }
 
     /// Adds free slots up to an id that the limit allows but the file has no room for.
@@ -195,12 +202,9 @@ impl Game {
         let record = self.record(Table::Ship, id);
         let [x, y, owner] = ["x", "y", "owner"].map(|name| Table::Ship.number(record, name));
         let words = [x, y, owner, self.total_mass(record).min(i16::MAX.into())];
-        words.into_iter().enumerate().for_each(|(index, value)| {
-            put_word(
-                self.file_mut("shipxy.hst"),
-                8 * (id as usize - 1) + 2 * index,
-                value,
-            )
-        });
+        let start = 8 * (id as usize - 1);
+        for (index, value) in words.into_iter().enumerate() {
+            put_word(self.file_mut("shipxy.hst"), start + 2 * index, value);
+        }
     }
 }
