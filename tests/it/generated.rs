@@ -9,7 +9,12 @@ import "rules/lib" as lib;
 const K = 7;
 const NAMES = ["a", "ruby", ""];
 const TABLE = #{ a: 1, ruby: 2.5, len: 9 };
-fn create(input) { #{ hp: 12, weight: 2.5, title: "Zoë b", brave: true, none: (), marks: #{ a: 3 }, steps: [4, -1, 0] } }
+fn create(input) {
+    #{
+        hp: 12, weight: 2.5, title: "Zoë b", brave: true, none: (),
+        marks: #{ a: 3 }, steps: [4, -1, 0],
+    }
+}
 fn hp(current, self) { current + self.mod_luck }
 fn broken(self) { self.level / (self.level - 3) }
 fn missing(self) { element.find("gem", "none").amount }
@@ -23,8 +28,14 @@ fn fill_bag(self) { list.add(self, "bag", "ruby"); list.add(self, "bag", "onyx")
 fn set_hp(self) { self.hp = 2; }
 fn add_effect(self) { effect.add(self, "mod_luck", 2, "Joy"); }
 fn set_scalars(self) { self.weight = -0.5; self.title = "ruby"; self.brave = false; }
-fn set_collections(self) { self.marks = #{ a: -1, ruby: 2 }; self.steps = [1, 2, 7, 0]; self.none = #{ a: #{ b: 4 } }; }
-fn create_gem(self) { list.add(self, "bag", element.create("gem", #{ target: "Luck", amount: 2 })); }
+fn set_collections(self) {
+    self.marks = #{ a: -1, ruby: 2 };
+    self.steps = [1, 2, 7, 0];
+    self.none = #{ a: #{ b: 4 } };
+}
+fn create_gem(self) {
+    list.add(self, "bag", element.create("gem", #{ target: "Luck", amount: 2 }));
+}
 fn change_gem(self) { let gem = self.bag[-1]; gem.amount = -2; }
 fn take_ruby(self) { list.remove(self, "bag", "ruby"); }
 fn end_effect(self) { effect.remove(self, "Joy"); }
@@ -45,53 +56,85 @@ pub const ACTIONS: [&str; 9] = [
     "end_effect",
 ];
 
-pub const LIBRARY: &str = "const K = -2;\nfn half(x) { div_floor(x, 2) + K }\nfn luck(who) { who.mod_luck + twice(1) }\nfn twice(x) { x * 200 }";
+pub const LIBRARY: &str = "const K = -2;
+fn half(x) { div_floor(x, 2) + K }
+fn luck(who) { who.mod_luck + twice(1) }
+fn twice(x) { x * 200 }";
 
-/// In a form, a capital after `$` stands for an expression of that type: integer, float, boolean, text, list or element.
+/// In a form, a capital after `$` stands for an expression of that type: integer, float, boolean,
+/// text, list or element.
 const FORMS: [(char, &str); 6] = [
     (
         'I',
-        r#"0;1;-1;2;3;10;K;lib::K;global::K;self.level;self.hp;self["hp"];element.var(self, "mod_luck");hp(self);self.marks.a;TABLE.len
-        ;($I + $I);($I - $I);($I * $I);($I / $I);($I % $I);($I ** 2);(2 ** $I);(-$I);min($I, $I);max($I, $I);abs($I);$I.sign();div_floor($I, $I)
-        ;div_ceil($I, $F);div_round($I, $I);clamp($I, -3, $I);twice($I);lib::half($I);lib::luck(self);of(self, $T);of(self, "level");$F.to_int();$L.len();$L.len;$T.len()
-        ;self.steps[$I];$E.amount;($E?.amount ?? $I);(self.none?.a.b ?? $I);(self.marks.get($T) ?? $I);(self.steps.get($I) ?? 0);self[$T];element.stored(self, "hp");(if $B { $I } else { $I })
-        ;(switch $I { 0 | 1 => $I, 2 if $B => $I, -1 => $I, 2..5 => $I, 5..=9 if $B => $I, _ => $I });(switch $T { "a" => $I, "" => $I, _ => $I })
-        ;(switch $F { 1 => 1, 2.5 => 2, 0..3 => 3, _ => 4 });self.steps.reduce(|a, b| a + b * $I, $I);self.bag.reduce(|a, gem| a + gem.amount + self.level, 0)
-        ;catalogue.get("ranks", $I).bonus;catalogue.get("ranks", 4).bonus;element.find("gem", "onyx").amount;element.find("gem", "glass")[$T]
-        ;#{ a: $I, b: $T }.a;[$I, $I][$I];{ $S $I };{ let v = $I!! v * v }"#,
+        r#"0;1;-1;2;3;10;K;lib::K;global::K;self.level;self.hp;self["hp"]
+        ;element.var(self, "mod_luck");hp(self);self.marks.a;TABLE.len;($I + $I);($I - $I)
+        ;($I * $I);($I / $I);($I % $I);($I ** 2);(2 ** $I);(-$I);min($I, $I);max($I, $I);abs($I)
+        ;$I.sign();div_floor($I, $I);div_ceil($I, $F);div_round($I, $I);clamp($I, -3, $I)
+        ;twice($I);lib::half($I);lib::luck(self);of(self, $T);of(self, "level");$F.to_int()
+        ;$L.len();$L.len;$T.len();self.steps[$I];$E.amount;($E?.amount ?? $I)
+        ;(self.none?.a.b ?? $I);(self.marks.get($T) ?? $I);(self.steps.get($I) ?? 0);self[$T]
+        ;element.stored(self, "hp");(if $B { $I } else { $I })
+        ;(switch $I { 0 | 1 => $I, 2 if $B => $I, -1 => $I, 2..5 => $I, 5..=9 if $B => $I, _ => $I })
+        ;(switch $T { "a" => $I, "" => $I, _ => $I })
+        ;(switch $F { 1 => 1, 2.5 => 2, 0..3 => 3, _ => 4 })
+        ;self.steps.reduce(|a, b| a + b * $I, $I)
+        ;self.bag.reduce(|a, gem| a + gem.amount + self.level, 0)
+        ;catalogue.get("ranks", $I).bonus;catalogue.get("ranks", 4).bonus
+        ;element.find("gem", "onyx").amount;element.find("gem", "glass")[$T];#{ a: $I, b: $T }.a
+        ;[$I, $I][$I];{ $S $I };{ let v = $I!! v * v }"#,
     ),
     (
         'F',
-        r#"0.0;0.1;-2.5;3.0;self.weight;TABLE.ruby;($F + $F);($F - $I);($I * $F);($F / $F);($F % $I);($F ** $I);(-$F);min($F, $I);max($I, $F);$I.to_float()
-        ;$F.floor();$F.ceiling();round($F);sqrt($F);$F.abs();clamp($F, 0, $I);(0.1 + 0.2);$F.sign()"#,
+        r#"0.0;0.1;-2.5;3.0;self.weight;TABLE.ruby;($F + $F);($F - $I);($I * $F);($F / $F)
+        ;($F % $I);($F ** $I);(-$F);min($F, $I);max($I, $F);$I.to_float();$F.floor();$F.ceiling()
+        ;round($F);sqrt($F);$F.abs();clamp($F, 0, $I);(0.1 + 0.2);$F.sign()"#,
     ),
     (
         'B',
-        r#"true;false;self.brave;($I < $I);($I >= $F);($F <= $F);($F > $I);($F == $F);($I != $I);($T == $T);($T < $T);($B != $B);($B > $B);($E == $E);($E != ())
-        ;(self.none == ());(self.none >= ());(!$B);($B && $B);($B || $B || $B);($T in $L);($I !in $L);($I in -1..=3);($I in 0..$I);($T in self.marks);($T in $T);($E in self.bag)
-        ;$L.is_empty();$T.is_empty;list.has(self, "bag", $T);list.has(self, "bag", "onyx");catalogue.has("ranks", $I);self.bag.some(|gem| gem.amount > $I);self.steps.all(|a| $B || a > 0);NAMES.contains($T);(0.1 + 0.2 == 0.3)"#,
+        r#"true;false;self.brave;($I < $I);($I >= $F);($F <= $F);($F > $I);($F == $F);($I != $I)
+        ;($T == $T);($T < $T);($B != $B);($B > $B);($E == $E);($E != ());(self.none == ())
+        ;(self.none >= ());(!$B);($B && $B);($B || $B || $B);($T in $L);($I !in $L)
+        ;($I in -1..=3);($I in 0..$I);($T in self.marks);($T in $T);($E in self.bag)
+        ;$L.is_empty();$T.is_empty;list.has(self, "bag", $T);list.has(self, "bag", "onyx")
+        ;catalogue.has("ranks", $I);self.bag.some(|gem| gem.amount > $I)
+        ;self.steps.all(|a| $B || a > 0);NAMES.contains($T);(0.1 + 0.2 == 0.3)"#,
     ),
     (
         'T',
-        r#""a";"";"ruby";"level";"hp";self.title;NAMES[$I];NAMES[-2];`x${$I}`;`${$F} ${$B}${$T}`;`${$E}${self.none}`;($T + $T);($T + $I);($F + $T);($B + $T);element.id($E);$I.to_string();$F.to_string()
-        ;(if $B { $T } else { $T });(switch $B { true => $T, false => "no" })"#,
+        r#""a";"";"ruby";"level";"hp";self.title;NAMES[$I];NAMES[-2];`x${$I}`;`${$F} ${$B}${$T}`
+        ;`${$E}${self.none}`;($T + $T);($T + $I);($F + $T);($B + $T);element.id($E)
+        ;$I.to_string();$F.to_string();(if $B { $T } else { $T })
+        ;(switch $B { true => $T, false => "no" })"#,
     ),
     (
         'L',
-        r#"[];NAMES;self.steps;self.bag;[$I, $I];[$T, "a"];[$F, 1];$T.split();self.steps.filter(|a| a > $I);$L.map(|a| `${a}`);NAMES.filter(|a| $B);list.items(self, "bag")"#,
+        r#"[];NAMES;self.steps;self.bag;[$I, $I];[$T, "a"];[$F, 1];$T.split()
+        ;self.steps.filter(|a| a > $I);$L.map(|a| `${a}`);NAMES.filter(|a| $B)
+        ;list.items(self, "bag")"#,
     ),
     (
         'E',
-        r#"self;element.find("gem", "ruby");element.find("gem", $T);self.bag[0];element.all("gem")[$I]"#,
+        r#"self;element.find("gem", "ruby");element.find("gem", $T);self.bag[0]
+        ;element.all("gem")[$I]"#,
     ),
 ];
 
 /// What lowered code must leave to the interpreter, or fail on in the same way.
-const ODD: &str = r#"9223372036854775807;(-9223372036854775807 - 1);1e308;1e-14;1e15;();'c';self.broken;self.missing;self.loops;self.marks;TABLE;[[1]];fact(4);(1 << 2);(1..3);$T.to_upper();$I;$F;$B;$T;$L;$E"#;
+const ODD: &str = r#"
+    9223372036854775807;(-9223372036854775807 - 1);1e308;1e-14;1e15;();'c';self.broken
+    ;self.missing;self.loops;self.marks;TABLE;[[1]];fact(4);(1 << 2);(1..3);$T.to_upper();$I;$F
+    ;$B;$T;$L;$E"#;
 
-const STATEMENTS: &str = r#"let $N = $I!!;let $N = $I!!;let $N = $A!!;$V = $I!!;$V += $I!!;$V *= $F!!;$V -= $A!!;if $B { $S } else { $S };if $B { return $A!! };if $B && $B { throw $T!! }
-    ;for $N in $L { $S };for $N in 0..min($I, 4) { if $B { continue!! } $S };for (item, $N) in self.steps { $S if $B { break!! } };{ let n = 0!! while n < 3 { n += 1!! $S } }
-    ;{ let m = #{}!! m[$T] = $A!! m.b = 2!! $V = m.len()!! };{ let m = TABLE!! m.a += 1!! $V = m.a!! };$V = { $V = 4!! 2 } + $V!!;switch $I { 1 => { $S } _ => $V = 2 };{ let m = self.marks!! m.z = $I!! if $B { return m!! } }"#;
+const STATEMENTS: &str = r#"
+    let $N = $I!!;let $N = $I!!;let $N = $A!!;$V = $I!!;$V += $I!!;$V *= $F!!;$V -= $A!!
+    ;if $B { $S } else { $S };if $B { return $A!! };if $B && $B { throw $T!! }
+    ;for $N in $L { $S };for $N in 0..min($I, 4) { if $B { continue!! } $S }
+    ;for (item, $N) in self.steps { $S if $B { break!! } }
+    ;{ let n = 0!! while n < 3 { n += 1!! $S } }
+    ;{ let m = #{}!! m[$T] = $A!! m.b = 2!! $V = m.len()!! }
+    ;{ let m = TABLE!! m.a += 1!! $V = m.a!! };$V = { $V = 4!! 2 } + $V!!
+    ;switch $I { 1 => { $S } _ => $V = 2 }
+    ;{ let m = self.marks!! m.z = $I!! if $B { return m!! } }"#;
 
 pub struct Author {
     random: ChaCha8Rng,
@@ -126,32 +169,47 @@ impl Author {
         function
     }
 
-    /// `$S` is a statement, `$A` any expression, `$V` a variable, `$N` a new one, and `!!` a semicolon.
+    /// `$S` is a statement, `$A` any expression, `$V` a variable, `$N` a new one, and `!!` a
+    /// semicolon.
     fn fill(&mut self, form: &str, depth: usize) -> String {
-        let (mut text, mut declared, outer) = (String::new(), None, self.variables.len());
+        let mut text = String::new();
+        let mut declared = None;
+        let outer = self.variables.len();
         let mut parts = form.split('$');
         text += parts.next().unwrap();
         for part in parts {
             if part.starts_with('{') {
-                text.extend(["$", part]);
+                text.push('$');
+                text += part;
                 continue;
             }
             let filled = match part.chars().next().unwrap() {
-                // The first hides an outer variable, and the last a constant.
-                'N' => (*declared.insert(["x", "y", "z", "K"][self.below(4)])).to_owned(),
+                // `x` hides an outer variable, and `K` a constant.
+                'N' => {
+                    let name = ["x", "y", "z", "K"][self.below(4)];
+                    declared = Some(name);
+                    name.to_owned()
+                }
                 'V' => "x".to_owned(),
                 'S' if depth == 0 => "x += 1;".to_owned(),
                 'S' => {
-                    self.variables.extend(declared.take());
+                    if let Some(name) = declared.take() {
+                        self.variables.push(name);
+                    }
                     self.one_of(STATEMENTS, depth)
                 }
                 kind => self.expression(kind, depth),
             };
-            text.extend([&filled, &part[1..]]);
+            text += &filled;
+            text += &part[1..];
         }
         self.variables.truncate(outer);
-        self.variables
-            .extend(declared.filter(|_| form.starts_with("let")));
+        // Only a `let` declares a variable that outlives its form.
+        if let Some(name) = declared
+            && form.starts_with("let")
+        {
+            self.variables.push(name);
+        }
         text.replace("!!", ";")
     }
 
@@ -162,10 +220,8 @@ impl Author {
             .find(|(own, _)| *own == kind)
             .unwrap_or(&FORMS[any])
             .1;
-        let (variable, field) = (
-            self.below(self.variables.len()),
-            self.below(self.fields.max(1)),
-        );
+        let variable = self.below(self.variables.len());
+        let field = self.below(self.fields.max(1));
         match self.below(48) {
             // Behind a call, the parser cannot see that the type is wrong.
             0 => format!("same({})", self.one_of(ODD, depth)),
@@ -184,11 +240,12 @@ impl Author {
             .collect();
         let form = forms[self.below(forms.len())];
         let filled = self.fill(form, depth.saturating_sub(1));
-        if !STATEMENTS
+        let is_statement = STATEMENTS
             .split(';')
-            .any(|statement| statement.trim() == form)
-            && form.starts_with(|first: char| first.is_ascii_digit() || "-{#".contains(first))
-        {
+            .any(|statement| statement.trim() == form);
+        let needs_brackets =
+            form.starts_with(|first: char| first.is_ascii_digit() || "-{#".contains(first));
+        if needs_brackets && !is_statement {
             format!("({filled})")
         } else {
             filled

@@ -12,7 +12,11 @@ const FUNCTIONS: usize = 250;
 fn files(script: &str) -> Files {
     let rows = json!([{ "from": 0, "to": 2, "bonus": 1 }, { "from": 3, "to": 9, "bonus": 5 }]);
     let column = json!({ "label": "N", "type": "integer" });
-    let ranks = json!({ "columns": { "from": column, "to": column, "bonus": column }, "range": ["from", "to"], "rows": rows });
+    let ranks = json!({
+        "columns": { "from": column, "to": column, "bonus": column },
+        "range": ["from", "to"],
+        "rows": rows,
+    });
     let actions = Json::from_iter(ACTIONS.map(|action| (action, json!({}))));
     with(
         hero_files(
@@ -38,13 +42,8 @@ fn generated(seed: u64) -> String {
             functions[number] = format!("fn f{number}(self) {{ 0 }}\n");
         }
     }
-    assert!(
-        functions
-            .iter()
-            .filter(|function| function.ends_with("(self) { 0 }\n"))
-            .count()
-            < FUNCTIONS / 4
-    );
+    let is_replaced = |function: &&String| function.ends_with("(self) { 0 }\n");
+    assert!(functions.iter().filter(is_replaced).count() < FUNCTIONS / 4);
     functions.concat()
 }
 
@@ -195,16 +194,15 @@ fn many_generated_functions_are_lowered_so_that_the_comparison_means_something()
 #[case::a_growing_map("fn f(self) { let m = #{}; for i in 0..3000 { m[`${i}`] = i; } m }")]
 #[case::a_recursion("fn f(self) { down(1) } fn down(n) { down(n + 1) }")]
 #[case::a_chain(
-    "fn f(self) { self.g } fn g(self) { self.h } fn h(self) { self.i } fn i(self) { self.j } fn j(self) { 1 }"
+    "fn f(self) { self.g } fn g(self) { self.h } fn h(self) { self.i } \
+     fn i(self) { self.j } fn j(self) { 1 }"
 )]
 fn a_runaway_meets_the_same_limit(#[case] script: &str) {
     let mut limits = Limits::default();
-    (
-        limits.operations,
-        limits.collection_items,
-        limits.text_bytes,
-        limits.ledger_depth,
-    ) = (50_000, 1000, 10_000, 4);
+    limits.operations = 50_000;
+    limits.collection_items = 1000;
+    limits.text_bytes = 10_000;
+    limits.ledger_depth = 4;
     let [lowered, interpreted] =
         both(script, &limits).map(|mut world| outcome(&mut world, "f")[0]["code"].clone());
     assert!(
@@ -244,15 +242,15 @@ fn a_failure_at_the_end_of_a_long_chain_is_not_evaluated_again_at_each_link() {
         &Limits::default(),
     )
     .map(|mut world| outcome(&mut world, "c199"));
-    assert_eq!(
-        (&lowered, &lowered[0]["code"]),
-        (&interpreted, &json!("script.error"))
-    );
+    assert_eq!(lowered, interpreted);
+    assert_eq!(lowered[0]["code"], "script.error");
 }
 
 #[test]
 fn the_profile_says_what_was_not_lowered_and_why() {
-    let script = "fn plain(self) { self.level }\nfn loud(self) {\n element.id(self).to_upper() }\nfn odd(self) { [[self.level]] }";
+    let script = "fn plain(self) { self.level }\n\
+                  fn loud(self) {\n element.id(self).to_upper() }\n\
+                  fn odd(self) { [[self.level]] }";
     let profile = profile(hero_files(json!({}), script));
     let reason = |name: &str| {
         profile["rules"]
@@ -263,14 +261,9 @@ fn the_profile_says_what_was_not_lowered_and_why() {
             .unwrap()["reason"]
             .clone()
     };
-    assert_eq!(
-        (
-            &profile["ledgerCalls"],
-            &profile["loweredCalls"],
-            reason("plain")
-        ),
-        (&json!(3), &json!(1), Json::Null)
-    );
+    assert_eq!(profile["ledgerCalls"], 3);
+    assert_eq!(profile["loweredCalls"], 1);
+    assert_eq!(reason("plain"), Json::Null);
     assert_has(reason("loud"), "`to_upper`");
     assert_has(reason("odd"), "1 of 1 calls");
 }
@@ -282,14 +275,9 @@ fn every_shipped_scenario_passes_both_ways(
     let folder = Folder::new(shipped(set));
     let [(_, lowered), (status, interpreted)] =
         ["test --profile", "test --profile --interpret"].map(|command| folder.json(command));
-    assert_eq!(
-        (
-            status,
-            &lowered["scenarios"],
-            &interpreted["profile"]["loweredCalls"]
-        ),
-        (0, &interpreted["scenarios"], &json!(0))
-    );
+    assert_eq!(status, 0);
+    assert_eq!(lowered["scenarios"], interpreted["scenarios"]);
+    assert_eq!(interpreted["profile"]["loweredCalls"], 0);
     let share = lowered["profile"]["loweredCalls"].as_f64().unwrap()
         / lowered["profile"]["ledgerCalls"].as_f64().unwrap();
     assert!(share >= if set == "srd5" { 0.9 } else { 0.5 }, "{share}");
