@@ -31,20 +31,22 @@
 //! # Ok::<(), rulekeeper::Error>(())
 //! ```
 //!
-//! [`Loader`] sets [`Limits`] and adds functions of your own, and [`Suite`] runs a project's
-//! scenarios. [`text`] renders dialogue templates. The default feature `cli` builds the `rulekeeper` command; turn it off to embed.
+//! | To | Use |
+//! |---|---|
+//! | Change a world | [`Command`] and [`World::execute`], or a method for each command |
+//! | Draw forms and sheets | [`view`] |
+//! | Speak JSON | [`Session`] |
+//! | Bring a world of your own | [`plugin`] |
+//! | Set [`Limits`], add functions | [`Loader`] |
+//! | Prove rules | [`Suite`], [`explore`] |
+//! | Roll dice, render dialogue | [`Dice`], [`text`] |
+//!
+//! The default feature `cli` builds the `rulekeeper` command; turn it off to embed. `folder`,
+//! `shipped`, `schema`, `coverage` and `qvs` can each be turned on alone.
 
 #![expect(
     clippy::result_large_err,
     reason = "a diagnostic is only built once something has gone wrong"
-)]
-#![cfg_attr(
-    not(feature = "cli"),
-    expect(
-        dead_code,
-        unused_imports,
-        reason = "some parts serve only the command"
-    )
 )]
 
 mod diagnostic;
@@ -52,11 +54,9 @@ mod dice;
 mod engine;
 mod json;
 mod limits;
-#[cfg(feature = "cli")]
-mod qvs;
+#[cfg(feature = "qvs")]
+pub mod qvs;
 mod random;
-#[cfg(feature = "cli")]
-mod shipped;
 mod source;
 #[cfg(feature = "cli")]
 mod terminal;
@@ -65,20 +65,29 @@ mod threads;
 mod value;
 #[cfg(feature = "cli")]
 mod workbench;
+#[cfg(feature = "cli")]
+mod workspace;
 
 // Public only so that the binaries can reach it. It is no part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli {
-    pub use crate::terminal::{CountingAllocator, main};
+    pub use crate::terminal::main;
+    pub use crate::workspace::CountingAllocator;
 }
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Result, Severity};
-pub use dice::Roll;
-pub use engine::project::{Loader, Project};
-pub use engine::scenario::{Outcome, Report, RunOptions, Suite};
-pub use engine::state::{Change, Entry, Request, Write};
-pub use engine::world::{Combatant, Explanation, Plan, Sheet, Slot, World};
+pub use dice::{Dice, Odds, Roll, Total};
+#[cfg(feature = "schema")]
+pub use engine::schema;
+pub use engine::{
+    Change, Combatant, Command, Comparison, Difference, ElementChanges, Entry, Explanation,
+    FunctionInfo, InputType, Loader, Outcome, Plan, Project, Receipt, Report, Request, RuleProfile,
+    RunOptions, Session, Sheet, Slot, Suite, Update, World, Write, explore, plugin, view,
+};
+#[cfg(feature = "coverage")]
+pub use engine::{Coverage, Reached};
+pub use json::JsonLocation;
 pub use limits::Limits;
 pub use source::Sources;
 pub use value::{Element, Value};

@@ -23,8 +23,7 @@ pub struct Limits {
     pub nesting: usize,
     /// Script operations for one transaction or one read, nested calls included.
     pub operations: u64,
-    /// The same for a QVS hook, which sees the whole game.
-    pub(crate) hook_operations: u64,
+
     /// Ledger fields that depend on each other in a chain.
     pub ledger_depth: usize,
     /// Script functions that call each other within one rule.
@@ -55,7 +54,7 @@ impl Default for Limits {
             save_bytes: 128 * MIB,
             nesting: 64,
             operations: 5_000_000,
-            hook_operations: 200_000_000,
+
             ledger_depth: 2_000,
             call_depth: 64,
             expression_depth: 512,

@@ -15,6 +15,15 @@ pub enum Purpose {
 
 pub struct Random(ChaCha8Rng);
 
+/// A copy goes on with the same numbers.
+impl Clone for Random {
+    fn clone(&self) -> Self {
+        let mut copy = ChaCha8Rng::from_seed(self.0.get_seed());
+        copy.set_word_pos(self.0.get_word_pos());
+        Self(copy)
+    }
+}
+
 impl Random {
     /// The sequence of a seed for a purpose at a position, such as a place in the journal.
     pub fn new(seed: u64, purpose: Purpose, position: u64) -> Self {

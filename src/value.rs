@@ -3,9 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::diagnostic::Diagnostic;
 
 /// Values by name, such as an element's inputs.
 pub type Values = BTreeMap<String, Value>;
@@ -24,8 +27,28 @@ pub fn borrowed(values: &Values) -> impl Iterator<Item = (&str, Value)> {
         .map(|(key, value)| (key.as_str(), value.clone()))
 }
 
+/// Values as they would be typed, each after a space.
+pub fn as_typed(values: &Values) -> String {
+    let typed = |value: &Value| {
+        if value.to_string().contains(' ') {
+            value.quoted()
+        } else {
+            value.to_string()
+        }
+    };
+    values
+        .iter()
+        .map(|(key, value)| format!(" {key}={}", typed(value)))
+        .collect()
+}
+
 /// A handle to an element: a character, a charm, a ship. Its world holds its fields.
 #[derive(Clone)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(with = "String", inline)
+)]
 pub struct Element(Arc<Identity>);
 
 struct Identity {
@@ -41,6 +64,11 @@ impl Element {
             id: id.to_owned(),
             index,
         }))
+    }
+
+    /// Stands for the host or for a plugin, where an entry or a write is about no element.
+    pub(crate) fn outside(name: &str) -> Self {
+        Self::new("", name, usize::MAX)
     }
 
     /// The id of its framework.
@@ -59,6 +87,17 @@ impl Element {
     }
 }
 
+/// A saved world writes an element as `framework/id`.
+pub fn require_valid_id(id: &str) -> Result<(), Diagnostic> {
+    if id.is_empty() || id.contains('/') {
+        return Err(Diagnostic::error(
+            "id.invalid",
+            "an id is not empty and has no `/`",
+        ));
+    }
+    Ok(())
+}
+
 impl PartialEq for Element {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -67,6 +106,19 @@ impl PartialEq for Element {
 }
 
 impl Eq for Element {}
+
+impl Hash for Element {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.framework(), self.id()).hash(hasher);
+    }
+}
+
+/// It serialises as its id.
+impl Serialize for Element {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.id().serialize(serializer)
+    }
+}
 
 impl fmt::Debug for Element {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -98,6 +150,14 @@ pub enum Value {
 }
 
 impl Value {
+    /// The truth value that this is.
+    pub fn as_bool(&self) -> Option<bool> {
+        match *self {
+            Self::Boolean(boolean) => Some(boolean),
+            _ => None,
+        }
+    }
+
     /// The whole number that this is; `3.0` counts as 3.
     pub fn as_integer(&self) -> Option<i64> {
         match *self {
@@ -132,30 +192,40 @@ impl Value {
         }
     }
 
+    /// The items of the list that this is.
+    pub fn as_list(&self) -> Option<&[Value]> {
+        match self {
+            Self::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// The entries of the map that this is.
+    pub fn as_map(&self) -> Option<&BTreeMap<String, Value>> {
+        match self {
+            Self::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    /// The elements in a list; none for any other value.
+    pub fn elements(&self) -> impl DoubleEndedIterator<Item = &Element> + Clone {
+        self.items().iter().filter_map(Self::as_element)
+    }
+
     /// The items of a list; none for any other value.
     pub(crate) fn items(&self) -> &[Value] {
-        match self {
-            Self::List(items) => items,
-            _ => &[],
-        }
+        self.as_list().unwrap_or_default()
     }
 
     /// The items of a list, or any other value as the only one.
     pub(crate) fn one_or_many(&self) -> &[Value] {
-        if let Self::List(items) = self {
-            items
-        } else {
-            std::slice::from_ref(self)
-        }
+        self.as_list().unwrap_or(std::slice::from_ref(self))
     }
 
     /// What a map has under a key.
     pub(crate) fn entry(&self, key: &str) -> Option<&Value> {
-        if let Self::Map(map) = self {
-            map.get(key)
-        } else {
-            None
-        }
+        self.as_map()?.get(key)
     }
 
     /// The order of two numbers or of two texts.
@@ -194,6 +264,26 @@ impl Value {
             Self::Map(_) => "a map",
             Self::Element(_) => "an element",
         }
+    }
+
+    /// Fails for what a saved world could not hold: an infinite number, or too deep a nesting.
+    pub(crate) fn require_storable(&self, depth: usize) -> Result<(), Diagnostic> {
+        let parts: Vec<&Self> = match self {
+            Self::Number(number) if !number.is_finite() => {
+                let message = format!("a field cannot hold the number {number}");
+                return Err(Diagnostic::error("script.value", message));
+            }
+            Self::List(items) => items.iter().collect(),
+            Self::Map(map) => map.values().collect(),
+            _ => return Ok(()),
+        };
+        let Some(depth) = depth.checked_sub(1) else {
+            let message = "this value is nested too deeply to be stored";
+            return Err(Diagnostic::error("limit.nesting", message));
+        };
+        parts
+            .iter()
+            .try_for_each(|part| part.require_storable(depth))
     }
 
     /// As in JSON, so that a message tells `"3"` from 3.

@@ -46,21 +46,29 @@ impl Error {
         Some(&first.code)
     }
 
-    pub(crate) fn refused(diagnostics: Vec<Diagnostic>) -> Self {
+    /// A refusal with one reason, as a script's `refuse` gives.
+    pub fn refuse(code: &str, message: impl AsRef<str>) -> Self {
+        Self::refused(vec![Diagnostic::error(code, message)])
+    }
+
+    /// A refusal with these reasons, of which there should be at least one.
+    pub fn refused(diagnostics: Vec<Diagnostic>) -> Self {
         Self {
             kind: ErrorKind::Refused,
             diagnostics,
         }
     }
 
-    pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
+    /// An error with these mistakes, of which there should be at least one.
+    pub fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
         Self {
             kind: ErrorKind::Invalid,
             diagnostics,
         }
     }
 
-    pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {
+    /// Every problem that was found.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
         self.diagnostics
     }
 

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
-
 use super::place::Place;
 use super::wording::{nearest, quoted_list, shortened};
 
@@ -11,6 +9,7 @@ const LONGEST_MESSAGE: usize = 2000;
 
 /// Whether a finding stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -22,6 +21,7 @@ pub enum Severity {
 
 /// One step of a path into a JSON file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum PathStep {
     Key(String),
@@ -49,7 +49,7 @@ pub struct Diagnostic {
     pub(crate) correction: Option<Box<Correction>>,
 }
 
-/// The change to its JSON file that would settle a finding.
+/// The change to its JSON file that would mend a finding.
 #[derive(Clone, Debug)]
 pub struct Correction {
     pub path: Vec<PathStep>,
@@ -58,7 +58,8 @@ pub struct Correction {
 }
 
 impl Diagnostic {
-    pub(crate) fn error(code: &str, message: impl AsRef<str>) -> Self {
+    /// An error with a code such as `harbour.full`, and no place yet.
+    pub fn error(code: &str, message: impl AsRef<str>) -> Self {
         Self {
             code: code.to_owned(),
             severity: Severity::Error,
@@ -71,23 +72,29 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn warning(code: &str, message: impl AsRef<str>) -> Self {
+    /// The same as a warning.
+    pub fn warning(code: &str, message: impl AsRef<str>) -> Self {
         Self {
             severity: Severity::Warning,
             ..Self::error(code, message)
         }
     }
 
-    pub(crate) fn is_error(&self) -> bool {
+    /// Whether it stops the work.
+    pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
-    pub(crate) fn at(mut self, place: impl Into<Option<Place>>) -> Self {
+    /// Says where it is wrong.
+    #[must_use]
+    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
         self.place = place.into();
         self
     }
 
-    pub(crate) fn hint(mut self, hint: impl AsRef<str>) -> Self {
+    /// Adds advice.
+    #[must_use]
+    pub fn hint(mut self, hint: impl AsRef<str>) -> Self {
         self.hints.push(shortened(hint.as_ref(), LONGEST_MESSAGE));
         self
     }
@@ -97,8 +104,9 @@ impl Diagnostic {
         reason: impl Into<String>,
         place: impl Into<Option<Place>>,
     ) -> Self {
-        self.related
-            .extend(place.into().map(|place| (reason.into(), place)));
+        if let Some(place) = place.into() {
+            self.related.push((reason.into(), place));
+        }
         self
     }
 
@@ -116,11 +124,8 @@ impl Diagnostic {
     }
 
     /// Hints at the name that was probably meant, or else lists the known ones.
-    pub(crate) fn suggest<S: AsRef<str>>(
-        self,
-        name: &str,
-        known: impl IntoIterator<Item = S>,
-    ) -> Self {
+    #[must_use]
+    pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
         match nearest(name, known.iter().map(AsRef::as_ref)) {
             Some(meant) => self.hint(format!("did you mean `{meant}`?")),
@@ -137,33 +142,10 @@ impl fmt::Display for Diagnostic {
         }
         let severity = if self.is_error() { "error" } else { "warning" };
         write!(f, "{severity}[{}]: {}", self.code, self.message)?;
-        self.hints
-            .iter()
-            .try_for_each(|hint| write!(f, " ({hint})"))
-    }
-}
-
-impl Serialize for Diagnostic {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let place = self.place.as_ref();
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("code", &self.code)?;
-        map.serialize_entry("severity", &self.severity)?;
-        map.serialize_entry("message", &self.message)?;
-        map.serialize_entry("file", &place.map(Place::file))?;
-        map.serialize_entry("line", &place.map(Place::line))?;
-        map.serialize_entry("column", &place.map(Place::column))?;
-        if !self.path.is_empty() {
-            map.serialize_entry("path", &self.path)?;
+        for hint in &self.hints {
+            write!(f, " ({hint})")?;
         }
-        map.serialize_entry("hints", &self.hints)?;
-        let related = self.related.iter().map(|(reason, place)| {
-            serde_json::json!({
-                "message": reason, "file": place.file(), "line": place.line(), "column": place.column(),
-            })
-        });
-        map.serialize_entry("related", &related.collect::<Vec<_>>())?;
-        map.end()
+        Ok(())
     }
 }
 
@@ -192,7 +174,13 @@ impl Findings {
 
     /// The value, or `None` with the finding kept.
     pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        result.map_err(|finding| self.push(finding)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(finding) => {
+                self.push(finding);
+                None
+            }
+        }
     }
 
     pub fn errors(&self) -> usize {
@@ -226,6 +214,8 @@ impl Findings {
 
 impl Extend<Diagnostic> for Findings {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, findings: I) {
-        findings.into_iter().for_each(|finding| self.push(finding));
+        for finding in findings {
+            self.push(finding);
+        }
     }
 }

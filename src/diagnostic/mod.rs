@@ -2,6 +2,7 @@
 
 mod error;
 mod finding;
+mod json_form;
 mod place;
 mod wording;
 

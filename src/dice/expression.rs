@@ -1,10 +1,11 @@
 //! A dice expression, and rolling it.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::random::Random;
+use crate::random::{Purpose, Random};
 
 /// Equal dice, of which only the highest or the lowest may count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,14 @@ pub struct Group {
     pub keeps_highest: bool,
 }
 
-/// A sum of groups, each times a factor, and a constant. Its totals always fit an `i64`.
+/// Dice such as `4d6dl1+2`: a sum of groups, each times a factor, and a constant.
+///
+/// ```
+/// let dice = rulekeeper::Dice::parse("2d6")?;
+/// assert!(dice.range().contains(&dice.roll(42).total));
+/// assert_eq!(dice.odds()?.denominator, "36");
+/// # Ok::<(), rulekeeper::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dice {
     pub(super) notation: String,
@@ -41,21 +49,44 @@ pub struct Roll {
     pub dropped: Vec<i64>,
 }
 
+/// It displays as `4d6dl1 = 13 (6 4 3, dropped 1)`.
+impl fmt::Display for Roll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listed = |faces: &[i64]| {
+            let faces: Vec<String> = faces.iter().map(i64::to_string).collect();
+            faces.join(" ")
+        };
+        write!(
+            f,
+            "{} = {} ({}",
+            self.notation,
+            self.total,
+            listed(&self.dice)
+        )?;
+        if !self.dropped.is_empty() {
+            write!(f, ", dropped {}", listed(&self.dropped))?;
+        }
+        write!(f, ")")
+    }
+}
+
 /// One face of a die with that many sides.
 fn fair_die(random: &mut Random, sides: i64) -> i64 {
     random.below(sides.unsigned_abs()) as i64 + 1
 }
 
 impl Dice {
+    /// How they were written.
     pub fn notation(&self) -> &str {
         &self.notation
     }
 
     /// The number of dice that a roll throws.
-    pub fn count(&self) -> i64 {
+    pub(crate) fn count(&self) -> i64 {
         self.groups.iter().map(|(_, group)| group.count).sum()
     }
 
+    /// The lowest and the highest total. Both always fit an `i64`.
     pub fn range(&self) -> RangeInclusive<i64> {
         let (mut least, mut most) = (self.constant, self.constant);
         for (factor, group) in &self.groups {
@@ -67,7 +98,7 @@ impl Dice {
     }
 
     /// Its group, if it is written as one group and nothing else.
-    pub fn as_group(&self) -> Option<Group> {
+    pub(crate) fn as_group(&self) -> Option<Group> {
         let is_bare = !self.notation.contains(['+', '-', '*', '(']);
         self.groups
             .first()
@@ -75,14 +106,22 @@ impl Dice {
             .map(|(_, group)| *group)
     }
 
-    pub fn roll(&self, random: &mut Random) -> Roll {
+    /// Rolls them. The same seed gives the same faces, on every machine and in every release.
+    pub fn roll(&self, seed: u64) -> Roll {
+        self.roll_from(&mut Random::new(seed, Purpose::Dice, 0))
+    }
+
+    pub(crate) fn roll_from(&self, random: &mut Random) -> Roll {
         let Ok(roll) =
             self.roll_with(|sides| Ok::<_, std::convert::Infallible>(fair_die(random, sides)));
         roll
     }
 
     /// Rolls with faces from `die`, which is told each die's sides.
-    pub fn roll_with<E>(&self, mut die: impl FnMut(i64) -> Result<i64, E>) -> Result<Roll, E> {
+    pub(crate) fn roll_with<E>(
+        &self,
+        mut die: impl FnMut(i64) -> Result<i64, E>,
+    ) -> Result<Roll, E> {
         let mut roll = Roll {
             notation: self.notation.clone(),
             total: self.constant,

@@ -5,4 +5,4 @@ mod notation;
 mod odds;
 
 pub use expression::{Dice, Roll};
-pub use odds::Odds;
+pub use odds::{Odds, Total, share};

@@ -1,14 +1,20 @@
 //! Reading dice notation such as `4d6dl1`, `1W20 + 5` or `(2d6+6)*5`.
 
 use super::expression::{Dice, Group};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 
 const MOST_DICE: i64 = 1000;
 const LARGEST_NUMBER: i64 = 1_000_000;
 const LONGEST_NOTATION: usize = 200;
 
 impl Dice {
-    pub fn parse(written: &str) -> Result<Self, Diagnostic> {
+    /// Reads a notation such as `4d6dl1` or `1d20+5`.
+    pub fn parse(notation: &str) -> Result<Self> {
+        Ok(Self::read(notation)?)
+    }
+
+    /// The same for the engine, which gives the finding a place.
+    pub(crate) fn read(written: &str) -> Result<Self, Diagnostic> {
         read(written).map_err(|cause| {
             let message = format!("`{written}` cannot be rolled: {cause}");
             Diagnostic::error("dice.notation", message)
@@ -17,13 +23,13 @@ impl Dice {
     }
 
     /// These dice plus a bonus, and then times a multiplier.
-    pub fn adjusted(&self, bonus: i64, multiplier: i64) -> Result<Self, Diagnostic> {
+    pub(crate) fn adjusted(&self, bonus: i64, multiplier: i64) -> Result<Self, Diagnostic> {
         let sum = if bonus == 0 {
             self.notation.clone()
         } else {
             format!("{}{bonus:+}", self.notation)
         };
-        Self::parse(&match multiplier {
+        Self::read(&match multiplier {
             1 => sum,
             _ if sum.contains(['+', '-']) => format!("({sum})*{multiplier}"),
             _ => format!("{sum}*{multiplier}"),
@@ -225,7 +231,7 @@ mod tests {
     #[case("2*d4+1", 3, 9)]
     #[case("7", 7, 7)]
     fn reads_notation(#[case] written: &str, #[case] least: i64, #[case] most: i64) {
-        assert_eq!(Dice::parse(written).unwrap().range(), least..=most);
+        assert_eq!(Dice::read(written).unwrap().range(), least..=most);
     }
 
     #[rstest]
@@ -240,7 +246,7 @@ mod tests {
     #[case("1d99999999999999999999", "larger than")]
     #[case("d6*1000000*1000000", "too large")]
     fn names_the_mistake(#[case] written: &str, #[case] cause: &str) {
-        let message = Dice::parse(written).unwrap_err().message;
+        let message = Dice::read(written).unwrap_err().message;
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -3,23 +3,70 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
+use serde::Serialize;
 
 use super::expression::{Dice, Group};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 
 /// Steps of big-number arithmetic, which keeps any answer to about a second.
 const MOST_STEPS: u64 = 30_000_000;
 const MOST_TOTALS: usize = 100_000;
 
-/// How many of the equally likely outcomes give each total.
+/// The exact odds of each total. Counts are decimal texts, since they outgrow every integer type.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Odds {
-    pub outcomes: BigUint,
-    pub counts: BTreeMap<i64, BigUint>,
+    /// The number of equally likely outcomes.
+    pub denominator: String,
+    /// The mean of the totals.
+    pub mean: f64,
+    /// Every possible total, rising.
+    pub totals: Vec<Total>,
+}
+
+/// How likely one total is.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Total {
+    /// The total.
+    pub total: i64,
+    /// How many of the outcomes give it.
+    pub count: String,
+    /// The same as a probability, from 0 to 1.
+    pub share: f64,
+}
+
+/// `part / whole`, also where both are too large for a float.
+pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
+    ((part << 64u8) / whole).to_f64().unwrap_or(0.0) / 2f64.powi(64)
 }
 
 impl Dice {
-    pub fn odds(&self) -> Result<Odds, Diagnostic> {
+    /// Their exact odds. It fails quickly if working them out would take too long.
+    pub fn odds(&self) -> Result<Odds> {
+        let counts = self.counts()?;
+        let outcomes: BigUint = counts.values().sum();
+        let least = counts.keys().next().copied().unwrap_or(0);
+        let weighted = counts
+            .iter()
+            .map(|(total, count)| count * total.abs_diff(least));
+        let totals = counts.iter().map(|(&total, count)| Total {
+            total,
+            count: count.to_string(),
+            share: share(count, &outcomes),
+        });
+        Ok(Odds {
+            denominator: outcomes.to_string(),
+            mean: least as f64 + share(&weighted.sum(), &outcomes),
+            totals: totals.collect(),
+        })
+    }
+
+    /// How many of the equally likely outcomes give each total.
+    fn counts(&self) -> Result<BTreeMap<i64, BigUint>, Diagnostic> {
         let mut budget = Budget(MOST_STEPS);
         let mut counts = BTreeMap::from([(self.constant, BigUint::one())]);
         for (factor, group) in &self.groups {
@@ -37,10 +84,7 @@ impl Dice {
             }
             counts = combined;
         }
-        Ok(Odds {
-            outcomes: counts.values().sum(),
-            counts,
-        })
+        Ok(counts)
     }
 }
 
@@ -153,7 +197,7 @@ mod tests {
             .iter()
             .map(|(_, group)| group.sides.pow(group.count as u32))
             .product();
-        let mut counted = BTreeMap::<i64, BigUint>::new();
+        let mut counted = BTreeMap::<i64, u64>::new();
         for mut outcome in 0..outcomes {
             let next_face = |sides| {
                 let face = outcome % sides + 1;
@@ -162,16 +206,25 @@ mod tests {
             };
             *counted
                 .entry(dice.roll_with(next_face).unwrap().total)
-                .or_default() += 1u8;
+                .or_default() += 1;
         }
-        assert_eq!(odds.counts, counted);
-        assert_eq!(odds.outcomes, BigUint::from(outcomes as u64));
+        let counts = odds
+            .totals
+            .iter()
+            .map(|it| (it.total, it.count.parse().unwrap()));
+        assert_eq!(BTreeMap::from_iter(counts), counted);
+        assert_eq!(odds.denominator, outcomes.to_string());
     }
 
     #[rstest]
     fn huge_dice_are_refused(#[values("1000d1000000", "500d100kh250", "1d1000000")] written: &str) {
         assert_eq!(
-            Dice::parse(written).unwrap().odds().err().unwrap().code,
+            Dice::parse(written)
+                .unwrap()
+                .odds()
+                .unwrap_err()
+                .diagnostics()[0]
+                .code,
             "limit.odds"
         );
     }

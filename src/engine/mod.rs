@@ -1,11 +1,34 @@
-//! The engine: from sources to a project, and from commands to a world.
+//! The engine. Its modules are private and it exports only public items, so the terminal, the
+//! workbench and QVS can reach no more of it than any other program.
 
-#[cfg(feature = "cli")]
+mod command;
 pub mod explore;
-pub mod framework;
-pub mod project;
-pub mod runtime;
-pub mod scenario;
-pub mod script;
-pub mod state;
-pub mod world;
+mod framework;
+pub mod plugin;
+mod project;
+mod runtime;
+mod scenario;
+#[cfg(feature = "schema")]
+pub mod schema;
+mod script;
+mod session;
+mod state;
+pub mod view;
+mod world;
+
+pub use command::{Command, Plan};
+pub use framework::InputType;
+pub use project::{FunctionInfo, Loader, Project, RuleProfile};
+#[cfg(feature = "coverage")]
+pub use scenario::{Coverage, Reached};
+pub use scenario::{Outcome, Report, RunOptions, Suite, Update};
+pub use session::Session;
+pub use state::{Change, Entry, Request, Write};
+pub use world::{
+    Combatant, Comparison, Difference, ElementChanges, Explanation, Receipt, Sheet, Slot, World,
+};
+
+/// Makes Rhai's hashes the same in every run. It holds for the whole process, so only a program may
+/// ask for it, before it loads any project.
+#[cfg(feature = "cli")]
+pub use script::fix_hash_seed;

@@ -30,7 +30,8 @@ struct Document {
     root: Node,
 }
 
-/// A path into a JSON file. It need not exist: a finding then points at the nearest thing that does.
+/// A path into a JSON file, at which findings can point. It need not exist: a finding then points
+/// at the nearest thing that does.
 #[derive(Clone, Default)]
 pub struct JsonLocation {
     document: Option<Arc<Document>>,
@@ -52,10 +53,14 @@ impl JsonLocation {
         }
     }
 
+    /// The member with this key.
+    #[must_use]
     pub fn key(&self, key: &str) -> Self {
         self.join([PathStep::Key(key.to_owned())])
     }
 
+    /// The item at this position.
+    #[must_use]
     pub fn index(&self, index: usize) -> Self {
         self.join([PathStep::Index(index)])
     }
@@ -71,18 +76,19 @@ impl JsonLocation {
         &self.path
     }
 
+    /// Whether the file has anything here.
     pub fn exists(&self) -> bool {
         self.node().is_some()
     }
 
-    pub fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         match &self.node()?.content {
             Content::Text(text) => Some(text),
             _ => None,
         }
     }
 
-    pub fn number(&self) -> Option<f64> {
+    pub(crate) fn number(&self) -> Option<f64> {
         match &self.node()?.content {
             Content::Number(number) => number.as_f64(),
             _ => None,
@@ -90,7 +96,7 @@ impl JsonLocation {
     }
 
     /// The locations of its items, if it is an array.
-    pub fn items(&self) -> Option<Vec<Self>> {
+    pub(crate) fn items(&self) -> Option<Vec<Self>> {
         match &self.node()?.content {
             Content::Array(items) => {
                 Some((0..items.len()).map(|index| self.index(index)).collect())
@@ -114,10 +120,12 @@ impl JsonLocation {
         )
     }
 
+    /// An error that points here.
     pub fn error(&self, code: &str, message: impl AsRef<str>) -> Diagnostic {
         self.mark(Diagnostic::error(code, message))
     }
 
+    /// A warning that points here.
     pub fn warning(&self, code: &str, message: impl AsRef<str>) -> Diagnostic {
         self.mark(Diagnostic::warning(code, message))
     }
@@ -130,7 +138,7 @@ impl JsonLocation {
         }
     }
 
-    /// Notes that this value here would settle a finding.
+    /// Notes that this value here would mend a finding, which lets `test --update` write it.
     pub fn correct(&self, finding: Diagnostic, value: impl serde::Serialize) -> Diagnostic {
         let correction = Correction {
             path: self.path.clone(),
@@ -142,8 +150,8 @@ impl JsonLocation {
         }
     }
 
-    /// Notes that removing this key would settle a finding.
-    pub fn strike(&self, finding: Diagnostic) -> Diagnostic {
+    /// Notes that removing this key would mend a finding.
+    pub(crate) fn strike(&self, finding: Diagnostic) -> Diagnostic {
         Diagnostic {
             correction: Some(
                 Correction {
@@ -194,5 +202,11 @@ impl JsonLocation {
             (reached.node, reached.key_span) = next;
         }
         Some(reached)
+    }
+}
+
+impl std::fmt::Debug for JsonLocation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("JsonLocation").field(&self.place()).finish()
     }
 }

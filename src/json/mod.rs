@@ -6,6 +6,7 @@ mod parse;
 mod print;
 mod rewrite;
 mod saved;
+mod strict;
 
 pub use decode::{Damage, Decoded, decode};
 pub use document::JsonLocation;

@@ -5,10 +5,12 @@ use serde::de::DeserializeOwned;
 use super::decode::decode;
 use super::document::JsonLocation;
 use super::parse::parse;
-use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
+use super::strict::without_findings;
+use crate::diagnostic::{Diagnostic, Findings, Result};
 use crate::limits::Limits;
 use crate::source;
 
+/// Reads a file of this `format` or of an earlier one.
 pub fn read_saved<T: DeserializeOwned>(
     name: &str,
     bytes: &[u8],
@@ -23,26 +25,14 @@ pub fn read_saved<T: DeserializeOwned>(
         findings.keep(check_format(location, format))?;
         decode::<T>(location, &mut findings)
     });
-    let findings = findings.sorted();
-    match location.zip(saved) {
-        // A guessed encoding counts as an error here, since the next save would make it final.
-        Some((location, saved)) if findings.is_empty() => Ok((location, saved.value)),
-        _ => Err(Error::invalid(
-            findings
-                .into_iter()
-                .map(|finding| Diagnostic {
-                    severity: Severity::Error,
-                    ..finding
-                })
-                .collect(),
-        )),
-    }
+    // A guessed encoding counts as an error here, since the next save would make it final.
+    without_findings(location.zip(saved.map(|saved| saved.value)), findings)
 }
 
 fn check_format(root: &JsonLocation, known: u64) -> Result<(), Diagnostic> {
     let location = root.key("format");
     match location.number() {
-        Some(format) if format == known as f64 => Ok(()),
+        Some(format) if (1..=known).any(|older| format == older as f64) => Ok(()),
         Some(format) if format > known as f64 => {
             let message = format!(
                 "the file has format {format}, which is newer than this program's format {known}"

@@ -1,10 +1,10 @@
 //! An invented game at the ship limit, with missions set.
 
+use super::phost::{Game, PLAYERS};
 use super::sketch::Sketch;
 use super::to_world::values;
 use crate::diagnostic::Result;
 use crate::json::JsonLocation;
-use crate::qvs::phost::{Game, PLAYERS};
 use crate::random::{Purpose, Random};
 use crate::value::{Value, Values};
 

@@ -1,15 +1,13 @@
-//! Keeps scripts from making an invalid game. Nothing is clamped: a transaction that would is an error.
+//! Keeps scripts from making an invalid game. Nothing is clamped: a transaction that would make one
+//! is an error.
 
 use std::ops::RangeInclusive;
 
-use super::session::Session;
+use super::phost::{Game, Table, encode_text};
 use super::state::DEFAULT_PRIORITY;
 use super::to_world::{FRAMEWORKS, KEPT, is_supplied};
-use crate::diagnostic::Diagnostic;
-use crate::engine::runtime::{Changed, Extension};
-use crate::engine::state::{Change, Write};
-use crate::qvs::phost::{Table, encode_text};
-use crate::value::Value;
+use crate::plugin::{Changed, Stored};
+use crate::{Change, Diagnostic, Result, Value, Write};
 
 const IN_THE_HOLD: [&str; 6] = [
     "tritanium",
@@ -20,245 +18,199 @@ const IN_THE_HOLD: [&str; 6] = [
     "ammo",
 ];
 
-impl Extension for Session {
-    fn permit(&self, Write { element, change }: &Write) -> Result<(), Diagnostic> {
-        let framework = element.framework();
-        let field = |key: &str| Table::named(framework).and_then(|table| table.field(key));
-        let problem = match change {
-            _ if !FRAMEWORKS.contains(&framework) => return Ok(()),
-            Change::Set { key, .. }
-                if framework == "ship" && ["priority", "recycle"].contains(&key.as_str()) =>
-            {
-                return Ok(());
-            }
-            Change::Set { key, .. }
-                if field(key)
-                    .map_or(!is_supplied(framework, key), |field| field.range.is_some()) =>
-            {
-                return Ok(());
-            }
-            Change::EffectAdd { .. } | Change::EffectRemove { .. } => return Ok(()),
-            Change::RowAdd { .. }
-            | Change::RowSet { .. }
-            | Change::RowRemove { .. }
-            | Change::LevelSet { .. }
-            | Change::LevelCut { .. }
-            | Change::Pick { .. } => {
-                format!(
-                    "a {framework}'s rows, levels and picks would be lost at the end of the turn"
-                )
-            }
-            Change::Set { key, .. }
-            | Change::ListAdd { key, .. }
-            | Change::ListRemove { key, .. } => {
-                format!("a {framework}'s `{key}` can only be read")
-            }
-            Change::Create { .. } | Change::Delete => {
-                format!(
-                    "a {framework} comes and goes only through the `qvs` primitives, such as `qvs.remove`"
-                )
-            }
-        };
-        Err(Diagnostic::error("qvs.read-only", problem))
-    }
+/// An element's stored integers, before a transaction or after it.
+type Integers<'a> = &'a dyn Fn(&str) -> i64;
 
-    fn verify(&self, changed: &Changed<'_>) -> Result<(), Diagnostic> {
-        let element = &changed.record.element;
-        let problem = changed
-            .before
-            .keys()
-            .find_map(|key| self.check_field(changed, key))
-            .or_else(|| self.check_whole(changed));
-        problem.map_or(Ok(()), |problem| {
-            Err(Diagnostic::error(
-                "qvs.range",
-                format!(
-                    "this would leave {} {} with {problem}",
-                    element.framework(),
-                    element.id()
-                ),
-            ))
-        })
+/// What a record of a table must not become, and how to say that it has.
+type Taboo = (Table, fn(Integers<'_>) -> bool, &'static str);
+
+const TABOOS: [Taboo; 5] = [
+    (
+        Table::Ship,
+        |ship| {
+            ship("ammo") > 0 && ship("bays") == 0 && ship("launchers") * ship("torpedo_type") == 0
+        },
+        "`ammo`, but nothing to fire it",
+    ),
+    (
+        Table::Planet,
+        |planet| planet("owner") != 0 && planet("clans") == 0,
+        "an owner, but no clans",
+    ),
+    (
+        Table::Planet,
+        |planet| planet("owner") == 0 && planet("clans") > 0,
+        "clans, but no owner",
+    ),
+    (
+        Table::Planet,
+        |planet| planet("natives") > 0 && planet("native_race") == 0,
+        "natives, but no `native_race`",
+    ),
+    (
+        Table::Planet,
+        |planet| {
+            let traces = ["native_race", "native_government", "native_tax"];
+            planet("natives") == 0 && traces.map(planet) != [0; 3]
+        },
+        "no natives, but a `native_race`, `native_government` or `native_tax`",
+    ),
+];
+
+/// Refuses the writes that the game's files could not hold.
+pub fn permit(write: &Write) -> Result<()> {
+    let framework = write.element.framework();
+    if !FRAMEWORKS.contains(&framework) {
+        return Ok(());
+    }
+    let problem = match &write.change {
+        Change::Set { key, .. } if is_writable(framework, key) => return Ok(()),
+        Change::EffectAdd { .. } | Change::EffectRemove { .. } => return Ok(()),
+        Change::Set { key, .. } | Change::ListAdd { key, .. } | Change::ListRemove { key, .. } => {
+            format!("a {framework}'s `{key}` can only be read")
+        }
+        Change::Create { .. } | Change::Delete => format!(
+            "a {framework} comes and goes only through the `qvs` primitives, such as `qvs.remove`"
+        ),
+        _ => format!("a {framework}'s rows, levels and picks would be lost at the end of the turn"),
+    };
+    Err(Diagnostic::error("qvs.read-only", problem).into())
+}
+
+fn is_writable(framework: &str, key: &str) -> bool {
+    if framework == "ship" && ["priority", "recycle"].contains(&key) {
+        return true;
+    }
+    match Table::named(framework).and_then(|table| table.field(key)) {
+        Some(field) => field.range.is_some(),
+        None => !is_supplied(framework, key),
     }
 }
 
-fn before(changed: &Changed<'_>, key: &str) -> i64 {
-    changed
-        .before
-        .get(key)
-        .map_or(changed.record.number(key), |old| {
-            old.as_integer().unwrap_or(0)
-        })
+/// Refuses the values that the game's files could not hold, or that PHost would stumble over.
+pub fn verify(game: &Game, changed: &Changed<'_>) -> Result<()> {
+    let keys = changed.keys();
+    if keys.is_empty() {
+        return Ok(());
+    }
+    let of_a_field = keys
+        .iter()
+        .find_map(|key| field_problem(game, changed, key));
+    let Some(problem) = of_a_field.or_else(|| record_problem(game, changed)) else {
+        return Ok(());
+    };
+    let element = changed.now().element();
+    let (framework, id) = (element.framework(), element.id());
+    let message = format!("this would leave {framework} {id} with {problem}");
+    Err(Diagnostic::error("qvs.range", message).into())
 }
 
 /// A value that was out of range already may stay so, as long as it gets no worse.
-fn check_range(what: &str, old: i64, new: i64, range: &RangeInclusive<i64>) -> Option<String> {
-    let is_fine = (old.min(*range.start())..=old.max(*range.end())).contains(&new);
-    (!is_fine).then(|| {
-        format!(
-            "{new} as its {what}, outside {} to {}",
-            range.start(),
-            range.end()
-        )
-    })
+fn range_problem(what: &str, old: i64, new: i64, range: &RangeInclusive<i64>) -> Option<String> {
+    let (least, most) = (*range.start(), *range.end());
+    let is_fine = (old.min(least)..=old.max(most)).contains(&new);
+    (!is_fine).then(|| format!("{new} as its {what}, outside {least} to {most}"))
 }
 
-impl Session {
-    fn check_field(&self, changed: &Changed<'_>, key: &str) -> Option<String> {
-        let (record, value) = (changed.record, changed.record.value(key));
-        let framework = record.element.framework();
-        if key == KEPT && FRAMEWORKS.contains(&framework) {
-            return check_kept(
-                value,
-                if ["ship", "planet"].contains(&framework) {
-                    16 << 10
-                } else {
-                    1 << 20
-                },
-            );
+fn field_problem(game: &Game, changed: &Changed<'_>, key: &str) -> Option<String> {
+    let now = changed.now();
+    let (framework, value) = (now.element().framework(), now.get(key));
+    match (framework, key) {
+        ("ship" | "planet", KEPT) => return kept_problem(value, 16 << 10),
+        (_, KEPT) if FRAMEWORKS.contains(&framework) => return kept_problem(value, 1 << 20),
+        ("ship", "priority") if now.integer(key) == DEFAULT_PRIORITY => return None,
+        ("ship", "priority") => {
+            let allowed = 1..=game.config.ship_limit().max(500);
+            return range_problem("`priority`", 1, now.integer(key), &allowed);
         }
-        if (framework, key) == ("ship", "priority") {
-            let (priority, allowed) = (
-                record.number(key),
-                1..=self.game.config.ship_limit().max(500),
-            );
-            return check_range("`priority`", 1, priority, &allowed)
-                .filter(|_| priority != DEFAULT_PRIORITY);
-        }
-        let table = Table::named(framework)?;
-        let field = table.field(key)?;
-        let range = field.range.clone()?;
-        if field.is_text() {
-            let length = value
-                .as_text()
-                .filter(|text| !text.contains(char::is_control))
-                .and_then(encode_text)
-                .map(|bytes| bytes.len() as i64);
-            let fits = length.is_some_and(|length| range.contains(&length));
-            return (!fits).then(|| {
-                format!(
-                    "{} as its `{key}`, which holds {} characters of code page 437",
-                    value.quoted(),
-                    range.end()
-                )
-            });
-        }
-        let Some(new) = value.as_integer() else {
-            return Some(format!("{} as its `{key}`", value.kind()));
-        };
-        let narrower = self.narrower_range(changed, table, key);
-        [Some(range), narrower]
-            .iter()
-            .flatten()
-            .find_map(|range| check_range(&format!("`{key}`"), before(changed, key), new, range))
+        _ => {}
     }
-
-    /// A range that depends on the hull or on the game's configuration.
-    fn narrower_range(
-        &self,
-        changed: &Changed<'_>,
-        table: Table,
-        key: &str,
-    ) -> Option<RangeInclusive<i64>> {
-        let hull = |limit| {
-            Some(
-                0..=self
-                    .game
-                    .number(Table::Hull, changed.record.number("hull_type"), limit),
-            )
-        };
-        let configured = |limit| {
-            Some(
-                0..=self
-                    .game
-                    .config
-                    .number(limit, changed.record.number("owner")),
-            )
-        };
-        match (table, key) {
-            (Table::Ship, "fuel") => hull("tank"),
-            (Table::Ship, "crew") => hull("crew"),
-            (Table::Ship, "beams") => hull("max_beams"),
-            (Table::Ship, "launchers") => hull("max_launchers"),
-            (Table::Ship, "x" | "y") => self
-                .game
-                .config
-                .wraparound()
-                .map(|edges| edges[usize::from(key == "y")].clone()),
-            (Table::Base, "fighters") => configured("MaximumFightersOnBase"),
-            (Table::Base, "defense") => configured("MaximumDefenseOnBase"),
-            _ => None,
-        }
+    let table = Table::named(framework)?;
+    let field = table.field(key)?;
+    let range = field.range.clone()?;
+    if field.is_text() {
+        return text_problem(key, value, &range);
     }
-
-    /// What concerns several fields at once.
-    fn check_whole(&self, changed: &Changed<'_>) -> Option<String> {
-        let (now, then) = (|key| changed.record.number(key), |key| before(changed, key));
-        let newly = |is_wrong: fn(&dyn Fn(&'static str) -> i64) -> bool, problem: &str| {
-            (is_wrong(&now) && !is_wrong(&then)).then(|| problem.to_owned())
-        };
-        match Table::named(changed.record.element.framework())? {
-            Table::Ship => {
-                let hold = self.game.number(Table::Hull, now("hull_type"), "hold");
-                check_range(
-                    "cargo",
-                    IN_THE_HOLD.map(then).iter().sum(),
-                    IN_THE_HOLD.map(now).iter().sum(),
-                    &(0..=hold),
-                )
-                .or_else(|| {
-                    newly(
-                        |ship| {
-                            ship("ammo") > 0
-                                && ship("bays") == 0
-                                && ship("launchers") * ship("torpedo_type") == 0
-                        },
-                        "`ammo`, but nothing to fire it",
-                    )
-                })
-            }
-            Table::Planet => newly(
-                |planet| planet("owner") != 0 && planet("clans") == 0,
-                "an owner, but no clans",
-            )
-            .or_else(|| {
-                newly(
-                    |planet| planet("owner") == 0 && planet("clans") > 0,
-                    "clans, but no owner",
-                )
-            })
-            .or_else(|| {
-                newly(
-                    |planet| planet("natives") > 0 && planet("native_race") == 0,
-                    "natives, but no `native_race`",
-                )
-            })
-            .or_else(|| {
-                let has_traces = |planet: &dyn Fn(&'static str) -> i64| {
-                    planet("natives") == 0
-                        && ["native_race", "native_government", "native_tax"].map(planet) != [0; 3]
-                };
-                newly(
-                    has_traces,
-                    "no natives, but a `native_race`, `native_government` or `native_tax`",
-                )
-            }),
-            _ => None,
-        }
-    }
+    let Some(new) = value.as_integer() else {
+        return Some(format!("{} as its `{key}`", value.kind()));
+    };
+    let old = changed.before(key).as_integer().unwrap_or(0);
+    let ranges = [Some(range), narrower_range(game, now, table, key)];
+    ranges
+        .iter()
+        .flatten()
+        .find_map(|range| range_problem(&format!("`{key}`"), old, new, range))
 }
 
-fn check_kept(kept: &Value, most_bytes: usize) -> Option<String> {
-    fn holds_element(value: &Value) -> bool {
-        match value {
-            Value::Map(map) => map.values().any(holds_element),
-            other => other.as_element().is_some() || other.items().iter().any(holds_element),
+fn text_problem(key: &str, value: &Value, lengths: &RangeInclusive<i64>) -> Option<String> {
+    let printable = value
+        .as_text()
+        .filter(|text| !text.contains(char::is_control));
+    if let Some(bytes) = printable.and_then(encode_text)
+        && lengths.contains(&(bytes.len() as i64))
+    {
+        return None;
+    }
+    let (value, most) = (value.quoted(), lengths.end());
+    Some(format!(
+        "{value} as its `{key}`, which holds {most} characters of code page 437"
+    ))
+}
+
+/// A range that depends on the hull or on the game's configuration.
+fn narrower_range(
+    game: &Game,
+    record: Stored<'_>,
+    table: Table,
+    key: &str,
+) -> Option<RangeInclusive<i64>> {
+    let of_hull = |limit| game.number(Table::Hull, record.integer("hull_type"), limit);
+    let configured = |limit| game.config.number(limit, record.integer("owner"));
+    let most = match (table, key) {
+        (Table::Ship, "fuel") => of_hull("tank"),
+        (Table::Ship, "crew") => of_hull("crew"),
+        (Table::Ship, "beams") => of_hull("max_beams"),
+        (Table::Ship, "launchers") => of_hull("max_launchers"),
+        (Table::Ship, "x") => return Some(game.config.wraparound()?[0].clone()),
+        (Table::Ship, "y") => return Some(game.config.wraparound()?[1].clone()),
+        (Table::Base, "fighters") => configured("MaximumFightersOnBase"),
+        (Table::Base, "defense") => configured("MaximumDefenseOnBase"),
+        _ => return None,
+    };
+    Some(0..=most)
+}
+
+/// What is wrong with several fields at once, unless it was so before.
+fn record_problem(game: &Game, changed: &Changed<'_>) -> Option<String> {
+    let now = |key: &str| changed.now().integer(key);
+    let before = |key: &str| changed.before(key).as_integer().unwrap_or(0);
+    let table = Table::named(changed.now().element().framework())?;
+    if table == Table::Ship {
+        let hold = 0..=game.number(Table::Hull, now("hull_type"), "hold");
+        let cargo = |ship: Integers<'_>| IN_THE_HOLD.map(ship).iter().sum();
+        if let Some(problem) = range_problem("cargo", cargo(&before), cargo(&now), &hold) {
+            return Some(problem);
         }
     }
+    let mut taboos = TABOOS.iter().filter(|(own, ..)| *own == table);
+    let (_, _, problem) =
+        taboos.find(|(_, is_broken, _)| is_broken(&now) && !is_broken(&before))?;
+    Some((*problem).to_owned())
+}
+
+fn kept_problem(kept: &Value, most_bytes: usize) -> Option<String> {
     if holds_element(kept) {
-        return Some(
-            "an element in `kept`, which would not outlast the turn: keep its id".to_owned(),
-        );
+        let problem = "an element in `kept`, which would not outlast the turn: keep its id";
+        return Some(problem.to_owned());
     }
     (kept.quoted().len() > most_bytes).then(|| format!("more than {most_bytes} bytes in `kept`"))
+}
+
+fn holds_element(value: &Value) -> bool {
+    match value {
+        Value::Element(_) => true,
+        Value::List(items) => items.iter().any(holds_element),
+        Value::Map(map) => map.values().any(holds_element),
+        _ => false,
+    }
 }

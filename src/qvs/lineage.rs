@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::disk::Disk;
+use super::phost::{Game, PLAYERS};
 use super::state::{self, FOLDER, Slots, Snapshot, State, hash};
 use crate::diagnostic::{Diagnostic, Error, Result, counted};
-use crate::qvs::phost::{Game, PLAYERS};
 
 /// Where a run starts from.
 #[derive(Default)]

@@ -1,16 +1,15 @@
 //! What a script declares in its constants `MISSION`, `HOOK` and `SETTINGS`.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::phost::{Game, PLAYERS};
 use super::settings::{
     Declarations, Setting, Settings, friendly_code, named_setting, numbers, unknown_setting,
 };
 use crate::diagnostic::{Diagnostic, Findings, PathStep, Place, SourceFile};
 use crate::json;
-use crate::qvs::phost::{Game, PLAYERS};
+use crate::plugin::Script;
 use crate::value::{Value, Values};
 
 #[derive(Clone, Deserialize)]
@@ -42,21 +41,21 @@ pub struct Hook {
 
 /// A constant in a script, which findings can point into.
 pub struct Constant<'a> {
-    pub file: &'a Arc<SourceFile>,
+    pub script: Script<'a>,
     pub name: &'a str,
 }
 
 impl Constant<'_> {
     /// Where a key first stands in it, or else its name.
     pub fn place(&self, key: &str) -> Place {
-        let text = &self.file.text;
+        let text = self.script.text();
         let start = text
             .find(&format!("const {}", self.name))
             .map_or(0, |at| at + "const ".len());
         let found = text[start..]
             .find(&format!("{key}:"))
             .filter(|_| !key.is_empty());
-        self.file
+        self.script
             .place(found.map_or(start..start + self.name.len(), |at| {
                 start + at..start + at + key.len()
             }))
@@ -66,8 +65,23 @@ impl Constant<'_> {
         Diagnostic::error("qvs.declaration", message).at(self.place(key))
     }
 
-    /// Reads the value as JSON is read, with the same checks and suggestions.
-    pub fn decode<T: DeserializeOwned>(&self, value: &Value, findings: &mut Findings) -> Option<T> {
+    /// Its value, which the script must have.
+    pub fn read<T: DeserializeOwned>(&self, findings: &mut Findings) -> Option<T> {
+        match self.script.constant(self.name) {
+            Ok(Some(value)) => return self.decode(&value, findings),
+            Ok(None) => {
+                findings.push(self.error("", format!("this file needs `const {}`", self.name)))
+            }
+            Err(error) => {
+                let problems = error.into_diagnostics().into_iter();
+                findings.extend(problems.map(|problem| problem.at(self.place(""))));
+            }
+        }
+        None
+    }
+
+    /// Reads a value as JSON is read, with the same checks and suggestions.
+    fn decode<T: DeserializeOwned>(&self, value: &Value, findings: &mut Findings) -> Option<T> {
         let mut found = Findings::default();
         let decoded = json::parse(
             &SourceFile::new("", &value.quoted()),
@@ -76,29 +90,26 @@ impl Constant<'_> {
         )
         .and_then(|location| json::decode::<T>(&location, &mut found));
         let is_sound = found.errors() == 0;
-        findings.extend(found.sorted().into_iter().map(|mut finding| {
+        for mut finding in found.sorted() {
             let key = std::mem::take(&mut finding.path)
                 .into_iter()
-                .find_map(|step| {
-                    if let PathStep::Key(key) = step {
-                        Some(key)
-                    } else {
-                        None
-                    }
+                .find_map(|step| match step {
+                    PathStep::Key(key) => Some(key),
+                    PathStep::Index(_) => None,
                 });
-            Diagnostic {
-                message: format!("in `{}`: {}", self.name, finding.message),
-                ..finding
-            }
-            .at(self.place(&key.unwrap_or_default()))
-        }));
+            finding.message = format!("in `{}`: {}", self.name, finding.message);
+            findings.push(finding.at(self.place(&key.unwrap_or_default())));
+        }
         decoded.filter(|_| is_sound).map(|decoded| decoded.value)
     }
 
     /// Adds its settings. One that is declared already keeps its first declaration.
     pub fn declare(&self, settings: &Values, declared: &mut Declarations, findings: &mut Findings) {
         let mut in_order: Vec<_> = settings.iter().collect();
-        in_order.sort_by_cached_key(|(name, _)| self.place(name).sort_key().1);
+        in_order.sort_by_cached_key(|(name, _)| {
+            let place = self.place(name);
+            (place.line(), place.column())
+        });
         for (name, value) in in_order {
             let full = if Setting::is_declaration(value) {
                 value.clone()
@@ -108,15 +119,11 @@ impl Constant<'_> {
             let Some(setting) = self.decode::<Setting>(&full, findings) else {
                 continue;
             };
-            if findings
-                .keep(
-                    setting
-                        .accept(name, &setting.default)
-                        .map_err(|finding| finding.at(self.place(name))),
-                )
-                .is_some()
-            {
-                declared.entry(name.clone()).or_insert(setting);
+            match setting.accept(name, &setting.default) {
+                Ok(_) => {
+                    declared.entry(name.clone()).or_insert(setting);
+                }
+                Err(finding) => findings.push(finding.at(self.place(name))),
             }
         }
     }

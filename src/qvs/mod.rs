@@ -1,44 +1,64 @@
-//! QVS: a PHost game becomes a world, scripts play the turn, and the world becomes files again.
-//! Nothing here decides a rule that a script could.
+//! QVS, the add-on for PHost games, as a [plugin](crate::plugin). A game becomes a world, scripts
+//! play the turn, and the world becomes files again. Nothing here decides a rule that a script could.
+//!
+//! ```
+//! use rulekeeper::qvs::Qvs;
+//! use rulekeeper::{Loader, RunOptions, Sources, Suite};
+//!
+//! let project = Loader::new().plugin(Qvs).load(&Sources::shipped("qvs")?)?;
+//! let mut options = RunOptions::default();
+//! options.filter = "salvage".to_owned();
+//! assert!(Suite::load(&project).run(&options).is_success());
+//! # Ok::<(), rulekeeper::Error>(())
+//! ```
 
 mod commit;
+mod context;
+#[cfg(feature = "cli")]
 mod demo;
+mod directory;
 mod disk;
+#[cfg(feature = "cli")]
+mod forecast;
+#[cfg(feature = "cli")]
+mod generator;
 mod guard;
+#[cfg(feature = "cli")]
+mod host_project;
 mod lineage;
 mod mission;
 mod orders;
 mod overlay;
-pub mod phost;
+pub(crate) mod phost;
 mod player_files;
+mod plugin;
 mod primitives;
 mod program;
 mod report;
 mod run;
-mod session;
+mod scenario;
 mod settings;
+#[cfg(feature = "cli")]
 mod setup;
 mod sketch;
+mod slots;
 mod state;
 mod strays;
 mod to_game;
 mod to_world;
-mod trial;
 mod turn;
 
-pub use demo::demo;
-pub use disk::{Disk, Scratch};
-pub use overlay::{Rules, over_built_in, owns, uses_qvs};
-pub use primitives::PRIMITIVES;
-pub use program::Program;
-pub use report::{EventKind, Report};
-pub use run::{Standing, run};
-pub use settings::{FILE as SETTINGS_FILE, schema as settings_schema};
-pub use setup::{Setup, set_up};
-pub use sketch::{Patch, Sketch, build_from_queue};
-pub use state::FOLDER as STATE_FOLDER;
-pub use strays::strays;
-pub use trial::{Trial, trials};
+pub use directory::Game;
+pub use overlay::over_built_in;
+pub use plugin::Qvs;
+pub use report::Report;
+
+#[cfg(feature = "cli")]
+pub(crate) use {
+    demo::demo, disk::Scratch, forecast::Forecast, host_project::HostProject, run::Standing,
+    scenario::schema as scenario_schema, setup::Setup,
+};
 
 #[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;

@@ -15,8 +15,7 @@ pub fn list_owner(name: &str) -> Option<i64> {
         .strip_suffix(".lst")?
         .to_owned();
     digits.parse().ok().filter(|player| {
-        crate::qvs::phost::PLAYERS.contains(player)
-            && digits.bytes().all(|byte| byte.is_ascii_digit())
+        super::phost::PLAYERS.contains(player) && digits.bytes().all(|byte| byte.is_ascii_digit())
     })
 }
 

@@ -1,41 +1,29 @@
 //! A host's project over the built-in rules. A broken file is left out, and the game goes on.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::program::{Program, is_rule, stand_in_path};
 use crate::diagnostic::{Diagnostic, Error, Result, quoted_list};
-use crate::engine::framework::Framework;
-use crate::engine::project::Loader;
-use crate::shipped;
+
+use crate::Loader;
+
 use crate::source::{FileKind, Sources};
 
-/// Whether a project has files in a `qvs` set, and so lies over the built-in rules.
-pub fn uses_qvs(sources: &Sources) -> bool {
-    sources
-        .iter()
-        .any(|(path, _)| path.split('/').nth(1) == Some("qvs"))
+/// The built-in rules, without their scenarios.
+pub fn built_in() -> &'static Sources {
+    static BUILT_IN: LazyLock<Sources> = LazyLock::new(|| {
+        let shipped = Sources::shipped("qvs").unwrap_or_default();
+        let is_rule = |(path, _): &(&str, &[u8])| FileKind::of(path) != Some(FileKind::Scenario);
+        shipped.iter().filter(is_rule).collect()
+    });
+    &BUILT_IN
 }
 
-/// Whether a framework's elements come from a game.
-pub fn owns(framework: &Framework) -> bool {
-    framework
-        .location
-        .place()
-        .is_some_and(|place| place.file().starts_with("frameworks/qvs/"))
-}
-
-fn built_in() -> Sources {
-    shipped::files("qvs")
-        .into_iter()
-        .filter(|(path, _)| FileKind::of(path) != Some(FileKind::Scenario))
-        .collect()
-}
-
+/// A host's files over the built-in rules. One with the path of a built-in file replaces it.
 pub fn over_built_in(overlay: &Sources) -> Sources {
-    let mut sources = built_in();
-    overlay
-        .iter()
-        .for_each(|(path, bytes)| sources.insert(path, bytes));
+    let mut sources = built_in().clone();
+    sources.extend(overlay.iter());
     sources
 }
 
@@ -59,7 +47,7 @@ impl Rules {
         }
     }
 
-    /// `loader` must have the QVS primitives.
+    /// `loader` must have the plugin.
     pub fn load(loader: Loader, mut overlay: Sources) -> Result<Self> {
         let mut findings = Vec::new();
         let program = load_what_works(&loader, &mut overlay, &mut findings)?;
@@ -74,8 +62,7 @@ impl Rules {
     /// Leaves out the replaced helpers, frameworks and templates that had a part in these errors, and
     /// says whether there were any. If the turn cannot do without what failed, all of them go.
     pub fn fall_back(&mut self, errors: &[Diagnostic], is_vital: bool) -> Result<bool> {
-        let built_in = built_in();
-        let is_built_in = |path: &str| built_in.iter().any(|(known, _)| known == path);
+        let is_built_in = |path: &str| built_in().get(path).is_some();
         let shared: BTreeSet<String> = self
             .overlay
             .iter()
@@ -115,7 +102,9 @@ impl Rules {
                 .take(MOST_CAUSES)
                 .map(|error| left_out(error.clone(), &broken)),
         );
-        broken.iter().for_each(|path| self.overlay.remove(path));
+        for path in &broken {
+            self.overlay.remove(path);
+        }
         self.program = load_what_works(&self.loader, &mut self.overlay, &mut self.findings)?;
         Ok(true)
     }
@@ -193,7 +182,9 @@ fn load_what_works(
                     .filter_map(|error| blamed(&error).map(|path| left_out(error, &[path].into()))),
             );
         }
-        broken.iter().for_each(|path| overlay.remove(path));
+        for path in &broken {
+            overlay.remove(path);
+        }
     }
 }
 
@@ -201,23 +192,19 @@ fn try_load(loader: &Loader, overlay: &Sources) -> Result<Program, Vec<Diagnosti
     let mut sources = over_built_in(overlay);
     for (path, bytes) in built_in()
         .iter()
-        .filter(|(path, _)| is_rule(path) && overlay.iter().any(|(own, _)| own == *path))
+        .filter(|(path, _)| is_rule(path) && overlay.get(path).is_some())
     {
         sources.insert(stand_in_path(path), bytes);
     }
     let project = loader.analyse(&sources);
-    let broken_templates = project
-        .rules()
-        .templates
-        .values()
-        .filter_map(|template| template.as_ref().err());
-    let errors: Vec<_> = project
-        .warnings()
-        .iter()
-        .filter(|finding| finding.is_error())
-        .chain(broken_templates)
-        .cloned()
-        .collect();
+    let mut errors = project
+        .require_runnable()
+        .map_or_else(Error::into_diagnostics, |()| Vec::new());
+    for path in project.templates() {
+        if let Err(broken) = project.template(path) {
+            errors.extend(broken.into_diagnostics());
+        }
+    }
     if errors.is_empty() {
         Program::of(&project).map_err(Error::into_diagnostics)
     } else {

@@ -3,13 +3,12 @@
 use std::fmt::Write;
 
 use super::disk::Disk;
-use super::session::Session;
+
+use super::phost::{Game, PLAYERS, Table};
 use super::state::{self, FORMAT, Note, Slots, State, StoredShip};
 use super::to_world::values;
 use super::turn::Turn;
 use crate::diagnostic::Result;
-use crate::qvs::phost::{Game, PLAYERS, Table};
-use crate::value::Value;
 
 const RULE_WIDTH: usize = 78;
 
@@ -19,10 +18,10 @@ pub fn write(
     state: &State,
     disk: &dyn Disk,
 ) -> Result<Vec<(String, Vec<u8>)>> {
-    let session = turn.session.clone();
+    let context = turn.context.clone();
     let mut files = Vec::new();
     for player in PLAYERS {
-        if !session.game.takes_part(player)
+        if !context.game.takes_part(player)
             && turn
                 .report
                 .players
@@ -32,7 +31,7 @@ pub fn write(
             continue;
         }
         let info = disk.name_of(&format!("plyinfo{player:02}.txt"))?;
-        let earlier = if session.settings.get("appendPlyinfo").ok() == Some(&false.into()) {
+        let earlier = if context.settings.get("appendPlyinfo").ok() == Some(&false.into()) {
             None
         } else {
             disk.get(&info)?
@@ -53,7 +52,7 @@ pub fn write(
         let slots = Slots {
             format: FORMAT,
             player,
-            turn: session.game.turn(),
+            turn: context.game.turn(),
             ships,
         };
         files.push((
@@ -62,7 +61,7 @@ pub fn write(
         ));
         files.push((
             disk.name_of(&format!("vsshps{player:02}.lst"))?,
-            stored_list(&session.game, &slots.ships)?.into_bytes(),
+            stored_list(&context.game, &slots.ships)?.into_bytes(),
         ));
         files.push((
             disk.name_of(&format!("vslots.{player:02}"))?,
@@ -74,7 +73,7 @@ pub fn write(
 
 /// Adds this turn's section. A repeated turn replaces its own, and those after it.
 fn info_text(turn: &mut Turn<'_>, player: i64, mut text: Vec<u8>) -> Result<Vec<u8>> {
-    let (session, number) = (turn.session.clone(), turn.report.turn);
+    let number = turn.report.turn;
     let is_outdated = |line: &[u8]| {
         let title = line
             .strip_prefix(b"==== ")
@@ -91,14 +90,9 @@ fn info_text(turn: &mut Turn<'_>, player: i64, mut text: Vec<u8>) -> Result<Vec<
     );
     let details = values([
         ("turn", number.into()),
-        ("player", session.game.player_name(player).into()),
+        ("player", turn.context.game.player_name(player).into()),
     ]);
-    let title = Session::render(
-        &mut turn.world.machine(),
-        session.language(player),
-        "title",
-        &details,
-    )?;
+    let title = turn.render(player, "title", &details)?;
     let mut section = format!("==== {number} ==== {title}\n\n");
     for event in turn
         .report
@@ -117,44 +111,39 @@ fn info_text(turn: &mut Turn<'_>, player: i64, mut text: Vec<u8>) -> Result<Vec<
 }
 
 fn swap_list(turn: &mut Turn<'_>, player: i64) -> Result<String> {
-    let order = turn
-        .element("player", player)
-        .map(|player| turn.read(&player, "swap_order"))
-        .transpose()?
-        .unwrap_or_default();
-    let (mut table, mut csv) = (String::new(), "PRI,UAP,ID,Type,Name,vMass\n".to_owned());
-    for element in order.items().iter().filter_map(Value::as_element) {
-        let mass = turn.read(element, "mass")?;
-        let ship = turn.world.store.living(element)?;
+    let order = match turn.element("player", player) {
+        Some(element) => turn.read(&element, "swap_order")?,
+        None => Default::default(),
+    };
+    let context = turn.context.clone();
+    let mut table = String::new();
+    let mut csv = "PRI,UAP,ID,Type,Name,vMass\n".to_owned();
+    for element in order.elements() {
+        let mass = turn.read(element, "mass")?.to_string();
+        let elements = turn.elements()?;
+        let ship = elements.stored(element)?;
         // Whatever a replaced script lists, no other player's ship gets into this file.
-        if ship.number("owner") == player {
-            let (priority, id, action) = (
-                ship.number("priority"),
-                ship.number("id"),
-                if *ship.value("recycle") == true.into() {
-                    'r'
-                } else {
-                    's'
-                },
-            );
-            let (hull, name) = (
-                hull_name(&turn.session.game, ship.number("hull_type")),
-                ship.value("name").to_string(),
-            );
-            _ = writeln!(
-                table,
-                "{priority:03} {action:>3} {id:>3} {:<30} {:<20} {:>5}",
-                one_cell(&hull),
-                one_cell(&name),
-                mass.to_string()
-            );
-            _ = writeln!(
-                csv,
-                "{priority},{action},{id},{},{},{mass}",
-                text_cell(&hull),
-                text_cell(&name)
-            );
+        if ship.integer("owner") != player {
+            continue;
         }
+        let (priority, id) = (ship.integer("priority"), ship.integer("id"));
+        let action = if ship.get("recycle").as_bool() == Some(true) {
+            'r'
+        } else {
+            's'
+        };
+        let hull = hull_name(&context.game, ship.integer("hull_type"));
+        let name = ship.get("name").to_string();
+        let [hull_cell, name_cell] = [&hull, &name].map(|text| one_cell(text));
+        _ = writeln!(
+            table,
+            "{priority:03} {action:>3} {id:>3} {hull_cell:<30} {name_cell:<20} {mass:>5}"
+        );
+        let [hull_cell, name_cell] = [&hull, &name].map(|text| text_cell(text));
+        _ = writeln!(
+            csv,
+            "{priority},{action},{id},{hull_cell},{name_cell},{mass}"
+        );
     }
     Ok(format!(
         "{table}{}\nPRI UAP  ID {:<30} {:<20} vMass\n\n{csv}",

@@ -1,384 +1,155 @@
-//! The `qvs` functions that scripts call.
+//! The `qvs` functions that scripts call, and those of them that only look.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
 
-use super::session::{Deed, Session};
-use super::state::StoredShip;
-use super::to_game::{note, patch};
-use super::to_world::{add_ship, add_stored};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::runtime::{Arguments, Machine, Parameter, Primitive, effectful, pure};
-use crate::engine::state::{Change, Record};
-use crate::qvs::phost::{Config, Table};
-use crate::value::{Element, Value};
+use super::context::{Data, Outcome, Transaction};
+use super::phost::Config;
+use super::slots;
+use crate::plugin::{self, Arguments, Primitive};
+use crate::{Diagnostic, Element, Result, Value};
 
-pub const PRIMITIVES: &[Primitive] = {
-    use Parameter::Other;
-    &[
-        pure("qvs.setting", &[Other], |machine, given| {
-            Ok(Session::of(machine)?.settings.get(given.text(0)?)?.clone())
-        })
-        .doc("name", "A value from `qvs.json`, or its default."),
-        pure("qvs.config", &[Other, Other], config)
-            .doc("key, player", "A value from `pconfig.src`."),
-        pure("qvs.planet_at", &[Other, Other], planet_at).doc("x, y", "The planet there, or `()`."),
-        pure("qvs.distance", &[Other, Other], distance).doc(
-            "a, b",
-            "Between two elements, across the map's edge if it wraps.",
-        ),
-        pure("qvs.sorted", &[Other, Other], sorted).doc(
-            "elements, field",
-            "By rising value. Equal ones keep their order.",
-        ),
+type Reader<'r, 'w> = plugin::Reader<'r, 'w, Data>;
+
+pub fn all() -> Vec<Primitive<Data>> {
+    vec![
+        Primitive::pure("setting", &["name"], setting)
+            .describe("A value from `qvs.json`, or its default."),
+        Primitive::pure("config", &["key", "player"], config)
+            .describe("A value from `pconfig.src`."),
+        Primitive::pure("planet_at", &["x", "y"], planet_at).describe("The planet there, or `()`."),
+        Primitive::pure("distance", &["a", "b"], distance)
+            .describe("Between two elements, across the map's edge if it wraps."),
+        Primitive::pure("sorted", &["elements", "field"], sorted)
+            .describe("By rising value. Equal ones keep their order."),
         // These two change nothing, but a cached field could not follow all that they look at.
-        effectful("qvs.ships_at", &[Other, Other], ships_at).doc("x, y", "The ships there, by id."),
-        effectful("qvs.free_slots", &[], |machine, _| {
-            Ok((free_ids(machine)?
-                .len()
-                .saturating_sub(granted(machine).count()) as i64)
-                .into())
+        Primitive::impure("ships_at", &["x", "y"], ships_at).describe("The ships there, by id."),
+        Primitive::impure("free_slots", &[], |transaction, _| {
+            Ok((slots::count_free(transaction)? as i64).into())
         })
-        .doc("", "The number of ship slots that are free."),
-        effectful("qvs.remove", &[Other], remove).doc("ship", "Destroys a ship."),
-        effectful("qvs.swap_out", &[Other], swap_out)
-            .doc("ship", "Stores a ship, which frees its slot."),
-        effectful("qvs.swap_in", &[Other], swap_in).doc("stored", "Brings a stored ship back."),
-        effectful("qvs.grant", &[Other], grant).doc("build", "Gives a build order a free slot."),
-        effectful("qvs.tell", &[Other, Other, Other], tell).doc(
-            "player, name, values",
-            "Sends a message in the player's language.",
-        ),
+        .describe("The number of ship slots that are free."),
+        Primitive::impure("remove", &["ship"], |transaction, given| {
+            slots::remove(transaction, element_of(given, 0, "ship")?)?;
+            Ok(Value::Null)
+        })
+        .describe("Destroys a ship."),
+        Primitive::impure("swap_out", &["ship"], |transaction, given| {
+            slots::swap_out(transaction, element_of(given, 0, "ship")?).map(Value::from)
+        })
+        .describe("Stores a ship, which frees its slot."),
+        Primitive::impure("swap_in", &["stored"], |transaction, given| {
+            slots::swap_in(transaction, element_of(given, 0, "stored_ship")?).map(Value::from)
+        })
+        .describe("Brings a stored ship back."),
+        Primitive::impure("grant", &["build"], |transaction, given| {
+            slots::grant(transaction, element_of(given, 0, "build")?)?;
+            Ok(Value::Null)
+        })
+        .describe("Gives a build order a free slot."),
+        Primitive::impure("tell", &["player", "name", "values"], tell)
+            .describe("Sends a message in the player's language."),
     ]
-};
+}
 
-const PARAMETERS: [&str; 2] = ["intercept", "tow"];
-
-fn of_framework<'a>(
-    given: Arguments<'a>,
-    index: usize,
-    framework: &str,
-) -> Result<&'a Element, Diagnostic> {
-    given.get(index, &format!("a {framework}"), |value| {
+fn element_of<'a>(given: Arguments<'a>, position: usize, framework: &str) -> Result<&'a Element> {
+    given.get(position, &format!("a {framework}"), |value| {
         value
             .as_element()
             .filter(|element| element.framework() == framework)
     })
 }
 
-fn position(given: Arguments<'_>) -> Result<[i64; 2], Diagnostic> {
-    Ok([
-        given.get(0, "an integer", Value::as_integer)?,
-        given.get(1, "an integer", Value::as_integer)?,
-    ])
+/// A player's element has the player's number as its id.
+fn player(given: Arguments<'_>, position: usize) -> Result<i64> {
+    Ok(element_of(given, position, "player")?
+        .id()
+        .parse()
+        .unwrap_or(0))
 }
 
-fn not_possible(message: impl AsRef<str>) -> Diagnostic {
-    Diagnostic::error("qvs.slots", message)
-}
-
-fn config(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let (key, player) = (
-        given.text(0)?,
-        machine
-            .store
-            .living(of_framework(given, 1, "player")?)?
-            .number("id"),
-    );
-    let unknown = || {
-        Diagnostic::error(
-            "reference.setting",
-            format!("QVS does not read `{key}` from `pconfig.src`"),
-        )
-        .suggest(key, Config::keys())
-    };
-    Ok(Session::of(machine)?
-        .game
-        .config
-        .get(key, player)
-        .ok_or_else(unknown)?
+fn setting(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    Ok(reader
+        .data()
+        .context()?
+        .settings
+        .get(given.text(0)?)?
         .clone())
 }
 
-fn planet_at(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let id = Session::of(machine)?.planets.get(&position(given)?);
-    Ok(id
-        .and_then(|id| machine.store.find("planet", &id.to_string()))
-        .map_or(Value::Null, |planet| planet.element.clone().into()))
-}
-
-fn distance(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let mut place = |index| -> Result<[i64; 2]> {
-        let element = given.element(index)?;
-        Ok([machine.read(element, "x")?, machine.read(element, "y")?]
-            .map(|axis| axis.as_integer().unwrap_or(0)))
+fn config(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let (key, player) = (given.text(0)?, player(given, 1)?);
+    let Some(value) = reader.data().context()?.game.config.get(key, player) else {
+        let message = format!("QVS does not read `{key}` from `pconfig.src`");
+        let finding = Diagnostic::error("reference.setting", message);
+        return Err(finding.suggest(key, Config::keys()).into());
     };
-    let (from, to) = (place(0)?, place(1)?);
-    Ok(Session::of(machine)?.game.config.distance(from, to).into())
+    Ok(value.clone())
 }
 
-/// Elements by a field, rising and stable. Rhai's `sort` calls a closure for each comparison, which is slow.
-fn sorted(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let is_list = |value: &Value| matches!(value, Value::List(items) if items.iter().all(|item| item.as_element().is_some()));
-    let elements = given.get(0, "a list of elements", |value| {
-        is_list(value).then(|| value.items())
+fn planet_at(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let planets = &reader.data().context()?.planets;
+    let Some(id) = planets.get(&[given.integer(0)?, given.integer(1)?]) else {
+        return Ok(Value::Null);
+    };
+    let planet = reader.find("planet", &id.to_string())?;
+    Ok(planet.map_or(Value::Null, Value::from))
+}
+
+fn distance(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let mut position_of = |argument| -> Result<[i64; 2]> {
+        let element = given.element(argument)?;
+        let axes = [reader.get(element, "x")?, reader.get(element, "y")?];
+        Ok(axes.map(|axis| axis.as_integer().unwrap_or(0)))
+    };
+    let (from, to) = (position_of(0)?, position_of(1)?);
+    Ok(reader
+        .data()
+        .context()?
+        .game
+        .config
+        .distance(from, to)
+        .into())
+}
+
+/// Rhai's `sort` calls a closure for each comparison, which is slow.
+fn sorted(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let elements: Vec<&Element> = given.get(0, "a list of elements", |value| {
+        value.as_list()?.iter().map(Value::as_element).collect()
     })?;
     let mut keyed = Vec::new();
-    for element in elements.iter().filter_map(Value::as_element) {
-        let key = machine.read(element, given.text(1)?)?;
-        let parts = if matches!(key, Value::List(_)) {
-            key.items()
-        } else {
-            std::slice::from_ref(&key)
+    for element in elements {
+        let key = reader.get(element, given.text(1)?)?;
+        let parts = key.as_list().unwrap_or(std::slice::from_ref(&key));
+        let numbers: Option<Vec<f64>> = parts.iter().map(Value::as_number).collect();
+        let Some(numbers) = numbers else {
+            let message = "`qvs.sorted` needs a field that is a number or a list of numbers";
+            return Err(Diagnostic::error("script.arguments", message).into());
         };
-        let wrong = || {
-            Diagnostic::error(
-                "script.arguments",
-                "`qvs.sorted` needs a field that is a number or a list of numbers",
-            )
-        };
-        keyed.push((
-            parts
-                .iter()
-                .map(Value::as_number)
-                .collect::<Option<Vec<f64>>>()
-                .ok_or_else(wrong)?,
-            element,
-        ));
+        keyed.push((numbers, element));
     }
     keyed.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(Ordering::Equal));
     Ok(keyed
         .into_iter()
-        .map(|(_, element)| element.clone().into())
-        .collect::<Vec<_>>()
-        .into())
-}
-
-/// The living elements of a framework whose stored integer under `key` passes a test.
-fn having<'m>(
-    machine: &'m Machine<'_>,
-    framework: &str,
-    key: &str,
-    test: impl Fn(i64) -> bool,
-) -> impl Iterator<Item = &'m Record> {
-    let slot = machine
-        .rules
-        .frameworks
-        .get(framework)
-        .and_then(|declared| declared.inputs.get_index_of(key))
-        .unwrap_or(usize::MAX);
-    machine
-        .store
-        .all(framework)
-        .into_iter()
-        .filter(move |record| record.stored(slot).as_integer().is_some_and(&test))
-}
-
-fn ships_at(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let [x, y] = position(given)?;
-    machine.meter.charge(100)?;
-    let mut ships: Vec<&Record> = having(machine, "ship", "x", |other| other == x)
-        .filter(|ship| ship.number("y") == y)
-        .collect();
-    ships.sort_by_key(|ship| ship.number("id"));
-    Ok(ships
-        .into_iter()
-        .map(|ship| ship.element.clone().into())
-        .collect::<Vec<_>>()
-        .into())
-}
-
-/// The empty slots that the limit allows, rising.
-fn free_ids(machine: &mut Machine<'_>) -> Result<Vec<i64>> {
-    machine.meter.charge(100)?;
-    let mut is_taken = vec![false; Session::of(machine)?.game.config.ship_limit() as usize + 1];
-    for ship in machine.store.all("ship") {
-        is_taken
-            .get_mut(ship.number("id") as usize)
-            .into_iter()
-            .for_each(|is_taken| *is_taken = true);
-    }
-    Ok((1..)
-        .zip(&is_taken[1..])
-        .filter(|(_, is_taken)| !**is_taken)
-        .map(|(id, _)| id)
+        .map(|(_, element)| element.clone())
         .collect())
 }
 
-fn granted<'m>(machine: &'m Machine<'_>) -> impl Iterator<Item = &'m Element> {
-    machine
-        .store
-        .all("player")
-        .into_iter()
-        .flat_map(|player| player.value("granted").items())
-        .filter_map(Value::as_element)
+fn ships_at(transaction: &mut Transaction<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let (x, y) = (given.integer(0)?, given.integer(1)?);
+    transaction.charge(100)?;
+    let mut ships = transaction.all_stored("ship");
+    ships.retain(|ship| ship.integer("x") == x && ship.integer("y") == y);
+    ships.sort_by_key(|ship| ship.integer("id"));
+    Ok(ships.iter().map(|ship| ship.element().clone()).collect())
 }
 
-fn require_free_slot(machine: &mut Machine<'_>) -> Result<Vec<i64>> {
-    let free = free_ids(machine)?;
-    if free.len() <= granted(machine).count() {
-        return Err(not_possible("no slot is free")
-            .hint("`qvs.free_slots()` counts them")
-            .into());
+fn tell(transaction: &mut Transaction<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let context = transaction.data().context()?;
+    let values = given.map(2)?;
+    let mut event = context.message(transaction, player(given, 0)?, given.text(1)?, values)?;
+    transaction.charge(100 + event.text.len())?;
+    if let Some(ship) = values.get("ship").and_then(Value::as_element) {
+        event.ship = Some(slots::ship_id(transaction, ship));
     }
-    Ok(free)
-}
-
-/// Clears every order that names a ship's id.
-fn clear_references(machine: &mut Machine<'_>, id: i64) -> Result<()> {
-    let session = Session::of(machine)?;
-    let mut cleared: Vec<(Element, &str)> = Vec::new();
-    for (index, key) in PARAMETERS.into_iter().enumerate() {
-        let referring = having(machine, "ship", key, |target| target == id)
-            .filter(|ship| session.references_of(ship.number("mission"))[index]);
-        cleared.extend(
-            referring.flat_map(|ship| ["mission", key].map(|key| (ship.element.clone(), key))),
-        );
-    }
-    cleared.extend(
-        having(machine, "ship", "transfer_ship", |target| target == id)
-            .map(|ship| (ship.element.clone(), "transfer_ship")),
-    );
-    let shipyards = having(machine, "base", "shipyard_ship", |target| target == id);
-    cleared.extend(shipyards.flat_map(|base| {
-        ["shipyard_ship", "shipyard_action"].map(|key| (base.element.clone(), key))
-    }));
-    cleared.into_iter().try_for_each(|(element, key)| {
-        machine.write(
-            &element,
-            Change::Set {
-                key: key.to_owned(),
-                value: 0.into(),
-            },
-        )
-    })?;
-
-    let clones: BTreeSet<usize> = having(machine, "build", "source_id", |source| source == id)
-        .map(|build| build.element.index())
-        .collect();
-    if granted(machine).any(|build| clones.contains(&build.index())) {
-        return Err(not_possible(format!(
-            "ship {id} is the source of a clone that has been granted"
-        ))
-        .into());
-    }
-    clones
-        .into_iter()
-        .try_for_each(|build| machine.delete(&machine.store.record(build).element.clone()))
-}
-
-fn take_out(machine: &mut Machine<'_>, ship: &Element) -> Result<i64> {
-    let id = machine.store.living(ship)?.number("id");
-    machine.meter.charge(500)?;
-    machine.delete(ship)?;
-    clear_references(machine, id).map(|()| id)
-}
-
-fn remove(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let id = take_out(machine, of_framework(given, 0, "ship")?)?;
-    Session::of(machine)?.record(Deed::Removed(id));
-    Ok(Value::Null)
-}
-
-fn swap_out(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let (session, ship) = (Session::of(machine)?, of_framework(given, 0, "ship")?);
-    // Once it is gone, the check at the end of the transaction no longer sees it.
-    machine.verify_where(|record| record.element == *ship)?;
-    let record = machine.store.living(ship)?;
-    let returned = session
-        .changing()
-        .images
-        .get(&record.element.index())
-        .map(StoredShip::image)
-        .transpose()?;
-    let mut image = returned.unwrap_or_else(|| session.game.image(record.number("id")));
-    patch(Table::Ship, record, &mut image.record);
-    let stored = StoredShip::new(image, note(record), session.game.turn());
-    session.record(Deed::SwappedOut(take_out(machine, ship)?));
-    add_stored(machine, session, stored).map(Value::from)
-}
-
-fn swap_in(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let session = Session::of(machine)?;
-    let element = machine
-        .store
-        .living(of_framework(given, 0, "stored_ship")?)?
-        .element
-        .clone();
-    let stored = session
-        .changing()
-        .images
-        .get(&element.index())
-        .cloned()
-        .ok_or_else(|| not_possible("this ship is not stored"))?;
-    let free = require_free_slot(machine)?;
-    let id = if free.contains(&stored.mark().id) {
-        stored.mark().id
-    } else {
-        free[0]
-    };
-
-    // The ships that its orders named may be others by now.
-    let mut image = stored.image()?;
-    let references = session.references_of(Table::Ship.number(&image.record, "mission"));
-    let dropped = PARAMETERS
-        .into_iter()
-        .zip(references)
-        .filter(|(_, is_ship)| *is_ship)
-        .flat_map(|(key, _)| ["mission", key]);
-    dropped
-        .chain(["transfer_ship"])
-        .for_each(|key| Table::Ship.set(&mut image.record, key, 0));
-    Table::Ship.set(&mut image.record, "id", id);
-
-    // Orders may still name a ship that died in this slot, and PHost cannot notice once it is refilled.
-    clear_references(machine, id)?;
-    machine.delete(&element)?;
-    let ship = add_ship(machine, &image.record, image.experience, &stored.note)?;
-    session.changing().images.insert(
-        ship.index(),
-        StoredShip::new(image, stored.note, stored.since_turn),
-    );
-    session.record(Deed::SwappedIn(id));
-    Ok(ship.into())
-}
-
-fn grant(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let build = machine.store.living(of_framework(given, 0, "build")?)?;
-    let (owner, build) = (build.number("owner").to_string(), build.element.clone());
-    require_free_slot(machine)?;
-    let owner = machine
-        .find("player", &owner)?
-        .filter(|_| granted(machine).all(|other| *other != build));
-    let owner = owner
-        .ok_or_else(|| not_possible("this build has been granted already, or has no owner"))?;
-    Session::of(machine)?.record(Deed::Granted(build.id().parse().unwrap_or_default()));
-    machine
-        .write(
-            &owner,
-            Change::ListAdd {
-                key: "granted".to_owned(),
-                entry: build,
-            },
-        )
-        .map(|()| Value::Null)
-}
-
-fn tell(machine: &mut Machine<'_>, given: Arguments<'_>) -> Result<Value> {
-    let (session, values) = (Session::of(machine)?, given.map(2)?);
-    let player = machine
-        .store
-        .living(of_framework(given, 0, "player")?)?
-        .number("id");
-    let mut event = session.message(machine, player, given.text(1)?, values)?;
-    machine.meter.charge(100 + event.text.len())?;
-    if let Some(ship) = values
-        .get("ship")
-        .and_then(Value::as_element)
-        .and_then(|ship| machine.store.resolve(ship))
-    {
-        event.ship = Some(ship.number("id"));
-    }
-    session.record(Deed::Told(event));
+    context.report(transaction, Outcome::Told(event));
     Ok(Value::Null)
 }

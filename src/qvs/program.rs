@@ -1,13 +1,13 @@
 //! The missions, hooks and settings that a project's scripts declare, and the order they run in.
 
+use super::context::message_path;
 use super::mission::{Constant, Hook, Mission, is_on};
-use super::session::message_path;
 use super::settings::{Declarations, Settings, named_setting, unknown_setting};
 use super::to_world::check_frameworks;
+use crate::Project;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, nearest};
-use crate::engine::project::Project;
-use crate::engine::script::{Argument, Definition, Usage};
 use crate::json::JsonLocation;
+use crate::plugin::{Script, ScriptFunction};
 use crate::value::{Value, Values};
 
 const SETTINGS: &str = "rules/qvs/settings.rhai";
@@ -42,12 +42,11 @@ pub fn stand_in_path(path: &str) -> String {
 }
 
 pub struct Rule {
-    pub script: usize,
     pub path: String,
     pub mission: Option<Mission>,
     hook: Hook,
-    /// The built-in script that this one replaces.
-    pub stand_in: Option<usize>,
+    /// The path of the built-in script that this one replaces.
+    pub stand_in: Option<String>,
 }
 
 impl Rule {
@@ -112,114 +111,62 @@ pub struct Program {
 impl Program {
     /// Whether the project has the QVS rules in it.
     pub fn is_in(project: &Project) -> bool {
-        project.rules().scripts.index_of(SETTINGS).is_some()
+        project.script(SETTINGS).is_some()
     }
 
     /// Fails with every mistake in the declarations. Scripts that did not load are left out.
     pub fn of(project: &Project) -> Result<Self> {
-        let findings = &mut Findings::default();
+        let mut findings = Findings::default();
         let mut program = Self {
             project: project.clone(),
             rules: Vec::new(),
             settings: Declarations::new(),
         };
-        let scripts = &project.rules().scripts;
-        check_frameworks(project.rules(), findings);
-        if let Some((constant, value)) = Self::required(project, SETTINGS, "SETTINGS", findings) {
-            let settings = constant
-                .decode::<Values>(&value, findings)
-                .unwrap_or_default();
-            constant.declare(&settings, &mut program.settings, findings);
+        check_frameworks(project, &mut findings);
+        let runnable = |path| project.script(path).filter(|script| script.can_run());
+        if let Some(script) = runnable(SETTINGS) {
+            let constant = Constant {
+                script,
+                name: "SETTINGS",
+            };
+            let settings = constant.read::<Values>(&mut findings).unwrap_or_default();
+            constant.declare(&settings, &mut program.settings, &mut findings);
         }
-        for (script, path) in scripts
-            .paths()
-            .enumerate()
-            .filter(|(script, path)| is_rule(path) && scripts.can_run(*script))
+        for script in project
+            .scripts()
+            .filter(|script| is_rule(script.path()) && script.can_run())
         {
-            let rule = program.read_rule(script, path, findings);
-            program.rules.extend(rule);
-        }
-        program
-            .rules
-            .iter()
-            .for_each(|rule| program.check_rule(rule, findings));
-        program.check_literal_names(findings);
-        if let Some(sharing) = scripts
-            .index_of(SHARING)
-            .filter(|&script| program.function(script, "share_slots").is_none())
-        {
-            findings.push(
-                Diagnostic::error("qvs.declaration", "this file needs `fn share_slots(game)`")
-                    .at(scripts.file(sharing).place(0..0)),
-            );
-        }
-        let order = Self::required(project, ORDER, "ORDER", findings)
-            .and_then(|(constant, value)| constant.decode::<Vec<Value>>(&value, findings));
-        program.arrange(&order.unwrap_or_default(), findings);
-        if findings.errors() > 0 {
-            Err(Error::invalid(std::mem::take(findings).sorted()))
-        } else {
-            Ok(program)
-        }
-    }
-
-    fn required<'a>(
-        project: &'a Project,
-        path: &str,
-        name: &'a str,
-        findings: &mut Findings,
-    ) -> Option<(Constant<'a>, Value)> {
-        let scripts = &project.rules().scripts;
-        let script = scripts
-            .index_of(path)
-            .filter(|&script| scripts.can_run(script))?;
-        let constant = Constant {
-            file: scripts.file(script),
-            name,
-        };
-        let value = scripts
-            .constant(script, name)
-            .unwrap_or_else(|| Err(constant.error("", format!("this file needs `const {name}`"))));
-        findings
-            .keep(value.map_err(|finding| finding.at(constant.place(""))))
-            .map(|value| (constant, value))
-    }
-
-    fn read_rule(&mut self, script: usize, path: &str, findings: &mut Findings) -> Option<Rule> {
-        let project = self.project.clone();
-        let scripts = &project.rules().scripts;
-        let mut rule = Rule {
-            script,
-            path: path.to_owned(),
-            mission: None,
-            hook: Hook::default(),
-            stand_in: None,
-        };
-        if scripts.constant(script, "HOOK").is_some() {
-            let (constant, value) = Self::required(&project, path, "HOOK", findings)?;
-            rule.hook = constant.decode(&value, findings)?;
-            constant.declare(&rule.hook.settings, &mut self.settings, findings);
-        }
-        // A file without `run` may be a helper that missions import.
-        if scripts.constant(script, "MISSION").is_some() || self.function(script, "run").is_some() {
-            let (constant, value) = Self::required(&project, path, "MISSION", findings)?;
-            let mission = rule.mission.insert(constant.decode(&value, findings)?);
-            constant.declare(&mission.settings, &mut self.settings, findings);
-        }
-        let number = |script| {
-            if let Value::Map(mission) = scripts.constant(script, "MISSION")?.ok()? {
-                mission.get("number").cloned()
-            } else {
-                None
+            if let Some(rule) = read_rule(project, script, &mut program.settings, &mut findings) {
+                program.rules.push(rule);
             }
-        };
-        rule.stand_in = scripts
-            .index_of(&stand_in_path(path))
-            .filter(|&built_in| scripts.can_run(built_in) && number(built_in) == number(script));
-        Some(rule)
+        }
+        for rule in &program.rules {
+            program.check_rule(rule, &mut findings);
+        }
+        program.check_literal_names(&mut findings);
+        if let Some(sharing) = project.script(SHARING)
+            && sharing.function("share_slots").is_none()
+        {
+            let finding =
+                Diagnostic::error("qvs.declaration", "this file needs `fn share_slots(game)`");
+            findings.push(finding.at(sharing.place(0..0)));
+        }
+        let order = runnable(ORDER).and_then(|script| {
+            Constant {
+                script,
+                name: "ORDER",
+            }
+            .read::<Vec<Value>>(&mut findings)
+        });
+        program.arrange(&order.unwrap_or_default(), &mut findings);
+        if findings.errors() > 0 {
+            return Err(Error::invalid(findings.sorted()));
+        }
+        Ok(program)
     }
 
     /// The mistakes in a `qvs.json`.
+    #[cfg(feature = "cli")]
     pub fn check_settings_file(&self, bytes: &[u8]) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         Settings::read(&self.settings, Some(bytes), false, &mut warnings)
@@ -237,142 +184,118 @@ impl Program {
         }
     }
 
-    /// The index of a function in a script.
-    pub fn function(&self, script: usize, name: &str) -> Option<usize> {
+    pub fn has_function(&self, path: &str, name: &str) -> bool {
         self.project
-            .rules()
-            .scripts
-            .outline(script)
-            .definitions
-            .iter()
-            .position(|function| function.name == name)
+            .script(path)
+            .is_some_and(|script| script.function(name).is_some())
     }
 
-    fn constant_of(&self, rule: &Rule) -> Constant<'_> {
-        Constant {
-            file: self.project.rules().scripts.file(rule.script),
+    /// An error at a key of the constant in which a rule declares itself.
+    fn declaration_error(&self, rule: &Rule, key: &str, message: &str) -> Diagnostic {
+        match self.constant_of(rule) {
+            Some(constant) => constant.error(key, message),
+            None => Diagnostic::error("qvs.declaration", message),
+        }
+    }
+
+    fn constant_of(&self, rule: &Rule) -> Option<Constant<'_>> {
+        Some(Constant {
+            script: self.project.script(&rule.path)?,
             name: if rule.mission.is_some() {
                 "MISSION"
             } else {
                 "HOOK"
             },
-        }
+        })
     }
 
     fn check_rule(&self, rule: &Rule, findings: &mut Findings) {
-        let constant = self.constant_of(rule);
+        let Some(constant) = self.constant_of(rule) else {
+            return;
+        };
         findings.extend(constant.check_switch(rule.hook.enabled.as_ref(), &self.settings));
         if let Some(mission) = &rule.mission {
             mission.check(&constant, &self.settings, findings);
-            if let Some(other) = self
-                .rules
-                .iter()
-                .find(|other| other.script != rule.script && other.key() == rule.key())
-            {
-                let finding = constant.error(
-                    "number",
-                    format!(
-                        "`{}` has the mission number {} too",
-                        other.path, mission.number
-                    ),
+            let mut others = self.rules.iter().filter(|other| other.path != rule.path);
+            if let Some(other) = others.find(|other| other.key() == rule.key()) {
+                let message = format!(
+                    "`{}` has the mission number {} too",
+                    other.path, mission.number
                 );
-                findings.push(
-                    finding.hint("to replace a built-in mission, give your file the same path"),
-                );
+                let hint = "to replace a built-in mission, give your file the same path";
+                findings.push(constant.error("number", message).hint(hint));
             }
-            if self.function(rule.script, "run").is_none() {
+            if constant.script.function("run").is_none() {
                 findings.push(constant.error("", "a mission needs `fn run(ship, args)`"));
             }
         }
-        for function in &self
-            .project
-            .rules()
-            .scripts
-            .outline(rule.script)
-            .definitions
-        {
-            let wrong = |message: String| {
-                Diagnostic::error("script.signature", message).at(function.place.clone())
-            };
-            findings.extend(match (function.name.as_str(), function.parameters.len()) {
-                ("run", 1 | 2) => self.check_ship_fields(rule.script, function),
-                ("run", _) => vec![wrong(
-                    "a mission is written `fn run(ship, args)`".to_owned(),
-                )],
-                (name, 2..) if HOOKS.contains(&name) => {
-                    vec![wrong(format!("a hook is written `fn {name}(game)`"))]
-                }
-                (name, _) if HOOKS.contains(&name) => vec![],
-                (name, _) => Vec::from_iter(nearest(name, HOOKS).map(|hook| {
-                    wrong(format!("`{name}` is no hook")).hint(format!("did you mean `{hook}`?"))
-                })),
-            });
+        for function in constant.script.functions() {
+            self.check_function(function, findings);
         }
     }
 
-    /// Unknown fields of a mission's ship, and unknown keys of its arguments.
-    fn check_ship_fields(&self, script: usize, run: &Definition) -> Vec<Diagnostic> {
-        let rules = self.project.rules();
-        let (outline, ship) = (
-            rules.scripts.outline(script),
-            rules.frameworks.get_index_of("ship"),
-        );
-        let check = |(function, usage): &(Option<usize>, Usage)| {
-            let Usage::Path(path, _) = usage else {
-                return None;
-            };
-            let is_in_run = outline.definitions[(*function)?].name == run.name
-                && !run.rebound.contains(&path.root);
-            let (key, place) = path.keys.first().filter(|_| is_in_run)?;
-            let finding = match run.parameters.iter().position(|name| *name == path.root)? {
-                0 => rules.blueprints[ship?].check_field("ship", key)?,
-                _ if ARGUMENTS.contains(&key.as_str()) => return None,
-                _ => Diagnostic::error(
-                    "reference.input",
-                    format!("a mission's arguments have no `{key}`"),
-                )
-                .suggest(key, ARGUMENTS),
-            };
-            Some(finding.at(place.clone()))
-        };
-        outline.usages.iter().filter_map(check).collect()
+    fn check_function(&self, function: ScriptFunction<'_>, findings: &mut Findings) {
+        let wrong =
+            |message: &str| Diagnostic::error("script.signature", message).at(function.place());
+        let (name, arity) = (function.name(), function.parameters().len());
+        if name == "run" && (1..=2).contains(&arity) {
+            self.check_mission_keys(function, findings);
+        } else if name == "run" {
+            findings.push(wrong("a mission is written `fn run(ship, args)`"));
+        } else if HOOKS.contains(&name) {
+            if arity > 1 {
+                findings.push(wrong(&format!("a hook is written `fn {name}(game)`")));
+            }
+        } else if let Some(hook) = nearest(name, HOOKS) {
+            findings.push(
+                wrong(&format!("`{name}` is no hook")).hint(format!("did you mean `{hook}`?")),
+            );
+        }
     }
 
-    /// The names of settings and messages that scripts write out.
+    /// Finds unknown fields of a mission's ship, and unknown keys of its arguments.
+    fn check_mission_keys(&self, run: ScriptFunction<'_>, findings: &mut Findings) {
+        for (key, place) in run.keys_of_parameter(0) {
+            if let Some(unknown) = self.project.check_field("ship", key) {
+                findings.push(unknown.at(place.clone()));
+            }
+        }
+        for (key, place) in run.keys_of_parameter(1) {
+            if !ARGUMENTS.contains(&key) {
+                let message = format!("a mission's arguments have no `{key}`");
+                let unknown = Diagnostic::error("reference.input", message);
+                findings.push(unknown.suggest(key, ARGUMENTS).at(place.clone()));
+            }
+        }
+    }
+
+    /// Checks the names of settings and messages that scripts write out. A script that did not load
+    /// may declare any setting, so this waits until all do.
     fn check_literal_names(&self, findings: &mut Findings) {
-        let scripts = &self.project.rules().scripts;
-        let all_loaded = (0..scripts.len()).all(|script| scripts.can_run(script))
-            && scripts.index_of(SETTINGS).is_some()
-            && findings.errors() == 0;
-        for (_, usage) in (0..scripts.len())
-            .filter(|_| all_loaded)
-            .flat_map(|script| &scripts.outline(script).usages)
+        let project = &self.project;
+        if !project.scripts().all(Script::can_run) || !Self::is_in(project) || findings.errors() > 0
         {
-            let Usage::Call {
-                name, arguments, ..
-            } = usage
-            else {
-                continue;
-            };
-            match (name.as_str(), &arguments[..]) {
-                ("qvs.setting", [Argument::Text(setting, place)])
-                    if !self.settings.contains_key(setting) =>
+            return;
+        }
+        for script in project.scripts() {
+            for call in script.calls("qvs.setting").filter(|call| call.arity() == 1) {
+                if let Some((setting, place)) = call.literal_text(0)
+                    && !self.settings.contains_key(setting)
                 {
                     findings.push(unknown_setting(setting, self.settings.keys()).at(place.clone()));
                 }
-                ("qvs.tell", [_, Argument::Text(message, place), _]) => {
-                    let missing = self
-                        .project
-                        .rules()
-                        .template(&message_path("en", message))
-                        .err();
-                    findings.extend(
-                        missing
-                            .filter(|finding| finding.place.is_none())
-                            .map(|finding| finding.at(place.clone())),
-                    );
+            }
+            for call in script.calls("qvs.tell").filter(|call| call.arity() == 3) {
+                if let Some((message, place)) = call.literal_text(1)
+                    && let Err(error) = project.template(&message_path("en", message))
+                {
+                    // A finding with a place is a syntax error, which the project has reported.
+                    let missing = error
+                        .into_diagnostics()
+                        .into_iter()
+                        .filter(|finding| finding.place.is_none());
+                    findings.extend(missing.map(|finding| finding.at(place.clone())));
                 }
-                _ => {}
             }
         }
     }
@@ -408,7 +331,8 @@ impl Program {
                 .zip(before)
                 .is_some_and(|(after, before)| after >= before)
             {
-                findings.push(self.constant_of(&rule).error(
+                findings.push(self.declaration_error(
+                    &rule,
                     "before",
                     "the mission in `before` does not run later than the one in `after`",
                 ));
@@ -428,8 +352,7 @@ impl Program {
                 .unwrap_or(0);
             self.rules.insert(at, rule);
         }
-        let all_loaded =
-            findings.errors() == 0 && !self.project.warnings().iter().any(Diagnostic::is_error);
+        let all_loaded = findings.errors() == 0 && self.project.require_runnable().is_ok();
         for rule in waiting.iter().filter(|_| all_loaded) {
             let key = if rule.anchors()[0]
                 .is_some_and(|number| position(&self.rules, number).is_none())
@@ -438,12 +361,63 @@ impl Program {
             } else {
                 "before"
             };
-            findings.push(self.constant_of(rule).error(
-                key,
-                format!("`{key}` names no mission that could be loaded, or one that in turn waits for this one"),
-            ));
+            let message = format!(
+                "`{key}` names no mission that could be loaded, or one that in turn waits for \
+                 this one"
+            );
+            findings.push(self.declaration_error(rule, key, &message));
         }
     }
+}
+
+/// Reads what a script declares, and adds its settings to those `declared`.
+fn read_rule(
+    project: &Project,
+    script: Script<'_>,
+    declared: &mut Declarations,
+    findings: &mut Findings,
+) -> Option<Rule> {
+    let has = |name| !matches!(script.constant(name), Ok(None));
+    let mut rule = Rule {
+        path: script.path().to_owned(),
+        mission: None,
+        hook: Hook::default(),
+        stand_in: None,
+    };
+    if has("HOOK") {
+        let constant = Constant {
+            script,
+            name: "HOOK",
+        };
+        rule.hook = constant.read(findings)?;
+        constant.declare(&rule.hook.settings, declared, findings);
+    }
+    // A file without `run` may be a helper that missions import.
+    if has("MISSION") || script.function("run").is_some() {
+        let constant = Constant {
+            script,
+            name: "MISSION",
+        };
+        let mission: Mission = constant.read(findings)?;
+        constant.declare(&mission.settings, declared, findings);
+        rule.mission = Some(mission);
+    }
+    if let Some(built_in) = project.script(&stand_in_path(&rule.path))
+        && built_in.can_run()
+        && mission_number(built_in) == mission_number(script)
+    {
+        rule.stand_in = Some(built_in.path().to_owned());
+    }
+    Some(rule)
+}
+
+fn mission_number(script: Script<'_>) -> Option<Value> {
+    script
+        .constant("MISSION")
+        .ok()??
+        .as_map()?
+        .get("number")
+        .cloned()
 }
 
 /// The keys of a mission's `args`.

@@ -6,16 +6,16 @@ use super::commit::{Changes, commit, recover};
 use super::disk::{Disk, Scratch};
 use super::lineage::{History, Start, has_messages_of};
 use super::overlay::Rules;
+use super::phost::{Game, PLAYERS};
 use super::program::Program;
 use super::report::Report;
 use super::settings::{self, Settings};
-use super::state::{self, FORMAT, Messages, Snapshot, State, hash};
-use super::strays::strays;
+use super::state::{self, FORMAT, Messages, Snapshot, hash};
+use super::strays::unused_scripts;
 use super::to_game::{next_state, write_queue, write_records};
 use super::turn::Turn;
 use super::{orders, player_files};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::qvs::phost::{Game, PLAYERS};
 
 const USED: &str = ".used";
 
@@ -36,7 +36,7 @@ impl Inputs {
             .iter()
             .filter(|finding| finding.code == "file.ignored")
             .cloned();
-        let mut warnings: Vec<_> = ignored.chain(strays(project)).collect();
+        let mut warnings: Vec<_> = ignored.chain(unused_scripts(project)).collect();
         let file = disk.find(settings::FILE)?;
         let settings = Settings::read(
             &rules.program.settings,
@@ -61,9 +61,9 @@ pub fn run(rules: &mut Rules, disk: &mut dyn Disk, root: &dyn Disk) -> Result<Re
         match work_out(&rules.program, &inputs, disk) {
             Ok((report, _)) if rules.fall_back(&report.diagnostics, false)? => {}
             Ok((report, changes)) => {
-                changes
-                    .map(|changes| commit(disk, report.turn, &changes))
-                    .transpose()?;
+                if let Some(changes) = changes {
+                    commit(disk, report.turn, &changes)?;
+                }
                 break (report, inputs);
             }
             Err(error)
@@ -162,12 +162,9 @@ fn work_out(
     }
     let lists = read_lists(disk, start.replaced.as_ref())?;
     for player in PLAYERS {
-        lists
-            .texts
-            .get(&player.to_string())
-            .into_iter()
-            .flatten()
-            .try_for_each(|text| turn.apply_orders(player, "list", text))?;
+        for text in lists.texts.get(&player.to_string()).into_iter().flatten() {
+            turn.apply_orders(player, "list", text)?;
+        }
         let commands = found
             .commands("qvs")
             .into_iter()
@@ -183,14 +180,16 @@ fn work_out(
     turn.play()?;
 
     let mut game = found.clone();
-    let swaps = write_records(&turn.world.store, &turn.session, &mut game)?;
-    write_queue(&turn.world.store, &turn.granted, &mut game);
+    let granted = turn.granted.clone();
+    let context = turn.context.clone();
+    let swaps = write_records(&turn.elements()?, &mut game)?;
+    write_queue(&turn.elements()?, &granted, &mut game);
     let lost = |id| {
         format!("Ship {id} came back without a ship function that this game no longer defines.")
     };
     turn.report.notes.extend(swaps.diminished.iter().map(lost));
     let messages = send_messages(&turn.report, start.replaced.as_ref(), &mut game);
-    let state = next_state(&turn.world.store, &turn.session, &game, &start.state);
+    let state = next_state(&turn.elements()?, &context, &game, &start.state);
     let reports = player_files::write(&mut turn, &state, disk)?;
 
     let snapshot = Snapshot {
@@ -257,7 +256,8 @@ fn send_messages(report: &Report, replaced: Option<&Snapshot>, game: &mut Game) 
 /// A game as it stands, with no turn played.
 pub struct Standing<'a> {
     pub turn: Turn<'a>,
-    pub state: State,
+    #[cfg(feature = "cli")]
+    pub state: state::State,
 }
 
 impl<'a> Standing<'a> {
@@ -276,6 +276,7 @@ impl<'a> Standing<'a> {
         turn.report.diagnostics = rules.findings.iter().cloned().chain(warnings).collect();
         Ok(Self {
             turn,
+            #[cfg(feature = "cli")]
             state: start.state,
         })
     }

@@ -7,13 +7,14 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use super::phost::{Cost, PLAYERS, encode_text};
+use crate::InputType;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
-use crate::engine::framework::{Input, InputType};
 use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
-use crate::qvs::phost::{Cost, PLAYERS, encode_text};
 use crate::source::decode;
 use crate::value::{Value, Values};
+use crate::view::InputView;
 
 pub const FILE: &str = "qvs.json";
 pub const SCHEMA_FILE: &str = "qvs.schema.json";
@@ -145,13 +146,11 @@ impl Setting {
                 .filter(|value| value.kind() == self.default.kind())
                 .ok_or_else(wrong);
         };
-        Input::of_type(
-            value_type,
-            self.min.clone(),
-            self.max.clone(),
-            self.options.clone(),
-        )
-        .accept(name, value)
+        let mut input = InputView::new(name, value_type);
+        input.min.clone_from(&self.min);
+        input.max.clone_from(&self.max);
+        input.options.clone_from(&self.options);
+        input.accept(value)
     }
 
     /// As in `pconfig.src`, a list's last value fills the rest.
@@ -237,25 +236,11 @@ impl Settings {
         is_incomplete: bool,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
-        let (limits, mut findings) = (Limits::default(), Findings::default());
-        let location = file.and_then(|bytes| {
-            json::parse(
-                &decode(FILE, bytes, limits.json_bytes, &mut findings)?,
-                limits.nesting,
-                &mut findings,
-            )
-        });
-        let given = location
-            .as_ref()
-            .and_then(|location| json::decode::<Values>(location, &mut findings))
-            .map(|decoded| decoded.value);
-        let settings = Self::of(
-            declared,
-            &given.unwrap_or_default(),
-            &location.unwrap_or_default(),
-            is_incomplete,
-            &mut findings,
-        );
+        let mut findings = Findings::default();
+        let (given, root) = file
+            .and_then(|file| parse(file, &mut findings))
+            .unwrap_or_default();
+        let settings = Self::of(declared, &given, &root, is_incomplete, &mut findings);
         if findings.errors() > 0 {
             return Err(Error::invalid(findings.sorted()));
         }
@@ -274,17 +259,14 @@ impl Settings {
             .keys()
             .filter(|key| !declared.contains_key(*key) && *key != "$schema")
         {
-            let finding =
+            let mut finding =
                 Diagnostic::error("json.unknown-key", format!("there is no setting `{key}`"))
                     .suggest(key, declared.keys());
-            let finding = match is_incomplete {
-                true => Diagnostic {
-                    severity: Severity::Warning,
-                    ..finding
-                }
-                .hint("it may belong to a script that could not be loaded"),
-                false => finding,
-            };
+
+            if is_incomplete {
+                finding.severity = Severity::Warning;
+                finding = finding.hint("it may belong to a script that could not be loaded");
+            }
             findings.push(location.key(key).mark_key(finding));
         }
         let value = |(name, setting): (&String, &Setting)| {
@@ -311,12 +293,25 @@ impl Settings {
     }
 }
 
+/// The values in a `qvs.json`, and its root.
+fn parse(file: &[u8], findings: &mut Findings) -> Option<(Values, JsonLocation)> {
+    let limits = Limits::default();
+    let file = decode(FILE, file, limits.json_bytes, findings)?;
+    let root = json::parse(&file, limits.nesting, findings)?;
+    Some((json::decode::<Values>(&root, findings)?.value, root))
+}
+
+/// The values in a `qvs.json` that has no mistake, as they are written.
+#[cfg(feature = "cli")]
+pub fn given_in(declared: &Declarations, file: &[u8]) -> Result<Values> {
+    Settings::read(declared, Some(file), false, &mut Vec::new())?;
+    let (mut given, _) = parse(file, &mut Findings::default()).unwrap_or_default();
+    given.remove("$schema");
+    Ok(given)
+}
+
 pub fn named_setting(value: &Value) -> Option<&str> {
-    if let Value::Map(map) = value {
-        map.get("setting")?.as_text()
-    } else {
-        None
-    }
+    value.as_map()?.get("setting")?.as_text()
 }
 
 pub fn unknown_setting<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {

@@ -2,14 +2,15 @@
 
 use indexmap::IndexMap;
 
+use super::directory::Game;
 use super::disk::Disk;
-use super::overlay::Rules;
+use super::phost::{decode_text, encode_text};
 use super::settings::{self, Settings};
 use super::sketch::Sketch;
+use super::strays::unused_scripts;
 use crate::diagnostic::Result;
 use crate::json::{JsonLocation, pretty};
-use crate::qvs::phost::{decode_text, encode_text};
-use crate::shipped;
+use crate::{Diagnostic, Sources};
 
 /// The example that a host gets to edit, and its message and scenario.
 const EXAMPLE: &str = "salvage";
@@ -21,80 +22,93 @@ pub struct Setup {
     pub files: Vec<File>,
     /// Lines for `mission.ini` whose numbers it has with another text, which may be the host's own.
     pub differing: Vec<String>,
+    /// The scripts in the host's folder that never run.
+    pub unused_scripts: Vec<Diagnostic>,
 }
 
-/// It can be run again to add a new mission's line and code.
-pub fn set_up(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Setup> {
-    let program = &rules.program;
-    let mut files = Vec::new();
-    let written = disk.find(settings::FILE)?;
-    let settings = Settings::read(
-        &program.settings,
-        written.as_deref(),
-        !rules.findings.is_empty(),
-        &mut Vec::new(),
-    )?;
-    if written.is_none() {
-        let defaults: IndexMap<_, _> = program
-            .settings
-            .iter()
-            .map(|(name, setting)| (name, &setting.default))
-            .collect();
-        let lines: Vec<_> = defaults
-            .iter()
-            .map(|(name, default)| format!("  {}: {}", serde_json::json!(name), default.quoted()))
-            .collect();
-        files.push((
-            settings::FILE.to_owned(),
-            format!(
-                "{{\n  \"$schema\": \"./{}\",\n{}\n}}\n",
-                settings::SCHEMA_FILE,
-                lines.join(",\n")
-            )
-            .into_bytes(),
-        ));
-        let example = shipped::files("qvs")
-            .into_iter()
-            .filter(|(path, _)| path.contains(EXAMPLE));
-        for (path, bytes) in example.map(|(path, bytes)| (format!("qvs/{path}"), bytes)) {
-            files.extend(disk.get(&path)?.is_none().then(|| (path, bytes.to_vec())));
+impl Setup {
+    /// What a game still needs. It can be made again to add a new mission's line and code.
+    pub fn of(game: &Game) -> Result<Self> {
+        let rules = &game.rules;
+        let disk: &dyn Disk = &game.directory;
+        let root: &dyn Disk = &game.root;
+        let program = &rules.program;
+        let mut files = Vec::new();
+        let written = disk.find(settings::FILE)?;
+        let settings = Settings::read(
+            &program.settings,
+            written.as_deref(),
+            !rules.findings.is_empty(),
+            &mut Vec::new(),
+        )?;
+        if written.is_none() {
+            let defaults: IndexMap<_, _> = program
+                .settings
+                .iter()
+                .map(|(name, setting)| (name, &setting.default))
+                .collect();
+            let lines: Vec<_> = defaults
+                .iter()
+                .map(|(name, default)| {
+                    format!("  {}: {}", serde_json::json!(name), default.quoted())
+                })
+                .collect();
+            files.push((
+                settings::FILE.to_owned(),
+                format!(
+                    "{{\n  \"$schema\": \"./{}\",\n{}\n}}\n",
+                    settings::SCHEMA_FILE,
+                    lines.join(",\n")
+                )
+                .into_bytes(),
+            ));
+            for (path, bytes) in Sources::shipped("qvs")?.iter() {
+                let path = format!("qvs/{path}");
+                if path.contains(EXAMPLE) && disk.get(&path)?.is_none() {
+                    files.push((path, bytes.to_vec()));
+                }
+            }
         }
+        let schema = pretty(&settings::schema(&program.settings)).into_bytes();
+        if disk.get(settings::SCHEMA_FILE)?.as_ref() != Some(&schema) {
+            files.push((settings::SCHEMA_FILE.to_owned(), schema));
+        }
+        // Before the first turn there is no game to read yet, and each player has the race of his number.
+        let game = disk
+            .game(root)
+            .or_else(|_| Sketch::default().game(&JsonLocation::default()))?;
+        let mut missions: Vec<_> = program
+            .rules
+            .iter()
+            .filter(|rule| rule.is_on(&settings))
+            .filter_map(|rule| rule.mission.as_ref())
+            .collect();
+        missions.sort_by_key(|mission| mission.number);
+        // Clients read only three digits.
+        let lines = missions
+            .iter()
+            .filter(|mission| mission.number <= 999)
+            .map(|mission| mission.client_line(&game, &settings));
+        let (file, differing) = with_lines(disk, root, "mission.ini", lines, |line| {
+            line.split_whitespace().take(1).collect()
+        })?;
+        files.extend(file);
+        let codes = missions
+            .iter()
+            .filter_map(|mission| mission.friendly_code(&settings))
+            .map(str::to_owned);
+        files.extend(
+            with_lines(disk, root, "xtrfcode.txt", codes, |line| {
+                line.split_whitespace().collect()
+            })?
+            .0,
+        );
+        Ok(Self {
+            files,
+            differing,
+            unused_scripts: unused_scripts(&program.project),
+        })
     }
-    let schema = pretty(&settings::schema(&program.settings)).into_bytes();
-    if disk.get(settings::SCHEMA_FILE)?.as_ref() != Some(&schema) {
-        files.push((settings::SCHEMA_FILE.to_owned(), schema));
-    }
-    // Before the first turn there is no game to read yet, and each player has the race of his number.
-    let game = disk
-        .game(root)
-        .or_else(|_| Sketch::default().game(&JsonLocation::default()))?;
-    let mut missions: Vec<_> = program
-        .rules
-        .iter()
-        .filter(|rule| rule.is_on(&settings))
-        .filter_map(|rule| rule.mission.as_ref())
-        .collect();
-    missions.sort_by_key(|mission| mission.number);
-    // Clients read only three digits.
-    let lines = missions
-        .iter()
-        .filter(|mission| mission.number <= 999)
-        .map(|mission| mission.client_line(&game, &settings));
-    let (file, differing) = with_lines(disk, root, "mission.ini", lines, |line| {
-        line.split_whitespace().take(1).collect()
-    })?;
-    files.extend(file);
-    let codes = missions
-        .iter()
-        .filter_map(|mission| mission.friendly_code(&settings))
-        .map(str::to_owned);
-    files.extend(
-        with_lines(disk, root, "xtrfcode.txt", codes, |line| {
-            line.split_whitespace().collect()
-        })?
-        .0,
-    );
-    Ok(Setup { files, differing })
 }
 
 /// The file with those lines added whose keys it lacks, and the lines whose keys it has in other words.

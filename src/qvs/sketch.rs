@@ -2,13 +2,14 @@
 
 use serde::Deserialize;
 
+use super::phost::{Game, QueueEntry, ShipImage, Table, blank_files};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json::JsonLocation;
-use crate::qvs::phost::{Game, QueueEntry, ShipImage, Table, blank_files};
 use crate::value::{Value, Values};
 
 /// A new game.
-#[derive(Default, Deserialize, schemars::JsonSchema)]
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Sketch {
     /// The keys of `pconfig.src`.
     #[serde(default)]
@@ -52,12 +53,14 @@ impl Sketch {
             .iter()
             .map(|(key, value)| format!("{key} = {}\n", as_written(value)))
             .collect();
-        if let Some(key) = self.config.keys().find(|key| {
-            !crate::qvs::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key))
-        }) {
+        if let Some(key) = self
+            .config
+            .keys()
+            .find(|key| !super::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key)))
+        {
             let finding =
                 Diagnostic::error("json.unknown-key", format!("QVS does not read `{key}`"))
-                    .suggest(key, crate::qvs::phost::Config::keys());
+                    .suggest(key, super::phost::Config::keys());
             return Err(location.key("config").key(key).mark_key(finding).into());
         }
         let mut files = blank_files(&format!("% PHOST\n{lines}"));

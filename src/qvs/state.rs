@@ -7,11 +7,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::phost::{Game, PLAYERS, ShipImage, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json;
 use crate::limits::Limits;
-use crate::qvs::phost::{Game, PLAYERS, ShipImage, Table};
-use crate::value::Values;
+use crate::value::{Value, Values};
 
 pub const FOLDER: &str = "qvs-state";
 pub const FORMAT: u64 = 1;
@@ -185,6 +185,11 @@ impl StoredShip {
         }
     }
 
+    /// The opposite of `Value::from`; `None` for nothing.
+    pub fn from_value(value: &Value) -> Option<Self> {
+        serde_json::from_str(value.as_text()?).ok()
+    }
+
     pub fn with_note(&self, note: Note) -> Self {
         Self {
             note,
@@ -230,6 +235,13 @@ impl StoredShip {
                 ),
             )
         })
+    }
+}
+
+/// During a turn it is a text in the plugin's state, so that it is rolled back with a script.
+impl From<&StoredShip> for Value {
+    fn from(ship: &StoredShip) -> Self {
+        serde_json::to_string(ship).unwrap_or_default().into()
     }
 }
 

@@ -1,47 +1,38 @@
 //! Files that a host has put where nothing uses them.
 
+use super::overlay::built_in;
 use super::program::{is_entry_point, is_stand_in};
-use crate::diagnostic::{Diagnostic, SourceFile};
-use crate::engine::project::Project;
-use crate::shipped;
+use crate::diagnostic::SourceFile;
+use crate::{Diagnostic, Project, Sources};
 
-pub fn strays(project: &Project) -> Vec<Diagnostic> {
+/// A warning for each script that never runs.
+pub fn unused_scripts(project: &Project) -> Vec<Diagnostic> {
     // A script that did not load may be the one that imports another.
-    if project.warnings().iter().any(Diagnostic::is_error) {
+    if project.require_runnable().is_err() {
         return Vec::new();
     }
-    let (rules, built_in) = (project.rules(), shipped::files("qvs"));
+    let built_in = built_in();
     let is_used = |path: &str| {
-        rules.scripts.index_of(path).is_some_and(|script| {
-            rules.scripts.is_imported(path)
-                || rules
-                    .blueprints
-                    .iter()
-                    .any(|blueprint| blueprint.scripts.contains(&script))
-        }) || is_entry_point(path)
+        project
+            .script(path)
+            .is_some_and(|script| script.is_referred_to())
+            || is_entry_point(path)
             || is_stand_in(path)
-            || built_in.iter().any(|(known, _)| known == path)
+            || built_in.get(path).is_some()
     };
-    let is_stray = |path: &&str| path.to_lowercase().ends_with(".rhai") && !is_used(path);
-    let warn = |path: &str| {
-        let name = &path[path.rfind('/').map_or(0, |slash| slash + 1)..];
-        let hint = match built_in
-            .iter()
-            .find(|(known, _)| known.ends_with(&format!("/{name}")))
-        {
-            Some((known, _)) => format!("to replace the built-in file, move it to `{known}`"),
-            None => "a mission belongs in `rules/qvs/missions/`, and a hook in `rules/qvs/hooks/`"
-                .to_owned(),
-        };
-        Diagnostic::warning("file.ignored", "this script never runs")
-            .at(SourceFile::new(path, "").place(0..0))
-            .hint(hint)
+    let paths = project.sources().iter().map(|(path, _)| path);
+    let unused = paths.filter(|path| path.to_lowercase().ends_with(".rhai") && !is_used(path));
+    unused.map(|path| never_runs(path, built_in)).collect()
+}
+
+fn never_runs(path: &str, built_in: &Sources) -> Diagnostic {
+    let ending = format!("/{}", path.rsplit('/').next().unwrap_or(path));
+    let hint = match built_in.iter().find(|(known, _)| known.ends_with(&ending)) {
+        Some((known, _)) => format!("to replace the built-in file, move it to `{known}`"),
+        None => "a mission belongs in `rules/qvs/missions/`, and a hook in `rules/qvs/hooks/`"
+            .to_owned(),
     };
-    rules
-        .sources
-        .iter()
-        .map(|(path, _)| path)
-        .filter(is_stray)
-        .map(warn)
-        .collect()
+    Diagnostic::warning("file.ignored", "this script never runs")
+        .at(SourceFile::new(path, "").place(0..0))
+        .hint(hint)
 }

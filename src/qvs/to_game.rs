@@ -1,38 +1,38 @@
 //! From the elements back to the game's bytes, and to the state for the next turn.
 
-use super::session::Session;
-use super::state::{Mark, Note, NotedShip, State};
-use super::to_world::{KEEPERS, KEPT};
-use crate::diagnostic::Result;
-use crate::engine::state::{Record, Store};
-use crate::qvs::phost::{Game, Table};
-use crate::value::{Value, Values};
+use std::collections::BTreeSet;
+
+use super::context::{Context, Data};
+use super::phost::{Game, Table};
+use super::state::{Mark, Note, NotedShip, State, StoredShip};
+use super::to_world::{KEEPERS, KEPT, image_key};
+use crate::Result;
+use crate::plugin::{PluginHandle, Stored};
+use crate::value::Values;
+
+type Elements<'a> = PluginHandle<'a, Data>;
 
 /// Writes the fields that scripts have stored into a record's bytes.
-pub fn patch(table: Table, record: &Record, bytes: &mut [u8]) {
-    for &slot in record
-        .overwritten
-        .keys()
-        .filter(|&&slot| record.initial(slot) != record.stored(slot))
-    {
-        table.set(bytes, record.key(slot), record.stored(slot).clone());
+pub fn patch(table: Table, fields: Stored<'_>, bytes: &mut [u8]) {
+    for (key, value) in fields.written() {
+        table.set(bytes, key, value.clone());
     }
 }
 
-fn kept(record: &Record) -> Values {
-    if let Value::Map(kept) = record.value(KEPT) {
-        (**kept).clone()
-    } else {
-        Values::new()
-    }
+fn kept(fields: Stored<'_>) -> Values {
+    fields.get(KEPT).as_map().cloned().unwrap_or_default()
 }
 
-pub fn note(ship: &Record) -> Note {
+pub fn note(ship: Stored<'_>) -> Note {
     Note {
-        priority: ship.number("priority"),
-        recycle: *ship.value("recycle") == true.into(),
+        priority: ship.integer("priority"),
+        recycle: ship.get("recycle").as_bool() == Some(true),
         kept: kept(ship),
     }
+}
+
+fn image_of(elements: &Elements<'_>, ship: Stored<'_>) -> Option<StoredShip> {
+    StoredShip::from_value(elements.state(&image_key(ship.element())))
 }
 
 #[derive(Default)]
@@ -43,101 +43,104 @@ pub struct Swaps {
     pub diminished: Vec<i64>,
 }
 
-pub fn write_records(store: &Store, session: &Session, game: &mut Game) -> Result<Swaps> {
+pub fn write_records(elements: &Elements<'_>, game: &mut Game) -> Result<Swaps> {
+    for table in Table::ALL.into_iter().filter(|table| *table != Table::Ship) {
+        for fields in elements.all_stored(table.name()) {
+            if fields.written().next().is_some() {
+                patch(table, fields, game.record_mut(table, fields.integer("id")));
+            }
+        }
+    }
+    let mut stayed = BTreeSet::new();
+    let mut returned = Vec::new();
+    for ship in elements.all_stored("ship") {
+        if let Some(stored) = image_of(elements, ship) {
+            returned.push((ship, stored));
+        } else {
+            stayed.insert(ship.integer("id"));
+            patch_ship(ship, game);
+        }
+    }
+    // Slots are freed first, since a ship may have come back into one of them.
     let mut swaps = Swaps::default();
-    // The ships that were read come first, so a slot is freed before it is filled again.
-    for record in store.own() {
-        let Some(table) = Table::named(record.element.framework()) else {
-            continue;
-        };
-        let id = record.number("id");
-        let returned = session
-            .changing()
-            .images
-            .get(&record.element.index())
-            .filter(|_| table == Table::Ship)
-            .cloned();
-        match (&returned, record.deleted) {
-            (None, true) => {
-                swaps.departures.push(Mark::of(game, id));
-                game.clear_slot(id);
-            }
-            (Some(stored), false) => swaps
-                .diminished
-                .extend((game.fill_slot(id, &stored.image()?) > 0).then_some(id)),
-            _ => {}
+    let gone: Vec<i64> = game
+        .ids(Table::Ship)
+        .filter(|id| !stayed.contains(id))
+        .collect();
+    for id in gone {
+        swaps.departures.push(Mark::of(game, id));
+        game.clear_slot(id);
+    }
+    for (ship, stored) in returned {
+        let id = ship.integer("id");
+        if game.fill_slot(id, &stored.image()?) > 0 {
+            swaps.diminished.push(id);
         }
-        if !record.deleted && !record.overwritten.is_empty() {
-            let before = game.record(table, id).to_vec();
-            patch(table, record, game.record_mut(table, id));
-            if table == Table::Ship && game.record(table, id) != before {
-                game.update_position(id);
-            }
-        }
-        swaps.arrivals.extend(
-            returned
-                .filter(|_| !record.deleted)
-                .map(|_| Mark::of(game, id)),
-        );
+        patch_ship(ship, game);
+        swaps.arrivals.push(Mark::of(game, id));
     }
     Ok(swaps)
 }
 
+fn patch_ship(ship: Stored<'_>, game: &mut Game) {
+    if ship.written().next().is_none() {
+        return;
+    }
+    let id = ship.integer("id");
+    let before = game.record(Table::Ship, id).to_vec();
+    patch(Table::Ship, ship, game.record_mut(Table::Ship, id));
+    if game.record(Table::Ship, id) != before {
+        game.update_position(id);
+    }
+}
+
 /// `granted` are places in the queue, in the order granted.
-pub fn write_queue(store: &Store, granted: &[usize], game: &mut Game) {
+pub fn write_queue(elements: &Elements<'_>, granted: &[usize], game: &mut Game) {
     let queue = game.queue();
-    let is_alive = |position: &usize| {
-        store
-            .find("build", &position.to_string())
-            .is_some_and(|build| !build.deleted)
-    };
-    // Where priority codes skip the queue, only an entry that is gone is sure to wait. PHost queues its order again.
-    let others = (0..queue.len())
-        .filter(|position| !granted.contains(position) && !game.config.has_priority_builds());
-    let [first, rest] = [granted.to_vec(), others.collect()].map(|positions| {
-        positions
-            .into_iter()
-            .filter(is_alive)
-            .map(|position| queue[position].clone())
-            .collect()
-    });
+    let builds = elements.all_stored("build");
+    let alive: BTreeSet<usize> = builds
+        .iter()
+        .filter_map(|build| build.element().id().parse().ok())
+        .collect();
+    // Where priority codes skip the queue, only an entry that is gone is sure to wait. PHost queues
+    // its order again.
+    let waits =
+        |position: &usize| !granted.contains(position) && !game.config.has_priority_builds();
+    let first = granted.iter().filter(|position| alive.contains(position));
+    let rest = alive.iter().filter(|position| waits(position));
+    let entry = |position: &usize| queue[*position].clone();
+    let (first, rest) = (first.map(entry).collect(), rest.map(entry).collect());
     game.set_queue(first, rest);
 }
 
 /// `game` is the one after the turn. What was kept on a planet that this game lacks stays as it was.
-pub fn next_state(store: &Store, session: &Session, game: &Game, earlier: &State) -> State {
-    let references = session
-        .references
-        .iter()
-        .map(|(mission, references)| (mission.to_string(), *references))
-        .collect();
+pub fn next_state(
+    elements: &Elements<'_>,
+    context: &Context,
+    game: &Game,
+    earlier: &State,
+) -> State {
     let mut state = State {
         kept: earlier.kept.clone(),
-        references,
         ..State::default()
     };
-    for record in store.own().iter().filter(|record| !record.deleted) {
-        match record.element.framework() {
-            "ship" => {
-                let note = Some(note(record)).filter(|note| *note != Note::default());
-                state.ships.extend(note.map(|note| NotedShip {
-                    ship: Mark::of(game, record.number("id")),
-                    note,
-                }));
-            }
-            "stored_ship" => state.stored.extend(
-                session
-                    .changing()
-                    .images
-                    .get(&record.element.index())
-                    .cloned(),
-            ),
-            framework if KEEPERS.contains(&framework) => drop(
-                state
-                    .kept
-                    .insert(format!("{framework}/{}", record.element.id()), kept(record)),
-            ),
-            _ => {}
+    for (mission, references) in &context.references {
+        state.references.insert(mission.to_string(), *references);
+    }
+    for ship in elements.all_stored("ship") {
+        let note = note(ship);
+        if note != Note::default() {
+            let ship = Mark::of(game, ship.integer("id"));
+            state.ships.push(NotedShip { ship, note });
+        }
+    }
+    let stored = elements.all_stored("stored_ship").into_iter();
+    state.stored = stored.filter_map(|ship| image_of(elements, ship)).collect();
+    // A ship's `kept` is in its note, since its id may go to another ship.
+    for framework in KEEPERS.into_iter().filter(|framework| *framework != "ship") {
+        for keeper in elements.all_stored(framework) {
+            let name = format!("{framework}/{}", keeper.element().id());
+            state.kept.insert(name, kept(keeper));
         }
     }
     state.kept.retain(|_, kept| !kept.is_empty());

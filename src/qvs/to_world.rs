@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::session::Session;
+use super::context::Transaction;
+use super::phost::{Game, PLAYERS, QueueEntry, Table};
 use super::state::{Note, State, StoredShip};
-use crate::diagnostic::{Diagnostic, Findings, Result};
-use crate::engine::framework::{InputType, PoolRolls};
-use crate::engine::runtime::{Machine, Rulebook};
-use crate::engine::state::Change;
-use crate::qvs::phost::{Game, PLAYERS, QueueEntry, Table};
-use crate::value::{Element, Value, Values};
+use crate::diagnostic::Findings;
+use crate::value::Values;
+use crate::view::FrameworkView;
+use crate::{Diagnostic, Element, InputType, Project, Result, Value};
 
 pub const FRAMEWORKS: [&str; 11] = [
     "game",
@@ -77,64 +76,71 @@ pub fn is_supplied(framework: &str, key: &str) -> bool {
 }
 
 /// Finds replaced frameworks that no longer fit the game's records.
-pub fn check_frameworks(rules: &Rulebook, findings: &mut Findings) {
-    let type_of = |key: &str| match key {
-        "name" | "friendly_code" => InputType::Text,
-        "recycle" | "is_clone" => InputType::Boolean,
-        _ => InputType::Integer,
-    };
+pub fn check_frameworks(project: &Project, findings: &mut Findings) {
     for id in FRAMEWORKS {
-        let Some((index, framework)) = findings.keep(rules.framework(id)) else {
-            continue;
+        let framework = match project.framework(id) {
+            Ok(framework) => framework,
+            Err(missing) => {
+                findings.extend(missing.into_diagnostics());
+                continue;
+            }
         };
-        let fields = Table::named(id)
-            .into_iter()
-            .flat_map(Table::fields)
-            .map(|field| field.name.as_str());
-        let supplied: Vec<&str> = fields.chain(extras(id).iter().copied()).collect();
-        let misfit = |what: String| {
-            framework.location.key("inputs").error(
-                "qvs.declaration",
-                format!("the framework `{id}` needs {what}"),
-            )
-        };
-        for key in supplied.iter().filter(|key| {
-            framework
-                .inputs
-                .get(**key)
-                .is_none_or(|input| input.value_type != type_of(key))
-        }) {
-            findings.push(misfit(format!(
-                "the input `{key}`, as {}",
-                type_of(key).noun()
-            )));
-        }
-        for (key, _) in framework.inputs.iter().filter(|(key, input)| {
-            input.default_value.is_none() && !supplied.contains(&key.as_str())
-        }) {
-            findings.push(misfit(format!(
-                "a `defaultValue` for `{key}`, which no game file has"
-            )));
-        }
-        for (key, of) in LISTS.iter().filter(|(key, of)| {
-            id == "player" && framework.lists.get(*key).is_none_or(|list| list.of != *of)
-        }) {
-            findings.push(misfit(format!("the list `{key}` of `{of}`")));
-        }
-        let blueprint = &rules.blueprints[index];
-        if let Some(script) = blueprint
-            .scripts
-            .first()
-            .copied()
-            .filter(|_| KEEPERS.contains(&id) && blueprint.check_field(id, KEPT).is_some())
-        {
-            let finding = Diagnostic::error(
-                "qvs.declaration",
-                format!("`create` must give a {id} its map `{KEPT}`"),
+        for lack in lacks(&framework) {
+            let message = format!("the framework `{id}` needs {lack}");
+            findings.push(
+                framework
+                    .location
+                    .key("inputs")
+                    .error("qvs.declaration", message),
             );
-            findings.push(finding.at(rules.scripts.file(script).place(0..0)));
+        }
+        if KEEPERS.contains(&id)
+            && project.check_field(id, KEPT).is_some()
+            && let Some(script) = framework
+                .scripts
+                .iter()
+                .find_map(|path| project.script(path))
+        {
+            let message = format!("`create` must give a {id} its map `{KEPT}`");
+            findings.push(Diagnostic::error("qvs.declaration", message).at(script.place(0..0)));
         }
     }
+}
+
+/// What a framework needs and does not have, in words.
+fn lacks(framework: &FrameworkView) -> Vec<String> {
+    let id = framework.id.as_str();
+    let fields = Table::named(id).into_iter().flat_map(Table::fields);
+    let mut supplied: Vec<&str> = fields.map(|field| field.name.as_str()).collect();
+    supplied.extend(extras(id));
+    let mut lacks = Vec::new();
+    for &key in &supplied {
+        let wanted = match key {
+            "name" | "friendly_code" => InputType::Text,
+            "recycle" | "is_clone" => InputType::Boolean,
+            _ => InputType::Integer,
+        };
+        if framework
+            .input(key)
+            .is_none_or(|input| input.value_type != wanted)
+        {
+            lacks.push(format!("the input `{key}`, as {}", wanted.noun()));
+        }
+    }
+    for input in &framework.inputs {
+        if input.default.is_none() && !supplied.contains(&input.key.as_str()) {
+            lacks.push(format!(
+                "a `defaultValue` for `{}`, which no game file has",
+                input.key
+            ));
+        }
+    }
+    for (key, of) in LISTS {
+        if id == "player" && framework.list(key).is_none_or(|list| list.of != of) {
+            lacks.push(format!("the list `{key}` of `{of}`"));
+        }
+    }
+    lacks
 }
 
 pub fn values<const N: usize>(pairs: [(&str, Value); N]) -> Values {
@@ -144,64 +150,46 @@ pub fn values<const N: usize>(pairs: [(&str, Value); N]) -> Values {
         .collect()
 }
 
-/// Adds an element, and puts it in its owner's list.
-fn add(machine: &mut Machine<'_>, framework: &str, id: &str, inputs: Values) -> Result<Element> {
-    let element = Element::new(framework, id, machine.store.next_index());
-    let owner = inputs
-        .get("owner")
-        .filter(|owner| **owner != 0.into())
-        .map(Value::to_string);
-    let number = inputs
-        .get("id")
-        .filter(|_| ["ship", "stored_ship", "planet"].contains(&framework));
-    let title = inputs
-        .get("name")
-        .zip(number)
-        .map(|(name, id)| format!("{name} (#{id})"));
-    machine.write(
-        &element,
-        Change::Create {
-            inputs,
-            rolls: PoolRolls::new(),
-        },
-    )?;
-    // Messages name a ship or a planet with its id.
-    machine.change(element.index(), |record| {
-        record.name = title.map_or_else(|| record.name.clone(), Into::into)
-    });
-    let list = LISTS.iter().find(|(_, of)| *of == framework);
-    if let Some(((key, _), owner)) = list.zip(owner.and_then(|owner| {
-        machine
-            .store
-            .find("player", &owner)
-            .map(|record| record.element.clone())
-    })) {
-        machine.write(
-            &owner,
-            Change::ListAdd {
-                key: (*key).to_owned(),
-                entry: element.clone(),
-            },
-        )?;
+/// Messages name a ship or a planet with its id.
+pub fn name_with_id(framework: &str, inputs: &Values) -> Option<String> {
+    if !["ship", "stored_ship", "planet"].contains(&framework) {
+        return None;
+    }
+    Some(format!("{} (#{})", inputs.get("name")?, inputs.get("id")?))
+}
+
+/// The key under which the plugin's state has the bytes of a stored ship, or of a ship that has come
+/// back in this turn.
+pub fn image_key(ship: &Element) -> String {
+    format!("{}/{}", ship.framework(), ship.id())
+}
+
+/// Adds an element with what is kept on it, and puts it in its owner's list.
+fn add(
+    transaction: &mut Transaction<'_, '_>,
+    framework: &str,
+    id: Option<i64>,
+    inputs: Values,
+    kept: Option<&Values>,
+) -> Result<Element> {
+    let owner = inputs.get("owner").map(Value::to_string);
+    let id = id.map(|id| id.to_string());
+    let element = transaction.create(framework, id.as_deref(), inputs)?;
+    if let Some((key, _)) = LISTS.iter().find(|(_, of)| *of == framework)
+        && let Some(owner) = owner.and_then(|owner| transaction.find("player", &owner))
+    {
+        transaction.add_entry(&owner, key, &element)?;
+    }
+    if let Some(kept) = kept
+        && !kept.is_empty()
+    {
+        transaction.set(&element, KEPT, kept.clone())?;
     }
     Ok(element)
 }
 
-fn keep(machine: &mut Machine<'_>, element: &Element, kept: Option<&Values>) -> Result<()> {
-    let kept = kept.filter(|kept| !kept.is_empty());
-    kept.map_or(Ok(()), |kept| {
-        machine.write(
-            element,
-            Change::Set {
-                key: KEPT.to_owned(),
-                value: kept.clone().into(),
-            },
-        )
-    })
-}
-
 pub fn add_ship(
-    machine: &mut Machine<'_>,
+    transaction: &mut Transaction<'_, '_>,
     record: &[u8],
     experience: u32,
     note: &Note,
@@ -212,39 +200,30 @@ pub fn add_ship(
         ("recycle", note.recycle.into()),
     ]);
     inputs.extend(Game::values(Table::Ship, record));
-    let ship = add(
-        machine,
-        "ship",
-        &Table::Ship.number(record, "id").to_string(),
-        inputs,
-    )?;
-    keep(machine, &ship, Some(&note.kept)).map(|()| ship)
+    let id = Table::Ship.number(record, "id");
+    add(transaction, "ship", Some(id), inputs, Some(&note.kept))
 }
 
 pub fn add_stored(
-    machine: &mut Machine<'_>,
-    session: &Session,
-    ship: StoredShip,
+    transaction: &mut Transaction<'_, '_>,
+    game: &Game,
+    ship: &StoredShip,
 ) -> Result<Element> {
-    let (mark, mass) = (ship.mark(), session.game.total_mass(&ship.image()?.record));
+    let mark = ship.mark();
     let [x, y] = mark.position;
-    let numbers = [
-        ("id", mark.id),
-        ("owner", mark.owner),
-        ("hull_type", mark.hull),
-        ("x", x),
-        ("y", y),
-        ("mass", mass),
-    ];
-    let mut inputs = values([
+    let inputs = values([
+        ("id", mark.id.into()),
+        ("owner", mark.owner.into()),
         ("name", mark.name.as_str().into()),
+        ("hull_type", mark.hull.into()),
+        ("x", x.into()),
+        ("y", y.into()),
+        ("mass", game.total_mass(&ship.image()?.record).into()),
         ("priority", ship.note.priority.into()),
         ("since_turn", ship.since_turn.into()),
     ]);
-    inputs.extend(values(numbers.map(|(key, number)| (key, number.into()))));
-    let id = machine.store.unused_id("stored_ship", "stored_ship");
-    let element = add(machine, "stored_ship", &id, inputs)?;
-    session.changing().images.insert(element.index(), ship);
+    let element = add(transaction, "stored_ship", None, inputs, None)?;
+    transaction.set_state(&image_key(&element), ship)?;
     Ok(element)
 }
 
@@ -275,78 +254,71 @@ fn build_inputs(game: &Game, entry: &QueueEntry) -> Values {
 }
 
 /// Fills an empty world. A build's id is its place in the queue.
-pub fn populate(machine: &mut Machine<'_>, session: &Session, state: &State) -> Result<()> {
-    let game = &session.game;
-    let add_keeper = |machine: &mut Machine<'_>, framework: &str, id: i64, inputs| {
-        let element = add(machine, framework, &id.to_string(), inputs)?;
-        keep(
-            machine,
-            &element,
-            state.kept.get(&format!("{framework}/{id}")),
-        )
+pub fn populate(transaction: &mut Transaction<'_, '_>, game: &Game, state: &State) -> Result<()> {
+    let mut add_keeper = |framework: &str, id: i64, inputs| {
+        let kept = state.kept.get(&format!("{framework}/{id}"));
+        add(transaction, framework, Some(id), inputs, kept)
     };
-    add_keeper(
-        machine,
-        "game",
-        1,
-        values([
-            ("turn", game.turn().into()),
-            ("ship_limit", game.config.ship_limit().into()),
-        ]),
-    )?;
+    let inputs = values([
+        ("turn", game.turn().into()),
+        ("ship_limit", game.config.ship_limit().into()),
+    ]);
+    add_keeper("game", 1, inputs)?;
     for id in PLAYERS {
-        let race = game.config.number("PlayerRace", id);
-        add_keeper(
-            machine,
-            "player",
-            id,
-            values([
-                ("id", id.into()),
-                ("race", race.into()),
-                ("name", game.player_name(id).into()),
-            ]),
-        )?;
+        let inputs = values([
+            ("id", id.into()),
+            ("race", game.config.number("PlayerRace", id).into()),
+            ("name", game.player_name(id).into()),
+        ]);
+        add_keeper("player", id, inputs)?;
     }
     for table in Table::ALL.into_iter().filter(|table| *table != Table::Ship) {
         for id in game.ids(table) {
-            let mut inputs: Values = Game::values(table, game.record(table, id))
-                .chain(values([("id", id.into())]))
-                .collect();
-            if table == Table::Planet {
-                let [x, y] = game.position(id);
-                inputs.extend(values([
-                    ("name", game.planet_name(id).into()),
-                    ("x", x.into()),
-                    ("y", y.into()),
-                ]));
-            }
-            add_keeper(machine, table.name(), id, inputs)?;
+            add_keeper(table.name(), id, record_inputs(game, table, id))?;
         }
     }
-    let notes: HashMap<i64, &Note> = state
+
+    let noted = state
         .ships
         .iter()
-        .filter(|noted| noted.ship.may_be_in(game))
-        .map(|noted| (noted.ship.id, &noted.note))
-        .collect();
+        .filter(|noted| noted.ship.may_be_in(game));
+    let notes: HashMap<i64, &Note> = noted.map(|noted| (noted.ship.id, &noted.note)).collect();
+    let no_note = Note::default();
     for id in game.ids(Table::Ship) {
+        let note = notes.get(&id).copied().unwrap_or(&no_note);
         add_ship(
-            machine,
+            transaction,
             game.record(Table::Ship, id),
             game.experience(id),
-            notes.get(&id).copied().unwrap_or(&Note::default()),
+            note,
         )?;
     }
     for ship in &state.stored {
-        add_stored(machine, session, ship.clone())?;
+        add_stored(transaction, game, ship)?;
     }
-    for (position, entry) in game.queue().iter().enumerate() {
+    for (entry, position) in game.queue().iter().zip(0..) {
         add(
-            machine,
+            transaction,
             "build",
-            &position.to_string(),
+            Some(position),
             build_inputs(game, entry),
+            None,
         )?;
     }
     Ok(())
+}
+
+fn record_inputs(game: &Game, table: Table, id: i64) -> Values {
+    let mut inputs: Values = Game::values(table, game.record(table, id)).collect();
+    inputs.insert("id".to_owned(), id.into());
+    if table == Table::Planet {
+        let [x, y] = game.position(id);
+        let name = game.planet_name(id);
+        inputs.extend(values([
+            ("name", name.into()),
+            ("x", x.into()),
+            ("y", y.into()),
+        ]));
+    }
+    inputs
 }

@@ -1,10 +1,17 @@
 //! A project's files in memory, read as people save them.
 
 mod encoding;
+#[cfg(feature = "folder")]
+mod folder;
 mod path;
+#[cfg(feature = "shipped")]
+mod shipped;
 mod sources;
 mod spreadsheet;
 
 pub use encoding::{check_size, decode, encode_like};
-pub use sources::{FileKind, Sources, is_passed_over};
+#[cfg(feature = "folder")]
+pub use folder::{cannot, is_ignored, read_folder, read_past};
+
+pub use sources::{FileKind, Sources};
 pub use spreadsheet::{Cell, Spreadsheet};

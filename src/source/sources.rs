@@ -17,16 +17,19 @@ pub enum FileKind {
     Catalogue,
     Layout,
     Scenario,
+    /// The signatures of a plugin's primitives.
+    Plugin,
 }
 
 impl FileKind {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Framework,
         Self::Script,
         Self::Template,
         Self::Catalogue,
         Self::Layout,
         Self::Scenario,
+        Self::Plugin,
     ];
 
     pub fn folder(self) -> &'static str {
@@ -36,6 +39,7 @@ impl FileKind {
             Self::Catalogue => "catalogues",
             Self::Layout => "layouts",
             Self::Scenario => "scenarios",
+            Self::Plugin => "plugins",
         }
     }
 
@@ -46,6 +50,7 @@ impl FileKind {
             Self::Template => &["text"],
             Self::Catalogue => &["csv", "tsv", "json"],
             Self::Framework | Self::Layout | Self::Scenario => &["json"],
+            Self::Plugin => &["plugin.json"],
         }
     }
 
@@ -59,14 +64,13 @@ impl FileKind {
 
     pub fn of(path: &str) -> Option<Self> {
         let (folder, _) = path.split_once('/')?;
-        let (_, extension) = path.rsplit_once('.')?;
-        let fits = |kind: &Self| {
-            kind.folder() == folder
-                && kind
-                    .extensions()
-                    .iter()
-                    .any(|known| extension.eq_ignore_ascii_case(known))
+        let path = path.to_ascii_lowercase();
+        let has_extension = |extension: &&str| {
+            let stem = path.strip_suffix(extension);
+            stem.is_some_and(|stem| stem.ends_with('.'))
         };
+        let fits =
+            |kind: &Self| kind.folder() == folder && kind.extensions().iter().any(has_extension);
         Self::ALL.into_iter().find(fits)
     }
 }
@@ -105,17 +109,20 @@ impl Sources {
         self.files.keys().all(|path| FileKind::of(path).is_none())
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+    /// Each file's path and contents, in the order of the paths.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files
             .iter()
             .map(|(path, bytes)| (path.as_str(), &**bytes))
     }
 
-    pub(crate) fn bytes(&self, path: &str) -> Option<&[u8]> {
+    /// The contents of the file with this path.
+    pub fn get(&self, path: &str) -> Option<&[u8]> {
         self.files.get(path).map(|bytes| &**bytes)
     }
 
-    pub(crate) fn remove(&mut self, path: &str) {
+    /// Takes a file out.
+    pub fn remove(&mut self, path: &str) {
         self.files.remove(path);
     }
 
@@ -222,9 +229,15 @@ impl Sources {
 impl<P: AsRef<str>, C: AsRef<[u8]>> FromIterator<(P, C)> for Sources {
     fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
         let mut sources = Self::new();
-        files
-            .into_iter()
-            .for_each(|(path, contents)| sources.insert(path, contents));
+        sources.extend(files);
         sources
+    }
+}
+
+impl<P: AsRef<str>, C: AsRef<[u8]>> Extend<(P, C)> for Sources {
+    fn extend<I: IntoIterator<Item = (P, C)>>(&mut self, files: I) {
+        for (path, contents) in files {
+            self.insert(path, contents);
+        }
     }
 }

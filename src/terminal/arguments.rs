@@ -193,6 +193,7 @@ pub enum SchemaKind {
     Framework,
     Scenario,
     Layout,
+    Command,
     Qvs,
 }
 
@@ -201,11 +202,11 @@ pub struct New {
     /// The framework's id
     pub framework: String,
     /// An input; give as many as needed
-    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
-    pub set: Vec<Setting>,
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
     /// The picks of a slot; give as many slots as needed
-    #[arg(long, value_name = "SLOT=ID,ID", value_parser = setting)]
-    pub pick: Vec<Setting>,
+    #[arg(long, value_name = "SLOT=ID,ID", value_parser = assignment)]
+    pub pick: Vec<Assignment>,
     /// The file for a new world; it must not exist yet
     #[arg(long, value_name = "FILE", required_unless_present = "into")]
     pub out: Option<PathBuf>,
@@ -233,11 +234,11 @@ pub struct Act {
     /// The action's id
     pub action: String,
     /// A parameter; give as many as needed
-    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
-    pub set: Vec<Setting>,
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
     /// A choice; give as many as needed
-    #[arg(long, value_name = "SLOT=ID", value_parser = setting)]
-    pub choose: Vec<Setting>,
+    #[arg(long, value_name = "SLOT=ID", value_parser = assignment)]
+    pub choose: Vec<Assignment>,
 }
 
 #[derive(Args)]
@@ -245,8 +246,8 @@ pub struct Edit {
     #[command(flatten)]
     pub saved: Saved,
     /// An input; give as many as needed
-    #[arg(long, value_name = "KEY=VALUE", value_parser = setting, required = true)]
-    pub set: Vec<Setting>,
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, required = true)]
+    pub set: Vec<Assignment>,
 }
 
 #[derive(Subcommand)]
@@ -271,8 +272,8 @@ pub struct Columns {
     /// The row list, or the row
     pub name: String,
     /// A column; give as many as needed
-    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
-    pub set: Vec<Setting>,
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
 }
 
 #[derive(Args)]
@@ -289,8 +290,8 @@ pub struct Pick {
     #[command(flatten)]
     pub saved: Saved,
     /// A slot, by its path or the end of it, and all its picks; none to empty it
-    #[arg(value_name = "SLOT=ID,ID", value_parser = setting)]
-    pub picks: Vec<Setting>,
+    #[arg(value_name = "SLOT=ID,ID", value_parser = assignment)]
+    pub picks: Vec<Assignment>,
     /// Give up the other picks that no longer fit
     #[arg(long)]
     pub drop_invalid: bool,
@@ -301,11 +302,11 @@ pub struct LevelUp {
     #[command(flatten)]
     pub saved: Saved,
     /// A decision, such as the class; give as many as needed
-    #[arg(long, alias = "choose", value_name = "KEY=VALUE", value_parser = setting)]
-    pub set: Vec<Setting>,
+    #[arg(long, alias = "choose", value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
     /// The picks of a slot; give as many slots as needed
-    #[arg(long, value_name = "SLOT=ID,ID", value_parser = setting)]
-    pub pick: Vec<Setting>,
+    #[arg(long, value_name = "SLOT=ID,ID", value_parser = assignment)]
+    pub pick: Vec<Assignment>,
 }
 
 #[derive(Args)]
@@ -400,8 +401,8 @@ pub struct Text {
     #[arg(long, value_name = "JSONFILE")]
     pub values: Option<PathBuf>,
     /// A value, over the others; give as many as needed
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    pub set: Vec<Setting>,
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
     /// The number of samples
     #[arg(
         short = 'n',
@@ -461,19 +462,22 @@ pub enum Qvs {
         explain: Option<i64>,
     },
     /// Make an invented game at the ship limit, to try all this on
-    Demo {
-        /// An empty or new folder
-        dir: PathBuf,
-        /// The ship limit
-        #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(i64).range(100..=999))]
-        ships: i64,
-        /// The share of ships that have a mission set
-        #[arg(long, value_name = "PERCENT", default_value_t = 10, value_parser = clap::value_parser!(i64).range(0..=100))]
-        missions: i64,
-        /// The seed
-        #[arg(long, value_name = "N", default_value_t = 0)]
-        seed: u64,
-    },
+    Demo(Demo),
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// An empty or new folder
+    pub dir: PathBuf,
+    /// The ship limit
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(i64).range(100..=999))]
+    pub ships: i64,
+    /// The share of ships that have a mission set
+    #[arg(long, value_name = "PERCENT", default_value_t = 10, value_parser = clap::value_parser!(i64).range(0..=100))]
+    pub missions: i64,
+    /// The seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
 }
 
 #[derive(Args)]
@@ -486,9 +490,9 @@ pub struct GameDirectories {
 }
 
 /// A key, and its value as typed.
-pub type Setting = (String, String);
+pub type Assignment = (String, String);
 
-fn setting(typed: &str) -> Result<Setting, &'static str> {
+fn assignment(typed: &str) -> Result<Assignment, &'static str> {
     let (key, value) = typed.split_once('=').ok_or("write it as KEY=VALUE")?;
     Ok((key.trim().to_owned(), value.to_owned()))
 }

@@ -1,13 +1,13 @@
 //! What a command prints, and how it ends.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde::Serialize;
 
 use super::arguments::Format;
 use super::render;
-use crate::diagnostic::{Diagnostic, Error};
+use crate::Diagnostic;
+use crate::workspace::Failure;
 
 /// How a command that ran has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,30 +20,6 @@ pub enum Status {
 impl Status {
     pub fn fine_if(is_fine: bool) -> Self {
         if is_fine { Self::Fine } else { Self::Findings }
-    }
-}
-
-/// Why a command stopped early.
-pub enum Failure {
-    Rules(Error),
-    CouldNotRun(Box<Diagnostic>),
-}
-
-impl Failure {
-    pub fn io(deed: &str, path: &Path, error: impl std::fmt::Display) -> Self {
-        Self::CouldNotRun(
-            Diagnostic::error(
-                "file.io",
-                format!("cannot {deed} `{}`: {error}", path.display()),
-            )
-            .into(),
-        )
-    }
-}
-
-impl<E: Into<Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Rules(error.into())
     }
 }
 
@@ -81,7 +57,7 @@ impl Console {
         self.format == Format::Text
     }
 
-    /// Prints a line of the text format. Users' text in it must have been through `render::plain`.
+    /// Prints a line of the text format. Users' text in it must have been through `plain`.
     pub fn line(&mut self, line: impl std::fmt::Display) {
         if self.is_text() {
             self.write(anstream::stdout(), line);

@@ -2,37 +2,30 @@
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 
 use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
 use super::arguments::{Arguments, Command};
+use super::author::{api, catalogue, check, explore, init, roll, schema, test, text};
 use super::console::{Console, Ending, Status};
-use super::disk::{ONLY_INTERPRETS, find_root};
-use super::{
-    api, build, catalogue, check, combat, create, explore, init, inspect, migrate, play, qvs, roll,
-    schema, test, text, watch,
-};
+use super::play::{act, build, combat, create, inspect, migrate};
+use super::{qvs, serve};
 use crate::threads::roomy_thread;
+use crate::workspace::Workspace;
 
 /// Runs the command with these arguments, the first of which is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments = Arguments::parse_from(arguments);
-    crate::engine::script::fix_hash_seed();
-    ONLY_INTERPRETS.store(arguments.interpret, Ordering::Relaxed);
-    let report_panic = std::panic::take_hook();
-    // A panic inside Rhai is caught, and reported with the script's place.
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic
-            .location()
-            .is_some_and(|location| location.file().contains("rhai-"))
-        {
-            report_panic(panic);
-        }
-    }));
+    crate::engine::fix_hash_seed();
+    silence_panics_in_rhai();
+    let workspace = Workspace {
+        project: arguments.project.clone(),
+        only_interprets: arguments.interpret,
+    };
     let work = || {
         let mut console = Console::new(arguments.format);
-        let ending = run(&arguments, &mut console);
+        let ending = run(&arguments.command, &workspace, &mut console);
         console.finish(ending)
     };
     let status = std::thread::scope(|scope| match roomy_thread().spawn_scoped(scope, work) {
@@ -42,53 +35,59 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn run(arguments: &Arguments, console: &mut Console) -> Ending {
-    let project = arguments.project.as_deref();
-    match &arguments.command {
+/// The engine catches them, and reports them with the script's place.
+fn silence_panics_in_rhai() {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let is_in_rhai = panic
+            .location()
+            .is_some_and(|place| place.file().contains("rhai-"));
+        if !is_in_rhai {
+            report_panic(panic);
+        }
+    }));
+}
+
+fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Ending {
+    match command {
         Command::Init(init) => init::run(init, console),
-        Command::Check(check) => {
-            let root = find_root(check.dir.as_deref().or(project), None)?;
-            watch::run(check.watch, &root, console, |console| {
-                check::run(check, &root, console)
-            })
-        }
-        Command::Test(test) => {
-            let root = find_root(test.dir.as_deref().or(project), None)?;
-            watch::run(test.watch, &root, console, |console| {
-                test::run(test, &root, console)
-            })
-        }
-        Command::Explore(command) => explore::run(command, project, console),
-        Command::Api { filter } => api::run(filter.as_deref().unwrap_or(""), console),
-        Command::Schema { kind } => schema::run(*kind, project, console),
-        Command::New(new) => create::run(new, project, console),
-        Command::Show(saved) => inspect::show(saved, project, console),
-        Command::History(saved) => inspect::history(saved, project, console),
-        Command::Explain(explain) => inspect::explain(explain, project, console),
-        Command::Act(act) => play::act(act, project, console),
-        Command::Edit(edit) => play::edit(edit, project, console),
-        Command::Row(row) => play::row(row, project, console),
-        Command::Choices(choices) => build::choices(choices, project, console),
-        Command::Pick(pick) => build::pick(pick, project, console),
-        Command::LevelUp(step) => build::level_up(step, project, console),
-        Command::Rebuild(rebuild) => build::rebuild(rebuild, project, console),
-        Command::Combat(combat) => combat::run(combat, project, console),
+        Command::Check(check) => check::run(check, workspace, console),
+        Command::Test(test) => test::run(test, workspace, console),
+        Command::Explore(explore) => explore::run(explore, workspace, console),
+        Command::Api { filter } => api::run(filter.as_deref().unwrap_or(""), workspace, console),
+        Command::Schema { kind } => schema::run(*kind, workspace, console),
+        Command::New(new) => create::run(new, workspace, console),
+        Command::Show(saved) => inspect::show(saved, workspace, console),
+        Command::History(saved) => inspect::history(saved, workspace, console),
+        Command::Explain(explain) => inspect::explain(explain, workspace, console),
+        Command::Act(act) => act::act(act, workspace, console),
+        Command::Edit(edit) => act::edit(edit, workspace, console),
+        Command::Row(row) => act::row(row, workspace, console),
+        Command::Undo { file } => act::undo(file, workspace, console),
+        Command::Choices(choices) => build::choices(choices, workspace, console),
+        Command::Pick(pick) => build::pick(pick, workspace, console),
+        Command::LevelUp(step) => build::level_up(step, workspace, console),
+        Command::Rebuild(rebuild) => build::rebuild(rebuild, workspace, console),
+        Command::Combat(combat) => combat::run(combat, workspace, console),
         Command::Catalogue { id, key } => {
-            catalogue::run(id.as_deref(), key.as_deref(), project, console)
+            catalogue::run(id.as_deref(), key.as_deref(), workspace, console)
         }
-        Command::Migrate(migrate) => migrate::run(migrate, project, console),
-        Command::Undo { file } => play::undo(file, project, console),
+        Command::Migrate(migrate) => migrate::run(migrate, workspace, console),
         Command::Roll(roll) => roll::run(roll, console),
-        Command::Text(command) => text::run(command, console),
-        Command::Serve(command) => crate::workbench::run(command, project, console),
-        Command::Qvs(command) => qvs::run(command, console),
+        Command::Text(text) => text::run(text, console),
+        Command::Serve(serve) => serve::run(serve, workspace, console),
+        Command::Qvs(command) => qvs::run(command, workspace, console),
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "rulekeeper", &mut script);
-            let script = String::from_utf8_lossy(&script);
-            console.data(serde_json::json!({ "script": script }));
-            console.line(script.trim_end());
+            print_completions(*shell, console);
             Ok(Status::Fine)
         }
     }
+}
+
+fn print_completions(shell: Shell, console: &mut Console) {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "rulekeeper", &mut script);
+    let script = String::from_utf8_lossy(&script);
+    console.data(serde_json::json!({ "script": script }));
+    console.line(script.trim_end());
 }

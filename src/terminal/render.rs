@@ -5,14 +5,11 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
-use crate::diagnostic::{Diagnostic, Error, Place};
-use crate::dice::{Odds, Roll};
-use crate::engine::state::{Change, Entry, Request, as_typed};
 use crate::source::FileKind;
-use crate::value::Value;
+use crate::value::as_typed;
+use crate::workspace::plain;
+use crate::{Diagnostic, Entry, Error, Place, Value};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -21,34 +18,17 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// Bytes of a long source line that are shown on each side of the mark.
 const CONTEXT: usize = 200;
+const LONGEST_BAR: f64 = 40.0;
 
 pub fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", plain(text))
 }
 
-/// Text with its control characters made visible, so that it cannot steer the terminal.
-pub fn plain(text: impl Display) -> String {
-    let escape = |c: char| {
-        if c.is_control() && !matches!(c, '\n' | '\t') {
-            c.escape_default().to_string()
-        } else {
-            c.to_string()
-        }
-    };
-    text.to_string().chars().map(escape).collect()
-}
-
-/// Only the project's own files are named from its root.
 fn path(place: &Place, prefix: &str) -> String {
-    format!(
-        "{}{}",
-        if FileKind::of(place.file()).is_some() {
-            prefix
-        } else {
-            ""
-        },
-        place.file()
-    )
+    match FileKind::of(place.file()) {
+        Some(_) => format!("{prefix}{}", place.file()),
+        None => place.file().to_owned(),
+    }
 }
 
 pub fn file_and_line(place: &Place, prefix: &str) -> String {
@@ -128,10 +108,9 @@ pub fn refusal(refusal: &Error, prefix: &str) -> String {
             plain(&reason.message),
             place.unwrap_or_default()
         );
-        reason
-            .hints
-            .iter()
-            .for_each(|hint| _ = writeln!(text, "  help: {}", plain(hint)));
+        for hint in &reason.hints {
+            _ = writeln!(text, "  help: {}", plain(hint));
+        }
     }
     text
 }
@@ -165,93 +144,42 @@ pub fn table(rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>) -
 
 /// A value in a table.
 pub fn shown(value: &Value) -> String {
-    let item = |item: &Value| {
-        if let Value::Map(map) = item {
-            format!("({})", as_typed(map).trim_start())
-        } else {
-            item.to_string()
-        }
-    };
     match value {
         Value::Null => "-".to_owned(),
         Value::List(items) if items.is_empty() => "-".to_owned(),
-        Value::List(items) => items.iter().map(item).collect::<Vec<_>>().join(", "),
+        Value::List(items) => items.iter().map(list_item).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
     }
 }
 
-pub fn roll(roll: &Roll) -> String {
-    let faces = |faces: &[i64]| {
-        faces
-            .iter()
-            .map(i64::to_string)
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    let dropped = if roll.dropped.is_empty() {
-        String::new()
-    } else {
-        format!(", dropped {}", faces(&roll.dropped))
-    };
-    format!(
-        "{} = {} ({}{dropped})",
-        roll.notation,
-        roll.total,
-        faces(&roll.dice)
-    )
-}
-
-/// What was asked for, as it would be typed.
-pub fn request(entry: &Entry) -> String {
-    let values = match &entry.request {
-        Request::Action { arguments, .. } => arguments,
-        Request::Edit { inputs } => inputs,
-    };
-    plain(format!(
-        "{}: {}{}",
-        entry.element.id(),
-        entry.request.name(),
-        as_typed(values)
-    ))
-}
-
-/// An entry's rolls and writes.
-pub fn happenings(entry: &Entry) -> impl Iterator<Item = String> {
-    let rolls = entry
-        .rolls
-        .iter()
-        .map(|rolled| format!("rolled {}", roll(rolled)));
-    let writes = entry.writes.iter().map(|write| {
-        match write.element == entry.element && write.change != Change::Delete {
-            true => write.change.to_string(),
-            false => format!("{} {}", write.element.id(), write.change),
-        }
-    });
-    rolls.chain(writes)
+fn list_item(item: &Value) -> String {
+    match item {
+        Value::Map(map) => format!("({})", as_typed(map).trim_start()),
+        other => other.to_string(),
+    }
 }
 
 /// An entry's request, and under it what happened and what was said.
 pub fn entry(entry: &Entry) -> String {
+    let mut text = styled(HEADING, entry.title());
     let said = entry.said.iter().map(|line| format!("> {line}"));
-    happenings(entry)
-        .chain(said)
-        .fold(styled(HEADING, request(entry)), |text, line| {
-            format!("{text}\n  {}", plain(line))
-        })
+    for line in entry.lines().into_iter().chain(said) {
+        _ = write!(text, "\n  {}", plain(line));
+    }
+    text
 }
 
-/// `part / whole`, also where both are too large for a float.
-pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
-    ((part << 64u8) / whole).to_f64().unwrap_or(0.0) / 2f64.powi(64)
+/// A bar for a share from 0 to 1.
+pub fn bar(share: f64) -> String {
+    "█".repeat((share.clamp(0.0, 1.0) * LONGEST_BAR).round() as usize)
 }
 
-pub fn mean(Odds { outcomes, counts }: &Odds) -> f64 {
-    let least = counts.keys().next().copied().unwrap_or(0);
-    let above_least: BigUint = counts
-        .iter()
-        .map(|(total, count)| count * total.abs_diff(least))
-        .sum();
-    least as f64 + share(&above_least, outcomes)
+/// Such as ` (75%)`, or nothing without a whole. It is rounded down, so that 100% means all.
+pub fn percent(part: u64, whole: u64) -> String {
+    let percent = (100 * part).checked_div(whole);
+    percent
+        .map(|percent| format!(" ({percent}%)"))
+        .unwrap_or_default()
 }
 
 /// A text as a shell takes it for one argument.

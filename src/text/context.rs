@@ -4,10 +4,11 @@ use super::dialogue::{Dialogue, DispatchCentre, Incident};
 use super::lint::Supply;
 use crate::value::{Value, Values};
 
-/// Each has the placeholders of those before it.
+/// A kind of dialogue. Each has the placeholders of those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Context {
     /// The dispatch centre, the player and the clock
     General,
@@ -18,7 +19,7 @@ pub enum Context {
 }
 
 impl Context {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::General => "general",
             Self::Incident => "incident",
@@ -27,7 +28,7 @@ impl Context {
     }
 
     /// A template has no room for a header, so its file's name says it, as in `turnout.alarm.text`.
-    pub fn of_path(path: &str) -> Option<Self> {
+    pub(crate) fn of_path(path: &str) -> Option<Self> {
         let path = path.to_lowercase();
         [Self::General, Self::Incident, Self::Alarm]
             .into_iter()
@@ -35,7 +36,7 @@ impl Context {
     }
 
     /// Invented values, with `given` over them. Those that depend on a given one follow it.
-    pub fn sample(self, given: &Values) -> Values {
+    pub(crate) fn sample(self, given: &Values) -> Values {
         let text =
             |name: &str, sample: &str| given.get(name).map_or(sample.to_owned(), Value::to_string);
         let mut dialogue = Dialogue::new(
@@ -74,7 +75,7 @@ impl Context {
     }
 
     /// Its placeholders, and any of `further` that no other context owns.
-    pub fn supply(self, further: &Values) -> Supply {
+    pub(crate) fn supply(self, further: &Values) -> Supply {
         let standard = Self::Alarm.sample(&Values::new());
         let further = further
             .keys()

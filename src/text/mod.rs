@@ -21,10 +21,11 @@ mod symbols;
 mod template;
 mod tree;
 
-pub(crate) use context::Context;
-pub(crate) use dialogue::flag;
+pub use context::Context;
+
 pub use dialogue::{Dialogue, DispatchCentre, Incident};
 pub(crate) use lint::{Supply, check};
 pub(crate) use outputs::Probability;
 pub(crate) use resolve::{Resolved, check_values};
 pub use template::Template;
+pub(crate) use template::spoken;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use super::dialogue::flag;
 use super::parse::parse;
 use super::plain::without_chance;
 use super::resolve::{Lookup, Resolved, resolve};
@@ -12,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, SourceFile};
 use crate::limits::Limits;
 use crate::random::{Purpose, Random};
 use crate::source::check_size;
-use crate::value::{Value, Values};
+use crate::value::{Element, Value, Values};
 
 /// A template without a syntax error.
 pub struct Template {
@@ -41,14 +42,20 @@ impl Template {
         })
     }
 
-    /// One of its texts. Values are texts or integers. Whether it fails never depends on the seed.
+    /// One of its texts. Whether it fails never depends on the seed.
+    ///
+    /// It takes the values that a script may pass: texts, integers, truth values (as `ja` or
+    /// `nein`), elements (as their ids), and lists of these (with commas between).
     pub fn render(&self, values: &BTreeMap<String, Value>, seed: u64) -> Result<String> {
-        match without_chance(&self.variants, values, self.most_bytes) {
-            Some(text) => Ok(text),
-            None => Ok(self
-                .with_values(values)?
-                .draw(&mut Random::new(seed, Purpose::Text, 0))),
+        if let Some(text) = without_chance(&self.variants, values, self.most_bytes) {
+            return Ok(text);
         }
+        let mut lookup = |name: &str| match values.get(name) {
+            Some(value) => spoken(value, &mut |element| Ok(element.id().into())),
+            None => Ok(None),
+        };
+        let resolved = self.with_lookup(&mut lookup, &|| values.keys().cloned().collect())?;
+        Ok(resolved.draw(&mut Random::new(seed, Purpose::Text, 0)))
     }
 
     pub(crate) fn with_values(&self, values: &Values) -> Result<Resolved<'_>> {
@@ -65,6 +72,26 @@ impl Template {
     ) -> Result<Resolved<'_>> {
         resolve(&self.file, &self.variants, lookup, known, self.most_bytes)
     }
+}
+
+/// A script's value as a placeholder takes it: a text or an integer, where there is an obvious one.
+pub fn spoken(
+    value: &Value,
+    name_of: &mut dyn FnMut(&Element) -> Result<Arc<str>>,
+) -> Result<Option<Value>> {
+    Ok(Some(match value {
+        Value::Null => return Ok(None),
+        Value::Boolean(is_set) => flag(*is_set),
+        Value::Element(element) => Value::Text(name_of(element)?),
+        Value::List(items) => {
+            let mut texts = Vec::new();
+            for item in items.iter() {
+                texts.push(spoken(item, name_of)?.unwrap_or_default().to_string());
+            }
+            texts.join(", ").into()
+        }
+        other => other.clone(),
+    }))
 }
 
 impl fmt::Debug for Template {

@@ -1,15 +1,30 @@
 //! The browser's files, which are built into the program.
 
-use axum::http::header;
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use include_dir::{Dir, include_dir};
 
+use super::reply::Rejection;
+
 static WEB: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 
-pub fn find(path: &str) -> Option<Response> {
-    let path = Some(path)
-        .filter(|path| !path.is_empty())
-        .unwrap_or("index.html");
+pub async fn serve(method: Method, uri: Uri) -> Result<Response, Rejection> {
+    let path = uri.path();
+    let Some(file) = find(path.strip_prefix('/').unwrap_or(path)) else {
+        return Err(Rejection::new(
+            StatusCode::NOT_FOUND,
+            format!("there is nothing at `{path}`"),
+        ));
+    };
+    if method != Method::GET && method != Method::HEAD {
+        let message = format!("`{path}` does not take {method}");
+        return Err(Rejection::new(StatusCode::METHOD_NOT_ALLOWED, message));
+    }
+    Ok(file)
+}
+
+fn find(path: &str) -> Option<Response> {
+    let path = if path.is_empty() { "index.html" } else { path };
     let media = match path.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "js" => "text/javascript; charset=utf-8",

@@ -1,218 +1,134 @@
 //! The creation form's routes: rolling, checking while the player types, and creating.
 
-use std::io::Write;
+use std::io::{self, Write};
 
+use axum::Json;
+use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use serde_json::{Map, Value as Json, json};
 
-use super::drafts::Drafts;
+use super::drafts::{Draft, Drafts};
+use super::extract::Body;
 use super::reply::{Rejection, Reply};
-use super::request::Request;
-use super::view;
-use super::workbench::Workbench;
-use super::world_file::WorldFile;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::{Framework, Pool, PoolRolls, accept_inputs};
-use crate::engine::runtime::Birth;
-use crate::engine::state::Origin;
-use crate::engine::world::World;
-use crate::terminal::{render, settings};
-use crate::value::{Value, Values, borrowed};
+use super::state::Shared;
+use super::world_file::{WorldAnswer, WorldFile};
+use crate::value::Values;
+use crate::view::{Form, FormView};
+use crate::workspace::{plain, random_seed};
+use crate::{Result, Roll, Session, World};
 
-pub fn roll(workbench: &Workbench, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        framework: String,
-        pool: String,
-        draft: Option<String>,
-    }
-    let Body {
+#[derive(Deserialize)]
+pub struct RollRequest {
+    framework: String,
+    pool: String,
+    draft: Option<String>,
+}
+
+pub async fn roll(State(workbench): Shared, Body(request): Body<RollRequest>) -> Reply<Draft> {
+    let RollRequest {
         framework,
         pool,
         draft,
-    } = request.body()?;
-    let rolls =
-        World::new(&workbench.project()?, settings::seed(None)).roll_pool(&framework, &pool)?;
+    } = request;
+    let rolls = World::new(&workbench.project()?, random_seed()).roll_pool(&framework, &pool)?;
     let mut drafts = workbench.drafts();
-    // A player who rolls again loses nothing if the server has forgotten the earlier rolls.
-    let id = draft
-        .filter(|id| drafts.get(id, &framework).is_ok())
-        .unwrap_or_else(|| drafts.begin(&framework));
-    let shown: Vec<String> = rolls.iter().map(render::roll).collect();
-    _ = writeln!(
-        std::io::stderr(),
-        "{}",
-        render::plain(format!(
-            "rolled {pool} for {framework} {id}: {}",
-            shown.join("; ")
-        ))
+    let draft = drafts.continue_or_begin(draft, &framework);
+    // Whoever runs the server sees every attempt.
+    let shown: Vec<String> = rolls.iter().map(Roll::to_string).collect();
+    let line = format!(
+        "rolled {pool} for {framework} {}: {}",
+        draft.id,
+        shown.join("; ")
     );
-    let draft = drafts.get(&id, &framework)?;
-    draft.add(&pool, rolls);
-    let mut answer = json!(draft);
-    answer["draft"] = id.into();
-    Ok(answer)
+    _ = writeln!(io::stderr(), "{}", plain(line));
+    draft.add(pool, rolls);
+    Ok(Json(draft.clone()))
 }
 
-/// The draft's rolls for the pools that these inputs have rolled.
-fn chosen_rolls(
-    drafts: &mut Drafts,
-    draft: Option<&str>,
-    framework: &Framework,
-    inputs: &Values,
-) -> Result<PoolRolls> {
-    let is_rolled = |id: &String| {
-        framework
-            .pools
-            .get(id)
-            .is_some_and(|pool| pool.chosen_dice(&framework.inputs, inputs).is_some())
-    };
-    let Some(id) = draft.filter(|_| framework.pools.keys().any(is_rolled)) else {
-        return Ok(PoolRolls::new());
-    };
-    Ok(drafts
-        .get(id, &framework.id)?
-        .rolls
-        .clone()
-        .into_iter()
-        .filter(|(id, _)| is_rolled(id))
-        .collect())
+#[derive(Deserialize)]
+pub struct CheckRequest {
+    framework: Option<String>,
+    draft: Option<String>,
+    world: Option<String>,
+    element: Option<String>,
+    inputs: Values,
 }
 
-pub fn create(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        version: Option<String>,
-        framework: String,
-        inputs: Values,
-        draft: Option<String>,
+pub async fn check(State(workbench): Shared, Body(request): Body<CheckRequest>) -> Reply<FormView> {
+    let project = workbench.project()?;
+    if let Some(name) = &request.world {
+        let mut session = Session::new(WorldFile::named(&workbench, name)?.open()?.world);
+        return Ok(Json(session.check(
+            None,
+            request.element.as_deref(),
+            request.inputs,
+        )?));
     }
-    let Body {
-        version,
-        framework,
-        inputs,
-        draft,
-    } = request.body()?;
+    let Some(framework) = &request.framework else {
+        let message = "a check needs `framework` or `world`";
+        return Err(Rejection::new(StatusCode::BAD_REQUEST, message));
+    };
+    let mut form = filled_form(&World::new(&project, 0), framework, &request.inputs)?;
+    // Rolls that the server has forgotten come out as one of the form's problems.
+    if let Some(id) = &request.draft
+        && let Ok(draft) = workbench.drafts().get(id, framework)
+    {
+        enter_rolls(&mut form, draft);
+    }
+    Ok(Json(form.view()))
+}
+
+#[derive(Deserialize)]
+pub struct CreateRequest {
+    /// Without one, the world is new.
+    version: Option<String>,
+    framework: String,
+    inputs: Values,
+    draft: Option<String>,
+}
+
+pub async fn create(file: WorldFile, Body(request): Body<CreateRequest>) -> Reply<WorldAnswer> {
     // Held throughout, so that two requests cannot both spend one draft.
     let mut drafts = file.workbench.drafts();
-    let answer = file.change(version.as_deref(), |world| {
-        let rolls = chosen_rolls(
-            &mut drafts,
-            draft.as_deref(),
-            world.project.rules().framework(&framework)?.1,
-            &inputs,
-        )?;
-        Ok(Some(
-            world
-                .create_with_rolls(&framework, inputs, rolls)?
-                .id()
-                .to_owned(),
-        ))
-    })?;
-    draft.iter().for_each(|id| drafts.end(id));
+    let answer = if let Some(version) = &request.version {
+        let mut open = file.open_version(version)?;
+        let id = add_element(&mut open.world, &request, &drafts)?;
+        file.save_and_show(open, Some(&id))?
+    } else {
+        let mut world = file.begin()?;
+        let id = add_element(&mut world, &request, &drafts)?;
+        file.save_new_and_show(world, &id)?
+    };
+    if let Some(id) = &request.draft {
+        drafts.end(id);
+    }
     Ok(answer)
 }
 
-pub fn check(workbench: &Workbench, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        framework: Option<String>,
-        draft: Option<String>,
-        world: Option<String>,
-        element: Option<String>,
-        inputs: Values,
+/// Gives its id.
+fn add_element(world: &mut World, request: &CreateRequest, drafts: &Drafts) -> Result<String> {
+    let mut form = filled_form(world, &request.framework, &request.inputs)?;
+    if let Some(id) = &request.draft
+        && !form.rolled_pools().is_empty()
+    {
+        enter_rolls(&mut form, drafts.get(id, &request.framework)?);
     }
-    let (body, project): (Body, _) = (request.body()?, workbench.project()?);
-    let (framework, inputs, rolls, outcome) = match (&body.world, &body.framework) {
-        (Some(name), _) => {
-            let (_, mut world, _) = WorldFile::named(workbench, name)?.open()?;
-            let element = world.named_or_first(body.element.as_deref())?;
-            let record = world.store.living(&element)?;
-            let (inputs, rolls) = (
-                Values::clone(&record.inputs)
-                    .into_iter()
-                    .chain(body.inputs.clone())
-                    .collect(),
-                record.rolls.clone(),
-            );
-            let outcome = world.edit(&element, borrowed(&body.inputs)).map(drop);
-            (
-                project.rules().framework(element.framework())?.1,
-                inputs,
-                rolls,
-                outcome,
-            )
-        }
-        (None, Some(id)) => {
-            let framework = project.rules().framework(id)?.1;
-            let rolls = chosen_rolls(
-                &mut workbench.drafts(),
-                body.draft.as_deref(),
-                framework,
-                &body.inputs,
-            )
-            .unwrap_or_default();
-            let outcome = World::new(&project, 0)
-                .create_with_rolls(id, body.inputs.clone(), rolls.clone())
-                .map(drop);
-            (framework, body.inputs, rolls, outcome)
-        }
-        (None, None) => {
-            return Err(Rejection::new(
-                StatusCode::BAD_REQUEST,
-                "a check needs `framework` or `world`",
-            ));
-        }
-    };
-    let accepted = accept_inputs(framework, &inputs, &rolls);
-    let describe = |key: Option<&String>, problem: &Diagnostic| json!({ "key": key, "code": problem.code, "message": problem.message });
-    let problems: Json = match outcome {
-        Ok(()) => json!([]),
-        Err(_) if !accepted.problems.is_empty() => accepted
-            .problems
-            .iter()
-            .map(|(key, problem)| describe(Some(key), problem))
-            .collect(),
-        Err(error) => error
-            .diagnostics()
-            .iter()
-            .map(|problem| describe(None, problem))
-            .collect(),
-    };
-    Ok(
-        json!({ "problems": problems, "pools": points(World::new(&project, 0), framework, accepted.values) }),
-    )
+    let created = world.execute(&form.command())?.created;
+    Ok(created
+        .map(|element| element.id().to_owned())
+        .unwrap_or_default())
 }
 
-/// The points so far, also of a form that is half filled in or overspent.
-fn points(mut scratch: World, framework: &Framework, inputs: Values) -> Map<String, Json> {
-    let of_inputs = |(id, pool): (&String, &Pool)| {
-        let method = pool.method(&framework.inputs, &inputs).ok();
-        let values: Vec<i64> = pool
-            .inputs
-            .iter()
-            .filter_map(|key| inputs.get(key).and_then(Value::as_integer))
-            .collect();
-        let (spent, budget) = (
-            method.map_or(0, |method| method.spent(&values)),
-            method.and_then(|method| method.budget()?.1.fixed()),
-        );
-        (
-            id.clone(),
-            json!({ "method": method.map(|method| method.name()), "spent": spent, "budget": budget }),
-        )
-    };
-    let known = framework.pools.iter().map(of_inputs).collect();
-    // A budget that comes from a field needs an element, and a replay makes one whatever the pools say.
-    let birth = Birth {
-        framework: framework.id.clone(),
-        id: scratch.store.unused_id(&framework.id, &framework.id),
-        inputs,
-        rolls: PoolRolls::new(),
-    };
-    let element = scratch.machine().replaying().create(birth, Origin::Added);
-    element
-        .and_then(|element| view::pools(&mut scratch, framework, &element))
-        .unwrap_or(known)
+fn filled_form(world: &World, framework: &str, inputs: &Values) -> Result<Form> {
+    let mut form = world.form(framework)?;
+    for (key, value) in inputs {
+        form.set(key, value.clone());
+    }
+    Ok(form)
+}
+
+fn enter_rolls(form: &mut Form, draft: &Draft) {
+    for (pool, rolls) in &draft.rolls {
+        form.set_rolls(pool, rolls.clone());
+    }
 }

@@ -1,18 +1,20 @@
-//! `rulekeeper serve`: the workbench's files and its JSON API.
+//! The server behind `rulekeeper serve`: the browser's files, and a JSON API that hands out the
+//! engine's views and carries out its commands. `routes.rs` lists it all.
 
 mod assets;
 mod creation;
-mod describe;
 mod drafts;
+mod extract;
 mod game;
-mod http;
+mod guard;
 mod previews;
+mod project;
 mod reply;
-mod request;
 mod routes;
-mod view;
-mod workbench;
+mod server;
+mod state;
 mod world_file;
 mod worlds;
 
-pub use http::run;
+pub use server::Server;
+pub use state::{GamePaths, Workbench};

@@ -1,19 +1,16 @@
 //! What a route answers.
 
-use axum::http::{StatusCode, header};
+use axum::Json;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value as Json, json};
 
-use crate::diagnostic::{Diagnostic, Error};
-use crate::terminal::console::Failure;
+use crate::view::ErrorView;
+use crate::workspace::Failure;
+use crate::{Diagnostic, Error};
 
-/// Bytes of a long source line that are sent on each side of the mark.
-const CONTEXT: usize = 200;
-
-pub type Reply<T = Json> = Result<T, Rejection>;
+pub type Reply<T> = Result<Json<T>, Rejection>;
 
 /// Why a request has changed nothing.
-#[derive(Clone)]
 pub struct Rejection {
     pub status: StatusCode,
     pub error: Error,
@@ -32,6 +29,13 @@ impl Rejection {
             error: Diagnostic::error(code, message).into(),
         }
     }
+
+    pub fn malformed(error: Error) -> Self {
+        Self {
+            status: StatusCode::BAD_REQUEST,
+            error,
+        }
+    }
 }
 
 impl From<Error> for Rejection {
@@ -40,12 +44,6 @@ impl From<Error> for Rejection {
             status: StatusCode::UNPROCESSABLE_ENTITY,
             error,
         }
-    }
-}
-
-impl From<Diagnostic> for Rejection {
-    fn from(finding: Diagnostic) -> Self {
-        Error::from(finding).into()
     }
 }
 
@@ -63,34 +61,6 @@ impl From<Failure> for Rejection {
 
 impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
-        let mut body = json!({ "diagnostics": with_excerpts(self.error.diagnostics()) });
-        self.error
-            .refusal()
-            .into_iter()
-            .for_each(|code| body["refusal"] = code.into());
-        (self.status, as_response(&body)).into_response()
+        (self.status, Json(ErrorView::from(&self.error))).into_response()
     }
-}
-
-pub fn as_response(body: &Json) -> Response {
-    (
-        [(header::CONTENT_TYPE, "application/json")],
-        body.to_string(),
-    )
-        .into_response()
-}
-
-pub fn with_excerpts<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> Json {
-    let describe = |finding: &Diagnostic| {
-        let mut described = json!(finding);
-        if let Some(place) = &finding.place {
-            let (line, marked) = place.excerpt();
-            let start = line.floor_char_boundary(marked.start.saturating_sub(CONTEXT));
-            let end = line.ceil_char_boundary(marked.end.min(marked.start + CONTEXT));
-            let after = &line[end..line.ceil_char_boundary(end + CONTEXT)];
-            described["excerpt"] = json!({ "before": line[start..marked.start], "marked": line[marked.start..end], "after": after });
-        }
-        described
-    };
-    findings.into_iter().map(describe).collect()
 }

@@ -1,168 +1,188 @@
 //! One saved world in the save folder. It is the same file, under the same lock, as for the commands.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use axum::Json;
+use axum::extract::{self, FromRequestParts};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::reply::{Rejection, Reply};
-use super::view;
-use super::workbench::Workbench;
-use crate::diagnostic::Result;
-use crate::engine::world::World;
-use crate::terminal::console::Failure;
-use crate::terminal::save_file::{LockedFile, save_new};
-use crate::terminal::settings;
+use super::state::Workbench;
+use crate::World;
+use crate::view::WorldView;
+use crate::workspace::{Failure, LockedFile, random_seed, save_new};
 
-const LONGEST_NAME: usize = 64;
+const MOST_NAME_CHARACTERS: usize = 64;
+/// File systems count bytes, and most of them up to 255.
+const MOST_NAME_BYTES: usize = 199;
 
-pub struct WorldFile<'a> {
-    pub workbench: &'a Workbench,
+/// As an extractor, it is the world that a route's `{name}` means.
+pub struct WorldFile {
+    pub workbench: Arc<Workbench>,
     name: String,
     path: PathBuf,
 }
 
-/// A name that is safe as a file's.
-pub fn check_name(name: &str) -> Reply<()> {
-    let is_allowed = |character: char| character.is_alphanumeric() || " -_".contains(character);
-    if name.chars().all(is_allowed)
-        && (1..=LONGEST_NAME).contains(&name.chars().count())
-        && name.len() < 200
-    {
-        return Ok(());
-    }
-    let message = format!(
-        "a name has 1 to {LONGEST_NAME} letters, digits, spaces, `-` and `_`, and `{name}` does not"
-    );
-    Err(Rejection::new(StatusCode::BAD_REQUEST, message))
+pub struct OpenWorld {
+    pub world: World,
+    file: LockedFile,
+    version: String,
 }
 
-/// Fails if a link leads the path, or the part of it that exists, out of the folder.
-pub fn require_inside(folder: &Path, path: &Path) -> Reply<()> {
-    let existing = path
-        .ancestors()
-        .take_while(|part| *part != folder)
-        .find(|part| part.symlink_metadata().is_ok());
-    let is_inside = |part: &Path| {
-        Some(
-            part.canonicalize()
-                .ok()?
-                .starts_with(folder.join(".").canonicalize().ok()?),
-        )
-    };
-    match existing.is_none_or(|part| is_inside(part) == Some(true)) {
-        true => Ok(()),
-        false => Err(Rejection::new(
-            StatusCode::FORBIDDEN,
-            format!("a link leads `{}` out of its folder", path.display()),
-        )),
+#[derive(Serialize)]
+pub struct WorldAnswer {
+    name: String,
+    /// A change must name the version that its sender has seen.
+    version: String,
+    #[serde(flatten)]
+    world: WorldView,
+}
+
+impl FromRequestParts<Arc<Workbench>> for WorldFile {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(
+        head: &mut Parts,
+        workbench: &Arc<Workbench>,
+    ) -> Result<Self, Rejection> {
+        match extract::Path::<String>::from_request_parts(head, workbench).await {
+            Ok(name) => Self::named(workbench, &name),
+            Err(error) => Err(Rejection::new(error.status(), error.body_text())),
+        }
     }
 }
 
-fn version_of(contents: &[u8]) -> String {
-    Sha256::digest(contents)[..8]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
-
-impl<'a> WorldFile<'a> {
-    pub fn named(workbench: &'a Workbench, name: &str) -> Reply<Self> {
+impl WorldFile {
+    pub fn named(workbench: &Arc<Workbench>, name: &str) -> Result<Self, Rejection> {
         check_name(name)?;
         let path = workbench.saves.join(format!("{name}.json"));
-        require_inside(&workbench.saves, &path).map(|()| Self {
-            workbench,
+        require_inside(&workbench.saves, &path)?;
+        Ok(Self {
+            workbench: workbench.clone(),
             name: name.to_owned(),
             path,
         })
     }
 
-    /// The locked file, its world and its version.
-    pub fn open(&self) -> Reply<(LockedFile, World, String)> {
+    pub fn open(&self) -> Result<OpenWorld, Rejection> {
         if !self.path.is_file() {
-            return Err(Rejection::new(
-                StatusCode::NOT_FOUND,
-                format!("there is no world `{}`", self.name),
-            ));
+            let message = format!("there is no world `{}`", self.name);
+            return Err(Rejection::new(StatusCode::NOT_FOUND, message));
         }
         let project = self.workbench.project()?;
         let (file, contents) = LockedFile::open(&project, &self.path)?;
-        Ok((
+        Ok(OpenWorld {
+            world: World::load(&project, &format!("{}.json", self.name), &contents)?,
             file,
-            World::load(&project, &format!("{}.json", self.name), &contents)?,
-            version_of(&contents),
-        ))
+            version: version_of(&contents),
+        })
     }
 
     /// Opens it only as the sender has seen it.
-    pub fn open_version(&self, seen: &str) -> Reply<(LockedFile, World)> {
-        match self.open()? {
-            (file, world, version) if version == seen => Ok((file, world)),
-            _ => Err(Rejection::new(
-                StatusCode::CONFLICT,
-                format!(
-                    "`{}` has been changed elsewhere, so nothing was done",
-                    self.name
-                ),
-            )),
+    pub fn open_version(&self, seen: &str) -> Result<OpenWorld, Rejection> {
+        let open = self.open()?;
+        if open.version != seen {
+            let message = format!(
+                "`{}` has been changed elsewhere, so nothing was done",
+                self.name
+            );
+            return Err(Rejection::new(StatusCode::CONFLICT, message));
+        }
+        Ok(open)
+    }
+
+    /// An empty world, if there is none of this name yet.
+    pub fn begin(&self) -> Result<World, Rejection> {
+        self.require_unused()?;
+        Ok(World::new(&self.workbench.project()?, random_seed()))
+    }
+
+    fn require_unused(&self) -> Result<(), Rejection> {
+        if self.path.exists() {
+            let message = format!("there already is a world `{}`", self.name);
+            return Err(Rejection::new(StatusCode::CONFLICT, message));
+        }
+        Ok(())
+    }
+
+    pub fn show(&self, mut open: OpenWorld, element: Option<&str>) -> Reply<WorldAnswer> {
+        self.answer(&mut open.world, open.version, element)
+    }
+
+    pub fn save_and_show(&self, mut open: OpenWorld, element: Option<&str>) -> Reply<WorldAnswer> {
+        let contents = open.file.replace(&mut open.world)?;
+        self.answer(&mut open.world, version_of(contents.as_bytes()), element)
+    }
+
+    /// The same for a world from [`begin`](Self::begin).
+    pub fn save_new_and_show(&self, mut world: World, element: &str) -> Reply<WorldAnswer> {
+        let saves = &self.workbench.saves;
+        std::fs::create_dir_all(saves).map_err(|error| Failure::io("create", saves, error))?;
+        match save_new(&mut world, &self.path) {
+            Ok(contents) => self.answer(&mut world, version_of(contents.as_bytes()), Some(element)),
+            Err(failure) => {
+                // Another request may have been quicker.
+                self.require_unused()?;
+                Err(failure.into())
+            }
         }
     }
 
-    pub fn show(&self, element: Option<&str>) -> Reply {
-        let (_, mut world, version) = self.open()?;
-        element
-            .map(|id| world.element_named(id))
-            .transpose()
-            .map_err(|finding| Rejection {
-                status: StatusCode::NOT_FOUND,
-                error: finding.into(),
-            })?;
-        Ok(view::of_world(&mut world, &self.name, &version, element))
-    }
-
-    /// Changes the world and saves it. Without a version it is a new one. `change` gives the id of the element to show.
-    pub fn change(
+    /// If a change has deleted the element, the answer shows the first.
+    fn answer(
         &self,
-        seen: Option<&str>,
-        change: impl FnOnce(&mut World) -> Result<Option<String>>,
-    ) -> Reply {
-        let exists = || {
-            Rejection::new(
-                StatusCode::CONFLICT,
-                format!("there already is a world `{}`", self.name),
-            )
-        };
-        let (file, mut world) = match seen {
-            Some(seen) => self
-                .open_version(seen)
-                .map(|(file, world)| (Some(file), world))?,
-            None if self.path.exists() => return Err(exists()),
-            None => (
-                None,
-                World::new(&self.workbench.project()?, settings::seed(None)),
-            ),
-        };
-        let shown = change(&mut world)?;
-        let saves = &self.workbench.saves;
-        let contents = match file {
-            Some(file) => file.replace(&mut world)?,
-            None => {
-                std::fs::create_dir_all(saves)
-                    .map_err(|error| Failure::io("create", saves, error))?;
-                save_new(&mut world, &self.path).map_err(|failure| {
-                    if self.path.exists() {
-                        exists()
-                    } else {
-                        failure.into()
-                    }
-                })?
-            }
-        };
-        Ok(view::of_world(
-            &mut world,
-            &self.name,
-            &version_of(contents.as_bytes()),
-            shown.as_deref(),
-        ))
+        world: &mut World,
+        version: String,
+        element: Option<&str>,
+    ) -> Reply<WorldAnswer> {
+        let element = world.element(element).ok();
+        Ok(Json(WorldAnswer {
+            name: self.name.clone(),
+            version,
+            world: world.view(element.as_ref())?,
+        }))
+    }
+}
+
+fn version_of(contents: &[u8]) -> String {
+    let digest = Sha256::digest(contents);
+    digest[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+/// Fails unless the name is safe as a file's.
+pub fn check_name(name: &str) -> Result<(), Rejection> {
+    let is_allowed = |character: char| character.is_alphanumeric() || " -_".contains(character);
+    if name.chars().all(is_allowed)
+        && (1..=MOST_NAME_CHARACTERS).contains(&name.chars().count())
+        && name.len() <= MOST_NAME_BYTES
+    {
+        return Ok(());
+    }
+    let message = format!(
+        "a name has 1 to {MOST_NAME_CHARACTERS} letters, digits, spaces, `-` and `_`, \
+         and `{name}` does not"
+    );
+    Err(Rejection::new(StatusCode::BAD_REQUEST, message))
+}
+
+/// Fails if a link leads the path, or the part of it that exists, out of the folder.
+pub fn require_inside(folder: &Path, path: &Path) -> Result<(), Rejection> {
+    let mut parts = path.ancestors().take_while(|part| *part != folder);
+    let Some(existing) = parts.find(|part| part.symlink_metadata().is_ok()) else {
+        return Ok(());
+    };
+    match (existing.canonicalize(), folder.join(".").canonicalize()) {
+        (Ok(real), Ok(real_folder)) if real.starts_with(&real_folder) => Ok(()),
+        _ => {
+            let message = format!("a link leads `{}` out of its folder", path.display());
+            Err(Rejection::new(StatusCode::FORBIDDEN, message))
+        }
     }
 }

@@ -1,177 +1,209 @@
 //! The routes that look at a saved world, or play in it.
 
+use axum::Json;
+use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
 
-use super::reply::{Rejection, Reply, with_excerpts};
-use super::request::Request;
-use super::view;
-use super::workbench::Workbench;
-use super::world_file::{WorldFile, check_name, require_inside};
-use crate::engine::scenario::{Step, record};
-use crate::engine::world::Plan;
-use crate::json::pretty;
-use crate::terminal::init;
+use super::extract::{Body, Document, Query};
+use super::reply::{Rejection, Reply};
+use super::state::Shared;
+use super::world_file::{WorldAnswer, WorldFile, check_name, require_inside};
+use crate::view::{DiagnosticView, Member, Named};
+use crate::workspace::files;
+use crate::{Command, Explanation, Session, Value};
 
-pub fn list(workbench: &Workbench, _: &Request) -> Reply {
+#[derive(Serialize)]
+pub struct WorldsAnswer {
+    worlds: Vec<ListedWorld>,
+}
+
+#[derive(Serialize)]
+struct ListedWorld {
+    name: String,
+    elements: Vec<Member>,
+    /// Why it does not open.
+    diagnostics: Vec<DiagnosticView>,
+}
+
+pub async fn list(State(workbench): Shared) -> Json<WorldsAnswer> {
     let files = std::fs::read_dir(&workbench.saves)
         .into_iter()
         .flatten()
         .flatten();
     let mut names: Vec<String> = files
         .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
+        .filter(|name| check_name(name).is_ok())
         .collect();
-    names.retain(|name| check_name(name).is_ok());
     names.sort();
-    let describe = |name: &String| match WorldFile::named(workbench, name)
-        .and_then(|file| file.open())
+    let mut worlds = Vec::new();
+    for name in names {
+        let (elements, diagnostics) =
+            match WorldFile::named(&workbench, &name).and_then(|file| file.open()) {
+                Ok(mut open) => (open.world.members(), Vec::new()),
+                Err(failed) => (
+                    Vec::new(),
+                    DiagnosticView::of_all(failed.error.diagnostics()),
+                ),
+            };
+        worlds.push(ListedWorld {
+            name,
+            elements,
+            diagnostics,
+        });
+    }
+    Json(WorldsAnswer { worlds })
+}
+
+#[derive(Deserialize)]
+pub struct ShowQuery {
+    element: Option<String>,
+}
+
+pub async fn show(file: WorldFile, Query(query): Query<ShowQuery>) -> Reply<WorldAnswer> {
+    let open = file.open()?;
+    let element = query.element.as_deref();
+    if element.is_some()
+        && let Err(error) = open.world.element(element)
     {
-        Ok((_, mut world, _)) => {
-            json!({ "name": name, "elements": view::elements(&mut world), "diagnostics": [] })
-        }
-        Err(Rejection { error, .. }) => {
-            json!({ "name": name, "elements": [], "diagnostics": with_excerpts(error.diagnostics()) })
+        return Err(Rejection {
+            status: StatusCode::NOT_FOUND,
+            error,
+        });
+    }
+    file.show(open, element)
+}
+
+#[derive(Deserialize)]
+pub struct ExplainQuery {
+    element: Option<String>,
+    row: Option<String>,
+    field: String,
+}
+
+pub async fn explain(file: WorldFile, Query(query): Query<ExplainQuery>) -> Reply<Explanation> {
+    let mut session = Session::new(file.open()?.world);
+    Ok(Json(session.explain(
+        query.element.as_deref(),
+        query.row.as_deref(),
+        &query.field,
+    )?))
+}
+
+#[derive(Deserialize)]
+pub struct OptionsQuery {
+    element: Option<String>,
+    slot: String,
+}
+
+#[derive(Serialize)]
+pub struct OptionsAnswer {
+    options: Vec<Named>,
+}
+
+pub async fn options(file: WorldFile, Query(query): Query<OptionsQuery>) -> Reply<OptionsAnswer> {
+    let session = &mut Session::new(file.open()?.world);
+    let options = session.options(query.element.as_deref(), &query.slot)?;
+    Ok(Json(OptionsAnswer { options }))
+}
+
+#[derive(Deserialize)]
+struct StepRequest {
+    version: String,
+    /// It is decoded on its own, which gives each mistake its place.
+    #[serde(rename = "step")]
+    _step: Value,
+}
+
+pub async fn step(file: WorldFile, Document(body): Document) -> Reply<WorldAnswer> {
+    let StepRequest { version, .. } = body.decode().map_err(Rejection::malformed)?;
+    let step = body.key("step");
+    let command = Command::decode(&step).map_err(Rejection::malformed)?;
+    if command.chooses_dice() {
+        let message = "a step that is played has no `rolls`: only the server rolls";
+        return Err(Rejection::malformed(
+            step.error("serve.request", message).into(),
+        ));
+    }
+    let mut open = file.open_version(&version)?;
+    open.world.execute(&command)?;
+    file.save_and_show(open, command.element())
+}
+
+#[derive(Deserialize)]
+pub struct CombatRequest {
+    version: String,
+    deed: Deed,
+    element: Option<String>,
+    amount: Option<i64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Deed {
+    Start,
+    Damage,
+    Heal,
+}
+
+pub async fn combat(file: WorldFile, Body(request): Body<CombatRequest>) -> Reply<WorldAnswer> {
+    let element = request.element.as_deref();
+    let blow = match (request.deed, element, request.amount) {
+        (Deed::Start, ..) => None,
+        (Deed::Damage, Some(id), Some(amount)) => Some(Command::damage(amount).on_id(id)),
+        (Deed::Heal, Some(id), Some(amount)) => Some(Command::heal(amount).on_id(id)),
+        _ => {
+            let message = "`damage` and `heal` need `element` and `amount`";
+            return Err(Rejection::new(StatusCode::BAD_REQUEST, message));
         }
     };
-    Ok(json!({ "worlds": names.iter().map(describe).collect::<Json>() }))
+    let mut open = file.open_version(&request.version)?;
+    if let Some(blow) = blow {
+        open.world.execute(&blow)?;
+    } else {
+        // Unlike the command, this accepts a world in which nobody has the role.
+        open.world.start_combat()?;
+    }
+    file.save_and_show(open, element)
 }
 
-pub fn show(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Query {
-        element: Option<String>,
-    }
-    file.show(request.query::<Query>()?.element.as_deref())
+#[derive(Deserialize)]
+pub struct UndoRequest {
+    version: String,
+    element: Option<String>,
 }
 
-pub fn explain(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Query {
-        element: Option<String>,
-        row: Option<String>,
-        field: String,
-    }
-    let (
-        Query {
-            element,
-            row,
-            field,
-        },
-        (_, mut world, _),
-    ) = (request.query()?, file.open()?);
-    let element = world.named_or_first(element.as_deref())?;
-    let row = row
-        .map(|id| world.machine().row_named(&element, &id))
-        .transpose()?;
-    Ok(json!(world.explain(&row.unwrap_or(element), &field)?))
+pub async fn undo(file: WorldFile, Body(request): Body<UndoRequest>) -> Reply<WorldAnswer> {
+    let mut open = file.open_version(&request.version)?;
+    open.world.undo()?;
+    file.save_and_show(open, request.element.as_deref())
 }
 
-pub fn options(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Query {
-        element: Option<String>,
-        slot: String,
-    }
-    let (Query { element, slot }, (_, mut world, _)) = (request.query()?, file.open()?);
-    let element = world.named_or_first(element.as_deref())?;
-    world.build(&element, &Plan::new().pick(&slot, [""; 0]).drop_invalid())?;
-    let options = world.options(&element, &slot)?;
-    Ok(json!({ "options": view::named(&mut world, &options) }))
+#[derive(Deserialize)]
+pub struct ScenarioRequest {
+    version: String,
+    id: String,
 }
 
-pub fn step(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        version: String,
-        step: Step,
-    }
-    let Body { version, step } =
-        request.checked_body(|Body { step, .. }, location, findings| {
-            match step.is_plain_request() {
-                true => step.check_form(&location.key("step"), findings),
-                false => findings.push(location.key("step").error(
-                    "serve.request",
-                    "a step that is played has no `rolls`, `times` or expectations",
-                )),
-            }
-        })?;
-    file.change(Some(&version), |world| {
-        step.ask(world, &world.named_or_first(step.element.as_deref())?)?;
-        Ok(step.element.clone())
-    })
+#[derive(Serialize)]
+pub struct ScenarioAnswer {
+    file: String,
 }
 
-pub fn combat(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        version: String,
-        deed: Deed,
-        element: Option<String>,
-        amount: Option<i64>,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    enum Deed {
-        Start,
-        Damage,
-        Heal,
-    }
-    let Body {
-        version,
-        deed,
-        element,
-        amount,
-    } = request.body()?;
-    let blow = element.as_deref().zip(amount);
-    if blow.is_none() && !matches!(deed, Deed::Start) {
-        return Err(Rejection::new(
-            StatusCode::BAD_REQUEST,
-            "`damage` and `heal` need `element` and `amount`",
-        ));
-    }
-    file.change(Some(&version), |world| {
-        match (deed, blow) {
-            (Deed::Damage, Some((id, amount))) => {
-                world.damage(&world.element_named(id)?, amount)?;
-            }
-            (Deed::Heal, Some((id, amount))) => {
-                world.heal(&world.element_named(id)?, amount)?;
-            }
-            _ => drop(world.start_combat()?),
-        }
-        Ok(element.clone())
-    })
-}
-
-pub fn undo(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        version: String,
-        element: Option<String>,
-    }
-    let Body { version, element } = request.body()?;
-    file.change(Some(&version), |world| world.undo().map(|_| element))
-}
-
-pub fn scenario(file: &WorldFile<'_>, request: &Request) -> Reply {
-    #[derive(Deserialize)]
-    struct Body {
-        version: String,
-        id: String,
-    }
-    let Body { version, id } = request.body()?;
+pub async fn scenario(
+    file: WorldFile,
+    Body(ScenarioRequest { version, id }): Body<ScenarioRequest>,
+) -> Reply<ScenarioAnswer> {
     check_name(&id)?;
-    let (name, root) = (format!("scenarios/played/{id}.json"), &file.workbench.root);
+    let root = &file.workbench.folder.root;
+    let name = format!("scenarios/played/{id}.json");
     let path = root.join(&name);
     require_inside(root, &path)?;
-    let scenario = record(&file.open_version(&version)?.1, &id)?;
-    if path.exists() || file.workbench.loaded().suite.has(&id) {
-        return Err(Rejection::new(
-            StatusCode::CONFLICT,
-            format!("there already is a scenario `{id}`"),
-        ));
+    let text = file.open_version(&version)?.world.to_scenario(&id)?;
+    if path.exists() || file.workbench.loaded().suite.ids().any(|taken| taken == id) {
+        let message = format!("there already is a scenario `{id}`");
+        return Err(Rejection::new(StatusCode::CONFLICT, message));
     }
-    init::create(&path, pretty(&scenario).as_bytes())?;
-    Ok(json!({ "file": name }))
+    files::create(&path, text.as_bytes())?;
+    Ok(Json(ScenarioAnswer { file: name }))
 }

@@ -11,11 +11,18 @@ pub const TEXTS: [&str; 5] = ["Ada", "", "Zoë van der Ærø", "7", "<b>\"{x}\"<
 /// How far an input without a bound is followed. Overflows from absurd numbers would only be noise.
 const REACH: i64 = 100;
 
-pub struct Chance(pub Random);
+/// The random choices of one run.
+pub struct Chance(pub(super) Random);
+
+impl std::fmt::Debug for Chance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Chance").finish_non_exhaustive()
+    }
+}
 
 impl Chance {
     /// Each subject and run has a sequence of its own, so that no other changes it.
-    pub fn new(seed: u64, subject: &str, run: u64) -> Self {
+    pub(super) fn new(seed: u64, subject: &str, run: u64) -> Self {
         let name = subject.bytes().fold(0u32, |sum, byte| {
             sum.wrapping_mul(31).wrapping_add(byte.into())
         });
@@ -26,26 +33,31 @@ impl Chance {
         ))
     }
 
+    /// A number from 0 up to but not including `bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         self.0.below(bound as u64) as usize
     }
 
+    /// True once in so many times.
     pub fn one_in(&mut self, chances: usize) -> bool {
         self.below(chances) == 0
     }
 
+    /// One of some items, if there are any.
     pub fn one_of<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
         let mut items: Vec<T> = items.into_iter().collect();
         (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
     }
 
+    /// The items in a random order.
     pub fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
-        (1..items.len())
-            .rev()
-            .for_each(|last| items.swap(last, self.below(last + 1)));
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
         items
     }
 
+    /// A number from `least` to `most`, which is often one of these two, or near 0.
     pub fn between(&mut self, least: i64, most: i64) -> i64 {
         let most = most.max(least);
         let span = match self.below(8) {
@@ -58,7 +70,7 @@ impl Chance {
         least.saturating_add_unsigned(self.0.below(span.saturating_add(1)))
     }
 
-    pub fn value(&mut self, input: &Input) -> Value {
+    pub(super) fn value(&mut self, input: &Input) -> Value {
         if let Some(option) = input
             .options
             .as_ref()
@@ -84,7 +96,7 @@ impl Chance {
     }
 
     /// What rules are likeliest to allow: numbers at their default or their least.
-    pub fn modest_values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
+    pub(super) fn modest_values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
         let mut values = self.values(inputs);
         let modest = inputs.iter().filter(|(_, input)| input.options.is_none());
         values.extend(modest.filter_map(|(key, input)| {
@@ -97,7 +109,7 @@ impl Chance {
     }
 
     /// Some of those with a default are left to it.
-    pub fn values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
+    pub(super) fn values(&mut self, inputs: &IndexMap<String, Input>) -> Values {
         let draw = |(key, input): (&String, &Input)| {
             (input.default_value.is_none() || !self.one_in(3))
                 .then(|| (key.clone(), self.value(input)))

@@ -6,15 +6,13 @@ use crate::value::{Value, Values};
 
 /// A constructor or a budget from a field may still refuse them. `thrift` rises with each attempt.
 pub fn inputs(chance: &mut Chance, framework: &Framework, thrift: usize) -> (Values, PoolRolls) {
-    let (mut inputs, mut rolls) = (chance.values(&framework.inputs), PoolRolls::new());
+    let mut inputs = chance.values(&framework.inputs);
+    let mut rolls = PoolRolls::new();
     for effect in &framework.effect_inputs {
         let each = effect.bounds(&inputs);
-        inputs.extend(
-            effect
-                .amount
-                .clone()
-                .map(|key| (key, each.clamp(chance.between(-10, 10)).into())),
-        );
+        if let Some(key) = &effect.amount {
+            inputs.insert(key.clone(), each.clamp(chance.between(-10, 10)).into());
+        }
     }
     for (id, pool) in framework
         .pools
@@ -29,7 +27,7 @@ pub fn inputs(chance: &mut Chance, framework: &Framework, thrift: usize) -> (Val
                 let rolled = rolls.entry(id.clone()).or_insert(
                     pool.inputs
                         .iter()
-                        .map(|_| dice.roll(&mut chance.0))
+                        .map(|_| dice.roll_from(&mut chance.0))
                         .collect(),
                 );
                 rolled.iter().map(|roll| roll.total).collect()
@@ -66,10 +64,8 @@ fn within_budget(
     };
     let bounds: Vec<(i64, i64)> = pool.inputs.iter().map(bounds).collect();
     let mut values: Vec<i64> = bounds.iter().map(|(least, _)| *least).collect();
-    let (has_points, budget) = (
-        method.budget().is_some(),
-        method.budget().and_then(|(_, budget)| budget.fixed()),
-    );
+    let has_points = method.budget().is_some();
+    let budget = method.budget().and_then(|(_, budget)| budget.fixed());
     for position in chance.shuffled((0..values.len()).collect()) {
         let (least, most) = bounds[position];
         let halvings = if has_points && budget.is_none() {

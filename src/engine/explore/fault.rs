@@ -9,13 +9,14 @@ use crate::source::Sources;
 
 const PATH: &str = "scenarios/explored.json";
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Fault(pub Diagnostic);
 
 impl Fault {
     /// All that the scenario runs into, refusals aside.
     pub fn all_in(project: &Project, scenario: &Json) -> Vec<Self> {
-        let suite = Suite::of(project, &Sources::from_iter([(PATH, scenario.to_string())]));
+        let suite =
+            Suite::from_sources(project, &Sources::from_iter([(PATH, scenario.to_string())]));
         let failures = suite
             .failures(0, |_| true)
             .flat_map(|outcome| outcome.failures);

@@ -4,23 +4,24 @@ use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
 use super::chance::Chance;
+use super::commands::{Kind, RandomPlayer, WEIGHTS};
 use super::creation;
-use super::moves::{Kind, Mover, WEIGHTS};
 use crate::diagnostic::{ErrorKind, Result};
+use crate::engine::command::Command;
 use crate::engine::framework::{Framework, PoolRolls};
 use crate::engine::project::Project;
-use crate::engine::scenario::{Step, faces};
-use crate::engine::world::World;
-use crate::value::Element;
+use crate::engine::scenario::faces;
+use crate::engine::world::{IdleRequests, World};
+use crate::value::{Element, borrowed};
 
 const CREATION_ATTEMPTS: usize = 40;
-const MOVE_ATTEMPTS: usize = 12;
+const COMMAND_ATTEMPTS: usize = 12;
 const PICKS_IN_A_LEVEL: usize = 2;
 
 /// What a run did, as a scenario. Requests that were refused are not in it.
 pub struct Run {
     pub scenario: Json,
-    pub has_failed: bool,
+    pub may_fail: bool,
     pub has_begun: bool,
     pub steps: usize,
     /// The actions that were carried out, as `framework.action`.
@@ -61,11 +62,23 @@ pub fn play(project: &Project, framework: &Framework, mut chance: Chance, steps:
     scenario["actions"] = steps.into();
     Run {
         scenario,
-        has_failed: outcome.is_err(),
+        may_fail: outcome.is_err(),
         has_begun: !matches!(outcome, Ok(false)),
         steps: count,
         actions,
     }
+}
+
+/// Rolls without their faces, which a scenario has no use for.
+fn only_totals(rolls: &PoolRolls) -> Json {
+    let mut by_pool = json!({});
+    for (pool, rolls) in rolls {
+        by_pool[pool] = rolls
+            .iter()
+            .map(|roll| json!({ "total": roll.total }))
+            .collect();
+    }
+    by_pool
 }
 
 /// `None` for a refusal, which is no fault.
@@ -116,7 +129,7 @@ impl<'a> Game<'a> {
     }
 
     fn create(&mut self, framework: &Framework, is_own: bool) -> Result<Option<Element>> {
-        let id = self.world.store.unused_id(&framework.id, &framework.id);
+        let id = self.world.store().unused_id(&framework.id, &framework.id);
         for attempt in 0..CREATION_ATTEMPTS {
             let (inputs, rolls) = match self
                 .chance
@@ -126,38 +139,22 @@ impl<'a> Game<'a> {
                 Some(preset) => (preset.parameters.clone(), PoolRolls::new()),
                 None => creation::inputs(&mut self.chance, framework, attempt / 2),
             };
-            let totals = rolls.iter().map(|(pool, rolls)| {
-                (
-                    pool,
-                    rolls
-                        .iter()
-                        .map(|roll| json!({ "total": roll.total }))
-                        .collect::<Json>(),
-                )
-            });
-            let birth = [
-                ("framework", json!(framework.id)),
-                ("parameters", json!(inputs)),
-                ("poolRolls", totals.collect()),
-            ];
-            let Some(created) =
-                unless_refused(
-                    self.world
-                        .create_named(&framework.id, id.clone(), inputs, rolls),
-                )
-                .transpose()
+            let command =
+                Command::create_with_rolls(&framework.id, borrowed(&inputs), rolls.clone());
+            let Some(outcome) = unless_refused(self.world.execute(&command.on_id(&id))).transpose()
             else {
                 continue;
             };
-            let target = if is_own {
+            // A creation that fails goes into the scenario too, which is then the find.
+            let birth = if is_own {
                 &mut self.scenario
             } else {
                 &mut self.scenario["others"][&id]
             };
-            birth
-                .into_iter()
-                .for_each(|(key, value)| target[key] = value);
-            return created.map(Some);
+            birth["framework"] = json!(framework.id);
+            birth["parameters"] = json!(inputs);
+            birth["poolRolls"] = only_totals(&rolls);
+            return Ok(outcome?.created);
         }
         Ok(None)
     }
@@ -178,12 +175,11 @@ impl<'a> Game<'a> {
                 offered.content.is_empty() || !offered.effect_inputs.is_empty()
             })
         });
-        if choices.clone().any(|choice| choice.combatant) {
-            wanted.extend(
-                self.chance
-                    .one_of(frameworks.values().filter(|other| other.combat.is_some()))
-                    .map(|other| other.id.as_str()),
-            );
+        let fighters = frameworks.values().filter(|other| other.combat.is_some());
+        if choices.clone().any(|choice| choice.combatant)
+            && let Some(opponent) = self.chance.one_of(fighters)
+        {
+            wanted.insert(&opponent.id);
         }
         wanted
             .into_iter()
@@ -191,12 +187,12 @@ impl<'a> Game<'a> {
             .collect()
     }
 
-    /// Tries moves until one is not refused.
+    /// Tries commands until one is not refused.
     fn advance(&mut self, own: &Element, kinds: &[Kind]) -> Result<()> {
         let taken = self.steps.len();
-        for _ in 0..MOVE_ATTEMPTS {
-            if let Some((element, step)) = self.next_move(own, kinds) {
-                self.take(&element, step)?;
+        for _ in 0..COMMAND_ATTEMPTS {
+            if let Some((element, command)) = self.next_command(own, kinds) {
+                self.carry_out(command, &element, own)?;
             }
             if self.steps.len() > taken {
                 break;
@@ -205,49 +201,42 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    fn next_move(&mut self, own: &Element, kinds: &[Kind]) -> Option<(Element, Json)> {
+    fn next_command(&mut self, own: &Element, kinds: &[Kind]) -> Option<(Element, Command)> {
         let is_own_turn =
-            (kinds.len() == 1 || !self.chance.one_in(6)) && self.world.store.living(own).is_ok();
+            (kinds.len() == 1 || !self.chance.one_in(6)) && self.world.store().living(own).is_ok();
         let element = if is_own_turn {
             own.clone()
         } else {
             self.chance.one_of(self.world.elements())?.clone()
         };
-        let (rules, kind) = (self.project.rules(), kinds[self.chance.below(kinds.len())]);
-        let framework = rules.frameworks.get(element.framework())?;
-        let step = Mover {
+        let rules = self.project.rules();
+        let kind = kinds[self.chance.below(kinds.len())];
+        let mut player = RandomPlayer {
             rules,
             world: &mut self.world,
             chance: &mut self.chance,
             element: &element,
-            framework,
-        }
-        .step(kind)?;
-        let Json::Object(mut step) = step else {
-            return None;
+            framework: rules.frameworks.get(element.framework())?,
         };
-        if element != *own {
-            step.shift_insert(0, "element".to_owned(), element.id().into());
-        }
-        Some((element, step.into()))
+        let command = player.command(kind)?;
+        Some((element, command))
     }
 
-    fn take(&mut self, element: &Element, step: Json) -> Result<()> {
-        let Ok(request) = serde_json::from_value::<Step>(step.clone()) else {
+    /// Carries a command out as a scenario would, and writes it down unless it is refused.
+    fn carry_out(&mut self, command: Command, element: &Element, own: &Element) -> Result<()> {
+        let addressed = command.clone().on(element);
+        let outcome = self.world.carry_out(&addressed, IdleRequests::Recorded);
+        let Some(outcome) = unless_refused(outcome).transpose() else {
             return Ok(());
         };
-        let Some(result) = unless_refused(request.ask(&mut self.world, element)).transpose() else {
-            return Ok(());
-        };
-        let step = self.steps.push_mut(step);
-        result?;
+        let step = self
+            .steps
+            .push_mut(json!(if element == own { command } else { addressed }));
+        outcome?;
         // With its dice written down, a step does the same wherever it stands.
-        if let Some(faces) = self
-            .world
-            .journal()
-            .last()
-            .and_then(|entry| faces(&entry.rolls))
-            .filter(|faces| !faces.is_empty())
+        if let Some(entry) = self.world.journal().last()
+            && let Some(faces) = faces(&entry.rolls)
+            && !faces.is_empty()
         {
             step["rolls"] = faces.into();
         }

@@ -14,26 +14,20 @@ const MOST_RUNAWAYS: usize = 12;
 const SEEDS: u64 = 24;
 const MOST_RENUMBERINGS: usize = 3;
 
-const KEPT_KEYS: [&str; 5] = [
-    "id",
-    "framework",
-    "readEveryField",
-    "allowRefusals",
-    "turns",
-];
 /// Their parts only make sense together.
 const WHOLE_KEYS: [&str; 2] = ["poolRolls", "rolls"];
 
 struct Shrinker<'a> {
     project: &'a Project,
     fault: &'a Fault,
+    kept_keys: &'a [&'a str],
     best: Json,
     needs_luck: bool,
     runs_left: usize,
     failures_left: usize,
 }
 
-pub fn shrink(project: &Project, scenario: Json, fault: &Fault) -> Json {
+pub fn shrink(project: &Project, scenario: Json, fault: &Fault, kept_keys: &[&str]) -> Json {
     let failures_left = if fault.is_runaway() {
         MOST_RUNAWAYS
     } else {
@@ -42,6 +36,7 @@ pub fn shrink(project: &Project, scenario: Json, fault: &Fault) -> Json {
     let mut shrinker = Shrinker {
         project,
         fault,
+        kept_keys,
         best: scenario,
         needs_luck: false,
         runs_left: MOST_RUNS,
@@ -69,10 +64,16 @@ fn with_seed(mut scenario: Json, seed: u64) -> Json {
 /// Visits each text that looks like `charm-2`, and may change its number.
 fn each_id(value: &mut Json, visit: &mut impl FnMut(&str, &mut u64)) {
     match value {
-        Json::Array(items) => items.iter_mut().for_each(|item| each_id(item, visit)),
-        Json::Object(members) => members
-            .values_mut()
-            .for_each(|member| each_id(member, visit)),
+        Json::Array(items) => {
+            for item in items {
+                each_id(item, visit);
+            }
+        }
+        Json::Object(members) => {
+            for member in members.values_mut() {
+                each_id(member, visit);
+            }
+        }
         Json::String(text) => {
             let Some((stem, Ok(mut number))) = text
                 .rsplit_once('-')
@@ -101,12 +102,14 @@ impl Shrinker<'_> {
     /// Keeps a change of what a pointer leads to, if the fault stays.
     fn attempt(&mut self, pointer: &str, change: impl FnOnce(&mut Json)) -> bool {
         let mut candidate = self.best.clone();
-        candidate.pointer_mut(pointer).map(change);
+        if let Some(part) = candidate.pointer_mut(pointer) {
+            change(part);
+        }
         let loses_steps = self.needs_luck && pointer == "/actions";
         let mut ids = BTreeSet::new();
         if ["", "/actions", "/others"].contains(&pointer) {
             each_id(&mut candidate, &mut |stem, number| {
-                _ = ids.insert((stem.to_owned(), *number))
+                ids.insert((stem.to_owned(), *number));
             });
         }
         let reseeded = (0..SEEDS)
@@ -129,7 +132,11 @@ impl Shrinker<'_> {
             .chain(renumbered)
             .chain(reseeded)
             .find(|candidate| self.fails(candidate));
-        found.map(|smaller| self.best = smaller).is_some()
+        let Some(smaller) = found else {
+            return false;
+        };
+        self.best = smaller;
+        true
     }
 
     fn length(&self, pointer: &str) -> usize {
@@ -147,7 +154,9 @@ impl Shrinker<'_> {
             while end > 0 {
                 let start = end.saturating_sub(size);
                 self.attempt(pointer, |items| {
-                    drop(items.as_array_mut().map(|items| items.drain(start..end)))
+                    if let Some(items) = items.as_array_mut() {
+                        items.drain(start..end);
+                    }
                 });
                 end = start;
             }
@@ -163,30 +172,34 @@ impl Shrinker<'_> {
         match self.best.pointer(pointer).cloned().unwrap_or_default() {
             Json::Array(_) => {
                 self.shorten(pointer);
-                (0..self.length(pointer))
-                    .for_each(|index| self.visit(&format!("{pointer}/{index}")));
+                for index in 0..self.length(pointer) {
+                    self.visit(&format!("{pointer}/{index}"));
+                }
             }
-            Json::Object(members) => members.keys().for_each(|key| self.member(pointer, key)),
+            Json::Object(members) => {
+                for key in members.keys() {
+                    self.member(pointer, key);
+                }
+            }
             Json::String(text) if TEXTS.contains(&text.as_str()) && text != TEXTS[0] => {
-                _ = self.attempt(pointer, |value| *value = TEXTS[0].into())
+                self.attempt(pointer, |value| *value = TEXTS[0].into());
             }
-            Json::Number(number) => number
-                .as_i64()
-                .into_iter()
-                .for_each(|number| self.lessen(pointer, number)),
+            Json::Number(number) => {
+                if let Some(number) = number.as_i64() {
+                    self.lessen(pointer, number);
+                }
+            }
             _ => {}
         }
     }
 
     fn member(&mut self, pointer: &str, key: &str) {
         let remove = |object: &mut Json| {
-            drop(
-                object
-                    .as_object_mut()
-                    .map(|members| members.shift_remove(key)),
-            )
+            if let Some(members) = object.as_object_mut() {
+                members.shift_remove(key);
+            }
         };
-        let is_gone = !KEPT_KEYS.contains(&key) && self.attempt(pointer, remove);
+        let is_gone = !self.kept_keys.contains(&key) && self.attempt(pointer, remove);
         if !is_gone && !WHOLE_KEYS.contains(&key) && key != "id" && key != "seed" {
             self.visit(&format!(
                 "{pointer}/{}",

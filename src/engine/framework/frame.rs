@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::diagnostic::Findings;
 use crate::json::{self, JsonLocation};
@@ -25,14 +25,14 @@ pub struct Frame {
     pub default: bool,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LayoutNode {
     #[serde(rename = "type")]
     #[cfg_attr(feature = "schema", schemars(extend("enum" = node_types())))]
     pub node_type: String,
     pub key: Option<String>,
-    label: Option<String>,
+    pub label: Option<String>,
     /// For a row list: the fields to show first.
     #[serde(default)]
     pub columns: Vec<String>,

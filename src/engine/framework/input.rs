@@ -9,18 +9,25 @@ use crate::diagnostic::{Diagnostic, Error, Findings, shortened};
 use crate::json::JsonLocation;
 use crate::value::{Value, Values};
 
+/// The type of an input, a parameter or a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum InputType {
+    /// A text.
     #[default]
     Text,
+    /// A whole number.
     Integer,
+    /// A number that may have a fraction.
     Number,
+    /// `true` or `false`.
     Boolean,
 }
 
 impl InputType {
+    /// The type of a value; `None` for one that no input can have.
     pub fn of(value: &Value) -> Option<Self> {
         match value {
             Value::Text(_) => Some(Self::Text),
@@ -32,7 +39,7 @@ impl InputType {
     }
 
     /// The value as this type, if that loses nothing.
-    pub fn convert(self, value: &Value) -> Option<Value> {
+    pub(in crate::engine) fn convert(self, value: &Value) -> Option<Value> {
         match self {
             Self::Integer => value.as_integer().map(Value::Integer),
             Self::Number => value
@@ -43,6 +50,7 @@ impl InputType {
         }
     }
 
+    /// The type as a message says it, such as `an integer`.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Text => "a text",

@@ -216,7 +216,10 @@ fn add_ledgers<'a>(
                     continue;
                 }
                 FieldKind::Derived(other) => {
-                    let (script, other) = ledgers[other].rule;
+                    let Rule {
+                        script,
+                        function: other,
+                    } = ledgers[other].rule;
                     Diagnostic::error(
                         "field.repeated",
                         format!("two functions derive the field `{name}`"),

@@ -139,7 +139,7 @@ impl<'a> Lint<'a> {
                     (named.and_then(|content| content.check_preset(id)), place)
                 }
                 (Parameter::Notation, Argument::Text(notation, place)) => {
-                    (Dice::parse(notation).err(), place)
+                    (Dice::read(notation).err(), place)
                 }
                 (Parameter::Template, Argument::Text(path, place)) => {
                     return self.render(path, place, &arguments[1..]);

@@ -6,21 +6,24 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::extension::Extension;
 use super::handle::{Loaded, Project};
-use super::{blueprint, fields, lint, templates};
+use super::signature_file::SignatureFile;
+use super::{blueprint, content, fields, lint, templates};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
-use crate::engine::framework::{
-    self, Frameworks, LoadedFrameworks, PoolRolls, function_name, load_layouts,
-};
-use crate::engine::runtime::{Birth, Cache, Machine, PRIMITIVES, Primitive, Rulebook, Run};
-use crate::engine::script::{Environment, Function, Observation, RuleFiles, Scripts};
-use crate::engine::state::{Origin, Steps, Store, Table};
+use crate::engine::framework::{self, Frameworks, function_name, load_layouts};
+use crate::engine::runtime::{Blueprint, Primitive, Rulebook, Runtime, built_in_primitives};
+use crate::engine::script::{Environment, Function, RuleFiles, Scripts};
+use crate::engine::state::SharedSteps;
 use crate::json::{Damage, JsonLocation};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
 use crate::value::Value;
 
-/// Loads a project with other limits, or with functions of your own.
+/// The paths of a framework's scripts; `None` for one that does not exist.
+type ScriptPaths = IndexSet<Option<String>>;
+
+/// Loads a project with other limits, or with functions and plugins of your own.
 ///
 /// ```
 /// use rulekeeper::{Loader, Sources, Value};
@@ -30,11 +33,11 @@ use crate::value::Value;
 ///     .load(&Sources::from_iter([("rules/sky.rhai", "const MOON = moon_phase();")]))?;
 /// # Ok::<(), rulekeeper::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Loader {
     environment: Environment,
-    primitives: Vec<&'static Primitive>,
+    pub(in crate::engine) extensions: Vec<Extension>,
 }
 
 impl Project {
@@ -47,28 +50,20 @@ impl Project {
 impl Loader {
     /// A loader with the default limits.
     pub fn new() -> Self {
-        Self {
-            environment: Environment::default(),
-            primitives: Vec::new(),
-        }
-        .primitives(PRIMITIVES)
+        Self::default()
     }
 
-    pub(crate) fn primitives(mut self, primitives: &'static [Primitive]) -> Self {
-        self.environment
-            .primitives
-            .extend(primitives.iter().map(|primitive| {
-                (
-                    primitive.signature.name.to_owned(),
-                    primitive.signature.parameters.len(),
-                )
-            }));
-        self.primitives.extend(primitives);
+    /// Counts and times the calls of each rule, for [`Project::profile`]. That reads the clock.
+    pub fn count_calls(mut self, counts: bool) -> Self {
+        self.environment.observation.calls = counts;
         self
     }
 
-    pub(crate) fn observing(mut self, observation: Observation) -> Self {
-        self.environment.observation = observation;
+    /// Counts the calls and the lines that run, for [`Project::coverage`]. Nothing is lowered then.
+    #[cfg(feature = "coverage")]
+    pub fn count_lines(mut self, counts: bool) -> Self {
+        self.environment.observation.lines = counts;
+        self.environment.observation.calls |= counts;
         self
     }
 
@@ -78,8 +73,8 @@ impl Loader {
         self
     }
 
-    /// Leaves every rule to Rhai's interpreter. Ledger functions are otherwise lowered to closures, which give the same
-    /// results many times faster.
+    /// Leaves every rule to Rhai's interpreter. Ledger functions are otherwise lowered to closures,
+    /// which give the same results many times faster.
     pub fn interpret(mut self, only_interprets: bool) -> Self {
         self.environment.only_interprets = only_interprets;
         self
@@ -110,100 +105,123 @@ impl Loader {
     /// Loads and checks a project. The error holds every finding, warnings included.
     pub fn load(&self, sources: &Sources) -> Result<Project> {
         let project = self.analyse(sources);
-        match project.warnings() {
-            findings if findings.iter().any(Diagnostic::is_error) => {
-                Err(Error::invalid(findings.to_vec()))
-            }
-            _ => Ok(project),
+        let mut findings = Findings::default();
+        findings.extend(project.plugin_findings());
+        if findings.errors() == 0 && project.0.can_run {
+            return Ok(project);
         }
+        let mut all = project.warnings().to_vec();
+        all.extend(findings.sorted());
+        Err(Error::invalid(all))
     }
 
-    /// As much of the project as can be read. Its `warnings` hold the errors too, and with any of
-    /// those it must only be looked at, not run.
-    pub(crate) fn analyse(&self, sources: &Sources) -> Project {
-        let limits = self.environment.limits.clone();
-        let findings = &mut Findings::default();
-        sources.check_names(findings);
-        let LoadedFrameworks {
-            frameworks,
-            catalogues,
-            incomplete,
-            damage,
-        } = framework::load(sources, &limits, findings);
-        let paths = script_paths(&frameworks, &damage, sources, findings);
-        let mut rule_files = RuleFiles::new();
-        for (paths, framework) in paths.iter().zip(frameworks.values()) {
-            for path in paths.iter().flatten() {
-                rule_files
-                    .entry(path.clone())
-                    .or_default()
-                    .extend(framework.actions.keys().map(|id| function_name(id)));
-            }
-        }
-        let scripts = Scripts::load(sources, &rule_files, &self.environment, findings);
-        let blueprints = frameworks.values().zip(&paths).map(|(framework, paths)| {
-            let own: Vec<usize> = paths
-                .iter()
-                .flatten()
-                .filter_map(|path| scripts.index_of(path))
-                .collect();
-            let is_read = own.len() == paths.len();
-            blueprint::build(framework, own, is_read, &scripts, findings)
-        });
-        let blueprints = blueprints.collect();
-        let templates = templates::load(sources, &limits, findings);
+    /// As much of a project as can be read, for a checker or an editor. Its
+    /// [`warnings`](Project::warnings) hold the errors too, and while there are any, no element can
+    /// be made in it. What plugins find wrong is left to [`Suite::check`](crate::Suite::check).
+    pub fn analyse(&self, sources: &Sources) -> Project {
+        let limits = &self.environment.limits;
+        let mut findings = Findings::default();
+        sources.check_names(&mut findings);
+        let (primitives, absent_plugins) = self.primitives(sources, &mut findings);
+        let declared = framework::load(sources, limits, &mut findings);
+        let (frameworks, damage) = (declared.frameworks, declared.damage);
+        let paths = script_paths(&frameworks, &damage, sources, &mut findings);
+        let environment = self.environment_with(&primitives);
+        let rule_files = rule_files(&frameworks, &paths);
+        let scripts = Scripts::load(sources, &rule_files, &environment, &mut findings);
         let rules = Rulebook {
+            blueprints: blueprints(&frameworks, &paths, &scripts, &mut findings),
             frameworks,
-            catalogues,
-            blueprints,
+            catalogues: declared.catalogues,
             scripts,
-            primitives: self
-                .primitives
+            primitives: primitives
                 .iter()
-                .map(|primitive| primitive.signature)
+                .map(|known| known.signature.clone())
                 .collect(),
-            templates,
-            steps: Steps::default(),
+            plugins: self
+                .extensions
+                .iter()
+                .map(|plugin| plugin.info.clone())
+                .collect(),
+            templates: templates::load(sources, limits, &mut findings),
+            steps: SharedSteps::default(),
             sources: sources.clone(),
-            limits,
+            limits: limits.clone(),
         };
 
-        let layouts = load_layouts(sources, &rules.limits, findings);
+        let layouts = load_layouts(sources, limits, &mut findings);
         for (index, framework) in rules.frameworks.values().enumerate() {
-            damage[&framework.id].filter(findings, |findings| {
-                fields::check(&rules, index, &layouts, findings)
+            damage[&framework.id].filter(&mut findings, |findings| {
+                fields::check(&rules, index, &layouts, findings);
             });
         }
-        let is_complete = !incomplete
-            && rules
-                .frameworks
-                .values()
-                .all(|framework| !framework.lacks_names);
-        lint::check(&rules, is_complete, findings);
-        let bodies: Vec<Run> = self
-            .primitives
-            .iter()
-            .map(|primitive| primitive.run)
-            .collect();
-        let content = if findings.errors() == 0 {
-            build_content(&rules, &bodies, findings)
-        } else {
-            Arc::default()
-        };
-        let findings = std::mem::take(findings).sorted();
+        let lacks_names = rules
+            .frameworks
+            .values()
+            .any(|framework| framework.lacks_names);
+        let is_complete = !declared.incomplete && !lacks_names;
+        lint::check(&rules, is_complete, &mut findings);
+
+        let guards = self.extensions.iter().map(|plugin| plugin.guard.clone());
+        let runtime = Runtime::new(rules, &primitives, guards.collect());
+        let mut content = Arc::default();
+        if findings.errors() == 0 {
+            let data = self.extensions.iter().map(|plugin| plugin.hooks.new_data());
+            content = content::build(&runtime, data.collect(), &mut findings);
+        }
         Project(Arc::new(Loaded {
-            rules,
-            bodies,
+            runtime,
             content,
-            findings,
+            layouts,
+            extensions: self.extensions.clone(),
+            absent_plugins,
+            can_run: findings.errors() == 0,
+            findings: findings.sorted(),
             is_complete,
         }))
     }
-}
 
-impl Default for Loader {
-    fn default() -> Self {
-        Self::new()
+    /// The engine's primitives, those of the plugins, and stand-ins for the plugins that only a
+    /// file tells of. It gives those files too.
+    fn primitives(
+        &self,
+        sources: &Sources,
+        findings: &mut Findings,
+    ) -> (Vec<Primitive>, Vec<SignatureFile>) {
+        let mut primitives = built_in_primitives();
+        let present: Vec<SignatureFile> = self.extensions.iter().map(SignatureFile::of).collect();
+        for (extension, signatures) in self.extensions.iter().zip(&present) {
+            let problems = signatures.problems(&primitives, &JsonLocation::default());
+            if problems.is_empty() {
+                primitives.extend(extension.primitives.iter().cloned());
+            }
+            findings.extend(problems);
+        }
+        let mut absent = Vec::new();
+        for (file, root) in SignatureFile::read_all(sources, &self.environment.limits, findings) {
+            if let Some(actual) = present.iter().find(|actual| actual.plugin == file.plugin) {
+                if *actual != file {
+                    findings.push(outdated(&file, &root));
+                }
+                continue;
+            }
+            let problems = file.problems(&primitives, &root);
+            if problems.is_empty() {
+                primitives.extend(file.stand_ins());
+                absent.push(file);
+            }
+            findings.extend(problems);
+        }
+        (primitives, absent)
+    }
+
+    fn environment_with(&self, primitives: &[Primitive]) -> Environment {
+        let signatures = primitives.iter().map(|primitive| &primitive.signature);
+        let names = signatures.map(|known| (known.name.to_string(), known.parameters.len()));
+        Environment {
+            primitives: names.collect(),
+            ..self.environment.clone()
+        }
     }
 }
 
@@ -215,87 +233,63 @@ impl fmt::Debug for Loader {
     }
 }
 
-/// The paths of each framework's scripts; `None` for one that does not exist.
+fn outdated(file: &SignatureFile, root: &JsonLocation) -> Diagnostic {
+    let message = format!(
+        "the plugin `{}` no longer has these signatures",
+        file.plugin
+    );
+    let finding = root.key("plugin").warning("plugin.outdated", message);
+    finding.hint("let the program that has the plugin write this file again")
+}
+
+/// In the order of the frameworks.
 fn script_paths(
     frameworks: &Frameworks,
     damage: &BTreeMap<String, Arc<Damage>>,
     sources: &Sources,
     findings: &mut Findings,
-) -> Vec<IndexSet<Option<String>>> {
-    let mut resolve = |id: &String, (written, location): (&String, JsonLocation)| {
-        let report =
-            |finding| damage[id].filter(findings, |found| found.push(location.mark(finding)));
-        sources
-            .resolve(written, FileKind::Script)
-            .map_err(report)
-            .ok()
-    };
-    frameworks
-        .iter()
-        .map(|(id, framework)| {
-            framework
-                .scripts()
-                .map(|script| resolve(id, script))
-                .collect()
-        })
-        .collect()
+) -> Vec<ScriptPaths> {
+    let mut all = Vec::new();
+    for (id, framework) in frameworks {
+        let mut paths = ScriptPaths::new();
+        for (written, location) in framework.scripts() {
+            let resolved = sources.resolve(written, FileKind::Script);
+            if let Err(finding) = &resolved {
+                damage[id].filter(findings, |found| found.push(location.mark(finding.clone())));
+            }
+            paths.insert(resolved.ok());
+        }
+        all.push(paths);
+    }
+    all
 }
 
-fn build_content(rules: &Rulebook, bodies: &[Run], findings: &mut Findings) -> Arc<Table> {
-    let (mut store, mut cache) = (Store::default(), Cache::default());
-    for framework in rules.frameworks.values() {
-        for (index, preset) in framework.content.iter().enumerate() {
-            let birth = Birth {
-                framework: framework.id.clone(),
-                id: preset.id.clone(),
-                inputs: preset.parameters.clone(),
-                rolls: PoolRolls::new(),
-            };
-            match Machine::new(rules, bodies, &mut store, &mut cache, 0)
-                .create(birth, Origin::Content)
-            {
-                Ok(element) => {
-                    if let Some((record, name)) = store
-                        .record_mut(element.index())
-                        .zip(preset.name.as_deref())
-                    {
-                        record.name = name.into();
-                    }
-                }
-                Err(error) => {
-                    let place = framework
-                        .location
-                        .key("content")
-                        .index(index)
-                        .key("id")
-                        .place();
-                    findings.extend(
-                        error.diagnostics().iter().map(|finding| {
-                            finding.clone().see("making this preset", place.clone())
-                        }),
-                    );
-                    // The same constructor would fail, or run away, for each of the others.
-                    break;
-                }
-            }
+/// The scripts that frameworks name, each with the functions that are actions there.
+fn rule_files(frameworks: &Frameworks, paths: &[ScriptPaths]) -> RuleFiles {
+    let mut files = RuleFiles::new();
+    for (framework, paths) in frameworks.values().zip(paths) {
+        for path in paths.iter().flatten() {
+            let actions = framework.actions.keys().map(|id| function_name(id));
+            files.entry(path.clone()).or_default().extend(actions);
         }
     }
-    for index in 0..store.next_index() {
-        let mut machine = Machine::new(rules, bodies, &mut store, &mut cache, 0);
-        let element = machine.store.record(index).element.clone();
-        if let Err(error) = machine.check_new_pools(&element) {
-            let place = machine
-                .framework_of(index)
-                .preset(element.id())
-                .and_then(|preset| preset.location.key("id").place());
-            findings.extend(
-                error
-                    .into_diagnostics()
-                    .into_iter()
-                    .map(|finding| finding.see("making this preset", place.clone())),
-            );
-            break;
-        }
+    files
+}
+
+fn blueprints(
+    frameworks: &Frameworks,
+    paths: &[ScriptPaths],
+    scripts: &Scripts,
+    findings: &mut Findings,
+) -> Vec<Blueprint> {
+    let mut blueprints = Vec::new();
+    for (framework, paths) in frameworks.values().zip(paths) {
+        let existing = paths.iter().flatten();
+        let parsed: Vec<usize> = existing.filter_map(|path| scripts.index_of(path)).collect();
+        let is_read = parsed.len() == paths.len();
+        blueprints.push(blueprint::build(
+            framework, parsed, is_read, scripts, findings,
+        ));
     }
-    store.into_content()
+    blueprints
 }

@@ -1,13 +1,24 @@
-//! Loading and checking a project: the library's front door.
+//! Loading and checking a project, and all that can be asked of it without a world.
 
 mod blueprint;
+mod content;
+mod extension;
 mod fields;
+mod functions;
 mod handle;
 mod lint;
 mod lint_calls;
 mod loader;
+mod profile;
+mod script;
+mod signature_file;
 mod subject;
 mod templates;
 
+pub use extension::{Extension, ProjectHooks, Scenario, ScenarioKind};
+pub use functions::FunctionInfo;
 pub use handle::Project;
 pub use loader::Loader;
+pub use profile::RuleProfile;
+pub use script::{Call, Script, ScriptFunction};
+pub use signature_file::SignatureFile;

@@ -1,52 +1,65 @@
 //! The values that a script passes to a primitive.
 
-use crate::diagnostic::Diagnostic;
-use crate::value::{Element, Value, Values};
+use std::collections::BTreeMap;
 
-#[derive(Clone, Copy)]
+use crate::diagnostic::{Diagnostic, Result};
+use crate::value::{Element, Value};
+
+/// What a script has passed to a primitive. Positions count from 0, and a value of the wrong type
+/// is an error at the script's call.
+#[derive(Clone, Copy, Debug)]
 pub struct Arguments<'a> {
-    pub name: &'a str,
-    pub values: &'a [Value],
+    pub(super) name: &'a str,
+    pub(super) values: &'a [Value],
 }
 
 impl<'a> Arguments<'a> {
+    /// The argument, whatever its type.
+    pub fn value(self, position: usize) -> &'a Value {
+        self.values.get(position).unwrap_or(&Value::Null)
+    }
+
+    /// What `convert` makes of the argument. `wanted` describes that for the error, as in
+    /// `a ship`.
     pub fn get<T>(
         self,
-        index: usize,
+        position: usize,
         wanted: &str,
-        pick: impl FnOnce(&'a Value) -> Option<T>,
-    ) -> Result<T, Diagnostic> {
-        let value = &self.values[index];
-        pick(value).ok_or_else(|| {
+        convert: impl FnOnce(&'a Value) -> Option<T>,
+    ) -> Result<T> {
+        let value = self.value(position);
+        convert(value).ok_or_else(|| {
             let message = format!(
                 "argument {} of `{}` must be {wanted}, not {}",
-                index + 1,
+                position + 1,
                 self.name,
                 value.kind()
             );
-            Diagnostic::error("script.arguments", message)
+            Diagnostic::error("script.arguments", message).into()
         })
     }
 
-    pub fn element(self, index: usize) -> Result<&'a Element, Diagnostic> {
-        self.get(index, "an element", Value::as_element)
+    /// The argument as an element.
+    pub fn element(self, position: usize) -> Result<&'a Element> {
+        self.get(position, "an element", Value::as_element)
     }
 
-    pub fn text(self, index: usize) -> Result<&'a str, Diagnostic> {
-        self.get(index, "a text", Value::as_text)
+    /// The argument as a text.
+    pub fn text(self, position: usize) -> Result<&'a str> {
+        self.get(position, "a text", Value::as_text)
     }
 
-    pub fn integer(self, index: usize) -> Result<i64, Diagnostic> {
-        self.get(index, "an integer", Value::as_integer)
+    /// The argument as an integer.
+    pub fn integer(self, position: usize) -> Result<i64> {
+        self.get(position, "an integer", Value::as_integer)
     }
 
-    pub fn map(self, index: usize) -> Result<&'a Values, Diagnostic> {
-        self.get(index, "a map", |value| {
-            if let Value::Map(map) = value {
-                Some(&**map)
-            } else {
-                None
-            }
-        })
+    /// The argument as a map.
+    pub fn map(self, position: usize) -> Result<&'a BTreeMap<String, Value>> {
+        self.get(position, "a map", Value::as_map)
+    }
+
+    pub(super) fn has(self, position: usize) -> bool {
+        position < self.values.len()
     }
 }

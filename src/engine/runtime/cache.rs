@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::readers::{Link, Readers};
+use super::dependents::{Link, Lists};
 use crate::engine::state::Holdings;
 use crate::value::Value;
 
@@ -32,6 +32,10 @@ pub enum Dependency {
     Members(usize),
     /// An element's build, and its lists that have effects.
     Holdings(usize),
+    /// What the host has given the plugin with this index.
+    PluginData(usize),
+    /// Any key of that plugin's state.
+    PluginState(usize),
     /// A row of a catalogue. It never changes, and only explanations ask for it.
     CatalogueRow {
         catalogue: usize,
@@ -89,7 +93,7 @@ pub struct Cache {
     content_len: usize,
     own: Vec<Vec<Node>>,
     other_readers: HashMap<Dependency, Link>,
-    readers: Readers<Evaluation>,
+    readers: Lists<Evaluation>,
     /// Whether a reader may have gone out of date since the last sweep.
     has_forgotten: bool,
     /// By element.
@@ -154,7 +158,9 @@ impl Cache {
     /// Notes that the innermost evaluation, if there is one, depends on something.
     pub fn depend(&mut self, on: Dependency) {
         match (on, self.reader()) {
-            (Dependency::Value(field), _) => _ = self.read(field),
+            (Dependency::Value(field), _) => {
+                self.read(field);
+            }
             // Content never changes.
             (Dependency::Stored(Field { element, .. }) | Dependency::Name(element), _)
                 if element < self.content_len => {}
@@ -208,11 +214,8 @@ impl Cache {
     fn make_room(&mut self) {
         if std::mem::take(&mut self.has_forgotten) {
             let mut readers = std::mem::take(&mut self.readers);
-            for (element, slots) in (0..self.own.len())
-                .map(|own| (own, self.own[own].len()))
-                .collect::<Vec<_>>()
-            {
-                for slot in 0..slots {
+            for element in 0..self.own.len() {
+                for slot in 0..self.own[element].len() {
                     self.own[element][slot].readers = readers
                         .retain(self.own[element][slot].readers, |reader| {
                             self.is_current(reader)
@@ -229,6 +232,8 @@ impl Cache {
         self.readers.grow_if_crowded();
     }
 
+    /// Drops all that depends on something, however indirectly. It goes depth first, and keeps the
+    /// rest of each list of readers waiting.
     pub fn invalidate(&mut self, changed: Dependency) {
         if let Dependency::Holdings(element) = changed {
             self.holdings.remove(&element);
@@ -241,10 +246,10 @@ impl Cache {
         loop {
             match self.readers.take_first(&mut next) {
                 Some(reader) if self.is_current(reader) => {
-                    waiting.extend(
-                        Some(std::mem::replace(&mut next, self.forget(reader.field())))
-                            .filter(|rest| *rest != Link::default()),
-                    );
+                    let rest = std::mem::replace(&mut next, self.forget(reader.field()));
+                    if rest != Link::default() {
+                        waiting.push(rest);
+                    }
                 }
                 Some(_) => {}
                 None => match waiting.pop() {

@@ -1,47 +1,41 @@
-//! Rules at work: reading fields through the cache, and transactions. Nothing here names Rhai.
+//! Rules at work. Nothing here names Rhai.
+//!
+//! Four types share the work, and each builds on those before it:
+//!
+//! - A [`Reader`] works out fields. It holds the store by `&`, so it changes only the cache.
+//! - A [`Writer`] applies writes, and takes them back to a savepoint. It asks no rule whether they
+//!   are allowed.
+//! - A [`Judge`] says what is wrong with a build. It looks at earlier levels through a savepoint,
+//!   and leaves no change behind.
+//! - A [`Transaction`] runs actions. It checks their writes, rolls their dice, and commits all of it
+//!   or nothing.
 
-mod action;
-mod apply;
 mod arguments;
-mod audit;
 mod cache;
-mod combat;
-mod evaluate;
-mod extension;
+mod dependents;
 mod fixed;
-mod holdings;
-mod host;
-mod invariant;
-mod levels;
-mod lifecycle;
-mod list;
-mod machine;
-mod modifier;
-mod mutate;
-mod picks;
-mod pool;
-mod primitive;
+mod judge;
 mod primitives;
 mod read;
-mod readers;
-mod rows;
+mod requests;
 mod rulebook;
-mod settle;
+
 mod signature;
-mod speech;
+mod state;
 mod transaction;
 mod write;
 
 pub use arguments::Arguments;
-pub use audit::STEP_PARAMETERS;
-pub use cache::{Cache, Dependency, Field, State};
-pub use extension::{Changed, Extension};
-pub use lifecycle::{Birth, MIGRATION_PARAMETERS, roll_pool, settle_rolls};
-pub use machine::{Machine, Run, impure};
-pub use modifier::{Contribution, Status};
-pub use primitive::{Primitive, effectful, pure};
-pub use primitives::{PRIMITIVES, UNEXPLAINED};
-pub use rulebook::{Blueprint, Ledger, Rule, Rulebook, with_role};
-pub use signature::Parameter;
-pub use transaction::Transaction;
-pub use write::derived_update;
+pub use cache::{Dependency, Field, State};
+pub use judge::{Judge, STEP_PARAMETERS};
+pub use primitives::{Primitive, UNEXPLAINED, built_in_primitives};
+pub use read::{Contribution, MIGRATION_PARAMETERS, Reader, Status, impure};
+pub use requests::Runtime;
+pub use rulebook::{Blueprint, Ledger, PluginInfo, Rule, Rulebook, with_role};
+pub use signature::{Parameter, Signature};
+pub use state::{PluginData, WorldState};
+pub use transaction::{
+    Changed, Committed, DiceSource, Guard, Transaction, derived_update, fill_rolled_pools,
+    roll_pool,
+};
+pub use write::{Author, Birth, Writer};

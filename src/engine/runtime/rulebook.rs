@@ -1,18 +1,20 @@
-//! A project's rules, ready to run. Nothing in it changes after loading, but for what it remembers to save work.
+//! A project's rules, ready to run. Nothing in it changes after loading, except for what it
+//! remembers to save work.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::fixed::Fixed;
 use super::signature::Signature;
-use crate::diagnostic::Diagnostic;
+use super::state::PluginData;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_framework};
-use crate::engine::script::{Definition, Lowered, Obstacle, Role, Scripts};
-use crate::engine::state::{Shape, Steps, Store};
+use crate::engine::script::{Definition, Host, Lowered, Obstacle, Role, Scripts};
+use crate::engine::state::{Shape, SharedSteps, Store};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
 use crate::text::Template;
-use crate::value::Value;
+use crate::value::{Element, Value, Values};
 
 pub struct Rulebook {
     pub frameworks: Frameworks,
@@ -20,11 +22,12 @@ pub struct Rulebook {
     /// One for each framework, in the same order.
     pub blueprints: Vec<Blueprint>,
     pub scripts: Scripts,
-    /// The engine's own, then any extension's.
+    /// The engine's own, then those of the plugins.
     pub primitives: Vec<Signature>,
+    pub plugins: Vec<PluginInfo>,
     /// By path: the template, or its syntax error.
     pub templates: BTreeMap<String, Result<Template, Diagnostic>>,
-    pub steps: Steps,
+    pub steps: SharedSteps,
     pub sources: Sources,
     pub limits: Limits,
 }
@@ -46,8 +49,23 @@ pub struct Blueprint {
     pub ledgers: Vec<Ledger>,
 }
 
-/// A script's index, and the index of one of its definitions.
-pub type Rule = (usize, usize);
+/// One function of one script.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rule {
+    pub script: usize,
+    /// Its position among the script's definitions.
+    pub function: usize,
+}
+
+/// Gives what a plugin calls an element of a framework with these inputs.
+type Namer = dyn Fn(&PluginData, &str, &Values) -> Option<String> + Send + Sync;
+
+/// What readers and writers need to know of a plugin.
+#[derive(Clone)]
+pub struct PluginInfo {
+    pub name: String,
+    pub element_name: Arc<Namer>,
+}
 
 pub struct Ledger {
     pub rule: Rule,
@@ -78,41 +96,53 @@ impl Ledger {
         store: &Store,
     ) -> &Result<Lowered, Obstacle> {
         self.lowered.get_or_init(|| {
-            let (catalogues, shape) = (&rules.catalogues, &rules.blueprints[framework].shape);
             let fixed = Fixed {
-                catalogues,
+                catalogues: &rules.catalogues,
                 framework: &rules.frameworks[framework],
-                shape,
+                shape: &rules.blueprints[framework].shape,
                 store,
             };
+            let Rule { script, function } = self.rule;
             rules
                 .scripts
-                .lower(self.rule.0, self.rule.1, self.key.as_ref(), &fixed)
+                .lower(script, function, self.key.as_ref(), &fixed)
         })
     }
 }
 
 impl Rulebook {
     pub fn framework(&self, id: &str) -> Result<(usize, &Framework), Diagnostic> {
-        let found = self
-            .frameworks
-            .get_full(id)
-            .map(|(index, _, framework)| (index, framework));
-        found.ok_or_else(|| unknown_framework(id, &self.frameworks))
+        match self.frameworks.get_full(id) {
+            Some((index, _, framework)) => Ok((index, framework)),
+            None => Err(unknown_framework(id, &self.frameworks)),
+        }
+    }
+
+    /// The framework of the element at an index.
+    pub fn framework_of(&self, store: &Store, element: usize) -> &Framework {
+        &self.frameworks[store.record(element).framework]
+    }
+
+    /// The index of a living element, and its framework.
+    pub fn open(
+        &self,
+        store: &Store,
+        element: &Element,
+    ) -> Result<(usize, &Framework), Diagnostic> {
+        let record = store.living(element)?;
+        Ok((record.element.index(), &self.frameworks[record.framework]))
+    }
+
+    pub fn plugin_index(&self, name: &str) -> Option<usize> {
+        self.plugins.iter().position(|plugin| plugin.name == name)
     }
 
     pub fn catalogue(&self, id: &str) -> Result<(usize, &Catalogue), Diagnostic> {
-        let found = self
-            .catalogues
-            .get_full(id)
-            .map(|(index, _, catalogue)| (index, catalogue));
-        found.ok_or_else(|| {
-            Diagnostic::error(
-                "reference.catalogue",
-                format!("there is no catalogue `{id}`"),
-            )
-            .suggest(id, self.catalogues.keys())
-        })
+        if let Some((index, _, catalogue)) = self.catalogues.get_full(id) {
+            return Ok((index, catalogue));
+        }
+        let message = format!("there is no catalogue `{id}`");
+        Err(Diagnostic::error("reference.catalogue", message).suggest(id, self.catalogues.keys()))
     }
 
     /// A function that a framework's JSON names.
@@ -154,8 +184,26 @@ impl Rulebook {
         found.ok_or_else(unreadable)?.as_ref().map_err(Clone::clone)
     }
 
-    pub fn definition(&self, (script, function): Rule) -> &Definition {
-        &self.scripts.outline(script).definitions[function]
+    pub fn definition(&self, rule: Rule) -> &Definition {
+        &self.scripts.outline(rule.script).definitions[rule.function]
+    }
+
+    /// As many of some arguments as a function takes.
+    pub fn arguments_taken<'v>(&self, rule: Rule, arguments: &'v [Value]) -> &'v [Value] {
+        let taken = self.definition(rule).parameters.len();
+        &arguments[..taken.min(arguments.len())]
+    }
+
+    /// Calls a function for its result.
+    pub fn evaluate(&self, host: &mut impl Host, rule: Rule, arguments: &[Value]) -> Result<Value> {
+        self.scripts
+            .evaluate(host, rule.script, rule.function, arguments)
+    }
+
+    /// Calls a function for what it does.
+    pub fn execute(&self, host: &mut impl Host, rule: Rule, arguments: &[Value]) -> Result<()> {
+        self.scripts
+            .execute(host, rule.script, rule.function, arguments)
     }
 }
 
@@ -171,7 +219,7 @@ pub fn with_role<'a>(
             .definitions
             .iter()
             .enumerate()
-            .map(move |(index, function)| ((script, index), function))
+            .map(move |(function, definition)| (Rule { script, function }, definition))
     };
     own.iter()
         .flat_map(definitions)

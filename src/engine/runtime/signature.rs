@@ -1,14 +1,17 @@
 //! What can be known of a primitive without running it.
 
-use crate::engine::script::Manual;
+use std::borrow::Cow;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Signature {
-    pub name: &'static str,
-    pub parameters: &'static [Parameter],
-    /// Whether only an action may call it.
+    /// Such as `list.add`.
+    pub name: Cow<'static, str>,
+    pub parameters: Cow<'static, [Parameter]>,
+    /// Whether only a transaction may call it.
     pub is_impure: bool,
-    pub manual: Manual,
+    /// The names of its parameters, with `, ` between them.
+    pub parameter_names: Cow<'static, str>,
+    pub description: Cow<'static, str>,
 }
 
 /// What an argument names, so that a literal one can be checked before anything runs.

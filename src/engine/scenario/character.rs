@@ -3,22 +3,24 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::case::Case;
-use super::compare::{MISMATCH, attempt, during, in_scenario, mismatch, unless_any};
+use super::compare::{MISMATCH, attempt, during, in_scenario, mismatch};
 use super::expect::check_values;
 use super::step::Step;
+use super::step_references::StepReferences;
 use crate::diagnostic::{Diagnostic, Findings};
+use crate::engine::command::Command;
 use crate::engine::framework::{Framework, PoolRolls, accept_inputs};
 use crate::engine::project::Project;
+use crate::engine::project::Scenario;
 use crate::engine::runtime::Birth;
 use crate::engine::world::World;
 use crate::json::JsonLocation;
-use crate::value::{Element, Values};
+use crate::value::{Element, Values, borrowed, require_valid_id};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub struct CharacterCase {
+pub struct CharacterScenario {
     #[serde(rename = "id")]
     _id: String,
     #[serde(rename = "description")]
@@ -68,100 +70,184 @@ struct Other {
     pool_rolls: PoolRolls,
 }
 
-impl CharacterCase {
-    /// The world and the scenario's own element, unless they were expected not to come about.
+impl CharacterScenario {
+    /// The world with the scenario's own element, unless that was expected not to come about.
     fn begin(
         &self,
         project: &Project,
         seed: u64,
         location: &JsonLocation,
-    ) -> Result<Option<(World, Element)>, Vec<Diagnostic>> {
-        let (inputs, rolls) = (self.parameters.clone(), self.pool_rolls.clone());
-        let Some(version) = self.saved_version else {
-            let mut world = World::new(project, seed);
-            let created = world.create_with_rolls(&self.framework, inputs, rolls);
-            return Ok(attempt(
-                created,
-                self.expected_refusal.as_deref(),
-                location,
-                "parameters",
-            )?
-            .map(|element| (world, element)));
-        };
+    ) -> Result<Option<World>, Vec<Diagnostic>> {
+        if let Some(version) = self.saved_version {
+            return self.open_as_saved(project, seed, version, location);
+        }
+        let mut world = World::new(project, seed);
+        let inputs = borrowed(&self.parameters);
+        let create = Command::create_with_rolls(&self.framework, inputs, self.pool_rolls.clone());
+        let refusal = self.expected_refusal.as_deref();
+        let created = attempt(world.execute(&create), refusal, location, "parameters")?;
+        Ok(created.map(|_| world))
+    }
+
+    fn open_as_saved(
+        &self,
+        project: &Project,
+        seed: u64,
+        version: u64,
+        location: &JsonLocation,
+    ) -> Result<Option<World>, Vec<Diagnostic>> {
         let birth = Birth {
             framework: self.framework.clone(),
             id: format!("{}-1", self.framework),
-            inputs,
-            rolls,
+            inputs: self.parameters.clone(),
+            rolls: self.pool_rolls.clone(),
         };
         let opened =
-            World::of_older_element(project, seed, birth, version, &location.key("parameters"));
-        let failure = |code: &str, actual: &str| {
-            vec![mismatch(
-                &location.key("expectedError"),
-                "error",
-                &format!("`{code}`"),
-                actual,
-            )]
+            World::with_older_element(project, seed, birth, version, &location.key("parameters"));
+        let Some(code) = &self.expected_error else {
+            let opened = opened.map_err(|error| in_scenario(error, &location.key("savedVersion")));
+            return opened.map(Some);
         };
-        match (opened, &self.expected_error) {
-            (Ok(world), None) => Ok(world
-                .elements()
-                .next()
-                .cloned()
-                .map(|element| (world.clone(), element))),
-            (Err(error), None) => Err(in_scenario(error, &location.key("savedVersion"))),
-            (Ok(_), Some(code)) => Err(failure(code, "none")),
-            (Err(error), Some(code))
+        let actual = match opened {
+            Ok(_) => "none".to_owned(),
+            Err(error)
                 if error
                     .diagnostics()
                     .iter()
                     .any(|finding| finding.code == *code) =>
             {
-                Ok(None)
+                return Ok(None);
             }
-            (Err(error), Some(code)) => Err(failure(code, &error.to_string())),
-        }
+            Err(error) => error.to_string(),
+        };
+        let location = location.key("expectedError");
+        Err(vec![mismatch(
+            &location,
+            "error",
+            &format!("`{code}`"),
+            &actual,
+        )])
     }
 
-    fn add_others(
+    /// Adds the other elements, and checks what is expected before the first step.
+    fn check_creation(
         &self,
         world: &mut World,
+        own: &Element,
         location: &JsonLocation,
-    ) -> Result<(), Vec<Diagnostic>> {
-        for (
-            id,
-            Other {
-                framework,
-                parameters,
-                pool_rolls,
-            },
-        ) in &self.others
-        {
-            let created = world.create_named(
-                framework,
-                id.clone(),
-                parameters.clone(),
-                pool_rolls.clone(),
-            );
-            attempt(created, None, &location.key("others").key(id), "parameters")?;
+    ) -> Vec<Diagnostic> {
+        for (id, other) in &self.others {
+            let inputs = borrowed(&other.parameters);
+            let create =
+                Command::create_with_rolls(&other.framework, inputs, other.pool_rolls.clone());
+            let location = location.key("others").key(id);
+            if let Err(failures) = attempt(
+                world.execute(&create.on_id(id)),
+                None,
+                &location,
+                "parameters",
+            ) {
+                return failures;
+            }
         }
-        Ok(())
+        let faults = self.check_soundness(world, &location.key("parameters"));
+        if !faults.is_empty() {
+            return faults;
+        }
+        check_values(
+            world,
+            own,
+            &self.expected_values,
+            &location.key("expectedValues"),
+        )
     }
 
     /// `location` is what led to this state.
-    fn check_soundness(
-        &self,
-        world: &mut World,
-        location: &JsonLocation,
-    ) -> Result<(), Vec<Diagnostic>> {
-        let read = if self.read_every_field {
-            world.read_every_field()
-        } else {
-            Ok(())
+    fn check_soundness(&self, world: &mut World, location: &JsonLocation) -> Vec<Diagnostic> {
+        let mut check = || {
+            if self.read_every_field {
+                world.read_every_field()?;
+            }
+            world.check_invariants()
         };
-        read.and_then(|()| world.check_invariants())
-            .map_err(|error| in_scenario(error, location))
+        match check() {
+            Ok(()) => Vec::new(),
+            Err(error) => in_scenario(error, location),
+        }
+    }
+
+    /// Runs the steps up to the first that fails, and then checks what is expected at the end.
+    fn play(&self, world: &mut World, own: &Element, location: &JsonLocation) -> Vec<Diagnostic> {
+        for (index, step) in self.actions.iter().enumerate() {
+            let location = location.key("actions").index(index);
+            let mut failures = step.run(world, own, &location);
+            // This also runs after a mismatch, which must not be updated to a state that is unsound.
+            if failures.iter().all(|failure| failure.code == MISMATCH) {
+                failures.extend(self.check_soundness(world, &location));
+            }
+            if !failures.is_empty() {
+                return during(&format!("step {} ({})", index + 1, step.name()), failures);
+            }
+        }
+        let lists = check_values(
+            world,
+            own,
+            &self.expected_lists,
+            &location.key("expectedLists"),
+        );
+        let modifiers = check_values(
+            world,
+            own,
+            &self.expected_modifiers,
+            &location.key("expectedModifiers"),
+        );
+        during("at the end", [lists, modifiers].concat())
+    }
+
+    /// The id of the framework of a step's element. Only a run shows it for one that an action made.
+    fn framework_of<'a>(&'a self, step: &'a Step) -> Option<&'a str> {
+        if let Some(framework) = &step.create {
+            return Some(framework);
+        }
+        let Some(id) = &step.element else {
+            return Some(&self.framework);
+        };
+        Some(&self.others.get(id)?.framework)
+    }
+
+    fn check_steps(&self, project: &Project, location: &JsonLocation, findings: &mut Findings) {
+        let rules = project.rules();
+        let creations = self.actions.iter().filter(|step| step.create.is_some());
+        let created = creations.filter_map(|step| step.element.as_ref());
+        let others: Vec<&String> = self.others.keys().chain(created).collect();
+        for (position, step) in self.actions.iter().enumerate() {
+            let location = location.key("actions").index(position);
+            let Some(id) = self
+                .framework_of(step)
+                .filter(|id| project.knows_names_of(id))
+            else {
+                continue;
+            };
+            match rules.framework(id) {
+                Ok((index, framework)) => {
+                    let blueprint = &rules.blueprints[index];
+                    let others = &others;
+                    StepReferences {
+                        step,
+                        location,
+                        rules,
+                        framework,
+                        blueprint,
+                        others,
+                    }
+                    .check(findings);
+                }
+                Err(unknown) if step.create.is_some() => {
+                    findings.push(location.key("create").mark(unknown))
+                }
+                Err(_) => {}
+            }
+        }
     }
 
     fn expects_fields(&self) -> bool {
@@ -196,7 +282,7 @@ impl CharacterCase {
     }
 }
 
-impl Case for CharacterCase {
+impl Scenario for CharacterScenario {
     fn expects_something(&self) -> bool {
         self.expected_refusal.is_some()
             || self.expected_error.is_some()
@@ -205,177 +291,98 @@ impl Case for CharacterCase {
             || self.actions.iter().any(Step::expects_something)
     }
 
-    fn check_form(&self, location: &JsonLocation, findings: &mut Findings) {
-        if self.expected_refusal.is_some() && (self.expects_fields() || !self.actions.is_empty()) {
-            let message = "a refused creation leaves no element, so the scenario has no steps or other expectations";
-            findings.push(
-                location
-                    .key("expectedRefusal")
-                    .error("scenario.form", message),
+    fn check_form(&self, location: &JsonLocation) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        let mut report =
+            |key, message| problems.push(location.key(key).error("scenario.form", message));
+        let goes_on = self.expects_fields() || !self.actions.is_empty();
+        if self.expected_refusal.is_some() && goes_on {
+            report(
+                "expectedRefusal",
+                "a refused creation leaves no element, so the scenario has no steps or other \
+                 expectations",
             );
         }
-        if self.expected_error.is_some()
-            && (self.saved_version.is_none() || self.expects_fields() || !self.actions.is_empty())
-        {
-            let message =
-                "`expectedError` goes with `savedVersion`, and with no steps or other expectations";
-            findings.push(
-                location
-                    .key("expectedError")
-                    .error("scenario.form", message),
+        if self.expected_error.is_some() && (self.saved_version.is_none() || goes_on) {
+            report(
+                "expectedError",
+                "`expectedError` goes with `savedVersion`, and with no steps or other expectations",
             );
         }
         if self.saved_version.is_some() && self.expected_refusal.is_some() {
-            findings.push(location.key("expectedRefusal").error(
-                "scenario.form",
+            report(
+                "expectedRefusal",
                 "opening is never refused: write `expectedError`",
-            ));
-        }
-        for id in self
-            .others
-            .keys()
-            .filter(|id| id.is_empty() || id.contains('/'))
-        {
-            findings.push(
-                location
-                    .key("others")
-                    .key(id)
-                    .error("id.invalid", "an id is not empty and has no `/`"),
             );
         }
-        for (index, step) in self.actions.iter().enumerate() {
-            step.check_form(&location.key("actions").index(index), findings);
+        for id in self.others.keys() {
+            if let Err(invalid) = require_valid_id(id) {
+                problems.push(location.key("others").key(id).mark(invalid));
+            }
         }
+        for (index, step) in self.actions.iter().enumerate() {
+            if let Some(problem) = step.check_form(&location.key("actions").index(index)) {
+                problems.push(problem);
+            }
+        }
+        problems
     }
 
-    fn check_references(
-        &self,
-        project: &Project,
-        location: &JsonLocation,
-        findings: &mut Findings,
-    ) {
+    fn check_references(&self, project: &Project, location: &JsonLocation) -> Vec<Diagnostic> {
         if !project.knows_names_of(&self.framework) {
-            return;
+            return Vec::new();
         }
         let rules = project.rules();
-        let framework = rules
-            .framework(&self.framework)
-            .map_err(|finding| location.key("framework").mark(finding));
-        let Some((index, framework)) = findings.keep(framework) else {
-            return;
+        let framework = match rules.framework(&self.framework) {
+            Ok((_, framework)) => framework,
+            Err(unknown) => return vec![location.key("framework").mark(unknown)],
         };
+        let mut findings = Findings::default();
         findings.extend(self.misplaced_keys(framework, location));
         if self.expected_refusal.is_none() && self.saved_version.is_none() {
-            findings.extend(
-                accept_inputs(framework, &self.parameters, &self.pool_rolls)
-                    .problems_at(&location.key("parameters")),
-            );
+            let accepted = accept_inputs(framework, &self.parameters, &self.pool_rolls);
+            findings.extend(accepted.problems_at(&location.key("parameters")));
         }
-        let unknown = |key: &String| {
-            rules.blueprints[index]
-                .check_field(&framework.id, key)
-                .map(|finding| location.key("expectedValues").key(key).mark_key(finding))
-        };
-        findings.extend(self.expected_values.keys().filter_map(unknown));
-        for (id, other) in self
-            .others
-            .iter()
-            .filter(|(_, other)| project.knows_names_of(&other.framework))
-        {
+        for key in self.expected_values.keys() {
+            if let Some(unknown) = project.check_field(&framework.id, key) {
+                findings.push(location.key("expectedValues").key(key).mark_key(unknown));
+            }
+        }
+        for (id, other) in &self.others {
             let location = location.key("others").key(id);
             match rules.framework(&other.framework) {
-                Ok((_, framework)) => findings.extend(
-                    accept_inputs(framework, &other.parameters, &other.pool_rolls)
-                        .problems_at(&location.key("parameters")),
-                ),
-                Err(finding) => findings.push(location.key("framework").mark(finding)),
+                _ if !project.knows_names_of(&other.framework) => {}
+                Ok((_, framework)) => {
+                    let accepted = accept_inputs(framework, &other.parameters, &other.pool_rolls);
+                    findings.extend(accepted.problems_at(&location.key("parameters")));
+                }
+                Err(unknown) => findings.push(location.key("framework").mark(unknown)),
             }
         }
-        let others: Vec<&String> = self.others.keys().collect();
-        for (position, step) in self.actions.iter().enumerate() {
-            // Only a run shows what an element is that an action has made.
-            let of_other = |id| {
-                rules
-                    .frameworks
-                    .get_index_of(&self.others.get::<String>(id)?.framework)
-            };
-            let subject = step
-                .element
-                .as_ref()
-                .map_or(Some(index), of_other)
-                .filter(|&subject| !rules.frameworks[subject].lacks_names);
-            subject.into_iter().for_each(|subject| {
-                step.check_references(
-                    rules,
-                    subject,
-                    &others,
-                    &location.key("actions").index(position),
-                    findings,
-                )
-            });
-        }
+        self.check_steps(project, location, &mut findings);
+        findings.sorted()
     }
 
-    fn run(
-        &self,
-        project: &Project,
-        seed: u64,
-        location: &JsonLocation,
-    ) -> Result<(), Vec<Diagnostic>> {
-        let (_, framework) = project
-            .rules()
-            .framework(&self.framework)
-            .map_err(|finding| vec![location.key("framework").mark(finding)])?;
-        unless_any(self.misplaced_keys(framework, location))?;
-
-        let begun = self.begin(project, self.seed.unwrap_or(seed), location);
-        let Some((world, element)) = &mut during("at creation", begun)? else {
-            return Ok(());
+    fn run(&self, project: &Project, seed: u64, location: &JsonLocation) -> Vec<Diagnostic> {
+        let misplaced = match project.rules().framework(&self.framework) {
+            Ok((_, framework)) => self.misplaced_keys(framework, location),
+            Err(unknown) => vec![location.key("framework").mark(unknown)],
         };
-        during("at creation", self.add_others(world, location))?;
-        during(
-            "at creation",
-            self.check_soundness(world, &location.key("parameters")),
-        )?;
-        during(
-            "at creation",
-            unless_any(check_values(
-                world,
-                element,
-                &self.expected_values,
-                &location.key("expectedValues"),
-            )),
-        )?;
-        for (index, step) in self.actions.iter().enumerate() {
-            let location = location.key("actions").index(index);
-            // Also after a mismatch, which must not be updated to a state that is unsound.
-            let mut failures = step
-                .run(world, element, &location)
-                .err()
-                .unwrap_or_default();
-            if failures.iter().all(|failure| failure.code == MISMATCH) {
-                failures.extend(
-                    self.check_soundness(world, &location)
-                        .err()
-                        .into_iter()
-                        .flatten(),
-                );
-            }
-            let result = unless_any(failures);
-            during(&format!("step {} ({})", index + 1, step.name()), result)?;
+        if !misplaced.is_empty() {
+            return misplaced;
         }
-        let mut failures = check_values(
-            world,
-            element,
-            &self.expected_lists,
-            &location.key("expectedLists"),
-        );
-        failures.extend(check_values(
-            world,
-            element,
-            &self.expected_modifiers,
-            &location.key("expectedModifiers"),
-        ));
-        during("at the end", unless_any(failures))
+        let mut world = match self.begin(project, self.seed.unwrap_or(seed), location) {
+            Ok(Some(world)) => world,
+            Ok(None) => return Vec::new(),
+            Err(failures) => return during("at creation", failures),
+        };
+        let Some(own) = world.elements().next().cloned() else {
+            return Vec::new();
+        };
+        let failures = self.check_creation(&mut world, &own, location);
+        if !failures.is_empty() {
+            return during("at creation", failures);
+        }
+        self.play(&mut world, &own, location)
     }
 }

@@ -31,6 +31,22 @@ pub fn matches(expected: &Value, actual: &Value) -> bool {
     }
 }
 
+/// Holds a value against what is expected at a location. If they differ there is one failure, which
+/// `test --update` can mend. An element matches its id, and a float may differ by rounding.
+pub fn check_value(
+    subject: &str,
+    expected: &Value,
+    actual: &Value,
+    location: &JsonLocation,
+) -> Vec<Diagnostic> {
+    if matches(expected, actual) {
+        return Vec::new();
+    }
+    let finding = mismatch(location, subject, &expected.quoted(), &actual.quoted());
+    vec![location.correct(finding, actual)]
+}
+
+/// The failure "subject: expected this, actual that".
 pub fn mismatch(
     location: &JsonLocation,
     subject: &str,
@@ -53,54 +69,48 @@ pub fn attempt<T>(
 ) -> Result<Option<T>, Vec<Diagnostic>> {
     let wanted = || expected.map_or("none".to_owned(), |code| format!("`{code}`"));
     // A refused creation ends a scenario, so only a step can gain or lose a refusal.
-    let (is_step, expectation) = (
-        !location.key("framework").exists(),
-        location.key("expectedRefusal"),
-    );
-    let location = location.key(if expected.is_some() {
-        "expectedRefusal"
-    } else {
-        request
-    });
-    match result {
-        Ok(value) if expected.is_none() => Ok(Some(value)),
+    let is_step = !location.key("framework").exists();
+    let expectation = location.key("expectedRefusal");
+    let blamed = match expected {
+        Some(_) => expectation.clone(),
+        None => location.key(request),
+    };
+    let refusal = match result {
+        Ok(value) if expected.is_none() => return Ok(Some(value)),
         Ok(_) => {
-            let finding = mismatch(&location, "refusal", &wanted(), "none");
-            Err(vec![if is_step {
+            let finding = mismatch(&blamed, "refusal", &wanted(), "none");
+            return Err(vec![if is_step {
                 expectation.strike(finding)
             } else {
                 finding
-            }])
+            }]);
         }
-        Err(error) if error.kind() != ErrorKind::Refused => Err(in_scenario(error, &location)),
-        Err(refusal)
-            if refusal
-                .diagnostics()
-                .iter()
-                .any(|reason| Some(reason.code.as_str()) == expected) =>
-        {
-            Ok(None)
+        Err(error) if error.kind() != ErrorKind::Refused => {
+            return Err(in_scenario(error, &blamed));
         }
-        Err(refusal) => {
-            let reasons = refusal.diagnostics();
-            let explained: Vec<_> = reasons
-                .iter()
-                .map(|reason| format!("`{}` ({})", reason.code, reason.message))
-                .collect();
-            let mut finding = mismatch(&location, "refusal", &wanted(), &explained.join(", "));
-            for reason in reasons {
-                finding.hints.extend(reason.hints.iter().cloned());
-                finding = finding.see("refused by", reason.place.clone());
-            }
-            // A code with a dot is about the request's own values, which are then the likelier mistake.
-            let code = refusal
-                .refusal()
-                .filter(|code| expected.is_some() || (is_step && !code.contains('.')));
-            Err(vec![code.into_iter().fold(finding, |finding, code| {
-                expectation.correct(finding, code)
-            })])
-        }
+        Err(refusal) => refusal,
+    };
+    let reasons = refusal.diagnostics();
+    if reasons
+        .iter()
+        .any(|reason| Some(reason.code.as_str()) == expected)
+    {
+        return Ok(None);
     }
+    let explain = |reason: &Diagnostic| format!("`{}` ({})", reason.code, reason.message);
+    let explained: Vec<String> = reasons.iter().map(explain).collect();
+    let mut finding = mismatch(&blamed, "refusal", &wanted(), &explained.join(", "));
+    for reason in reasons {
+        finding.hints.extend(reason.hints.iter().cloned());
+        finding = finding.see("refused by", reason.place.clone());
+    }
+    // A code with a dot is about the request's own values, which are then the likelier mistake.
+    if let Some(code) = refusal.refusal()
+        && (expected.is_some() || (is_step && !code.contains('.')))
+    {
+        finding = expectation.correct(finding, code);
+    }
+    Err(vec![finding])
 }
 
 /// An error's diagnostics, each tied to the part of the scenario that led to it.
@@ -115,20 +125,10 @@ pub fn in_scenario(error: Error, location: &JsonLocation) -> Vec<Diagnostic> {
     error.into_diagnostics().into_iter().map(tie).collect()
 }
 
-/// Says in each failure when it happened.
-pub fn during<T>(moment: &str, result: Result<T, Vec<Diagnostic>>) -> Result<T, Vec<Diagnostic>> {
-    let dated = |failure: Diagnostic| Diagnostic {
-        message: format!("{moment}, {}", failure.message),
-        ..failure
-    };
-    result.map_err(|failures| failures.into_iter().map(dated).collect())
-}
-
-/// Success, unless there are failures.
-pub fn unless_any(failures: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
-    if failures.is_empty() {
-        Ok(())
-    } else {
-        Err(failures)
+/// Says in each failure when it happened, as in "step 2, ...".
+pub fn during(moment: &str, mut failures: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    for failure in &mut failures {
+        failure.message = format!("{moment}, {}", failure.message);
     }
+    failures
 }

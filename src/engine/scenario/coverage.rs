@@ -3,123 +3,110 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Place;
+use crate::engine::project::Project;
 use crate::engine::runtime::{Rule, Rulebook};
 use crate::engine::script::{Argument, Usage};
 
-#[derive(Default)]
+/// How often each part of the rules has run.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Coverage {
-    /// By script, then by line: how often it ran. Only lines on which a statement starts are there.
+    /// By script, then by line. Only lines on which a statement starts are there.
     pub lines: BTreeMap<String, BTreeMap<usize, u64>>,
-    /// Named `framework.action`.
-    pub actions: Vec<Part>,
-    /// Each code that a script's `refuse` writes out. Once for each file.
-    pub refusals: Vec<Part>,
+    /// The actions, named `framework.action`.
+    pub actions: Vec<Reached>,
+    /// Each code that a script's `refuse` writes out, once for each file.
+    pub refusals: Vec<Reached>,
 }
 
-pub struct Part {
+/// How often an action or a refusal has run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reached {
+    /// The action's name, or the refusal's code.
     pub name: String,
+    /// Where it is written.
     pub place: Place,
+    /// How often it has run.
     pub runs: u64,
 }
 
-impl Coverage {
-    /// `rules` must have been loaded to count their lines and calls.
-    pub fn of(rules: &Rulebook, is_wanted: impl Fn(&str) -> bool) -> Self {
-        let (scripts, mut coverage) = (&rules.scripts, Self::default());
-        for (script, path) in scripts
-            .paths()
-            .enumerate()
-            .filter(|(_, path)| is_wanted(path))
-        {
-            let (hits, lines) = (
-                scripts.hits(script),
-                coverage.lines.entry(path.to_owned()).or_default(),
-            );
-            for (&(line, _), &runs) in &hits {
-                lines
-                    .entry(line)
-                    .and_modify(|most| *most = runs.max(*most))
-                    .or_insert(runs);
+impl Project {
+    /// What has run so far, in the scripts whose paths are wanted. The project must have been loaded
+    /// with [`Loader::count_lines`](crate::Loader::count_lines).
+    pub fn coverage(&self, is_wanted: impl Fn(&str) -> bool) -> Coverage {
+        let rules = self.rules();
+        let mut coverage = Coverage::default();
+        for (script, path) in rules.scripts.paths().enumerate() {
+            if is_wanted(path) {
+                coverage.add_script(rules, script, path);
             }
-            coverage.add_refusals(
-                scripts
-                    .outline(script)
-                    .usages
-                    .iter()
-                    .map(|(_, usage)| usage),
-                &hits,
-            );
         }
         for (framework, blueprint) in rules.frameworks.values().zip(&rules.blueprints) {
-            for (id, &rule) in framework
-                .actions
-                .keys()
-                .filter_map(|id| blueprint.actions.get_key_value(id))
-            {
-                let place = rules.definition(rule).place.clone();
-                let part = Part {
-                    name: format!("{}.{id}", framework.id),
-                    place,
-                    runs: runs(rules, rule),
-                };
-                coverage
-                    .actions
-                    .extend(is_wanted(part.place.file()).then_some(part));
+            for id in framework.actions.keys() {
+                if let Some(&rule) = blueprint.actions.get(id)
+                    && is_wanted(rules.definition(rule).place.file())
+                {
+                    coverage.actions.push(Reached {
+                        name: format!("{}.{id}", framework.id),
+                        place: rules.definition(rule).place.clone(),
+                        runs: runs(rules, rule),
+                    });
+                }
             }
         }
         coverage
     }
+}
 
-    fn add_refusals<'a>(
-        &mut self,
-        usages: impl Iterator<Item = &'a Usage>,
-        hits: &BTreeMap<(usize, usize), u64>,
-    ) {
-        for usage in usages {
-            let Usage::Call {
+impl Coverage {
+    fn add_script(&mut self, rules: &Rulebook, script: usize, path: &str) {
+        let hits = rules.scripts.hits(script);
+        let lines = self.lines.entry(path.to_owned()).or_default();
+        for (&(line, _), &runs) in &hits {
+            let most = lines.entry(line).or_default();
+            *most = runs.max(*most);
+        }
+        for (_, usage) in &rules.scripts.outline(script).usages {
+            if let Usage::Call {
                 name,
                 place,
                 arguments,
             } = usage
-            else {
-                continue;
-            };
-            let ("refuse", [Argument::Text(code, _), ..]) = (name.as_str(), &arguments[..]) else {
-                continue;
-            };
-            let runs = hits
-                .get(&(place.line(), place.column()))
-                .copied()
-                .unwrap_or(0);
-            match self
-                .refusals
-                .iter_mut()
-                .find(|part| part.name == *code && part.place.file() == place.file())
+                && name == "refuse"
+                && let Some(Argument::Text(code, _)) = arguments.first()
             {
-                Some(part) => part.runs += runs,
-                None => self.refusals.push(Part {
-                    name: code.clone(),
-                    place: place.clone(),
-                    runs,
-                }),
+                let runs = hits.get(&(place.line(), place.column()));
+                self.add_refusal(code, place, runs.copied().unwrap_or(0));
             }
+        }
+    }
+
+    fn add_refusal(&mut self, code: &str, place: &Place, runs: u64) {
+        let mut known = self.refusals.iter_mut();
+        match known.find(|other| other.name == code && other.place.file() == place.file()) {
+            Some(same) => same.runs += runs,
+            None => self.refusals.push(Reached {
+                name: code.to_owned(),
+                place: place.clone(),
+                runs,
+            }),
         }
     }
 }
 
-/// The engine counts its own calls. That another function has called this one only shows in its first statement.
-fn runs(rules: &Rulebook, (script, function): Rule) -> u64 {
-    let (definition, hits) = (
-        rules.definition((script, function)),
-        rules.scripts.hits(script),
-    );
+/// The engine counts its own calls. That another function has called this one only shows in its
+/// first statement.
+fn runs(rules: &Rulebook, rule: Rule) -> u64 {
+    let tally = rules.scripts.tally(rule.script, rule.function);
+    let calls = tally.map_or(0, |tally| tally.calls());
+    let definition = rules.definition(rule);
+    if definition.is_empty {
+        return calls;
+    }
+    let hits = rules.scripts.hits(rule.script);
     let first = hits
         .range((definition.place.line(), definition.place.column())..)
-        .next()
-        .filter(|_| !definition.is_empty);
-    let calls = rules
-        .scripts
-        .tally(script, function)
-        .map_or(0, |tally| tally.calls());
-    first.map_or(0, |(_, runs)| *runs).max(calls)
+        .next();
+    first.map_or(calls, |(_, runs)| calls.max(*runs))
 }

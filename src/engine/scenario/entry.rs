@@ -1,20 +1,17 @@
-//! One scenario of a file. It is decoded whenever it is needed, so that a large suite holds only its JSON, and the
-//! threads that run it share that work.
+//! One scenario of a file. It is decoded whenever it is needed, so that a large suite holds only its
+//! JSON, and the threads that run it share that work.
 
 use std::sync::OnceLock;
 
-use serde::de::DeserializeOwned;
-
-use super::case::Case;
-use super::catalogue::CatalogueCase;
-use super::character::CharacterCase;
+use super::catalogue::CatalogueScenario;
+use super::character::CharacterScenario;
 use super::report::Outcome;
-use super::text::TextCase;
+use super::text::TextScenario;
 use crate::diagnostic::{Diagnostic, Findings, Place};
-use crate::engine::project::Project;
-use crate::json::{self, JsonLocation};
+use crate::engine::project::{Project, Scenario, ScenarioKind};
+use crate::json::JsonLocation;
 
-pub struct Scenario {
+pub struct SuiteEntry {
     pub id: String,
     pub place: Place,
     pub location: JsonLocation,
@@ -25,22 +22,22 @@ pub struct Scenario {
 
 /// What the suite must know of each scenario, also of one that does not run.
 struct Summary {
+    is_readable: bool,
     is_empty: bool,
-    expects_error_in: Option<String>,
 }
 
-impl Scenario {
+impl SuiteEntry {
     /// One without an id only gives its findings.
-    pub fn new(location: JsonLocation, findings: &mut Findings) -> Option<Self> {
+    pub fn new(location: JsonLocation, project: &Project, findings: &mut Findings) -> Option<Self> {
         let id = location.key("id");
-        let Some((id, place)) = id.text().map(str::to_owned).zip(id.place()) else {
+        let (Some(text), Some(place)) = (id.text(), id.place()) else {
             let mut problems = Findings::default();
-            read_any(&location, &mut problems);
+            read(&location, project, &mut problems);
             findings.extend(problems.sorted());
             return None;
         };
         Some(Self {
-            id,
+            id: text.to_owned(),
             place,
             location,
             namesake: None,
@@ -48,76 +45,98 @@ impl Scenario {
         })
     }
 
-    /// Or why it cannot run.
-    pub fn case(&self) -> Result<Box<dyn Case>, Vec<Diagnostic>> {
+    /// The scenario, or why it cannot run.
+    pub fn read(&self, project: &Project) -> Result<Box<dyn Scenario>, Vec<Diagnostic>> {
         let mut problems = Findings::default();
-        let case = read_any(&self.location, &mut problems);
-        problems.extend(self.namesake.clone().map(|other| {
+        let scenario = read(&self.location, project, &mut problems);
+        if let Some(other) = &self.namesake {
             let message = format!("two scenarios have the id `{}`", self.id);
-            self.location
-                .key("id")
-                .error("id.repeated", message)
-                .see("the other one", other)
-        }));
-        let case = case.filter(|_| problems.errors() == 0);
+            let finding = self.location.key("id").error("id.repeated", message);
+            problems.push(finding.see("the other one", other.clone()));
+        }
+        let scenario = scenario.filter(|_| problems.errors() == 0);
         self.summary.get_or_init(|| Summary {
-            is_empty: case.as_ref().is_some_and(|case| !case.expects_something()),
-            expects_error_in: case
+            is_readable: scenario.is_some(),
+            is_empty: scenario
                 .as_ref()
-                .and_then(|case| case.expects_error_in())
-                .map(str::to_owned),
+                .is_some_and(|read| !read.expects_something()),
         });
-        case.ok_or_else(|| problems.sorted())
+        scenario.ok_or_else(|| problems.sorted())
     }
 
-    fn summary(&self) -> Option<&Summary> {
+    fn summary(&self, project: &Project) -> Option<&Summary> {
         if self.summary.get().is_none() {
-            drop(self.case());
+            // Reading fills in the summary, and its findings are reported elsewhere.
+            _ = self.read(project);
         }
         self.summary.get()
     }
 
-    pub fn warning(&self) -> Option<Diagnostic> {
-        let message = || format!("the scenario `{}` expects nothing", self.id);
-        self.summary()?
-            .is_empty
-            .then(|| self.location.key("id").warning("scenario.empty", message()))
+    pub fn warning(&self, project: &Project) -> Option<Diagnostic> {
+        if !self.summary(project)?.is_empty {
+            return None;
+        }
+        let message = format!("the scenario `{}` expects nothing", self.id);
+        Some(self.location.key("id").warning("scenario.empty", message))
     }
 
-    /// The template that it expects to fail.
-    pub fn expects_error_in(&self) -> Option<&str> {
-        self.summary()?.expects_error_in.as_deref()
+    /// The template that it expects to fail, whose syntax error is then no finding.
+    pub fn expects_error_in(&self, project: &Project) -> Option<String> {
+        let template = self.location.key("text").text()?.to_owned();
+        let expects_error = self.location.key("expectedError").exists();
+        (expects_error && self.summary(project)?.is_readable).then_some(template)
     }
 
     pub fn run(&self, project: &Project, seed: u64) -> Outcome {
-        let result = self
-            .case()
-            .and_then(|case| case.run(project, seed, &self.location));
+        let failures = match self.read(project) {
+            Ok(scenario) => scenario.run(project, seed, &self.location),
+            Err(problems) => problems,
+        };
         Outcome {
             id: self.id.clone(),
             place: self.place.clone(),
-            failures: result.err().unwrap_or_default(),
+            failures,
         }
     }
 }
 
-fn read_any(location: &JsonLocation, problems: &mut Findings) -> Option<Box<dyn Case>> {
-    match ["text", "turns", "catalogue"].map(|key| location.key(key).exists()) {
-        [true, ..] => read::<TextCase>(location, problems),
-        #[cfg(feature = "cli")]
-        [_, true, _] => read::<super::game::GameCase>(location, problems),
-        [.., true] => read::<CatalogueCase>(location, problems),
-        _ => read::<CharacterCase>(location, problems),
+/// A scenario's kind shows in its keys. A plugin's keys go first, since its scenarios may well have
+/// a `text` or a `catalogue` too.
+fn read(
+    location: &JsonLocation,
+    project: &Project,
+    problems: &mut Findings,
+) -> Option<Box<dyn Scenario>> {
+    let has = |key: &str| location.key(key).exists();
+    for plugin in &project.0.absent_plugins {
+        if let Some(key) = plugin.scenario_keys.iter().find(|key| has(key)) {
+            let finding = location.key(key).mark(plugin.needed_by("this scenario"));
+            return Some(Box::new(Unavailable(finding)));
+        }
     }
+    let of_plugins = project
+        .0
+        .extensions
+        .iter()
+        .flat_map(|plugin| &plugin.scenario_kinds);
+    let own = [
+        ScenarioKind::new::<TextScenario>("text"),
+        ScenarioKind::new::<CatalogueScenario>("catalogue"),
+    ];
+    let fallback = ScenarioKind::new::<CharacterScenario>("framework");
+    let kind = of_plugins.chain(&own).find(|kind| has(kind.key));
+    (kind.unwrap_or(&fallback).read)(location, problems)
 }
 
-fn read<C: Case + DeserializeOwned + 'static>(
-    location: &JsonLocation,
-    problems: &mut Findings,
-) -> Option<Box<dyn Case>> {
-    let decoded = json::decode::<C>(location, problems)?;
-    if problems.errors() == 0 {
-        decoded.value.check_form(location, problems);
+/// A scenario of a plugin that this program does not have. It passes a check, and fails a run.
+struct Unavailable(Diagnostic);
+
+impl Scenario for Unavailable {
+    fn run(&self, _: &Project, _: u64, _: &JsonLocation) -> Vec<Diagnostic> {
+        vec![self.0.clone()]
     }
-    Some(Box::new(decoded.value))
+
+    fn expects_something(&self) -> bool {
+        true
+    }
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::compare::{in_scenario, matches, mismatch};
+use super::compare::{check_value, in_scenario, matches, mismatch};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::engine::state::Entry;
 use crate::engine::world::World;
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
 
-/// Reads each field that `expected` names.
+/// Reads each field of an element that `expected` names, and gives a failure for each that differs.
+/// `location` is the object that expects them.
 pub fn check_values(
     world: &mut World,
     element: &Element,
@@ -62,20 +63,6 @@ pub fn check_each<T>(
     failures.collect()
 }
 
-pub fn differs(
-    subject: &str,
-    expected: &Value,
-    actual: &Value,
-    location: &JsonLocation,
-) -> Vec<Diagnostic> {
-    Vec::from_iter((!matches(expected, actual)).then(|| {
-        location.correct(
-            mismatch(location, subject, &expected.quoted(), &actual.quoted()),
-            actual,
-        )
-    }))
-}
-
 /// Some keys of a map.
 pub fn check_part(
     subject: &str,
@@ -84,10 +71,10 @@ pub fn check_part(
     location: &JsonLocation,
 ) -> Vec<Diagnostic> {
     let Value::Map(known) = actual else {
-        return differs(subject, &expected.clone().into(), actual, location);
+        return check_value(subject, &expected.clone().into(), actual, location);
     };
     let check = |(key, expected): (&String, &Value)| match known.get(key) {
-        Some(actual) => differs(
+        Some(actual) => check_value(
             &format!("`{key}` of {subject}"),
             expected,
             actual,
@@ -110,7 +97,7 @@ pub fn check_rows(
     expected: &[Values],
     location: &JsonLocation,
 ) -> Result<Vec<Diagnostic>> {
-    world.machine().open(element)?.1.row_list(key)?;
+    world.reader().open(element)?.1.row_list(key)?;
     let rows = world.get(element, key)?;
     if rows.items().len() != expected.len() {
         let actual = format!("{}: {rows}", rows.items().len());
@@ -130,10 +117,11 @@ pub fn check_rows(
         )]);
     }
     let check = |(index, (row, expected)): (usize, (&Element, &Values))| {
-        let (mut columns, location) = (expected.clone(), location.index(index));
+        let mut columns = expected.clone();
+        let location = location.index(index);
         let id = columns
             .remove("id")
-            .map(|id| differs("the row's id", &id, &row.id().into(), &location.key("id")));
+            .map(|id| check_value("the row's id", &id, &row.id().into(), &location.key("id")));
         [
             id.unwrap_or_default(),
             check_values(world, row, &columns, &location),
@@ -141,9 +129,7 @@ pub fn check_rows(
         .concat()
     };
     Ok(rows
-        .items()
-        .iter()
-        .filter_map(Value::as_element)
+        .elements()
         .zip(expected)
         .enumerate()
         .flat_map(check)
@@ -177,7 +163,7 @@ pub fn check_effects(
     expected: &[Values],
     location: &JsonLocation,
 ) -> Result<Vec<Diagnostic>> {
-    let actual = world.machine().sources(element, key)?;
+    let actual = world.reader().sources(element, key)?;
     if actual.items().len() != expected.len() {
         let mut read =
             |effect: &Value, key: &str| Ok(effect.entry(key).cloned().unwrap_or_default());
@@ -228,7 +214,7 @@ pub fn check_open_choices(
         .iter()
         .filter(|slot| slot.lacking > 0)
         .map(|slot| (slot.path.as_str(), (slot.lacking as i64).into()));
-    differs(
+    check_value(
         "open choices",
         &expected.clone().into(),
         &Value::map(open),
@@ -251,7 +237,7 @@ pub fn check_options(
             .map(Element::id)
             .collect(),
     );
-    Ok(differs(
+    Ok(check_value(
         &format!("options of `{slot}`"),
         &sorted(expected.iter().map(String::as_str).collect()),
         &actual,

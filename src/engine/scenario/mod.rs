@@ -1,32 +1,28 @@
 //! Scenario files, run against a project. Results are data: nothing here prints.
 
-mod case;
 mod catalogue;
 mod character;
 mod compare;
+#[cfg(feature = "coverage")]
 mod coverage;
 mod entry;
 mod expect;
-#[cfg(feature = "cli")]
-mod game;
-#[cfg(feature = "cli")]
 mod record;
 mod report;
-#[cfg(feature = "cli")]
-mod schema;
 mod step;
+mod step_references;
 mod suite;
 mod text;
 mod update;
 mod writes;
 
-pub use compare::MISMATCH;
-pub use coverage::{Coverage, Part};
-#[cfg(feature = "cli")]
-pub use record::{faces, record};
+pub use compare::{MISMATCH, check_value, during, in_scenario, mismatch};
+#[cfg(feature = "coverage")]
+pub use coverage::{Coverage, Reached};
+pub use expect::check_values;
+pub use record::faces;
 pub use report::{Outcome, Report};
-#[cfg(feature = "cli")]
-pub use schema::schema;
-pub use step::Step;
 pub use suite::{RunOptions, Suite};
-pub use update::{Update, updates};
+pub use update::Update;
+#[cfg(feature = "schema")]
+pub use {catalogue::CatalogueScenario, character::CharacterScenario, text::TextScenario};

@@ -26,7 +26,23 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Outcome {
+    pub(in crate::engine) fn status(&self) -> &'static str {
+        if self.failures.is_empty() {
+            "passed"
+        } else {
+            "failed"
+        }
+    }
+}
+
 impl Report {
+    /// The findings that belong to no one scenario, and then all failures.
+    pub(in crate::engine) fn all_findings(&self) -> impl Iterator<Item = &Diagnostic> {
+        let failures = self.outcomes.iter().flat_map(|outcome| &outcome.failures);
+        self.diagnostics.iter().chain(failures)
+    }
+
     /// The number of scenarios that passed.
     pub fn passed(&self) -> usize {
         self.outcomes.len() - self.failed()
@@ -54,14 +70,7 @@ impl Serialize for Outcome {
         map.serialize_entry("id", &self.id)?;
         map.serialize_entry("file", self.place.file())?;
         map.serialize_entry("line", &self.place.line())?;
-        map.serialize_entry(
-            "status",
-            if self.failures.is_empty() {
-                "passed"
-            } else {
-                "failed"
-            },
-        )?;
+        map.serialize_entry("status", self.status())?;
         map.serialize_entry("failures", &self.failures)?;
         map.end()
     }
@@ -69,15 +78,11 @@ impl Serialize for Outcome {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let failures = self.outcomes.iter().flat_map(|outcome| &outcome.failures);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("passed", &self.passed())?;
         map.serialize_entry("failed", &self.failed())?;
         map.serialize_entry("scenarios", &self.outcomes)?;
-        map.serialize_entry(
-            "diagnostics",
-            &self.diagnostics.iter().chain(failures).collect::<Vec<_>>(),
-        )?;
+        map.serialize_entry("diagnostics", &self.all_findings().collect::<Vec<_>>())?;
         map.end()
     }
 }

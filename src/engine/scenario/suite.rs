@@ -5,7 +5,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::entry::Scenario;
+use super::entry::SuiteEntry;
 use super::report::{Outcome, Report};
 use crate::diagnostic::{Diagnostic, Findings, Place, counted};
 use crate::engine::project::Project;
@@ -23,51 +23,46 @@ pub struct RunOptions {
     pub seed: u64,
     /// The number of threads; by default one for each core. The results do not depend on it.
     pub jobs: Option<NonZeroUsize>,
-    /// Which of how many parts to run, counted from 1.
-    pub(crate) shard: Option<(usize, usize)>,
+    /// Runs only this one of so many parts, counted from 1. A part that there is not has nothing.
+    pub shard: Option<(usize, usize)>,
 }
 
 /// The scenarios of a project.
 pub struct Suite {
     project: Project,
-    scenarios: Vec<Scenario>,
+    scenarios: Vec<SuiteEntry>,
     findings: Findings,
 }
 
 impl Suite {
     /// Reads the project's scenario files. Their mistakes show in [`check`](Self::check) and in a run.
     pub fn load(project: &Project) -> Self {
-        Self::of(project, &project.rules().sources)
+        Self::from_sources(project, project.sources())
     }
 
     /// The same with other scenario files than the project's.
-    pub(crate) fn of(project: &Project, sources: &Sources) -> Self {
-        Self::parsed_by(Some(NonZeroUsize::MIN), project, sources)
+    pub fn from_sources(project: &Project, sources: &Sources) -> Self {
+        Self::parse(project, sources, Some(NonZeroUsize::MIN))
     }
 
-    /// `jobs` is as in [`RunOptions`].
-    pub(crate) fn parsed_by(
-        jobs: Option<NonZeroUsize>,
-        project: &Project,
-        sources: &Sources,
-    ) -> Self {
-        let limits = &project.rules().limits;
+    /// As [`load`](Self::load), on so many threads; by default one for each core.
+    pub fn load_in_parallel(project: &Project, jobs: Option<NonZeroUsize>) -> Self {
+        Self::parse(project, project.sources(), jobs)
+    }
+
+    fn parse(project: &Project, sources: &Sources, jobs: Option<NonZeroUsize>) -> Self {
+        let limits = project.limits();
         let mut suite = Self {
             project: project.clone(),
             scenarios: Vec::new(),
             findings: Findings::default(),
         };
-        let parsed = in_parallel(
-            &sources.read(FileKind::Scenario, limits, &mut suite.findings),
-            jobs,
-            |file| {
-                let mut findings = Findings::default();
-                (
-                    json::parse(file, limits.nesting, &mut findings),
-                    findings.sorted(),
-                )
-            },
-        );
+        let files = sources.read(FileKind::Scenario, limits, &mut suite.findings);
+        let parsed = in_parallel(&files, jobs, |file| {
+            let mut findings = Findings::default();
+            let root = json::parse(file, limits.nesting, &mut findings);
+            (root, findings.sorted())
+        });
         let mut places = HashMap::new();
         for (root, findings) in parsed {
             suite.findings.extend(findings);
@@ -76,7 +71,8 @@ impl Suite {
                 if suite.findings.is_full() {
                     return suite;
                 }
-                if let Some(mut scenario) = Scenario::new(location, &mut suite.findings) {
+                if let Some(mut scenario) = SuiteEntry::new(location, project, &mut suite.findings)
+                {
                     scenario.namesake = places.insert(scenario.id.clone(), scenario.place.clone());
                     suite.scenarios.push(scenario);
                 }
@@ -85,122 +81,129 @@ impl Suite {
         suite
     }
 
+    /// The project that its scenarios run against.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The ids of its scenarios.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.scenarios.iter().map(|scenario| scenario.id.as_str())
+    }
+
     /// Every finding that needs no scenario to be run, the project's own included.
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut findings = self.standing_findings();
-        for scenario in &self.scenarios {
-            match scenario.case() {
+        for entry in &self.scenarios {
+            match entry.read(&self.project) {
                 Err(problems) => findings.extend(problems),
                 Ok(_) if findings.is_full() => {}
-                Ok(case) => case.check_references(&self.project, &scenario.location, &mut findings),
+                Ok(scenario) => {
+                    findings.extend(scenario.check_references(&self.project, &entry.location))
+                }
             }
         }
         findings.sorted()
     }
 
-    /// Runs the scenarios. A run with none is no success.
+    /// Runs the scenarios. A run with none is no success. If the project has errors, none is run and
+    /// the report has all that [`check`](Self::check) finds.
     pub fn run(&self, options: &RunOptions) -> Report {
-        self.run_with_progress(options, &|_, _| {})
+        self.run_with_progress(options, |_, _| {})
     }
 
-    /// `progress` hears how many scenarios have run, and of how many.
-    pub(crate) fn run_with_progress(
+    /// The same, while `progress` hears how many scenarios have run, and of how many.
+    pub fn run_with_progress(
         &self,
         options: &RunOptions,
-        progress: &(dyn Fn(usize, usize) + Sync),
+        progress: impl Fn(usize, usize) + Sync,
     ) -> Report {
-        let (chosen, done) = (self.chosen(options), AtomicUsize::new(0));
+        if self.project.require_runnable().is_err() {
+            return Report {
+                outcomes: Vec::new(),
+                diagnostics: self.check(),
+            };
+        }
+        let chosen = self.chosen(&options.filter, options.shard);
+        let done = AtomicUsize::new(0);
         let outcomes = in_parallel(&chosen, options.jobs, |scenario| {
             let outcome = scenario.run(&self.project, options.seed);
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, chosen.len());
             outcome
         });
         let mut findings = self.standing_findings();
-        findings.extend(chosen.is_empty().then(|| self.nothing_to_run(options)));
+        if chosen.is_empty() {
+            findings.push(self.nothing_to_run(&options.filter));
+        }
         Report {
             outcomes,
             diagnostics: findings.sorted(),
         }
     }
 
-    fn chosen(&self, options: &RunOptions) -> Vec<&Scenario> {
-        let is_chosen = |scenario: &&Scenario| {
-            scenario.id.contains(&options.filter) || scenario.place.file().contains(&options.filter)
-        };
-        let (shard, shards) = options.shard.unwrap_or((1, 1));
-        self.scenarios
-            .iter()
-            .filter(is_chosen)
-            .skip(shard - 1)
-            .step_by(shards)
-            .collect()
+    fn chosen(&self, filter: &str, shard: Option<(usize, usize)>) -> Vec<&SuiteEntry> {
+        let (part, parts) = shard.unwrap_or((1, 1));
+        if !(1..=parts).contains(&part) {
+            return Vec::new();
+        }
+        let is_chosen =
+            |entry: &&SuiteEntry| entry.id.contains(filter) || entry.place.file().contains(filter);
+        let chosen = self.scenarios.iter().filter(is_chosen);
+        chosen.skip(part - 1).step_by(parts).collect()
     }
 
-    /// Runs the scenarios that are wanted on this thread, and gives their failures.
-    pub(crate) fn failures(
+    /// Runs the scenarios that are wanted on this thread, and gives those that fail.
+    pub(in crate::engine) fn failures(
         &self,
         seed: u64,
         is_wanted: impl Fn(&str) -> bool,
     ) -> impl Iterator<Item = Outcome> {
-        let wanted = self
-            .scenarios
+        self.scenarios
             .iter()
-            .filter(move |scenario| is_wanted(&scenario.id));
-        wanted
+            .filter(move |scenario| is_wanted(&scenario.id))
             .map(move |scenario| scenario.run(&self.project, seed))
             .filter(|outcome| !outcome.failures.is_empty())
     }
 
-    /// The findings of the project and of the scenario files. A broken template is an error here,
-    /// unless a scenario expects that.
+    /// The findings of the project, its plugins and the scenario files. A broken template is an
+    /// error here, unless a scenario expects that.
     fn standing_findings(&self) -> Findings {
-        let rules = self.project.rules();
-        let expected = self.scenarios.iter().filter_map(Scenario::expects_error_in);
-        let expected: HashSet<String> = expected
-            .filter_map(|path| rules.sources.resolve(path, FileKind::Template).ok())
+        let project = &self.project;
+        let rules = project.rules();
+        let expected_to_fail: HashSet<String> = self
+            .scenarios
+            .iter()
+            .filter_map(|entry| entry.expects_error_in(project))
+            .filter_map(|path| rules.sources.resolve(&path, FileKind::Template).ok())
             .collect();
         let is_expected = |finding: &Diagnostic| {
             let path = finding.place.as_ref().map_or("", Place::file);
-            expected.contains(path) && rules.template(path).is_err()
+            expected_to_fail.contains(path) && rules.template(path).is_err()
         };
         let mut findings = self.findings.clone();
-        findings.extend(self.scenarios.iter().filter_map(Scenario::warning));
         findings.extend(
-            self.project
-                .warnings()
+            self.scenarios
                 .iter()
-                .filter(|finding| finding.is_error() || !is_expected(finding))
-                .cloned(),
+                .filter_map(|entry| entry.warning(project)),
         );
-        findings.extend(
-            rules
-                .templates
-                .values()
-                .filter_map(|template| template.as_ref().err())
-                .filter(|error| !is_expected(error))
-                .cloned(),
-        );
-        #[cfg(feature = "cli")]
-        if crate::qvs::Program::is_in(&self.project) {
-            findings.extend(
-                crate::qvs::Program::of(&self.project)
-                    .err()
-                    .into_iter()
-                    .flat_map(crate::diagnostic::Error::into_diagnostics),
-            );
+        for finding in project.warnings() {
+            if finding.is_error() || !is_expected(finding) {
+                findings.push(finding.clone());
+            }
         }
+        for template in rules.templates.values() {
+            if let Err(error) = template
+                && !is_expected(error)
+            {
+                findings.push(error.clone());
+            }
+        }
+        findings.extend(project.plugin_findings());
         findings
     }
 
-    fn nothing_to_run(&self, options: &RunOptions) -> Diagnostic {
-        let (filter, unsharded) = (
-            &options.filter,
-            self.chosen(&RunOptions {
-                shard: None,
-                ..options.clone()
-            })
-            .len(),
-        );
+    fn nothing_to_run(&self, filter: &str) -> Diagnostic {
+        let unsharded = self.chosen(filter, None).len();
         if unsharded > 0 {
             return Diagnostic::error("scenario.none", "this shard has no scenario")
                 .hint(format!("use at most {}", counted(unsharded, "shard")));
@@ -214,16 +217,6 @@ impl Suite {
             format!("no scenario has `{filter}` in its id or file"),
         );
         finding.suggest(filter, self.scenarios.iter().map(|scenario| &scenario.id))
-    }
-
-    pub(crate) fn has(&self, id: &str) -> bool {
-        self.scenarios.iter().any(|scenario| scenario.id == id)
-    }
-
-    /// The number of scenarios.
-    #[cfg(feature = "cli")]
-    pub(crate) fn len(&self) -> usize {
-        self.scenarios.len()
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::case::Case;
-use super::compare::{in_scenario, mismatch, unless_any};
-use crate::diagnostic::{Diagnostic, Error, Findings};
+use super::compare::{in_scenario, mismatch};
+use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::project::Project;
+use crate::engine::project::Scenario;
 use crate::json::JsonLocation;
 use crate::source::FileKind;
 use crate::text::{Probability, check_values};
@@ -19,7 +19,7 @@ const MOST_DIFFERENCES: usize = 10;
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub struct TextCase {
+pub struct TextScenario {
     #[serde(rename = "id")]
     _id: String,
     #[serde(rename = "description")]
@@ -36,7 +36,7 @@ pub struct TextCase {
 /// Each expected text, with its location and any probability.
 type Expected = BTreeMap<String, (JsonLocation, Option<Probability>)>;
 
-impl TextCase {
+impl TextScenario {
     fn expected_outputs(&self, location: &JsonLocation) -> Result<Option<Expected>, Diagnostic> {
         let location = location.key("expectedOutputs");
         let wrong = |location: &JsonLocation| {
@@ -97,7 +97,7 @@ impl TextCase {
         expected: &Values,
         actual: Option<&Error>,
         location: &JsonLocation,
-    ) -> Result<(), Vec<Diagnostic>> {
+    ) -> Vec<Diagnostic> {
         let actual = actual.and_then(|error| error.diagnostics().first());
         let part = |key: &str| match (key, actual.and_then(|finding| finding.place.as_ref())) {
             ("line", Some(place)) => (place.line() as i64).into(),
@@ -115,148 +115,120 @@ impl TextCase {
                 &part(key).to_string(),
             )
         };
-        unless_any(differing.map(report).collect())
+        differing.map(report).collect()
     }
 }
 
-impl Case for TextCase {
+impl Scenario for TextScenario {
     fn expects_something(&self) -> bool {
         self.expected_outputs.is_some() || self.expected_error.is_some()
     }
 
-    fn expects_error_in(&self) -> Option<&str> {
-        self.expected_error.as_ref().map(|_| self.text.as_str())
-    }
-
-    fn check_form(&self, location: &JsonLocation, findings: &mut Findings) {
-        findings.extend(check_values(&self.values, &location.key("values")));
-        findings.keep(self.expected_outputs(location));
-        let Some(error) = self.expected_error() else {
-            return;
-        };
-        if self.expected_outputs.is_some() {
-            findings.push(location.key("expectedError").error(
-                "scenario.form",
-                "a scenario expects outputs or an error, not both",
-            ));
+    fn check_form(&self, location: &JsonLocation) -> Vec<Diagnostic> {
+        let mut problems: Vec<_> = check_values(&self.values, &location.key("values")).collect();
+        if let Err(problem) = self.expected_outputs(location) {
+            problems.push(problem);
         }
-        if error.get("kind").and_then(Value::as_text).is_none()
-            || error
-                .keys()
-                .any(|key| !["kind", "line", "column"].contains(&key.as_str()))
-        {
-            let message = "`expectedError` is a kind, or an object with `kind` and optionally `line` and `column`";
-            findings.push(
+        let Some(error) = self.expected_error() else {
+            return problems;
+        };
+        let mut report = |message| {
+            problems.push(
                 location
                     .key("expectedError")
                     .error("scenario.form", message),
+            )
+        };
+        if self.expected_outputs.is_some() {
+            report("a scenario expects outputs or an error, not both");
+        }
+        let is_known = |key: &String| ["kind", "line", "column"].contains(&key.as_str());
+        if error.get("kind").and_then(Value::as_text).is_none() || !error.keys().all(is_known) {
+            report(
+                "`expectedError` is a kind, or an object with `kind` and optionally `line` and \
+                 `column`",
             );
         }
+        problems
     }
 
-    fn check_references(
-        &self,
-        project: &Project,
-        location: &JsonLocation,
-        findings: &mut Findings,
-    ) {
-        let rules = project.rules();
-        findings.keep(
-            rules
-                .sources
-                .resolve(&self.text, FileKind::Template)
-                .map_err(|finding| location.key("text").mark(finding)),
-        );
-        if let (Ok(template), None) = (rules.template(&self.text), &self.expected_error) {
-            findings.extend(
-                template
-                    .with_values(&self.values)
-                    .err()
-                    .into_iter()
-                    .flat_map(|error| in_scenario(error, &location.key("values"))),
-            );
+    fn check_references(&self, project: &Project, location: &JsonLocation) -> Vec<Diagnostic> {
+        if let Err(missing) = project.sources().resolve(&self.text, FileKind::Template) {
+            return vec![location.key("text").mark(missing)];
         }
+        if self.expected_error.is_none()
+            && let Ok(template) = project.template(&self.text)
+            && let Err(error) = template.with_values(&self.values)
+        {
+            return in_scenario(error, &location.key("values"));
+        }
+        Vec::new()
     }
 
-    fn run(
-        &self,
-        project: &Project,
-        _: u64,
-        location: &JsonLocation,
-    ) -> Result<(), Vec<Diagnostic>> {
-        let rules = project.rules();
-        rules
-            .sources
-            .resolve(&self.text, FileKind::Template)
-            .map_err(|finding| vec![location.key("text").mark(finding)])?;
-        let resolved = rules
-            .template(&self.text)
-            .map_err(Error::from)
-            .and_then(|template| template.with_values(&self.values));
+    fn run(&self, project: &Project, _: u64, location: &JsonLocation) -> Vec<Diagnostic> {
+        if let Err(missing) = project.sources().resolve(&self.text, FileKind::Template) {
+            return vec![location.key("text").mark(missing)];
+        }
+        let template = project.template(&self.text);
+        let resolved = template.and_then(|template| template.with_values(&self.values));
         if let Some(expected) = self.expected_error() {
-            return Self::check_error(
-                &expected,
-                resolved.as_ref().err(),
-                &location.key("expectedError"),
-            );
+            let location = location.key("expectedError");
+            return Self::check_error(&expected, resolved.as_ref().err(), &location);
         }
         let failed = |error| in_scenario(error, &location.key("text"));
-        let resolved = resolved.map_err(failed)?;
-        let Some(expected) = self
-            .expected_outputs(location)
-            .map_err(|finding| vec![finding])?
-        else {
-            return Ok(());
+        let (resolved, expected) = match (resolved, self.expected_outputs(location)) {
+            (Err(error), _) => return failed(error),
+            (_, Err(problem)) => return vec![problem],
+            (_, Ok(None)) => return Vec::new(),
+            (Ok(resolved), Ok(Some(expected))) => (resolved, expected),
         };
-        let actual = resolved
-            .outputs(rules.limits.listed_outputs)
-            .map_err(|finding| failed(finding.into()))?;
+        match resolved.outputs(project.limits().listed_outputs) {
+            Ok(actual) => {
+                self.compare_outputs(&expected, &actual, &location.key("expectedOutputs"))
+            }
+            Err(too_many) => failed(too_many.into()),
+        }
+    }
+}
 
-        let wrong =
-            expected
-                .iter()
-                .filter_map(|(text, (location, odds))| match (actual.get(text), odds) {
-                    (None, _) => Some(
-                        mismatch(
-                            location,
-                            &format!("the output {text:?}"),
-                            "possible",
-                            "never",
-                        )
-                        .suggest(text, actual.keys()),
-                    ),
-                    (Some(actual), Some(odds)) if actual != odds => Some(mismatch(
-                        location,
-                        &format!("the odds of {text:?}"),
-                        &odds.to_string(),
-                        &actual.to_string(),
-                    )),
-                    _ => None,
-                });
+impl TextScenario {
+    fn compare_outputs(
+        &self,
+        expected: &Expected,
+        actual: &BTreeMap<String, Probability>,
+        location: &JsonLocation,
+    ) -> Vec<Diagnostic> {
+        let wrong = expected.iter().filter_map(|(text, (location, odds))| {
+            let Some(actual_odds) = actual.get(text) else {
+                let finding = mismatch(
+                    location,
+                    &format!("the output {text:?}"),
+                    "possible",
+                    "never",
+                );
+                return Some(finding.suggest(text, actual.keys()));
+            };
+            let odds = odds.as_ref().filter(|odds| *odds != actual_odds)?;
+            let subject = format!("the odds of {text:?}");
+            Some(mismatch(
+                location,
+                &subject,
+                &odds.to_string(),
+                &actual_odds.to_string(),
+            ))
+        });
+        let mut failures: Vec<Diagnostic> = wrong.take(MOST_DIFFERENCES).collect();
         let surprises = actual
             .iter()
             .filter(|(text, _)| !expected.contains_key(*text));
-        let surprises = surprises.map(|(text, odds)| {
-            mismatch(
-                &location.key("expectedOutputs"),
-                &format!("the output {text:?}"),
-                "never",
-                &odds.to_string(),
-            )
-        });
-        let mut failures: Vec<_> = wrong
-            .take(MOST_DIFFERENCES)
-            .chain(surprises.take(MOST_DIFFERENCES))
-            .collect();
-        let first = (!failures.is_empty()).then(|| failures.remove(0));
-        failures.splice(
-            ..0,
-            first.map(|finding| {
-                location
-                    .key("expectedOutputs")
-                    .correct(finding, self.like_expected(&actual))
-            }),
-        );
-        unless_any(failures)
+        for (text, odds) in surprises.take(MOST_DIFFERENCES) {
+            let subject = format!("the output {text:?}");
+            failures.push(mismatch(location, &subject, "never", &odds.to_string()));
+        }
+        // One correction rewrites all outputs.
+        if let Some(first) = failures.first_mut() {
+            *first = location.correct(first.clone(), self.like_expected(actual));
+        }
+        failures
     }
 }

@@ -9,6 +9,7 @@ use crate::limits::Limits;
 const OPERATIONS_PER_CLOCK_READ: u64 = 32;
 const LEAST_STACK: usize = 128 << 10;
 
+#[derive(Clone)]
 pub struct Meter {
     spent: u64,
     budget: u64,
@@ -23,12 +24,14 @@ pub struct Meter {
     halt: Option<Box<Error>>,
 }
 
+#[derive(Clone)]
 struct Clock {
     start: Instant,
     allowed: Duration,
     next_read: u64,
 }
 
+#[derive(Clone)]
 struct Memory {
     gauge: fn() -> isize,
     start: isize,

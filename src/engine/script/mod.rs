@@ -33,11 +33,11 @@ pub use compile::RuleFiles;
 #[cfg(feature = "cli")]
 pub use engine::fix_hash_seed;
 pub use engine::{Environment, standard_functions};
-pub use function::{Function, Manual};
+pub use function::Function;
 pub use host::{Access, Host};
 pub use lower::{Aside, Exit, Facts, LedgerHost, Lowered, Obstacle, Outcome};
 pub use maths::functions as maths_functions;
 pub use meter::Meter;
-pub use observe::Observation;
+
 pub use outline::{Argument, Definition, Path, Role, Usage};
 pub use scripts::Scripts;

@@ -38,9 +38,9 @@ pub fn numbered(step: &Values, level: usize) -> Value {
 
 /// By level, the steps that have been taken. Most characters take the same few, and a map has a large least size.
 #[derive(Default)]
-pub struct Steps(Mutex<BTreeMap<usize, Vec<Arc<Values>>>>);
+pub struct SharedSteps(Mutex<BTreeMap<usize, Vec<Arc<Values>>>>);
 
-impl Steps {
+impl SharedSteps {
     const MOST_LEVELS: usize = 100;
     const MOST_IN_A_LEVEL: usize = 200;
 
@@ -51,18 +51,14 @@ impl Steps {
             return step.into();
         };
         let known = levels.entry(level).or_default();
-        known
-            .iter()
-            .find(|other| ***other == step)
-            .cloned()
-            .unwrap_or_else(|| {
-                let step = Arc::new(step);
-                known.extend(
-                    (known.len() < Self::MOST_IN_A_LEVEL && step.values().all(is_small))
-                        .then(|| step.clone()),
-                );
-                step
-            })
+        if let Some(same) = known.iter().find(|other| ***other == step) {
+            return same.clone();
+        }
+        let step = Arc::new(step);
+        if known.len() < Self::MOST_IN_A_LEVEL && step.values().all(is_small) {
+            known.push(step.clone());
+        }
+        step
     }
 }
 

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
 
 use super::store::Store;
 use super::write::{Change, Write};
 use crate::dice::Roll;
-use crate::value::{Element, Value, Values};
+use crate::value::{Element, Value, Values, as_typed};
 
 /// What was asked of an element.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Request {
-    /// One of its framework's actions, or one of the engine's own, such as `level.add` or `row.set`.
+    /// One of its framework's actions, one of the engine's own such as `level.add` or `row.set`, or
+    /// a plugin's transaction.
     #[non_exhaustive]
     Action {
         /// The action's id.
@@ -30,8 +32,15 @@ pub enum Request {
 }
 
 impl Request {
+    pub(in crate::engine) fn action(id: &str, arguments: Values) -> Self {
+        Self::Action {
+            id: id.to_owned(),
+            arguments: arguments.into(),
+        }
+    }
+
     /// The action's id, or `edit`.
-    pub(crate) fn name(&self) -> &str {
+    pub(in crate::engine) fn name(&self) -> &str {
         match self {
             Self::Action { id, .. } => id,
             Self::Edit { .. } => "edit",
@@ -41,9 +50,14 @@ impl Request {
 
 /// One action or edit in a world's journal. It serialises to the form that `--format json` prints.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(with = "EntryJson")
+)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The element that acted or was edited.
+    /// The element that acted or was edited. For a plugin's transaction its id is the plugin's name.
     pub element: Element,
     /// What was asked of it.
     pub request: Request,
@@ -56,60 +70,63 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(crate) fn new(element: Element, request: Request) -> Self {
-        Self {
-            element,
-            request,
-            writes: Vec::new(),
-            rolls: Vec::new(),
-            said: Vec::new(),
-        }
+    /// What was asked for, as in `keeper-1: wear charm=iron-ring`.
+    pub fn title(&self) -> String {
+        let values = match &self.request {
+            Request::Action { arguments, .. } => arguments,
+            Request::Edit { inputs } => inputs,
+        };
+        let (element, request) = (self.element.id(), self.request.name());
+        format!("{element}: {request}{}", as_typed(values))
+    }
+
+    /// Its rolls and then its writes, each in words.
+    pub fn lines(&self) -> Vec<String> {
+        let rolls = self.rolls.iter().map(|roll| format!("rolled {roll}"));
+        let writes = self.writes.iter().map(|write| {
+            if write.element == self.element && write.change != Change::Delete {
+                write.change.to_string()
+            } else {
+                format!("{} {}", write.element.id(), write.change)
+            }
+        });
+        rolls.chain(writes).collect()
+    }
+
+    /// Whether the element acted in it, or was written to.
+    pub fn concerns(&self, element: &Element) -> bool {
+        self.element == *element || self.writes.iter().any(|write| write.element == *element)
     }
 }
 
-/// So many entries back, an equal map is looked for.
+/// So many entries back, equal arguments are looked for.
 const LOOK_BACK: usize = 8;
 
-/// Adds an entry that shares what it can with the store and the latest entries, since a journal is most of a world's memory.
-pub fn append<'a>(journal: &'a mut Vec<Entry>, mut entry: Entry, store: &Store) -> &'a Entry {
-    let own = |element: &mut Element| {
-        store
-            .resolve(element)
-            .into_iter()
-            .for_each(|record| *element = record.element.clone())
+/// Adds an entry that shares what it can with the store and with the latest entries, since a
+/// journal is most of a world's memory.
+pub fn append(journal: &mut Vec<Entry>, mut entry: Entry, store: &Store) {
+    let share_handle = |element: &mut Element| {
+        if let Some(record) = store.resolve(element) {
+            *element = record.element.clone();
+        }
     };
-    let mut earlier =
-        journal
-            .iter()
-            .rev()
-            .take(LOOK_BACK)
-            .filter_map(|earlier| match &earlier.request {
-                Request::Action { arguments, .. } => Some(arguments),
-                Request::Edit { .. } => None,
-            });
-    own(&mut entry.element);
+    share_handle(&mut entry.element);
     let mut decisions = None;
     if let Request::Action { arguments, .. } = &mut entry.request {
-        // `0.0` equals `-0.0`, so floats are left alone.
-        let is_same = |other: &&Arc<Values>| {
-            *other == arguments
-                && !other
-                    .values()
-                    .any(|value| matches!(value, Value::Number(_)))
-        };
-        *arguments = earlier.find(is_same).unwrap_or(arguments).clone();
+        if let Some(same) = recent_arguments(journal, arguments) {
+            *arguments = same.clone();
+        }
         decisions = Some(&*arguments);
     }
-    for Write { element, change } in &mut entry.writes {
-        own(element);
-        match change {
-            Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => own(entry),
-            Change::Pick { picks, .. } => picks.iter_mut().for_each(own),
-            Change::LevelSet { step, .. } => {
-                *step = decisions
-                    .filter(|decisions| *decisions == step)
-                    .unwrap_or(step)
-                    .clone()
+    for write in &mut entry.writes {
+        share_handle(&mut write.element);
+        match (&mut write.change, decisions) {
+            (Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. }, _) => {
+                share_handle(entry);
+            }
+            (Change::Pick { picks, .. }, _) => picks.iter_mut().for_each(share_handle),
+            (Change::LevelSet { step, .. }, Some(decisions)) if step == decisions => {
+                *step = decisions.clone();
             }
             _ => {}
         }
@@ -118,27 +135,55 @@ pub fn append<'a>(journal: &'a mut Vec<Entry>, mut entry: Entry, store: &Store) 
     if journal.len() == journal.capacity() {
         journal.reserve_exact(2 + journal.len() / 4);
     }
-    journal.push_mut(entry)
+    journal.push(entry);
+}
+
+fn recent_arguments<'a>(journal: &'a [Entry], wanted: &Values) -> Option<&'a Arc<Values>> {
+    // `0.0` equals `-0.0`, so arguments with a float are never shared.
+    if wanted
+        .values()
+        .any(|value| matches!(value, Value::Number(_)))
+    {
+        return None;
+    }
+    let mut recent = journal.iter().rev().take(LOOK_BACK);
+    recent.find_map(|entry| match &entry.request {
+        Request::Action { arguments, .. } if **arguments == *wanted => Some(arguments),
+        _ => None,
+    })
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct EntryJson<'a> {
+    element: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<&'a Values>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<&'a Values>,
+    writes: Vec<IndexMap<&'static str, Value>>,
+    rolls: &'a [Roll],
+    said: &'a [String],
 }
 
 impl Serialize for Entry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("element", self.element.id())?;
-        match &self.request {
-            Request::Action { id, arguments } => {
-                map.serialize_entry("action", id)?;
-                map.serialize_entry("arguments", arguments)?;
-            }
-            Request::Edit { inputs } => map.serialize_entry("edit", inputs)?,
-        }
-        let writes = self
-            .writes
-            .iter()
-            .map(|write| indexmap::IndexMap::<_, _>::from_iter(write.outline(&self.element)));
-        map.serialize_entry("writes", &writes.collect::<Vec<_>>())?;
-        map.serialize_entry("rolls", &self.rolls)?;
-        map.serialize_entry("said", &self.said)?;
-        map.end()
+        let (action, arguments, edit) = match &self.request {
+            Request::Action { id, arguments } => (Some(id.as_str()), Some(&**arguments), None),
+            Request::Edit { inputs } => (None, None, Some(inputs)),
+        };
+        let outline = |write: &Write| write.outline(&self.element).into_iter().collect();
+        let json = EntryJson {
+            element: self.element.id(),
+            action,
+            arguments,
+            edit,
+            writes: self.writes.iter().map(outline).collect(),
+            rolls: &self.rolls,
+            said: &self.said,
+        };
+        json.serialize(serializer)
     }
 }

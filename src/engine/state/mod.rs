@@ -7,9 +7,9 @@ mod shape;
 mod store;
 mod write;
 
-pub use build::{Build, Carrier, Held, Holdings, NOW, Slot, Steps, numbered};
+pub use build::{Build, Carrier, Held, Holdings, NOW, SharedSteps, Slot, numbered};
 pub use journal::{Entry, Request, append};
 pub use record::{DirectEffect, Origin, Record};
 pub use shape::{FieldKind, Shape};
 pub use store::{Store, Table};
-pub use write::{Change, Write, as_typed};
+pub use write::{Change, Write};

@@ -77,11 +77,6 @@ impl Record {
             .map_or(&Value::Null, |slot| self.stored(slot))
     }
 
-    /// The stored integer of a field, or 0.
-    pub fn number(&self, key: &str) -> i64 {
-        self.value(key).as_integer().unwrap_or(0)
-    }
-
     /// Slots past the last stored value take no room, and derived fields come last.
     pub fn stored_mut(&mut self, slot: usize) -> &mut Value {
         if slot >= self.stored.len() {

@@ -101,17 +101,21 @@ impl Store {
         }
     }
 
+    /// The element at an index, unless it has been deleted.
+    pub fn living_at(&self, index: usize) -> Option<&Element> {
+        let record = self.record(index);
+        (!record.deleted).then_some(&record.element)
+    }
+
     /// The record of a living element that is not content.
     pub fn changeable(&self, element: &Element) -> Result<&Record, Diagnostic> {
-        Some(self.living(element)?)
-            .filter(|record| record.origin != Origin::Content)
-            .ok_or_else(|| {
-                let finding = Diagnostic::error(
-                    "field.content",
-                    format!("`{}` is a preset, which never changes", element.id()),
-                );
-                finding.hint("`element.create` makes an element that can")
-            })
+        let record = self.living(element)?;
+        if record.origin == Origin::Content {
+            let message = format!("`{}` is a preset, which never changes", element.id());
+            let finding = Diagnostic::error("field.content", message);
+            return Err(finding.hint("`element.create` makes an element that can"));
+        }
+        Ok(record)
     }
 
     /// The element with this id, deleted or not.
@@ -158,18 +162,18 @@ impl Store {
             .members
             .entry(record.element.framework().to_owned())
             .or_default();
-        self.own
-            .predecessors
-            .push(members.insert(record.element.id().to_owned(), self.own.records.len()));
+        let predecessor = members.insert(record.element.id().to_owned(), self.own.records.len());
+        self.own.predecessors.push(predecessor);
         self.own.records.push(record);
     }
 
     pub fn pop(&mut self) -> Option<Record> {
         let record = self.own.records.pop()?;
         let members = self.own.members.get_mut(record.element.framework())?;
-        match self.own.predecessors.pop()? {
-            Some(predecessor) => drop(members.insert(record.element.id().to_owned(), predecessor)),
-            None => drop(members.pop()),
+        if let Some(predecessor) = self.own.predecessors.pop()? {
+            members.insert(record.element.id().to_owned(), predecessor);
+        } else {
+            members.pop();
         }
         Some(record)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::build::numbered;
 use crate::engine::framework::PoolRolls;
-use crate::value::{Element, Value, Values};
+use crate::value::{Element, Value, Values, as_typed};
 
 /// One change to one element.
 #[derive(Clone, Debug, PartialEq)]
@@ -125,13 +125,27 @@ pub enum Change {
         /// The presets.
         picks: Vec<Element>,
     },
+    /// Stores a value in a plugin's state. The write's element has the plugin's name as its id.
+    #[non_exhaustive]
+    PluginSet {
+        /// The key.
+        key: String,
+        /// Its new value; nothing removes the key.
+        value: Value,
+    },
 }
 
 impl Change {
+    pub(in crate::engine) fn pick(path: &str, picks: Vec<Element>) -> Self {
+        let path = path.to_owned();
+        Self::Pick { path, picks }
+    }
+
     /// The field, or the slot's path, if it is about one.
-    pub(crate) fn key(&self) -> Option<&str> {
+    pub(in crate::engine) fn key(&self) -> Option<&str> {
         match self {
             Self::Set { key, .. }
+            | Self::PluginSet { key, .. }
             | Self::ListAdd { key, .. }
             | Self::ListRemove { key, .. }
             | Self::EffectAdd { key, .. }
@@ -148,9 +162,9 @@ impl Change {
     }
 
     /// What it writes, if that is one value.
-    pub(crate) fn value(&self) -> Option<Value> {
+    pub(in crate::engine) fn value(&self) -> Option<Value> {
         Some(match self {
-            Self::Set { value, .. } => value.clone(),
+            Self::Set { value, .. } | Self::PluginSet { value, .. } => value.clone(),
             Self::ListAdd { entry, .. } | Self::ListRemove { entry, .. } => entry.clone().into(),
             Self::EffectAdd { amount, .. } => (*amount).into(),
             Self::RowAdd { columns, .. } => columns.clone().into(),
@@ -165,7 +179,7 @@ impl Change {
         })
     }
 
-    pub(crate) fn row(&self) -> Option<&Element> {
+    pub(in crate::engine) fn row(&self) -> Option<&Element> {
         match self {
             Self::RowAdd { row, .. } | Self::RowSet { row, .. } | Self::RowRemove { row, .. } => {
                 Some(row)
@@ -174,7 +188,7 @@ impl Change {
         }
     }
 
-    pub(crate) fn changes_build(&self) -> bool {
+    pub(in crate::engine) fn changes_build(&self) -> bool {
         matches!(
             self,
             Self::LevelSet { .. } | Self::LevelCut { .. } | Self::Pick { .. }
@@ -197,13 +211,14 @@ impl Change {
             Self::LevelSet { .. } => "level.set",
             Self::LevelCut { .. } => "level.cut",
             Self::Pick { .. } => "choice.pick",
+            Self::PluginSet { .. } => "plugin.set",
         }
     }
 }
 
 impl Write {
     /// The write as a scenario expects it of an action of `actor`.
-    pub(crate) fn outline(&self, actor: &Element) -> Vec<(&'static str, Value)> {
+    pub(in crate::engine) fn outline(&self, actor: &Element) -> Vec<(&'static str, Value)> {
         let mut parts = vec![("op", self.change.op().into())];
         let (key, value) = match &self.change {
             Change::Create { .. } | Change::Delete => (
@@ -216,9 +231,15 @@ impl Write {
         {
             parts.push(("element", self.element.clone().into()));
         }
-        parts.extend(key.map(|key| ("key", key.into())));
-        parts.extend(self.change.row().map(|row| ("row", row.clone().into())));
-        parts.extend(value.map(|value| ("value", value)));
+        if let Some(key) = key {
+            parts.push(("key", key.into()));
+        }
+        if let Some(row) = self.change.row() {
+            parts.push(("row", row.clone().into()));
+        }
+        if let Some(value) = value {
+            parts.push(("value", value));
+        }
         if let Change::EffectAdd { label, .. } | Change::EffectRemove { label } = &self.change {
             parts.push(("label", label.as_str().into()));
         }
@@ -233,7 +254,7 @@ impl Write {
     }
 
     /// Whether it may change what a field of an element reads as.
-    pub(crate) fn affects(&self, element: &Element, field: &str) -> bool {
+    pub(in crate::engine) fn affects(&self, element: &Element, field: &str) -> bool {
         match &self.change {
             Change::RowSet { row, column, .. } => row == element && column == field,
             Change::RowRemove { row, .. } if row == element => true,
@@ -250,7 +271,9 @@ impl Write {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Set { key, value } => write!(f, "{key} = {}", value.quoted()),
+            Self::Set { key, value } | Self::PluginSet { key, value } => {
+                write!(f, "{key} = {}", value.quoted())
+            }
             Self::ListAdd { key, entry } => write!(f, "{key} gains {}", entry.id()),
             Self::ListRemove { key, entry } => write!(f, "{key} loses {}", entry.id()),
             Self::EffectAdd {
@@ -280,19 +303,4 @@ impl fmt::Display for Change {
             }
         }
     }
-}
-
-/// Values as they would be typed, each after a space.
-pub fn as_typed(values: &Values) -> String {
-    let typed = |value: &Value| {
-        if value.to_string().contains(' ') {
-            value.quoted()
-        } else {
-            value.to_string()
-        }
-    };
-    values
-        .iter()
-        .map(|(key, value)| format!(" {key}={}", typed(value)))
-        .collect()
 }

@@ -2,15 +2,16 @@
 
 use std::cmp::Ordering;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::Serialize;
 
-use super::play::{Faces, World};
-use crate::diagnostic::Result;
-use crate::engine::state::Entry;
+use super::commit::IdleRequests;
+use super::elements::World;
+use crate::diagnostic::{Error, Result};
 use crate::value::{Element, Value, Values};
 
 /// An element with combat roles. A role that its framework leaves out is [`Value::Null`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Combatant {
     /// The element.
@@ -18,12 +19,16 @@ pub struct Combatant {
     /// Its `name`, or else its id.
     pub name: String,
     /// How well it is.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
     pub health: Value,
     /// The most health that it can have.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
     pub maximum: Value,
     /// How hard it is to hit.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
     pub defence: Value,
     /// The highest goes first.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
     pub initiative: Value,
     /// Whether it is out of the fight.
     pub defeated: bool,
@@ -32,97 +37,67 @@ pub struct Combatant {
 impl World {
     /// The living elements that have combat roles, in order of initiative.
     pub fn combatants(&mut self) -> Result<Vec<Combatant>> {
-        let describe = |world: &mut Self, element: Element| {
-            let mut machine = world.machine();
-            Ok(Combatant {
-                name: machine.title_of(&element)?,
-                health: machine.role_value(&element, "health")?,
-                maximum: machine.role_value(&element, "maximum")?,
-                defence: machine.role_value(&element, "defence")?,
-                initiative: machine.role_value(&element, "initiative")?,
-                defeated: machine.role_value(&element, "defeated")? == true.into(),
+        let mut combatants = Vec::new();
+        let elements = self.reader().combatants();
+        for element in elements {
+            let mut reader = self.reader();
+            combatants.push(Combatant {
+                name: reader.title_of(&element)?,
+                health: reader.role_value(&element, "health")?,
+                maximum: reader.role_value(&element, "maximum")?,
+                defence: reader.role_value(&element, "defence")?,
+                initiative: reader.role_value(&element, "initiative")?,
+                defeated: reader.role_value(&element, "defeated")? == true.into(),
                 element,
-            })
-        };
-        let elements = self.machine().combatants();
-        let mut combatants: Vec<Combatant> = elements
-            .into_iter()
-            .map(|element| describe(self, element))
-            .collect::<Result<_>>()?;
+            });
+        }
         combatants.sort_by(|a, b| {
-            b.initiative
-                .as_number()
-                .partial_cmp(&a.initiative.as_number())
-                .unwrap_or(Ordering::Equal)
+            let [a, b] = [a, b].map(|combatant| combatant.initiative.as_number());
+            b.partial_cmp(&a).unwrap_or(Ordering::Equal)
         });
         Ok(combatants)
     }
 
-    /// Runs the action that has the role `start` for every combatant that has one, as one entry of the journal.
-    pub fn start_combat(&mut self) -> Result<Option<&Entry>> {
-        self.start_combat_with_faces(None)
+    /// Each combatant that has an action with the role `start`, and that action.
+    pub(super) fn start_actions(&mut self) -> Vec<(Element, String)> {
+        let reader = self.reader();
+        let mut actions = Vec::new();
+        for element in reader.combatants() {
+            if let Ok((action, _)) = reader.role_action(&element, "start", 0, None) {
+                actions.push((element, action));
+            }
+        }
+        actions
     }
 
-    pub(crate) fn start_combat_with_faces(&mut self, faces: Faces) -> Result<Option<&Entry>> {
-        let machine = self.machine();
-        let starts = |element: Element| {
-            Some((
-                machine
-                    .role_action(&element, "start", 0, None)
-                    .ok()?
-                    .0
-                    .to_owned(),
-                element,
-            ))
+    pub(super) fn run_start_roles(&mut self, faces: Option<&[i64]>) -> Result<()> {
+        let actions = self.start_actions();
+        let Some((first, _)) = actions.first() else {
+            let message = "no element has an action for the combat role `start`";
+            return Err(Error::refuse("NO_SUCH_ROLE", message));
         };
-        let starters: Vec<_> = machine
-            .combatants()
-            .into_iter()
-            .filter_map(starts)
-            .collect();
-        let Some((_, first)) = starters.first() else {
-            return Ok(None);
-        };
-        let entry = self.perform(first, "combat.start", faces, |machine| {
-            starters.iter().try_for_each(|(action, element)| {
-                machine
-                    .run_action(element, action, &Values::new())
-                    .map(drop)
-            })?;
-            Ok(Values::new())
-        });
-        entry.map(Some)
+        self.perform(
+            first,
+            "combat.start",
+            faces,
+            IdleRequests::Recorded,
+            |transaction| {
+                for (element, action) in &actions {
+                    transaction.run_action(element, action, &Values::new())?;
+                }
+                Ok(Values::new())
+            },
+        )
     }
 
-    /// Runs the action that has the role `damage`.
-    pub fn damage(&mut self, element: &Element, amount: i64) -> Result<&Entry> {
-        self.act_in_role(element, "damage", amount)
-    }
-
-    /// Runs the action that has the role `heal`.
-    pub fn heal(&mut self, element: &Element, amount: i64) -> Result<&Entry> {
-        self.act_in_role(element, "heal", amount)
-    }
-
-    fn act_in_role(&mut self, element: &Element, role: &str, amount: i64) -> Result<&Entry> {
-        let (action, arguments) = self
-            .machine()
-            .role_action(element, role, amount, None)
-            .map(|(id, arguments)| (id.to_owned(), arguments))?;
-        self.act_with_faces(element, &action, &arguments, None)
-    }
-}
-
-impl Serialize for Combatant {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("element", self.element.id())?;
-        map.serialize_entry("name", &self.name)?;
-        map.serialize_entry("health", &self.health)?;
-        map.serialize_entry("maximum", &self.maximum)?;
-        map.serialize_entry("defence", &self.defence)?;
-        map.serialize_entry("initiative", &self.initiative)?;
-        map.serialize_entry("defeated", &self.defeated)?;
-        map.end()
+    pub(super) fn run_role(
+        &mut self,
+        element: &Element,
+        role: &str,
+        amount: i64,
+        faces: Option<&[i64]>,
+    ) -> Result<()> {
+        let (action, arguments) = self.reader().role_action(element, role, amount, None)?;
+        self.run_action(element, &action, &arguments, faces)
     }
 }

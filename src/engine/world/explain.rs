@@ -4,19 +4,19 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
+use super::elements::World;
 use super::explanation::Explanation;
-use super::play::World;
 use crate::diagnostic::Result;
 use crate::engine::framework::{Modifier, Stack};
 use crate::engine::runtime::{Contribution, Dependency, Field, Status};
-use crate::engine::state::{Change, Entry, FieldKind, Held};
+use crate::engine::state::{Change, FieldKind, Held, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value};
 
 impl World {
     /// Says why a field has its value: its rule, all that the rule read, and so on down.
     pub fn explain(&mut self, element: &Element, key: &str) -> Result<Explanation> {
-        let (field, _) = self.machine().locate(element, key)?;
+        let (field, _) = self.reader().locate(element, key)?;
         Explainer {
             world: self,
             subject: field.element,
@@ -34,7 +34,7 @@ struct Explainer<'a> {
 
 impl Explainer<'_> {
     fn name(&self, element: usize, key: &str) -> String {
-        let record = self.world.store.record(element);
+        let record = self.world.store().record(element);
         match record.element.id() {
             _ if element == self.subject => key.to_owned(),
             // A bare number does not say what it counts.
@@ -44,13 +44,11 @@ impl Explainer<'_> {
     }
 
     fn value(&mut self, field: Field) -> Result<Explanation> {
-        let record = self.world.store.record(field.element);
-        let (name, kind, framework) = (
-            self.name(field.element, record.key(field.slot)),
-            record.shape.fields[field.slot],
-            record.framework,
-        );
-        let value = self.world.machine().read_field(field, kind)?;
+        let record = self.world.store().record(field.element);
+        let name = self.name(field.element, record.key(field.slot));
+        let kind = record.shape.fields[field.slot];
+        let framework = record.framework;
+        let value = self.world.reader().read_field(field, kind)?;
         match kind {
             FieldKind::Stored => Ok(self.stored(field, name)),
             FieldKind::List(_) => Ok(Explanation::new(name, value, "list", "list")),
@@ -68,7 +66,7 @@ impl Explainer<'_> {
             FieldKind::Derived(ledger) => {
                 let read: IndexSet<Dependency> = self
                     .world
-                    .machine()
+                    .reader()
                     .dependencies(field, ledger)?
                     .into_iter()
                     .collect();
@@ -93,7 +91,8 @@ impl Explainer<'_> {
     }
 
     fn dependency(&mut self, on: Dependency) -> Result<Explanation> {
-        let (rules, store) = (self.world.project.rules(), &self.world.store);
+        let rules = self.world.project.rules();
+        let store = self.world.store();
         Ok(match on {
             Dependency::Value(field) => self.value(field)?,
             Dependency::Stored(field) => self.stored(
@@ -105,11 +104,9 @@ impl Explainer<'_> {
             ),
             Dependency::Pool { element, pool } => {
                 let record = store.record(element);
-                let (holder, id) = (
-                    record.element.clone(),
-                    rules.frameworks[record.framework].pools.keys()[pool].clone(),
-                );
-                let points = self.world.machine().points(&holder, &id)?;
+                let holder = record.element.clone();
+                let id = rules.frameworks[record.framework].pools.keys()[pool].clone();
+                let points = self.world.reader().points(&holder, &id)?;
                 let spent = points.budget.map_or(String::new(), |budget| {
                     format!(", {} of {budget} points spent", points.spent)
                 });
@@ -130,10 +127,8 @@ impl Explainer<'_> {
                 )
             }
             Dependency::CatalogueRow { catalogue, row } => {
-                let (id, catalogue) = (
-                    &rules.catalogues.keys()[catalogue],
-                    &rules.catalogues[catalogue],
-                );
+                let id = &rules.catalogues.keys()[catalogue];
+                let catalogue = &rules.catalogues[catalogue];
                 Explanation {
                     place: catalogue.place(row),
                     ..Explanation::new(
@@ -150,6 +145,16 @@ impl Explainer<'_> {
                 "input",
                 "input",
             ),
+            Dependency::PluginData(plugin) | Dependency::PluginState(plugin) => {
+                let name = &rules.plugins[plugin].name;
+                let state = self
+                    .world
+                    .state
+                    .plugin_state(name)
+                    .cloned()
+                    .unwrap_or_default();
+                Explanation::new(name.clone(), state.into(), "plugin", "the plugin's state")
+            }
             Dependency::Members(framework) => {
                 let id = &rules.frameworks[framework].id;
                 Explanation::new(
@@ -163,26 +168,19 @@ impl Explainer<'_> {
     }
 
     fn stored(&self, field: Field, name: String) -> Explanation {
-        let record = self.world.store.record(field.element);
-        let (rules, key, value) = (
-            self.world.project.rules(),
-            record.key(field.slot),
-            record.stored(field.slot).clone(),
-        );
-        let sets_it = |(_, entry): &(usize, &Entry)| {
-            entry.writes.iter().any(|write| {
-                matches!(write.change, Change::Set { .. } | Change::RowSet { .. })
-                    && write.affects(&record.element, key)
-            })
+        let record = self.world.store().record(field.element);
+        let rules = self.world.project.rules();
+        let key = record.key(field.slot);
+        let value = record.stored(field.slot).clone();
+        let sets_it = |write: &Write| {
+            matches!(write.change, Change::Set { .. } | Change::RowSet { .. })
+                && write.affects(&record.element, key)
         };
-        let mut entries = self
-            .world
-            .journal
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|_| record.overwritten.contains_key(&field.slot));
-        if let Some((index, entry)) = entries.find(sets_it) {
+        let mut entries = self.world.journal.iter().enumerate().rev();
+        if record.overwritten.contains_key(&field.slot)
+            && let Some((index, entry)) =
+                entries.find(|(_, entry)| entry.writes.iter().any(sets_it))
+        {
             return Explanation::new(
                 name,
                 value,
@@ -212,19 +210,19 @@ impl Explainer<'_> {
         name: String,
         value: Value,
     ) -> Result<Explanation> {
-        let mut machine = self.world.machine();
-        let holdings = machine.holdings(element)?;
+        let mut reader = self.world.reader();
+        let holdings = reader.holdings(element)?;
         let explain = |held: &Held| {
             let reason = match (held.is_pick, &*held.under) {
                 (true, slot) => format!("picked in {slot}"),
                 (false, "") => "granted to all".to_owned(),
                 (false, path) => format!("granted by {path}"),
             };
-            let name = machine.store.record(held.element.index()).name.to_string();
+            let name = reader.store.record(held.element.index()).name.to_string();
             Explanation::new(name, held.element.clone().into(), "grant", reason)
         };
-        let parts = machine
-            .in_list(&holdings, element, list)
+        let parts = reader
+            .ways_into_list(&holdings, element, list)
             .map(explain)
             .collect();
         Ok(Explanation {
@@ -242,9 +240,9 @@ impl Explainer<'_> {
     ) -> Result<Explanation> {
         let project = self.world.project.clone();
         let modifier = &project.rules().frameworks
-            [self.world.store.record(field.element).framework]
+            [self.world.store().record(field.element).framework]
             .modifiers[index];
-        let (contributions, raw) = self.world.machine().contributions(field, index)?;
+        let (contributions, raw) = self.world.reader().contributions(field, index)?;
         let how = match modifier.stack {
             Stack::Sum => "sum",
             Stack::Max => "largest",
@@ -259,12 +257,9 @@ impl Explainer<'_> {
                 modifier.total
             ),
         };
-        reason.extend(
-            modifier
-                .applies_when
-                .iter()
-                .map(|condition| format!("; applies when: {condition}")),
-        );
+        for condition in modifier.applies_when.iter() {
+            reason.push_str(&format!("; applies when: {condition}"));
+        }
         let parts = contributions
             .iter()
             .map(|contribution| self.contribution(contribution, &contributions, modifier));
@@ -298,20 +293,24 @@ impl Explainer<'_> {
             Some((entry, path)) if path.split('/').any(|part| part == entry.id()) => path.clone(),
             Some((entry, path)) => format!("{} in {path}", entry.id()),
         }];
-        reasons.extend((modifier.stack == Stack::Typed).then(|| bonus_type.clone()));
-        reasons.extend(
-            amount
-                .filter(|_| clamped != *amount)
-                .map(|amount| format!("{amount} clamped to each of {}", modifier.each)),
-        );
-        reasons.extend(match status {
-            Status::Applied => None,
-            Status::Suppressed(other) => Some(format!("suppressed by {}", all[*other].label)),
-            Status::Inactive(unmet) => Some(format!("inactive: {unmet}")),
-        });
+        if modifier.stack == Stack::Typed {
+            reasons.push(bonus_type.clone());
+        }
+        if let Some(amount) = amount
+            && clamped != Some(*amount)
+        {
+            reasons.push(format!("{amount} clamped to each of {}", modifier.each));
+        }
+        match status {
+            Status::Applied => {}
+            Status::Suppressed(other) => {
+                reasons.push(format!("suppressed by {}", all[*other].label))
+            }
+            Status::Inactive(unmet) => reasons.push(format!("inactive: {unmet}")),
+        }
         let mut parts = Vec::new();
         if let Some((element, key)) = amount_from {
-            let (field, _) = self.world.machine().locate(element, key)?;
+            let (field, _) = self.world.reader().locate(element, key)?;
             parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
                 self.value(field)
             })?);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Place;
 use crate::value::Value;
@@ -17,7 +17,8 @@ pub struct Explanation {
     /// Its value.
     pub value: Value,
     /// `rule`, `input`, `constructor`, `write`, `list`, `modifier`, `contribution`, `pool`,
-    /// `elements`, `build`, `grant`, `catalogue`, `unset`, or `repeat` for a field that the tree has already explained.
+    /// `elements`, `build`, `grant`, `catalogue`, `plugin`, `unset`, or `repeat` for a field that the
+    /// tree has already explained.
     pub kind: &'static str,
     /// For a contribution: `applied`, `suppressed` or `inactive`.
     pub status: Option<&'static str>,
@@ -80,23 +81,45 @@ impl fmt::Display for Explanation {
     }
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct ExplanationJson<'a> {
+    name: &'a str,
+    value: &'a Value,
+    kind: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'a str>,
+    reason: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    parts: &'a [Explanation],
+}
+
 impl Serialize for Explanation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("name", &self.name)?;
-        map.serialize_entry("value", &self.value)?;
-        map.serialize_entry("kind", self.kind)?;
-        if let Some(status) = self.status {
-            map.serialize_entry("status", status)?;
-        }
-        map.serialize_entry("reason", &self.reason)?;
-        if let Some(place) = &self.place {
-            map.serialize_entry("file", place.file())?;
-            map.serialize_entry("line", &place.line())?;
-        }
-        stacker::maybe_grow(64 << 10, 1 << 20, || {
-            map.serialize_entry("parts", &self.parts)
-        })?;
-        map.end()
+        let json = ExplanationJson {
+            name: &self.name,
+            value: &self.value,
+            kind: self.kind,
+            status: self.status,
+            reason: &self.reason,
+            file: self.place.as_ref().map(Place::file),
+            line: self.place.as_ref().map(Place::line),
+            parts: &self.parts,
+        };
+        stacker::maybe_grow(64 << 10, 1 << 20, || json.serialize(serializer))
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Explanation {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Explanation".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        ExplanationJson::json_schema(generator)
     }
 }

@@ -1,6 +1,7 @@
 //! A saved world's data, before any rule has looked at it.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 use std::sync::Arc;
 
 use crate::engine::runtime::Birth;
@@ -21,83 +22,94 @@ pub struct History {
 impl History {
     /// Changes each write, and drops those for which `keep` says so.
     pub fn retain_writes(&mut self, mut keep: impl FnMut(&mut Write) -> bool) {
-        self.journal
-            .iter_mut()
-            .for_each(|entry| entry.writes.retain_mut(&mut keep));
+        for entry in &mut self.journal {
+            entry.writes.retain_mut(&mut keep);
+        }
     }
 
-    /// Replaces elements wherever the journal names them. What `rename` gives nothing for leaves lists and picks.
+    /// Replaces elements wherever the journal names them. An element for which `rename` gives
+    /// nothing leaves all lists and picks.
     pub fn rename_elements(&mut self, rename: impl Fn(&Element) -> Option<Element>) {
-        let replace = |element: &mut Element| rename(element).map(|new| *element = new).is_some();
-        let in_all = |values: &mut Values| {
-            values
-                .values_mut()
-                .for_each(|value| *value = renamed(value, &rename))
-        };
         for entry in &mut self.journal {
-            if let Request::Action { arguments, .. } = &mut entry.request {
-                Arc::make_mut(arguments)
-                    .values_mut()
-                    .filter(|value| value.as_element().is_some_and(|old| rename(old).is_some()))
-                    .for_each(|value| *value = renamed(value, &rename));
+            let Request::Action { arguments, .. } = &mut entry.request else {
+                continue;
+            };
+            // An argument only tells what was asked for, so one that is gone keeps its old name.
+            for value in Arc::make_mut(arguments).values_mut() {
+                if let Some(new) = value.as_element().and_then(&rename) {
+                    *value = new.into();
+                }
             }
         }
-        self.retain_writes(|write| {
-            match &mut write.change {
-                Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => {
-                    return replace(entry);
-                }
-                Change::Pick { picks, .. } => picks.retain_mut(replace),
-                Change::LevelSet { step, .. } => in_all(Arc::make_mut(step)),
-                Change::Set { value, .. } => *value = renamed(value, &rename),
-                Change::RowSet { row, value, .. } => {
-                    replace(row);
-                    *value = renamed(value, &rename);
-                }
-                Change::RowAdd { row, .. } | Change::RowRemove { row, .. } => _ = replace(row),
-                _ => {}
-            }
-            true
-        });
+        self.retain_writes(|write| rename_in(&mut write.change, &rename));
     }
 
     /// Visits each input or column that is given or written, with its framework's id and its key.
     pub fn for_each_value(&mut self, mut visit: impl FnMut(&str, &str, &mut Value)) {
+        let mut visit_all =
+            |framework: &str, values: &mut dyn Iterator<Item = (&String, &mut Value)>| {
+                for (key, value) in values {
+                    visit(framework, key, value);
+                }
+            };
         for birth in &mut self.births {
-            birth
-                .inputs
-                .iter_mut()
-                .for_each(|(key, value)| visit(&birth.framework, key, value));
+            visit_all(&birth.framework, &mut birth.inputs.iter_mut());
         }
-        for Entry {
-            element,
-            request,
-            writes,
-            ..
-        } in &mut self.journal
-        {
-            if let Request::Edit { inputs } = request {
-                inputs
-                    .iter_mut()
-                    .for_each(|(key, value)| visit(element.framework(), key, value));
+        for entry in &mut self.journal {
+            if let Request::Edit { inputs } = &mut entry.request {
+                visit_all(entry.element.framework(), &mut inputs.iter_mut());
             }
-            for Write { element, change } in writes {
+            for Write { element, change } in &mut entry.writes {
                 match change {
-                    Change::Set { key, value } => visit(element.framework(), key, value),
+                    Change::Set { key, value } => {
+                        visit_all(element.framework(), &mut once((&*key, value)))
+                    }
                     Change::RowSet {
                         row, column, value, ..
-                    } => visit(row.framework(), column, value),
-                    Change::Create { inputs, .. } => inputs
-                        .iter_mut()
-                        .for_each(|(key, value)| visit(element.framework(), key, value)),
-                    Change::RowAdd { row, columns, .. } => columns
-                        .iter_mut()
-                        .for_each(|(key, value)| visit(row.framework(), key, value)),
+                    } => visit_all(row.framework(), &mut once((&*column, value))),
+                    Change::Create { inputs, .. } => {
+                        visit_all(element.framework(), &mut inputs.iter_mut())
+                    }
+                    Change::RowAdd { row, columns, .. } => {
+                        visit_all(row.framework(), &mut columns.iter_mut())
+                    }
                     _ => {}
                 }
             }
         }
     }
+}
+
+/// Says whether the change stays.
+fn rename_in(change: &mut Change, rename: &impl Fn(&Element) -> Option<Element>) -> bool {
+    let replace = |element: &mut Element| {
+        let Some(new) = rename(element) else {
+            return false;
+        };
+        *element = new;
+        true
+    };
+    match change {
+        Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => return replace(entry),
+        Change::Pick { picks, .. } => picks.retain_mut(replace),
+        Change::LevelSet { step, .. } => {
+            for value in Arc::make_mut(step).values_mut() {
+                *value = renamed(value, rename);
+            }
+        }
+        Change::Set { value, .. } | Change::PluginSet { value, .. } => {
+            *value = renamed(value, rename)
+        }
+        Change::RowSet { row, value, .. } => {
+            replace(row);
+            *value = renamed(value, rename);
+        }
+        Change::RowAdd { row, .. } | Change::RowRemove { row, .. } => {
+            replace(row);
+        }
+        _ => {}
+    }
+    true
 }
 
 fn renamed(value: &Value, rename: &impl Fn(&Element) -> Option<Element>) -> Value {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 
+use super::elements::World;
 use super::history::History;
-use super::play::World;
 use super::saved_value::{dereference, reference};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{Framework, Frameworks, Migration};
@@ -19,7 +19,7 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
     let mut notes = Vec::new();
     for (index, framework) in frameworks.values().enumerate() {
         for migration in pending(framework, &versions) {
-            Step {
+            Migrator {
                 framework,
                 index,
                 migration,
@@ -28,9 +28,8 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
             }
             .run(history)?;
         }
-        if let Some(saved) = versions
-            .get(&framework.id)
-            .filter(|_| pending(framework, &versions).next().is_some())
+        if let Some(saved) = versions.get(&framework.id)
+            && pending(framework, &versions).next().is_some()
         {
             let message = format!(
                 "`{}` was saved under version {saved}, and is migrated to {}",
@@ -85,9 +84,14 @@ fn rename_content(
             .map_or(Some(id), Option::as_deref)
             .map(str::to_owned)
     };
-    history.rename_elements(|element| match element.framework() == framework {
-        true => new_id(element.id()).map(|id| dereference(&format!("{framework}/{id}"))),
-        false => Some(element.clone()),
+    history.rename_elements(|element| {
+        if element.framework() != framework {
+            return Some(element.clone());
+        }
+        Some(dereference(&format!(
+            "{framework}/{}",
+            new_id(element.id())?
+        )))
     });
     history.retain_writes(|write| {
         let Change::Pick { path, .. } = &mut write.change else {
@@ -105,16 +109,18 @@ fn rename_content(
             .map(rename)
             .collect::<Option<String>>()
             .map(|opener| opener + name);
-        renamed.map(|renamed| *path = renamed).is_some()
+        let Some(renamed) = renamed else {
+            return false;
+        };
+        *path = renamed;
+        true
     });
     history.for_each_value(|holder, key, value| {
         let input = frameworks
             .get(holder)
             .and_then(|holder| holder.inputs.get(key));
-        if let Some(id) = value
-            .as_text()
-            .filter(|_| input.is_some_and(|input| input.options_from.as_deref() == Some(framework)))
-            .and_then(new_id)
+        if input.is_some_and(|input| input.options_from.as_deref() == Some(framework))
+            && let Some(id) = value.as_text().and_then(new_id)
         {
             *value = id.into();
         }
@@ -122,7 +128,7 @@ fn rename_content(
 }
 
 /// One migration of one framework.
-struct Step<'a> {
+struct Migrator<'a> {
     framework: &'a Framework,
     index: usize,
     migration: &'a Migration,
@@ -140,9 +146,10 @@ struct Tracked {
     new_written: Values,
 }
 
-impl Step<'_> {
+impl Migrator<'_> {
     fn run(&mut self, history: &mut History) -> Result<()> {
-        let (id, migration) = (&self.framework.id, self.migration);
+        let id = &self.framework.id;
+        let migration = self.migration;
         history.rename_elements(|element| {
             let list = element
                 .framework()
@@ -162,7 +169,7 @@ impl Step<'_> {
             .iter_mut()
             .filter(|birth| birth.framework == *id)
         {
-            birth.inputs = self.born(
+            birth.inputs = self.first_inputs(
                 format!("{id}/{}", birth.id),
                 take(&mut birth.inputs),
                 migration,
@@ -220,13 +227,13 @@ impl Step<'_> {
                 .collect(),
             (Change::Create { inputs, rolls }, ..) => {
                 vec![Change::Create {
-                    inputs: self.born(reference(element), inputs, migration)?,
+                    inputs: self.first_inputs(reference(element), inputs, migration)?,
                     rolls: renamed(rolls, migration)?,
                 }]
             }
             (Change::RowAdd { key, row, columns }, Some(part), _) => {
                 vec![Change::RowAdd {
-                    columns: self.born(reference(&row), columns, part)?,
+                    columns: self.first_inputs(reference(&row), columns, part)?,
                     key,
                     row,
                 }]
@@ -254,7 +261,9 @@ impl Step<'_> {
             (Change::LevelSet { level, step }, _, Some(part)) => {
                 vec![Change::LevelSet {
                     level,
-                    step: self.born(String::new(), Values::clone(&step), part)?.into(),
+                    step: self
+                        .first_inputs(String::new(), Values::clone(&step), part)?
+                        .into(),
                 }]
             }
             (Change::Pick { path, picks }, ..) => Vec::from_iter(
@@ -267,10 +276,16 @@ impl Step<'_> {
     }
 
     fn call(&mut self, function: &str, old: Values) -> Result<Values> {
-        self.world.machine().migrate(self.index, function, old)
+        self.world.reader().migrate(self.index, function, old)
     }
 
-    fn born(&mut self, name: String, inputs: Values, migration: &Migration) -> Result<Values> {
+    /// The inputs that an element, a row or a step begins with under the new version.
+    fn first_inputs(
+        &mut self,
+        name: String,
+        inputs: Values,
+        migration: &Migration,
+    ) -> Result<Values> {
         let inputs: Values = migration
             .default
             .clone()

@@ -2,22 +2,30 @@
 
 mod build;
 mod combat;
+mod commit;
+mod comparison;
+mod creation;
+mod elements;
+mod execute;
 mod explain;
 mod explanation;
 mod history;
 mod migrate;
-mod play;
-mod preview;
+mod open;
+mod replay;
 mod rows;
 mod save;
 mod save_format;
 mod saved_value;
 mod sheet;
+mod shortcuts;
 mod soundness;
 
-pub use build::{Plan, Slot};
+pub use build::Slot;
 pub use combat::Combatant;
+pub use commit::IdleRequests;
+pub use comparison::{Comparison, Difference, ElementChanges};
+pub use elements::World;
+pub use execute::Receipt;
 pub use explanation::Explanation;
-pub use play::World;
-pub use preview::{Difference, Preview};
 pub use sheet::Sheet;

@@ -202,16 +202,14 @@ impl SavedWrite {
                 self.row.as_ref()?
             )))
         };
-        let map = || {
-            if let Value::Map(map) = &value {
-                Some(decode_all(map))
-            } else {
-                None
-            }
-        };
+        let map = || value.as_map().map(decode_all);
         let number = |value: &Value| usize::try_from(value.as_integer()?).ok();
         let change = match self.op.as_str() {
             "set" => Change::Set {
+                key: self.key?,
+                value: decode(&value),
+            },
+            "plugin.set" => Change::PluginSet {
                 key: self.key?,
                 value: decode(&value),
             },

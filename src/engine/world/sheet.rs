@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::play::World;
+use super::elements::World;
 use crate::diagnostic::{Diagnostic, ErrorKind, Findings, Result};
 use crate::engine::runtime::Field;
 use crate::engine::state::FieldKind;
@@ -33,11 +33,10 @@ impl World {
 
     /// Once a rule has run away, no further one is started.
     pub(super) fn sheet_until(&mut self, element: &Element, ran_away: &mut bool) -> Result<Sheet> {
-        let (project, record) = (self.project.clone(), self.store.living(element)?);
-        let (shape, framework) = (
-            record.shape.clone(),
-            &project.rules().frameworks[record.framework],
-        );
+        let project = self.project.clone();
+        let record = self.store().living(element)?;
+        let shape = record.shape.clone();
+        let framework = &project.rules().frameworks[record.framework];
         let index = record.element.index();
         let mut sheet = Sheet {
             values: Vec::with_capacity(shape.fields.len()),
@@ -49,12 +48,7 @@ impl World {
                 FieldKind::Owner => continue,
                 FieldKind::List(list) if framework.lists[*list].is_rows() => {
                     let mut rows = Vec::new();
-                    for row in self
-                        .get(element, key)?
-                        .items()
-                        .iter()
-                        .filter_map(Value::as_element)
-                    {
+                    for row in self.get(element, key)?.elements() {
                         let mut columns = self.sheet_until(row, ran_away)?;
                         errors.extend(std::mem::take(&mut columns.errors));
                         rows.push((row.clone(), columns));
@@ -91,25 +85,29 @@ impl World {
     }
 }
 
+impl Sheet {
+    /// By row list, each row as its fields and its `id`.
+    pub(in crate::engine) fn rows_as_maps(&self) -> IndexMap<String, Vec<IndexMap<String, Value>>> {
+        let as_map = |(row, sheet): &(Element, Self)| {
+            let mut fields: IndexMap<String, Value> = sheet.values.iter().cloned().collect();
+            fields.insert("id".to_owned(), row.clone().into());
+            fields
+        };
+        let lists = self.rows.iter();
+        lists
+            .map(|(key, rows)| (key.clone(), rows.iter().map(as_map).collect()))
+            .collect()
+    }
+}
+
 impl Serialize for Sheet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let as_map = |fields: &[(String, Value)]| IndexMap::<_, _>::from_iter(fields.to_vec());
         let mut map = serializer.serialize_map(None)?;
-        for (name, fields) in [
-            ("values", &self.values),
-            ("modifiers", &self.modifiers),
-            ("lists", &self.lists),
-        ] {
-            map.serialize_entry(name, &IndexMap::<_, _>::from_iter(fields.iter().cloned()))?;
-        }
-        let row = |(row, sheet): &(Element, Self)| {
-            let id = [("id".to_owned(), row.clone().into())];
-            IndexMap::<_, Value>::from_iter(sheet.values.iter().cloned().chain(id))
-        };
-        let rows = self
-            .rows
-            .iter()
-            .map(|(key, rows)| (key, rows.iter().map(row).collect::<Vec<_>>()));
-        map.serialize_entry("rows", &IndexMap::<_, _>::from_iter(rows))?;
+        map.serialize_entry("values", &as_map(&self.values))?;
+        map.serialize_entry("modifiers", &as_map(&self.modifiers))?;
+        map.serialize_entry("lists", &as_map(&self.lists))?;
+        map.serialize_entry("rows", &self.rows_as_maps())?;
         map.end()
     }
 }

@@ -6,8 +6,10 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
+use crate::qvs::disk::Disk;
 use crate::qvs::phost::{Game, Table};
-use crate::qvs::{Disk, Patch, Report, Scratch, build_from_queue};
+use crate::qvs::sketch::{Patch, build_from_queue};
+use crate::qvs::{Report, Scratch};
 use crate::random::{Purpose, Random};
 
 const LIMIT: i64 = 24;

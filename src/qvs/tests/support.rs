@@ -1,21 +1,24 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use crate::Loader;
 use crate::diagnostic::Result;
-use crate::engine::project::Loader;
 use crate::json::JsonLocation;
+use crate::qvs::disk::Disk;
+use crate::qvs::overlay::Rules;
 use crate::qvs::phost::{Game, Table};
+use crate::qvs::sketch::{Sketch, build_from_queue};
 use crate::qvs::state::{self, Slots, StoredShip};
-use crate::qvs::{Disk, PRIMITIVES, Report, Rules, Scratch, Sketch, build_from_queue};
+use crate::qvs::{Qvs, Report, Scratch};
 use crate::source::Sources;
 
 thread_local! {
-    static RULES: RefCell<Rules> = RefCell::new(Rules::load(Loader::new().primitives(PRIMITIVES), Sources::new()).unwrap());
+    static RULES: RefCell<Rules> = RefCell::new(Rules::load(Loader::new().plugin(Qvs), Sources::new()).unwrap());
 }
 
 /// One turn under the built-in rules.
 pub fn try_run(disk: &mut dyn Disk) -> Result<Report> {
-    RULES.with_borrow_mut(|rules| crate::qvs::run(rules, disk, &Scratch::default()))
+    RULES.with_borrow_mut(|rules| crate::qvs::run::run(rules, disk, &Scratch::default()))
 }
 
 pub fn run(disk: &mut dyn Disk) -> Report {

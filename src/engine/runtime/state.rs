@@ -1,0 +1,126 @@
+//! All of a world that rules can see or change.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::cache::{Cache, Dependency, Field};
+use crate::engine::script::Meter;
+use crate::engine::state::{Build, DirectEffect, Record, Store, Table};
+use crate::limits::Limits;
+use crate::value::{Value, Values};
+
+/// What a host has given a plugin for one world. Only the plugin knows its type.
+pub type PluginData = Arc<dyn Any + Send + Sync>;
+
+#[derive(Clone)]
+pub struct WorldState {
+    pub(super) seed: u64,
+    pub(super) store: Store,
+    pub(super) cache: Cache,
+    /// The budget of the running request.
+    pub(super) meter: Meter,
+    /// The opposites of the changes that can still be taken back, oldest first.
+    pub(super) undo: Vec<Undo>,
+    /// In the order of the rulebook's plugins.
+    pub(super) plugin_data: Vec<PluginData>,
+    /// By the plugin's name, so that a world keeps the state of a plugin that is not loaded.
+    pub(super) plugin_states: BTreeMap<String, Values>,
+}
+
+/// The opposite of one change.
+#[derive(Clone)]
+pub enum Undo {
+    Set {
+        field: Field,
+        old: Value,
+        was_first_write: bool,
+    },
+    ListAdd(Field),
+    ListRemove {
+        field: Field,
+        position: usize,
+        entry: Value,
+    },
+    EffectAdd(Field),
+    EffectRemove {
+        element: usize,
+        old: Vec<DirectEffect>,
+    },
+    Create(usize),
+    Delete(usize),
+    /// The record as it was before its inputs were changed.
+    Edit(Box<Record>),
+    Build {
+        element: usize,
+        old: Arc<Build>,
+    },
+    PluginState {
+        plugin: Box<str>,
+        key: Box<str>,
+        old: Value,
+    },
+}
+
+impl WorldState {
+    pub fn new(
+        content: Arc<Table>,
+        seed: u64,
+        plugin_data: Vec<PluginData>,
+        limits: &Limits,
+    ) -> Self {
+        let store = Store::new(content);
+        Self {
+            seed,
+            cache: Cache::new(store.content_len()),
+            store,
+            meter: Meter::new(&Limits {
+                // The library reads no clock until a rule runs.
+                time: None,
+                ..limits.clone()
+            }),
+            undo: Vec::new(),
+            plugin_data,
+            plugin_states: BTreeMap::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_request(&mut self, limits: &Limits) {
+        self.cache.abandon_evaluations();
+        self.meter = Meter::new(limits);
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    #[inline(always)]
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    #[inline(always)]
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// Turns the elements made so far into the presets of all later worlds.
+    pub fn into_content(self) -> Arc<Table> {
+        self.store.into_content()
+    }
+
+    pub fn plugin_data(&self) -> &[PluginData] {
+        &self.plugin_data
+    }
+
+    /// Drops every derived value that has read the data, since the caller is about to change it.
+    pub fn plugin_data_mut(&mut self, plugin: usize) -> &mut PluginData {
+        self.cache.invalidate(Dependency::PluginData(plugin));
+        &mut self.plugin_data[plugin]
+    }
+
+    pub fn plugin_state(&self, plugin: &str) -> Option<&Values> {
+        self.plugin_states.get(plugin)
+    }
+}

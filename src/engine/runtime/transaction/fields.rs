@@ -1,0 +1,122 @@
+//! Writes as scripts ask for them: checked, applied, and added to the transaction.
+
+use super::running::Transaction;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::framework::InputType;
+use crate::engine::runtime::write::Author;
+use crate::engine::state::{Change, FieldKind, Write};
+use crate::value::{Element, Value};
+
+/// What a write costs in operations, so that the budget also bounds the journal.
+const WRITE_COST: usize = 10;
+
+impl Transaction<'_> {
+    /// Applies a write of the rules, and adds it to the transaction.
+    pub fn write(&mut self, element: &Element, change: Change) -> Result<()> {
+        self.write_as(Author::Rules, element, change)
+    }
+
+    pub fn write_as(&mut self, author: Author, element: &Element, change: Change) -> Result<()> {
+        self.charge(WRITE_COST)?;
+        let write = Write {
+            element: element.clone(),
+            change,
+        };
+        if author == Author::Rules {
+            let guards = &self.extensions.guards;
+            for (guard, data) in guards.iter().zip(self.state().plugin_data()) {
+                guard.permit(data, &write)?;
+            }
+        }
+        self.note_pending(&write)?;
+        self.writer.apply(&write, author)?;
+        self.done.writes.push(write);
+        Ok(())
+    }
+
+    /// Keeps what is needed to judge, at the end, a write that is about to be applied.
+    fn note_pending(&mut self, write: &Write) -> Result<()> {
+        let Some(record) = self.writer.store().resolve(&write.element) else {
+            return Ok(());
+        };
+        let index = record.element.index();
+        let may_close_slots =
+            matches!(write.change, Change::ListRemove { .. }) && !record.build.picks.is_empty();
+        if write.change.changes_build() || may_close_slots {
+            let before = self.pending.builds.entry(index);
+            before.or_insert_with(|| record.build.clone());
+        }
+        let (key, row, column) = match &write.change {
+            Change::RowAdd { key, row, .. } => (key, row, None),
+            Change::RowSet {
+                key, row, column, ..
+            } => (key, row, Some(column.clone())),
+            _ => return Ok(()),
+        };
+        self.pending.rows.push((row.clone(), column));
+        let pools = &self.writer.framework_of(index).pools;
+        for (position, (id, pool)) in pools.iter().enumerate() {
+            let is_noted = self.pending.pools.contains_key(&(index, position));
+            if pool.rows.as_ref() == Some(key) && !is_noted {
+                let remaining = self.reader().points(&write.element, id)?.remaining();
+                self.pending.pools.insert((index, position), remaining);
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores a value of the field's type. The rules must also keep to its range and options.
+    pub fn set_field(
+        &mut self,
+        element: &Element,
+        key: &str,
+        value: Value,
+        author: Author,
+    ) -> Result<()> {
+        let reader = self.reader();
+        let (field, kind) = reader.locate(element, key)?;
+        let value = reader.typed(field, kind, value)?;
+        let initial = reader.store.record(field.element).initial(field.slot);
+        let inputs = &reader.framework_of(field.element).inputs;
+        // A constructor may have given the field another type than its input has.
+        if let Some((_, input)) = inputs.get_index(field.slot)
+            && InputType::of(initial) == Some(input.value_type)
+            && author == Author::Rules
+            && let Err(finding) = input.accept(key, &value)
+        {
+            return Err(finding.see("declared here", input.location.place()).into());
+        }
+        let owner = reader.owner_of(field.element);
+        drop(reader);
+        let key = key.to_owned();
+        match owner {
+            None => self.write_as(author, element, Change::Set { key, value }),
+            Some((owner, list)) => {
+                let change = Change::RowSet {
+                    key: list,
+                    row: element.clone(),
+                    column: key,
+                    value,
+                };
+                self.write_as(author, &owner, change)
+            }
+        }
+    }
+
+    pub(super) fn require_not_derived(&mut self, element: &Element, key: &str) -> Result<()> {
+        match self.reader().locate(element, key)? {
+            (_, FieldKind::Derived(_)) => Err(derived_update(key).into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The finding for `self.might += 1` where `might` is derived.
+pub fn derived_update(key: &str) -> Diagnostic {
+    let message =
+        format!("`{key}` is derived, so changing it in place would store its bonuses too");
+    let hint = format!(
+        "start from the stored value: `self.{key} = element.stored(self, \"{key}\") + ...`"
+    );
+    Diagnostic::error("field.derived", message).hint(hint)
+}

@@ -1,0 +1,19 @@
+//! Transactions: scripts and players ask for writes, and all of them are committed or none.
+
+mod actions;
+mod dice;
+mod elements;
+mod fields;
+mod guard;
+mod host;
+mod levels;
+mod lists;
+mod pending;
+mod picks;
+mod running;
+mod validate;
+
+pub use dice::{DiceSource, fill_rolled_pools, roll_pool};
+pub use fields::derived_update;
+pub use guard::{Changed, Guard};
+pub use running::{Committed, Extensions, Transaction, WriteBody};

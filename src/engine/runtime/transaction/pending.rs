@@ -1,0 +1,28 @@
+//! What must be judged before a transaction commits.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::engine::state::Build;
+use crate::value::Element;
+
+/// Until its end, a transaction may pass through states that break the rules.
+#[derive(Default)]
+pub struct Pending {
+    /// By element: its build before the transaction.
+    pub builds: BTreeMap<usize, Arc<Build>>,
+    /// By element and pool: the points that remained before the transaction.
+    pub pools: BTreeMap<(usize, usize), i64>,
+    /// The rows that were changed, each with its column, or `None` if it is new.
+    pub rows: Vec<(Element, Option<String>)>,
+    /// Whether picks that no longer fit are given up rather than refused.
+    pub drops_invalid_picks: bool,
+}
+
+impl Pending {
+    /// Forgets the elements from an index on, whose creation has been taken back.
+    pub fn forget_from(&mut self, index: usize) {
+        self.builds.retain(|element, _| *element < index);
+        self.pools.retain(|(element, _), _| *element < index);
+    }
+}

@@ -1,0 +1,201 @@
+//! The type that runs a transaction: its beginning, its writes, and the ways in which it ends.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use super::dice::DiceSource;
+use super::guard::Guard;
+use super::pending::Pending;
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::dice::{Dice, Roll};
+use crate::engine::framework::Framework;
+use crate::engine::runtime::arguments::Arguments;
+use crate::engine::runtime::judge::Judge;
+use crate::engine::runtime::read::Reader;
+use crate::engine::runtime::rulebook::Rulebook;
+use crate::engine::runtime::state::WorldState;
+use crate::engine::runtime::write::{Savepoint, Writer};
+use crate::engine::script::Meter;
+use crate::engine::state::{Store, Write};
+use crate::limits::Limits;
+use crate::value::{Element, Value, Values};
+
+/// What a primitive does in a transaction.
+pub type WriteBody =
+    Arc<dyn Fn(&mut Transaction<'_>, Arguments<'_>) -> Result<Value> + Send + Sync>;
+
+/// The Rust code that only transactions call.
+pub struct Extensions {
+    /// By primitive. One without a body here does the same as outside a transaction.
+    pub write_bodies: Vec<Option<WriteBody>>,
+    /// By plugin.
+    pub guards: Vec<Arc<dyn Guard>>,
+}
+
+/// What a transaction has done.
+#[derive(Default)]
+pub struct Committed {
+    pub writes: Vec<Write>,
+    pub rolls: Vec<Roll>,
+    pub said: Vec<String>,
+    /// What plugins want to do outside the world.
+    pub outside_effects: Vec<Box<dyn FnOnce()>>,
+}
+
+/// Its writes are applied at once, so that later reads see them. Dropping it without a commit
+/// takes all of them back.
+pub struct Transaction<'a> {
+    pub(super) writer: Writer<'a>,
+    pub(super) extensions: &'a Extensions,
+    pub(super) start: Savepoint,
+    pub(super) done: Committed,
+    pub(super) dice: DiceSource,
+    pub(super) pending: Pending,
+    /// How many rules are running, one within the other.
+    pub(super) depth: usize,
+    /// The first rule that it ran, at which a guard's findings point.
+    pub(super) first_rule: Option<&'a Place>,
+}
+
+/// A writer's savepoint, with all that the transaction itself had gathered by then.
+pub(super) struct Checkpoint {
+    pub savepoint: Savepoint,
+    dice: DiceSource,
+    writes: usize,
+    rolls: usize,
+    said: usize,
+    outside_effects: usize,
+    pending_rows: usize,
+}
+
+impl<'a> Transaction<'a> {
+    pub fn begin(writer: Writer<'a>, extensions: &'a Extensions, dice: DiceSource) -> Self {
+        Self {
+            start: writer.savepoint(),
+            writer,
+            extensions,
+            done: Committed::default(),
+            dice,
+            pending: Pending::default(),
+            depth: 0,
+            first_rule: None,
+        }
+    }
+
+    /// Keeps the writes for good. They must have been validated.
+    pub(super) fn keep(mut self) -> Committed {
+        self.writer.release(self.start);
+        self.start = self.writer.savepoint();
+        take(&mut self.done)
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            savepoint: self.writer.savepoint(),
+            dice: self.dice.clone(),
+            writes: self.done.writes.len(),
+            rolls: self.done.rolls.len(),
+            said: self.done.said.len(),
+            outside_effects: self.done.outside_effects.len(),
+            pending_rows: self.pending.rows.len(),
+        }
+    }
+
+    /// Afterwards the same dice come again.
+    pub(super) fn roll_back_to(&mut self, checkpoint: Checkpoint) {
+        self.writer.roll_back_to(checkpoint.savepoint);
+        self.dice = checkpoint.dice;
+        let done = &mut self.done;
+        done.writes.truncate(checkpoint.writes);
+        done.rolls.truncate(checkpoint.rolls);
+        done.said.truncate(checkpoint.said);
+        done.outside_effects.truncate(checkpoint.outside_effects);
+        self.pending.rows.truncate(checkpoint.pending_rows);
+        self.pending.forget_from(self.writer.store().next_index());
+    }
+
+    /// Does some work, and takes it back if it fails, so that the caller may go on.
+    pub fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let checkpoint = self.checkpoint();
+        let result = work(self);
+        if result.is_err() {
+            self.roll_back_to(checkpoint);
+        }
+        result
+    }
+
+    pub fn rules(&self) -> &'a Rulebook {
+        self.writer.rules
+    }
+
+    pub fn state(&self) -> &WorldState {
+        self.writer.state()
+    }
+
+    pub fn store(&self) -> &Store {
+        self.writer.store()
+    }
+
+    #[inline]
+    pub fn reader(&mut self) -> Reader<'_> {
+        self.writer.reader()
+    }
+
+    pub fn judge(&mut self) -> Judge<'_> {
+        Judge::new(self.writer.reborrow())
+    }
+
+    /// The index of a living element, and its framework.
+    pub fn open(&self, element: &Element) -> Result<(usize, &'a Framework), Diagnostic> {
+        self.writer.open(element)
+    }
+
+    /// Spends operations of the budget.
+    pub fn charge(&mut self, operations: usize) -> Result<()> {
+        self.writer.meter().charge(operations)
+    }
+
+    /// Starts the budget anew, under other limits.
+    pub fn set_limits(&mut self, limits: &Limits) {
+        *self.writer.meter() = Meter::new(limits);
+    }
+
+    pub fn set_dice(&mut self, dice: DiceSource) {
+        self.dice = dice;
+    }
+
+    pub fn roll(&mut self, dice: &Dice) -> Result<Roll> {
+        let roll = self.dice.roll(dice)?;
+        self.done.rolls.push(roll.clone());
+        Ok(roll)
+    }
+
+    pub fn say(&mut self, line: String) {
+        self.done.said.push(line);
+    }
+
+    pub fn said(&self) -> &[String] {
+        &self.done.said
+    }
+
+    /// One text of a template, drawn anew each time.
+    pub fn render(
+        &mut self,
+        path: &str,
+        element: Option<&Element>,
+        values: &Values,
+    ) -> Result<String> {
+        let random = self.dice.text_random();
+        self.writer.reader().render(path, element, values, random)
+    }
+
+    pub fn after_commit(&mut self, effect: Box<dyn FnOnce()>) {
+        self.done.outside_effects.push(effect);
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        self.writer.roll_back_to(self.start);
+    }
+}

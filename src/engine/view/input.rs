@@ -1,0 +1,92 @@
+//! A value that somebody is asked for.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::diagnostic::Diagnostic;
+use crate::engine::framework::{Input, InputType};
+use crate::value::Value;
+
+/// An input, a parameter or a column.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct InputView {
+    /// Its key.
+    pub key: String,
+    /// What to call it.
+    pub label: String,
+    /// Its type.
+    #[serde(rename = "type")]
+    pub value_type: InputType,
+    /// The least that it may be.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
+    pub min: Option<Value>,
+    /// The most that it may be.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
+    pub max: Option<Value>,
+    /// The only values that it may have.
+    pub options: Option<Vec<Value>>,
+    /// Its value if none is given. Without one, a value is needed.
+    pub default: Option<Value>,
+}
+
+impl InputView {
+    /// One that no framework declares, and that takes any value of a type.
+    pub fn new(key: &str, value_type: InputType) -> Self {
+        Self::of(key, &Input::of_type(value_type, None, None, None))
+    }
+
+    pub(super) fn of(key: &str, input: &Input) -> Self {
+        Self {
+            key: key.to_owned(),
+            label: input.label.clone(),
+            value_type: input.value_type,
+            min: input.min.clone(),
+            max: input.max.clone(),
+            options: input.options.clone(),
+            default: input.default_value.clone(),
+        }
+    }
+
+    pub(super) fn of_all(inputs: &IndexMap<String, Input>) -> Vec<Self> {
+        inputs
+            .iter()
+            .map(|(key, input)| Self::of(key, input))
+            .collect()
+    }
+
+    /// The value in its type, or why it is not allowed.
+    pub fn accept(&self, value: &Value) -> Result<Value, Diagnostic> {
+        let (min, max) = (self.min.clone(), self.max.clone());
+        Input::of_type(self.value_type, min, max, self.options.clone()).accept(&self.key, value)
+    }
+
+    /// What somebody has typed, as a value of its type. What does not fit stays a text, which is then
+    /// refused with a reason.
+    pub fn parse(&self, typed: &str) -> Value {
+        let value = match self.value_type {
+            InputType::Text => None,
+            InputType::Integer | InputType::Number => number(typed.trim()),
+            InputType::Boolean => boolean(typed.trim()),
+        };
+        value.unwrap_or_else(|| typed.into())
+    }
+}
+
+fn number(typed: &str) -> Option<Value> {
+    if let Ok(integer) = typed.parse() {
+        return Some(Value::Integer(integer));
+    }
+    let number: f64 = typed.parse().ok()?;
+    number.is_finite().then_some(Value::Number(number))
+}
+
+fn boolean(typed: &str) -> Option<Value> {
+    match typed.to_lowercase().as_str() {
+        "true" | "yes" | "y" => Some(true.into()),
+        "false" | "no" | "n" => Some(false.into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,31 @@
+//! All that a front end draws, as data that serialises to JSON. No front end has to work out what
+//! is legal.
+//!
+//! | View | From |
+//! |---|---|
+//! | [`FrameworkView`], [`CatalogueView`] | [`Project::framework`](crate::Project::framework), [`Project::catalogue`](crate::Project::catalogue) |
+//! | [`ProjectView`], [`TestView`] | [`Suite::project_view`](crate::Suite::project_view), [`Report::view`](crate::Report::view) |
+//! | [`Form`], [`FormView`] | [`World::form`](crate::World::form), [`World::edit_form`](crate::World::edit_form) |
+//! | [`WorldView`] with its [`SheetView`] | [`World::view`](crate::World::view) |
+//! | [`TextView`] | [`TextView::of`] |
+
+mod diagnostic;
+mod form;
+mod framework;
+mod input;
+mod project;
+mod sheet;
+mod text;
+mod world;
+
+pub use diagnostic::{DiagnosticView, ErrorView, Excerpt};
+pub use form::{Form, FormView, Problem};
+pub use framework::{
+    ActionView, FrameView, FrameworkView, LayoutView, LevelsView, ListView, MethodView,
+    ModifierView, PoolView,
+};
+pub use input::InputView;
+pub use project::{CatalogueView, OutcomeView, ProjectView, SourceView, TestView};
+pub use sheet::{Named, Points, SheetView, SlotView};
+pub use text::{OutputView, TextView};
+pub use world::{EntryView, Member, WorldView};

@@ -1,0 +1,163 @@
+//! A project as a whole: its frameworks, files, catalogues and scenario results.
+
+use serde::Serialize;
+
+use super::diagnostic::DiagnosticView;
+use super::framework::FrameworkView;
+use super::input::InputView;
+use crate::diagnostic::{Diagnostic, Findings, Result};
+use crate::engine::project::Project;
+use crate::engine::scenario::{Outcome, Report, Suite};
+use crate::value::Value;
+
+/// What a project offers, and what is wrong with it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ProjectView {
+    /// Whether its rules can run.
+    pub loads: bool,
+    /// Every finding of a check.
+    pub diagnostics: Vec<DiagnosticView>,
+    /// The frameworks whose elements a player can make; none unless it loads.
+    pub frameworks: Vec<FrameworkView>,
+    /// The paths of its templates.
+    pub templates: Vec<String>,
+}
+
+/// One of a project's files.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SourceView {
+    /// Its path from the project's root.
+    pub path: String,
+    /// Its text, in which every line ends in `\n`.
+    pub text: String,
+}
+
+/// A catalogue as it was read.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CatalogueView {
+    /// Its id.
+    pub id: String,
+    /// What to call it.
+    pub label: Option<String>,
+    /// Its columns.
+    pub columns: Vec<InputView>,
+    /// Its rows, each a map.
+    pub rows: Vec<Value>,
+}
+
+/// How a run of scenarios went.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TestView {
+    /// The number that passed.
+    pub passed: usize,
+    /// The number that failed.
+    pub failed: usize,
+    /// Each one that was run.
+    pub scenarios: Vec<OutcomeView>,
+    /// The findings that belong to no one scenario, and then all failures.
+    pub diagnostics: Vec<DiagnosticView>,
+}
+
+/// How one scenario went.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OutcomeView {
+    /// Its id.
+    pub id: String,
+    /// Its file.
+    pub file: String,
+    /// Its line there.
+    pub line: usize,
+    /// `passed` or `failed`.
+    pub status: &'static str,
+    /// What went wrong.
+    pub failures: Vec<DiagnosticView>,
+}
+
+impl Project {
+    /// The ids of its catalogues.
+    pub fn catalogues(&self) -> impl Iterator<Item = &str> {
+        self.rules().catalogues.keys().map(String::as_str)
+    }
+
+    /// A catalogue, and with a `key` only the row for that.
+    pub fn catalogue(&self, id: &str, key: Option<&Value>) -> Result<CatalogueView> {
+        let (_, catalogue) = self.rules().catalogue(id)?;
+        let rows = match key {
+            Some(key) => vec![catalogue.rows[catalogue.require(id, key)?].clone()],
+            None => catalogue.rows.clone(),
+        };
+        Ok(CatalogueView {
+            id: id.to_owned(),
+            label: catalogue.label.clone(),
+            columns: InputView::of_all(&catalogue.columns),
+            rows,
+        })
+    }
+
+    /// One of the files that it was loaded from.
+    pub fn source(&self, path: &str) -> Result<SourceView> {
+        let file = self
+            .sources()
+            .read_one(path, self.limits(), &mut Findings::default());
+        let Some(file) = file else {
+            let message = format!("the project has no readable file `{path}`");
+            return Err(Diagnostic::error("file.missing", message).into());
+        };
+        Ok(SourceView {
+            path: path.to_owned(),
+            text: file.text.clone(),
+        })
+    }
+}
+
+impl Suite {
+    /// Its project, with all that [`check`](Self::check) finds.
+    pub fn project_view(&self) -> ProjectView {
+        let project = self.project();
+        let loads = project.require_runnable().is_ok();
+        let frameworks = project.rules().frameworks.values();
+        let offered = frameworks.filter(|framework| loads && project.is_made_by_players(framework));
+        ProjectView {
+            loads,
+            diagnostics: DiagnosticView::of_all(&self.check()),
+            frameworks: offered
+                .map(|framework| FrameworkView::of(framework, project))
+                .collect(),
+            templates: project.templates().map(str::to_owned).collect(),
+        }
+    }
+}
+
+impl Report {
+    /// The report with the source line of each finding.
+    pub fn view(&self) -> TestView {
+        let outcome_view = |outcome: &Outcome| OutcomeView {
+            id: outcome.id.clone(),
+            file: outcome.place.file().to_owned(),
+            line: outcome.place.line(),
+            status: outcome.status(),
+            failures: DiagnosticView::of_all(&outcome.failures),
+        };
+        TestView {
+            passed: self.passed(),
+            failed: self.failed(),
+            scenarios: self.outcomes.iter().map(outcome_view).collect(),
+            diagnostics: DiagnosticView::of_all(self.all_findings()),
+        }
+    }
+}

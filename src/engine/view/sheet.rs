@@ -1,0 +1,218 @@
+//! An element with all that it is, and all that it can do next.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::diagnostic::{Findings, Result};
+use crate::dice::Roll;
+use crate::engine::command::{Command, Plan};
+use crate::engine::framework::Framework;
+use crate::engine::world::{Slot, World};
+use crate::value::{Element, Value, Values};
+
+/// An element's sheet. A field whose rule fails is left out.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SheetView {
+    /// The element.
+    pub id: Element,
+    /// What to call it.
+    pub name: String,
+    /// The id of its framework.
+    pub framework: String,
+    /// Its inputs as they were given.
+    pub inputs: BTreeMap<String, Value>,
+    /// By pool, what was rolled for them.
+    pub rolls: BTreeMap<String, Vec<Roll>>,
+    /// Inputs, stored values and ledger fields.
+    pub values: IndexMap<String, Value>,
+    /// The modifiers' totals.
+    pub modifiers: IndexMap<String, Value>,
+    /// The lists' entries.
+    pub lists: IndexMap<String, Vec<Named>>,
+    /// By row list, each row's fields and its `id`.
+    pub rows: IndexMap<String, Vec<IndexMap<String, Value>>>,
+    /// The pools' points.
+    pub pools: IndexMap<String, Points>,
+    /// Its slots, filled or not.
+    pub slots: Vec<SlotView>,
+    /// By action and choice, the elements on offer.
+    pub offers: IndexMap<String, IndexMap<String, Vec<Named>>>,
+    /// Each legal set of decisions for the next level.
+    pub next_level: Vec<IndexMap<String, Value>>,
+    /// All classes, legal or not.
+    pub classes: Vec<Named>,
+}
+
+/// An element, and what to call it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Named {
+    /// The element.
+    pub id: Element,
+    /// Its name.
+    pub name: String,
+}
+
+/// Where a pool stands.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Points {
+    /// The method that is chosen, if a valid one is.
+    pub method: Option<&'static str>,
+    /// What its values cost.
+    pub spent: i64,
+    /// The points that it has; `None` for a method without any, or if they are not known yet.
+    pub budget: Option<i64>,
+}
+
+/// A choice that the build has opened, and what it can take.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SlotView {
+    /// What opened it, such as `scout/3/talent`.
+    pub path: String,
+    /// What to call it.
+    pub label: String,
+    /// The level that opened it; `None` if it is ongoing or comes from a list.
+    pub level: Option<usize>,
+    /// What has been picked.
+    pub picks: Vec<Named>,
+    /// How many more picks it takes.
+    pub lacking: usize,
+    /// What it can still take.
+    pub options: Vec<Named>,
+}
+
+impl World {
+    /// What a slot could take if it were empty, for a player who wants to pick anew.
+    pub fn replacements(&self, element: &Element, slot: &str) -> Result<Vec<Named>> {
+        let mut draft = self.draft();
+        let emptied = Plan::new().pick(slot, Vec::<Value>::new()).drop_invalid();
+        draft.execute(&Command::build(emptied).on(element))?;
+        let options = draft.options(element, slot)?;
+        Ok(draft.named(&options))
+    }
+
+    fn named<'a>(&mut self, elements: impl IntoIterator<Item = &'a Element>) -> Vec<Named> {
+        let name = |element: &Element| Named {
+            id: element.clone(),
+            name: self.name(element),
+        };
+        elements.into_iter().map(name).collect()
+    }
+
+    pub(super) fn points(&mut self, element: &Element) -> Result<IndexMap<String, Points>> {
+        let mut reader = self.reader();
+        let mut all = IndexMap::new();
+        for id in reader.open(element)?.1.pools.keys() {
+            let points = reader.points(element, id)?;
+            let view = Points {
+                method: Some(points.method),
+                spent: points.spent,
+                budget: points.budget,
+            };
+            all.insert(id.clone(), view);
+        }
+        Ok(all)
+    }
+}
+
+/// Draws up sheets. A rule that fails costs only its own part, so that the rest can still be seen
+/// and undone.
+pub(super) struct SheetMaker<'a> {
+    pub world: &'a mut World,
+    pub findings: Findings,
+}
+
+impl SheetMaker<'_> {
+    /// The part, or an empty one and a finding.
+    pub fn part<T: Default>(&mut self, read: impl FnOnce(&mut World) -> Result<T>) -> T {
+        read(self.world).unwrap_or_else(|error| {
+            self.findings.extend(error.into_diagnostics());
+            T::default()
+        })
+    }
+
+    pub fn sheet(&mut self, element: &Element) -> Result<SheetView> {
+        let project = self.world.project().clone();
+        let record = self.world.store().living(element)?;
+        let framework = &project.rules().frameworks[record.framework];
+        let inputs = Values::clone(&record.inputs);
+        let rolls = record.rolls.clone();
+        let sheet = self.part(|world| world.sheet(element));
+        self.findings.extend(sheet.errors.iter().cloned());
+        let mut lists = IndexMap::new();
+        for (key, entries) in &sheet.lists {
+            lists.insert(key.clone(), self.world.named(entries.elements()));
+        }
+        let next_level = self.part(|world| world.level_options(element));
+        Ok(SheetView {
+            id: element.clone(),
+            name: self.world.name(element),
+            framework: framework.id.clone(),
+            inputs,
+            rolls,
+            rows: sheet.rows_as_maps(),
+            values: sheet.values.into_iter().collect(),
+            modifiers: sheet.modifiers.into_iter().collect(),
+            lists,
+            pools: self.part(|world| world.points(element)),
+            slots: self.slots(element),
+            offers: self.offers(element, framework),
+            next_level: next_level.into_iter().map(IndexMap::from_iter).collect(),
+            classes: self.classes(framework),
+        })
+    }
+
+    fn slots(&mut self, element: &Element) -> Vec<SlotView> {
+        let slots = self.part(|world| world.slots(element));
+        let view = |slot: Slot| {
+            let options = self.part(|world| world.options(element, &slot.path));
+            SlotView {
+                path: slot.path,
+                label: slot.label,
+                level: slot.level,
+                picks: self.world.named(&slot.picks),
+                lacking: slot.lacking,
+                options: self.world.named(&options),
+            }
+        };
+        slots.into_iter().map(view).collect()
+    }
+
+    fn offers(
+        &mut self,
+        element: &Element,
+        framework: &Framework,
+    ) -> IndexMap<String, IndexMap<String, Vec<Named>>> {
+        let mut by_action = IndexMap::new();
+        for (id, action) in &framework.actions {
+            let mut by_choice = IndexMap::new();
+            for (key, choice) in &action.choose {
+                let offered = self.part(|world| world.reader().on_offer(element, choice));
+                by_choice.insert(key.clone(), self.world.named(offered.elements()));
+            }
+            by_action.insert(id.clone(), by_choice);
+        }
+        by_action
+    }
+
+    fn classes(&mut self, framework: &Framework) -> Vec<Named> {
+        let Some((_, classes)) = framework.levels.as_ref().and_then(|levels| levels.class()) else {
+            return Vec::new();
+        };
+        let classes = self.part(|world| world.reader().all(classes));
+        self.world.named(classes.elements())
+    }
+}

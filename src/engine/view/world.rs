@@ -1,0 +1,104 @@
+//! A world as one page shows it.
+
+use serde::Serialize;
+
+use super::diagnostic::DiagnosticView;
+use super::sheet::{SheetMaker, SheetView};
+use crate::diagnostic::{Findings, Result};
+use crate::engine::state::Entry;
+use crate::engine::world::{Combatant, World};
+use crate::value::Element;
+
+const MOST_ENTRIES: usize = 200;
+
+/// A world, with one of its elements in full.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct WorldView {
+    /// Its living elements.
+    pub elements: Vec<Member>,
+    /// The element that is shown; `None` if the world has none.
+    pub sheet: Option<SheetView>,
+    /// The elements that have combat roles, in order of initiative.
+    pub combatants: Vec<Combatant>,
+    /// The latest 200 entries, oldest first.
+    pub journal: Vec<EntryView>,
+    /// The rules that fail, and warnings.
+    pub diagnostics: Vec<DiagnosticView>,
+}
+
+/// One of a world's elements.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Member {
+    /// The element.
+    pub id: Element,
+    /// What to call it.
+    pub name: String,
+    /// The id of its framework.
+    pub framework: String,
+}
+
+/// An entry of the journal, also in words.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct EntryView {
+    /// The entry.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// Its place in the journal, counted from 1.
+    pub number: usize,
+    /// What was asked for.
+    pub title: String,
+    /// Its rolls and writes.
+    pub lines: Vec<String>,
+}
+
+impl World {
+    /// The world with the sheet of an element, by default the first. A rule that fails costs only
+    /// its own part, and is among the view's diagnostics.
+    pub fn view(&mut self, element: Option<&Element>) -> Result<WorldView> {
+        let shown = element.or(self.elements().next()).cloned();
+        let mut findings = Findings::default();
+        findings.extend(self.warnings());
+        let mut maker = SheetMaker {
+            world: self,
+            findings,
+        };
+        let sheet = shown.map(|element| maker.sheet(&element)).transpose()?;
+        let combatants = maker.part(World::combatants);
+        let diagnostics = DiagnosticView::of_all(&maker.findings.sorted());
+        let older = self.journal().len().saturating_sub(MOST_ENTRIES);
+        let latest = self.journal().iter().zip(1..).skip(older);
+        let journal = latest.map(|(entry, number)| EntryView {
+            entry: entry.clone(),
+            number,
+            title: entry.title(),
+            lines: entry.lines(),
+        });
+        Ok(WorldView {
+            journal: journal.collect(),
+            elements: self.members(),
+            sheet,
+            combatants,
+            diagnostics,
+        })
+    }
+
+    /// Its living elements, with their names.
+    pub fn members(&mut self) -> Vec<Member> {
+        let elements: Vec<Element> = self.elements().cloned().collect();
+        let member = |element: Element| Member {
+            name: self.name(&element),
+            framework: element.framework().to_owned(),
+            id: element,
+        };
+        elements.into_iter().map(member).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! From a transaction to an entry of the journal.
+
+use super::elements::World;
+use crate::diagnostic::Result;
+use crate::engine::runtime::{Committed, DiceSource, Transaction};
+use crate::engine::state::{Entry, Request, append};
+use crate::value::{Element, Values};
+
+/// What becomes of a change of a build or a row that writes nothing. Dice follow from the length of
+/// the journal, so this decides which come next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IdleRequests {
+    /// It leaves no entry, which could only be undone in vain.
+    Dropped,
+    /// It gets an entry all the same. Scenarios and methods such as `World::build` count on one.
+    Recorded,
+}
+
+impl World {
+    /// Does some work as a transaction, with the dice of the journal's next position.
+    pub(super) fn transact<T>(
+        &mut self,
+        faces: Option<&[i64]>,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<(T, Committed)> {
+        let dice = DiceSource::new(self.state.seed(), self.journal.len() as u64, faces);
+        let mut transaction = self.project.runtime().transaction(&mut self.state, dice);
+        let result = work(&mut transaction)?;
+        Ok((result, transaction.commit()?))
+    }
+
+    /// Does some work as an element's action with this id. The work gives the entry's arguments.
+    pub(super) fn perform(
+        &mut self,
+        element: &Element,
+        action: &str,
+        faces: Option<&[i64]>,
+        idle: IdleRequests,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<Values>,
+    ) -> Result<()> {
+        let element = self.store().changeable(element)?.element.clone();
+        let (arguments, done) = self.transact(faces, work)?;
+        if idle == IdleRequests::Recorded || !done.writes.is_empty() {
+            self.record(element, Request::action(action, arguments), done);
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_action(
+        &mut self,
+        element: &Element,
+        action: &str,
+        arguments: &Values,
+        faces: Option<&[i64]>,
+    ) -> Result<()> {
+        self.perform(
+            element,
+            action,
+            faces,
+            IdleRequests::Recorded,
+            |transaction| transaction.run_action(element, action, arguments),
+        )
+    }
+
+    /// Does a plugin's work, which gets an entry if there is anything to tell of it.
+    pub(in crate::engine) fn transact_for_host<T>(
+        &mut self,
+        plugin: Element,
+        name: &str,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.project.require_runnable()?;
+        let (result, done) = self.transact(None, work)?;
+        if done.writes.is_empty() && done.rolls.is_empty() && done.said.is_empty() {
+            self.act_outside(done.outside_effects);
+        } else {
+            self.record(plugin, Request::action(name, Values::new()), done);
+        }
+        Ok(result)
+    }
+
+    pub(super) fn record(&mut self, element: Element, request: Request, done: Committed) {
+        let entry = Entry {
+            element,
+            request,
+            writes: done.writes,
+            rolls: done.rolls,
+            said: done.said,
+        };
+        append(&mut self.journal, entry, self.state.store());
+        self.act_outside(done.outside_effects);
+    }
+
+    fn act_outside(&self, effects: Vec<Box<dyn FnOnce()>>) {
+        if !self.is_draft {
+            for effect in effects {
+                effect();
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The world itself: its elements, and reading them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::framework::PoolRolls;
+use crate::engine::project::Project;
+use crate::engine::runtime::{
+    Birth, DiceSource, Field, Judge, Reader, State, Transaction, WorldState,
+};
+use crate::engine::state::{Entry, FieldKind, Store};
+use crate::random::{Purpose, Random};
+use crate::value::{Element, Value};
+
+/// Elements that live under one project's rules, and the journal of what has happened to them.
+///
+/// Every method that fails leaves the world as it was. Reading takes `&mut self`, because it
+/// fills the cache of derived fields.
+#[derive(Clone)]
+pub struct World {
+    pub(super) project: Project,
+    pub(in crate::engine) state: WorldState,
+    /// The elements that were added from outside, as they began.
+    pub(in crate::engine) births: Vec<Birth>,
+    pub(super) journal: Vec<Entry>,
+    pub(super) next_element: NextElement,
+    /// What opening it had to say.
+    pub(super) notes: Vec<Diagnostic>,
+    /// Whether it is only for trying things, so that plugins do nothing outside it.
+    pub(super) is_draft: bool,
+}
+
+/// What has been rolled for the element that is created next.
+#[derive(Clone, Default)]
+pub(super) struct NextElement {
+    /// By framework.
+    pub rolls: BTreeMap<String, PoolRolls>,
+    /// How often a pool has been rolled.
+    pub attempts: u64,
+}
+
+impl World {
+    /// An empty world. The same project, seed and calls always give the same results.
+    pub fn new(project: &Project, seed: u64) -> Self {
+        Self {
+            project: project.clone(),
+            state: project.new_state(seed),
+            births: Vec::new(),
+            journal: Vec::new(),
+            next_element: NextElement::default(),
+            notes: Vec::new(),
+            is_draft: false,
+        }
+    }
+
+    /// A copy to try things on. Unlike in a clone, plugins do nothing outside it.
+    #[must_use]
+    pub fn draft(&self) -> Self {
+        Self {
+            is_draft: true,
+            ..self.clone()
+        }
+    }
+
+    /// The rules that it lives under.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Its living elements, without rows and presets: those added, then those that actions made.
+    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.store().elements().map(|record| &record.element)
+    }
+
+    /// One of those by its id alone, or without an id the first.
+    pub fn element(&self, id: Option<&str>) -> Result<Element> {
+        let mut elements = self.elements();
+        if let Some(found) = elements.find(|element| id.is_none_or(|id| element.id() == id)) {
+            return Ok(found.clone());
+        }
+        let finding = match id {
+            None => Diagnostic::error("reference.element", "the world has no element"),
+            Some(id) => {
+                let message = format!("the world has no element `{id}`");
+                Diagnostic::error("reference.element", message)
+                    .suggest(id, self.elements().map(Element::id))
+            }
+        };
+        Err(finding.into())
+    }
+
+    /// The living element or the preset with this id.
+    pub fn find(&self, framework: &str, id: &str) -> Option<&Element> {
+        let record = self.store().find(framework, id)?;
+        (!record.deleted).then_some(&record.element)
+    }
+
+    /// The row with this id, among those of an owner.
+    pub fn row(&mut self, owner: &Element, id: &str) -> Result<Element> {
+        self.reader().row_named(owner, id)
+    }
+
+    /// What to call an element: a preset's name, else its field `name`, else its id.
+    pub fn name(&mut self, element: &Element) -> String {
+        let mut reader = self.reader();
+        let name = match reader.store.changeable(element) {
+            Ok(_) => reader.title_of(element),
+            Err(_) => reader.name_of(element).map(|name| name.to_string()),
+        };
+        name.unwrap_or_else(|_| element.id().to_owned())
+    }
+
+    /// Reads an input, a stored value, a ledger field, a modifier or a list.
+    pub fn get(&mut self, element: &Element, key: &str) -> Result<Value> {
+        if let Some(record) = self.store().resolve(element)
+            && !record.deleted
+            && let Some((slot, _, &kind)) = record.shape.fields.get_full(key)
+        {
+            let element = record.element.index();
+            return self.get_field(Field { element, slot }, kind);
+        }
+        self.reader().read(element, key)
+    }
+
+    /// A value that is known needs no budget, and setting one up would take longer than the read.
+    #[inline(always)]
+    pub(super) fn get_field(&mut self, field: Field, kind: FieldKind) -> Result<Value> {
+        if kind.is_stored() {
+            return Ok(self
+                .store()
+                .record(field.element)
+                .stored(field.slot)
+                .clone());
+        }
+        match self.state.cache().state(field) {
+            State::Known(value) => Ok(value.clone()),
+            _ => self.reader().read_field(field, kind),
+        }
+    }
+
+    /// One text of one of the project's templates, as a script's `text.render` gives it.
+    /// Placeholders take their values from `values`, and else from the element's fields.
+    pub fn render(
+        &mut self,
+        path: &str,
+        element: Option<&Element>,
+        values: &BTreeMap<String, Value>,
+        seed: u64,
+    ) -> Result<String> {
+        let mut random = Random::new(seed, Purpose::Text, 0);
+        self.reader().render(path, element, values, &mut random)
+    }
+
+    /// Every action and edit so far, oldest first.
+    pub fn journal(&self) -> &[Entry] {
+        &self.journal
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn store(&self) -> &Store {
+        self.state.store()
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn reader(&mut self) -> Reader<'_> {
+        self.project.runtime().reader(&mut self.state)
+    }
+
+    pub(super) fn judge(&mut self) -> Judge<'_> {
+        self.project.runtime().judge(&mut self.state)
+    }
+
+    /// A transaction that is only for trying things, and never committed.
+    pub(super) fn trial(&mut self) -> Transaction<'_> {
+        let runtime = self.project.runtime();
+        runtime.transaction(&mut self.state, DiceSource::default())
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("elements", &self.elements().collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,132 @@
+//! What the primitives and the guard know of the turn that is being played.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use super::phost::{Game, Table};
+use super::report::Event;
+use super::settings::Settings;
+use super::state::hash;
+use crate::plugin;
+use crate::{Diagnostic, Project, Result, Value};
+
+pub type Transaction<'t, 'w> = plugin::Transaction<'t, 'w, Data>;
+
+/// The plugin's data for a world: the turn, if one is being played.
+#[derive(Clone, Default)]
+pub struct Data(pub(super) Option<Arc<Context>>);
+
+pub struct Context {
+    pub project: Project,
+    /// As it was before the turn.
+    pub game: Game,
+    pub settings: Settings,
+    /// By mission: whether its intercept and its tow parameter are ships.
+    pub references: BTreeMap<i64, [bool; 2]>,
+    /// By position: the planet's id.
+    pub planets: HashMap<[i64; 2], i64>,
+    /// Dice follow from the files, so a repeated turn rolls the same and no player can foresee it.
+    pub seed: u64,
+    outcomes: Sender<Outcome>,
+}
+
+/// What a primitive has done that the turn's report must tell.
+pub enum Outcome {
+    Told(Event),
+    SwappedOut(i64),
+    Removed(i64),
+    SwappedIn(i64),
+    /// An entry's place in the queue, and its base.
+    Granted(usize, i64),
+}
+
+impl Data {
+    pub(super) fn context(&self) -> Result<&Context> {
+        let message = "this needs a PHost game, as in `qvs run` or a QVS scenario";
+        let context = self.0.as_deref();
+        context.ok_or_else(|| Diagnostic::error("qvs.no-game", message).into())
+    }
+}
+
+impl Context {
+    pub fn new(
+        project: &Project,
+        game: &Game,
+        settings: &Settings,
+        references: BTreeMap<i64, [bool; 2]>,
+        outcomes: Sender<Outcome>,
+    ) -> Self {
+        let mut planets = HashMap::new();
+        for id in game.ids(Table::Planet) {
+            // Of two planets in one place, the lower id counts.
+            planets.entry(game.position(id)).or_insert(id);
+        }
+        Self {
+            project: project.clone(),
+            game: game.clone(),
+            settings: settings.clone(),
+            references,
+            planets,
+            seed: u64::from_str_radix(&hash(game.core())[..16], 16).unwrap_or_default(),
+            outcomes,
+        }
+    }
+
+    /// Whether a mission's intercept and its tow parameter are ships, for QVS or for PHost.
+    pub fn references_of(&self, mission: i64) -> [bool; 2] {
+        let own = self.references.get(&mission).copied().unwrap_or_default();
+        let phosts = self.game.config.references_of(mission);
+        [own[0] || phosts[0], own[1] || phosts[1]]
+    }
+
+    pub fn language(&self, player: i64) -> &str {
+        let languages = self.settings.get("language").ok().and_then(Value::as_list);
+        let language = languages.and_then(|languages| languages.get((player - 1) as usize));
+        language.and_then(Value::as_text).unwrap_or("en")
+    }
+
+    /// A message in a language, or else in English.
+    pub fn render(
+        &self,
+        transaction: &mut Transaction<'_, '_>,
+        language: &str,
+        name: &str,
+        values: &BTreeMap<String, Value>,
+    ) -> Result<String> {
+        let mut path = message_path(language, name);
+        if self.project.sources().get(&path).is_none() {
+            path = message_path("en", name);
+        }
+        transaction.render(&path, values)
+    }
+
+    /// An event for a player, from the message with this name.
+    pub fn message(
+        &self,
+        transaction: &mut Transaction<'_, '_>,
+        player: i64,
+        name: &str,
+        values: &BTreeMap<String, Value>,
+    ) -> Result<Event> {
+        let mut event = Event::told(player, name, self.render(transaction, "en", name, values)?);
+        let language = self.language(player);
+        if language != "en" {
+            event.in_players_language = self.render(transaction, language, name, values)?;
+        }
+        Ok(event)
+    }
+
+    /// Tells the turn of an outcome, once the transaction is committed.
+    pub fn report(&self, transaction: &mut Transaction<'_, '_>, outcome: Outcome) {
+        let outcomes = self.outcomes.clone();
+        transaction.after_commit(move || {
+            // Nobody listens only if the turn is over.
+            _ = outcomes.send(outcome);
+        });
+    }
+}
+
+pub fn message_path(language: &str, name: &str) -> String {
+    format!("rules/qvs/messages/{language}/{name}.text")
+}

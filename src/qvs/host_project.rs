@@ -1,0 +1,89 @@
+//! A project that lies over the built-in rules, as the commands for authors meet it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use super::directory::{Directory, is_in_a_game, read_overlay};
+use super::disk::Disk;
+use super::generator::{GameGenerator, generators};
+use super::overlay::over_built_in;
+use super::program::Program;
+use super::settings;
+use super::strays::unused_scripts;
+use crate::value::Values;
+use crate::{Diagnostic, Error, Limits, Loader, Project, Result, Sources};
+
+/// A project's folder, which may be a game's `qvs` folder.
+pub struct HostProject<'a>(pub &'a Path);
+
+impl HostProject<'_> {
+    /// The project's files, over the built-in rules if it is in a game or has files in a `qvs` set.
+    pub fn read(&self, limits: &Limits) -> Result<Sources> {
+        let (sources, links_outside) = read_overlay(self.0, limits)?;
+        if !links_outside.is_empty() {
+            return Err(Error::invalid(links_outside));
+        }
+        let uses_qvs = sources
+            .iter()
+            .any(|(path, _)| path.split('/').nth(1) == Some("qvs"));
+        if uses_qvs || is_in_a_game(self.0) {
+            return Ok(over_built_in(&sources));
+        }
+        Ok(sources)
+    }
+
+    /// The game's settings, which a check reads too.
+    pub fn settings_path(&self) -> PathBuf {
+        self.0.join("..").join(settings::FILE)
+    }
+
+    fn settings_file(&self) -> Result<Option<Vec<u8>>> {
+        if !is_in_a_game(self.0) {
+            return Ok(None);
+        }
+        let game: &dyn Disk = &Directory::open(&self.0.join(".."))?;
+        Ok(game.find(settings::FILE)?)
+    }
+
+    /// What is wrong with the game around the project: scripts that never run, and its settings.
+    /// The settings are only read if nothing else is wrong, since scripts declare them.
+    pub fn check(&self, project: &Project, is_sound: bool) -> Result<Vec<Diagnostic>> {
+        if !is_in_a_game(self.0) {
+            return Ok(Vec::new());
+        }
+        let mut findings = unused_scripts(project);
+        if let Some(file) = self.settings_file()?
+            && is_sound
+            && let Ok(program) = Program::of(project)
+        {
+            findings.extend(program.check_settings_file(&file));
+        }
+        Ok(findings)
+    }
+
+    /// Whether it has missions or hooks of its own. The built-in ones then only run beside those.
+    pub fn has_own_rules(&self) -> bool {
+        let rules = self.0.join("rules/qvs");
+        rules.join("missions").is_dir() || rules.join("hooks").is_dir()
+    }
+
+    /// For exploring: one for each mission and hook, under the game's settings.
+    pub fn generators(&self, project: &Project) -> Result<Vec<GameGenerator>> {
+        if !Program::is_in(project) {
+            return Ok(Vec::new());
+        }
+        let program = Program::of(project)?;
+        let mut given = Values::new();
+        if let Some(file) = self.settings_file()? {
+            given = settings::given_in(&program.settings, &file)?;
+        }
+        generators(&program, &given)
+    }
+
+    /// The schema of `qvs.json`, with the settings that the scripts among these files declare.
+    pub fn settings_schema(loader: &Loader, sources: &Sources) -> Result<Json> {
+        let project = loader.load(&over_built_in(sources))?;
+        Ok(settings::schema(&Program::of(&project)?.settings))
+    }
+}

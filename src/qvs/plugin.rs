@@ -1,0 +1,65 @@
+//! QVS as the engine sees it.
+
+use std::collections::BTreeMap;
+
+use super::context::Data;
+use super::program::Program;
+use super::scenario::GameScenario;
+use super::{guard, primitives, to_world};
+use crate::plugin::{Changed, Plugin, Primitive, Reader, ScenarioKind};
+use crate::{Diagnostic, Error, Project, Result, Value, Write};
+
+/// The plugin. Outside a turn, its primitives are errors and its guard lets everything pass.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Qvs;
+
+impl Plugin for Qvs {
+    type Data = Data;
+
+    fn name(&self) -> &str {
+        "qvs"
+    }
+
+    fn primitives(&self) -> Vec<Primitive<Data>> {
+        primitives::all()
+    }
+
+    fn permit(&self, data: &Data, write: &Write) -> Result<()> {
+        match data.0 {
+            Some(_) => guard::permit(write),
+            None => Ok(()),
+        }
+    }
+
+    fn verify(&self, reader: &mut Reader<'_, '_, Data>, changed: &Changed<'_>) -> Result<()> {
+        match &reader.data().0 {
+            Some(context) => guard::verify(&context.game, changed),
+            None => Ok(()),
+        }
+    }
+
+    fn element_name(
+        &self,
+        data: &Data,
+        framework: &str,
+        inputs: &BTreeMap<String, Value>,
+    ) -> Option<String> {
+        data.0.as_ref()?;
+        to_world::name_with_id(framework, inputs)
+    }
+
+    fn fills(&self, _: &str, file: &str) -> bool {
+        file.starts_with("frameworks/qvs/")
+    }
+
+    fn check(&self, project: &Project) -> Vec<Diagnostic> {
+        if !Program::is_in(project) {
+            return Vec::new();
+        }
+        Program::of(project).map_or_else(Error::into_diagnostics, |_| Vec::new())
+    }
+
+    fn scenario_kinds(&self) -> Vec<ScenarioKind> {
+        vec![ScenarioKind::new::<GameScenario>("turns")]
+    }
+}

@@ -1,0 +1,120 @@
+//! Reading a project's files from the disk.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::sources::{FileKind, Sources, is_passed_over};
+use crate::diagnostic::{Diagnostic, Error, Result, SourceFile};
+use crate::limits::Limits;
+
+impl Sources {
+    /// Reads the project in a folder. Of a file that is larger than the limits allow, it reads only
+    /// enough to tell. A link that leads out of the folder is an error.
+    pub fn from_folder(root: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
+        let folder = read_folder(root.as_ref(), limits)?;
+        if !folder.links_outside.is_empty() {
+            return Err(Error::invalid(folder.links_outside));
+        }
+        Ok(folder.sources)
+    }
+}
+
+#[derive(Default)]
+pub struct Folder {
+    pub sources: Sources,
+    /// A finding for each link that was not followed, because it leads out of the project.
+    pub links_outside: Vec<Diagnostic>,
+}
+
+/// `root` may be empty, for the working directory.
+pub fn read_folder(root: &Path, limits: &Limits) -> Result<Folder, Diagnostic> {
+    let real_root = root.join(".").canonicalize();
+    let real_root = real_root.map_err(|error| cannot("open the project", root, error))?;
+    let mut folder = Folder::default();
+    let mut names = FileKind::ALL.map(FileKind::folder).to_vec();
+    names.dedup();
+    for name in names {
+        if root.join(name).is_dir() {
+            folder.read(root, &real_root, name, limits)?;
+        }
+    }
+    Ok(folder)
+}
+
+impl Folder {
+    fn read(
+        &mut self,
+        root: &Path,
+        real_root: &Path,
+        name: &str,
+        limits: &Limits,
+    ) -> Result<(), Diagnostic> {
+        let walk = WalkDir::new(root.join(name)).follow_links(true);
+        let mut entries = walk.sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) if error.path().is_some_and(is_ignored) => continue,
+                // Other programs keep folders of this name too, so only our own files count there.
+                Err(_) if name == FileKind::Plugin.folder() => continue,
+                Err(error) => return Err(cannot("read", &root.join(name), error)),
+            };
+            let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            let path = relative.to_string_lossy().replace('\\', "/");
+            let kind = FileKind::of(&path);
+            let is_folder = entry.file_type().is_dir();
+            let is_ignored = is_ignored(entry.path())
+                || (name == FileKind::Plugin.folder() && entry.depth() > 0 && kind.is_none());
+            if is_ignored || leads_outside(&entry, real_root) {
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+                let may_hold_rules = is_folder && name != FileKind::Plugin.folder();
+                if !is_ignored && (may_hold_rules || kind.is_some()) {
+                    let finding = Diagnostic::error("file.outside", "this link leaves the project");
+                    let place = SourceFile::new(&path, "").place(0..0);
+                    self.links_outside.push(finding.at(place));
+                }
+            } else if entry.file_type().is_file() {
+                let limit = kind.map_or(0, |kind| kind.size_limit(limits));
+                let bytes = File::open(entry.path()).and_then(|file| read_past(file, limit));
+                let bytes = bytes.map_err(|error| cannot("read", entry.path(), error))?;
+                self.sources.insert(path, bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn leads_outside(entry: &DirEntry, real_root: &Path) -> bool {
+    let is_inside = || {
+        entry
+            .path()
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(real_root))
+    };
+    entry.path_is_symlink() && !is_inside()
+}
+
+pub fn is_ignored(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| is_passed_over(&name.to_string_lossy()))
+}
+
+/// The finding for a file operation that failed, as in "cannot read `x`".
+pub fn cannot(verb: &str, path: &Path, cause: impl Display) -> Diagnostic {
+    let message = format!("cannot {verb} `{}`: {cause}", path.display());
+    Diagnostic::error("file.io", message)
+}
+
+/// Reads at most one byte more than `limit`, which is enough to tell that the file is too large.
+pub fn read_past(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,71 @@
+//! `--profile`: where the rules' time goes, and what the interpreter still has to do.
+
+use serde_json::{Value as Json, json};
+
+use crate::RuleProfile;
+use crate::terminal::console::Console;
+use crate::terminal::render::{HEADING, file_and_line, percent, styled, table};
+
+const MOST_SHOWN: usize = 15;
+
+pub fn print(rules: &[RuleProfile], console: &mut Console) {
+    let ledgers = || rules.iter().filter(|rule| rule.kind == "ledger");
+    let calls: u64 = ledgers().map(|rule| rule.calls).sum();
+    let lowered: u64 = ledgers().map(|rule| rule.lowered_calls).sum();
+    let described: Json = rules.iter().map(describe).collect();
+    console.data(json!({
+        "profile": { "ledgerCalls": calls, "loweredCalls": lowered, "rules": described },
+    }));
+
+    let prefix = console.project_prefix.clone();
+    console.line(styled(
+        HEADING,
+        "Costliest rules, without the time of those that they start",
+    ));
+    console.line(costliest(rules, &prefix));
+    let summary = format!(
+        "{}: {lowered} of {calls} lowered{}",
+        styled(HEADING, "Ledger calls"),
+        percent(lowered, calls)
+    );
+    let obstacles = table(rules.iter().filter_map(|rule| {
+        let (reason, place) = rule.obstacle.as_ref()?;
+        Some([
+            rule.name.clone(),
+            file_and_line(place, &prefix),
+            reason.clone(),
+        ])
+    }));
+    if obstacles.is_empty() {
+        console.line(summary);
+    } else {
+        console.line(format!("{summary}; not lowered, and why:\n{obstacles}"));
+    }
+}
+
+fn costliest(rules: &[RuleProfile], prefix: &str) -> String {
+    let mut lines = vec![["      ms", "   calls", "rule", "", ""].map(str::to_owned)];
+    for rule in rules.iter().filter(|rule| rule.calls > 0).take(MOST_SHOWN) {
+        lines.push([
+            format!("{:>8.2}", rule.time.as_secs_f64() * 1e3),
+            format!("{:>8}", rule.calls),
+            rule.name.clone(),
+            rule.kind.to_owned(),
+            file_and_line(&rule.place, prefix),
+        ]);
+    }
+    table(lines)
+}
+
+fn describe(rule: &RuleProfile) -> Json {
+    json!({
+        "name": rule.name,
+        "kind": rule.kind,
+        "file": rule.place.file(),
+        "line": rule.place.line(),
+        "calls": rule.calls,
+        "loweredCalls": rule.lowered_calls,
+        "seconds": rule.time.as_secs_f64(),
+        "reason": rule.obstacle.as_ref().map(|(reason, _)| reason),
+    })
+}

@@ -1,0 +1,119 @@
+//! `rulekeeper migrate`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::diagnostic::{counted, shortened};
+use crate::terminal::arguments::Migrate;
+use crate::terminal::console::{Console, Ending, Status};
+use crate::terminal::project;
+use crate::terminal::render::{FAINT, HEADING, styled, table};
+use crate::workspace::{Failure, LockedFile, Workspace};
+use crate::{Comparison, Diagnostic, Difference, ElementChanges, World};
+
+const LONGEST_VALUE: usize = 200;
+
+pub fn run(migrate: &Migrate, workspace: &Workspace, console: &mut Console) -> Ending {
+    let first = migrate.files.first().map_or(Path::new(""), |path| path);
+    let project = project::load(&workspace.folder_for(first)?, workspace, console)?;
+    let mut to_write = Vec::new();
+    let mut reports = Vec::new();
+    let mut failed = 0;
+    for path in in_locking_order(&migrate.files)? {
+        let name = path.display().to_string();
+        let (file, bytes) = LockedFile::open(&project, path)?;
+        match World::load_and_compare(&project, &name, &bytes) {
+            Ok((world, comparison)) => {
+                print(&name, &comparison, console);
+                failed += usize::from(comparison.diagnostics.iter().any(Diagnostic::is_error));
+                reports.push(json!({
+                    "file": name,
+                    "opens": true,
+                    "comparesDerived": comparison.compares_derived,
+                    "elements": comparison.elements,
+                }));
+                if migrate.write {
+                    to_write.push((file, world));
+                }
+            }
+            Err(error) => {
+                console.report(error.diagnostics());
+                failed += 1;
+                reports.push(json!({ "file": name, "opens": false }));
+            }
+        }
+    }
+    if failed > 0 {
+        let files = counted(failed, "file");
+        console.line(format!(
+            "Nothing was written, because of errors in {files}."
+        ));
+    } else if migrate.write {
+        for (file, world) in &mut to_write {
+            file.replace(world)?;
+        }
+        console.line(format!("Wrote {}.", counted(to_write.len(), "file")));
+    } else {
+        console.line("Nothing was written; `--write` does that.");
+    }
+    console.data(json!({ "files": reports, "written": migrate.write && failed == 0 }));
+    Ok(Status::fine_if(failed == 0))
+}
+
+/// Each file once and in a fixed order, so that no two runs wait for each other's locks.
+fn in_locking_order(paths: &[PathBuf]) -> Result<Vec<&PathBuf>, Failure> {
+    let mut by_real_path = BTreeMap::new();
+    for path in paths {
+        let real = path
+            .canonicalize()
+            .map_err(|error| Failure::io("read", path, error))?;
+        by_real_path.insert(real, path);
+    }
+    Ok(by_real_path.into_values().collect())
+}
+
+fn print(file: &str, comparison: &Comparison, console: &mut Console) {
+    for element in &comparison.elements {
+        console.line(styled(HEADING, format!("{file}: {}", heading(element))));
+        if element.changes.is_empty() {
+            console.line("  nothing changes");
+        } else {
+            console.line(table(element.changes.iter().map(line)));
+        }
+    }
+    if !comparison.compares_derived {
+        let note = "  The file does not say what its derived values were, \
+                    so only stored ones are compared.";
+        console.line(styled(FAINT, note));
+    }
+    console.report(&comparison.diagnostics);
+}
+
+fn heading(changes: &ElementChanges) -> String {
+    let versions = match (changes.from_version, changes.to_version) {
+        (from, to) if from == to => format!("version {to}"),
+        (from, to) => format!("version {from} to {to}"),
+    };
+    if changes.name == changes.element {
+        format!("{}, {versions}", changes.name)
+    } else {
+        format!("{} ({}), {versions}", changes.name, changes.element)
+    }
+}
+
+fn line(difference: &Difference) -> [String; 2] {
+    let short = |value: &crate::Value| shortened(&value.quoted(), LONGEST_VALUE);
+    let change = match (&difference.before, &difference.after) {
+        (Some(before), Some(after)) if before.quoted() == after.quoted() => short(after),
+        (Some(before), Some(after)) => format!("{} -> {}", short(before), short(after)),
+        (None, after) => format!("new: {}", after.as_ref().map(short).unwrap_or_default()),
+        (Some(before), None) => format!("gone, was {}", short(before)),
+    };
+    let field = match &difference.renamed_from {
+        Some(old) => format!("{old} -> {}", difference.field),
+        None => difference.field.clone(),
+    };
+    [field, change]
+}

@@ -1,0 +1,71 @@
+//! `rulekeeper qvs init` and `qvs demo`
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::qvs::{self, Game, Scratch, Setup};
+use crate::terminal::arguments::Demo;
+use crate::terminal::console::{Console, Ending, Status};
+use crate::workspace::{Failure, files, plain};
+
+const PCONTROL_LINE: &str = "ShipBuilding_2 = Execute *qvs %d %r";
+
+pub fn init(game: &Game, gamedir: &Path, console: &mut Console) -> Ending {
+    let setup = Setup::of(game)?;
+    for (name, bytes) in &setup.files {
+        let path = gamedir.join(name);
+        if path.exists() {
+            files::written_beside(&path, bytes)
+                .and_then(|file| Ok(file.persist(&path)?))
+                .map_err(|error| Failure::io("write", &path, error))?;
+        } else {
+            files::create(&path, bytes)?;
+        }
+        console.line(plain(format!("Wrote {}", path.display())));
+    }
+    for line in &setup.differing {
+        console.line(plain(format!(
+            "mission.ini keeps its own line in place of `{line}`. Delete it there to get this one."
+        )));
+    }
+    let written: Vec<&String> = setup.files.iter().map(|(name, _)| name).collect();
+    console.data(json!({ "files": written, "pconfig": PCONTROL_LINE }));
+    console.line(
+        "Hand mission.ini to the players, and put this in the PCONTROL section of pconfig.src:",
+    );
+    console.line(format!("\n    {PCONTROL_LINE}\n"));
+    console.line(
+        "Before PHost 4.0k, write `ShipBuilding_2 = Execute qvsctrl.sh`, \
+         and in that file the line `qvs GAMEDIR ROOTDIR`.",
+    );
+    console.report(&game.rules.findings);
+    console.report(&setup.unused_scripts);
+    Ok(Status::fine_if(game.rules.findings.is_empty()))
+}
+
+pub fn demo(demo: &Demo, console: &mut Console) -> Ending {
+    let Demo {
+        dir,
+        ships,
+        missions,
+        seed,
+    } = demo;
+    if dir
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some())
+    {
+        return Err(Failure::io("make a game in", dir, "it is not empty"));
+    }
+    let mut game = Scratch::default();
+    game.insert_game(&qvs::demo(*ships, *missions, *seed)?);
+    for (name, bytes) in game.files() {
+        files::create(&dir.join(name), bytes)?;
+    }
+    console.data(json!({ "ships": ships }));
+    console.line(plain(format!(
+        "Made a game with {ships} ships in {}. Next: rulekeeper qvs run {0}",
+        dir.display()
+    )));
+    Ok(Status::Fine)
+}

@@ -1,0 +1,27 @@
+//! `rulekeeper serve`
+
+use serde_json::json;
+
+use super::arguments::Serve;
+use super::console::{Console, Ending, Status};
+use crate::workbench::{GamePaths, Server, Workbench};
+use crate::workspace::{Workspace, plain};
+
+pub fn run(serve: &Serve, workspace: &Workspace, console: &mut Console) -> Ending {
+    let game = serve.game.clone().map(|gamedir| GamePaths {
+        gamedir,
+        rootdir: serve.rootdir.clone(),
+    });
+    let workspace = workspace.in_folder(serve.dir.as_deref());
+    let workbench = Workbench::open(workspace, serve.saves.clone(), game)?;
+    let server = Server::bind(serve.port)?;
+    let url = server.url();
+    console.line(plain(format!(
+        "The workbench for `{}` is at {url}",
+        workbench.name
+    )));
+    console.data(json!({ "url": url }));
+    console.flush();
+    server.serve(workbench)?;
+    Ok(Status::Fine)
+}

@@ -1,0 +1,103 @@
+//! Finding a project on the disk, and reading it.
+
+use std::path::{Path, PathBuf};
+
+use super::failure::Failure;
+use super::fingerprint::{self, Fingerprint};
+use crate::qvs::HostProject;
+use crate::source::FileKind;
+use crate::{Diagnostic, Limits, Sources, Suite};
+
+pub struct ProjectFolder {
+    /// It is empty for the working directory.
+    pub root: PathBuf,
+}
+
+impl ProjectFolder {
+    /// The folder that was given, else the nearest project upward from here or from `file`.
+    pub(super) fn find(given: Option<&Path>, file: Option<&Path>) -> Result<Self, Failure> {
+        if let Some(root) = given {
+            std::fs::read_dir(root)
+                .map_err(|error| Failure::io("open the project", root, error))?;
+            return Ok(Self {
+                root: root.to_owned(),
+            });
+        }
+        let here = std::env::current_dir();
+        let here = here.map_err(|error| Failure::io("open", Path::new("."), error))?;
+        if let Some(levels) = here.ancestors().position(is_project) {
+            return Ok(Self {
+                root: vec![".."; levels].iter().collect(),
+            });
+        }
+        if let Some(file) = file
+            && let Some(root) = here
+                .join(file)
+                .ancestors()
+                .skip(1)
+                .find(|it| is_project(it))
+        {
+            return Ok(Self {
+                root: root.to_owned(),
+            });
+        }
+        let message = "no folder from here upward has `frameworks/` or `scenarios/`";
+        let hint =
+            "give the folder with `--project DIR`, or start a project with `rulekeeper init DIR`";
+        Err(Failure::could_not_run(
+            Diagnostic::error("project.missing", message).hint(hint),
+        ))
+    }
+
+    pub fn as_host(&self) -> HostProject<'_> {
+        HostProject(&self.root)
+    }
+
+    /// What leads from the working directory to its files.
+    pub fn prefix(&self) -> String {
+        if self.root.as_os_str().is_empty() || self.root == Path::new(".") {
+            return String::new();
+        }
+        self.root.join("").display().to_string()
+    }
+
+    /// Its files, over the built-in QVS rules if it is a host's.
+    pub fn read(&self) -> Result<Sources, Failure> {
+        self.as_host()
+            .read(&Limits::default())
+            .map_err(Failure::of_reading)
+    }
+
+    /// Whether a file is its own, and not one of the built-in rules under it.
+    pub fn has_file(&self, path: &str) -> bool {
+        self.root.join(path).exists()
+    }
+
+    /// All that is wrong with the project that was read from here, and with any game around it.
+    pub fn check(&self, suite: &Suite) -> Result<Vec<Diagnostic>, Failure> {
+        let mut findings = suite.check();
+        let is_sound = !findings.iter().any(Diagnostic::is_error);
+        let of_game = self.as_host().check(suite.project(), is_sound);
+        findings.extend(of_game.map_err(Failure::of_reading)?);
+        if suite.project().sources().is_empty() {
+            let finding = Diagnostic::error(
+                "project.missing",
+                "there is nothing to check in this folder",
+            );
+            findings.push(finding.hint("a project has `frameworks/`, `rules/` and `scenarios/`"));
+        }
+        Ok(findings)
+    }
+
+    /// It changes with all that `check` and `test` read.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let folders = FileKind::ALL.map(|kind| self.root.join(kind.folder()));
+        let paths = folders.into_iter().chain([self.as_host().settings_path()]);
+        fingerprint::of(paths, usize::MAX)
+    }
+}
+
+fn is_project(folder: &Path) -> bool {
+    let kinds = [FileKind::Framework, FileKind::Scenario];
+    kinds.iter().any(|kind| folder.join(kind.folder()).is_dir())
+}
