@@ -106,7 +106,7 @@ fn roll(
         for roll in &rolls {
             console.line(format!("  {roll}"));
         }
-        if !prompt::is_possible(console) || !prompt::confirm("Reroll all?")? {
+        if !prompt::is_possible(console) || !prompt::confirm("Reroll all?", false)? {
             return Ok(rolls);
         }
     }
@@ -123,7 +123,7 @@ fn assign(
     let mut assigned = Vec::new();
     for (key, roll) in pool.inputs.iter().zip(rolls) {
         let value = if prompt::is_possible(console) {
-            interview::pool_value(console, form, key)?
+            interview::pool_value(form, key)?
         } else {
             roll.total.into()
         };

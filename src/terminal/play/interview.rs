@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::prompt::{self, Choice};
 use crate::terminal::console::Console;
+use crate::terminal::render::{BAD, styled};
 use crate::view::{Form, FrameworkView, InputView, Named, PoolView};
 use crate::workspace::{Failure, plain};
 use crate::{Command, Element, ErrorKind, Plan, Slot, Value, World};
@@ -34,7 +35,7 @@ pub fn inputs(
     }
     for input in &framework.inputs {
         if pool_of(&input.key).is_none() && is_open(&input.key, form) {
-            form.set(&input.key, prompt::value(console, input)?);
+            form.set(&input.key, prompt::value(input)?);
         }
     }
     for pool in &framework.pools {
@@ -47,7 +48,7 @@ pub fn inputs(
             console.line(pool_heading(pool));
         }
         for key in open {
-            let value = pool_value(console, form, key)?;
+            let value = pool_value(form, key)?;
             form.set(key, value);
         }
     }
@@ -59,7 +60,7 @@ pub fn pool_heading(pool: &PoolView) -> String {
 }
 
 /// Asks for one input of a pool, within what the others leave.
-pub fn pool_value(console: &mut Console, form: &Form, key: &str) -> Result<Value, Failure> {
+pub fn pool_value(form: &Form, key: &str) -> Result<Value, Failure> {
     let mut input = form.allowed(key)?;
     if let Some(left) = form.points_left_for(key) {
         input.label = format!("{}, with {left} points left", input.label);
@@ -69,7 +70,7 @@ pub fn pool_value(console: &mut Console, form: &Form, key: &str) -> Result<Value
         Some([first, ..]) => input.default = Some(first.clone()),
         _ => {}
     }
-    prompt::value(console, &input)
+    prompt::value(&input)
 }
 
 /// Asks for the next level's decisions, and then for the picks that it opens.
@@ -78,7 +79,7 @@ pub fn next_level(
     world: &mut World,
     element: &Element,
 ) -> Result<Plan, Failure> {
-    let decisions = decisions(console, world, element)?;
+    let decisions = decisions(world, element)?;
     let plan = Plan::level_up(
         decisions
             .iter()
@@ -88,11 +89,7 @@ pub fn next_level(
 }
 
 /// Asks for each decision among those that the earlier ones still allow.
-fn decisions(
-    console: &mut Console,
-    world: &mut World,
-    element: &Element,
-) -> Result<Decisions, Failure> {
+fn decisions(world: &mut World, element: &Element) -> Result<Decisions, Failure> {
     let mut given = Decisions::new();
     // Without levels, or without any legal way, trying gives the reason.
     let Some(levels) = world.project().framework(element.framework())?.levels else {
@@ -102,20 +99,15 @@ fn decisions(
     let mut ways: Vec<Decisions> = ways.map(Decisions::from_iter).collect();
     if let Some(key) = &levels.class {
         let classes = world.view(Some(element))?.sheet.map(|sheet| sheet.classes);
-        let class = class(
-            console,
-            key,
-            &values_of(key, &ways),
-            &classes.unwrap_or_default(),
-        )?;
+        let class = class(key, &values_of(key, &ways), &classes.unwrap_or_default())?;
         ways.retain(|way| way.get(key) == class.as_ref());
         given.extend(class.map(|class| (key.clone(), class)));
     }
     for parameter in levels.parameters {
         let key = parameter.key.clone();
         if parameter.options.is_none() {
-            given.insert(key, prompt::value(console, &parameter)?);
-        } else if let Some(value) = among(console, parameter, values_of(&key, &ways))? {
+            given.insert(key, prompt::value(&parameter)?);
+        } else if let Some(value) = among(parameter, values_of(&key, &ways))? {
             ways.retain(|way| way.get(&key) == Some(&value));
             given.insert(key, value);
         }
@@ -134,12 +126,7 @@ fn values_of(key: &str, ways: &[Decisions]) -> Vec<Value> {
     values
 }
 
-fn class(
-    console: &mut Console,
-    question: &str,
-    legal: &[Value],
-    classes: &[Named],
-) -> Result<Option<Value>, Failure> {
+fn class(question: &str, legal: &[Value], classes: &[Named]) -> Result<Option<Value>, Failure> {
     if legal.len() < 2 {
         return Ok(legal.first().cloned());
     }
@@ -149,22 +136,17 @@ fn class(
         let name = named.map_or(&id, |class| &class.name).clone();
         choices.push(Choice { id, name });
     }
-    let chosen = prompt::menu(console, question, &choices, None)?;
-    Ok(chosen.map(|position| legal[position].clone()))
+    Ok(Some(legal[prompt::menu(question, choices, 0)?].clone()))
 }
 
 /// Asks for a parameter with only the legal ones of its options.
-fn among(
-    console: &mut Console,
-    mut parameter: InputView,
-    legal: Vec<Value>,
-) -> Result<Option<Value>, Failure> {
+fn among(mut parameter: InputView, legal: Vec<Value>) -> Result<Option<Value>, Failure> {
     if legal.len() < 2 {
         return Ok(legal.into_iter().next());
     }
     parameter.default = parameter.default.filter(|default| legal.contains(default));
     parameter.options = Some(legal);
-    prompt::value(console, &parameter).map(Some)
+    prompt::value(&parameter).map(Some)
 }
 
 /// Which open slots are asked for.
@@ -218,7 +200,7 @@ fn fill(
         if options.is_empty() {
             break;
         }
-        let choices: Vec<Choice> = options
+        let mut choices: Vec<Choice> = options
             .iter()
             .map(|option| Choice {
                 id: option.id().to_owned(),
@@ -226,17 +208,21 @@ fn fill(
             })
             .collect();
         let question = format!("{} ({}), {lacking} to pick", slot.label, slot.path);
-        let Some(position) = prompt::menu(console, &question, &choices, Some("later"))? else {
+        choices.push(Choice {
+            id: "later".to_owned(),
+            name: "(leave it for later)".to_owned(),
+        });
+        let Some(option) = options.get(prompt::menu(&question, choices, 0)?) else {
             break;
         };
-        slot.picks.push(options[position].clone());
+        slot.picks.push(option.clone());
         if let Err(error) = draft.build(element, &Plan::new().pick(&slot.path, slot.picks.clone()))
         {
             if error.kind() != ErrorKind::Refused {
                 return Err(error.into());
             }
             slot.picks.pop();
-            prompt::complain(console, &error.to_string());
+            console.line(styled(BAD, error));
         }
     }
     Ok(())

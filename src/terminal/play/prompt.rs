@@ -1,118 +1,130 @@
 //! Questions in a terminal.
 
-use std::io::{self, IsTerminal, Write};
+use std::fmt;
+use std::io::{self, IsTerminal};
+
+use inquire::validator::Validation;
+use inquire::{Confirm, InquireError, Select, Text};
 
 use crate::terminal::console::Console;
-use crate::terminal::render::{BAD, styled, table};
 use crate::view::InputView;
 use crate::workspace::{Failure, plain};
-use crate::{Diagnostic, Value};
+use crate::{Diagnostic, InputType, Value};
 
-const COLUMNS: usize = 3;
+const PAGE_SIZE: usize = 12;
 
-/// One line of a menu.
+/// One line of a menu. Typing a part of its id or of its name finds it.
 pub struct Choice {
     pub id: String,
     pub name: String,
 }
 
-pub fn is_possible(console: &Console) -> bool {
-    console.is_text() && io::stdin().is_terminal() && io::stdout().is_terminal()
-}
-
-/// The end of the input gives up the command, with nothing written.
-fn ask(question: &str) -> Result<String, Failure> {
-    let mut answer = String::new();
-    _ = write!(io::stdout(), "{}", plain(question)).and_then(|()| io::stdout().flush());
-    match io::stdin().read_line(&mut answer) {
-        Ok(1..) => Ok(answer.trim().to_owned()),
-        _ => Err(Failure::could_not_run(Diagnostic::error(
-            "file.io",
-            "the input has ended, so nothing was written",
-        ))),
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&plain(&self.name))
     }
 }
 
-pub fn confirm(question: &str) -> Result<bool, Failure> {
-    Ok(ask(&format!("{question} [y/N] "))?.starts_with(['y', 'Y']))
-}
-
-pub fn complain(console: &mut Console, message: &str) {
-    console.line(styled(BAD, message));
-}
-
-/// The position of the choice that was given by its number, its id or its name; `None` after an
-/// empty answer.
-pub fn menu(
-    console: &mut Console,
-    question: &str,
-    choices: &[Choice],
-    on_empty: Option<&str>,
-) -> Result<Option<usize>, Failure> {
-    // Numbering numbers would make an answer mean two things.
-    let is_numbered = choices
-        .iter()
-        .all(|choice| choice.id.parse::<f64>().is_err());
-    let mut entries = Vec::new();
-    for (number, Choice { name, .. }) in (1..).zip(choices) {
-        entries.push(if is_numbered {
-            format!("{number:>2} {name}")
+impl Choice {
+    /// Higher for a better match, so that typing `elf` and Enter never takes `half-elf`.
+    fn score(&self, typed: &str) -> Option<i64> {
+        let typed = typed.to_lowercase();
+        let names = [self.id.to_lowercase(), self.name.to_lowercase()];
+        if names.contains(&typed) {
+            Some(2)
+        } else if names.iter().any(|name| name.starts_with(&typed)) {
+            Some(1)
         } else {
-            name.clone()
-        });
-    }
-    console.line(plain(question));
-    console.line(table(entries.chunks(COLUMNS).map(<[String]>::to_vec)));
-    let invitation = on_empty.map_or("> ".to_owned(), |meaning| format!("[{meaning}] > "));
-    loop {
-        let answer = ask(&invitation)?.to_lowercase();
-        if answer.is_empty() && on_empty.is_some() {
-            return Ok(None);
+            names.iter().any(|name| name.contains(&typed)).then_some(0)
         }
-        let position = (1..).zip(choices).position(|(number, choice)| {
-            (is_numbered && number.to_string() == answer)
-                || choice.id.to_lowercase() == answer
-                || choice.name.to_lowercase() == answer
-        });
-        if position.is_some() {
-            return Ok(position);
-        }
-        complain(console, "That is not one of the options.");
     }
+}
+
+/// Questions are drawn on standard error.
+pub fn is_possible(console: &Console) -> bool {
+    console.is_text()
+        && io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && io::stderr().is_terminal()
+}
+
+pub fn confirm(question: &str, default: bool) -> Result<bool, Failure> {
+    Confirm::new(&plain(question))
+        .with_default(default)
+        .prompt()
+        .map_err(given_up)
+}
+
+/// Gives the position of the choice. The cursor starts at `first`.
+pub fn menu(question: &str, choices: Vec<Choice>, first: usize) -> Result<usize, Failure> {
+    let count = choices.len() as i64;
+    // Among equal matches, the earlier choice stays ahead.
+    let scorer = |typed: &str, choice: &Choice, _: &str, position: usize| {
+        Some(choice.score(typed)? * count - position as i64)
+    };
+    let chosen = Select::new(&plain(question), choices)
+        .with_scorer(&scorer)
+        .with_starting_cursor(first)
+        .with_page_size(PAGE_SIZE)
+        .raw_prompt();
+    chosen.map(|chosen| chosen.index).map_err(given_up)
 }
 
 /// Asks until the answer is one that the input accepts.
-pub fn value(console: &mut Console, input: &InputView) -> Result<Value, Failure> {
-    let default = input.default.as_ref();
+pub fn value(input: &InputView) -> Result<Value, Failure> {
     if let Some(options) = &input.options {
-        let choices: Vec<Choice> = options
+        let choices = options.iter().map(|option| Choice {
+            id: option.to_string(),
+            name: option.to_string(),
+        });
+        let default = options
             .iter()
-            .map(|option| Choice {
-                id: option.to_string(),
-                name: option.to_string(),
-            })
-            .collect();
-        let on_empty = default.map(Value::to_string);
-        let chosen = menu(console, &input.label, &choices, on_empty.as_deref())?;
-        let value = chosen.map(|position| &options[position]).or(default);
-        return Ok(value.cloned().unwrap_or_default());
+            .position(|option| Some(option) == input.default.as_ref());
+        let chosen = menu(&input.label, choices.collect(), default.unwrap_or(0))?;
+        return Ok(options[chosen].clone());
     }
+    if input.value_type == InputType::Boolean {
+        return confirm(&input.label, input.default == Some(true.into())).map(Value::from);
+    }
+    typed_value(input)
+}
+
+fn typed_value(input: &InputView) -> Result<Value, Failure> {
     let mut question = input.label.clone();
     if let (Some(min), Some(max)) = (&input.min, &input.max) {
         question = format!("{question} ({min} to {max})");
     }
-    if let Some(default) = default {
+    if let Some(default) = &input.default {
         question = format!("{question} [{default}]");
     }
-    loop {
-        let answer = ask(&format!("{question}: "))?;
-        match (answer.is_empty(), default) {
-            (true, Some(default)) => return Ok(default.clone()),
-            (true, None) => complain(console, "This needs a value."),
-            _ => match input.accept(&input.parse(&answer)) {
-                Ok(value) => return Ok(value),
-                Err(problem) => complain(console, &problem.message),
-            },
-        }
+    let validator = |answer: &str| match meaning(input, answer) {
+        Ok(_) => Ok(Validation::Valid),
+        Err(problem) => Ok(Validation::Invalid(plain(problem.message).into())),
+    };
+    let answer = Text::new(&plain(question))
+        .with_validator(validator)
+        .prompt();
+    Ok(meaning(input, &answer.map_err(given_up)?)?)
+}
+
+fn meaning(input: &InputView, answer: &str) -> Result<Value, Diagnostic> {
+    match (answer.trim(), &input.default) {
+        ("", Some(default)) => Ok(default.clone()),
+        ("", None) => Err(Diagnostic::error("input.missing", "this needs a value")),
+        (answer, _) => input.accept(&input.parse(answer)),
     }
+}
+
+/// Escape, Ctrl-C and the end of the input all give up the command.
+fn given_up(error: InquireError) -> Failure {
+    let cause = match error {
+        InquireError::OperationCanceled | InquireError::OperationInterrupted => {
+            "a question was left unanswered".to_owned()
+        }
+        other => format!("a question could not be asked ({other})"),
+    };
+    Failure::could_not_run(Diagnostic::error(
+        "file.io",
+        format!("{cause}, so nothing was written"),
+    ))
 }
