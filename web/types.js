@@ -1,174 +1,113 @@
 // The shapes of the JSON API. Only the type checker reads this file.
+// It is made from the Rust types of the same names, by src/workbench/browser_types.rs.
 
 /** @typedef {null | boolean | number | string | ValueList | {[key: string]: Value}} Value */
 /** @typedef {Value[]} ValueList */
 /** @typedef {Record<string, Value>} Values */
-/** @typedef {{id: string, name: string}} Named */
-/** @typedef {string | number} Version */
-
-/** @typedef {{file?: string | null, line?: number | null, column?: number | null}} Place */
-/**
- * @typedef {Place & {
- *   code: string,
- *   severity: "error" | "warning",
- *   message: string,
- *   hints?: string[],
- *   related?: (Place & {message: string})[],
- *   excerpt?: {before: string, marked: string, after: string} | null,
- * }} Diagnostic
- */
 
 /**
- * @typedef {object} Input
- * @property {string} key
- * @property {string} label
- * @property {"text" | "integer" | "number" | "boolean"} type
- * @property {number | null} min
- * @property {number | null} max
- * @property {Value[] | null} options
- * @property {Value} default
- */
-
-/**
- * @typedef {object} Method
- * @property {string} name
- * @property {number | null} min
- * @property {number | null} max
- * @property {number[] | null} values
- * @property {Record<string, number> | null} costs
- * @property {string | null} dice
- */
-
-/**
- * @typedef {object} Pool
- * @property {string} id
- * @property {string | null} label
- * @property {string[] | null} inputs
- * @property {string | null} rows
- * @property {string | null} column
- * @property {string | null} methodInput
- * @property {Method[]} methods
- */
-
-/**
- * @typedef {object} List
- * @property {string} key
- * @property {string | null} label
- * @property {"added" | "rows" | "granted" | "picked"} kind
- * @property {number | null} max
- * @property {boolean | null} editable
- * @property {string[] | null} fixed
- * @property {Input[] | null} columns
- */
-
-/**
- * @typedef {object} Action
+ * @typedef {object} ActionView
  * @property {string} id
  * @property {string | null} label
  * @property {string | null} description
- * @property {Input[]} parameters
- * @property {string[]} choices
+ * @property {Array<InputView>} parameters
+ * @property {Array<string>} choices
  */
 
 /**
- * @typedef {object} Layout
- * @property {"stack" | "row" | "section" | "field" | "list" | "action" | "text"} type
- * @property {string | null} [key]
- * @property {string | null} [label]
- * @property {string[] | null} [columns]
- * @property {Layout[] | null} [children]
- */
-
-/** @typedef {{max: number | null, class: string | null, parameters: Input[]}} Levels */
-
-/**
- * @typedef {object} Framework
- * @property {string} id
- * @property {string} name
- * @property {string | null} description
- * @property {string} elementType
- * @property {Input[]} inputs
- * @property {Pool[]} pools
- * @property {{key: string, label: string}[]} modifiers
- * @property {List[]} lists
- * @property {Action[]} actions
- * @property {{id: string, default: boolean, layout: Layout}[]} frames
- * @property {Levels | null} levels
- * @property {Record<string, string | null> | null} combat
- * @property {number} presets
+ * @typedef {object} Attempt
+ * @property {string} pool
+ * @property {Array<Roll>} rolls
  */
 
 /**
- * @typedef {object} Project
- * @property {string} name
- * @property {number} revision
- * @property {boolean} loads
- * @property {Diagnostic[]} diagnostics
- * @property {Framework[]} frameworks
- * @property {string[]} templates
- * @property {boolean} hasGame
- */
-
-/** @typedef {{notation?: string, total: number, dice?: number[], dropped?: number[]}} Roll */
-/** @typedef {{draft: string, rolls: Record<string, Roll[]>, log: {pool: string, rolls: Roll[]}[]}} Draft */
-/** @typedef {{method: string | null, spent: number | null, budget: number | null}} Points */
-/** @typedef {{code: string, message: string, key: string | null}} Problem */
-/** @typedef {{problems: Problem[], pools: Record<string, Points>}} Check */
-
-/** @typedef {{path: string, label: string, level: number, lacking: number, picks: Named[], options: Named[]}} Slot */
-
-/**
- * @typedef {object} Sheet
- * @property {string} id
- * @property {string} name
- * @property {string} framework
- * @property {Values} inputs
- * @property {Record<string, Roll[]>} rolls
- * @property {Values} values
- * @property {Values} modifiers
- * @property {Record<string, Named[]>} lists
- * @property {Record<string, Values[]>} rows
- * @property {Record<string, Points>} pools
- * @property {Slot[]} slots
- * @property {Record<string, Record<string, Named[]>>} offers
- * @property {Values[]} nextLevel
- * @property {Named[]} classes
+ * @typedef {object} Build
+ * @property {number} base
+ * @property {number} player
  */
 
 /**
  * @typedef {object} Combatant
  * @property {string} element
  * @property {string} name
- * @property {number | null} [health]
- * @property {number | null} [maximum]
- * @property {number | null} [defence]
- * @property {number | null} [initiative]
- * @property {boolean | null} [defeated]
+ * @property {number | null} health
+ * @property {number | null} maximum
+ * @property {number | null} defence
+ * @property {number | null} initiative
+ * @property {boolean} defeated
  */
 
 /**
- * @typedef {object} Entry
- * @property {number} number
+ * @typedef {object} Command
+ * @property {string | null} [description]
+ * @property {string | null} [element]
+ * @property {string | null} [action]
+ * @property {Record<string, Value> | null} [edit]
+ * @property {Record<string, Value> | null} [levelUp]
+ * @property {Rebuild | null} [rebuild]
+ * @property {Record<string, Value> | null} [picks]
+ * @property {boolean} [dropInvalid]
+ * @property {string | null} [addRow]
+ * @property {string | null} [setRow]
+ * @property {string | null} [removeRow]
+ * @property {boolean} [startCombat]
+ * @property {number | null} [damage]
+ * @property {number | null} [heal]
+ * @property {string | null} [create]
+ * @property {RollPool | null} [rollPool]
+ * @property {boolean} [undo]
+ * @property {Record<string, Value>} [parameters]
+ * @property {Record<string, Value>} [choose]
+ * @property {Record<string, Array<Roll>> | null} [poolRolls]
+ * @property {Array<number> | null} [rolls]
+ */
+
+/**
+ * @typedef {object} DiagnosticView
+ * @property {string} code
+ * @property {Severity} severity
+ * @property {string} message
+ * @property {string | null} file
+ * @property {number | null} line
+ * @property {number | null} column
+ * @property {Array<PathStep>} [path]
+ * @property {Array<string>} hints
+ * @property {Array<Related>} related
+ * @property {Excerpt | null} [excerpt]
+ */
+
+/**
+ * @typedef {object} Draft
+ * @property {string} draft
+ * @property {Record<string, Array<Roll>>} rolls
+ * @property {Array<Attempt>} log
+ */
+
+/**
+ * @typedef {object} EntryView
  * @property {string} element
- * @property {string} [action]
- * @property {Values} [arguments]
- * @property {Values} [edit]
- * @property {string[]} lines
- * @property {string[]} said
+ * @property {string | null} [action]
+ * @property {Record<string, Value> | null} [arguments]
+ * @property {Record<string, Value> | null} [edit]
+ * @property {Array<Record<string, Value>>} writes
+ * @property {Array<Roll>} rolls
+ * @property {Array<string>} said
+ * @property {number} number
+ * @property {string} title
+ * @property {Array<string>} lines
  */
 
-/** @typedef {Named & {framework: string}} Member */
-/** @typedef {{name: string, elements: Member[], diagnostics?: Diagnostic[] | null}} WorldSummary */
+/**
+ * @typedef {object} ErrorView
+ * @property {Array<DiagnosticView>} diagnostics
+ * @property {string | null} [refusal]
+ */
 
 /**
- * @typedef {object} World
- * @property {string} name
- * @property {Version} version
- * @property {Member[]} elements
- * @property {Sheet | null} sheet
- * @property {Combatant[]} combatants
- * @property {Entry[]} journal
- * @property {Diagnostic[]} diagnostics
+ * @typedef {object} Excerpt
+ * @property {string} before
+ * @property {string} marked
+ * @property {string} after
  */
 
 /**
@@ -176,47 +115,339 @@
  * @property {string} name
  * @property {Value} value
  * @property {string} kind
+ * @property {string | null} [status]
  * @property {string} reason
- * @property {"applied" | "suppressed" | "inactive"} [status]
- * @property {string} [file]
- * @property {number} [line]
- * @property {Explanation[]} parts
+ * @property {string | null} [file]
+ * @property {number | null} [line]
+ * @property {Array<Explanation>} parts
  */
 
-/** @typedef {Place & {id: string, status: string, failures: Diagnostic[]}} Scenario */
-/** @typedef {{passed: number, failed: number, scenarios: Scenario[], diagnostics: Diagnostic[]}} TestRun */
-
-/** @typedef {{total: number, count: string, share: number}} Total */
-/** @typedef {{denominator: string, mean: number, totals: Total[]}} Odds */
-
 /**
- * @typedef {object} TextPreview
- * @property {Diagnostic[]} diagnostics
- * @property {Values} values
- * @property {string | null} count
- * @property {boolean} exact
- * @property {{text: string, odds: string, share: number}[]} outputs
- * @property {string[] | null} [samples]
- */
-
-/** @typedef {{id: number, name: string, player: number, sinceTurn?: number}} Ship */
-/** @typedef {{base: number, player: number}} Build */
-
-/**
- * @typedef {object} Game
+ * @typedef {object} Forecast
  * @property {number} turn
  * @property {boolean} alreadyRun
  * @property {number} averageQ
  * @property {number} ships
  * @property {number} shipLimit
- * @property {{player: number, name: string, q: number}[]} players
- * @property {Ship[]} swappedOut
- * @property {Ship[]} disassembled
- * @property {Ship[]} swappedIn
- * @property {Build[]} granted
- * @property {Build[]} held
- * @property {Ship[]} stored
- * @property {Diagnostic[]} diagnostics
+ * @property {Array<Player>} players
+ * @property {Array<Ship>} swappedOut
+ * @property {Array<Ship>} disassembled
+ * @property {Array<Ship>} swappedIn
+ * @property {Array<Build>} granted
+ * @property {Array<Build>} held
+ * @property {Array<StoredShip>} stored
+ * @property {Array<DiagnosticView>} diagnostics
+ */
+
+/**
+ * @typedef {object} FormView
+ * @property {Array<Problem>} problems
+ * @property {Record<string, Points>} pools
+ */
+
+/**
+ * @typedef {object} FrameView
+ * @property {string} id
+ * @property {boolean} default
+ * @property {LayoutView | null} layout
+ */
+
+/**
+ * @typedef {object} FrameworkView
+ * @property {string} id
+ * @property {string} name
+ * @property {string | null} description
+ * @property {string} elementType
+ * @property {Array<InputView>} inputs
+ * @property {Array<PoolView>} pools
+ * @property {Array<ModifierView>} modifiers
+ * @property {Array<ListView>} lists
+ * @property {Array<ActionView>} actions
+ * @property {Array<FrameView>} frames
+ * @property {LevelsView | null} levels
+ * @property {Record<string, string | null> | null} combat
+ * @property {number} presets
+ */
+
+/** @typedef {"text" | "integer" | "number" | "boolean"} InputType */
+
+/**
+ * @typedef {object} InputView
+ * @property {string} key
+ * @property {string} label
+ * @property {InputType} type
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {Array<Value> | null} options
+ * @property {Value} default
+ */
+
+/**
+ * @typedef {object} LayoutView
+ * @property {string} type
+ * @property {string | null} key
+ * @property {string | null} label
+ * @property {Array<string>} columns
+ * @property {Array<LayoutView>} children
+ */
+
+/**
+ * @typedef {object} LevelsView
+ * @property {number | null} max
+ * @property {string | null} class
+ * @property {Array<InputView>} parameters
+ */
+
+/**
+ * @typedef {object} ListView
+ * @property {string} key
+ * @property {string | null} label
+ * @property {string} kind
+ * @property {number | null} max
+ * @property {boolean | null} editable
+ * @property {Array<string> | null} fixed
+ * @property {Array<InputView> | null} columns
+ */
+
+/**
+ * @typedef {object} ListedWorld
+ * @property {string} name
+ * @property {Array<Member>} elements
+ * @property {Array<DiagnosticView>} diagnostics
+ */
+
+/**
+ * @typedef {object} Member
+ * @property {string} id
+ * @property {string} name
+ * @property {string} framework
+ */
+
+/**
+ * @typedef {object} MethodView
+ * @property {string} name
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {Array<number> | null} values
+ * @property {Record<string, number> | null} costs
+ * @property {string | null} dice
+ */
+
+/**
+ * @typedef {object} ModifierView
+ * @property {string} key
+ * @property {string} label
+ */
+
+/**
+ * @typedef {object} Named
+ * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} Odds
+ * @property {string} denominator
+ * @property {number} mean
+ * @property {Array<Total>} totals
+ */
+
+/**
+ * @typedef {object} OptionsAnswer
+ * @property {Array<Named>} options
+ */
+
+/**
+ * @typedef {object} OutcomeView
+ * @property {string} id
+ * @property {string} file
+ * @property {number} line
+ * @property {string} status
+ * @property {Array<DiagnosticView>} failures
+ */
+
+/**
+ * @typedef {object} OutputView
+ * @property {string} text
+ * @property {string} odds
+ * @property {number} share
+ */
+
+/** @typedef {string | number} PathStep */
+
+/**
+ * @typedef {object} Player
+ * @property {number} player
+ * @property {string} name
+ * @property {number} q
+ */
+
+/**
+ * @typedef {object} Points
+ * @property {string | null} method
+ * @property {number} spent
+ * @property {number | null} budget
+ */
+
+/**
+ * @typedef {object} PoolView
+ * @property {string} id
+ * @property {string | null} label
+ * @property {Array<string>} inputs
+ * @property {string | null} rows
+ * @property {string | null} column
+ * @property {string | null} methodInput
+ * @property {Array<MethodView>} methods
+ */
+
+/**
+ * @typedef {object} Problem
+ * @property {string | null} key
+ * @property {string} code
+ * @property {string} message
+ */
+
+/**
+ * @typedef {object} ProjectAnswer
+ * @property {string} name
+ * @property {number} revision
+ * @property {boolean} loads
+ * @property {Array<DiagnosticView>} diagnostics
+ * @property {Array<FrameworkView>} frameworks
+ * @property {Array<string>} templates
+ * @property {boolean} hasGame
+ */
+
+/**
+ * @typedef {object} Rebuild
+ * @property {number | null} [level]
+ * @property {Record<string, Value>} [with]
+ * @property {number | null} [to]
+ * @property {boolean} [dropInvalid]
+ */
+
+/**
+ * @typedef {object} Related
+ * @property {string} message
+ * @property {string} file
+ * @property {number} line
+ * @property {number} column
+ */
+
+/**
+ * @typedef {object} RevisionAnswer
+ * @property {number} revision
+ */
+
+/**
+ * @typedef {object} Roll
+ * @property {string} [notation]
+ * @property {number} total
+ * @property {Array<number>} dice
+ * @property {Array<number>} [dropped]
+ */
+
+/**
+ * @typedef {object} RollPool
+ * @property {string} framework
+ * @property {string} pool
+ */
+
+/**
+ * @typedef {object} ScenarioAnswer
+ * @property {string} file
+ */
+
+/** @typedef {"error" | "warning"} Severity */
+
+/**
+ * @typedef {object} SheetView
+ * @property {string} id
+ * @property {string} name
+ * @property {string} framework
+ * @property {Record<string, Value>} inputs
+ * @property {Record<string, Array<Roll>>} rolls
+ * @property {Record<string, Value>} values
+ * @property {Record<string, Value>} modifiers
+ * @property {Record<string, Array<Named>>} lists
+ * @property {Record<string, Array<Record<string, Value>>>} rows
+ * @property {Record<string, Points>} pools
+ * @property {Array<SlotView>} slots
+ * @property {Record<string, Record<string, Array<Named>>>} offers
+ * @property {Array<Record<string, Value>>} nextLevel
+ * @property {Array<Named>} classes
+ */
+
+/**
+ * @typedef {object} Ship
+ * @property {number} id
+ * @property {string} name
+ * @property {number} player
+ */
+
+/**
+ * @typedef {object} SlotView
+ * @property {string} path
+ * @property {string} label
+ * @property {number | null} level
+ * @property {Array<Named>} picks
+ * @property {number} lacking
+ * @property {Array<Named>} options
+ */
+
+/**
+ * @typedef {object} SourceView
+ * @property {string} path
+ * @property {string} text
+ */
+
+/**
+ * @typedef {object} StoredShip
+ * @property {number} id
+ * @property {string} name
+ * @property {number} player
+ * @property {number} sinceTurn
+ */
+
+/**
+ * @typedef {object} TestView
+ * @property {number} passed
+ * @property {number} failed
+ * @property {Array<OutcomeView>} scenarios
+ * @property {Array<DiagnosticView>} diagnostics
+ */
+
+/**
+ * @typedef {object} TextView
+ * @property {string | null} count
+ * @property {boolean} exact
+ * @property {Array<OutputView>} outputs
+ * @property {Array<string>} samples
+ * @property {Record<string, Value>} values
+ * @property {Array<DiagnosticView>} diagnostics
+ */
+
+/**
+ * @typedef {object} Total
+ * @property {number} total
+ * @property {string} count
+ * @property {number} share
+ */
+
+/**
+ * @typedef {object} WorldAnswer
+ * @property {string} name
+ * @property {string} version
+ * @property {Array<Member>} elements
+ * @property {SheetView | null} sheet
+ * @property {Array<Combatant>} combatants
+ * @property {Array<EntryView>} journal
+ * @property {Array<DiagnosticView>} diagnostics
+ */
+
+/**
+ * @typedef {object} WorldsAnswer
+ * @property {Array<ListedWorld>} worlds
  */
 
 export {};

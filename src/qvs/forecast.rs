@@ -10,6 +10,7 @@ use crate::Result;
 use crate::view::DiagnosticView;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Forecast {
     turn: i64,
@@ -28,6 +29,7 @@ pub struct Forecast {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Player {
     player: i64,
     name: String,
@@ -35,6 +37,7 @@ struct Player {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Ship {
     id: i64,
     name: String,
@@ -42,6 +45,7 @@ struct Ship {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct StoredShip {
     #[serde(flatten)]
@@ -50,6 +54,7 @@ struct StoredShip {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Build {
     base: i64,
     player: i64,

@@ -16,6 +16,7 @@ const MOST_ATTEMPTS: usize = 1000;
 pub struct Drafts(IndexMap<String, Draft>);
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Draft {
     #[serde(skip)]
     framework: String,
@@ -27,6 +28,7 @@ pub struct Draft {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Attempt {
     pool: String,
     rolls: Vec<Roll>,

@@ -2,6 +2,8 @@
 //! engine's views and carries out its commands. `routes.rs` lists it all.
 
 mod assets;
+#[cfg(test)]
+mod browser_types;
 mod creation;
 mod drafts;
 mod extract;

@@ -11,6 +11,7 @@ use super::state::Shared;
 use crate::view::{DiagnosticView, ProjectView, SourceView};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RevisionAnswer {
     revision: u64,
 }
@@ -22,6 +23,7 @@ pub async fn revision(State(workbench): Shared) -> Json<RevisionAnswer> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct ProjectAnswer {
     name: String,

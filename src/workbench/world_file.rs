@@ -34,6 +34,7 @@ pub struct OpenWorld {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WorldAnswer {
     name: String,
     /// A change must name the version that its sender has seen.

@@ -14,11 +14,13 @@ use crate::workspace::files;
 use crate::{Command, Explanation, Session, Value};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WorldsAnswer {
     worlds: Vec<ListedWorld>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct ListedWorld {
     name: String,
     elements: Vec<Member>,
@@ -97,6 +99,7 @@ pub struct OptionsQuery {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct OptionsAnswer {
     options: Vec<Named>,
 }
@@ -186,6 +189,7 @@ pub struct ScenarioRequest {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ScenarioAnswer {
     file: String,
 }

@@ -14,7 +14,7 @@ import { Failure } from "./failure.js";
 async function request(route, options) {
   /** @type {Response} */
   let response;
-  /** @type {Answer & {diagnostics?: T.Diagnostic[], refusal?: string}} */
+  /** @type {Answer & {diagnostics?: T.DiagnosticView[], refusal?: string}} */
   let answer;
   try {
     response = await fetch(`/api/${route}`, { cache: "no-store", ...options });
@@ -59,31 +59,31 @@ const world = (name) => `worlds/${encodeURIComponent(name)}`;
 export const api = {
   /** @type {() => Promise<{revision: number}>} */
   revision: () => get("revision"),
-  /** @type {() => Promise<T.Project>} */
+  /** @type {() => Promise<T.ProjectAnswer>} */
   project: () => get("project"),
   /** @type {(path: string) => Promise<{path: string, text: string}>} */
   source: (path) => get("source", { path }),
-  /** @type {(filter: string) => Promise<T.TestRun>} */
+  /** @type {(filter: string) => Promise<T.TestView>} */
   test: (filter) => post("test", filter ? { filter } : {}),
   /** @type {(dice: string) => Promise<T.Odds>} */
   odds: (dice) => get("odds", { dice }),
-  /** @type {(body: Body) => Promise<T.TextPreview>} */
+  /** @type {(body: Body) => Promise<T.TextView>} */
   text: (body) => post("text", body),
-  /** @type {() => Promise<T.Game>} */
+  /** @type {() => Promise<T.Forecast>} */
   game: () => get("game"),
   /** @type {(body: Body) => Promise<T.Draft>} */
   roll: (body) => post("rolls", body),
-  /** @type {(body: Body) => Promise<T.Check>} */
+  /** @type {(body: Body) => Promise<T.FormView>} */
   check: (body) => post("check", body),
-  /** @type {() => Promise<{worlds: T.WorldSummary[]}>} */
+  /** @type {() => Promise<{worlds: T.ListedWorld[]}>} */
   worlds: () => get("worlds"),
-  /** @type {(name: string, element?: string | null) => Promise<T.World>} */
+  /** @type {(name: string, element?: string | null) => Promise<T.WorldAnswer>} */
   world: (name, element) => get(world(name), { element }),
   /** @type {(name: string, query: {element: string, field: string, row?: string}) => Promise<T.Explanation>} */
   explain: (name, query) => get(`${world(name)}/explain`, query),
   /** @type {(name: string, query: {element: string, slot: string}) => Promise<{options: T.Named[]}>} */
   options: (name, query) => get(`${world(name)}/options`, query),
-  /** @type {(name: string, route: "elements" | "steps" | "combat" | "undo", body: Body) => Promise<T.World>} */
+  /** @type {(name: string, route: "elements" | "steps" | "combat" | "undo", body: Body) => Promise<T.WorldAnswer>} */
   change: (name, route, body) => post(`${world(name)}/${route}`, body),
   /** @type {(name: string, body: Body) => Promise<{file: string}>} */
   saveScenario: (name, body) => post(`${world(name)}/scenario`, body),

@@ -1,10 +1,10 @@
-/** @import { Diagnostic } from "../types.js" */
+/** @import { DiagnosticView } from "../types.js" */
 
 /** A request that did not succeed. Its status is 0 if no answer came. */
 export class Failure extends Error {
   /**
    * @param {number} status
-   * @param {Diagnostic[]} diagnostics
+   * @param {DiagnosticView[]} diagnostics
    * @param {string | null} [refusal]
    */
   constructor(status, diagnostics, refusal = null) {
@@ -20,7 +20,8 @@ export class Failure extends Error {
    * @param {string} message
    */
   static saying(status, code, message) {
-    return new Failure(status, [{ code, severity: "error", message }]);
+    const place = { file: null, line: null, column: null };
+    return new Failure(status, [{ code, severity: "error", message, ...place, hints: [], related: [] }]);
   }
 }
 

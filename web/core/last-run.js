@@ -2,13 +2,13 @@
 
 import { project } from "./project.js";
 
-/** @import { Diagnostic, TestRun } from "../types.js" */
+/** @import { DiagnosticView, TestView } from "../types.js" */
 
-/** @type {{revision: number | undefined, failures: Diagnostic[]} | null} */
+/** @type {{revision: number | undefined, failures: DiagnosticView[]} | null} */
 let last = null;
 
 /**
- * @param {TestRun} run
+ * @param {TestView} run
  * @param {number | undefined} revision The project's, when the run began.
  */
 export function rememberRun(run, revision) {

@@ -3,16 +3,16 @@
 import { api } from "./api.js";
 import { Remote } from "./remote.js";
 
-/** @import { Framework, Project } from "../types.js" */
+/** @import { FrameworkView, ProjectAnswer } from "../types.js" */
 
-/** @type {Remote<Project>} */
+/** @type {Remote<ProjectAnswer>} */
 export const project = new Remote(async () => {
   const fresh = await api.project();
   // A half-typed rule must not take away the form or the sheet that is open.
   return fresh.loads ? fresh : { ...fresh, frameworks: frameworks() };
 });
 
-/** @returns {Framework[]} */
+/** @returns {FrameworkView[]} */
 export function frameworks() {
   return project.value?.frameworks ?? [];
 }

@@ -3,7 +3,7 @@ import { asFailure, Failure } from "./failure.js";
 import { Remote } from "./remote.js";
 
 /** @import { Body } from "./api.js" */
-/** @import { Version, World } from "../types.js" */
+/** @import { WorldAnswer } from "../types.js" */
 
 /** One saved world as a page sees it, and the changes that the page asks for. */
 export class Session {
@@ -16,7 +16,7 @@ export class Session {
     this.onChange = onChange;
     this.name = name;
     this.element = element;
-    /** @type {Remote<World>} */
+    /** @type {Remote<WorldAnswer>} */
     this.world = new Remote(() => api.world(this.name, this.element));
   }
 
@@ -27,7 +27,7 @@ export class Session {
   /**
    * @param {"elements" | "steps" | "combat" | "undo"} route
    * @param {Body} body
-   * @param {Version | null} version The one that the user had before them when they began.
+   * @param {string | null} version The one that the user had before them when they began.
    */
   async change(route, body, version) {
     const world = await this.guarded(version, () => api.change(this.name, route, { ...body, version }));
@@ -39,7 +39,7 @@ export class Session {
   /**
    * After a conflict the world is loaded again, but the request is never repeated: that is for the user to decide.
    * @template Answer
-   * @param {Version | null} version
+   * @param {string | null} version
    * @param {() => Promise<Answer>} send
    */
   async guarded(version, send) {

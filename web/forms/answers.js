@@ -1,4 +1,4 @@
-/** @import { Input, Value, Values } from "../types.js" */
+/** @import { InputView, Value, Values } from "../types.js" */
 
 /** What the user has typed into a form. It stays text until it is sent, so that a redraw never rewrites "1." or "-". */
 export class Answers {
@@ -15,20 +15,20 @@ export class Answers {
     this.given = given;
   }
 
-  /** @param {Input} input */
+  /** @param {InputView} input */
   text(input) {
     const start =
       this.given[input.key] ?? input.default ?? (input.type === "boolean" ? false : (input.options?.[0] ?? ""));
     return this.#typed.get(input.key) ?? String(start);
   }
 
-  /** @param {Input} input */
+  /** @param {InputView} input */
   isTouched(input) {
     return this.#typed.has(input.key);
   }
 
   /**
-   * @param {Input} input
+   * @param {InputView} input
    * @param {string} text
    */
   set(input, text) {
@@ -38,7 +38,7 @@ export class Answers {
 
   /**
    * As `set`, for a caller that changes several and then reports once.
-   * @param {Input} input
+   * @param {InputView} input
    * @param {string} text
    */
   fill(input, text) {
@@ -47,18 +47,18 @@ export class Answers {
 
   /**
    * A blank answer is left out, so that the server says what is missing.
-   * @param {Input[]} inputs
+   * @param {InputView[]} inputs
    * @returns {Values}
    */
   values(inputs) {
-    const isAnswered = (/** @type {Input} */ input) =>
+    const isAnswered = (/** @type {InputView} */ input) =>
       this.text(input) !== "" || (input.type === "text" && input.default !== null);
     return Object.fromEntries(inputs.filter(isAnswered).map((input) => [input.key, parse(input, this.text(input))]));
   }
 
   /**
    * Only what differs from the given values, so that an edit leaves the rest alone.
-   * @param {Input[]} inputs
+   * @param {InputView[]} inputs
    * @returns {Values}
    */
   changes(inputs) {
@@ -69,7 +69,7 @@ export class Answers {
 
 /**
  * What is no number goes as it is, for the server to refuse.
- * @param {Input} input
+ * @param {InputView} input
  * @param {string} text
  * @returns {Value}
  */

@@ -5,7 +5,7 @@ import { humanize } from "../core/words.js";
 import { prose } from "../parts/diagnostics.js";
 
 /** @import { Properties, View } from "../core/dom.js" */
-/** @import { Input, Named } from "../types.js" */
+/** @import { InputView, Named } from "../types.js" */
 /** @import { Answers } from "./answers.js" */
 
 /** @typedef {{id: string, label: string, hint?: View, problems?: string[]}} Labelling */
@@ -88,7 +88,7 @@ export function rangeInWords({ min, max }) {
 
 /**
  * The control that fits a declared input.
- * @param {Input} input
+ * @param {InputView} input
  * @param {Answers} answers
  * @param {{problems?: string[], onInput?: (text: string) => void}} [options]
  */

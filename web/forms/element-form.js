@@ -13,13 +13,13 @@ import { poolCard, startPool } from "./pool.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Failure } from "../core/failure.js" */
-/** @import { Check, Framework, Pool, Roll } from "../types.js" */
+/** @import { FormView, FrameworkView, PoolView, Roll } from "../types.js" */
 /** @import { PoolForm } from "./pool.js" */
 
 /**
  * @typedef {object} Purpose
- * @property {() => Framework | undefined} framework Asked each time, as its file may change.
- * @property {() => Promise<Check>} check
+ * @property {() => FrameworkView | undefined} framework Asked each time, as its file may change.
+ * @property {() => Promise<FormView>} check
  * @property {(pool: string) => Roll[][]} attempts The latest last.
  * @property {((pool: string) => Promise<void>) | null} roll
  * @property {() => Promise<void>} save
@@ -57,8 +57,8 @@ export class ElementForm {
   }
 
   /**
-   * @param {Framework} framework
-   * @param {Pool} pool
+   * @param {FrameworkView} framework
+   * @param {PoolView} pool
    * @returns {PoolForm | null}
    */
   #poolForm(framework, pool) {

@@ -7,15 +7,15 @@ import { faces } from "../parts/dice.js";
 import { bar, button, card, empty } from "../parts/page.js";
 import { inputControl, labelled, rangeInWords, selectControl } from "./controls.js";
 
-/** @import { Input, Method, Points, Pool, Roll } from "../types.js" */
+/** @import { InputView, MethodView, Points, PoolView, Roll } from "../types.js" */
 /** @import { Answers } from "./answers.js" */
 
 /**
  * @typedef {object} PoolForm
- * @property {Pool} pool
- * @property {Input[]} inputs
- * @property {Input | undefined} methodInput
- * @property {Method} method
+ * @property {PoolView} pool
+ * @property {InputView[]} inputs
+ * @property {InputView | undefined} methodInput
+ * @property {MethodView} method
  * @property {Answers} answers
  * @property {Roll[]} rolls The latest.
  * @property {Roll[][]} log Every attempt.
@@ -58,8 +58,8 @@ export function startPool(form) {
 const clamp = (value, min, max) => Math.min(Math.max(value, min ?? -Infinity), max ?? Infinity);
 
 /**
- * @param {Input} input
- * @param {Method} method
+ * @param {InputView} input
+ * @param {MethodView} method
  */
 function rangeOf(input, method) {
   return {
@@ -158,7 +158,7 @@ function rollPanel({ method, rolls, log, roll }) {
 
 /**
  * @param {PoolForm} form
- * @param {Input} input
+ * @param {InputView} input
  * @param {number[]} totals
  */
 function assignment({ inputs, answers, problemsOf }, input, totals) {
@@ -181,7 +181,7 @@ function assignment({ inputs, answers, problemsOf }, input, totals) {
 
 /**
  * @param {PoolForm} form
- * @param {Input} input
+ * @param {InputView} input
  */
 function stepper({ method, answers, problemsOf }, input) {
   const { min, max } = rangeOf(input, method);

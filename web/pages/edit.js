@@ -8,7 +8,6 @@ import { ElementForm } from "../forms/element-form.js";
 import { loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Version } from "../types.js" */
 
 /**
  * @param {URLSearchParams} query
@@ -16,7 +15,7 @@ import { loadState, pageHead } from "../parts/page.js";
  */
 export function editPage(query) {
   const session = new Session(query.get("world") ?? "", query.get("element"));
-  /** @type {Version | null} The version that the form's inputs come from. */
+  /** @type {string | null} The version that the form's inputs come from. */
   let seen = null;
 
   const sheet = () => session.world.value?.sheet;

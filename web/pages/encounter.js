@@ -15,7 +15,7 @@ import { button, empty, loadState, pageHead } from "../parts/page.js";
 import { worldTabs } from "../parts/world-tabs.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Combatant, World } from "../types.js" */
+/** @import { Combatant, WorldAnswer } from "../types.js" */
 
 /**
  * @param {URLSearchParams} query
@@ -33,7 +33,7 @@ export function encounterPage(query) {
       return "The fight begins.";
     });
 
-  /** @param {World} world */
+  /** @param {WorldAnswer} world */
   function nextTurn(world) {
     setTurn(session.name, turnAfter(world.combatants, turnOf(session.name)));
     redraw();
@@ -45,7 +45,7 @@ export function encounterPage(query) {
   }
 
   /**
-   * @param {World} world
+   * @param {WorldAnswer} world
    * @param {Combatant} combatant
    */
   function deeds(world, { element, name }) {
@@ -74,7 +74,7 @@ export function encounterPage(query) {
   }
 
   /**
-   * @param {World} world
+   * @param {WorldAnswer} world
    * @param {Combatant} combatant
    * @param {boolean} isActing
    */
@@ -104,7 +104,7 @@ export function encounterPage(query) {
     );
   }
 
-  /** @param {World} world */
+  /** @param {WorldAnswer} world */
   function tracker(world) {
     const turn = turnOf(session.name);
     const acting = world.combatants.find(({ element }) => element === turn?.element);

@@ -5,7 +5,7 @@ import { diagnosticList } from "../parts/diagnostics.js";
 import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Build, Game, Ship } from "../types.js" */
+/** @import { Build, Forecast, Ship, StoredShip } from "../types.js" */
 
 /** @returns {Page} */
 export function gamePage() {
@@ -25,7 +25,7 @@ export function gamePage() {
   };
 }
 
-/** @param {Game} game */
+/** @param {Forecast} game */
 function chart({ players, averageQ }) {
   const highest = Math.max(averageQ, ...players.map(({ q }) => q)) || 1;
   return card(
@@ -53,17 +53,17 @@ function chart({ players, averageQ }) {
   );
 }
 
-/** @param {Game["players"]} players */
+/** @param {Forecast["players"]} players */
 function highestFirst(players) {
   return [...players].sort((a, b) => b.q - a.q);
 }
 
 /**
  * By player, in the order of the chart.
- * @param {Game} game
+ * @param {Forecast} game
  */
 function plan(game) {
-  /** @type {[string, (Ship | Build)[]][]} */
+  /** @type {[string, (Ship | StoredShip | Build)[]][]} */
   const groups = [
     ["Swapped out", game.swappedOut],
     ["Taken apart", game.disassembled],
@@ -101,14 +101,14 @@ function plan(game) {
 
 /**
  * @param {string} title
- * @param {(Ship | Build)[]} items
+ * @param {(Ship | StoredShip | Build)[]} items
  */
 function itemGroup(title, items) {
-  /** @param {Ship | Build} item */
+  /** @param {Ship | StoredShip | Build} item */
   const words = (item) =>
     "base" in item
       ? `Base ${item.base}`
-      : `#${item.id} ${item.name}${item.sinceTurn == null ? "" : `, since turn ${item.sinceTurn}`}`;
+      : `#${item.id} ${item.name}${"sinceTurn" in item ? `, since turn ${item.sinceTurn}` : ""}`;
   return (
     items.length > 0 &&
     h(

@@ -9,7 +9,7 @@ import { frameworkPicker } from "../parts/framework-picker.js";
 import { card, empty, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Project, WorldSummary } from "../types.js" */
+/** @import { ProjectAnswer, ListedWorld } from "../types.js" */
 
 /** @returns {Page} */
 export function homePage() {
@@ -35,7 +35,7 @@ export function homePage() {
   };
 }
 
-/** @param {WorldSummary} world */
+/** @param {ListedWorld} world */
 function worldItem({ name, elements, diagnostics }) {
   const canFight = elements.some(({ framework }) => frameworkOf(framework)?.combat);
   return h(
@@ -65,7 +65,7 @@ function worldItem({ name, elements, diagnostics }) {
   );
 }
 
-/** @param {Project} status */
+/** @param {ProjectAnswer} status */
 function statusCard({ loads, diagnostics, templates }) {
   const presets = frameworks().reduce((sum, framework) => sum + framework.presets, 0);
   const tone = diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";

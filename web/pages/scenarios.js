@@ -11,7 +11,7 @@ import { diagnosticList, sourceLink } from "../parts/diagnostics.js";
 import { bar, card, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Diagnostic, Scenario, TestRun } from "../types.js" */
+/** @import { DiagnosticView, OutcomeView, TestView } from "../types.js" */
 
 /** So few results need no folding. */
 const FEW = 12;
@@ -69,7 +69,7 @@ export function scenariosPage(query) {
   };
 }
 
-/** @param {TestRun} run */
+/** @param {TestView} run */
 function verdict({ passed, failed }) {
   if (passed + failed === 0) return h("p.verdict.warning", {}, "No scenario ran.");
   return h(
@@ -80,7 +80,7 @@ function verdict({ passed, failed }) {
   );
 }
 
-/** @param {TestRun} run */
+/** @param {TestView} run */
 function results({ scenarios, diagnostics }) {
   const passed = scenarios.filter(({ status }) => status === "passed");
   const files = [...new Set(passed.map(({ file }) => file))];
@@ -116,14 +116,14 @@ function results({ scenarios, diagnostics }) {
   ];
 }
 
-/** @param {Diagnostic} diagnostic */
+/** @param {DiagnosticView} diagnostic */
 function identity({ file, line, column, message }) {
   return [file, line, column, message].join();
 }
 
 /**
  * @param {string} file
- * @param {Scenario[]} scenarios
+ * @param {OutcomeView[]} scenarios
  * @param {boolean} open
  */
 function fileGroup(file, scenarios, open) {

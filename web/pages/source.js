@@ -8,7 +8,7 @@ import { marked } from "../parts/marks.js";
 import { button, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Diagnostic } from "../types.js" */
+/** @import { DiagnosticView } from "../types.js" */
 
 /**
  * @param {URLSearchParams} query
@@ -54,7 +54,7 @@ export function sourcePage(query) {
 /**
  * @param {string} text
  * @param {number} number
- * @param {Diagnostic[]} diagnostics
+ * @param {DiagnosticView[]} diagnostics
  * @param {number} target
  */
 function lineView(text, number, diagnostics, target) {

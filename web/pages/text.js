@@ -12,7 +12,7 @@ import { tellFailure } from "../parts/notice.js";
 import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { TextPreview } from "../types.js" */
+/** @import { TextView } from "../types.js" */
 
 const CONTEXTS = ["general", "incident", "alarm"];
 const EXAMPLE =
@@ -188,7 +188,7 @@ function outputsCard() {
   return card("Outputs", loadState(preview), preview.value && outputs(preview.value));
 }
 
-/** @param {TextPreview} answer */
+/** @param {TextView} answer */
 function outputs({ count, exact, outputs: listed, samples }) {
   if (count === null) return empty("None until the error is mended.");
   const total = `${exact ? "" : "At most "}${BigInt(count).toLocaleString("en")} different ${count === "1" ? "text" : "texts"}`;

@@ -8,9 +8,9 @@ import { button } from "./page.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Session } from "../core/session.js" */
-/** @import { Version, World } from "../types.js" */
+/** @import { WorldAnswer } from "../types.js" */
 
-/** @typedef {(version: Version | null) => Promise<View>} Change It gives what to tell the user. */
+/** @typedef {(version: string | null) => Promise<View>} Change It gives what to tell the user. */
 
 /** @type {WeakSet<Session>} */
 const busy = new WeakSet();
@@ -55,7 +55,7 @@ export function changeAfterAsking(session, question, change) {
   });
 }
 
-/** @param {World} world */
+/** @param {WorldAnswer} world */
 export function lastEntry(world) {
   const entry = world.journal.at(-1);
   return entry ? entryView(entry, world) : "Done.";

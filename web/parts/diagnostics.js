@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { href } from "../core/routes.js";
 
 /** @import { Failure } from "../core/failure.js" */
-/** @import { Diagnostic, Place } from "../types.js" */
+/** @import { DiagnosticView } from "../types.js" */
 
 /**
  * Messages put names in backticks.
@@ -15,7 +15,7 @@ export function prose(message) {
 }
 
 /**
- * @param {Place} place
+ * @param {{file?: string | null, line?: number | null}} place
  * @param {{short?: boolean}} [options] `short` leaves out the folders.
  */
 export function sourceLink({ file, line }, { short = false } = {}) {
@@ -25,7 +25,7 @@ export function sourceLink({ file, line }, { short = false } = {}) {
 }
 
 /**
- * @param {Diagnostic} diagnostic
+ * @param {DiagnosticView} diagnostic
  * @param {{inPlace?: boolean}} [options] `inPlace` where its line is on show already.
  */
 export function diagnosticView(diagnostic, { inPlace = false } = {}) {
@@ -49,7 +49,7 @@ export function diagnosticView(diagnostic, { inPlace = false } = {}) {
   );
 }
 
-/** @param {Diagnostic[]} diagnostics */
+/** @param {DiagnosticView[]} diagnostics */
 export function diagnosticList(diagnostics) {
   return (
     diagnostics.length > 0 &&

@@ -4,14 +4,14 @@ import { href } from "../core/routes.js";
 import { counted, humanize } from "../core/words.js";
 import { empty } from "./page.js";
 
-/** @import { Framework } from "../types.js" */
+/** @import { FrameworkView } from "../types.js" */
 
-/** @param {Framework} framework */
+/** @param {FrameworkView} framework */
 const isCharacter = (framework) => framework.elementType === "character";
 
 /**
  * What has no actions is mostly content, such as a class or a spell, which is picked and seldom created.
- * @param {Framework} framework
+ * @param {FrameworkView} framework
  */
 const isPlayed = (framework) => isCharacter(framework) || framework.actions.length > 0;
 
@@ -21,7 +21,7 @@ export function frameworkPicker(world) {
   if (all.length === 0) return empty("There is no framework to create from.");
   const played = all.some(isPlayed) ? all.filter(isPlayed) : all;
   const others = all.filter((framework) => !played.includes(framework));
-  /** @param {Framework} framework */
+  /** @param {FrameworkView} framework */
   const address = ({ id }) => href("new", { framework: id, world });
   return [
     h(

@@ -5,7 +5,7 @@ import { frameworkOf } from "../core/project.js";
 import { humanize, show } from "../core/words.js";
 import { card, empty } from "./page.js";
 
-/** @import { Entry, World } from "../types.js" */
+/** @import { EntryView, WorldAnswer } from "../types.js" */
 
 /** The engine's own actions. Their lines say all that their arguments would. */
 const ENGINE_ACTIONS = new Map([
@@ -21,8 +21,8 @@ const ENGINE_ACTIONS = new Map([
 
 /**
  * An entry by the label of the button that made it.
- * @param {Entry} entry
- * @param {World} world
+ * @param {EntryView} entry
+ * @param {WorldAnswer} world
  */
 export function entryTitle({ action, element }, world) {
   if (!action) return "Edit";
@@ -31,8 +31,8 @@ export function entryTitle({ action, element }, world) {
 }
 
 /**
- * @param {Entry} entry
- * @param {World} world
+ * @param {EntryView} entry
+ * @param {WorldAnswer} world
  */
 export function entryView(entry, world) {
   /** @param {unknown} id */
@@ -56,7 +56,7 @@ export function entryView(entry, world) {
   );
 }
 
-/** @param {World} world */
+/** @param {WorldAnswer} world */
 export function journalCard(world) {
   const entries = [...world.journal].reverse();
   return card(

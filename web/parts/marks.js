@@ -1,12 +1,12 @@
 import { h } from "../core/dom.js";
 
 /** @import { View } from "../core/dom.js" */
-/** @import { Diagnostic } from "../types.js" */
+/** @import { DiagnosticView } from "../types.js" */
 
 /**
  * A line of text with the places of its diagnostics marked.
  * @param {string} line
- * @param {Diagnostic[]} diagnostics
+ * @param {DiagnosticView[]} diagnostics
  * @returns {View}
  */
 export function marked(line, diagnostics) {

@@ -2,11 +2,11 @@ import { h } from "../core/dom.js";
 import { href } from "../core/routes.js";
 
 /** @import { View } from "../core/dom.js" */
-/** @import { World } from "../types.js" */
+/** @import { WorldAnswer } from "../types.js" */
 
 /**
  * The way between a world's elements and its encounter.
- * @param {World} world
+ * @param {WorldAnswer} world
  * @param {string | null} element The one on show; without one, the encounter is.
  */
 export function worldTabs(world, element) {

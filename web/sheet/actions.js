@@ -7,7 +7,7 @@ import { changeAfterAsking, changeNow } from "../parts/changes.js";
 import { button } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
 
-/** @import { Action, Named } from "../types.js" */
+/** @import { ActionView, Named } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /**
@@ -37,7 +37,7 @@ export function actionButton(context, id, label) {
 
 /**
  * @param {Context} context
- * @param {Action} action
+ * @param {ActionView} action
  * @param {string} title
  */
 function ask(context, action, title) {

@@ -10,18 +10,18 @@ import { changeAfterAsking } from "../parts/changes.js";
 import { button, loadState } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
 
-/** @import { Slot } from "../types.js" */
+/** @import { SlotView } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** A slot's count may come from a field, and be anything. */
 const MOST_PICKS_AT_ONCE = 30;
 
-/** @param {Slot} slot */
+/** @param {SlotView} slot */
 const labelOf = ({ label }) => (/\s/.test(label) ? label.charAt(0).toUpperCase() + label.slice(1) : humanize(label));
 
 /**
  * What opened a slot, from its path: "Fighter 3".
- * @param {Slot} slot
+ * @param {SlotView} slot
  */
 const originOf = ({ path }) =>
   humanize(
@@ -62,7 +62,7 @@ export function openChoices(context) {
 
 /**
  * @param {Context} context
- * @param {Slot} slot
+ * @param {SlotView} slot
  */
 export function slotLine(context, slot) {
   return h(
@@ -79,7 +79,7 @@ export function slotLine(context, slot) {
 /**
  * One select for each pick, because a repeatable option may be taken twice.
  * @param {Context} context
- * @param {Slot} slot
+ * @param {SlotView} slot
  */
 function askForPicks(context, slot) {
   const picks = [

@@ -5,15 +5,15 @@ import { lastEntry } from "../parts/changes.js";
 /** @import { Body } from "../core/api.js" */
 /** @import { Session } from "../core/session.js" */
 /** @import { Change } from "../parts/changes.js" */
-/** @import { Framework, Sheet, World } from "../types.js" */
+/** @import { FrameworkView, SheetView, WorldAnswer } from "../types.js" */
 /** @import { Why } from "./why.js" */
 
 /**
  * @typedef {object} Context
  * @property {Session} session
- * @property {World} world
- * @property {Sheet} sheet
- * @property {Framework} framework
+ * @property {WorldAnswer} world
+ * @property {SheetView} sheet
+ * @property {FrameworkView} framework
  * @property {Why} why
  * @property {boolean} showsEmpty
  */

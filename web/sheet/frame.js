@@ -9,7 +9,7 @@ import { leavesOf } from "./layouts.js";
 import { listView } from "./lists.js";
 
 /** @import { View } from "../core/dom.js" */
-/** @import { Layout } from "../types.js" */
+/** @import { LayoutView } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** More fields than this, one below the other, read better as lines than as tiles. */
@@ -17,7 +17,7 @@ const MOST_TILES = 6;
 
 /**
  * @param {Context} context
- * @param {Layout} layout
+ * @param {LayoutView} layout
  */
 export function frameView(context, layout) {
   const nodes = layout.type === "stack" && !layout.label ? (layout.children ?? []) : [layout];
@@ -51,11 +51,11 @@ function isSomething(view) {
 
 /**
  * Splits nodes into runs of neighbours of one kind.
- * @param {Layout[]} nodes
- * @param {(node: Layout) => unknown} kindOf
+ * @param {LayoutView[]} nodes
+ * @param {(node: LayoutView) => unknown} kindOf
  */
 function runsOf(nodes, kindOf) {
-  /** @type {Layout[][]} */
+  /** @type {LayoutView[][]} */
   const runs = [];
   for (const node of nodes) {
     const run = runs.at(-1);
@@ -68,7 +68,7 @@ function runsOf(nodes, kindOf) {
 /**
  * A section with nothing in it, like a fighter's magic, starts folded.
  * @param {Context} context
- * @param {Layout} node
+ * @param {LayoutView} node
  */
 function section(context, node) {
   const values = leavesOf(node).filter(({ type }) => type === "field" || type === "list");
@@ -87,7 +87,7 @@ function section(context, node) {
 
 /**
  * A labelled row of one or two fields, such as a score and its modifier.
- * @param {Layout} node
+ * @param {LayoutView} node
  */
 function isStat({ type, label, children }) {
   return (
@@ -100,7 +100,7 @@ function isStat({ type, label, children }) {
 
 /**
  * @param {Context} context
- * @param {Layout[]} nodes
+ * @param {LayoutView[]} nodes
  * @param {string | null} within
  * @param {{inRow?: boolean}} [options]
  * @returns {View}
@@ -141,7 +141,7 @@ function stack(context, nodes, within, { inRow = false } = {}) {
 
 /**
  * @param {Context} context
- * @param {Layout[]} nodes
+ * @param {LayoutView[]} nodes
  * @param {string | null} within
  * @param {boolean} inRow
  */
@@ -156,7 +156,7 @@ function fields(context, nodes, within, inRow) {
 
 /**
  * @param {Context} context
- * @param {Layout} node
+ * @param {LayoutView} node
  */
 function group(context, { type, label = null, children }) {
   const content = stack(context, children ?? [], label, { inRow: type === "row" });

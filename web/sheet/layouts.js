@@ -1,10 +1,10 @@
 // The layouts that no file declares: the default one, and what a frame leaves out.
 
-/** @import { Framework, Layout, Sheet } from "../types.js" */
+/** @import { FrameworkView, LayoutView, SheetView } from "../types.js" */
 
 /**
- * @param {Layout} node
- * @returns {Layout[]}
+ * @param {LayoutView} node
+ * @returns {LayoutView[]}
  */
 export function leavesOf(node) {
   return node.children?.length ? node.children.flatMap(leavesOf) : [node];
@@ -12,14 +12,14 @@ export function leavesOf(node) {
 
 /**
  * All that a sheet has and a layout does not show, by kind.
- * @param {Framework} framework
- * @param {Sheet} sheet
- * @param {Layout | null} layout
+ * @param {FrameworkView} framework
+ * @param {SheetView} sheet
+ * @param {LayoutView | null} layout
  */
 export function leftOut(framework, sheet, layout) {
   const shown = new Set((layout ? leavesOf(layout) : []).map(({ type, key }) => `${type} ${key}`));
-  /** @type {(type: Layout["type"], keys: string[]) => Layout[]} */
-  const nodes = (type, keys) => keys.filter((key) => !shown.has(`${type} ${key}`)).map((key) => ({ type, key }));
+  /** @type {(type: LayoutView["type"], keys: string[]) => LayoutView[]} */
+  const nodes = (type, keys) => keys.filter((key) => !shown.has(`${type} ${key}`)).map((key) => nodeOf(type, { key }));
   return {
     fields: nodes("field", Object.keys(sheet.values)),
     modifiers: nodes("field", Object.keys(sheet.modifiers)),
@@ -35,14 +35,14 @@ export function leftOut(framework, sheet, layout) {
 }
 
 /**
- * @param {Framework} framework
- * @param {Sheet} sheet
- * @returns {Layout}
+ * @param {FrameworkView} framework
+ * @param {SheetView} sheet
+ * @returns {LayoutView}
  */
 export function defaultLayout(framework, sheet) {
   const { fields, modifiers, lists, actions } = leftOut(framework, sheet, null);
-  const isInput = (/** @type {Layout} */ node) => framework.inputs.some(({ key }) => key === node.key);
-  /** @type {[string, Layout[]][]} */
+  const isInput = (/** @type {LayoutView} */ node) => framework.inputs.some(({ key }) => key === node.key);
+  /** @type {[string, LayoutView[]][]} */
   const sections = [
     ["Inputs", fields.filter(isInput)],
     ["Values", fields.filter((node) => !isInput(node))],
@@ -50,10 +50,15 @@ export function defaultLayout(framework, sheet) {
     ["Lists", lists],
     ["Modifiers", modifiers],
   ];
-  return {
-    type: "stack",
-    children: sections
-      .filter(([, children]) => children.length > 0)
-      .map(([label, children]) => ({ type: "section", label, children })),
-  };
+  const filled = sections.filter(([, children]) => children.length > 0);
+  return nodeOf("stack", { children: filled.map(([label, children]) => nodeOf("section", { label, children })) });
+}
+
+/**
+ * @param {string} type
+ * @param {Partial<LayoutView>} parts
+ * @returns {LayoutView}
+ */
+function nodeOf(type, parts) {
+  return { type, key: null, label: null, columns: [], children: [], ...parts };
 }

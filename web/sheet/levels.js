@@ -10,7 +10,7 @@ import { button, foldedCard } from "../parts/page.js";
 import { slotLine } from "./choices.js";
 import { latestSheet, stepOf } from "./context.js";
 
-/** @import { Input, Levels, Value, Values } from "../types.js" */
+/** @import { InputView, LevelsView, Value, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** @param {Context} context */
@@ -26,8 +26,8 @@ function stepsOf({
 /**
  * A step's decisions as inputs, the class first.
  * @param {Context} context
- * @param {Levels} levels
- * @returns {Input[]}
+ * @param {LevelsView} levels
+ * @returns {InputView[]}
  */
 function decisionsOf({ sheet }, levels) {
   if (!levels.class) return levels.parameters;
@@ -51,7 +51,7 @@ function nameOf({ framework, sheet }, key, value) {
 
 /**
  * @param {Context} context
- * @param {Input} input
+ * @param {InputView} input
  * @param {Answers} answers
  */
 function decisionControl(context, input, answers) {
@@ -89,7 +89,7 @@ export function levelUpButton(context) {
 
 /**
  * @param {Context} context
- * @param {Levels} levels
+ * @param {LevelsView} levels
  */
 function askForLevel(context, levels) {
   const steps = stepsOf(context);
@@ -120,7 +120,7 @@ function askForLevel(context, levels) {
 
 /**
  * @param {Context} context
- * @param {Levels} levels
+ * @param {LevelsView} levels
  * @param {Values} step
  * @param {number} level
  */
@@ -175,7 +175,7 @@ export function buildCard(context) {
   if (steps.length + slots.length === 0) return null;
   /** @param {number} level */
   const slotLines = (level) =>
-    slots.filter((slot) => Math.min(slot.level, steps.length) === level).map((slot) => slotLine(context, slot));
+    slots.filter((slot) => Math.min(slot.level ?? 0, steps.length) === level).map((slot) => slotLine(context, slot));
   const note = [steps.length > 0 && counted(steps.length, "level"), slots.length > 0 && counted(slots.length, "choice")]
     .filter(Boolean)
     .join(" · ");

@@ -4,12 +4,12 @@ import { humanize } from "../core/words.js";
 import { button } from "../parts/page.js";
 import { rowList } from "./rows.js";
 
-/** @import { Layout } from "../types.js" */
+/** @import { LayoutView } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /**
  * @param {Context} context
- * @param {Layout} node
+ * @param {LayoutView} node
  */
 export function listView(context, node) {
   const { framework, sheet, world, why } = context;

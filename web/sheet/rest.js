@@ -9,7 +9,7 @@ import { fieldView, labelOf } from "./fields.js";
 import { leftOut } from "./layouts.js";
 import { listView } from "./lists.js";
 
-/** @import { Layout } from "../types.js" */
+/** @import { LayoutView } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** With more fields than this, a search pays. */
@@ -17,14 +17,14 @@ const MANY = 24;
 
 /**
  * @param {Context} context
- * @param {Layout} layout
+ * @param {LayoutView} layout
  * @param {{text: string}} search
  */
 export function restView(context, layout, search) {
   const { fields, modifiers, lists, actions } = leftOut(context.framework, context.sheet, layout);
   const count = fields.length + modifiers.length;
   const wanted = search.text.trim().toLowerCase();
-  /** @param {Layout[]} nodes */
+  /** @param {LayoutView[]} nodes */
   const found = (nodes) =>
     nodes.map(({ key }) => key ?? "").filter((key) => `${key} ${labelOf(context, key)}`.toLowerCase().includes(wanted));
   /** @param {string[]} keys */

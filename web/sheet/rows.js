@@ -11,12 +11,12 @@ import { button } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
 import { valueButton } from "./fields.js";
 
-/** @import { List, Sheet, Values } from "../types.js" */
+/** @import { ListView, SheetView, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /**
  * @param {Context} context
- * @param {List} list
+ * @param {ListView} list
  * @param {string} label
  * @param {string[] | null} columns The fields that the frame wants to see first.
  */
@@ -45,8 +45,8 @@ export function rowList(context, list, label, columns) {
 
 /**
  * @param {Context} context
- * @param {Sheet} sheet
- * @param {List} list
+ * @param {SheetView} sheet
+ * @param {ListView} list
  */
 function points({ framework }, sheet, list) {
   return framework.pools.filter((pool) => pool.rows === list.key).map((pool) => pointsLeft(sheet.pools[pool.id]));
@@ -54,7 +54,7 @@ function points({ framework }, sheet, list) {
 
 /**
  * @param {Context} context
- * @param {List} list
+ * @param {ListView} list
  * @param {Values} row
  * @param {string[] | null} columns
  */
@@ -97,7 +97,7 @@ function record(context, list, row, columns) {
 
 /**
  * @param {Context} context
- * @param {List} list
+ * @param {ListView} list
  * @param {string} label
  */
 function askToAdd(context, list, label) {
@@ -116,7 +116,7 @@ function askToAdd(context, list, label) {
 
 /**
  * @param {Context} context
- * @param {List} list
+ * @param {ListView} list
  * @param {Values} row
  * @param {string} title
  */
