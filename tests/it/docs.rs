@@ -23,7 +23,18 @@ fn the_examples_run_as_printed(
         "docs/whole-game.md",
         "docs/d100.md",
         "docs/spezialtext.md",
-        "docs/qvs-scripts.md"
+        "docs/qvs-scripts.md",
+        "docs/frameworks.md",
+        "docs/tables.md",
+        "docs/building.md",
+        "docs/versions.md",
+        "docs/scripts.md",
+        "docs/scenarios.md",
+        "docs/testing.md",
+        "docs/command.md",
+        "docs/errors.md",
+        "docs/limits.md",
+        "docs/qvs.md"
     )]
     path: &str,
 ) {

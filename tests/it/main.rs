@@ -22,7 +22,10 @@ mod lowering;
 mod migrations;
 mod mutation;
 mod play;
+mod plugins;
 mod pools;
+#[cfg(unix)]
+mod prompts;
 mod properties;
 mod qvs;
 mod reports;
@@ -32,6 +35,7 @@ mod saves;
 mod scenarios;
 mod schemas;
 mod serve;
+mod session;
 mod support;
 mod text;
 mod update;

@@ -436,3 +436,22 @@ fn the_chart_shows_what_the_turn_would_do_and_writes_nothing() {
     assert_ne!(planned, json!([]));
     assert_eq!(planned, server.folder.json("qvs run game").1["swappedOut"]);
 }
+
+#[test]
+fn a_repeated_pick_leads_to_the_same_dice_as_by_the_command() {
+    let server = Server::new("srd5");
+    let folder = &server.folder;
+    folder.ok("new srd5 --out command.json --seed 1 --set name=Ansa --set method=roll");
+    folder.ok("level-up command.json --set class=fighter");
+    folder.write("saves/w.json", folder.read("command.json"));
+    for _ in 0..2 {
+        folder.ok("pick command.json race=human");
+        let (status, _) = server.play("steps", json!({ "step": { "picks": { "race": "human" } } }));
+        assert_eq!(status, 200);
+    }
+    folder.ok("level-up command.json --set class=fighter --set hp=roll");
+    let level_up = json!({ "levelUp": { "class": "fighter", "hp": "roll" } });
+    let (_, world) = server.play("steps", json!({ "step": level_up }));
+    assert_eq!(world["journal"][2]["rolls"][0]["notation"], "1d10");
+    assert_eq!(folder.read("saves/w.json"), folder.read("command.json"));
+}
