@@ -1,0 +1,1 @@
+const FARE = 2;
