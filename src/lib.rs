@@ -91,3 +91,8 @@ pub use json::JsonLocation;
 pub use limits::Limits;
 pub use source::Sources;
 pub use value::{Element, Value};
+
+// Makes each Rust block of the guide a doctest.
+#[cfg(all(doctest, feature = "folder", feature = "shipped"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
