@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use serde::de::value::StrDeserializer;
+use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
 use super::document::{Content, JsonLocation, Member, Node};
@@ -365,19 +365,32 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         words: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Stop> {
-        let given = self.text();
-        if let Some(word) = given
-            && !words.contains(&word)
-        {
-            self.run.blank(|here| {
-                here.error("json.type", format!("`{word}` is not allowed here"))
-                    .suggest(word, words)
-            });
-        }
-        let word = given
-            .filter(|word| words.contains(word))
-            .or(words.first().copied());
-        visitor.visit_enum(StrDeserializer::new(word.unwrap_or_default()))
+        // As in serde's own JSON, a variant is a word, or an object with one key if it has data.
+        let (given, data) = match self.node.map(|node| &node.content) {
+            Some(Content::Object(members)) if members.len() == 1 => {
+                (Some(&*members[0].key), Some(&members[0].value))
+            }
+            _ => (self.text(), None),
+        };
+        let variant = match given {
+            Some(word) if words.contains(&word) && data.is_none() => {
+                return visitor.visit_enum(StrDeserializer::new(word));
+            }
+            Some(word) if words.contains(&word) => (word, data),
+            _ => {
+                if let Some(word) = given {
+                    self.run.blank(|here| {
+                        let message = format!("`{word}` is not allowed here");
+                        here.error("json.type", message).suggest(word, words)
+                    });
+                }
+                (words.first().copied().unwrap_or_default(), None)
+            }
+        };
+        visitor.visit_enum(MapAccessDeserializer::new(Entries::new(
+            vec![variant],
+            self.run,
+        )))
     }
 
     serde::forward_to_deserialize_any! {

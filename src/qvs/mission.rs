@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::phost::{Game, PLAYERS};
+use super::phost::Game;
+#[cfg(feature = "cli")]
+use super::phost::PLAYERS;
 use super::settings::{
     Declarations, Setting, Settings, friendly_code, named_setting, numbers, unknown_setting,
 };
@@ -241,6 +243,7 @@ impl Mission {
     }
 
     /// The setting that turns it on, if one does.
+    #[cfg(feature = "cli")]
     pub fn switch(&self) -> Option<&str> {
         named_setting(self.enabled.as_ref()?)
     }
@@ -276,6 +279,7 @@ impl Mission {
     }
 
     /// Its line in `mission.ini`, in which `*`, `#` and `/` have meanings of their own.
+    #[cfg(feature = "cli")]
     pub fn client_line(&self, game: &Game, settings: &Settings) -> String {
         let parameters = [("I", "*", &self.intercept), ("T", "#", &self.tow)];
         let parameters: Vec<_> = parameters

@@ -2,7 +2,9 @@
 
 use super::context::message_path;
 use super::mission::{Constant, Hook, Mission, is_on};
-use super::settings::{Declarations, Settings, named_setting, unknown_setting};
+#[cfg(feature = "cli")]
+use super::settings::named_setting;
+use super::settings::{Declarations, Settings, unknown_setting};
 use super::to_world::check_frameworks;
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, nearest};
@@ -59,6 +61,7 @@ impl Rule {
     }
 
     /// The names of the settings that it declares.
+    #[cfg(feature = "cli")]
     pub fn own_settings(&self) -> impl Iterator<Item = &String> {
         self.hook.settings.keys().chain(
             self.mission
@@ -68,6 +71,7 @@ impl Rule {
     }
 
     /// The settings that turn it on.
+    #[cfg(feature = "cli")]
     pub fn switches(&self) -> impl Iterator<Item = &str> {
         self.hook
             .enabled

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+#[cfg(feature = "cli")]
 use serde_json::{Value as Json, json};
 
 use super::phost::{Cost, PLAYERS, encode_text};
@@ -17,6 +18,7 @@ use crate::value::{Value, Values};
 use crate::view::InputView;
 
 pub const FILE: &str = "qvs.json";
+#[cfg(feature = "cli")]
 pub const SCHEMA_FILE: &str = "qvs.schema.json";
 
 /// A setting has the type of its default.
@@ -84,6 +86,7 @@ impl Setting {
     }
 
     /// The lowest and the highest that a plain number may be. Without a `min` that is 0.
+    #[cfg(feature = "cli")]
     pub fn extremes(&self) -> Vec<Value> {
         let is_number = self.kind.is_none() && self.default.as_number().is_some();
         let ends = [self.min.clone().or(Some(0.into())), self.max.clone()]
@@ -93,6 +96,7 @@ impl Setting {
             .collect()
     }
 
+    #[cfg(feature = "cli")]
     fn schema(&self) -> Json {
         let type_name = match (InputType::of(&self.default), &self.default) {
             (Some(InputType::Text), _) => json!("string"),
@@ -182,6 +186,7 @@ impl Setting {
 }
 
 /// The JSON Schema of `qvs.json`.
+#[cfg(feature = "cli")]
 pub fn schema(declared: &Declarations) -> Json {
     let settings = declared
         .iter()

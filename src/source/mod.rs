@@ -10,7 +10,7 @@ mod sources;
 mod spreadsheet;
 
 pub use encoding::{check_size, decode, encode_like};
-#[cfg(feature = "folder")]
+#[cfg(feature = "qvs")]
 pub use folder::{cannot, is_ignored, read_folder, read_past};
 
 pub use sources::{FileKind, Sources};

@@ -1,7 +1,7 @@
 //! Commands, views and sessions, as another program uses them.
 
 use rstest::rstest;
-use rulekeeper::{Command, Dice, Plan, Project, Session, Sources, Value, World};
+use rulekeeper::{Command, Dice, JsonLocation, Plan, Project, Session, Sources, Value, World};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
@@ -153,6 +153,9 @@ fn a_form_narrows_its_inputs_and_names_its_problems() {
     form.set("might", 5);
     assert_eq!(form.points_left_for("wit"), Some(3));
     assert_eq!(form.allowed("wit").unwrap().max, Some(4.into()));
+    form.unset("might");
+    assert_eq!(form.points_left_for("wit"), Some(8));
+    form.set("might", 5);
     form.set("wit", 5);
     form.set("grace", 1);
     let view = form.view();
@@ -206,6 +209,35 @@ fn dice_have_odds_and_roll_by_their_seed() {
     );
     let (_, by_command) = Folder::new(Files::new()).json("roll 2d6 --seed 9");
     assert_eq!(by_command["dice"], json!(dice.roll(9).dice));
+}
+
+#[derive(Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Move {
+    Walk(i64),
+    Ride { horse: String },
+    Wait,
+}
+
+#[rstest]
+#[case(r#""wait""#, Ok(Move::Wait))]
+#[case(r#"{ "walk": 3 }"#, Ok(Move::Walk(3)))]
+#[case(r#"{ "ride": { "horse": "Bay" } }"#, Ok(Move::Ride { horse: "Bay".to_owned() }))]
+#[case(r#""wiat""#, Err("`wiat` is not allowed here"))]
+#[case(r#"{ "wlak": 3 }"#, Err("`wlak` is not allowed here"))]
+#[case(r#"{ "ride": {} }"#, Err("`horse` is missing"))]
+#[case(r#"{ "walk": "far" }"#, Err("found the text"))]
+#[case("3", Err("expected a text, found 3"))]
+fn a_programs_own_enums_are_decoded(#[case] json: &str, #[case] expected: Result<Move, &str>) {
+    let decoded = JsonLocation::parse("move", json).unwrap().decode::<Move>();
+    match expected {
+        Ok(expected) => assert_eq!(decoded.unwrap(), expected),
+        Err(message) => {
+            let error = decoded.unwrap_err();
+            assert_eq!(error.diagnostics().len(), 1, "{error}");
+            assert_has(error, message);
+        }
+    }
 }
 
 #[test]

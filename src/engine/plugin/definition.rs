@@ -25,8 +25,9 @@ pub trait Plugin: Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Judges a write that a script or a player asks for, before it is applied. An error takes the
-    /// whole transaction back. The plugins' own writes are not judged here.
+    /// Judges a write that a script or a command asks for, before it is applied. An error takes the
+    /// whole transaction back. The plugins' own writes are not judged here, and a command that
+    /// creates or edits an element makes no write: [`verify`](Self::verify) sees those.
     fn permit(&self, _data: &Self::Data, _write: &Write) -> Result<()> {
         Ok(())
     }
@@ -51,8 +52,9 @@ pub trait Plugin: Send + Sync + 'static {
         None
     }
 
-    /// Whether a framework's elements come from the program, so that no form offers them and
-    /// `explore` makes none. `file` is the path of the framework's JSON.
+    /// Whether a framework's elements come from the program, so that a
+    /// [`ProjectView`](crate::view::ProjectView) does not offer it and `explore` makes none. `file`
+    /// is the path of the framework's JSON.
     fn fills(&self, _framework: &str, _file: &str) -> bool {
         false
     }

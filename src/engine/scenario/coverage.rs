@@ -61,7 +61,7 @@ impl Project {
 
 impl Coverage {
     fn add_script(&mut self, rules: &Rulebook, script: usize, path: &str) {
-        let hits = rules.scripts.hits(script);
+        let hits = BTreeMap::from_iter(rules.scripts.hits(script));
         let lines = self.lines.entry(path.to_owned()).or_default();
         for (&(line, _), &runs) in &hits {
             let most = lines.entry(line).or_default();
@@ -104,7 +104,7 @@ fn runs(rules: &Rulebook, rule: Rule) -> u64 {
     if definition.is_empty {
         return calls;
     }
-    let hits = rules.scripts.hits(rule.script);
+    let hits = BTreeMap::from_iter(rules.scripts.hits(rule.script));
     let first = hits
         .range((definition.place.line(), definition.place.column())..)
         .next();

@@ -70,6 +70,7 @@ pub fn compile(
             rebound: function.rebound,
             role,
             has_float: false,
+            #[cfg(feature = "coverage")]
             is_empty: *tokens.before(closing_brace) == Token::LeftBrace,
         });
     }

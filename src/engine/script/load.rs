@@ -1,6 +1,6 @@
 //! Loading a project's scripts: compiling them, linking them and running their top levels.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -11,11 +11,12 @@ use super::bindings::{Bindings, Constants, register_variables};
 use super::compile::{RuleFiles, Unit, compile};
 use super::engine::{self, Environment, Vocabulary};
 use super::failure::{Files, panic_error};
+#[cfg(feature = "coverage")]
+use super::line_counts::{Hits, HitsByFile, count_lines};
 use super::link::{Links, Modules, link};
 use super::lower::Library;
 use super::meter::Meter;
 use super::names;
-use super::observe::Hits;
 use super::resolve::check_references;
 use super::scripts::{STACK_PER_RULE, Script, Scripts};
 use super::top_level::TopLevelHost;
@@ -69,7 +70,9 @@ impl Scripts {
         bindings.register_fields(&mut engine, &units);
         register_variables(&mut engine, &units, constants.clone());
         engine.set_module_resolver(modules.clone());
-        let mut hits = BTreeMap::new();
+        #[cfg(feature = "coverage")]
+        let mut hits = HitsByFile::new();
+        #[cfg(feature = "coverage")]
         if environment.observation.lines {
             for unit in &units {
                 hits.insert(
@@ -77,14 +80,14 @@ impl Scripts {
                     Arc::new(Hits::new(&unit.facts.probes)),
                 );
             }
-            #[cfg(feature = "coverage")]
-            super::observe::count_lines(&mut engine, hits.clone());
+            count_lines(&mut engine, hits.clone());
         }
         let mut loaded = Self {
             engine,
             bindings,
             scripts: IndexMap::new(),
             imported,
+            #[cfg(feature = "coverage")]
             hits,
             counts_calls: environment.observation.calls,
             library: None,

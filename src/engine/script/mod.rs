@@ -13,6 +13,8 @@ mod float_signs;
 mod function;
 mod host;
 mod library;
+#[cfg(feature = "coverage")]
+mod line_counts;
 mod link;
 mod load;
 mod lower;
@@ -20,6 +22,7 @@ mod maths;
 mod meter;
 mod names;
 mod observe;
+
 mod outline;
 mod resolve;
 mod rewrite;

@@ -1,6 +1,5 @@
 //! Counting what runs, for coverage and profiles.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -41,54 +40,6 @@ impl Probe {
             other => Some((other.position(), Self::Expression)),
         }
     }
-}
-
-/// How often each probe of one file has run.
-#[derive(Default)]
-pub struct Hits(BTreeMap<Position, (Probe, AtomicU64)>);
-
-impl Hits {
-    pub fn new(probes: &BTreeMap<Position, Probe>) -> Self {
-        Self(
-            probes
-                .iter()
-                .map(|(position, probe)| (*position, (*probe, AtomicU64::new(0))))
-                .collect(),
-        )
-    }
-
-    /// The count at each line and column.
-    pub fn counts(&self) -> impl Iterator<Item = ((usize, usize), u64)> {
-        self.0
-            .iter()
-            .filter_map(|(at, (_, hits))| Some(((at.line()?, at.position()?), hits.load(Relaxed))))
-    }
-}
-
-/// Makes an engine count each probe that it reaches. `files` has each file's counters, by path.
-#[cfg(feature = "coverage")]
-pub fn count_lines(engine: &mut rhai::Engine, files: BTreeMap<String, std::sync::Arc<Hits>>) {
-    use rhai::ASTNode;
-    use rhai::debugger::DebuggerCommand;
-
-    #[expect(deprecated, reason = "Rhai marks its volatile hooks as deprecated")]
-    engine.register_debugger(
-        |_, debugger| debugger,
-        move |_, _, node, source, position| {
-            let seen = if matches!(node, ASTNode::Stmt(_)) {
-                Probe::Statement
-            } else {
-                Probe::Expression
-            };
-            if let Some(file) = source.and_then(|path| files.get(path))
-                && let Some((kind, hits)) = file.0.get(&position)
-                && *kind == seen
-            {
-                hits.fetch_add(1, Relaxed);
-            }
-            Ok(DebuggerCommand::StepInto)
-        },
-    );
 }
 
 /// The calls of one function that the engine has made.

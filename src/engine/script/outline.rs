@@ -38,6 +38,7 @@ pub struct Definition {
     /// Whether it has a float in it, so that its result may be one.
     pub has_float: bool,
     /// Whether its body has nothing in it.
+    #[cfg(feature = "coverage")]
     pub is_empty: bool,
 }
 

@@ -1,6 +1,6 @@
 //! A project's scripts: loaded once, then called from any thread.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -15,10 +15,12 @@ use super::convert::{Converter, to_dynamic};
 use super::engine::Environment;
 use super::failure::{panic_error, run_error};
 use super::host::{Host, lend};
+#[cfg(feature = "coverage")]
+use super::line_counts::HitsByFile;
 use super::link::Modules;
 use super::lower::{Facts, Library, Lowered, Obstacle, lower};
 use super::names;
-use super::observe::{Hits, Tally};
+use super::observe::Tally;
 use super::outline::{Outline, Role};
 use crate::diagnostic::{Diagnostic, Result, SourceFile};
 use crate::value::Value;
@@ -36,7 +38,8 @@ pub struct Scripts {
     pub(super) scripts: IndexMap<String, Script>,
     pub(super) imported: HashSet<String>,
     /// The counters of each file by its path, if lines are counted.
-    pub(super) hits: BTreeMap<String, Arc<Hits>>,
+    #[cfg(feature = "coverage")]
+    pub(super) hits: HitsByFile,
     pub(super) counts_calls: bool,
     /// `None` if nothing is to be lowered.
     pub(super) library: Option<Library>,
@@ -113,11 +116,10 @@ impl Scripts {
     }
 
     /// How often the statement at each line and column has run.
-    pub fn hits(&self, script: usize) -> BTreeMap<(usize, usize), u64> {
-        match self.hits.get(&self.file(script).path) {
-            Some(hits) => hits.counts().collect(),
-            None => BTreeMap::new(),
-        }
+    #[cfg(feature = "coverage")]
+    pub fn hits(&self, script: usize) -> impl Iterator<Item = ((usize, usize), u64)> {
+        let hits = self.hits.get(&self.file(script).path);
+        hits.into_iter().flat_map(|hits| hits.counts())
     }
 
     pub fn tally(&self, script: usize, definition: usize) -> Option<&Tally> {

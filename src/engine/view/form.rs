@@ -93,6 +93,11 @@ impl Form {
         self.given.insert(key.to_owned(), value.into());
     }
 
+    /// Takes back an entered value.
+    pub fn unset(&mut self, key: &str) {
+        self.given.remove(key);
+    }
+
     /// Enters what has been rolled for a pool of a new element.
     pub fn set_rolls(&mut self, pool: &str, rolls: Vec<Roll>) {
         self.rolls.insert(pool.to_owned(), rolls);

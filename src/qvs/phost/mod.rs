@@ -12,7 +12,9 @@ mod queue;
 mod slot;
 
 pub use blank::blank_files;
-pub use charset::{decode_text, encode_text};
+#[cfg(feature = "cli")]
+pub use charset::decode_text;
+pub use charset::encode_text;
 pub use config::Config;
 pub use cost::Cost;
 pub use game::{Game, Location, PLAYERS};
