@@ -1,6 +1,7 @@
 // Initiative and weapon attacks. A target is known only by its combat roles, so it may be of any framework.
 
 import "rules/srd5/lib/d20" as d20;
+import "rules/srd5/lib/hits" as hits;
 import "rules/srd5/lib/life" as life;
 import "rules/srd5/lib/tally" as tally;
 
@@ -41,10 +42,11 @@ fn attack(self, args) {
         say(`${attack.name}: ${total} misses`);
         return;
     }
-    let amount = roll_damage(self, attack, critical, args.sneak);
+    let hit = roll_damage(self, attack, critical, args.sneak);
+    let amount = hits::total(hit);
     say(`${attack.name}: ${total} ${if critical { "is a critical hit" } else { "hits" }} for ${amount}`);
     if amount > 0 {
-        combat.damage(args.target, amount, #{ type: attack.type });
+        hits::deal(args.target, hit, attack.type);
     }
 }
 
@@ -66,23 +68,31 @@ private fn require_opening(self, attack, edge) {
     }
 }
 
+// Gives the damage by type. Sneak Attack has the weapon's type, and a penalty lowers no other type than that.
 private fn roll_damage(self, attack, critical, sneak) {
     if attack.type == "none" {
-        return 0;
+        return #{};
     }
+    let times = if critical { 2 } else { 1 };
+    let weapon = roll_weapon(self, attack, critical);
+    if sneak {
+        weapon += dice.roll(`${times * self.sneak_attack_dice}d6`);
+    }
+    let hit = hits::add(#{}, attack.type, max(0, weapon));
+    if attack.melee && attack.weapon != "unarmed-strike" && list.has(self, "features", "improved-divine-smite") {
+        hit = hits::add(hit, "radiant", dice.roll(`${times}d8`));
+    }
+    hits::add(hit, "necrotic", attack.necrotic_damage)
+}
+
+private fn roll_weapon(self, attack, critical) {
     let times = if critical { 2 } else { 1 };
     let extra = if critical && attack.melee && attack.dice > 0 { self.mod_critical_dice } else { 0 };
     let great = attack.melee && attack.two_handed && list.has(self, "styles", "great-weapon-fighting");
-    let amount = attack.damage_bonus;
+    let amount = attack.damage_bonus - attack.necrotic_damage;
     for n in 0..(times * attack.dice + extra) {
         let face = dice.roll(`1d${attack.die}`);
         amount += if great && face <= 2 { dice.roll(`1d${attack.die}`) } else { face };
     }
-    if sneak {
-        amount += dice.roll(`${times * self.sneak_attack_dice}d6`);
-    }
-    if attack.melee && attack.weapon != "unarmed-strike" && list.has(self, "features", "improved-divine-smite") {
-        amount += dice.roll(`${times}d8`);
-    }
-    max(0, amount)
+    amount
 }

@@ -1,5 +1,6 @@
 // Hit points, conditions and exhaustion.
 
+import "rules/srd5/lib/hits" as hits;
 import "rules/srd5/lib/life" as life;
 
 fn max_hp(self) {
@@ -37,14 +38,30 @@ private fn any_condition(self, flag) {
     false
 }
 
+// Each type of a hit meets the defences by itself. What gets through is then taken as one.
 fn damage(self, args) {
-    let taken = if resists(self, args.type) { div_floor(args.amount, 2) } else { args.amount };
+    let hit = hits::received(args);
+    let taken = 0;
+    for type in hit.keys() {
+        taken += after_defences(self, type, hit[type]);
+    }
     let absorbed = min(taken, self.temp_hp);
     if absorbed > 0 {
         self.temp_hp -= absorbed;
     }
     life::set_hp(self, self.hp - (taken - absorbed));
     life::calm_if_unconscious(self);
+}
+
+// Resistance comes before vulnerability, so with both an odd amount loses 1.
+private fn after_defences(self, type, amount) {
+    if type != "untyped" && self[`immunity_${type}`] > 0 {
+        return 0;
+    }
+    if resists(self, type) {
+        amount = div_floor(amount, 2);
+    }
+    if type != "untyped" && self[`vulnerability_${type}`] > 0 { 2 * amount } else { amount }
 }
 
 private fn resists(self, type) {

@@ -61,11 +61,11 @@ fn damage_bonus(self) {
     if self.weapon in ["longbow", "shortbow"] {
         bonus += owner.mod_bow_damage;
     }
-    if self.pact {
-        bonus += owner.mod_pact_damage;
-    }
-    bonus + self.magic + if self.die == 1 { 1 } else { 0 }
+    bonus + self.necrotic_damage + self.magic + if self.die == 1 { 1 } else { 0 }
 }
+
+// Lifedrinker's part of the bonus, which does not have the weapon's type.
+fn necrotic_damage(self) { if self.pact { self.owner.mod_pact_damage } else { 0 } }
 
 fn damage(self) {
     let bonus = self.damage_bonus;
