@@ -5,7 +5,8 @@ use super::guard;
 use super::phost::Table;
 use super::state::StoredShip;
 use super::to_game::{note, patch};
-use super::to_world::{add_ship, add_stored, image_key};
+use super::to_world::{SEEKS_SOURCE, add_ship, add_stored, image_key};
+use crate::plugin::Stored;
 use crate::{Diagnostic, Element, Result, Value};
 
 /// A mission's parameters, which may name ships.
@@ -103,21 +104,54 @@ fn clear_references(transaction: &mut Transaction<'_, '_>, id: i64) -> Result<()
     }
 
     for clone in having(transaction, "build", "source_id", id) {
-        if granted_builds(transaction).contains(&clone) {
-            let message = format!("ship {id} is the source of a clone that has been granted");
-            return Err(not_possible(message).into());
+        if !seeks_source(transaction.stored(&clone)?) {
+            cancel_clone(transaction, &clone, id)?;
         }
-        transaction.delete(&clone)?;
     }
     Ok(())
+}
+
+fn seeks_source(build: Stored<'_>) -> bool {
+    build.get(SEEKS_SOURCE).as_bool() == Some(true)
+}
+
+fn cancel_clone(transaction: &mut Transaction<'_, '_>, clone: &Element, source: i64) -> Result<()> {
+    if granted_builds(transaction).contains(clone) {
+        let message = format!("ship {source} is the source of a clone that has been granted");
+        return Err(not_possible(message).into());
+    }
+    transaction.delete(clone)
+}
+
+/// The clone orders that name no ship, and find this one at their base.
+fn clones_finding(transaction: &mut Transaction<'_, '_>, ship: &Element) -> Result<Vec<Element>> {
+    let builds = transaction.all_stored("build").into_iter();
+    let seeking: Vec<Element> = builds
+        .filter(|build| seeks_source(*build))
+        .map(|build| build.element().clone())
+        .collect();
+    let mut clones = Vec::new();
+    for build in seeking {
+        if transaction.get(&build, "source")?.as_element() == Some(ship) {
+            clones.push(build);
+        }
+    }
+    Ok(clones)
 }
 
 /// Frees a ship's slot, and gives its id.
 fn take_out(transaction: &mut Transaction<'_, '_>, ship: &Element) -> Result<i64> {
     let id = transaction.stored(ship)?.integer("id");
     transaction.charge(500)?;
+    let clones = clones_finding(transaction, ship)?;
     transaction.delete(ship)?;
     clear_references(transaction, id)?;
+    for clone in clones {
+        // Another ship at the base may serve as well.
+        if transaction.get(&clone, "source")?.as_element().is_none() {
+            cancel_clone(transaction, &clone, id)?;
+        }
+    }
     Ok(id)
 }
 

@@ -25,6 +25,8 @@ pub const FRAMEWORKS: [&str; 11] = [
 ];
 /// The map that outlasts the turn.
 pub const KEPT: &str = "kept";
+/// True on a clone order that names no ship. Its script then looks for the source at the base.
+pub const SEEKS_SOURCE: &str = "seeks_source";
 pub const KEEPERS: [&str; 4] = ["game", "player", "planet", "ship"];
 /// A player's lists, and what they hold.
 const LISTS: [(&str, &str); 5] = [
@@ -72,7 +74,7 @@ fn extras(framework: &str) -> &'static [&'static str] {
 }
 
 pub fn is_supplied(framework: &str, key: &str) -> bool {
-    extras(framework).contains(&key)
+    extras(framework).contains(&key) || (framework == "build" && key == SEEKS_SOURCE)
 }
 
 /// Finds replaced frameworks that no longer fit the game's records.
@@ -297,13 +299,14 @@ pub fn populate(transaction: &mut Transaction<'_, '_>, game: &Game, state: &Stat
         add_stored(transaction, game, ship)?;
     }
     for (entry, position) in game.queue().iter().zip(0..) {
-        add(
-            transaction,
-            "build",
-            Some(position),
-            build_inputs(game, entry),
-            None,
-        )?;
+        let inputs = build_inputs(game, entry);
+        let build = add(transaction, "build", Some(position), inputs, None)?;
+        let names_no_source = entry.get("clone") != 0 && game.noted_source(entry).is_none();
+        // A host's own script for builds may lack the field, and then goes by `source_id`.
+        let field = transaction.stored(&build)?.get(SEEKS_SOURCE).as_bool();
+        if names_no_source && field.is_some() {
+            transaction.set(&build, SEEKS_SOURCE, true)?;
+        }
     }
     Ok(())
 }

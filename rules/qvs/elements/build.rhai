@@ -1,5 +1,10 @@
 import "rules/qvs/lib/goods" as goods;
 
+// QVS sets `seeks_source` for a clone order that does not name its ship, as under PHost 3.
+fn create(input) {
+    #{ seeks_source: false }
+}
+
 // Each of these is `()` if it is gone.
 fn player(self) {
     element.find("player", self.owner)
@@ -14,7 +19,21 @@ fn hull(self) {
 }
 
 fn source(self) {
-    element.find("ship", self.source_id)
+    if self.seeks_source { cln_ship_at_base(self) } else { element.find("ship", self.source_id) }
+}
+
+// A mission may have taken such a ship away, or brought one.
+private fn cln_ship_at_base(build) {
+    if build.player == () || build.base == () {
+        return;
+    }
+    let planet = build.base.planet;
+    for ship in build.player.ships {
+        let is_here = ship.x == planet.x && ship.y == planet.y;
+        if is_here && ship.hull_type == build.hull_type && ship.friendly_code.to_lower() == "cln" {
+            return ship;
+        }
+    }
 }
 
 fn hull_mass(self) {

@@ -87,8 +87,14 @@ impl Game {
         }
     }
 
-    /// The ship that an entry clones. PHost 3 and early versions of PHost 4 do not note it, so it
-    /// is then looked for at the base.
+    /// The id that a clone order names, even if that ship is gone. PHost 3 and early versions of
+    /// PHost 4 note none.
+    pub fn noted_source(&self, entry: &QueueEntry) -> Option<i64> {
+        let id = entry.get("clone");
+        (id > 0 && self.file(AUXDATA).first() == Some(&4)).then_some(id)
+    }
+
+    /// The id of the ship that an entry clones. If none is noted, it is looked for at the base.
     pub fn source_of(&self, entry: &QueueEntry) -> Option<i64> {
         let is_source = |&id: &i64| {
             let number = |name| self.number(Table::Ship, id, name);
@@ -96,13 +102,11 @@ impl Game {
                 && [number("x"), number("y")] == self.position(entry.get("base"))
                 && [number("owner"), number("hull_type")] == [entry.get("owner"), entry.get("hull")]
         };
-        match entry.get("clone") {
-            0 => None,
-            id if id > 0 && self.file(AUXDATA).first() == Some(&4) => {
-                Some(id).filter(|&id| self.exists(Table::Ship, id))
-            }
-            _ => self.ids(Table::Ship).find(is_source),
+        if entry.get("clone") == 0 {
+            return None;
         }
+        self.noted_source(entry)
+            .or_else(|| self.ids(Table::Ship).find(is_source))
     }
 
     /// Puts `first` at the front, with priorities that fall and lie above all of `rest`, so that
