@@ -80,7 +80,10 @@ pub fn decode<T: DeserializeOwned>(
                 required.push((owner, key));
             }
             Err(stop) => {
-                findings.push(run.here().error("json.type", stop.to_string()));
+                let finding = run.here().error("json.type", stop.to_string());
+                // An earlier mistake, such as a misspelt key, is often the cause.
+                findings.extend(run.found.sorted());
+                findings.push(finding);
                 return None;
             }
             Ok(value) => {

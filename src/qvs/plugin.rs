@@ -52,6 +52,14 @@ impl Plugin for Qvs {
         file.starts_with("frameworks/qvs/")
     }
 
+    fn calls(&self, script: &str) -> bool {
+        script.starts_with("rules/qvs/")
+    }
+
+    fn lends_data_to_constructors(&self) -> bool {
+        true
+    }
+
     fn check(&self, project: &Project) -> Vec<Diagnostic> {
         if !Program::is_in(project) {
             return Vec::new();

@@ -211,7 +211,14 @@ impl Sources {
             let stem = path
                 .strip_suffix(".txt")
                 .or_else(|| path.strip_suffix(['c', '5']));
-            if let Some(meant) = stem.filter(|stem| FileKind::of(stem).is_some()) {
+            let stem = stem.filter(|stem| FileKind::of(stem).is_some());
+            let of_plugin = path
+                .strip_prefix("plugins/")
+                .and(path.strip_suffix(".json"));
+            let meant = stem
+                .map(str::to_owned)
+                .or(of_plugin.map(|stem| format!("{stem}.plugin.json")));
+            if let Some(meant) = meant {
                 let finding = Diagnostic::warning(
                     "file.ignored",
                     "this file is not read, because of its extension",

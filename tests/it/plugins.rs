@@ -3,8 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use rstest::rstest;
+use rulekeeper::explore::Explorer;
 use rulekeeper::plugin::{Changed, Plugin, Primitive, Reader, signature_file};
-use rulekeeper::{Change, Element, Error, Loader, Project, Result, Sources, World, Write};
+use rulekeeper::{
+    Change, Element, Error, Loader, Project, Result, RunOptions, Sources, Suite, Value, World,
+    Write,
+};
 use serde_json::json;
 
 use crate::support::*;
@@ -42,7 +46,14 @@ impl Plugin for Well {
             transaction.after_commit(move || *splashes.lock().unwrap() += 1);
             Ok(transaction.roll("1d6")?.total.into())
         });
+        let splashes = self.splashes.clone();
+        let splash = Primitive::<i64>::impure("splash", &[], move |transaction, _| {
+            let splashes = splashes.clone();
+            transaction.after_commit(move || *splashes.lock().unwrap() += 1);
+            Ok(Value::Null)
+        });
         vec![
+            splash,
             Primitive::<i64>::pure("depth", &[], |reader, _| Ok((*reader.data()).into())),
             Primitive::<i64>::pure("drawn", &[], |reader, _| reader.state("drawn")),
             draw.describe("Draws a bucket."),
@@ -225,6 +236,66 @@ fn an_outdated_signature_file_is_pointed_out() {
     let sources = Sources::from_iter(with(files(DRAW), &path, text.replace("depth", "width")));
     let project = Loader::new().plugin(Well::default()).analyse(&sources);
     assert!(codes(project.warnings()).contains(&"plugin.outdated"));
+}
+
+#[test]
+fn a_constructor_cannot_read_the_data() {
+    let sources = Sources::from_iter(hero_files(
+        json!({}),
+        "fn create(input) { #{ born: 8 / well.depth() } }",
+    ));
+    let project = Loader::new()
+        .plugin(Well::default())
+        .load(&sources)
+        .unwrap();
+    let mut world = World::new(&project, 1);
+    *world.plugin::<Well>().unwrap().data_mut() = 4;
+    assert_eq!(
+        codes(world.create("hero", []).unwrap_err().diagnostics()),
+        ["script.impure"]
+    );
+}
+
+#[test]
+fn scenarios_and_exploring_do_nothing_outside() {
+    let well = Well::default();
+    let scenario = hero_scenario(
+        "splash",
+        json!({ "actions": [{ "action": "go", "expectedValuesAfter": { "water": 0 } }] }),
+    );
+    let sources = Sources::from_iter(with(files("well.splash();"), "scenarios/s.json", scenario));
+    let project = Loader::new().plugin(well.clone()).load(&sources).unwrap();
+    assert!(
+        Suite::load(&project)
+            .run(&RunOptions::default())
+            .is_success()
+    );
+    assert!(
+        Explorer::new(&project)
+            .runs(2)
+            .run(|_, _| {})
+            .unwrap()
+            .unreached
+            .is_empty()
+    );
+    assert_eq!(well.splashes(), 0);
+    let (mut world, hero) = start(&project);
+    world.act(&hero, "go", []).unwrap();
+    assert_eq!(well.splashes(), 1);
+}
+
+#[rstest]
+#[case("plugins/well.json", "{}", "rename it to `plugins/well.plugin.json`")]
+#[case("plugins/well.plugin.json", "", "holds no JSON")]
+fn api_tells_of_a_signature_file_that_it_cannot_use(
+    #[case] path: &str,
+    #[case] text: &str,
+    #[case] cause: &str,
+) {
+    assert_has(
+        Folder::new(with(files(DRAW), path, text)).run("api").err,
+        cause,
+    );
 }
 
 #[test]

@@ -102,6 +102,26 @@ fn requests_and_methods_make_the_same_world() {
 }
 
 #[test]
+fn an_undo_for_one_element_leaves_the_step_of_another() {
+    let mut session = keeper_session();
+    session.execute(&Command::act("brace", [])).unwrap();
+    let refused = session
+        .execute(&Command::undo().on_id("keeper-2"))
+        .unwrap_err();
+    assert_eq!(refused.refusal(), Some("NOT_LAST"));
+    assert!(session.execute(&Command::undo().on_id("keeper-1")).is_ok());
+}
+
+#[test]
+fn a_command_within_a_programs_own_type_keeps_its_suggestions() {
+    let root = JsonLocation::parse("shift", r#"[{ "acton": "dig" }]"#).unwrap();
+    assert_has(
+        format!("{:?}", root.decode::<Vec<Command>>().unwrap_err()),
+        "did you mean `action`?",
+    );
+}
+
+#[test]
 fn a_played_session_is_a_scenario_that_passes() {
     let mut session = keeper_session();
     ask(

@@ -41,7 +41,7 @@ pub fn play(project: &Project, framework: &Framework, mut chance: Chance, steps:
     let scenario = json!({ "id": "", "seed": seed, "readEveryField": true });
     let mut game = Game {
         project,
-        world: World::new(project, seed),
+        world: World::new(project, seed).draft(),
         chance,
         scenario,
         steps: Vec::new(),

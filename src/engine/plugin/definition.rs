@@ -59,6 +59,18 @@ pub trait Plugin: Send + Sync + 'static {
         false
     }
 
+    /// Whether the program calls the functions of a script that no framework names. If no plugin
+    /// does, a check warns that the script never runs.
+    fn calls(&self, _script: &str) -> bool {
+        true
+    }
+
+    /// Whether constructors may read the data. They run again whenever a world is opened, and that
+    /// is before the program can set any, so this only suits worlds that are never saved.
+    fn lends_data_to_constructors(&self) -> bool {
+        false
+    }
+
     /// Finds what it cannot work with in a project, such as a hook with the wrong parameters. An
     /// error stops [`Loader::load`](crate::Loader::load), and
     /// [`Suite::check`](crate::Suite::check) has the warnings too. The project may have errors of

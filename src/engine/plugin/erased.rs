@@ -47,6 +47,7 @@ fn extension<P: Plugin>(plugin: P, index: usize) -> Extension {
     Extension {
         info: PluginInfo {
             name,
+            lends_data_to_constructors: erased.plugin.lends_data_to_constructors(),
             element_name: Arc::new(move |data, framework, inputs| {
                 namer.plugin.element_name(typed(data), framework, inputs)
             }),
@@ -81,6 +82,10 @@ impl<P: Plugin> ProjectHooks for Erased<P> {
 
     fn check(&self, project: &Project) -> Vec<Diagnostic> {
         self.plugin.check(project)
+    }
+
+    fn calls(&self, script: &str) -> bool {
+        self.plugin.calls(script)
     }
 
     fn fills(&self, framework: &str, file: &str) -> bool {

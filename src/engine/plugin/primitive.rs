@@ -82,7 +82,9 @@ impl<D: Send + Sync + 'static> Primitive<D> {
         match self.body {
             Body::Pure(body) => {
                 erased.read = Some(Arc::new(move |reader, given| {
-                    body(&mut Reader::new(reader, plugin), given)
+                    let mut reader = Reader::new(reader, plugin);
+                    let result = body(&mut reader, given);
+                    reader.finish().and(result)
                 }));
             }
             Body::Impure(body) => {

@@ -13,6 +13,7 @@ use crate::value::{Element, Value};
 pub struct Reader<'r, 'w, D> {
     inner: &'r mut runtime::Reader<'w>,
     plugin: usize,
+    has_read_data: bool,
     data: PhantomData<fn() -> D>,
 }
 
@@ -21,12 +22,22 @@ impl<'r, 'w, D: 'static> Reader<'r, 'w, D> {
         Self {
             inner,
             plugin,
+            has_read_data: false,
             data: PhantomData,
         }
     }
 
-    /// The plugin's data for this world.
+    /// Fails if the data has been read for a caller that must not depend on it.
+    pub(super) fn finish(self) -> Result<()> {
+        if self.has_read_data {
+            self.inner.require_data_allowed(self.plugin)?;
+        }
+        Ok(())
+    }
+
+    /// The plugin's data for this world. A primitive that reads it fails in a constructor.
     pub fn data(&mut self) -> &'w D {
+        self.has_read_data = true;
         typed(self.inner.plugin_data(self.plugin))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::stored::{Changed, Stored, typed};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dice::{Dice, Roll};
 use crate::engine::framework::PoolRolls;
 use crate::engine::project::Script;
@@ -161,19 +161,19 @@ impl<'t, 'w, D: 'static> Transaction<'t, 'w, D> {
 
     /// Calls a script's function with as many of the arguments as it takes, and gives its result.
     pub fn call(&mut self, script: &str, function: &str, arguments: &[Value]) -> Result<Value> {
-        let rule = self.rule(script, function)?;
+        let rule = self.rule(script, function, arguments.len())?;
         self.inner
             .all_or_nothing(|inner| inner.evaluate(rule, arguments))
     }
 
     /// The same for a hook whose result does not count, so that it may end in any expression.
     pub fn run(&mut self, script: &str, function: &str, arguments: &[Value]) -> Result<()> {
-        let rule = self.rule(script, function)?;
+        let rule = self.rule(script, function, arguments.len())?;
         self.inner
             .all_or_nothing(|inner| inner.execute(rule, arguments))
     }
 
-    fn rule(&self, path: &str, name: &str) -> Result<Rule, Diagnostic> {
+    fn rule(&self, path: &str, name: &str, given: usize) -> Result<Rule, Diagnostic> {
         let rules = self.inner.rules();
         let Some(script) = Script::find(rules, path) else {
             let message = format!("the project has no script `{path}`");
@@ -187,6 +187,14 @@ impl<'t, 'w, D: 'static> Transaction<'t, 'w, D> {
             let known = script.functions().map(|function| function.name());
             return Err(finding.at(script.place(0..0)).suggest(name, known));
         };
+        let wanted = function.parameters().len();
+        if wanted > given {
+            let message = format!(
+                "`{name}` takes {}, and the program gives {given}",
+                counted(wanted, "argument")
+            );
+            return Err(Diagnostic::error("script.arguments", message).at(function.place()));
+        }
         Ok(function.rule)
     }
 

@@ -26,6 +26,7 @@ pub struct Extension {
 pub trait ProjectHooks: Send + Sync {
     fn new_data(&self) -> PluginData;
     fn check(&self, project: &Project) -> Vec<Diagnostic>;
+    fn calls(&self, script: &str) -> bool;
     fn fills(&self, framework: &str, file: &str) -> bool;
 }
 

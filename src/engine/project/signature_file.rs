@@ -71,6 +71,13 @@ impl SignatureFile {
                 files.push((decoded.value, root));
             }
         }
+        // Of two files for one plugin, the one that has its name counts, and the copy is reported.
+        files.sort_by_key(|(file, root): &(Self, JsonLocation)| {
+            let own_name = format!("/{}.plugin.json", file.plugin);
+            !root
+                .place()
+                .is_some_and(|place| place.file().ends_with(&own_name))
+        });
         files
     }
 

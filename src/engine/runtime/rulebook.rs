@@ -65,6 +65,7 @@ type Namer = dyn Fn(&PluginData, &str, &Values) -> Option<String> + Send + Sync;
 pub struct PluginInfo {
     pub name: String,
     pub element_name: Arc<Namer>,
+    pub lends_data_to_constructors: bool,
 }
 
 pub struct Ledger {

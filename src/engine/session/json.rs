@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::methods::Session;
-use crate::diagnostic::{Diagnostic, Result, quoted_list};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::dice::Dice;
 use crate::engine::command::Command;
 use crate::engine::scenario::{RunOptions, Suite};
@@ -45,7 +45,7 @@ impl Session {
         let [name] = Vec::from_iter(members.keys())[..] else {
             let message = format!(
                 "a request has one key, which is one of {}",
-                quoted_list(names)
+                names.join(", ")
             );
             return Err(root.error("request.form", message).into());
         };

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::commit::IdleRequests;
 use super::elements::World;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Roll;
 use crate::engine::command::{Command, Order, Target};
 use crate::engine::state::{Entry, Origin};
@@ -62,6 +62,9 @@ impl World {
             }
             Order::Undo => {
                 require_no_faces(faces)?;
+                if let Some(Target::Id(id)) = &command.element {
+                    self.require_last_entry_of(id)?;
+                }
                 receipt.undone = Some(self.take_back_last_entry()?);
             }
             Order::StartCombat => self.run_start_roles(faces)?,
@@ -109,6 +112,17 @@ impl World {
             }
         }
         Ok(receipt)
+    }
+
+    /// Keeps an undo that is meant for one element from taking back the step of another.
+    fn require_last_entry_of(&self, id: &str) -> Result<()> {
+        match self.journal.last() {
+            Some(last) if last.element.id() != id => {
+                let message = format!("the last entry is not by `{id}`, but `{}`", last.title());
+                Err(Error::refuse("NOT_LAST", message))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The element that a command is about.

@@ -4,12 +4,16 @@ use serde_json::json;
 
 use crate::diagnostic::nearest;
 use crate::terminal::console::{Console, Ending, Status};
+use crate::terminal::project;
 use crate::terminal::render::{FAINT, HEADING, styled, table};
 use crate::workspace::Workspace;
 use crate::{Diagnostic, FunctionInfo, Project, Sources};
 
 pub fn run(filter: &str, workspace: &Workspace, console: &mut Console) -> Ending {
-    let project = workspace.loader().analyse(&signature_files(workspace));
+    let project = workspace
+        .loader()
+        .analyse(&signature_files(workspace, console));
+    console.report(project.warnings());
     let mut functions = project.functions();
     functions.retain(|function| function.name.contains(filter));
     let mut standard = project.standard_functions();
@@ -34,10 +38,10 @@ pub fn run(filter: &str, workspace: &Workspace, console: &mut Console) -> Ending
 }
 
 /// Those of the project's plugins. The command also works outside any project.
-fn signature_files(workspace: &Workspace) -> Sources {
+fn signature_files(workspace: &Workspace, console: &mut Console) -> Sources {
     let sources = workspace
         .folder()
-        .and_then(|folder| folder.read())
+        .and_then(|folder| project::read(&folder, console))
         .unwrap_or_default();
     sources
         .iter()

@@ -124,7 +124,7 @@ fn given_up(error: InquireError) -> Failure {
         other => format!("a question could not be asked ({other})"),
     };
     Failure::could_not_run(Diagnostic::error(
-        "file.io",
+        "input.missing",
         format!("{cause}, so nothing was written"),
     ))
 }

@@ -13,16 +13,30 @@ impl<'a> Reader<'a> {
         &self.plugin_data[plugin]
     }
 
-    pub fn plugin_state(&mut self, plugin: usize, key: &str) -> Result<Value> {
-        let name = &self.rules.plugins[plugin].name;
-        if let Caller::Constructor { .. } = self.caller {
-            let message = format!(
-                "a constructor runs again whenever a world is opened, so it cannot read the state \
-                 of `{name}`"
-            );
-            let finding = Diagnostic::error("script.impure", message);
-            return Err(finding.hint("do it in a ledger function").into());
+    /// Fails in a constructor, unless the plugin allows that.
+    pub fn require_data_allowed(&self, plugin: usize) -> Result<()> {
+        if self.rules.plugins[plugin].lends_data_to_constructors {
+            return Ok(());
         }
+        self.require_no_constructor("data", plugin)
+    }
+
+    fn require_no_constructor(&self, part: &str, plugin: usize) -> Result<()> {
+        let Caller::Constructor { .. } = self.caller else {
+            return Ok(());
+        };
+        let name = &self.rules.plugins[plugin].name;
+        let message = format!(
+            "a constructor runs again whenever a world is opened, so it cannot read the {part} of \
+             `{name}`"
+        );
+        let finding = Diagnostic::error("script.impure", message);
+        Err(finding.hint("do it in a ledger function").into())
+    }
+
+    pub fn plugin_state(&mut self, plugin: usize, key: &str) -> Result<Value> {
+        self.require_no_constructor("state", plugin)?;
+        let name = &self.rules.plugins[plugin].name;
         self.depend(Dependency::PluginState(plugin));
         let state = self.plugin_states.get(name);
         Ok(state
