@@ -42,12 +42,7 @@ fn read(written: &str) -> Result<Dice, String> {
     if written.len() > LONGEST_NOTATION {
         return Err(format!("it is longer than {LONGEST_NOTATION} characters"));
     }
-    let plain = written
-        .to_lowercase()
-        .replace('w', "d")
-        .replace(['x', '×'], "*")
-        .replace('−', "-");
-    let mut parser = Parser { rest: &plain };
+    let mut parser = Parser { rest: written };
     let dice = parser.sum()?;
     if !parser.rest.trim().is_empty() {
         return Err(parser.unexpected("`+`, `-` or the end"));
@@ -56,9 +51,24 @@ fn read(written: &str) -> Result<Dice, String> {
         return Err(format!("it has more than {MOST_DICE} dice"));
     }
     Ok(Dice {
-        notation: plain.split_whitespace().collect(),
+        notation: written
+            .chars()
+            .filter(|it| !it.is_whitespace())
+            .map(plain)
+            .collect(),
         ..dice
     })
+}
+
+/// The character that the grammar has for one that people write.
+fn plain(written: char) -> char {
+    match written.to_ascii_lowercase() {
+        'w' => 'd',
+        'x' | '×' | '·' => '*',
+        // The hyphens and dashes of typeset rule books, and the minus sign.
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        other => other,
+    }
 }
 
 struct Parser<'a> {
@@ -184,11 +194,14 @@ impl Parser<'_> {
     }
 
     fn eat(&mut self, word: &str) -> bool {
-        let Some(rest) = self.rest.trim_start().strip_prefix(word) else {
-            return false;
-        };
-        self.rest = rest;
-        true
+        let mut rest = self.rest.trim_start().chars();
+        let is_next = word
+            .chars()
+            .all(|wanted| rest.next().map(plain) == Some(wanted));
+        if is_next {
+            self.rest = rest.as_str();
+        }
+        is_next
     }
 
     fn unexpected(&self, wanted: &str) -> String {
@@ -230,6 +243,9 @@ mod tests {
     #[case("1d8 - 1d4", -3, 7)]
     #[case("2*d4+1", 3, 9)]
     #[case("7", 7, 7)]
+    #[case("1d6 – 1", 0, 5)]
+    #[case("1d6—1", 0, 5)]
+    #[case("1d6\u{a0}‑\u{a0}1", 0, 5)]
     fn reads_notation(#[case] written: &str, #[case] least: i64, #[case] most: i64) {
         assert_eq!(Dice::read(written).unwrap().range(), least..=most);
     }
@@ -239,6 +255,8 @@ mod tests {
     #[case("0d6", "at least one die")]
     #[case("3d", "number of sides")]
     #[case("3d6 4", "at `4`")]
+    #[case("max(1d8,1d6)", "at `max(1d8,1d6)`")]
+    #[case("1d6 Wit", "at `Wit`")]
     #[case("2d6dl2", "leave at least one")]
     #[case("2d6kh3", "leave at least one")]
     #[case("d6*d6", "by a number")]
