@@ -64,8 +64,10 @@ pub fn parse(
 ) -> (BTreeMap<i64, Order>, Vec<BadLine>) {
     let (mut table, mut csv, mut bad) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     let mut columns = Some([0, 1, 2]);
+    // A heading after some lines starts the second table, however its cells are separated.
+    let mut is_past_table = false;
     for (index, line) in text.lines().enumerate() {
-        let is_separator = |c: char| c.is_whitespace() || ",;\"'".contains(c);
+        let is_separator = |c: char| c.is_whitespace() || ",;|\"'".contains(c);
         let words: Vec<&str> = line
             .split(is_separator)
             .filter(|word| !word.is_empty())
@@ -78,6 +80,8 @@ pub fn parse(
                 .iter()
                 .position(|word| word.eq_ignore_ascii_case(heading))
         });
+        is_past_table |=
+            named[0].is_some() && !table.is_empty() && order(&words, [0, 1, 2], highest).is_err();
         if let ([Some(priority), Some(action), Some(id)], Err("form")) =
             (named, order(&words, [0, 1, 2], highest))
         {
@@ -89,11 +93,8 @@ pub fn parse(
         if named[0] == Some(0) {
             continue;
         }
-        let is_csv = line
-            .trim_start()
-            .split([' ', '\t'])
-            .next()
-            .is_some_and(|first| first.contains([',', ';']));
+        let first = line.trim_start().split([' ', '\t']).next();
+        let is_csv = is_past_table || first.is_some_and(|first| first.contains([',', ';', '|']));
         match columns
             .ok_or("form")
             .and_then(|columns| order(&words, columns, highest))
@@ -184,6 +185,10 @@ mod tests {
     #[case(b"5 s 7\r20 r 7")]
     #[case(b"20 r 7\n-1,s,7")]
     #[case(b"-01 s 7\n20,r,7")]
+    #[case(b"20 r 7\nPRI UAP ID\n\nPRI\tUAP\tID\n-1\ts\t7")]
+    #[case(b"-01 s 7\nPRI\tUAP\tID\n20\tr\t7")]
+    #[case(b"20 r 7\nPRI UAP ID\n-1 s 7")]
+    #[case(b"20 r 7\n-1|s|7")]
     fn reads_lists_as_people_save_them(#[case] bytes: &[u8]) {
         assert_eq!(read(bytes), (vec![(7, 20, true)], vec![]));
     }

@@ -119,22 +119,44 @@ fn read_lists(disk: &dyn Disk, replaced: Option<&Snapshot>) -> Result<Lists> {
     Ok(lists)
 }
 
-/// What the log says of files that look like lists, but have no part in this run.
-fn unread_lists(disk: &dyn Disk, has_run: bool) -> Result<Vec<String>> {
-    let looks_like_one =
-        |name: &String| name.to_lowercase().starts_with("plypri") && !name.ends_with(USED);
-    let note = |name: String| match orders::list_owner(&name) {
-        Some(_) => has_run.then(|| format!("`{name}` waits for the next turn.")),
-        None => Some(format!(
-            "`{name}` is not read: a list is named `plypri01.lst` to `plypri11.lst`."
-        )),
-    };
-    Ok(disk
-        .names("")?
-        .into_iter()
-        .filter(looks_like_one)
-        .filter_map(note)
-        .collect())
+/// What the log says of files that look like lists or settings, but have no part in this run.
+fn unread_files(disk: &dyn Disk, has_run: bool) -> Result<Vec<String>> {
+    let names = disk.names("")?;
+    let has_settings = names
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(settings::FILE));
+    let mut notes = Vec::new();
+    for name in names.iter().filter(|name| !name.ends_with(USED)) {
+        let lower = name.to_lowercase();
+        if orders::list_owner(name).is_some() {
+            notes.extend(has_run.then(|| format!("`{name}` waits for the next turn.")));
+        } else if lower.contains("plypri") {
+            notes.push(format!(
+                "`{name}` is not read: a list is named `plypri01.lst` to `plypri11.lst`."
+            ));
+        } else if looks_like_settings(&lower) && (!has_settings || lower.ends_with(".txt")) {
+            notes.push(format!(
+                "`{name}` is not read: the settings are in `{}`.",
+                settings::FILE
+            ));
+        }
+    }
+    if disk
+        .names("qvs")?
+        .iter()
+        .any(|name| looks_like_settings(&name.to_lowercase()))
+    {
+        notes.push(format!(
+            "`qvs/{0}` is not read: `{0}` belongs in the game's own folder.",
+            settings::FILE
+        ));
+    }
+    Ok(notes)
+}
+
+/// Such as `qvs.json.txt`, `qvs.jsonc` or `qvs (1).json`.
+fn looks_like_settings(name: &str) -> bool {
+    name.starts_with("qvs") && name.contains(".js") && !name.contains("schema")
 }
 
 fn work_out(
@@ -149,7 +171,7 @@ fn work_out(
         ..
     } = inputs;
     let mut turn = Turn::begin(program, found, settings, &start.state)?;
-    turn.report.notes.extend(unread_lists(disk, start.has_run)?);
+    turn.report.notes.extend(unread_files(disk, start.has_run)?);
     if start.has_run {
         turn.measure()?;
         return Ok((
