@@ -95,11 +95,6 @@ impl Place {
         (&self.file.text[line], marked)
     }
 
-    /// The file's text from here on.
-    pub(crate) fn rest_of_file(&self) -> &str {
-        &self.file.text[self.span.start..]
-    }
-
     pub(crate) fn sort_key(&self) -> (&str, usize) {
         (self.file(), self.span.start)
     }

@@ -1,9 +1,10 @@
 //! CSV as spreadsheets save it, in any of their languages.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Place, SourceFile};
-use crate::value::Value;
+use super::numbers::DecimalMark;
+use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -17,6 +18,8 @@ pub struct Cell {
     /// The spaces around the text are trimmed.
     pub text: String,
     pub place: Place,
+    /// Where it is in the file, with any quotes.
+    span: Range<usize>,
 }
 
 impl Spreadsheet {
@@ -24,66 +27,92 @@ impl Spreadsheet {
     pub fn read(
         file: &Arc<SourceFile>,
         score: impl Fn(&[Vec<Cell>]) -> usize,
-    ) -> Result<Self, Diagnostic> {
+        findings: &mut Findings,
+    ) -> Option<Self> {
         let separator = named_separator(&file.text).unwrap_or_else(|| best_separator(file, score));
-        let rows: Vec<Vec<Cell>> = split(file, separator).collect();
-        // The reader lets a quote that is never closed swallow the rest of the file.
-        if let Some(cell) = rows.last().and_then(|row| row.last()) {
-            let rest = cell.place.rest_of_file();
-            if rest.starts_with('"') && rest.matches('"').count() % 2 == 1 {
-                let finding = Diagnostic::error("catalogue.cell", "this quote is never closed");
-                return Err(finding.at(cell.place.clone()));
+        let sheet = Self {
+            rows: split(file, separator).collect(),
+            separator,
+        };
+        for row in &sheet.rows {
+            for (column, cell) in row.iter().enumerate() {
+                let written = file.text[cell.span.clone()].trim();
+                // After a quote that is out of place, no later cell can be trusted.
+                findings.keep(
+                    check_quotes(written).map_err(|finding| finding.at(cell.place.clone())),
+                )?;
+                let doubt = sheet.doubt(written, column, row.len());
+                findings.extend(doubt.map(|message| {
+                    Diagnostic::warning("catalogue.cell", message).at(cell.place.clone())
+                }));
             }
         }
-        Ok(Self { rows, separator })
+        Some(sheet)
     }
 
-    /// A cell's number, if it is one. Either `.` or `,` may be the decimal mark, and the other may
-    /// group thousands.
-    pub fn number(&self, cell: &Cell) -> Result<Option<Value>, Diagnostic> {
-        let text = cell
-            .text
-            .replace(['\u{2212}', '\u{2013}'], "-")
-            .replace(['\u{a0}', '\u{202f}', '\u{2019}', '\''], "");
-        let Some(plain) = without_grouping(&text, self.decimal_mark(&text, cell)?) else {
-            return Ok(None);
-        };
-        if let Ok(integer) = plain.parse() {
-            return Ok(Some(Value::Integer(integer)));
-        }
-        match plain.parse::<f64>() {
-            Ok(number) if number.is_finite() => Ok(Some(Value::Number(number))),
-            _ => Ok(None),
+    /// Commas separate cells where the point is decimal, and semicolons where the comma is.
+    pub fn usual_decimal_mark(&self) -> Option<DecimalMark> {
+        match self.separator {
+            b',' => Some(DecimalMark::Point),
+            b';' => Some(DecimalMark::Comma),
+            _ => None,
         }
     }
 
-    /// Where the decimal mark is in a cell's cleaned text. It fails if a lone mark could also group
-    /// thousands, as in `1,234`.
-    fn decimal_mark(&self, text: &str, cell: &Cell) -> Result<Option<usize>, Diagnostic> {
-        let marks: Vec<(usize, &str)> = text.match_indices(['.', ',']).collect();
-        let decimal = match marks[..] {
-            [] => None,
-            [(at, mark)] => {
-                let whole = text[..at].trim_start_matches(['-', '+']);
-                let may_group = is_group(&text[at + 1..])
-                    && (1..=3).contains(&whole.len())
-                    && !whole.starts_with('0');
-                // Commas separate cells where the point is decimal, and semicolons where the comma
-                // is.
-                if may_group && ![(b',', "."), (b';', ",")].contains(&(self.separator, mark)) {
-                    let message = format!(
-                        "`{}` could have a decimal mark or a thousands separator",
-                        cell.text
-                    );
-                    return Err(Diagnostic::error("catalogue.cell", message)
-                        .hint("save numbers without thousands separators"));
-                }
-                Some(at)
-            }
-            [(_, first), .., (at, last)] => (first != last).then_some(at),
-        };
-        Ok(decimal)
+    /// Why a cell that is well formed is probably not what its author meant.
+    fn doubt(&self, written: &str, column: usize, width: usize) -> Option<&'static str> {
+        let is_inches = |before: &str| before.ends_with(|last: char| last.is_numeric());
+        if written.starts_with('"') {
+            return self.holds_rows(written, column, width).then_some(
+                "this cell holds lines that look like rows, so a closing quote may be missing",
+            );
+        }
+        if written
+            .strip_suffix('"')
+            .is_some_and(|before| !before.contains('"') && !is_inches(before))
+        {
+            return Some("this cell ends in a quote that nothing opens");
+        }
+        let is_open = written
+            .strip_prefix(['“', '„'])
+            .is_some_and(|rest| !rest.contains(['”', '“']));
+        is_open.then_some(
+            "only straight quotes hold a cell together, so this one ends at the separator",
+        )
     }
+
+    /// Whether a quoted cell's later lines have just the separators that they would have as rows.
+    fn holds_rows(&self, written: &str, column: usize, width: usize) -> bool {
+        let separator = char::from(self.separator);
+        let lines: Vec<&str> = written.lines().skip(1).collect();
+        let Some((last, middle)) = lines.split_last() else {
+            return false;
+        };
+        let is_prose = last.contains(&format!("{separator} "));
+        column > 0
+            && !is_prose
+            && last.matches(separator).count() == column
+            && middle
+                .iter()
+                .all(|line| line.matches(separator).count() + 1 >= width)
+    }
+}
+
+/// A cell that starts with a quote must end with the one that closes it.
+fn check_quotes(written: &str) -> Result<(), Diagnostic> {
+    let Some(inside) = written.strip_prefix('"') else {
+        return Ok(());
+    };
+    let message = match inside.replace("\"\"", "").split_once('"') {
+        Some((_, "")) => return Ok(()),
+        Some(_) if written.contains('\n') => {
+            "this quote is not closed, so it swallows the rows up to the next one"
+        }
+        Some(_) => "this cell goes on after its closing quote",
+        None => "this quote is never closed",
+    };
+    Err(Diagnostic::error("catalogue.cell", message)
+        .hint(r#"put the whole cell in quotes, and write each quote in it twice: "a ""big"" axe""#))
 }
 
 /// The separator that a first line such as `sep=;` names.
@@ -105,24 +134,6 @@ fn best_separator(file: &Arc<SourceFile>, score: impl Fn(&[Vec<Cell>]) -> usize)
         .unwrap_or(b',')
 }
 
-/// A number as Rust reads it, or `None` if its thousands are not in groups of three.
-fn without_grouping(text: &str, decimal_mark: Option<usize>) -> Option<String> {
-    let whole = &text[..decimal_mark.unwrap_or(text.len())];
-    if !whole.split(['.', ',']).skip(1).all(is_group) {
-        return None;
-    }
-    let mut plain = whole.replace(['.', ','], "");
-    if let Some(at) = decimal_mark {
-        plain.push('.');
-        plain.push_str(&text[at + 1..]);
-    }
-    Some(plain)
-}
-
-fn is_group(digits: &str) -> bool {
-    digits.len() == 3 && digits.bytes().all(|digit| digit.is_ascii_digit())
-}
-
 /// The rows that are not empty. Fields are read one by one, so that each cell knows its place.
 fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell>> {
     let mut reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
@@ -138,6 +149,14 @@ fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell
         let mut start = at;
         let mut length = 0;
         loop {
+            if at == start {
+                // The reader only takes a quote as one at the very start of a cell.
+                let spaces = bytes[at..].iter().take_while(|byte| **byte == b' ').count();
+                if separator != b' ' && bytes.get(at + spaces) == Some(&b'"') {
+                    at += spaces;
+                    start = at;
+                }
+            }
             let (result, read, written) = reader.read_field(&bytes[at..], &mut buffer[length..]);
             at += read;
             length += written;
@@ -145,9 +164,11 @@ fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell
                 csv_core::ReadFieldResult::InputEmpty => {}
                 csv_core::ReadFieldResult::Field { record_end } => {
                     let text = String::from_utf8_lossy(&buffer[..length]).trim().to_owned();
+                    let span = start..at - usize::from(read > 0);
                     row.push(Cell {
                         text,
-                        place: file.place(start..at - usize::from(read > 0)),
+                        place: file.place(span.clone()),
+                        span,
                     });
                     start = at;
                     length = 0;

@@ -12,7 +12,7 @@ use super::input::{Input, InputType};
 use crate::diagnostic::{Diagnostic, Findings, Place};
 use crate::json::{Damage, JsonLocation};
 use crate::limits::Limits;
-use crate::source::Sources;
+use crate::source::{DecimalMark, Sources};
 use crate::value::{NameMap, Value, Values};
 
 pub type Catalogues = NameMap<Catalogue>;
@@ -29,6 +29,11 @@ pub struct CatalogueDeclaration {
     rows: Option<Vec<Values>>,
     /// In place of `rows`: a CSV or JSON file under `catalogues/`.
     source: Option<String>,
+    /// The one in a CSV file's numbers. The other then groups thousands.
+    #[serde(rename = "decimalMark")]
+    decimal_mark: Option<DecimalMark>,
+    /// What stands for an empty cell in a CSV file, such as `-`: a text, or a list of them.
+    none: Option<Value>,
 }
 
 pub struct Catalogue {
@@ -101,7 +106,11 @@ impl CatalogueDeclaration {
         limits: &Limits,
         findings: &mut Findings,
     ) -> Vec<Row> {
+        let none = self.none.iter().flat_map(Value::one_or_many);
+        let none: Vec<String> = none.map(Value::to_string).collect();
         let reader = RowReader {
+            decimal_mark: self.decimal_mark,
+            none: &none,
             columns: &self.columns,
             open_ended: self.range.as_deref().unwrap_or_default(),
         };

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::catalogue_cells::CellReader;
 use super::input::{Input, InputType};
 use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile, nearest, quoted_list};
 use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
-use crate::source::{Cell, FileKind, Sources, Spreadsheet};
+use crate::source::{Cell, DecimalMark, FileKind, Sources, Spreadsheet};
 use crate::value::{Value, Values};
 
 /// A header further down than this is not looked for.
@@ -31,6 +32,8 @@ pub struct RowReader<'a> {
     pub columns: &'a IndexMap<String, Input>,
     /// The columns that may be empty without a default.
     pub open_ended: &'a [String],
+    pub decimal_mark: Option<DecimalMark>,
+    pub none: &'a [String],
 }
 
 impl RowReader<'_> {
@@ -102,7 +105,7 @@ impl RowReader<'_> {
     fn row(
         &self,
         findings: &mut Findings,
-        cell: impl Fn(&str, &Input) -> (Result<Value, Diagnostic>, Option<Place>),
+        mut cell: impl FnMut(&str, &Input) -> (Result<Value, Diagnostic>, Option<Place>),
     ) -> Row {
         let mut row = Row::default();
         for (name, column) in self.columns {
@@ -139,7 +142,7 @@ impl RowReader<'_> {
     fn spreadsheet(&self, file: &Arc<SourceFile>, findings: &mut Findings) -> Option<Vec<Row>> {
         // The right separator is the one under which a header names the most columns.
         let score = |rows: &[Vec<Cell>]| self.find_header(rows).map_or(0, |(_, named)| named);
-        let sheet = findings.keep(Spreadsheet::read(file, score))?;
+        let sheet = Spreadsheet::read(file, score, findings)?;
         let Some((header_row, _)) = self.find_header(&sheet.rows) else {
             let message = format!(
                 "no row is a header that names the columns {}",
@@ -150,8 +153,25 @@ impl RowReader<'_> {
         };
         let header = &sheet.rows[header_row];
         let positions = self.positions(header, findings)?;
+        let body = &sheet.rows[header_row + 1..];
+        let holds_numbers = |name: &str| {
+            matches!(
+                self.columns[name].value_type,
+                InputType::Integer | InputType::Number
+            )
+        };
+        let of_numbers = positions.iter().filter(|(name, _)| holds_numbers(name));
+        let numbers =
+            of_numbers.flat_map(|(_, &at)| body.iter().filter_map(move |cells| cells.get(at)));
+        let reader = CellReader::new(
+            self.none,
+            self.decimal_mark,
+            sheet.usual_decimal_mark(),
+            numbers,
+        );
+        let mut doubts = Vec::new();
         let mut rows = Vec::new();
-        for cells in &sheet.rows[header_row + 1..] {
+        for cells in body {
             if repeats_header(cells, header) {
                 continue;
             }
@@ -159,12 +179,13 @@ impl RowReader<'_> {
             rows.push(self.row(findings, |name, column| {
                 let cell = positions.get(name).and_then(|&at| cells.get(at));
                 let value = match cell {
-                    Some(cell) => typed(&sheet, cell, column.value_type),
+                    Some(cell) => reader.value(cell, column.value_type, &mut doubts),
                     None => Ok(Value::Null),
                 };
                 (value, cell.or(cells.last()).map(|cell| cell.place.clone()))
             }));
         }
+        findings.extend(doubts);
         Some(rows)
     }
 
@@ -268,16 +289,4 @@ fn check_cells_have_columns(cells: &[Cell], header: &[Cell], findings: &mut Find
             return;
         }
     }
-}
-
-/// A cell's value in a type. What does not read as that type stays text, for the column to refuse.
-fn typed(sheet: &Spreadsheet, cell: &Cell, wanted: InputType) -> Result<Value, Diagnostic> {
-    cell.check()?;
-    let value = match wanted {
-        _ if cell.text.is_empty() => Some(Value::Null),
-        InputType::Text => None,
-        InputType::Integer | InputType::Number => sheet.number(cell)?,
-        InputType::Boolean => cell.boolean().map(Value::from),
-    };
-    Ok(value.unwrap_or_else(|| cell.text.as_str().into()))
 }
