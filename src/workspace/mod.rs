@@ -5,6 +5,7 @@ mod failure;
 pub mod files;
 pub mod fingerprint;
 mod folder;
+mod lock;
 mod locked_file;
 mod memory;
 mod options;

@@ -128,6 +128,21 @@ fn a_level_asks_only_for_its_own_choices() {
     assert_eq!(sheet["values"]["barbarian_level"], json!(1));
 }
 
+#[test]
+fn nobody_waits_for_a_question_and_a_stale_answer_is_noticed() {
+    let folder = with_an_adventurer();
+    let mut terminal = Terminal::start(&folder, "pick w.json");
+    terminal.answers("Race (race)", "tiefling");
+    terminal.sees("Background (background)");
+    folder.ok("show w.json");
+    folder.ok("pick w.json race=human");
+    let theirs = folder.read("w.json");
+    terminal.presses("later\r");
+    terminal.sees("has been changed in the meantime");
+    assert_eq!(terminal.status(), 2);
+    assert_eq!(folder.read("w.json"), theirs);
+}
+
 #[rstest]
 fn giving_up_writes_nothing(#[values(ESCAPE, CTRL_C)] key: &str) {
     let folder = with_an_adventurer();

@@ -22,6 +22,13 @@ pub fn run(Init { dir, template }: &Init, console: &mut Console) -> Ending {
     let for_editors = editor_files(dir).into_iter();
     new_files.extend(for_editors.filter(|(path, _)| !dir.join(path).exists()));
 
+    // A run that was killed has left some of the files, and this one finishes its work.
+    let is_there = |(path, contents): &(String, Vec<u8>)| {
+        std::fs::read(dir.join(path)).is_ok_and(|old| old == *contents)
+    };
+    if !new_files.iter().all(is_there) {
+        new_files.retain(|file| !is_there(file));
+    }
     let mut paths = new_files.iter().map(|(path, _)| dir.join(path));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::io(
@@ -30,9 +37,11 @@ pub fn run(Init { dir, template }: &Init, console: &mut Console) -> Ending {
             "it exists already, so nothing was written",
         ));
     }
-    for (path, contents) in &new_files {
-        files::create(&dir.join(path), contents)?;
-    }
+    files::create_all(
+        new_files
+            .iter()
+            .map(|(path, contents)| (dir.join(path), &contents[..])),
+    )?;
     let written: Vec<&String> = new_files.iter().map(|(path, _)| path).collect();
     console.data(serde_json::json!({ "files": written }));
     console.line(plain(format!(

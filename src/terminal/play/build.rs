@@ -16,6 +16,7 @@ use crate::{Command, Diagnostic, Element, Error, Plan, Slot, Value};
 
 pub fn choices(choices: &Choices, workspace: &Workspace, console: &mut Console) -> Ending {
     let (mut file, element) = SaveFile::open_element(&choices.saved, workspace, console)?;
+    file.let_go();
     let world = &mut file.world;
     console.report(&world.build_warnings(&element)?);
     let mut slots = Vec::new();
@@ -80,10 +81,11 @@ fn indented<'a>(label: &str, items: impl IntoIterator<Item = &'a str>) -> String
 }
 
 pub fn pick(pick: &Pick, workspace: &Workspace, console: &mut Console) -> Ending {
-    let (file, element) = SaveFile::open_element(&pick.saved, workspace, console)?;
+    let (mut file, element) = SaveFile::open_element(&pick.saved, workspace, console)?;
     let plan = if !pick.picks.is_empty() {
         with_picks(Plan::new(), &pick.picks)
     } else if prompt::is_possible(console) {
+        file.let_go();
         interview::picks(console, &file.world, &element, Plan::new(), Slots::All)?
     } else {
         let finding = Diagnostic::error("input.missing", "no pick is given");
@@ -96,6 +98,7 @@ pub fn pick(pick: &Pick, workspace: &Workspace, console: &mut Console) -> Ending
 pub fn level_up(step: &LevelUp, workspace: &Workspace, console: &mut Console) -> Ending {
     let (mut file, element) = SaveFile::open_element(&step.saved, workspace, console)?;
     let plan = if prompt::is_possible(console) && step.set.is_empty() && step.pick.is_empty() {
+        file.let_go();
         interview::next_level(console, &mut file.world, &element)?
     } else {
         let decisions = typed(&step.set, &level_parameters(&file, &element)?)?;

@@ -25,6 +25,7 @@ pub fn run(combat: &Combat, workspace: &Workspace, console: &mut Console) -> End
     if entry.is_some() {
         file.save_and_report(entry.as_ref(), console)?;
     }
+    file.let_go();
     console.data(serde_json::json!({ "combatants": combatants }));
     if combatants.is_empty() {
         console.line("No element of this world has combat roles.");

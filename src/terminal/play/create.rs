@@ -12,7 +12,7 @@ use crate::terminal::assignments::{typed, with_picks};
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::project;
 use crate::view::{Form, FrameworkView, PoolView};
-use crate::workspace::{Failure, Workspace, plain, random_seed, save_new};
+use crate::workspace::{Failure, Workspace, files, plain, random_seed, save_new};
 use crate::{Command, Element, Plan, Roll, World};
 
 pub fn run(new: &New, workspace: &Workspace, console: &mut Console) -> Ending {
@@ -26,6 +26,9 @@ pub fn run(new: &New, workspace: &Workspace, console: &mut Console) -> Ending {
     let element;
     if new.into.is_some() {
         let mut file = SaveFile::open_in(&project, path, console)?;
+        if prompt::is_possible(console) {
+            file.let_go();
+        }
         element = create_and_build(&mut file.world, &framework, new, console)?;
         file.save()?;
     } else if path.symlink_metadata().is_ok() {
@@ -35,6 +38,7 @@ pub fn run(new: &New, workspace: &Workspace, console: &mut Console) -> Ending {
             "it exists already; `--into` adds to it",
         ));
     } else {
+        files::check_creatable(path)?;
         let mut world = World::new(&project, new.seed.unwrap_or_else(random_seed));
         element = create_and_build(&mut world, &framework, new, console)?;
         save_new(&mut world, path)?;

@@ -12,6 +12,7 @@ use crate::{Element, Entry, Sheet, Value};
 
 pub fn show(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Ending {
     let (mut file, element) = SaveFile::open_element(saved, workspace, console)?;
+    file.let_go();
     let framework = file.framework_of(&element)?;
     let sheet = file.world.sheet(&element)?;
     let slots = file.world.slots(&element).unwrap_or_default();
@@ -110,6 +111,7 @@ fn usage(action: &ActionView) -> [String; 2] {
 
 pub fn explain(explain: &Explain, workspace: &Workspace, console: &mut Console) -> Ending {
     let (mut file, element) = SaveFile::open_element(&explain.saved, workspace, console)?;
+    file.let_go();
     let explanation = if let Some((id, column)) = explain.field.split_once('.')
         && let Ok(row) = file.world.row(&element, id)
     {
@@ -123,7 +125,8 @@ pub fn explain(explain: &Explain, workspace: &Workspace, console: &mut Console) 
 }
 
 pub fn history(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Ending {
-    let file = SaveFile::open(&saved.file, workspace, console)?;
+    let mut file = SaveFile::open(&saved.file, workspace, console)?;
+    file.let_go();
     let mut numbered: Vec<(usize, &Entry)> = (1..).zip(file.world.journal()).collect();
     if let Some(id) = &saved.element {
         let element = file.world.element(Some(id))?;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use tempfile::TempPath;
 
 use crate::diagnostic::{counted, shortened};
 use crate::terminal::arguments::Migrate;
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::project;
 use crate::terminal::render::{FAINT, HEADING, styled, table};
-use crate::workspace::{Failure, LockedFile, Workspace};
+use crate::workspace::{Failure, LockedFile, Workspace, plain};
 use crate::{Comparison, Diagnostic, Difference, ElementChanges, World};
 
 const LONGEST_VALUE: usize = 200;
@@ -21,11 +22,13 @@ pub fn run(migrate: &Migrate, workspace: &Workspace, console: &mut Console) -> E
     let mut to_write = Vec::new();
     let mut reports = Vec::new();
     let mut failed = 0;
-    for path in in_locking_order(&migrate.files)? {
+    for path in each_once(&migrate.files)? {
         let name = path.display().to_string();
-        let (file, bytes) = LockedFile::open(&project, path)?;
+        let (mut file, bytes) = LockedFile::open(&project, path)?;
+        // A process may only have so many files open.
+        file.let_go();
         match World::load_and_compare(&project, &name, &bytes) {
-            Ok((world, comparison)) => {
+            Ok((mut world, comparison)) => {
                 print(&name, &comparison, console);
                 failed += usize::from(comparison.diagnostics.iter().any(Diagnostic::is_error));
                 reports.push(json!({
@@ -35,7 +38,10 @@ pub fn run(migrate: &Migrate, workspace: &Workspace, console: &mut Console) -> E
                     "elements": comparison.elements,
                 }));
                 if migrate.write {
-                    to_write.push((file, world));
+                    let staged = file
+                        .stage(&world.save_with_values()?)
+                        .inspect_err(|_| console.line("Nothing was written."))?;
+                    to_write.push(Replacement { name, file, staged });
                 }
             }
             Err(error) => {
@@ -51,10 +57,7 @@ pub fn run(migrate: &Migrate, workspace: &Workspace, console: &mut Console) -> E
             "Nothing was written, because of errors in {files}."
         ));
     } else if migrate.write {
-        for (file, world) in &mut to_write {
-            file.replace(world)?;
-        }
-        console.line(format!("Wrote {}.", counted(to_write.len(), "file")));
+        write_all(to_write, console)?;
     } else {
         console.line("Nothing was written; `--write` does that.");
     }
@@ -62,8 +65,30 @@ pub fn run(migrate: &Migrate, workspace: &Workspace, console: &mut Console) -> E
     Ok(Status::fine_if(failed == 0))
 }
 
-/// Each file once and in a fixed order, so that no two runs wait for each other's locks.
-fn in_locking_order(paths: &[PathBuf]) -> Result<Vec<&PathBuf>, Failure> {
+struct Replacement {
+    name: String,
+    file: LockedFile,
+    staged: TempPath,
+}
+
+/// Only renaming is left to do. Should that fail, it says how far it has come.
+fn write_all(replacements: Vec<Replacement>, console: &mut Console) -> Result<(), Failure> {
+    let mut written = Vec::new();
+    for Replacement { name, file, staged } in replacements {
+        if let Err(failure) = file.replace_with(staged) {
+            console.line(plain(format!(
+                "Wrote only these, and running it again does the rest: {written:?}"
+            )));
+            console.data(json!({ "written": false, "writtenFiles": written }));
+            return Err(failure);
+        }
+        written.push(name);
+    }
+    console.line(format!("Wrote {}.", counted(written.len(), "file")));
+    Ok(())
+}
+
+fn each_once(paths: &[PathBuf]) -> Result<Vec<&PathBuf>, Failure> {
     let mut by_real_path = BTreeMap::new();
     for path in paths {
         let real = path
@@ -84,8 +109,8 @@ fn print(file: &str, comparison: &Comparison, console: &mut Console) {
         }
     }
     if !comparison.compares_derived {
-        let note = "  The file does not say what its derived values were, \
-                    so only stored ones are compared.";
+        let note = "  Where the file does not say what an element's derived values were, \
+                    only stored ones are compared.";
         console.line(styled(FAINT, note));
     }
     console.report(&comparison.diagnostics);

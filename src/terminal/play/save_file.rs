@@ -50,7 +50,14 @@ impl SaveFile {
 
     pub fn save(&mut self) -> Result<(), Failure> {
         self.file.replace(&mut self.world)?;
+        self.let_go();
         Ok(())
+    }
+
+    /// Lets other commands have the file, before this one waits for a player or for its output's
+    /// reader. It can still be saved if nobody has changed it.
+    pub fn let_go(&mut self) {
+        self.file.let_go();
     }
 
     /// Carries out a command, saves, and prints what has happened.

@@ -13,15 +13,19 @@ const PCONTROL_LINE: &str = "ShipBuilding_2 = Execute *qvs %d %r";
 
 pub fn init(game: &Game, gamedir: &Path, console: &mut Console) -> Ending {
     let setup = Setup::of(game)?;
-    for (name, bytes) in &setup.files {
-        let path = gamedir.join(name);
-        if path.exists() {
-            files::written_beside(&path, bytes)
-                .and_then(|file| Ok(file.persist(&path)?))
-                .map_err(|error| Failure::io("write", &path, error))?;
-        } else {
-            files::create(&path, bytes)?;
-        }
+    let paths = setup
+        .files
+        .iter()
+        .map(|(name, bytes)| (gamedir.join(name), &bytes[..]));
+    let (existing, new): (Vec<_>, Vec<_>) = paths.partition(|(path, _)| path.exists());
+    files::create_all(new.clone())?;
+    for (path, _) in new {
+        console.line(plain(format!("Wrote {}", path.display())));
+    }
+    for (path, bytes) in existing {
+        files::written_beside(&path, bytes)
+            .and_then(|file| Ok(file.persist(&path)?))
+            .map_err(|error| Failure::io("write", &path, error))?;
         console.line(plain(format!("Wrote {}", path.display())));
     }
     for line in &setup.differing {
@@ -59,9 +63,7 @@ pub fn demo(demo: &Demo, console: &mut Console) -> Ending {
     }
     let mut game = Scratch::default();
     game.insert_game(&qvs::demo(*ships, *missions, *seed)?);
-    for (name, bytes) in game.files() {
-        files::create(&dir.join(name), bytes)?;
-    }
+    files::create_all(game.files().map(|(name, bytes)| (dir.join(name), bytes)))?;
     console.data(json!({ "ships": ships }));
     console.line(plain(format!(
         "Made a game with {ships} ships in {}. Next: rulekeeper qvs run {0}",
