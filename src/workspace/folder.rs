@@ -78,7 +78,18 @@ impl ProjectFolder {
         let mut findings = suite.check();
         let is_sound = !findings.iter().any(Diagnostic::is_error);
         let of_game = self.as_host().check(suite.project(), is_sound);
-        findings.extend(of_game.map_err(Failure::of_reading)?);
+        let of_game = of_game.map_err(Failure::of_reading)?;
+        // A game has the better advice for a script that never runs.
+        let topic = |finding: &Diagnostic| {
+            (
+                finding.message.clone(),
+                finding.place.as_ref().map(|place| place.file().to_owned()),
+            )
+        };
+        findings.retain(|finding| {
+            finding.is_error() || of_game.iter().all(|other| topic(other) != topic(finding))
+        });
+        findings.extend(of_game);
         if suite.project().sources().is_empty() {
             let finding = Diagnostic::error(
                 "project.missing",

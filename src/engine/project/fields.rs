@@ -331,11 +331,14 @@ impl Names<'_> {
         location: &JsonLocation,
     ) {
         for (key, operator, field) in filter.holder_operands() {
-            self.field(
-                holders,
-                field,
-                &location.key(key).key(operator.key()).key("field"),
-            );
+            let location = location.key(key).key(operator.key());
+            self.field(holders, field, &location.key("field"));
+            let [own, other] = [(subjects, key), (holders, field)]
+                .map(|(frameworks, key)| Holds::of(self.rules, frameworks, key));
+            if let Some(message) = Holds::misfit((key, own), operator, (field, other)) {
+                self.findings
+                    .push(location.warning("list.condition", message));
+            }
         }
         for (key, condition) in &filter.0 {
             self.own_field(
@@ -362,6 +365,60 @@ impl Names<'_> {
                     problems.map(|finding| location.key(key).key(operator.key()).mark(finding)),
                 );
             }
+        }
+    }
+}
+
+/// What a field holds, where its declaration says.
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    List,
+    Plain(InputType),
+}
+
+impl Holds {
+    /// `None` unless all the frameworks agree.
+    fn of(rules: &Rulebook, frameworks: &[usize], key: &str) -> Option<Self> {
+        let mut each = frameworks.iter().map(|&index| {
+            let framework = &rules.frameworks[index];
+            match rules.blueprints[index].shape.fields.get(key)? {
+                FieldKind::List(_) | FieldKind::Granted(_) => Some(Self::List),
+                FieldKind::Stored => match framework.inputs.get(key)?.value_type {
+                    InputType::Integer => Some(Self::Plain(InputType::Number)),
+                    other => Some(Self::Plain(other)),
+                },
+                _ => None,
+            }
+        });
+        let first = each.next()??;
+        each.all(|other| other == Some(first)).then_some(first)
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::List => "a list",
+            Self::Plain(value_type) => value_type.noun(),
+        }
+    }
+
+    /// Why a condition between two fields always has the same outcome.
+    fn misfit(
+        (key, own): (&str, Option<Self>),
+        operator: Operator,
+        (field, other): (&str, Option<Self>),
+    ) -> Option<String> {
+        let no_list = |key: &str, holds: Option<Self>| {
+            let plain = holds.filter(|holds| *holds != Self::List)?;
+            Some(format!("`{key}` is {}, and no list", plain.noun()))
+        };
+        match operator {
+            Operator::Has | Operator::Lacks => no_list(key, own),
+            Operator::In => no_list(field, other),
+            _ => (own? != other?).then_some(format!(
+                "`{key}` is {}, and `{field}` is {}",
+                own?.noun(),
+                other?.noun()
+            )),
         }
     }
 }

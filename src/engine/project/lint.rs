@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::subject::Subject;
+use super::unused::HiddenValues;
 use crate::diagnostic::{Diagnostic, Findings, Place, Severity, nearest};
 use crate::engine::framework::{Action, InputType, Migration};
 use crate::engine::runtime::{Rulebook, derived_update, impure};
@@ -12,6 +13,8 @@ use crate::engine::state::FieldKind;
 /// `is_complete` says whether all frameworks are known, so that a name found in none is wrong.
 pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
     let (floats, keys) = (float_fields(rules), all_keys(rules));
+    let hidden = HiddenValues::of(rules);
+    hidden.check_constructors(findings);
     for script in 0..rules.scripts.len() {
         let owners: Vec<usize> = (0..rules.blueprints.len())
             .filter(|&index| rules.blueprints[index].scripts.contains(&script))
@@ -20,6 +23,7 @@ pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
             .iter()
             .any(|&index| rules.frameworks[index].lacks_names);
         let outline = rules.scripts.outline(script);
+        findings.extend(outline.warnings.iter().cloned());
         for (definition, usage) in &outline.usages {
             let function = definition.map(|index| &outline.definitions[index]);
             if !findings.is_full() {
@@ -29,6 +33,7 @@ pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
                     function,
                     floats: &floats,
                     keys: &keys,
+                    hidden: &hidden,
                     is_complete,
                     is_damaged,
                     findings,
@@ -107,7 +112,8 @@ fn float_fields(rules: &Rulebook) -> BTreeSet<&str> {
 
 pub(super) struct Lint<'a> {
     pub rules: &'a Rulebook,
-    owners: &'a [usize],
+    pub owners: &'a [usize],
+    hidden: &'a HiddenValues<'a>,
     function: Option<&'a Definition>,
     floats: &'a BTreeSet<&'a str>,
     keys: &'a BTreeSet<&'a str>,
@@ -158,13 +164,15 @@ impl<'a> Lint<'a> {
         self.follow(&path.root, &path.keys[..path.keys.len().saturating_sub(1)])
     }
 
-    pub fn follow(&mut self, root: &str, keys: &[(String, Place)]) -> Subject<'a> {
-        let known = self.function.filter(|function| {
+    /// The function that is checked, if its parameters can be told.
+    pub fn known_function(&self) -> Option<&'a Definition> {
+        self.function.filter(|function| {
             !self.is_damaged && (self.is_complete || function.role != Role::Helper)
-        });
-        let start = known.map_or(Subject::Unknown, |function| {
-            Subject::of_variable(root, function, self.owners, self.rules)
-        });
+        })
+    }
+
+    pub fn follow(&mut self, root: &str, keys: &[(String, Place)]) -> Subject<'a> {
+        let start = self.variable(root);
         keys.iter().fold(start, |subject, (key, place)| {
             self.key(&subject, key, place)
         })
@@ -249,8 +257,13 @@ impl<'a> Lint<'a> {
             Some(FieldKind::Derived(_)) if access == Access::Update => Some(derived_update(key)),
             Some(kind) => kind.require_value(key).err(),
         };
-        self.findings
-            .extend(problem.map(|finding| finding.at(place.clone())));
+        match (problem, holder) {
+            (Some(finding), _) => self.findings.push(finding.at(place.clone())),
+            (None, Subject::Element(frameworks) | Subject::Likely(frameworks)) => self
+                .findings
+                .extend(self.hidden.check_write(frameworks, key, place)),
+            (None, _) => {}
+        }
     }
 
     pub fn pure_place(&self) -> Option<&'static str> {

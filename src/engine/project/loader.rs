@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::extension::Extension;
 use super::handle::{Loaded, Project};
 use super::signature_file::SignatureFile;
-use super::{blueprint, content, fields, lint, templates};
+use super::{blueprint, content, fields, lint, templates, unused};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::engine::framework::{self, Frameworks, function_name, load_layouts};
 use crate::engine::runtime::{Blueprint, Primitive, Rulebook, Runtime, built_in_primitives};
@@ -161,6 +161,9 @@ impl Loader {
             .any(|framework| framework.lacks_names);
         let is_complete = !declared.incomplete && !lacks_names;
         lint::check(&rules, is_complete, &mut findings);
+        if is_complete {
+            unused::check_requirements(&rules, &mut findings);
+        }
 
         let guards = self.extensions.iter().map(|plugin| plugin.guard.clone());
         let runtime = Runtime::new(rules, &primitives, guards.collect());

@@ -1,7 +1,7 @@
 //! What a variable in a rule is known to be, without running anything.
 
-use crate::diagnostic::Diagnostic;
-use crate::engine::framework::{Framework, OWNER};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::framework::{Action, Framework, OWNER};
 use crate::engine::runtime::Rulebook;
 use crate::engine::script::{Definition, Role};
 
@@ -10,6 +10,8 @@ use crate::engine::script::{Definition, Role};
 pub enum Subject<'a> {
     /// An element of one of these frameworks.
     Element(Vec<usize>),
+    /// The same as far as the text shows, so that a wrong key is only a warning.
+    Likely(Vec<usize>),
     /// The map that their constructor gets.
     Inputs(Vec<usize>),
     /// The map that the action with this function's name gets.
@@ -47,9 +49,37 @@ impl<'a> Subject<'a> {
         Self::Element((0..rules.frameworks.len()).collect())
     }
 
+    /// What a variable holds that was given this.
+    pub fn likely(self) -> Self {
+        match self {
+            Self::Element(frameworks) | Self::Likely(frameworks) => Self::Likely(frameworks),
+            _ => Self::Unknown,
+        }
+    }
+
+    /// An entry of the subject's list with this key.
+    pub fn entry_of(&self, key: &str, rules: &Rulebook) -> Self {
+        let (Self::Element(frameworks) | Self::Likely(frameworks)) = self else {
+            return Self::Unknown;
+        };
+        let may_have_it = |index: &&usize| {
+            let blueprint = &rules.blueprints[**index];
+            blueprint.is_open || blueprint.shape.fields.contains_key(key)
+        };
+        let held = frameworks.iter().filter(may_have_it).map(|&index| {
+            rules
+                .frameworks
+                .get_index_of(&rules.frameworks[index].lists.get(key)?.of)
+        });
+        match held.collect::<Option<Vec<usize>>>() {
+            Some(held) if !held.is_empty() => Self::Likely(held),
+            _ => Self::Unknown,
+        }
+    }
+
     pub fn has_known_keys(&self, rules: &Rulebook) -> bool {
         match self {
-            Self::Element(frameworks) => !frameworks
+            Self::Element(frameworks) | Self::Likely(frameworks) => !frameworks
                 .iter()
                 .any(|&index| rules.blueprints[index].is_open),
             Self::Inputs(_) | Self::Arguments(..) => true,
@@ -87,6 +117,13 @@ impl<'a> Subject<'a> {
     pub fn step(&self, key: &str, rules: &Rulebook) -> Result<Self, Diagnostic> {
         match self {
             Self::Unknown => Ok(Self::Unknown),
+            Self::Likely(frameworks) => match Self::Element(frameworks.clone()).step(key, rules) {
+                Ok(next) => Ok(next.likely()),
+                Err(finding) => Err(Diagnostic {
+                    severity: Severity::Warning,
+                    ..finding
+                }),
+            },
             Self::Element(frameworks) => {
                 let unknown = |&index: &usize| {
                     rules.blueprints[index].check_field(&rules.frameworks[index].id, key)
@@ -169,6 +206,18 @@ impl<'a> Subject<'a> {
         if is_sound && !known.iter().any(|name| *name == key) {
             let message = format!("the action `{id}` has no parameter or choice `{key}`");
             return Err(Diagnostic::error("reference.input", message).suggest(key, known));
+        }
+        let is_combatant = |(_, action): &(_, &Action)| {
+            action
+                .choose
+                .get(key)
+                .is_some_and(|choice| choice.combatant)
+        };
+        if is_sound && actions.iter().all(is_combatant) {
+            let fights = |index: &usize| rules.frameworks[*index].combat.is_some();
+            return Ok(Self::Likely(
+                (0..rules.frameworks.len()).filter(fights).collect(),
+            ));
         }
         let offered = actions.iter().map(|(framework, action)| {
             rules

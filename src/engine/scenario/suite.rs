@@ -103,7 +103,7 @@ impl Suite {
                 }
             }
         }
-        findings.sorted()
+        self.project.causes_of(findings.sorted())
     }
 
     /// Runs the scenarios. A run with none is no success. If the project has errors, none is run and
@@ -137,7 +137,7 @@ impl Suite {
         }
         Report {
             outcomes,
-            diagnostics: findings.sorted(),
+            diagnostics: self.project.causes_of(findings.sorted()),
         }
     }
 

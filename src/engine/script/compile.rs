@@ -69,6 +69,7 @@ pub fn compile(
             parameters: function.parameters,
             rebound: function.rebound,
             role,
+            variables: BTreeMap::new(),
             has_float: false,
             #[cfg(feature = "coverage")]
             is_empty: *tokens.before(closing_brace) == Token::LeftBrace,

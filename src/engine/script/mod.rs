@@ -4,6 +4,7 @@
 mod batches;
 mod bindings;
 mod chain;
+mod closures;
 mod compile;
 mod convert;
 mod engine;
@@ -12,6 +13,7 @@ mod failure;
 mod float_signs;
 mod function;
 mod host;
+mod idle_lines;
 mod library;
 #[cfg(feature = "coverage")]
 mod line_counts;

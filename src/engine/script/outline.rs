@@ -1,9 +1,9 @@
 //! What a script defines and uses, in plain terms, for checks that know the frameworks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::host::Access;
-use crate::diagnostic::Place;
+use crate::diagnostic::{Diagnostic, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -26,6 +26,8 @@ pub struct Outline {
     pub float_keys: BTreeSet<String>,
     /// Every key that a map literal or an assignment names.
     pub written_keys: BTreeSet<String>,
+    /// What is wrong whatever the frameworks are.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct Definition {
@@ -35,11 +37,20 @@ pub struct Definition {
     pub place: Place,
     /// Names that its body binds, which may hide a parameter.
     pub rebound: BTreeSet<String>,
+    /// For each of those: where its value comes from, if that is always the same path.
+    pub variables: BTreeMap<String, Option<Source>>,
     /// Whether it has a float in it, so that its result may be one.
     pub has_float: bool,
     /// Whether its body has nothing in it.
     #[cfg(feature = "coverage")]
     pub is_empty: bool,
+}
+
+/// Where a variable's value comes from.
+pub struct Source {
+    pub path: Path,
+    /// Whether the path leads to a list, and the variable has each of its entries.
+    pub is_entry: bool,
 }
 
 pub enum Usage {

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::chain::{Chain, Link};
+use super::closures::{ITEM_METHODS, closure};
 use super::facts::{Facts, Form, INDEXED, Import, Reference};
 use super::float_signs::{FloatSigns, gives_float};
 use super::host::Access;
+use super::idle_lines::IdleLines;
 use super::names;
 use super::observe::Probe;
-use super::outline::{Argument, MapEntry, Outline, Path, Role, Usage};
+use super::outline::{Argument, MapEntry, Outline, Path, Role, Source, Usage};
 use super::tokens::place;
 use crate::diagnostic::SourceFile;
 
@@ -21,7 +23,18 @@ struct Walker<'a> {
     in_closure: bool,
     /// The signs of each variable, by its definition and its name.
     locals: HashMap<(Option<usize>, String), FloatSigns>,
+    /// By the name of a closure's function.
+    closures: HashMap<String, Closure>,
     facts: Facts,
+}
+
+/// What the place where a closure is written says of its parameters.
+#[derive(Default)]
+struct Closure {
+    /// So many of the first are variables that it captures.
+    captured: usize,
+    /// The list whose entries its own first one gets.
+    list: Option<Path>,
 }
 
 /// `outline` has the definitions, and `spans` where each of them starts and ends.
@@ -40,8 +53,11 @@ pub fn gather(
         spans,
         in_closure: false,
         locals: HashMap::new(),
+        closures: HashMap::new(),
         facts,
     };
+    let mut idle_lines = IdleLines::new(file, &walker.facts.outline.definitions);
+    idle_lines.top_level(ast.statements());
     walker.block(ast.statements());
     let mut definitions: Vec<_> = ast.iter_fn_def().collect();
     // Closures come last, so that the variables which they capture are known.
@@ -54,11 +70,16 @@ pub fn gather(
     for function in definitions {
         let body = body_of(function);
         walker.in_closure = names::is_closure(&function.name);
+        walker.bind_closure_parameters(function);
         walker.block(&body);
+        let definition = walker.definition_at(function.body.start_position());
+        let role = definition.map(|index| walker.facts.outline.definitions[index].role);
+        idle_lines.function(&function.name, role, &body);
         if walker.is_in_constructor(function.body.start_position()) {
             walker.constructor_block(&body);
         }
     }
+    walker.facts.outline.warnings = idle_lines.warnings;
     walker.facts
 }
 
@@ -92,6 +113,47 @@ impl Walker<'_> {
             return false;
         };
         !self.in_closure && self.facts.outline.definitions[definition].role == Role::Constructor
+    }
+
+    /// Notes that a variable gets a value, from a path or from anywhere.
+    fn bind(&mut self, name: &str, position: Position, path: Option<Path>, is_entry: bool) {
+        let Some(definition) = self.definition_at(position) else {
+            return;
+        };
+        let source = path.map(|path| Source { path, is_entry });
+        let variables = &mut self.facts.outline.definitions[definition].variables;
+        let is_same = |a: &Source, b: &Source| a.is_entry == b.is_entry && a.path.same_as(&b.path);
+        let source = match variables.get(name) {
+            Some(earlier) => {
+                source.filter(|new| earlier.as_ref().is_some_and(|old| is_same(old, new)))
+            }
+            None => source,
+        };
+        variables.insert(name.to_owned(), source);
+    }
+
+    fn bind_closure_parameters(&mut self, function: &ScriptFuncDef) {
+        let Some(mut closure) = self.closures.remove(function.name.as_str()) else {
+            return;
+        };
+        for name in function.params.iter().skip(closure.captured) {
+            self.bind(
+                name,
+                function.body.start_position(),
+                closure.list.take(),
+                true,
+            );
+        }
+    }
+
+    /// `list` is the one whose entries a method gives to the closure.
+    fn note_closure(&mut self, expression: &Expr, list: Option<Path>) {
+        if let Some((name, captured)) = closure(expression) {
+            self.closures.entry(name).or_insert(Closure {
+                captured: captured.len(),
+                list,
+            });
+        }
     }
 
     fn add_probe(&mut self, probe: Option<(Position, Probe)>) {
@@ -132,11 +194,23 @@ impl Walker<'_> {
                 self.block(flow.branch.statements());
             }
             Stmt::For(parts, _) => {
-                let (_, _, flow) = &**parts;
+                let (variable, counter, flow) = &**parts;
+                self.bind(
+                    &variable.name,
+                    variable.pos,
+                    self.whole_path(&Chain::of(&flow.expr)),
+                    true,
+                );
+                if let Some(counter) = counter {
+                    self.bind(&counter.name, counter.pos, None, false);
+                }
                 self.expression(&flow.expr);
                 self.block(flow.body.statements());
             }
-            Stmt::TryCatch(flow, _) => {
+            Stmt::TryCatch(flow, position) => {
+                if let Expr::Variable(caught, ..) = &flow.expr {
+                    self.bind(&caught.1, *position, None, false);
+                }
                 self.block(flow.body.statements());
                 self.block(flow.branch.statements());
             }
@@ -154,6 +228,12 @@ impl Walker<'_> {
             Stmt::Var(parts, _, position) => {
                 let (variable, value, _) = &**parts;
                 self.expression(value);
+                self.bind(
+                    &variable.name,
+                    *position,
+                    self.whole_path(&Chain::of(value)),
+                    false,
+                );
                 let signs = self.float_signs([value]);
                 let definition = self.definition_at(*position);
                 self.locals
@@ -192,12 +272,16 @@ impl Walker<'_> {
         self.expression(value);
         if let Expr::Variable(variable, ..) = target {
             self.facts.reassigned.insert(variable.1.to_string());
+            self.bind(&variable.1, target.position(), None, false);
         }
         let chain = Chain::of(target);
         if let Expr::Variable(variable, ..) = chain.root {
             self.facts.assigned_into.insert(variable.1.to_string());
         }
-        if let Some(Link::Property(key, _)) = chain.links.last() {
+        // A key that is only updated must have been made elsewhere.
+        if let Some(Link::Property(key, _)) = chain.links.last()
+            && !operator.is_op_assignment()
+        {
             self.facts.outline.written_keys.insert((*key).to_owned());
         }
         if operator.is_op_assignment() {
@@ -234,6 +318,7 @@ impl Walker<'_> {
     }
 
     fn expression(&mut self, expression: &Expr) {
+        self.note_closure(expression, None);
         match expression {
             Expr::InterpolatedString(parts, _) | Expr::Array(parts, _) => self.expressions(parts),
             Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => {
@@ -348,6 +433,13 @@ impl Walker<'_> {
         let accesses: Vec<_> = (0..chain.links.len())
             .map(|link| chain.access(link, whole))
             .collect();
+        if let Some(list) = self.path(chain)
+            && let Some(Link::Method(call, _)) = chain.links.get(list.keys.len())
+            && ITEM_METHODS.contains(&call.name.as_str())
+            && let Some(callback) = call.args.first()
+        {
+            self.note_closure(callback, Some(list));
+        }
         for (link, access) in chain.links.iter().zip(&accesses) {
             match *link {
                 Link::Property(key, position) => self.add_property(key, position, *access),

@@ -1,12 +1,13 @@
 //! The methods that call a closure for each item of a list.
 
-use rhai::{Expr, FnCallExpr, FnPtr, Position, Stmt};
+use rhai::{FnCallExpr, Position};
 
 use super::code::Code;
 use super::frame::Frame;
 use super::library::Function;
 use super::lowerer::{Lowerer, Lowering};
 use super::operators::size_of_item;
+use crate::engine::script::closures::closure;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,29 +130,5 @@ impl ListLoop {
             ListMethod::Some => false.into(),
             ListMethod::All => true.into(),
         })
-    }
-}
-
-/// The name of a closure's function, and the variables that it captures.
-fn closure(expression: &Expr) -> Option<(String, Vec<&str>)> {
-    match expression {
-        Expr::DynamicConstant(pointer, _) => {
-            let name = pointer.read_lock::<FnPtr>()?.fn_name().to_owned();
-            Some((name, Vec::new()))
-        }
-        // Rhai parses a closure that captures as a block that shares the variables and curries
-        // them.
-        Expr::Stmt(block) => {
-            let [Stmt::Share(captured), Stmt::Expr(curry)] = block.statements() else {
-                return None;
-            };
-            let Expr::FnCall(curry, _) = &**curry else {
-                return None;
-            };
-            let (name, _) = closure(curry.args.first()?)?;
-            let variables = captured.iter().map(|(variable, _)| variable.name.as_str());
-            Some((name, variables.collect()))
-        }
-        _ => None,
     }
 }
