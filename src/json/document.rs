@@ -28,6 +28,8 @@ pub struct Member {
 struct Document {
     file: Arc<SourceFile>,
     root: Node,
+    /// So many steps lead from the root of the file to `root`.
+    depth: usize,
 }
 
 /// A path into a JSON file, at which findings can point. It need not exist: a finding then points
@@ -46,10 +48,14 @@ struct Reached<'a> {
 }
 
 impl JsonLocation {
-    pub(super) fn root(file: Arc<SourceFile>, root: Node) -> Self {
+    pub(super) fn root(file: Arc<SourceFile>, root: Node, path: Vec<PathStep>) -> Self {
         Self {
-            document: Some(Arc::new(Document { file, root })),
-            path: Vec::new(),
+            document: Some(Arc::new(Document {
+                file,
+                root,
+                depth: path.len(),
+            })),
+            path,
         }
     }
 
@@ -177,12 +183,13 @@ impl JsonLocation {
     }
 
     fn reach(&self) -> Option<Reached<'_>> {
+        let document = self.document.as_ref()?;
         let mut reached = Reached {
-            node: &self.document.as_ref()?.root,
+            node: &document.root,
             key_span: None,
             whole_path: true,
         };
-        for step in &self.path {
+        for step in &self.path[document.depth..] {
             let next = match (&reached.node.content, step) {
                 (Content::Array(items), PathStep::Index(index)) => {
                     items.get(*index).map(|item| (item, None))

@@ -3,6 +3,7 @@
 mod decode;
 mod document;
 mod parse;
+mod parts;
 mod print;
 mod rewrite;
 mod saved;
@@ -13,4 +14,6 @@ pub use document::JsonLocation;
 pub use parse::parse;
 pub use print::pretty;
 pub use rewrite::corrected;
+pub use saved::LargeFile;
+#[cfg(feature = "qvs")]
 pub use saved::read_saved;

@@ -30,28 +30,46 @@ pub fn parse(
     nesting: usize,
     findings: &mut Findings,
 ) -> Option<JsonLocation> {
+    parse_text(file, &file.text, 0, Vec::new(), nesting, findings)
+}
+
+/// The same for a text that stands at `offset` in the file, and at `path` in its JSON.
+pub(super) fn parse_text(
+    file: &Arc<SourceFile>,
+    text: &str,
+    offset: usize,
+    path: Vec<PathStep>,
+    nesting: usize,
+    findings: &mut Findings,
+) -> Option<JsonLocation> {
     let mut builder = Builder {
         file,
+        offset,
         nesting,
-        path: Vec::new(),
+        path: path.clone(),
         findings,
     };
-    let root = builder.root();
+    let root = builder.root(text);
     let root = findings.keep(root)?;
-    Some(JsonLocation::root(file.clone(), root))
+    Some(JsonLocation::root(file.clone(), root, path))
 }
 
 struct Builder<'a> {
     file: &'a Arc<SourceFile>,
+    offset: usize,
     nesting: usize,
     path: Vec<PathStep>,
     findings: &'a mut Findings,
 }
 
 impl Builder<'_> {
-    fn root(&mut self) -> Result<Node, Diagnostic> {
+    fn span(&self, part: &impl Ranged) -> Range<usize> {
+        self.offset + part.start()..self.offset + part.end()
+    }
+
+    fn root(&mut self, text: &str) -> Result<Node, Diagnostic> {
         let file = self.file;
-        let parsed = jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &OPTIONS)
+        let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS)
             .map_err(|error| self.syntax_error(&error))?;
         let Some(value) = parsed.value else {
             let finding = Diagnostic::error("json.syntax", "the file holds no JSON");
@@ -61,7 +79,7 @@ impl Builder<'_> {
     }
 
     fn node(&mut self, value: ast::Value<'_>) -> Result<Node, Diagnostic> {
-        let span = value.start()..value.end();
+        let span = self.span(&value);
         let content = match value {
             ast::Value::NullKeyword(_) => Content::Null,
             ast::Value::BooleanLit(boolean) => Content::Boolean(boolean.value),
@@ -99,7 +117,7 @@ impl Builder<'_> {
         let mut members = Vec::with_capacity(object.properties.len());
         let mut seen = HashMap::<String, Range<usize>>::new();
         for property in object.properties {
-            let key_span = property.name.start()..property.name.end();
+            let key_span = self.span(&property.name);
             let key = property.name.into_string();
             if let Some(first) = seen.get(&key) {
                 let mut finding = Diagnostic::error(
@@ -137,7 +155,7 @@ impl Builder<'_> {
     }
 
     fn syntax_error(&self, error: &ParseError) -> Diagnostic {
-        let span = error.range().start..error.range().end;
+        let span = self.span(&error.range());
         if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
             return self.too_deep(span);
         }

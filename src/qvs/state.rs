@@ -255,7 +255,7 @@ pub struct Slots {
 }
 
 pub fn read<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
-    json::read_saved(name, bytes, FORMAT, &Limits::default()).map(|(_, value)| value)
+    json::read_saved(name, bytes, FORMAT, &Limits::default())
 }
 
 pub fn write(value: &impl Serialize) -> Vec<u8> {

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-const FIXTURE: &str = include_str!("../fixtures/world-format-1-plugin.json");
+const FIXTURE: &str = include_str!("../fixtures/world-format-2-plugin.json");
 
 /// Its data is the water's depth, and its state counts the buckets that have been drawn.
 #[derive(Clone, Default)]

@@ -21,7 +21,8 @@ fn format_1_opens_whole() {
     );
     let fields = ["name", "hp", "worn", "mod_guard"].map(|key| get(&mut world, &elements[0], key));
     assert_eq!(json!(fields), json!(["Änne", 9, ["oilskin", "charm-2"], 4]));
-    assert_eq!(world.save().unwrap(), FORMAT_1.replace("\r\n", "\n"));
+    let with_keys = FORMAT_1.replace(r#""boon":"Guard""#, r#""boon":"mod_guard""#);
+    assert_eq!(world.save().unwrap(), with_keys.replace("\r\n", "\n"));
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn old_actions_are_not_run_again_and_stricter_rules_only_warn() {
 }
 
 #[rstest]
-#[case(r#""format": 1"#, r#""format": 2, "new": true"#, "save.format")]
+#[case(r#""format": 1"#, r#""format": 99, "new": true"#, "save.format")]
 #[case(r#""format": 1,"#, "", "save.format")]
 #[case(r#""version":1"#, r#""version":2"#, "save.version")]
 #[case(r#""seed""#, r#""notes": "mine", "seed""#, "json.unknown-key")]

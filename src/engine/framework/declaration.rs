@@ -1,5 +1,6 @@
 //! A framework as its file declares it, and looking up its parts.
 
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -256,6 +257,20 @@ impl Framework {
                 problem.message = format!("`{key}` is no column of `{list}` that can be given");
             }
         }
+    }
+
+    /// In order. `versions` has those that a world was saved under, where they are not 1.
+    pub fn migrations_since<'a>(
+        &'a self,
+        versions: &BTreeMap<String, u64>,
+    ) -> impl Iterator<Item = &'a Migration> + use<'a> {
+        let saved = versions.get(&self.id).copied().unwrap_or(1);
+        let targets = self.migrations.keys().filter_map(|key| key.parse().ok());
+        let mut targets: Vec<u64> = targets.filter(|target| *target > saved).collect();
+        targets.sort_unstable();
+        targets
+            .into_iter()
+            .filter_map(|target| self.migration(target))
     }
 
     /// The id of the framework whose elements a choice offers.

@@ -96,19 +96,29 @@ impl EffectInputs {
 
     /// Turns a target that is given by its id into its label, so that the field has one spelling.
     pub(super) fn normalize(&self, values: &mut Values) {
-        let Some(value) = values.get_mut(&self.target) else {
-            return;
-        };
-        let Some(name) = value.as_text() else {
-            return;
-        };
-        let mut named = self.targets.iter().filter(|target| target.is_named(name));
-        // Holders may give one id different labels, and then the id has to stay.
-        if let Some(first) = named.next()
-            && named.all(|other| other.label == first.label)
+        if let Some(value) = values.get_mut(&self.target)
+            && let Some(label) = value.as_text().and_then(|name| self.label_of(name))
         {
-            *value = first.label.as_str().into();
+            *value = label.into();
         }
+    }
+
+    /// `None` also where holders give one id different labels, since then the id has to stay.
+    pub fn label_of(&self, name: &str) -> Option<&str> {
+        let mut named = self.targets.iter().filter(|target| target.is_named(name));
+        let first = named.next()?;
+        named
+            .all(|other| other.label == first.label)
+            .then_some(&first.label)
+    }
+
+    /// The id that means just what a label does.
+    pub fn key_of(&self, label: &str) -> Option<&str> {
+        let mut named = self.targets.iter().filter(|target| target.is_named(label));
+        let first = named.next()?;
+        let is_alike =
+            named.all(|other| other.id == first.id) && self.label_of(&first.id) == Some(label);
+        is_alike.then_some(&first.id)
     }
 
     /// What one effect may be on the modifier that these values name.

@@ -35,7 +35,7 @@ pub use rulebook::{Blueprint, Ledger, PluginInfo, Rule, Rulebook, with_role};
 pub use signature::{Parameter, Signature};
 pub use state::{PluginData, WorldState};
 pub use transaction::{
-    Changed, Committed, DiceSource, Guard, Transaction, derived_update, fill_rolled_pools,
+    Changed, Committed, DiceSource, Guard, Sites, Transaction, derived_update, fill_rolled_pools,
     roll_pool,
 };
-pub use write::{Author, Birth, Writer};
+pub use write::{Author, Birth, Savepoint, Writer};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::cache::{Cache, Dependency, Field};
 use crate::engine::script::Meter;
-use crate::engine::state::{Build, DirectEffect, Record, Store, Table};
+use crate::engine::state::patch::Earlier;
+use crate::engine::state::{Build, DirectEffect, EarlierBuild, Record, Store, Table};
 use crate::limits::Limits;
 use crate::value::{Value, Values};
 
@@ -20,7 +21,9 @@ pub struct WorldState {
     pub(super) cache: Cache,
     /// The budget of the running request.
     pub(super) meter: Meter,
-    /// The opposites of the changes that can still be taken back, oldest first.
+    /// What all requests before it have spent.
+    earlier_operations: u64,
+    /// The opposites of all changes, oldest first.
     pub(super) undo: Vec<Undo>,
     /// In the order of the rulebook's plugins.
     pub(super) plugin_data: Vec<PluginData>,
@@ -33,7 +36,7 @@ pub struct WorldState {
 pub enum Undo {
     Set {
         field: Field,
-        old: Value,
+        old: Earlier,
         was_first_write: bool,
     },
     ListAdd(Field),
@@ -55,10 +58,15 @@ pub enum Undo {
         element: usize,
         old: Arc<Build>,
     },
+    /// The same in less room, for a change that is kept.
+    BuildParts {
+        element: usize,
+        old: Box<EarlierBuild>,
+    },
     PluginState {
         plugin: Box<str>,
         key: Box<str>,
-        old: Value,
+        old: Box<Earlier>,
     },
 }
 
@@ -79,6 +87,7 @@ impl WorldState {
                 time: None,
                 ..limits.clone()
             }),
+            earlier_operations: 0,
             undo: Vec::new(),
             plugin_data,
             plugin_states: BTreeMap::new(),
@@ -88,7 +97,14 @@ impl WorldState {
     #[inline(always)]
     pub(super) fn begin_request(&mut self, limits: &Limits) {
         self.cache.abandon_evaluations();
+        self.earlier_operations = self.operations();
         self.meter = Meter::new(limits);
+    }
+
+    /// The operations that all requests so far have spent.
+    #[inline(always)]
+    pub fn operations(&self) -> u64 {
+        self.earlier_operations.saturating_add(self.meter.spent())
     }
 
     pub fn seed(&self) -> u64 {

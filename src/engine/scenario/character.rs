@@ -81,7 +81,7 @@ impl CharacterScenario {
         if let Some(version) = self.saved_version {
             return self.open_as_saved(project, seed, version, location);
         }
-        let mut world = World::new(project, seed);
+        let mut world = World::new(project, seed).for_scenario();
         let inputs = borrowed(&self.parameters);
         let create = Command::create_with_rolls(&self.framework, inputs, self.pool_rolls.clone());
         let refusal = self.expected_refusal.as_deref();
@@ -106,7 +106,7 @@ impl CharacterScenario {
             World::with_older_element(project, seed, birth, version, &location.key("parameters"));
         let Some(code) = &self.expected_error else {
             let opened = opened.map_err(|error| in_scenario(error, &location.key("savedVersion")));
-            return opened.map(Some);
+            return opened.map(|world| Some(world.for_scenario()));
         };
         let actual = match opened {
             Ok(_) => "none".to_owned(),

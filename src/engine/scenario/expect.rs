@@ -1,15 +1,17 @@
 //! Holding an element against what a scenario expects of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use indexmap::IndexMap;
 
 use super::compare::{check_value, in_scenario, matches, mismatch};
-use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::diagnostic::{Diagnostic, ErrorKind, Place, Result};
 use crate::engine::state::Entry;
-use crate::engine::world::World;
+use crate::engine::world::{Explanation, World};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
+
+const MOST_WRITES: usize = 3;
 
 /// Reads each field of an element that `expected` names, and gives a failure for each that differs.
 /// `location` is the object that expects them.
@@ -24,21 +26,17 @@ pub fn check_values(
         match world.get(element, key) {
             Ok(actual) if matches(expected, &actual) => {}
             Ok(actual) => {
-                let source = world
-                    .explain(element, key)
-                    .ok()
-                    .and_then(|explanation| explanation.place);
                 let finding = mismatch(
                     &location.key(key),
                     &format!("`{key}`"),
                     &expected.quoted(),
                     &actual.quoted(),
                 );
-                failures.push(
-                    location
-                        .key(key)
-                        .correct(finding.see("the value comes from", source), actual),
-                );
+                let finding = match world.explain(element, key) {
+                    Ok(explanation) => with_sources(finding, &explanation),
+                    Err(_) => finding,
+                };
+                failures.push(location.key(key).correct(finding, actual));
             }
             // The other fields might each use up a whole budget in the same way.
             Err(error) if error.kind() == ErrorKind::Limit => {
@@ -48,6 +46,29 @@ pub fn check_values(
         }
     }
     failures
+}
+
+/// Points at the lines that wrote what a value rests on, nearest first, and then at its rule.
+fn with_sources(mut finding: Diagnostic, explanation: &Explanation) -> Diagnostic {
+    let is_written = |part: &Explanation| matches!(part.kind, "write" | "list");
+    let mut waiting = VecDeque::from([explanation]);
+    while let Some(part) = waiting.pop_front()
+        && finding.related.len() < MOST_WRITES
+    {
+        if is_written(part) {
+            let name = part.name.trim_start_matches("stored ");
+            finding = finding.see(
+                format!("`{name}` was last written here"),
+                part.place.clone(),
+            );
+        }
+        waiting.extend(&part.parts);
+    }
+    let rule = explanation
+        .place
+        .clone()
+        .filter(|_| !is_written(explanation));
+    finding.see("the value comes from", rule)
 }
 
 /// Runs a check for each key. An error is a failure like any other.
@@ -249,6 +270,7 @@ pub fn check_options(
 pub fn check_said(
     expected: &[Value],
     entry: Option<&Entry>,
+    sites: &[Option<Place>],
     location: &JsonLocation,
 ) -> Option<Diagnostic> {
     let said = entry.map_or(&[][..], |entry| &entry.said);
@@ -287,7 +309,7 @@ pub fn check_said(
         &actual,
     );
     Some(location.correct(
-        finding,
+        finding.see("it was said here", sites.get(agreeing).cloned().flatten()),
         said.iter().enumerate().map(kept_or_said).collect::<Value>(),
     ))
 }

@@ -12,6 +12,7 @@ use super::writes::{ExpectedWrite, check_writes};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::command::{Command, CommandKeys, Rebuild, RollPool, with_command_keys};
 use crate::engine::framework::PoolRolls;
+use crate::engine::runtime::Sites;
 use crate::engine::world::{IdleRequests, World};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
@@ -169,11 +170,14 @@ impl Step {
             *subject = created;
         }
         let entry = world.journal().get(length);
+        let no_sites = Sites::default();
+        let sites = world.sites(length).unwrap_or(&no_sites);
         let writes = self.expected_writes.as_ref();
-        let wrong_writes =
-            writes.and_then(|expected| check_writes(expected, entry, subject, location));
+        let wrong_writes = writes
+            .and_then(|expected| check_writes(expected, entry, &sites.writes, subject, location));
         let said = self.expected_said.as_ref();
-        let wrong_lines = said.and_then(|expected| check_said(expected, entry, location));
+        let wrong_lines =
+            said.and_then(|expected| check_said(expected, entry, &sites.said, location));
         Ok([wrong_message, wrong_writes, wrong_lines]
             .into_iter()
             .flatten()

@@ -1,12 +1,12 @@
 //! A scenario that lists what a template can say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::compare::{in_scenario, mismatch};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, Findings, Place};
 use crate::engine::project::Project;
 use crate::engine::project::Scenario;
 use crate::json::JsonLocation;
@@ -184,7 +184,13 @@ impl Scenario for TextScenario {
         };
         match resolved.outputs(project.limits().listed_outputs) {
             Ok(actual) => {
-                self.compare_outputs(&expected, &actual, &location.key("expectedOutputs"))
+                let failures =
+                    self.compare_outputs(&expected, &actual, &location.key("expectedOutputs"));
+                let place = self.place_of_difference(project, &expected, &actual);
+                failures
+                    .into_iter()
+                    .map(|failure| failure.see("the template", place.clone()))
+                    .collect()
             }
             Err(too_many) => failed(too_many.into()),
         }
@@ -192,6 +198,31 @@ impl Scenario for TextScenario {
 }
 
 impl TextScenario {
+    /// Where the template has a word that no expected output has, or else its start.
+    fn place_of_difference(
+        &self,
+        project: &Project,
+        expected: &Expected,
+        actual: &BTreeMap<String, Probability>,
+    ) -> Option<Place> {
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|character: char| !character.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+        }
+        let path = project
+            .sources()
+            .resolve(&self.text, FileKind::Template)
+            .ok()?;
+        let file = project
+            .sources()
+            .read_one(&path, project.limits(), &mut Findings::default())?;
+        let known: HashSet<&str> = expected.keys().flat_map(|text| words(text)).collect();
+        let said: HashSet<&str> = actual.keys().flat_map(|text| words(text)).collect();
+        let new_word = words(&file.text).find(|word| said.contains(word) && !known.contains(word));
+        let start = new_word.map_or(0, |word| word.as_ptr().addr() - file.text.as_ptr().addr());
+        Some(file.place(start..start + new_word.map_or(0, str::len)))
+    }
+
     fn compare_outputs(
         &self,
         expected: &Expected,

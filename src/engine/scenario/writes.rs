@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::compare::{matches, mismatch};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::engine::state::{Entry, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value};
@@ -71,6 +71,7 @@ impl ExpectedWrite {
 pub fn check_writes(
     expected: &[ExpectedWrite],
     entry: Option<&Entry>,
+    sites: &[Option<Place>],
     actor: &Element,
     location: &JsonLocation,
 ) -> Option<Diagnostic> {
@@ -99,6 +100,10 @@ pub fn check_writes(
         &format!("write {}", agreeing + 1),
         &shown(expected),
         &shown(&actual),
+    );
+    let finding = finding.see(
+        "the write was made here",
+        sites.get(agreeing).cloned().flatten(),
     );
     let finding = finding.hint(format!(
         "all actual writes: {}",

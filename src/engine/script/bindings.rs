@@ -42,6 +42,10 @@ impl Bindings {
         arguments: &[&mut Dynamic],
         function: impl FnOnce(&mut dyn Host, Vec<Value>) -> Result<Value>,
     ) -> RhaiResult<Dynamic> {
+        let site = || {
+            let path = context.call_source().unwrap_or_default();
+            self.files.place(path, context.call_position())
+        };
         let result = with_host(|host| {
             let mut converter = Converter::new(&self.limits);
             let values = arguments
@@ -49,16 +53,16 @@ impl Bindings {
                 .map(|argument| converter.value(argument))
                 .collect::<Result<_, _>>()?;
             host.meter().charge(converter.cost())?;
+            // What the engine did before this call has no place in a script.
+            host.note_site(&|| None);
             let value = function(host, values)?;
+            host.note_site(&site);
             host.meter().charge(value.items().len())?;
             Ok(to_dynamic(&value))
         });
-        result.map_err(|error: crate::diagnostic::Error| {
-            let path = context.call_source().unwrap_or_default();
-            match self.files.place(path, context.call_position()) {
-                Some(site) => halt(error.via("reached from", &site)),
-                None => halt(error),
-            }
+        result.map_err(|error: crate::diagnostic::Error| match site() {
+            Some(site) => halt(error.via("reached from", &site)),
+            None => halt(error),
         })
     }
 

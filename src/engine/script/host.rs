@@ -3,7 +3,7 @@
 use scoped_tls_hkt::{ReborrowMut, scoped_thread_local};
 
 use super::meter::Meter;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Place, Result};
 use crate::value::{Element, Value};
 
 /// How a script's text uses a field.
@@ -28,6 +28,8 @@ pub trait Host {
     fn has_written(&self, element: &Element, key: &str, since: usize) -> bool;
     /// Runs the primitive with this index in `Environment::primitives`.
     fn primitive(&mut self, index: usize, arguments: &[Value]) -> Result<Value>;
+    /// Hears where the script is. All that was written and said since it last heard was done there.
+    fn note_site(&mut self, _site: &dyn Fn() -> Option<Place>) {}
 }
 
 struct Current<'a>(&'a mut dyn Host);

@@ -65,6 +65,11 @@ impl Meter {
     }
 
     #[inline]
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    #[inline]
     pub fn charge(&mut self, operations: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(operations as u64);
         if self.spent < self.unchecked {

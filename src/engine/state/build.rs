@@ -29,6 +29,46 @@ impl Build {
     }
 }
 
+/// The parts in which an earlier build differs from a later one.
+#[derive(Clone)]
+pub struct EarlierBuild {
+    shared_steps: usize,
+    further_steps: Box<[Arc<Values>]>,
+    picks: Box<[(Box<str>, Vec<Element>)]>,
+}
+
+impl EarlierBuild {
+    pub fn of(earlier: &Build, later: &Build) -> Self {
+        let steps = earlier.steps.iter().zip(&later.steps);
+        let shared_steps = steps
+            .take_while(|(earlier, later)| earlier == later)
+            .count();
+        let new_paths = later
+            .picks
+            .keys()
+            .filter(|path| !earlier.picks.contains_key(*path));
+        let paths = earlier.picks.keys().chain(new_paths);
+        let changed = paths.filter(|path| earlier.picks(path) != later.picks(path));
+        Self {
+            shared_steps,
+            further_steps: earlier.steps[shared_steps..].into(),
+            picks: changed
+                .map(|path| (path.as_str().into(), earlier.picks(path).into()))
+                .collect(),
+        }
+    }
+
+    pub fn restored(self, later: &Build) -> Build {
+        let mut build = later.clone();
+        build.steps.truncate(self.shared_steps);
+        build.steps.extend(self.further_steps);
+        for (path, picks) in self.picks {
+            build.set_picks(&path, picks);
+        }
+        build
+    }
+}
+
 /// A step as scripts see it, with its number.
 pub fn numbered(step: &Values, level: usize) -> Value {
     let mut step = step.clone();

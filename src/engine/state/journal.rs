@@ -93,6 +93,13 @@ impl Entry {
         rolls.chain(writes).collect()
     }
 
+    /// Puts patches in place of the writes at their positions.
+    pub(in crate::engine) fn shorten(&mut self, patches: Vec<(usize, Change)>) {
+        for (position, patch) in patches {
+            self.writes[position].change = patch;
+        }
+    }
+
     /// Whether the element acted in it, or was written to.
     pub fn concerns(&self, element: &Element) -> bool {
         self.element == *element || self.writes.iter().any(|write| write.element == *element)

@@ -2,12 +2,13 @@
 
 mod build;
 mod journal;
+pub mod patch;
 mod record;
 mod shape;
 mod store;
 mod write;
 
-pub use build::{Build, Carrier, Held, Holdings, NOW, SharedSteps, Slot, numbered};
+pub use build::{Build, Carrier, EarlierBuild, Held, Holdings, NOW, SharedSteps, Slot, numbered};
 pub use journal::{Entry, Request, append};
 pub use record::{DirectEffect, Origin, Record};
 pub use shape::{FieldKind, Shape};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::build::numbered;
+use super::patch;
 use crate::engine::framework::PoolRolls;
 use crate::value::{Element, Value, Values, as_typed};
 
@@ -133,9 +134,51 @@ pub enum Change {
         /// Its new value; nothing removes the key.
         value: Value,
     },
+    /// Stores a long value, of which it has only what differs from the one written before. The
+    /// newest entry of a live world always has whole values.
+    #[non_exhaustive]
+    Patch {
+        /// A `Set`, a `RowSet` or a `PluginSet`, with the patch as its value.
+        change: Box<Change>,
+    },
 }
 
 impl Change {
+    /// The field, the column or the key under which it stores, and the value or the patch.
+    pub(in crate::engine) fn stored(&self) -> Option<(&str, &Value)> {
+        match self {
+            Self::Set { key, value }
+            | Self::PluginSet { key, value }
+            | Self::RowSet {
+                column: key, value, ..
+            } => Some((key, value)),
+            Self::Patch { change } => change.stored(),
+            _ => None,
+        }
+    }
+
+    pub(in crate::engine) fn with_stored_value(&self, new: Value) -> Self {
+        let mut change = self.clone();
+        if let Self::Set { value, .. }
+        | Self::PluginSet { value, .. }
+        | Self::RowSet { value, .. } = &mut change
+        {
+            *value = new;
+        }
+        change
+    }
+
+    /// The same change as a patch on the value written before, if that is much shorter.
+    pub(in crate::engine) fn as_patch_on(&self, earlier: &Value) -> Option<Self> {
+        if matches!(self, Self::Patch { .. }) {
+            return None;
+        }
+        let patch = patch::between(earlier, self.stored()?.1)?;
+        Some(Self::Patch {
+            change: Box::new(self.with_stored_value(patch)),
+        })
+    }
+
     pub(in crate::engine) fn pick(path: &str, picks: Vec<Element>) -> Self {
         let path = path.to_owned();
         Self::Pick { path, picks }
@@ -153,6 +196,7 @@ impl Change {
             | Self::RowSet { key, .. }
             | Self::RowRemove { key, .. }
             | Self::Pick { path: key, .. } => Some(key),
+            Self::Patch { change } => change.key(),
             Self::EffectRemove { .. }
             | Self::Create { .. }
             | Self::Delete
@@ -171,6 +215,7 @@ impl Change {
             Self::RowSet { column, value, .. } => Value::map([(column.as_str(), value.clone())]),
             Self::LevelSet { level, step } => numbered(step, *level),
             Self::LevelCut { level } => (*level as i64).into(),
+            Self::Patch { change } => change.value()?,
             Self::Pick { picks, .. } => picks.iter().cloned().collect(),
             Self::EffectRemove { .. }
             | Self::Create { .. }
@@ -184,6 +229,7 @@ impl Change {
             Self::RowAdd { row, .. } | Self::RowSet { row, .. } | Self::RowRemove { row, .. } => {
                 Some(row)
             }
+            Self::Patch { change } => change.row(),
             _ => None,
         }
     }
@@ -212,6 +258,7 @@ impl Change {
             Self::LevelCut { .. } => "level.cut",
             Self::Pick { .. } => "choice.pick",
             Self::PluginSet { .. } => "plugin.set",
+            Self::Patch { .. } => "patch",
         }
     }
 }
@@ -256,7 +303,9 @@ impl Write {
     /// Whether it may change what a field of an element reads as.
     pub(in crate::engine) fn affects(&self, element: &Element, field: &str) -> bool {
         match &self.change {
-            Change::RowSet { row, column, .. } => row == element && column == field,
+            change if let Some((key, _)) = change.stored() => {
+                key == field && change.row().unwrap_or(&self.element) == element
+            }
             Change::RowRemove { row, .. } if row == element => true,
             change => {
                 self.element == *element
@@ -290,6 +339,14 @@ impl fmt::Display for Change {
             } => write!(f, "{}.{column} = {}", row.id(), value.quoted()),
             Self::RowRemove { key, row } => write!(f, "{key} loses {}", row.id()),
             Self::LevelSet { level, step } => write!(f, "level {level}:{}", as_typed(step)),
+            Self::Patch { change } => {
+                let (key, patch) = change.stored().unwrap_or(("", &Value::Null));
+                let row = change
+                    .row()
+                    .map(|row| format!("{}.", row.id()))
+                    .unwrap_or_default();
+                write!(f, "{row}{key} changes by {}", patch.quoted())
+            }
             Self::LevelCut { level } => write!(f, "back to level {level}"),
             Self::Pick { path, picks } if picks.is_empty() => {
                 write!(f, "{path} is no longer picked")

@@ -1,9 +1,9 @@
 //! From a transaction to an entry of the journal.
 
-use super::elements::World;
+use super::elements::{Mark, World};
 use crate::diagnostic::Result;
 use crate::engine::runtime::{Committed, DiceSource, Transaction};
-use crate::engine::state::{Entry, Request, append};
+use crate::engine::state::{Change, Entry, Request, append};
 use crate::value::{Element, Values};
 
 /// What becomes of a change of a build or a row that writes nothing. Dice follow from the length of
@@ -25,6 +25,9 @@ impl World {
     ) -> Result<(T, Committed)> {
         let dice = DiceSource::new(self.state.seed(), self.journal.len() as u64, faces);
         let mut transaction = self.project.runtime().transaction(&mut self.state, dice);
+        if self.notes_sites {
+            transaction.note_sites();
+        }
         let result = work(&mut transaction)?;
         Ok((result, transaction.commit()?))
     }
@@ -87,8 +90,24 @@ impl World {
             rolls: done.rolls,
             said: done.said,
         };
-        append(&mut self.journal, entry, self.state.store());
+        self.append(
+            entry,
+            Mark {
+                start: done.start,
+                sites: done.sites,
+            },
+            done.patches,
+        );
         self.act_outside(done.outside_effects);
+    }
+
+    pub(super) fn append(&mut self, entry: Entry, mark: Mark, patches: Vec<(usize, Change)>) {
+        let earlier_patches = std::mem::replace(&mut self.patches, patches);
+        if let Some(last) = self.journal.last_mut() {
+            last.shorten(earlier_patches);
+        }
+        append(&mut self.journal, entry, self.state.store());
+        self.marks.push(mark);
     }
 
     fn act_outside(&self, effects: Vec<Box<dyn FnOnce()>>) {

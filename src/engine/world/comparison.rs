@@ -5,18 +5,21 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::effect_targets::keys_to_labels;
 use super::elements::World;
 use super::history::History;
-use super::migrate::pending;
+use super::last_seen::Fields;
+use super::last_written::LastWritten;
 use super::open::read;
 use super::saved_value::{dereference, reference};
+use super::sheet::Effort;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::framework::{Frameworks, Migration};
 use crate::engine::project::Project;
 use crate::engine::runtime::Birth;
 use crate::engine::state::{Change, Entry, Request};
 use crate::json::JsonLocation;
-use crate::value::{Element, Value, Values};
+use crate::value::{Value, Values};
 
 /// How a world differs under other rules than it was saved under.
 #[derive(Clone, Debug)]
@@ -24,7 +27,8 @@ use crate::value::{Element, Value, Values};
 pub struct Comparison {
     /// One for each living element.
     pub elements: Vec<ElementChanges>,
-    /// Whether the earlier derived values were known. If not, only stored ones are compared.
+    /// Whether the earlier derived values of every element were known. Where they were not, only
+    /// stored ones are compared.
     pub compares_derived: bool,
     /// The rules that fail now, and the inputs and decisions that they no longer allow.
     pub diagnostics: Vec<Diagnostic>,
@@ -65,51 +69,7 @@ pub struct Difference {
     pub after: Option<Value>,
 }
 
-type Fields = IndexMap<String, Value>;
-
 impl World {
-    /// As [`save`](Self::save), and with the value of each field, if the file has room for that.
-    /// [`load_and_compare`](Self::load_and_compare) can then tell what changed rules do to derived
-    /// fields.
-    pub fn save_with_values(&mut self) -> Result<String> {
-        let mut ran_away = false;
-        let mut lines = Vec::new();
-        for element in self.elements().cloned().collect::<Vec<_>>() {
-            for (part, fields) in self.fields(&element, &mut ran_away, &mut Vec::new())? {
-                lines.push(format!(
-                    "\n    {}: {}",
-                    Value::from(reference(&part)).quoted(),
-                    serde_json::json!(fields)
-                ));
-            }
-        }
-        self.save_with(&format!(",\n  \"lastSeen\": {{{}\n  }}", lines.join(",")))
-            .or_else(|_| self.save())
-    }
-
-    /// The fields of an element, and then of each of its rows.
-    fn fields(
-        &mut self,
-        element: &Element,
-        ran_away: &mut bool,
-        errors: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<(Element, Fields)>> {
-        let sheet = self.sheet_until(element, ran_away)?;
-        errors.extend(sheet.errors);
-        let own = sheet
-            .values
-            .into_iter()
-            .chain(sheet.modifiers)
-            .chain(sheet.lists)
-            .collect();
-        let rows = sheet
-            .rows
-            .into_iter()
-            .flat_map(|(_, rows)| rows)
-            .map(|(row, sheet)| (row, sheet.values.into_iter().collect()));
-        Ok([(element.clone(), own)].into_iter().chain(rows).collect())
-    }
-
     /// As [`load`](Self::load), and tells which values differ from when it was saved.
     pub fn load_and_compare(
         project: &Project,
@@ -123,7 +83,7 @@ impl World {
     /// Puts a live world under other rules, and tells which values differ. If it does not open with
     /// them, it keeps the old ones. Handles to elements and the plugins' data stay.
     pub fn reload(&mut self, project: &Project) -> Result<Comparison> {
-        let saved = self.save_with_values()?;
+        let saved = self.save_with_values_within(u64::MAX)?;
         let (file, history) = read(project, "the world", saved.as_bytes())?;
         let (world, comparison) = self
             .successor(project)
@@ -140,26 +100,32 @@ impl World {
         let project = self.project.clone();
         let frameworks = &project.rules().frameworks;
         let versions = history.versions.clone();
-        let compares_derived = history.last_seen.is_some();
-        let before = history.last_seen.take();
-        let before = before.unwrap_or_else(|| stored_data(&history.births, &history.journal));
-        let mut before: BTreeMap<String, Earlier> = before
-            .into_iter()
-            .map(|(name, fields)| renamed(&name, fields, frameworks, &versions))
-            .collect();
+        let under_todays_names = |data: BTreeMap<String, Values>| -> BTreeMap<String, Earlier> {
+            let data = data.into_iter();
+            data.map(|(name, fields)| renamed(&name, fields, frameworks, &versions))
+                .collect()
+        };
+        let mut seen = under_todays_names(std::mem::take(&mut history.last_seen));
+        let mut stored = history.clone();
+        keys_to_labels(&mut stored, frameworks);
+        let mut stored = under_todays_names(stored_data(&stored.births, &stored.journal)?);
         let mut world = self.filled_with(history, file)?;
-        let stored_now = stored_data(&world.births, &world.journal);
+        let stored_now = stored_data(&world.births, &world.journal)?;
 
         // The comparison itself tells of the migration.
-        world.notes.clear();
+        world.notes.retain(|note| note.code != "save.migrated");
         let mut diagnostics = world.warnings();
         let mut elements = Vec::new();
-        let mut ran_away = false;
+        let mut effort = Effort::within(u64::MAX, &world);
+        let mut compares_derived = true;
         for element in world.elements().cloned().collect::<Vec<_>>() {
             let mut changes = Vec::new();
-            for (part, mut after) in world.fields(&element, &mut ran_away, &mut diagnostics)? {
+            let was_seen = seen.contains_key(&reference(&element));
+            compares_derived &= was_seen;
+            let before = if was_seen { &mut seen } else { &mut stored };
+            for (part, mut after) in world.fields(&element, &mut effort, &mut diagnostics)? {
                 let name = reference(&part);
-                if !compares_derived {
+                if !was_seen {
                     after = stored_now
                         .get(&name)
                         .into_iter()
@@ -202,7 +168,7 @@ impl World {
 }
 
 /// By `framework/id`: the inputs, and over them the writes.
-fn stored_data(births: &[Birth], journal: &[Entry]) -> BTreeMap<String, Values> {
+fn stored_data(births: &[Birth], journal: &[Entry]) -> Result<BTreeMap<String, Values>> {
     let mut data: BTreeMap<String, Values> = BTreeMap::new();
     for birth in births {
         data.insert(
@@ -210,7 +176,7 @@ fn stored_data(births: &[Birth], journal: &[Entry]) -> BTreeMap<String, Values> 
             birth.inputs.clone(),
         );
     }
-    let mut written = Vec::new();
+    let mut written = LastWritten::default();
     for entry in journal {
         if let Request::Edit { inputs } = &entry.request {
             data.entry(reference(&entry.element))
@@ -218,28 +184,25 @@ fn stored_data(births: &[Birth], journal: &[Entry]) -> BTreeMap<String, Values> 
                 .extend(inputs.clone());
         }
         for write in &entry.writes {
-            let subject = reference(write.change.row().unwrap_or(&write.element));
-            match &write.change {
-                Change::Create { inputs, .. }
-                | Change::RowAdd {
-                    columns: inputs, ..
-                } => {
-                    data.insert(subject, inputs.clone());
-                }
-                Change::Set { key, value }
-                | Change::RowSet {
-                    column: key, value, ..
-                } => written.push((subject, key, value)),
-                _ => {}
+            written.follow(write)?;
+            if let Change::Create { inputs, .. }
+            | Change::RowAdd {
+                columns: inputs, ..
+            } = &write.change
+            {
+                data.insert(
+                    reference(write.change.row().unwrap_or(&write.element)),
+                    inputs.clone(),
+                );
             }
         }
     }
-    for (subject, key, value) in written {
-        data.entry(subject)
+    for ((subject, key), value) in written.into_values() {
+        data.entry(reference(&subject))
             .or_default()
-            .insert(key.clone(), value.clone());
+            .insert(key, value);
     }
-    data
+    Ok(data)
 }
 
 /// By today's name of a field: its name and its value then.
@@ -264,7 +227,7 @@ fn renamed(
     for migration in frameworks
         .get(owner)
         .into_iter()
-        .flat_map(|framework| pending(framework, versions))
+        .flat_map(|framework| framework.migrations_since(versions))
     {
         list = list.map(|list| migration.key(list).unwrap_or(list));
         if let Some(part) = list.map_or(Some(migration), |list| migration.rows.get(list)) {

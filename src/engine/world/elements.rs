@@ -7,9 +7,9 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::PoolRolls;
 use crate::engine::project::Project;
 use crate::engine::runtime::{
-    Birth, DiceSource, Field, Judge, Reader, State, Transaction, WorldState,
+    Birth, DiceSource, Field, Judge, Reader, Savepoint, Sites, State, Transaction, WorldState,
 };
-use crate::engine::state::{Entry, FieldKind, Store};
+use crate::engine::state::{Change, Entry, FieldKind, Store};
 use crate::random::{Purpose, Random};
 use crate::value::{Element, Value};
 
@@ -24,11 +24,25 @@ pub struct World {
     /// The elements that were added from outside, as they began.
     pub(in crate::engine) births: Vec<Birth>,
     pub(super) journal: Vec<Entry>,
+    /// One for each entry.
+    pub(super) marks: Vec<Mark>,
+    /// What the last entry's writes become once another entry follows, by position.
+    pub(super) patches: Vec<(usize, Change)>,
     pub(super) next_element: NextElement,
     /// What opening it had to say.
     pub(super) notes: Vec<Diagnostic>,
     /// Whether it is only for trying things, so that plugins do nothing outside it.
     pub(super) is_draft: bool,
+    /// Whether it notes the line that made each write.
+    pub(super) notes_sites: bool,
+}
+
+/// What a world keeps of an entry beside the journal.
+#[derive(Clone)]
+pub(super) struct Mark {
+    /// It leads back to before the entry.
+    pub start: Savepoint,
+    pub sites: Option<Box<Sites>>,
 }
 
 /// What has been rolled for the element that is created next.
@@ -48,9 +62,12 @@ impl World {
             state: project.new_state(seed),
             births: Vec::new(),
             journal: Vec::new(),
+            marks: Vec::new(),
+            patches: Vec::new(),
             next_element: NextElement::default(),
             notes: Vec::new(),
             is_draft: false,
+            notes_sites: false,
         }
     }
 
@@ -61,6 +78,20 @@ impl World {
             is_draft: true,
             ..self.clone()
         }
+    }
+
+    /// A draft whose explanations point at the lines that made its writes.
+    pub(in crate::engine) fn for_scenario(self) -> Self {
+        Self {
+            is_draft: true,
+            notes_sites: true,
+            ..self
+        }
+    }
+
+    /// Where the scripts made the writes and said the lines of an entry, in a scenario's world.
+    pub(in crate::engine) fn sites(&self, entry: usize) -> Option<&Sites> {
+        self.marks.get(entry)?.sites.as_deref()
     }
 
     /// The rules that it lives under.

@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 
 use super::elements::World;
 use super::explanation::Explanation;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Place, Result};
 use crate::engine::framework::{Modifier, Stack};
 use crate::engine::runtime::{Contribution, Dependency, Field, Status};
-use crate::engine::state::{Change, FieldKind, Held, Write};
+use crate::engine::state::{FieldKind, Held, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value};
 
@@ -51,7 +51,14 @@ impl Explainer<'_> {
         let value = self.world.reader().read_field(field, kind)?;
         match kind {
             FieldKind::Stored => Ok(self.stored(field, name)),
-            FieldKind::List(_) => Ok(Explanation::new(name, value, "list", "list")),
+            FieldKind::List(_) => Ok(Explanation {
+                place: self
+                    .world
+                    .notes_sites
+                    .then(|| self.last_write(field)?.1)
+                    .flatten(),
+                ..Explanation::new(name, value, "list", "list")
+            }),
             FieldKind::Owner => Ok(Explanation::new(name, value, "input", "whose row it is")),
             FieldKind::Levels => Ok(Explanation::new(name, value, "build", "the levels taken")),
             // Inside another explanation, where each entry comes from would be too much.
@@ -172,21 +179,15 @@ impl Explainer<'_> {
         let rules = self.world.project.rules();
         let key = record.key(field.slot);
         let value = record.stored(field.slot).clone();
-        let sets_it = |write: &Write| {
-            matches!(write.change, Change::Set { .. } | Change::RowSet { .. })
-                && write.affects(&record.element, key)
-        };
-        let mut entries = self.world.journal.iter().enumerate().rev();
         if record.overwritten.contains_key(&field.slot)
-            && let Some((index, entry)) =
-                entries.find(|(_, entry)| entry.writes.iter().any(sets_it))
+            && let Some((index, place)) = self.last_write(field)
         {
-            return Explanation::new(
-                name,
-                value,
-                "write",
-                format!("written by {} in entry {}", entry.request.name(), index + 1),
-            );
+            let action = self.world.journal[index].request.name();
+            let reason = format!("written by {action} in entry {}", index + 1);
+            return Explanation {
+                place,
+                ..Explanation::new(name, value, "write", reason)
+            };
         }
         if record.inputs.get(key) == Some(&value) {
             return Explanation::new(name, value, "input", "input");
@@ -201,6 +202,22 @@ impl Explainer<'_> {
             place: constructor.map(|function| function.place.clone()),
             ..Explanation::new(name, value, "constructor", "constructor")
         }
+    }
+
+    /// The position of the last entry that wrote to a field, and the line that did if it is known.
+    fn last_write(&self, field: Field) -> Option<(usize, Option<Place>)> {
+        let record = self.world.store().record(field.element);
+        let writes_it = |write: &Write| {
+            !write.change.changes_build() && write.affects(&record.element, record.key(field.slot))
+        };
+        let mut entries = self.world.journal.iter().enumerate().rev();
+        let (index, position) = entries
+            .find_map(|(index, entry)| Some((index, entry.writes.iter().rposition(writes_it)?)))?;
+        let site = self
+            .world
+            .sites(index)
+            .and_then(|sites| sites.writes.get(position)?.clone());
+        Some((index, site))
     }
 
     fn granted(

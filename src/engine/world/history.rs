@@ -1,9 +1,10 @@
 //! A saved world's data, before any rule has looked at it.
 
 use std::collections::BTreeMap;
-use std::iter::once;
+
 use std::sync::Arc;
 
+use crate::diagnostic::Diagnostic;
 use crate::engine::runtime::Birth;
 use crate::engine::state::{Change, Entry, Request, Write};
 use crate::value::{Element, Value, Values};
@@ -16,7 +17,9 @@ pub struct History {
     pub births: Vec<Birth>,
     pub journal: Vec<Entry>,
     /// By `framework/id`: an element's fields when it was saved.
-    pub last_seen: Option<BTreeMap<String, Values>>,
+    pub last_seen: BTreeMap<String, Values>,
+    /// What reading the file had to say.
+    pub notes: Vec<Diagnostic>,
 }
 
 impl History {
@@ -46,36 +49,42 @@ impl History {
 
     /// Visits each input or column that is given or written, with its framework's id and its key.
     pub fn for_each_value(&mut self, mut visit: impl FnMut(&str, &str, &mut Value)) {
-        let mut visit_all =
-            |framework: &str, values: &mut dyn Iterator<Item = (&String, &mut Value)>| {
-                for (key, value) in values {
-                    visit(framework, key, value);
-                }
-            };
         for birth in &mut self.births {
-            visit_all(&birth.framework, &mut birth.inputs.iter_mut());
+            for (key, value) in &mut birth.inputs {
+                visit(&birth.framework, key, value);
+            }
         }
         for entry in &mut self.journal {
-            if let Request::Edit { inputs } = &mut entry.request {
-                visit_all(entry.element.framework(), &mut inputs.iter_mut());
+            for_each_value_in(entry, &mut visit);
+        }
+    }
+}
+
+/// As [`History::for_each_value`], for one entry.
+pub fn for_each_value_in(entry: &mut Entry, mut visit: impl FnMut(&str, &str, &mut Value)) {
+    if let Request::Edit { inputs } = &mut entry.request {
+        for (key, value) in inputs {
+            visit(entry.element.framework(), key, value);
+        }
+    }
+    for Write { element, change } in &mut entry.writes {
+        let (subject, values) = match change {
+            Change::Set { key, value } => {
+                visit(element.framework(), key, value);
+                continue;
             }
-            for Write { element, change } in &mut entry.writes {
-                match change {
-                    Change::Set { key, value } => {
-                        visit_all(element.framework(), &mut once((&*key, value)))
-                    }
-                    Change::RowSet {
-                        row, column, value, ..
-                    } => visit_all(row.framework(), &mut once((&*column, value))),
-                    Change::Create { inputs, .. } => {
-                        visit_all(element.framework(), &mut inputs.iter_mut())
-                    }
-                    Change::RowAdd { row, columns, .. } => {
-                        visit_all(row.framework(), &mut columns.iter_mut())
-                    }
-                    _ => {}
-                }
+            Change::RowSet {
+                row, column, value, ..
+            } => {
+                visit(row.framework(), column, value);
+                continue;
             }
+            Change::Create { inputs, .. } => (element, inputs),
+            Change::RowAdd { row, columns, .. } => (row, columns),
+            _ => continue,
+        };
+        for (key, value) in values {
+            visit(subject.framework(), key, value);
         }
     }
 }
@@ -91,6 +100,7 @@ fn rename_in(change: &mut Change, rename: &impl Fn(&Element) -> Option<Element>)
     };
     match change {
         Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => return replace(entry),
+        Change::Patch { change } => return rename_in(change, rename),
         Change::Pick { picks, .. } => picks.retain_mut(replace),
         Change::LevelSet { step, .. } => {
             for value in Arc::make_mut(step).values_mut() {

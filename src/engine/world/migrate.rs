@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 
+use super::effect_targets::keys_to_labels;
 use super::elements::World;
 use super::history::History;
+use super::last_written::LastWritten;
 use super::saved_value::{dereference, reference};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{Framework, Frameworks, Migration};
@@ -16,9 +18,11 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
     let project = world.project.clone();
     let frameworks = &project.rules().frameworks;
     let versions = history.versions.clone();
-    let mut notes = Vec::new();
+    let mut notes = take(&mut history.notes);
+    // Before, so that a migration's function gets what scripts read, and after, for renamed inputs.
+    keys_to_labels(history, frameworks);
     for (index, framework) in frameworks.values().enumerate() {
-        for migration in pending(framework, &versions) {
+        for migration in framework.migrations_since(&versions) {
             Migrator {
                 framework,
                 index,
@@ -29,7 +33,7 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
             .run(history)?;
         }
         if let Some(saved) = versions.get(&framework.id)
-            && pending(framework, &versions).next().is_some()
+            && framework.migrations_since(&versions).next().is_some()
         {
             let message = format!(
                 "`{}` was saved under version {saved}, and is migrated to {}",
@@ -44,31 +48,15 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
     }
     // Last, since only now do the inputs that refer to presets have today's names.
     for framework in frameworks.values() {
-        for migration in
-            pending(framework, &versions).filter(|migration| !migration.content.is_empty())
+        for migration in framework
+            .migrations_since(&versions)
+            .filter(|migration| !migration.content.is_empty())
         {
             rename_content(history, &framework.id, migration, frameworks);
         }
     }
+    keys_to_labels(history, frameworks);
     Ok(notes)
-}
-
-/// The migrations since the version that was saved, in order.
-pub fn pending<'a>(
-    framework: &'a Framework,
-    versions: &BTreeMap<String, u64>,
-) -> impl Iterator<Item = &'a Migration> + use<'a> {
-    let saved = versions.get(&framework.id).copied().unwrap_or(1);
-    let mut targets: Vec<u64> = framework
-        .migrations
-        .keys()
-        .filter_map(|key| key.parse().ok())
-        .filter(|target| *target > saved)
-        .collect();
-    targets.sort_unstable();
-    targets
-        .into_iter()
-        .filter_map(|target| framework.migration(target))
 }
 
 fn rename_content(
@@ -176,7 +164,16 @@ impl Migrator<'_> {
             )?;
             birth.rolls = renamed(take(&mut birth.rolls), migration)?;
         }
+        // A migration works on whole values.
+        let (mut old_values, mut new_values) = (LastWritten::default(), LastWritten::default());
         for entry in &mut history.journal {
+            for write in entry
+                .writes
+                .iter_mut()
+                .filter(|write| write.element.framework() == id)
+            {
+                old_values.make_whole(write)?;
+            }
             let mut writes = Vec::new();
             if let Request::Edit { inputs } = &mut entry.request
                 && entry.element.framework() == id
@@ -197,6 +194,12 @@ impl Migrator<'_> {
                     element: element.clone(),
                     change,
                 }));
+            }
+            for write in writes
+                .iter_mut()
+                .filter(|write| write.element.framework() == id)
+            {
+                new_values.shorten(write)?;
             }
             entry.writes = writes;
         }

@@ -2,14 +2,20 @@
 
 use super::elements::World;
 use super::history::History;
+use super::last_seen;
+use super::last_written::LastWritten;
 use super::migrate::migrate;
-use super::save_format::{FORMAT, SavedWorld};
+use super::save_format::{FORMAT, SavedElement, SavedEntry, SavedWorld};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::project::Project;
 use crate::engine::runtime::Birth;
 use crate::engine::state::Write;
-use crate::json::{self, JsonLocation};
-use crate::value::Element;
+use crate::json::{JsonLocation, LargeFile};
+use crate::limits::Limits;
+use crate::value::{Element, Values};
+
+/// Reading a file, and then replaying it, may each take so many times the largest file's size.
+const MEMORY_FOR_EACH_BYTE: usize = 10;
 
 impl World {
     /// Opens a saved world. `name` is what diagnostics call the file.
@@ -25,6 +31,7 @@ impl World {
     /// Replays a history in this world, which must be empty.
     pub(super) fn filled_with(mut self, mut history: History, file: &JsonLocation) -> Result<Self> {
         self.project.require_runnable()?;
+        let memory = OpeningMemory::new(self.project.limits());
         self.notes = migrate(&mut history, &mut self).map_err(|error| match file.place() {
             Some(place) => error.via("while migrating", &place),
             None => error,
@@ -32,11 +39,14 @@ impl World {
         for (index, birth) in history.births.into_iter().enumerate() {
             self.replay_birth(birth)
                 .map_err(|error| misfit(error, &file.key("elements").index(index)))?;
+            memory.check(file)?;
         }
         self.journal.reserve_exact(history.journal.len());
+        self.marks.reserve_exact(history.journal.len());
         for (index, entry) in history.journal.into_iter().enumerate() {
             self.replay(entry)
                 .map_err(|error| misfit(error, &file.key("journal").index(index)))?;
+            memory.check(file)?;
         }
         self.require_slots(file)?;
         Ok(self)
@@ -102,42 +112,95 @@ pub(super) fn read(
     name: &str,
     contents: &[u8],
 ) -> Result<(JsonLocation, History)> {
-    let (file, saved) = json::read_saved::<SavedWorld>(name, contents, FORMAT, project.limits())?;
+    let memory = OpeningMemory::new(project.limits());
+    let (file, saved) = LargeFile::open::<SavedWorld>(name, contents, FORMAT, project.limits())?;
     let mut history = History {
         seed: saved.seed,
-        last_seen: saved.last_seen,
+        births: Vec::with_capacity(saved.elements.len()),
+        journal: Vec::with_capacity(saved.journal.len()),
         ..History::default()
     };
     for (framework, version) in &saved.versions {
         if project.rules().frameworks.contains_key(framework) {
-            let location = file.key("versions").key(framework);
+            let location = file.root().key("versions").key(framework);
             note_version(&mut history, project, framework, *version, &location)?;
         }
     }
-    for (index, element) in saved.elements.into_iter().enumerate() {
-        let location = file.key("elements").index(index);
-        note_version(
-            &mut history,
-            project,
-            &element.framework,
-            element.version,
-            &location,
-        )?;
+    file.for_each("elements", |element: SavedElement, _, location| {
+        let SavedElement {
+            framework,
+            version,
+            id,
+            inputs,
+            rolls,
+        } = element;
+        note_version(&mut history, project, &framework, version, location)?;
         history.births.push(Birth {
-            framework: element.framework,
-            id: element.id,
-            inputs: element.inputs,
-            rolls: element.rolls,
+            framework,
+            id,
+            inputs,
+            rolls,
         });
-    }
-    for (index, entry) in saved.journal.into_iter().enumerate() {
-        let location = file.key("journal").index(index);
+        memory.check(location)
+    })?;
+    let mut last_written = LastWritten::default();
+    file.for_each("journal", |entry: SavedEntry, _, location| {
         for (framework, version) in entry.versions() {
-            note_version(&mut history, project, framework, version, &location)?;
+            note_version(&mut history, project, framework, version, location)?;
         }
-        history.journal.push(entry.into_entry(&location)?);
+        let mut entry = entry.into_entry(location)?;
+        // Format 1 has every value whole, which may not fit into memory.
+        for write in &mut entry.writes {
+            last_written
+                .shorten(write)
+                .map_err(|finding| location.mark(finding))?;
+        }
+        history.journal.push(entry);
+        memory.check(location)
+    })?;
+    if saved.last_seen.is_some() {
+        file.for_each("lastSeen", |fields: Values, name, location| {
+            history.last_seen.insert(name.to_owned(), fields);
+            memory.check(location)
+        })?;
+        history.notes.extend(last_seen::check(
+            &mut history.last_seen,
+            &file.root().key("lastSeen"),
+        ));
     }
-    Ok((file, history))
+    Ok((file.root().clone(), history))
+}
+
+/// Stops the reading or the replaying of a file that takes far more memory than its size suggests,
+/// if the limits have a gauge.
+struct OpeningMemory {
+    gauge: fn() -> isize,
+    start: isize,
+    allowed: usize,
+}
+
+impl OpeningMemory {
+    fn new(limits: &Limits) -> Self {
+        let gauge = limits.memory_gauge.unwrap_or(|| 0);
+        let largest_file = limits.save_bytes.max(Limits::default().save_bytes);
+        Self {
+            gauge,
+            start: gauge(),
+            allowed: largest_file.saturating_mul(MEMORY_FOR_EACH_BYTE),
+        }
+    }
+
+    fn check(&self, location: &JsonLocation) -> Result<()> {
+        let held = (self.gauge)().wrapping_sub(self.start);
+        if usize::try_from(held).is_ok_and(|held| held > self.allowed) {
+            let message = format!(
+                "opening this world takes more than {} MiB of memory",
+                self.allowed >> 20
+            );
+            return Err(location.error("limit.memory", message).into());
+        }
+        Ok(())
+    }
 }
 
 /// All of a framework's elements in one file have the same version.

@@ -1,10 +1,10 @@
 //! Making a world again from what it recorded. No action is run again.
 
-use super::elements::World;
+use super::elements::{Mark, World};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::project::Project;
 use crate::engine::runtime::{Author, Birth, Writer};
-use crate::engine::state::{Entry, Origin, Request, append};
+use crate::engine::state::{Entry, Origin, Request};
 use crate::value::Element;
 
 impl World {
@@ -34,19 +34,15 @@ impl World {
     }
 
     pub(super) fn take_back_last_entry(&mut self) -> Result<Entry> {
-        let Some((last, earlier)) = self.journal.split_last() else {
+        let (Some(entry), Some(mark)) = (self.journal.pop(), self.marks.pop()) else {
             return Err(Diagnostic::error("journal.empty", "there is nothing to undo").into());
         };
-        let mut world = self.successor(&self.project);
-        for birth in &self.births {
-            world.replay_birth(birth.clone())?;
-        }
-        for entry in earlier {
-            world.replay(entry.clone())?;
-        }
-        let last = last.clone();
-        *self = world;
-        Ok(last)
+        self.patches.clear();
+        self.project
+            .runtime()
+            .writer(&mut self.state)
+            .undo_to(mark.start);
+        Ok(entry)
     }
 
     pub(in crate::engine) fn replay_birth(&mut self, birth: Birth) -> Result<Element> {
@@ -58,13 +54,14 @@ impl World {
     }
 
     pub(super) fn replay(&mut self, entry: Entry) -> Result<()> {
+        let start = self.project.runtime().writer(&mut self.state).savepoint();
         if let Request::Edit { inputs } = &entry.request {
             self.write_for_good(|writer| writer.edit(&entry.element, inputs, Author::Journal))?;
         }
         for write in &entry.writes {
             self.write_for_good(|writer| writer.apply(write, Author::Journal))?;
         }
-        append(&mut self.journal, entry, self.state.store());
+        self.append(entry, Mark { start, sites: None }, Vec::new());
         Ok(())
     }
 

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::effect_targets::label_to_key;
 use super::elements::World;
-use super::save_format::{FORMAT, SavedElement, SavedEntry};
+use super::history::for_each_value_in;
+use super::save_format::{SavedElement, SavedEntry, format_for};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::value::Value;
 
 impl World {
     /// The world as the JSON that [`load`](Self::load) and the command read. It fails only if that
@@ -19,15 +22,32 @@ impl World {
     pub(super) fn save_with(&self, more: &str) -> Result<String> {
         let rules = self.project.rules();
         let version_of = |id: &str| rules.frameworks.get(id).map_or(1, |known| known.version());
-        let elements = self.births.iter().map(|birth| SavedElement {
-            framework: birth.framework.clone(),
-            version: version_of(&birth.framework),
-            id: birth.id.clone(),
-            inputs: birth.inputs.clone(),
-            rolls: birth.rolls.clone(),
-        });
-        let journal = self.journal.iter();
-        let journal = journal.map(|entry| SavedEntry::new(entry, version_of));
+        let to_key = |framework: &str, input: &str, value: &mut Value| {
+            label_to_key(&rules.frameworks, framework, input, value);
+        };
+        let elements = one_item_a_line(self.births.iter().cloned().map(|mut birth| {
+            for (input, value) in &mut birth.inputs {
+                to_key(&birth.framework, input, value);
+            }
+            SavedElement {
+                version: version_of(&birth.framework),
+                framework: birth.framework,
+                id: birth.id,
+                inputs: birth.inputs,
+                rolls: birth.rolls,
+            }
+        }));
+        let mut format = 1;
+        let journal = one_item_a_line((1..).zip(self.journal.iter().cloned()).map(
+            |(number, mut entry)| {
+                if number == self.journal.len() {
+                    entry.shorten(self.patches.clone());
+                }
+                for_each_value_in(&mut entry, to_key);
+                format = format.max(format_for(&entry.writes));
+                SavedEntry::new(&entry, version_of)
+            },
+        ));
         let raised_versions: BTreeMap<&str, u64> = rules
             .frameworks
             .keys()
@@ -36,7 +56,7 @@ impl World {
             .collect();
 
         let mut members = vec![
-            format!("\"format\": {FORMAT}"),
+            format!("\"format\": {format}"),
             format!("\"seed\": {}", self.state.seed()),
         ];
         if !raised_versions.is_empty() {
@@ -45,8 +65,8 @@ impl World {
                 serde_json::json!(raised_versions)
             ));
         }
-        members.push(format!("\"elements\": {}", one_item_a_line(elements)));
-        members.push(format!("\"journal\": {}", one_item_a_line(journal)));
+        members.push(format!("\"elements\": {elements}"));
+        members.push(format!("\"journal\": {journal}"));
         let text = format!("{{\n  {}{more}\n}}\n", members.join(",\n  "));
         let limit = rules.limits.save_bytes;
         if text.len() > limit {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::saved_value::{decode, decode_all, dereference, encode, encode_all, reference};
@@ -12,8 +13,21 @@ use crate::engine::state::{Change, Entry, Request, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
 
-pub const FORMAT: u64 = 1;
+/// The newest format. It adds patches and the write `plugin.set` to format 1.
+pub const FORMAT: u64 = 2;
 
+/// The oldest format that can hold some writes, so that older programs read all that they can.
+pub fn format_for(writes: &[Write]) -> u64 {
+    let is_new = |write: &Write| {
+        matches!(
+            write.change,
+            Change::Patch { .. } | Change::PluginSet { .. }
+        )
+    };
+    if writes.iter().any(is_new) { 2 } else { 1 }
+}
+
+/// The file without what its lists hold, which is read one item at a time.
 #[derive(Deserialize)]
 pub struct SavedWorld {
     #[serde(rename = "format")]
@@ -22,11 +36,13 @@ pub struct SavedWorld {
     /// The versions of the frameworks, where they are not 1.
     #[serde(default)]
     pub versions: BTreeMap<String, u64>,
-    pub elements: Vec<SavedElement>,
-    pub journal: Vec<SavedEntry>,
+    /// Each a [`SavedElement`].
+    pub elements: Vec<IgnoredAny>,
+    /// Each a [`SavedEntry`].
+    pub journal: Vec<IgnoredAny>,
     /// Each element's fields when the file was written. Only previews of rule changes read them.
     #[serde(rename = "lastSeen")]
-    pub last_seen: Option<BTreeMap<String, Values>>,
+    pub last_seen: Option<BTreeMap<String, IgnoredAny>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +83,9 @@ struct SavedWrite {
     row: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Value>,
+    /// In place of `value`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
@@ -151,6 +170,18 @@ impl SavedWrite {
     fn new(write: &Write, actor: &Element, version_of: impl Fn(&str) -> u64) -> Self {
         let element = (write.element != *actor).then(|| reference(&write.element));
         let change = &write.change;
+        if let Change::Patch { change } = change {
+            let whole = Write {
+                element: write.element.clone(),
+                change: Change::clone(change),
+            };
+            let saved = Self::new(&whole, actor, version_of);
+            return Self {
+                patch: saved.value,
+                value: None,
+                ..saved
+            };
+        }
         let saved = Self {
             op: change.op().to_owned(),
             element,
@@ -189,7 +220,21 @@ impl SavedWrite {
         }
     }
 
-    fn into_write(self, actor: &Element) -> Option<Write> {
+    fn into_write(mut self, actor: &Element) -> Option<Write> {
+        if let Some(patch) = self.patch.take() {
+            let Write { element, change } = Self {
+                value: Some(patch),
+                ..self
+            }
+            .into_write(actor)?;
+            change.stored()?;
+            return Some(Write {
+                element,
+                change: Change::Patch {
+                    change: Box::new(change),
+                },
+            });
+        }
         let value = self.value.unwrap_or_default();
         let element = self
             .element

@@ -25,14 +25,33 @@ pub struct Sheet {
     pub errors: Vec<Diagnostic>,
 }
 
+/// What the rules may take for some sheets. Once one has run away or the operations are spent, no
+/// further rule is started.
+pub(super) struct Effort {
+    ran_away: bool,
+    last_operation: u64,
+}
+
+impl Effort {
+    pub fn within(operations: u64, world: &World) -> Self {
+        Self {
+            ran_away: false,
+            last_operation: world.state.operations().saturating_add(operations),
+        }
+    }
+
+    pub fn is_spent(&self, world: &World) -> bool {
+        world.state.operations() > self.last_operation
+    }
+}
+
 impl World {
     /// Reads every field of an element.
     pub fn sheet(&mut self, element: &Element) -> Result<Sheet> {
-        self.sheet_until(element, &mut false)
+        self.sheet_with(element, &mut Effort::within(u64::MAX, self))
     }
 
-    /// Once a rule has run away, no further one is started.
-    pub(super) fn sheet_until(&mut self, element: &Element, ran_away: &mut bool) -> Result<Sheet> {
+    pub(super) fn sheet_with(&mut self, element: &Element, effort: &mut Effort) -> Result<Sheet> {
         let project = self.project.clone();
         let record = self.store().living(element)?;
         let shape = record.shape.clone();
@@ -49,7 +68,7 @@ impl World {
                 FieldKind::List(list) if framework.lists[*list].is_rows() => {
                     let mut rows = Vec::new();
                     for row in self.get(element, key)?.elements() {
-                        let mut columns = self.sheet_until(row, ran_away)?;
+                        let mut columns = self.sheet_with(row, effort)?;
                         errors.extend(std::mem::take(&mut columns.errors));
                         rows.push((row.clone(), columns));
                     }
@@ -61,7 +80,9 @@ impl World {
                 FieldKind::List(_) | FieldKind::Granted(_) => &mut sheet.lists,
             };
             // Each further rule might read the runaway one, and use up a budget of its own.
-            if *ran_away && matches!(kind, FieldKind::Derived(_) | FieldKind::Modifier(_)) {
+            if (effort.ran_away || effort.is_spent(self))
+                && matches!(kind, FieldKind::Derived(_) | FieldKind::Modifier(_))
+            {
                 continue;
             }
             match self.get_field(
@@ -73,7 +94,7 @@ impl World {
             ) {
                 Ok(value) => section.push((key.clone(), value)),
                 Err(error) => {
-                    *ran_away |= error.kind() == ErrorKind::Limit;
+                    effort.ran_away |= error.kind() == ErrorKind::Limit;
                     errors.extend(error.into_diagnostics());
                 }
             }

@@ -1,23 +1,96 @@
 //! Looking a world over for broken invariants, failing rules, and what today's rules would refuse.
 
+use std::collections::HashSet;
+
 use super::elements::World;
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
-use crate::engine::framework::accept_inputs;
+use crate::engine::framework::{Framework, InputType, List, accept_inputs};
+use crate::engine::state::Record;
 use crate::value::Element;
 
 impl World {
-    /// Where its elements' inputs break the rules, which happens when the rules have become
-    /// stricter since they were saved. An [`edit`](Self::edit) mends that. It also says if the world
-    /// was migrated.
+    /// Where its elements' inputs, written values and lists break the rules, which happens when the
+    /// rules have become stricter or the file was edited. It also says if the world was migrated.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.notes.clone();
         for record in self.store().own().iter().filter(|record| !record.deleted) {
             let framework = &self.project.rules().frameworks[record.framework];
-            for (_, problem) in accept_inputs(framework, &record.inputs, &record.rolls).problems {
-                warnings.push(no_longer_legal(&record.element, problem));
+            let of_inputs = accept_inputs(framework, &record.inputs, &record.rolls).problems;
+            let mut problems: Vec<Diagnostic> =
+                of_inputs.into_iter().map(|(_, problem)| problem).collect();
+            problems.extend(written_problems(record, framework));
+            for (key, list) in framework
+                .lists
+                .iter()
+                .filter(|(_, list)| !list.is_derived())
+            {
+                problems.extend(self.list_problem(record, key, list));
             }
+            warnings.extend(
+                problems
+                    .into_iter()
+                    .map(|problem| no_longer_legal(&record.element, problem)),
+            );
         }
         warnings
+    }
+
+    /// The first of its rules that a list breaks, as far as stored values tell.
+    fn list_problem(&self, holder: &Record, key: &str, list: &List) -> Option<Diagnostic> {
+        let entries = holder.value(key);
+        let broken =
+            |part, code, message: String| Some(list.location.key(part).error(code, message));
+        let stored = |element: &Element, key: &str| {
+            let record = self.store().resolve(element).ok_or(())?;
+            match record.field(key) {
+                Ok((slot, kind)) if kind.is_stored() => Ok(record.stored(slot).clone()),
+                _ => Err(()),
+            }
+        };
+        let length = entries.items().len() as u64;
+        if let Some(max) = list.max.filter(|max| length > *max) {
+            return broken(
+                "max",
+                "LIST_FULL",
+                format!("`{key}` has {length} entries, and holds {max} at most"),
+            );
+        }
+        if let Some(field) = &list.distinct_by {
+            let mut seen = HashSet::new();
+            let values = entries
+                .elements()
+                .filter_map(|entry| stored(entry, field).ok());
+            if let Some(value) = values
+                .map(|value| value.quoted())
+                .find(|value| !seen.insert(value.clone()))
+            {
+                return broken(
+                    "distinctBy",
+                    "SAME_NAME",
+                    format!("`{key}` has several entries whose {field} is {value}"),
+                );
+            }
+        }
+        for cap in &list.caps {
+            let falls_under_cap = |entry: &&Element| {
+                matches!(
+                    cap.filter.first_unmet(*entry, &holder.element, stored),
+                    Ok(None)
+                )
+            };
+            let count = entries.elements().filter(falls_under_cap).count() as u64;
+            if count > cap.max {
+                return broken(
+                    "caps",
+                    "LIST_CAP",
+                    format!(
+                        "`{key}` has {count} entries of a kind whose cap is {}",
+                        cap.max
+                    ),
+                );
+            }
+        }
+        None
     }
 
     /// An element's steps and picks that today's rules would refuse. They stay until a rebuild
@@ -56,6 +129,23 @@ impl World {
         self.combatants()?;
         Ok(())
     }
+}
+
+/// The values that were written to inputs, and are outside their range or options.
+fn written_problems<'a>(
+    record: &'a Record,
+    framework: &'a Framework,
+) -> impl Iterator<Item = Diagnostic> + 'a {
+    record.overwritten.iter().filter_map(|(&slot, initial)| {
+        let (key, input) = framework.inputs.get_index(slot)?;
+        // A constructor may have given the field another type than its input has.
+        let has_its_type = InputType::of(initial) == Some(input.value_type);
+        let problem = input
+            .accept(key, record.stored(slot))
+            .err()
+            .filter(|_| has_its_type)?;
+        Some(input.location.mark(problem))
+    })
 }
 
 fn no_longer_legal(element: &Element, problem: Diagnostic) -> Diagnostic {

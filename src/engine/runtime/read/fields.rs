@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::framework::{Amount, Filter, InputType, Unmet};
 use crate::engine::runtime::cache::{Dependency, Field, State};
 use crate::engine::script::{Aside, Outcome};
-use crate::engine::state::FieldKind;
+use crate::engine::state::{FieldKind, Origin};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value};
 
@@ -107,8 +107,27 @@ impl<'a> Reader<'a> {
             .map_err(|error| read_at(error, location))
     }
 
-    /// What messages call an element.
+    /// What messages call an element. A name that its rules work out goes before the given one.
     pub fn name_of(&mut self, element: &Element) -> Result<Arc<str>> {
+        if let Ok(record) = self.store.changeable(element)
+            && let Some((slot, _, &kind)) = record.shape.fields.get_full("name")
+            && (matches!(kind, FieldKind::Derived(_)) || record.origin == Origin::Row)
+        {
+            let field = Field {
+                element: record.element.index(),
+                slot,
+            };
+            // The rule for the name may itself ask what the element is called.
+            if !matches!(self.cache.state(field), State::Evaluating)
+                && let Value::Text(name) = self.read_field(field, kind)?
+            {
+                return Ok(name);
+            }
+        }
+        self.given_name(element)
+    }
+
+    fn given_name(&mut self, element: &Element) -> Result<Arc<str>> {
         // A message may well be about an element that has just been deleted.
         let record = match self.store.resolve(element) {
             Some(record) => record,
@@ -122,7 +141,7 @@ impl<'a> Reader<'a> {
     pub fn title_of(&mut self, element: &Element) -> Result<String> {
         match self.read(element, "name") {
             Ok(Value::Text(name)) => Ok(name.to_string()),
-            _ => Ok(self.name_of(element)?.to_string()),
+            _ => Ok(self.given_name(element)?.to_string()),
         }
     }
 

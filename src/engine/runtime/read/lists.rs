@@ -1,9 +1,21 @@
 //! What a list holds, and what it may hold.
 
+use super::distinct::DistinctValues;
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::List;
 use crate::value::{Element, Value};
+
+/// Where an entry is, when its list's rules are held against it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It is about to be added.
+    Outside,
+    /// It has just been added.
+    Added,
+    /// It was in the list before.
+    Changed,
+}
 
 impl<'a> Reader<'a> {
     fn list(&self, holder: &Element, key: &str) -> Result<&'a List, Diagnostic> {
@@ -52,28 +64,37 @@ impl<'a> Reader<'a> {
         Ok(entries.elements().any(|held| held == entry))
     }
 
-    /// Why a list cannot have `entry` beside the `others` that it holds.
+    /// Why a list cannot have an entry beside the others. `known` lasts from one call to the next.
     pub fn reason_not_to_hold(
         &mut self,
         holder: &Element,
         key: &str,
         entry: &Element,
-        others: &[&Element],
-        is_new: bool,
+        standing: Standing,
+        known: &mut DistinctValues,
     ) -> Result<Option<Diagnostic>> {
         let list = self.list(holder, key)?;
         let title = list.label.as_deref().unwrap_or(key);
-        let name = &self.store.living(entry)?.name;
+        self.store.living(entry)?;
         let reason = |code, message: String| Ok(Some(Diagnostic::error(code, message)));
         if entry.framework() != list.of {
-            let (wanted, found) = (&list.of, entry.framework());
+            let (name, wanted, found) = (self.name_of(entry)?, &list.of, entry.framework());
             let message =
                 format!("{title} holds elements of `{wanted}`, and {name} is of `{found}`");
             return reason("WRONG_KIND", message);
         }
+        let entries = self.read(holder, key)?;
+        let is_held = standing != Standing::Outside;
+        let others = || {
+            entries
+                .elements()
+                .filter(|other| !is_held || *other != entry)
+        };
         if let Some(field) = &list.distinct_by {
             let value = self.read(entry, field)?;
-            for other in others {
+            let may_repeat =
+                self.most_with_value(known, (holder, key), field, &value)? > usize::from(is_held);
+            for other in others().take_while(|_| may_repeat) {
                 if self.read(other, field)?.same_as(&value) {
                     let value = value.quoted();
                     let message = format!("{title} already has an entry whose {field} is {value}");
@@ -90,19 +111,20 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let mut count = 0;
-            for other in others {
+            for other in others() {
                 count += u64::from(falls_under_cap(other)?);
             }
             if count >= cap.max {
                 let kind = cap.label.as_deref().unwrap_or("this kind");
-                let max = cap.max;
+                let (name, max) = (self.name_of(entry)?, cap.max);
                 let message =
                     format!("{title} has no room for {name}: the cap for {kind} is {max}");
                 return reason("LIST_CAP", message);
             }
         }
+        let length = (entries.items().len() + usize::from(!is_held)) as u64;
         match list.max {
-            Some(max) if is_new && others.len() as u64 >= max => reason(
+            Some(max) if standing != Standing::Changed && length > max => reason(
                 "LIST_FULL",
                 format!("{title} is full: it holds {max} at most"),
             ),
@@ -116,14 +138,17 @@ impl<'a> Reader<'a> {
         &mut self,
         row: &Element,
         column: Option<&str>,
+        known: &mut DistinctValues,
     ) -> Result<Option<Diagnostic>> {
         let Ok((owner, key)) = self.require_row(row) else {
             return Ok(None);
         };
-        let rows = self.read(&owner, &key)?;
-        self.charge(rows.items().len() / 4)?;
-        let others: Vec<&Element> = rows.elements().filter(|other| *other != row).collect();
-        match self.reason_not_to_hold(&owner, &key, row, &others, column.is_none())? {
+        let standing = if column.is_some() {
+            Standing::Changed
+        } else {
+            Standing::Added
+        };
+        match self.reason_not_to_hold(&owner, &key, row, standing, known)? {
             None => self.outside_pool(owner.index(), &key, self.open(row)?.0, column),
             reason => Ok(reason),
         }

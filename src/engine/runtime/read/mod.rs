@@ -4,6 +4,7 @@ mod action_arguments;
 mod builds;
 mod combat;
 mod constructor;
+mod distinct;
 mod evaluate;
 mod fields;
 mod holdings;
@@ -18,6 +19,7 @@ mod reader;
 mod speech;
 
 pub use constructor::MIGRATION_PARAMETERS;
-pub use lists::not_in_list;
+pub use distinct::DistinctValues;
+pub use lists::{Standing, not_in_list};
 pub use modifier::{Contribution, Status};
 pub use reader::{Caller, ReadBody, Reader, impure};

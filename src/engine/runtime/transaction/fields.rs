@@ -29,13 +29,18 @@ impl Transaction<'_> {
             }
         }
         self.note_pending(&write)?;
+        let patch = self.writer.as_patch(&write);
         self.writer.apply(&write, author)?;
+        self.done
+            .patches
+            .extend(patch.map(|patch| (self.done.writes.len(), patch)));
         self.done.writes.push(write);
         Ok(())
     }
 
     /// Keeps what is needed to judge, at the end, a write that is about to be applied.
     fn note_pending(&mut self, write: &Write) -> Result<()> {
+        self.pending.distinct.note(&write.change);
         let Some(record) = self.writer.store().resolve(&write.element) else {
             return Ok(());
         };

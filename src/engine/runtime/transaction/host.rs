@@ -1,7 +1,7 @@
 //! A transaction as actions reach it.
 
 use super::running::Transaction;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Place, Result};
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::write::Author;
 use crate::engine::script::{Access, Host, Meter};
@@ -34,6 +34,13 @@ impl Host for Transaction<'_> {
     fn has_written(&self, element: &Element, key: &str, since: usize) -> bool {
         let mut later = self.done.writes.iter().skip(since);
         later.any(|write| write.affects(element, key))
+    }
+
+    fn note_site(&mut self, site: &dyn Fn() -> Option<Place>) {
+        if let Some(sites) = &mut self.done.sites {
+            sites.writes.resize_with(self.done.writes.len(), site);
+            sites.said.resize_with(self.done.said.len(), site);
+        }
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {

@@ -3,7 +3,7 @@
 use super::running::Transaction;
 use crate::diagnostic::{Error, Result};
 use crate::engine::framework::{PoolRolls, accept_all};
-use crate::engine::runtime::read::not_in_list;
+use crate::engine::runtime::read::{Standing, not_in_list};
 use crate::engine::runtime::write::{Author, accept_inputs_of};
 use crate::engine::state::Change;
 use crate::value::{Element, Values};
@@ -11,12 +11,14 @@ use crate::value::{Element, Values};
 impl Transaction<'_> {
     pub fn add_entry(&mut self, holder: &Element, key: &str, entry: Element) -> Result<()> {
         self.open(holder)?.1.list(key)?.require_added(key)?;
-        let entries = self.reader().read(holder, key)?;
-        self.charge(entries.items().len() / 64)?;
-        let others: Vec<&Element> = entries.elements().collect();
-        let reason = self
-            .reader()
-            .reason_not_to_hold(holder, key, &entry, &others, true)?;
+        let known = &mut self.pending.distinct;
+        let reason = self.writer.reader().reason_not_to_hold(
+            holder,
+            key,
+            &entry,
+            Standing::Outside,
+            known,
+        )?;
         if let Some(reason) = reason {
             return Err(Error::refused(vec![reason]));
         }
@@ -61,7 +63,20 @@ impl Transaction<'_> {
                 self.set_field(row, &column, value, Author::Rules)?;
             }
         }
-        Ok(())
+        self.ask_constructor(row)
+    }
+
+    /// Refuses columns that the constructor would refuse for a new row. What it gives is dropped.
+    fn ask_constructor(&mut self, row: &Element) -> Result<()> {
+        let mut scratch = self.store().living(row)?.clone();
+        let mut columns = Values::clone(&scratch.inputs);
+        for &slot in scratch.overwritten.keys() {
+            if let Some(column) = columns.get_mut(scratch.key(slot)) {
+                *column = scratch.stored(slot).clone();
+            }
+        }
+        scratch.inputs = columns.into();
+        self.reader().construct(&mut scratch, false)
     }
 
     pub fn remove_row(&mut self, row: &Element, author: Author) -> Result<()> {

@@ -16,4 +16,4 @@ mod validate;
 pub use dice::{DiceSource, fill_rolled_pools, roll_pool};
 pub use fields::derived_update;
 pub use guard::{Changed, Guard};
-pub use running::{Committed, Extensions, Transaction, WriteBody};
+pub use running::{Committed, Extensions, Sites, Transaction, WriteBody};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::engine::runtime::read::DistinctValues;
 use crate::engine::state::Build;
 use crate::value::Element;
 
@@ -17,6 +18,7 @@ pub struct Pending {
     pub rows: Vec<(Element, Option<String>)>,
     /// Whether picks that no longer fit are given up rather than refused.
     pub drops_invalid_picks: bool,
+    pub distinct: DistinctValues,
 }
 
 impl Pending {

@@ -11,12 +11,12 @@ use crate::dice::{Dice, Roll};
 use crate::engine::framework::Framework;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::judge::Judge;
-use crate::engine::runtime::read::Reader;
+use crate::engine::runtime::read::{DistinctValues, Reader};
 use crate::engine::runtime::rulebook::Rulebook;
 use crate::engine::runtime::state::WorldState;
 use crate::engine::runtime::write::{Savepoint, Writer};
 use crate::engine::script::Meter;
-use crate::engine::state::{Store, Write};
+use crate::engine::state::{Change, Store, Write};
 use crate::limits::Limits;
 use crate::value::{Element, Value, Values};
 
@@ -35,11 +35,24 @@ pub struct Extensions {
 /// What a transaction has done.
 #[derive(Default)]
 pub struct Committed {
+    /// It leads back to before the transaction.
+    pub start: Savepoint,
     pub writes: Vec<Write>,
+    /// By position, the writes that are much shorter as patches.
+    pub patches: Vec<(usize, Change)>,
+    /// Only if they were asked for.
+    pub sites: Option<Box<Sites>>,
     pub rolls: Vec<Roll>,
     pub said: Vec<String>,
     /// What plugins want to do outside the world.
     pub outside_effects: Vec<Box<dyn FnOnce()>>,
+}
+
+/// For each write and each line that was said: the place in a script that did it, if one did.
+#[derive(Clone, Default)]
+pub struct Sites {
+    pub writes: Vec<Option<Place>>,
+    pub said: Vec<Option<Place>>,
 }
 
 /// Its writes are applied at once, so that later reads see them. Dropping it without a commit
@@ -85,6 +98,7 @@ impl<'a> Transaction<'a> {
     /// Keeps the writes for good. They must have been validated.
     pub(super) fn keep(mut self) -> Committed {
         self.writer.release(self.start);
+        self.done.start = self.start;
         self.start = self.writer.savepoint();
         take(&mut self.done)
     }
@@ -107,6 +121,15 @@ impl<'a> Transaction<'a> {
         self.dice = checkpoint.dice;
         let done = &mut self.done;
         done.writes.truncate(checkpoint.writes);
+        done.patches.truncate(
+            done.patches
+                .partition_point(|(position, _)| *position < checkpoint.writes),
+        );
+        if let Some(sites) = &mut done.sites {
+            sites.writes.truncate(checkpoint.writes);
+            sites.said.truncate(checkpoint.said);
+        }
+        self.pending.distinct = DistinctValues::default();
         done.rolls.truncate(checkpoint.rolls);
         done.said.truncate(checkpoint.said);
         done.outside_effects.truncate(checkpoint.outside_effects);
@@ -158,6 +181,10 @@ impl<'a> Transaction<'a> {
     /// Starts the budget anew, under other limits.
     pub fn set_limits(&mut self, limits: &Limits) {
         *self.writer.meter() = Meter::new(limits);
+    }
+
+    pub fn note_sites(&mut self) {
+        self.done.sites = Some(Box::default());
     }
 
     pub fn set_dice(&mut self, dice: DiceSource) {

@@ -38,9 +38,12 @@ impl Transaction<'_> {
     }
 
     fn validate(&mut self, since: Savepoint) -> Result<()> {
-        let pending = take(&mut self.pending);
+        let mut pending = take(&mut self.pending);
         for (row, column) in pending.rows {
-            if let Some(reason) = self.reader().row_problem(&row, column.as_deref())? {
+            if let Some(reason) =
+                self.reader()
+                    .row_problem(&row, column.as_deref(), &mut pending.distinct)?
+            {
                 return Err(Error::refused(vec![reason]));
             }
         }

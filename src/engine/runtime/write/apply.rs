@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{OWNER, PoolRolls, accept_all};
 use crate::engine::runtime::cache::{Dependency, Field};
 use crate::engine::runtime::state::Undo;
+use crate::engine::state::patch::Earlier;
 use crate::engine::state::{Build, Change, DirectEffect, Origin, Write};
 use crate::value::{Element, Value, Values};
 
@@ -15,8 +16,11 @@ impl Writer<'_> {
     /// Applies a write that fits the world's shape. Whether the rules allow it is not asked here.
     pub fn apply(&mut self, write: &Write, author: Author) -> Result<()> {
         let element = &write.element;
+
         let index = match write.change {
-            Change::Create { .. } | Change::PluginSet { .. } => self.store().next_index(),
+            Change::Create { .. } | Change::PluginSet { .. } | Change::Patch { .. } => {
+                self.store().next_index()
+            }
             _ => self.store().changeable(element)?.element.index(),
         };
         match &write.change {
@@ -71,14 +75,19 @@ impl Writer<'_> {
             }
             Change::PluginSet { key, value } => {
                 let old = self.replace_plugin_state(element.id(), key, value.clone());
-                self.state.undo.push(Undo::PluginState {
-                    plugin: element.id().into(),
-                    key: key.as_str().into(),
-                    old,
-                });
+                self.note_plugin_write(element, key, Earlier::of(old, value));
             }
+            Change::Patch { change } => self.apply_patch(element, change)?,
         }
         Ok(())
+    }
+
+    pub(super) fn note_plugin_write(&mut self, plugin: &Element, key: &str, old: Earlier) {
+        self.state.undo.push(Undo::PluginState {
+            plugin: plugin.id().into(),
+            key: key.into(),
+            old: Box::new(old),
+        });
     }
 
     fn set(&mut self, element: &Element, key: &str, value: &Value) -> Result<()> {
@@ -86,7 +95,7 @@ impl Writer<'_> {
         let (field, kind) = reader.locate(element, key)?;
         let value = reader.typed(field, kind, value.clone())?;
         drop(reader);
-        let old = self.replace_stored(field, value);
+        let old = self.replace_stored(field, value.clone());
         let mut was_first_write = false;
         if let Some(record) = self.record_mut(field.element)
             && !record.overwritten.contains_key(&field.slot)
@@ -96,7 +105,7 @@ impl Writer<'_> {
         }
         self.state.undo.push(Undo::Set {
             field,
-            old,
+            old: Earlier::of(old, &value),
             was_first_write,
         });
         Ok(())
@@ -211,7 +220,7 @@ impl Writer<'_> {
     }
 
     /// Gives the row's index.
-    fn require_own_row(
+    pub(super) fn require_own_row(
         &mut self,
         owner: &Element,
         key: &str,

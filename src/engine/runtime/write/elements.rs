@@ -73,9 +73,7 @@ impl Writer<'_> {
         };
         let is_replay = author == Author::Journal;
         self.reader().construct(&mut record, is_replay)?;
-        self.state.store.push(record);
-        self.state.undo.push(Undo::Create(element.index()));
-        self.invalidate(Dependency::Members(index));
+        self.push_record(record);
         // A preset's budget may come from presets that are made after it.
         if origin != Origin::Content && !is_replay {
             self.reader().check_new_pools(&element)?;
@@ -83,12 +81,19 @@ impl Writer<'_> {
         Ok(element)
     }
 
+    pub(super) fn push_record(&mut self, record: Record) {
+        self.invalidate(Dependency::Members(record.framework));
+        self.state.undo.push(Undo::Create(record.element.index()));
+        self.state.store.push(record);
+    }
+
     /// Only a plugin gives out the id of a deleted element again.
     fn require_free_id(&self, birth: &Birth, author: Author) -> Result<(), Diagnostic> {
         let Birth { framework, id, .. } = birth;
         match self.store().find(framework, id) {
             Some(other) if !other.deleted || author == Author::Rules => {
-                let message = format!("there already is a `{framework}` with the id `{id}`");
+                let verb = if other.deleted { "has been" } else { "is" };
+                let message = format!("there already {verb} a `{framework}` with the id `{id}`");
                 Err(Diagnostic::error("id.repeated", message))
             }
             _ => Ok(()),

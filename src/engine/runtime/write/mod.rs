@@ -2,6 +2,7 @@
 
 mod apply;
 mod elements;
+mod patches;
 mod records;
 mod savepoint;
 mod writer;

@@ -34,6 +34,18 @@ impl Writer<'_> {
         old
     }
 
+    /// Changes a stored value in place, which takes no copy of a long one.
+    pub(super) fn change_stored<T>(
+        &mut self,
+        field: Field,
+        change: impl FnOnce(&mut Value) -> T,
+    ) -> T {
+        let mut value = self.replace_stored(field, Value::Null);
+        let result = change(&mut value);
+        self.replace_stored(field, value);
+        result
+    }
+
     pub(super) fn change_list(&mut self, field: Field, change: impl FnOnce(&mut Vec<Value>)) {
         if let Some(record) = self.record_mut(field.element) {
             record.change_list(field.slot, change);
@@ -67,6 +79,19 @@ impl Writer<'_> {
             value => state.or_default().insert(key.to_owned(), value),
         };
         old.unwrap_or_default()
+    }
+
+    /// The same in place.
+    pub(super) fn change_plugin_state<T>(
+        &mut self,
+        plugin: &str,
+        key: &str,
+        change: impl FnOnce(&mut Value) -> T,
+    ) -> T {
+        let mut value = self.replace_plugin_state(plugin, key, Value::Null);
+        let result = change(&mut value);
+        self.replace_plugin_state(plugin, key, value);
+        result
     }
 
     pub(super) fn set_deleted(&mut self, element: usize, is_deleted: bool) {

@@ -1,14 +1,15 @@
-//! The one way to take changes back. Refusals, trials, edits and looks at earlier levels all use it.
+//! The one way to take changes back. Refusals, trials, `undo` and looks at earlier levels all use it.
 
 use std::collections::BTreeMap;
 
 use super::writer::Writer;
 use crate::engine::runtime::cache::{Dependency, Field};
 use crate::engine::runtime::state::Undo;
-use crate::value::Value;
+use crate::engine::state::{EarlierBuild, Origin};
+use crate::value::{Element, Value};
 
 /// A moment that a writer can go back to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Savepoint(usize);
 
 /// By slot: the stored values that an element had at a savepoint, where they have been written since.
@@ -28,21 +29,52 @@ impl Writer<'_> {
         }
     }
 
-    /// Keeps the changes since the savepoint. An earlier savepoint can still take them back.
+    /// The same for an entry of the journal. Elements that were added from outside since then stay.
+    pub fn undo_to(&mut self, savepoint: Savepoint) {
+        let mut added = Vec::new();
+        for undo in &self.state.undo[savepoint.0..] {
+            if let Undo::Create(index) = undo
+                && self.store().record(*index).origin == Origin::Added
+            {
+                added.push(self.store().record(*index).clone());
+            }
+        }
+        self.roll_back_to(savepoint);
+        for mut record in added {
+            let index = self.store().next_index();
+            record.element = Element::new(record.element.framework(), record.element.id(), index);
+            self.push_record(record);
+        }
+    }
+
+    /// Keeps the changes since the savepoint. They can still be taken back, and what that needs
+    /// is made small, since it stays for as long as the journal does.
     pub fn release(&mut self, savepoint: Savepoint) {
-        if savepoint.0 == 0 {
-            self.state.undo = Vec::new();
+        let mut later_builds = BTreeMap::new();
+        for undo in self.state.undo[savepoint.0..].iter_mut().rev() {
+            if let Undo::Build { element, old } = undo {
+                let element = *element;
+                let later = later_builds.insert(element, old.clone());
+                let later = later
+                    .as_ref()
+                    .unwrap_or(&self.state.store.record(element).build);
+                *undo = Undo::BuildParts {
+                    element,
+                    old: Box::new(EarlierBuild::of(old, later)),
+                };
+            }
         }
     }
 
     /// By index: the elements that were made, edited or given values since the savepoint.
     pub fn changed_since(&self, savepoint: Savepoint) -> BTreeMap<usize, EarlierValues> {
         let mut changed = BTreeMap::<usize, EarlierValues>::new();
-        for undo in &self.state.undo[savepoint.0..] {
+        for undo in self.state.undo[savepoint.0..].iter().rev() {
             match undo {
                 Undo::Set { field, old, .. } => {
                     let earlier = changed.entry(field.element).or_default();
-                    earlier.entry(field.slot).or_insert_with(|| old.clone());
+                    let now = self.store().record(field.element).stored(field.slot);
+                    old.restore(earlier.entry(field.slot).or_insert_with(|| now.clone()));
                 }
                 Undo::Create(element) => {
                     changed.entry(*element).or_default();
@@ -52,7 +84,7 @@ impl Writer<'_> {
                     let earlier = changed.entry(old.element.index()).or_default();
                     for slot in 0..record.stored.len() {
                         if old.stored(slot) != record.stored(slot) {
-                            earlier.entry(slot).or_insert(old.stored(slot).clone());
+                            earlier.insert(slot, old.stored(slot).clone());
                         }
                     }
                 }
@@ -69,7 +101,7 @@ impl Writer<'_> {
                 old,
                 was_first_write,
             } => {
-                self.replace_stored(field, old);
+                self.change_stored(field, |value| old.restore(value));
                 self.rename_row(field.element);
                 if was_first_write && let Some(record) = self.record_mut(field.element) {
                     record.overwritten.remove(&field.slot);
@@ -113,8 +145,12 @@ impl Writer<'_> {
             Undo::Build { element, old } => {
                 self.replace_build(element, old);
             }
+            Undo::BuildParts { element, old } => {
+                let build = old.restored(&self.store().record(element).build);
+                self.replace_build(element, build.into());
+            }
             Undo::PluginState { plugin, key, old } => {
-                self.replace_plugin_state(&plugin, &key, old);
+                self.change_plugin_state(&plugin, &key, |value| old.restore(value));
             }
         }
     }
