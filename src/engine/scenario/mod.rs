@@ -9,6 +9,7 @@ mod entry;
 mod expect;
 mod record;
 mod report;
+mod snapshot;
 mod step;
 mod step_references;
 mod suite;
