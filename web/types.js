@@ -21,6 +21,13 @@
  */
 
 /**
+ * @typedef {object} BarredOption
+ * @property {string} id
+ * @property {string} name
+ * @property {Array<string>} reasons
+ */
+
+/**
  * @typedef {object} Build
  * @property {number} base
  * @property {number} player
@@ -32,6 +39,7 @@
  * @property {string} name
  * @property {number | null} health
  * @property {number | null} maximum
+ * @property {number | null} temporary
  * @property {number | null} defence
  * @property {number | null} initiative
  * @property {boolean} defeated
@@ -78,6 +86,7 @@
 
 /**
  * @typedef {object} Draft
+ * @property {string} framework
  * @property {string} draft
  * @property {Record<string, Array<Roll>>} rolls
  * @property {Array<Attempt>} log
@@ -95,6 +104,7 @@
  * @property {number} number
  * @property {string} title
  * @property {Array<string>} lines
+ * @property {Record<string, string>} names
  */
 
 /**
@@ -143,6 +153,7 @@
  * @typedef {object} FormView
  * @property {Array<Problem>} problems
  * @property {Record<string, Points>} pools
+ * @property {Array<DiagnosticView>} warnings
  */
 
 /**
@@ -179,7 +190,13 @@
  * @property {number | null} min
  * @property {number | null} max
  * @property {Array<Value> | null} options
+ * @property {Record<string, string>} synonyms
  * @property {Value} default
+ */
+
+/**
+ * @typedef {object} KeptAnswer
+ * @property {Draft | null} kept
  */
 
 /**
@@ -189,6 +206,17 @@
  * @property {string | null} label
  * @property {Array<string>} columns
  * @property {Array<LayoutView>} children
+ */
+
+/**
+ * @typedef {object} LevelAlternative
+ * @property {Record<string, Value>} decisions
+ * @property {Array<string>} reasons
+ */
+
+/**
+ * @typedef {object} LevelsAnswer
+ * @property {Array<LevelAlternative>} alternatives
  */
 
 /**
@@ -253,11 +281,6 @@
  */
 
 /**
- * @typedef {object} OptionsAnswer
- * @property {Array<Named>} options
- */
-
-/**
  * @typedef {object} OutcomeView
  * @property {string} id
  * @property {string} file
@@ -316,6 +339,7 @@
  * @property {Array<FrameworkView>} frameworks
  * @property {Array<string>} templates
  * @property {boolean} hasGame
+ * @property {Array<string>} files
  */
 
 /**
@@ -386,6 +410,12 @@
  */
 
 /**
+ * @typedef {object} SlotAlternatives
+ * @property {Array<Named>} options
+ * @property {Array<BarredOption>} barred
+ */
+
+/**
  * @typedef {object} SlotView
  * @property {string} path
  * @property {string} label
@@ -411,6 +441,7 @@
 
 /**
  * @typedef {object} TestView
+ * @property {boolean} success
  * @property {number} passed
  * @property {number} failed
  * @property {Array<OutcomeView>} scenarios
@@ -423,6 +454,7 @@
  * @property {boolean} exact
  * @property {Array<OutputView>} outputs
  * @property {Array<string>} samples
+ * @property {Array<string>} placeholders
  * @property {Record<string, Value>} values
  * @property {Array<DiagnosticView>} diagnostics
  */
@@ -443,6 +475,7 @@
  * @property {Array<Combatant>} combatants
  * @property {Array<EntryView>} journal
  * @property {Array<DiagnosticView>} diagnostics
+ * @property {Array<DiagnosticView>} warnings
  */
 
 /**

@@ -20,6 +20,9 @@ pub struct HostProject<'a>(pub &'a Path);
 impl HostProject<'_> {
     /// The project's files, over the built-in rules if it is in a game or has files in a `qvs` set.
     pub fn read(&self, limits: &Limits) -> Result<Sources> {
+        if self.is_unmade() {
+            return Ok(over_built_in(&Sources::new()));
+        }
         let (sources, links_outside) = read_overlay(self.0, limits)?;
         if !links_outside.is_empty() {
             return Err(Error::invalid(links_outside));
@@ -33,23 +36,46 @@ impl HostProject<'_> {
         Ok(sources)
     }
 
+    /// Whether it is the `qvs` folder of a game that has none yet, and so plays by the built-in rules.
+    fn is_unmade(&self) -> bool {
+        self.0.ends_with("qvs") && !self.0.exists()
+    }
+
+    fn is_in_a_game(&self) -> bool {
+        self.is_unmade() || is_in_a_game(self.0)
+    }
+
+    fn game_folder(&self) -> PathBuf {
+        match self.0.parent() {
+            // No path leads through a folder that does not exist.
+            Some(parent) if self.is_unmade() => parent.join("."),
+            _ => self.0.join(".."),
+        }
+    }
+
     /// The game's settings, which a check reads too.
     pub fn settings_path(&self) -> PathBuf {
-        self.0.join("..").join(settings::FILE)
+        self.game_folder().join(settings::FILE)
+    }
+
+    /// The name that findings have for the game's settings, and their text.
+    pub fn settings_source(&self) -> Option<(&'static str, String)> {
+        let bytes = self.settings_file().ok()??;
+        Some((settings::FILE, String::from_utf8(bytes).ok()?))
     }
 
     fn settings_file(&self) -> Result<Option<Vec<u8>>> {
-        if !is_in_a_game(self.0) {
+        if !self.is_in_a_game() {
             return Ok(None);
         }
-        let game: &dyn Disk = &Directory::open(&self.0.join(".."))?;
+        let game: &dyn Disk = &Directory::open(&self.game_folder())?;
         Ok(game.find(settings::FILE)?)
     }
 
     /// What is wrong with the game around the project: scripts that never run, and its settings.
     /// The settings are only read if nothing else is wrong, since scripts declare them.
     pub fn check(&self, project: &Project, is_sound: bool) -> Result<Vec<Diagnostic>> {
-        if !is_in_a_game(self.0) {
+        if !self.is_in_a_game() {
             return Ok(Vec::new());
         }
         let mut findings = unused_scripts(project);

@@ -226,6 +226,17 @@ impl Supply {
         missing.into_iter().take(MOST).map(report).collect()
     }
 
+    /// Each name that a template could ask for and that is not supplied, once and in reading order.
+    pub fn names_missing_in(&self, template: &Template) -> Vec<String> {
+        let mut missing = Vec::new();
+        for variant in &template.variants {
+            self.collect(variant, &mut missing);
+        }
+        missing.sort_by_key(|name| name.span.start);
+        let names: indexmap::IndexSet<&String> = missing.iter().map(|name| &name.text).collect();
+        names.into_iter().cloned().collect()
+    }
+
     fn collect<'t>(&self, nodes: &'t Sequence, missing: &mut Vec<&'t Name>) {
         for node in nodes {
             if let Node::Placeholder(name) | Node::Distinction { name, .. } = node

@@ -7,12 +7,13 @@ use std::path::Path;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value as Json};
 
+use super::creation::KeptAnswer;
 use super::drafts::Draft;
 use super::project::{ProjectAnswer, RevisionAnswer};
 use super::world_file::WorldAnswer;
-use super::worlds::{OptionsAnswer, ScenarioAnswer, WorldsAnswer};
+use super::worlds::{LevelsAnswer, ScenarioAnswer, WorldsAnswer};
 use crate::qvs::Forecast;
-use crate::view::{ErrorView, FormView, SourceView, TestView, TextView};
+use crate::view::{ErrorView, FormView, SlotAlternatives, SourceView, TestView, TextView};
 use crate::{Command, Explanation, Odds};
 
 const HEAD: &str = "\
@@ -50,11 +51,13 @@ fn definitions() -> Map<String, Json> {
     generator.subschema_for::<Explanation>();
     generator.subschema_for::<Forecast>();
     generator.subschema_for::<FormView>();
+    generator.subschema_for::<KeptAnswer>();
+    generator.subschema_for::<LevelsAnswer>();
     generator.subschema_for::<Odds>();
-    generator.subschema_for::<OptionsAnswer>();
     generator.subschema_for::<ProjectAnswer>();
     generator.subschema_for::<RevisionAnswer>();
     generator.subschema_for::<ScenarioAnswer>();
+    generator.subschema_for::<SlotAlternatives>();
     generator.subschema_for::<SourceView>();
     generator.subschema_for::<TestView>();
     generator.subschema_for::<TextView>();

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::drafts::{Draft, Drafts};
-use super::extract::Body;
+use super::extract::{Body, Query};
 use super::reply::{Rejection, Reply};
 use super::state::Shared;
 use super::world_file::{WorldAnswer, WorldFile};
@@ -31,18 +31,33 @@ pub async fn roll(State(workbench): Shared, Body(request): Body<RollRequest>) ->
         draft,
     } = request;
     let rolls = World::new(&workbench.project()?, random_seed()).roll_pool(&framework, &pool)?;
-    let mut drafts = workbench.drafts();
-    let draft = drafts.continue_or_begin(draft, &framework);
     // Whoever runs the server sees every attempt.
     let shown: Vec<String> = rolls.iter().map(Roll::to_string).collect();
+    let mut drafts = workbench.drafts();
+    let draft = drafts.add_attempt(draft.as_deref(), &framework, &pool, rolls)?;
     let line = format!(
         "rolled {pool} for {framework} {}: {}",
         draft.id,
         shown.join("; ")
     );
     _ = writeln!(io::stderr(), "{}", plain(line));
-    draft.add(pool, rolls);
-    Ok(Json(draft.clone()))
+    Ok(Json(draft))
+}
+
+#[derive(Deserialize)]
+pub struct KeptQuery {
+    framework: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct KeptAnswer {
+    kept: Option<Draft>,
+}
+
+pub async fn kept(State(workbench): Shared, Query(query): Query<KeptQuery>) -> Reply<KeptAnswer> {
+    let kept = workbench.drafts().latest(&query.framework)?;
+    Ok(Json(KeptAnswer { kept }))
 }
 
 #[derive(Deserialize)]
@@ -73,7 +88,7 @@ pub async fn check(State(workbench): Shared, Body(request): Body<CheckRequest>) 
     if let Some(id) = &request.draft
         && let Ok(draft) = workbench.drafts().get(id, framework)
     {
-        enter_rolls(&mut form, draft);
+        enter_rolls(&mut form, &draft);
     }
     Ok(Json(form.view()))
 }
@@ -99,19 +114,26 @@ pub async fn create(file: WorldFile, Body(request): Body<CreateRequest>) -> Repl
         let id = add_element(&mut world, &request, &drafts)?;
         file.save_new_and_show(world, &id)?
     };
-    if let Some(id) = &request.draft {
-        drafts.end(id);
+    // The element is saved by now, so the request has succeeded whatever becomes of its draft.
+    if let Some(id) = &request.draft
+        && let Err(failed) = drafts.end(id)
+    {
+        _ = writeln!(io::stderr(), "{}", plain(failed.error.to_string()));
     }
     Ok(answer)
 }
 
 /// Gives its id.
-fn add_element(world: &mut World, request: &CreateRequest, drafts: &Drafts) -> Result<String> {
+fn add_element(
+    world: &mut World,
+    request: &CreateRequest,
+    drafts: &Drafts,
+) -> Result<String, Rejection> {
     let mut form = filled_form(world, &request.framework, &request.inputs)?;
     if let Some(id) = &request.draft
         && !form.rolled_pools().is_empty()
     {
-        enter_rolls(&mut form, drafts.get(id, &request.framework)?);
+        enter_rolls(&mut form, &drafts.get(id, &request.framework)?);
     }
     let created = world.execute(&form.command())?.created;
     Ok(created

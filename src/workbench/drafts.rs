@@ -1,24 +1,39 @@
-//! The rolls for elements that are still being filled in. Only the server ever makes or holds them.
+//! The rolls for elements that are still being filled in. Only the server makes them, and it keeps
+//! them in the save folder, so that neither a reload nor a restart is a free roll.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::workspace::random_seed;
-use crate::{Diagnostic, Error, Result, Roll};
+use super::reply::Rejection;
+use super::world_file::require_inside;
+use crate::json::read_saved;
+use crate::workspace::{Failure, files, limits, random_seed};
+use crate::{Diagnostic, Error, Roll};
 
+/// It is hidden, so it is no world and does not count as a change of the save folder.
+const FILE: &str = ".rolls.json";
+const FORMAT: u64 = 1;
 const MOST_DRAFTS: usize = 256;
 const MOST_ATTEMPTS: usize = 1000;
 
-/// By id, oldest first.
-#[derive(Default)]
-pub struct Drafts(IndexMap<String, Draft>);
+/// The drafts of one save folder. Each call reads the file anew.
+pub struct Drafts {
+    folder: PathBuf,
+}
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize, Deserialize)]
+struct SavedDrafts {
+    format: u64,
+    /// The one that was last rolled for comes last.
+    drafts: Vec<Draft>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Draft {
-    #[serde(skip)]
     framework: String,
     #[serde(rename = "draft")]
     pub id: String,
@@ -27,7 +42,7 @@ pub struct Draft {
     log: VecDeque<Attempt>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Attempt {
     pool: String,
@@ -35,38 +50,108 @@ struct Attempt {
 }
 
 impl Drafts {
-    /// A player who rolls again loses nothing if the server has forgotten the earlier rolls.
-    pub fn continue_or_begin(&mut self, id: Option<String>, framework: &str) -> &mut Draft {
-        let id = id.filter(|id| self.get(id, framework).is_ok());
-        if id.is_none() && self.0.len() >= MOST_DRAFTS {
-            self.0.shift_remove_index(0);
+    pub fn in_folder(saves: &Path) -> Self {
+        Self {
+            folder: saves.to_owned(),
         }
-        let id = id.unwrap_or_else(|| format!("{:x}", random_seed()));
-        self.0.entry(id.clone()).or_insert_with(|| Draft {
-            framework: framework.to_owned(),
-            id,
-            rolls: BTreeMap::new(),
-            log: VecDeque::new(),
-        })
     }
 
-    pub fn get(&self, id: &str, framework: &str) -> Result<&Draft> {
-        let draft = self.0.get(id).filter(|draft| draft.framework == framework);
+    /// Adds an attempt to the draft with this id, or to a new one if there is no such draft.
+    pub fn add_attempt(
+        &mut self,
+        id: Option<&str>,
+        framework: &str,
+        pool: &str,
+        rolls: Vec<Roll>,
+    ) -> Result<Draft, Rejection> {
+        let mut drafts = self.read()?;
+        let is_it = |draft: &Draft| id.is_some_and(|id| draft.is(id, framework));
+        let mut draft = match drafts.iter().position(is_it) {
+            Some(position) => drafts.remove(position),
+            None => Draft::new(framework),
+        };
+        draft.add(pool.to_owned(), rolls);
+        if drafts.len() >= MOST_DRAFTS {
+            drafts.remove(0);
+        }
+        drafts.push(draft.clone());
+        self.write(drafts)?;
+        Ok(draft)
+    }
+
+    pub fn get(&self, id: &str, framework: &str) -> Result<Draft, Rejection> {
+        let draft = self.read()?.into_iter().find(|it| it.is(id, framework));
         draft.ok_or_else(|| {
-            let message = "the server has no such rolls: they were used, or it was started anew";
-            Error::refused(vec![
-                Diagnostic::error("roll.missing", message).hint("roll again"),
-            ])
+            let message = "the server has no such rolls: another element may have used them";
+            let reason = Diagnostic::error("roll.missing", message).hint("roll again");
+            Error::refused(vec![reason]).into()
         })
     }
 
-    pub fn end(&mut self, id: &str) {
-        self.0.shift_remove(id);
+    /// The draft that was last rolled for, among those of a framework that no element has used.
+    pub fn latest(&self, framework: &str) -> Result<Option<Draft>, Rejection> {
+        let mut drafts = self.read()?.into_iter();
+        Ok(drafts.rfind(|draft| draft.framework == framework))
+    }
+
+    pub fn end(&mut self, id: &str) -> Result<(), Rejection> {
+        let mut drafts = self.read()?;
+        drafts.retain(|draft| draft.id != id);
+        self.write(drafts)
+    }
+
+    fn path(&self) -> Result<PathBuf, Rejection> {
+        let path = self.folder.join(FILE);
+        require_inside(&self.folder, &path)?;
+        Ok(path)
+    }
+
+    fn read(&self) -> Result<Vec<Draft>, Rejection> {
+        let path = self.path()?;
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) => return Err(Failure::io("read", &path, error).into()),
+        };
+        match read_saved::<SavedDrafts>(FILE, &bytes, FORMAT, &limits()) {
+            Ok((_, saved)) => Ok(saved.drafts),
+            Err(error) => {
+                let hint = format!("to give up the kept rolls, delete `{}`", path.display());
+                Err(error.with_hint(hint).into())
+            }
+        }
+    }
+
+    fn write(&self, drafts: Vec<Draft>) -> Result<(), Rejection> {
+        let path = self.path()?;
+        let saved = SavedDrafts {
+            format: FORMAT,
+            drafts,
+        };
+        let replace = || -> io::Result<()> {
+            fs::create_dir_all(&self.folder)?;
+            files::written_beside(&path, &serde_json::to_vec(&saved)?)?.persist(&path)?;
+            Ok(())
+        };
+        replace().map_err(|error| Failure::io("write", &path, error).into())
     }
 }
 
 impl Draft {
-    pub fn add(&mut self, pool: String, rolls: Vec<Roll>) {
+    fn new(framework: &str) -> Self {
+        Self {
+            framework: framework.to_owned(),
+            id: format!("{:x}", random_seed()),
+            rolls: BTreeMap::new(),
+            log: VecDeque::new(),
+        }
+    }
+
+    fn is(&self, id: &str, framework: &str) -> bool {
+        self.id == id && self.framework == framework
+    }
+
+    fn add(&mut self, pool: String, rolls: Vec<Roll>) {
         self.rolls.insert(pool.clone(), rolls.clone());
         if self.log.len() >= MOST_ATTEMPTS {
             self.log.pop_front();

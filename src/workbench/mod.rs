@@ -9,6 +9,7 @@ mod drafts;
 mod extract;
 mod game;
 mod guard;
+mod loaded;
 mod previews;
 mod project;
 mod reply;

@@ -50,6 +50,8 @@ pub struct TextRequest {
     #[serde(default)]
     values: Values,
     context: Option<Context>,
+    #[serde(default)]
+    skip: usize,
 }
 
 pub async fn text(Body(request): Body<TextRequest>) -> Json<TextView> {
@@ -57,8 +59,10 @@ pub async fn text(Body(request): Body<TextRequest>) -> Json<TextView> {
         text,
         values,
         context,
+        skip,
     } = request;
-    Json(TextView::of(
+    Json(TextView::skipping(
+        skip,
         &text,
         &values,
         context,

@@ -31,21 +31,28 @@ pub struct ProjectAnswer {
     #[serde(flatten)]
     project: ProjectView,
     has_game: bool,
+    /// The paths that `source` has something to show for.
+    files: Vec<String>,
 }
 
 pub async fn describe(State(workbench): Shared) -> Json<ProjectAnswer> {
     // Taken first, so that a change from now on gives a higher one.
     let revision = workbench.revision();
     let loaded = workbench.loaded();
+    let all = workbench.all_loaded();
+    let findings = all.iter().flat_map(|loaded| &loaded.findings);
+    let files = all.iter().flat_map(|loaded| &loaded.files);
+    let files = files.filter(|file| !file.text.is_empty());
     Json(ProjectAnswer {
         name: workbench.name.clone(),
         revision,
         project: ProjectView {
             loads: loaded.obstacle.is_none(),
-            diagnostics: DiagnosticView::of_all(&loaded.findings),
+            diagnostics: DiagnosticView::of_all(findings),
             ..loaded.suite.project_view()
         },
         has_game: workbench.game.is_some(),
+        files: files.map(|file| file.path.clone()).collect(),
     })
 }
 
@@ -59,8 +66,10 @@ pub async fn source(
     State(workbench): Shared,
     Query(SourceQuery { path }): Query<SourceQuery>,
 ) -> Reply<SourceView> {
-    let source = workbench.loaded().suite.project().source(&path);
-    source.map(Json).map_err(|_| {
+    let all = workbench.all_loaded();
+    let mut files = all.iter().flat_map(|loaded| &loaded.files);
+    let source = files.find(|file| file.path == path);
+    source.cloned().map(Json).ok_or_else(|| {
         let message = format!("the project has no readable file `{path}`");
         Rejection::new(StatusCode::NOT_FOUND, message)
     })

@@ -1,14 +1,15 @@
 //! What the server knows between requests. The files on the disk are always the truth.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::State;
 
 use super::drafts::Drafts;
+use super::loaded::{Loaded, WatchedProject};
+use crate::Project;
 use crate::workspace::fingerprint::{self, Fingerprint};
 use crate::workspace::{Failure, ProjectFolder, Workspace};
-use crate::{Diagnostic, Error, Project, Sources, Suite, qvs};
 
 /// Deep enough for a script in a game's `qvs` folder.
 const GAME_DEPTH: usize = 6;
@@ -19,10 +20,11 @@ pub type Shared = State<Arc<Workbench>>;
 pub struct Workbench {
     pub name: String,
     pub workspace: Workspace,
-    pub folder: ProjectFolder,
     pub saves: PathBuf,
     pub game: Option<GamePaths>,
-    loaded: Mutex<Option<(Fingerprint, Arc<Loaded>)>>,
+    project: WatchedProject,
+    /// The game's `qvs` folder, unless that is the project.
+    game_rules: Option<WatchedProject>,
     revision: Mutex<Revision>,
     drafts: Mutex<Drafts>,
 }
@@ -33,15 +35,6 @@ pub struct GamePaths {
     pub rootdir: PathBuf,
 }
 
-/// The project as far as it could be read.
-pub struct Loaded {
-    pub suite: Suite,
-    /// As from `check`.
-    pub findings: Vec<Diagnostic>,
-    /// What keeps its rules from running.
-    pub obstacle: Option<Error>,
-}
-
 #[derive(Default)]
 struct Revision {
     number: u64,
@@ -50,8 +43,14 @@ struct Revision {
 }
 
 /// A request that failed while it held a lock has left nothing half done.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A folder's path past any link, if the folder exists.
+fn real_path(folder: &Path) -> PathBuf {
+    let real = folder.join(".").canonicalize();
+    real.unwrap_or_else(|_| folder.to_owned())
 }
 
 impl Workbench {
@@ -72,24 +71,23 @@ impl Workbench {
             },
             (folder, _) => folder?,
         };
-        let real = folder
-            .root
-            .join(".")
-            .canonicalize()
-            .unwrap_or_else(|_| folder.root.clone());
+        let real = real_path(&folder.root);
+        let game_rules = game.as_ref().map(|game| game.gamedir.join("qvs"));
+        let game_rules = game_rules.filter(|root| real_path(root) != real);
+        let saves = saves.unwrap_or_else(|| folder.root.join("saves"));
         Ok(Self {
             name: real
                 .file_name()
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned(),
-            saves: saves.unwrap_or_else(|| folder.root.join("saves")),
+            drafts: Mutex::new(Drafts::in_folder(&saves)),
+            saves,
             workspace,
-            folder,
             game,
-            loaded: Mutex::default(),
+            project: WatchedProject::new(folder),
+            game_rules: game_rules.map(|root| WatchedProject::new(ProjectFolder { root })),
             revision: Mutex::default(),
-            drafts: Mutex::default(),
         })
     }
 
@@ -97,7 +95,7 @@ impl Workbench {
     pub fn revision(&self) -> u64 {
         let mut revision = lock(&self.revision);
         let fingerprints = [
-            self.folder.fingerprint(),
+            self.folder().fingerprint(),
             fingerprint::of([&self.saves], 1),
             fingerprint::of(self.game.iter().map(|game| &game.gamedir), GAME_DEPTH),
         ];
@@ -108,45 +106,18 @@ impl Workbench {
         revision.number
     }
 
-    /// It is loaded again whenever a file has changed.
+    pub fn folder(&self) -> &ProjectFolder {
+        &self.project.folder
+    }
+
     pub fn loaded(&self) -> Arc<Loaded> {
-        let mut cached = lock(&self.loaded);
-        let now = self.folder.fingerprint();
-        cached.take_if(|(then, _)| *then != now);
-        let (_, loaded) = cached.get_or_insert_with(|| (now, Arc::new(self.load())));
-        loaded.clone()
+        self.project.loaded(&self.workspace)
     }
 
-    fn load(&self) -> Loaded {
-        let suite_of = |sources| Suite::load(&self.workspace.loader().analyse(&sources));
-        match self.read() {
-            Ok(sources) => {
-                let suite = suite_of(sources);
-                Loaded {
-                    findings: self
-                        .folder
-                        .check(&suite)
-                        .unwrap_or_else(Failure::into_diagnostics),
-                    obstacle: suite.project().require_runnable().err(),
-                    suite,
-                }
-            }
-            Err(failure) => {
-                let findings = failure.into_diagnostics();
-                Loaded {
-                    suite: suite_of(Sources::new()),
-                    obstacle: Some(Error::invalid(findings.clone())),
-                    findings,
-                }
-            }
-        }
-    }
-
-    fn read(&self) -> Result<Sources, Failure> {
-        if self.game.is_some() && !self.folder.root.join(".").exists() {
-            return Ok(qvs::over_built_in(&Sources::new()));
-        }
-        self.folder.read()
+    /// The project, and then the game's own rules if they are another project.
+    pub fn all_loaded(&self) -> Vec<Arc<Loaded>> {
+        let projects = std::iter::once(&self.project).chain(&self.game_rules);
+        projects.map(|it| it.loaded(&self.workspace)).collect()
     }
 
     /// The project, if its rules can run.

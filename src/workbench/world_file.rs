@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::reply::{Rejection, Reply};
 use super::state::Workbench;
 use crate::World;
-use crate::view::WorldView;
+use crate::view::{DiagnosticView, WorldView};
 use crate::workspace::{Failure, LockedFile, random_seed, save_new};
 
 const MOST_NAME_CHARACTERS: usize = 64;
@@ -41,6 +41,8 @@ pub struct WorldAnswer {
     version: String,
     #[serde(flatten)]
     world: WorldView,
+    /// What the step that led here warns of.
+    pub warnings: Vec<DiagnosticView>,
 }
 
 impl FromRequestParts<Arc<Workbench>> for WorldFile {
@@ -145,6 +147,7 @@ impl WorldFile {
             name: self.name.clone(),
             version,
             world: world.view(element.as_ref())?,
+            warnings: Vec::new(),
         }))
     }
 }

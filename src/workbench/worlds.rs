@@ -9,7 +9,7 @@ use super::extract::{Body, Document, Query};
 use super::reply::{Rejection, Reply};
 use super::state::Shared;
 use super::world_file::{WorldAnswer, WorldFile, check_name, require_inside};
-use crate::view::{DiagnosticView, Member, Named};
+use crate::view::{DiagnosticView, LevelAlternative, Member, SlotAlternatives};
 use crate::workspace::files;
 use crate::{Command, Explanation, Session, Value};
 
@@ -93,21 +93,44 @@ pub async fn explain(file: WorldFile, Query(query): Query<ExplainQuery>) -> Repl
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct OptionsQuery {
     element: Option<String>,
     slot: String,
+    #[serde(default)]
+    drop_invalid: bool,
+}
+
+pub async fn options(
+    file: WorldFile,
+    Query(query): Query<OptionsQuery>,
+) -> Reply<SlotAlternatives> {
+    let world = file.open()?.world;
+    let element = world.element(query.element.as_deref())?;
+    let alternatives = world.slot_alternatives(&element, &query.slot, query.drop_invalid)?;
+    Ok(Json(alternatives))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LevelsQuery {
+    element: Option<String>,
+    level: usize,
+    #[serde(default)]
+    drop_invalid: bool,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct OptionsAnswer {
-    options: Vec<Named>,
+pub struct LevelsAnswer {
+    alternatives: Vec<LevelAlternative>,
 }
 
-pub async fn options(file: WorldFile, Query(query): Query<OptionsQuery>) -> Reply<OptionsAnswer> {
-    let session = &mut Session::new(file.open()?.world);
-    let options = session.options(query.element.as_deref(), &query.slot)?;
-    Ok(Json(OptionsAnswer { options }))
+pub async fn levels(file: WorldFile, Query(query): Query<LevelsQuery>) -> Reply<LevelsAnswer> {
+    let world = file.open()?.world;
+    let element = world.element(query.element.as_deref())?;
+    let alternatives = world.level_alternatives(&element, query.level, query.drop_invalid)?;
+    Ok(Json(LevelsAnswer { alternatives }))
 }
 
 #[derive(Deserialize)]
@@ -129,8 +152,10 @@ pub async fn step(file: WorldFile, Document(body): Document) -> Reply<WorldAnswe
         ));
     }
     let mut open = file.open_version(&version)?;
-    open.world.execute(&command)?;
-    file.save_and_show(open, command.element())
+    let receipt = open.world.execute(&command)?;
+    let mut answer = file.save_and_show(open, command.element())?;
+    answer.warnings = DiagnosticView::of_all(&receipt.warnings);
+    Ok(answer)
 }
 
 #[derive(Deserialize)]
@@ -199,7 +224,7 @@ pub async fn scenario(
     Body(ScenarioRequest { version, id }): Body<ScenarioRequest>,
 ) -> Reply<ScenarioAnswer> {
     check_name(&id)?;
-    let root = &file.workbench.folder.root;
+    let root = &file.workbench.folder().root;
     let name = format!("scenarios/played/{id}.json");
     let path = root.join(&name);
     require_inside(root, &path)?;

@@ -455,3 +455,121 @@ fn a_repeated_pick_leads_to_the_same_dice_as_by_the_command() {
     assert_eq!(world["journal"][2]["rolls"][0]["notation"], "1d10");
     assert_eq!(folder.read("saves/w.json"), folder.read("command.json"));
 }
+
+impl Server {
+    /// Adds an SRD character with an Intelligence of 12 to the world `w`.
+    fn add_hero(&self, name: &str) {
+        let inputs = json!({ "name": name, "method": "manual", "str": 15, "dex": 14, "con": 13, "int": 12, "wis": 10, "cha": 8 });
+        let (_, world) = self.send("GET /api/worlds/w", "Host: HOST", "");
+        let body = json!({ "version": world["version"], "framework": "srd5", "inputs": inputs });
+        self.post("worlds/w/elements", body);
+    }
+
+    fn take(&self, step: Json) -> Json {
+        let (status, answer) = self.play("steps", json!({ "step": step }));
+        assert_eq!(status, 200, "{step}: {answer}");
+        answer
+    }
+}
+
+#[test]
+fn a_scenario_lets_each_element_join_in_time_and_checks_them_all() {
+    let server = Server::new("srd5");
+    server.add_hero("Ada");
+    server.add_hero("Bo");
+    server.take(json!({ "startCombat": true }));
+    server.add_hero("Cy");
+    server.take(json!({ "startCombat": true }));
+    server.add_hero("Di");
+    assert_eq!(server.play("scenario", json!({ "id": "late" })).0, 200);
+    server.folder.ok("test --filter played");
+
+    let text = server.folder.read("scenarios/played/late.json");
+    let scenario: Json = serde_json::from_str(&text).unwrap();
+    let steps = &scenario["actions"];
+    assert_eq!(steps[1]["startCombat"], true);
+    assert_eq!(steps[2]["element"], "srd5-2");
+    assert!(steps[2]["expectedValuesAfter"]["initiative_roll"].is_i64());
+    assert_eq!(steps[3]["parameters"]["name"], "Cy");
+}
+
+#[test]
+fn alternatives_are_those_that_keep_the_build_legal() {
+    let server = Server::new("srd5");
+    server.add_hero("Ada");
+    server.take(json!({ "picks": { "race": "human" } }));
+    server.take(json!({ "levelUp": { "class": "fighter" } }));
+    server.take(json!({ "levelUp": { "class": "wizard", "hp": "average" } }));
+
+    let races = server.get("worlds/w/options?slot=race");
+    let race = |part: &str, id: &str| {
+        let mut listed = races[part].as_array().unwrap().iter();
+        listed.find(|race| race["id"] == id).cloned()
+    };
+    assert!(race("options", "gnome").is_some() && race("options", "dwarf").is_none());
+    let reasons = race("barred", "dwarf").unwrap()["reasons"].to_string();
+    assert!(reasons.contains("level 2"), "{reasons}");
+
+    let levels = server.get("worlds/w/levels?level=2");
+    let is_legal = |decisions: Json| {
+        let mut all = levels["alternatives"].as_array().unwrap().iter();
+        all.find(|it| it["decisions"] == decisions).unwrap()["reasons"] == json!([])
+    };
+    assert!(is_legal(json!({ "class": "rogue", "hp": "average" })));
+    assert!(!is_legal(json!({ "class": "bard", "hp": "average" })));
+}
+
+#[test]
+fn kept_rolls_of_format_1_open_and_serve_one_element() {
+    let folder = Folder::new(shipped("keeper"));
+    let fixture = include_str!("../fixtures/rolls-format-1.json");
+    folder.write("saves/.rolls.json", fixture);
+    let server = Server::of(folder, "");
+    assert_eq!(
+        server.get("rolls?framework=keeper")["kept"]["draft"],
+        "5eed"
+    );
+    assert_eq!(server.get("worlds")["worlds"], json!([]));
+
+    let inputs = json!({ "name": "Ansa", "method": "roll", "might": 5, "wit": 3, "grace": 2 });
+    let body = json!({ "framework": "keeper", "inputs": inputs, "draft": "5eed" });
+    server.post("worlds/w/elements", body);
+    assert_eq!(server.get("rolls?framework=keeper")["kept"], Json::Null);
+}
+
+#[rstest]
+#[case::without_a_project(Files::new())]
+#[case::inside_another_project(shipped("keeper"))]
+fn a_mistake_in_the_settings_of_a_game_is_a_problem(#[case] files: Files) {
+    let folder = Folder::new(files);
+    folder.ok("qvs demo game --ships 100");
+    _ = std::fs::remove_dir_all(folder.path("game/qvs"));
+    let server = Server::of(folder, "--game game");
+    assert_eq!(server.get("project")["diagnostics"], json!([]));
+
+    let settings = r#"{ "nonsense": 1 }"#;
+    server.folder.write("game/qvs.json", settings);
+    let problems = server.get("project")["diagnostics"].clone();
+    assert_eq!(problems.as_array().unwrap().len(), 1);
+    assert_eq!(problems[0]["file"], "qvs.json");
+    assert_eq!(server.get("source?path=qvs.json")["text"], settings);
+}
+
+#[test]
+fn a_template_names_its_placeholders_and_lists_its_outputs_in_parts() {
+    let text = format!("{{tageszeit}}{}", " (a|b)".repeat(8));
+    let body = json!({ "text": text, "context": "general", "skip": 200 });
+    let preview = Server::new("keeper").post("text", body);
+    assert_eq!(preview["placeholders"], json!(["tageszeit"]));
+    assert_eq!(preview["outputs"].as_array().unwrap().len(), 56);
+}
+
+#[test]
+fn an_edit_warns_of_the_write_that_it_meets_before_and_after() {
+    let server = Server::with_keeper();
+    server.take(json!({ "action": "train", "parameters": { "trait": "might" } }));
+    let checked = server.post("check", json!({ "world": "w", "inputs": { "might": 2 } }));
+    let edited = server.take(json!({ "edit": { "might": 2 } }));
+    assert_ne!(edited["warnings"], json!([]));
+    assert_eq!(checked["warnings"], edited["warnings"]);
+}

@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 pub struct Combat {
     health: Option<String>,
     maximum: Option<String>,
+    temporary: Option<String>,
     defence: Option<String>,
     initiative: Option<String>,
     defeated: Option<String>,
@@ -19,7 +20,14 @@ pub struct Combat {
 }
 
 impl Combat {
-    pub const FIELD_ROLES: [&str; 5] = ["health", "maximum", "defence", "initiative", "defeated"];
+    pub const FIELD_ROLES: [&str; 6] = [
+        "health",
+        "maximum",
+        "defence",
+        "initiative",
+        "defeated",
+        "temporary",
+    ];
     pub const ACTION_ROLES: [&str; 3] = ["damage", "heal", "start"];
 
     /// The field or action that has a role.
@@ -27,6 +35,7 @@ impl Combat {
         let name = match role {
             "health" => &self.health,
             "maximum" => &self.maximum,
+            "temporary" => &self.temporary,
             "defence" => &self.defence,
             "initiative" => &self.initiative,
             "defeated" => &self.defeated,

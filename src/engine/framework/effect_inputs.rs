@@ -62,6 +62,11 @@ impl EffectInputs {
         }
         if let Some(input) = inputs.get_mut(&self.target) {
             self.fill_in_options(input, findings);
+            for target in self.targets.iter().filter(|it| it.id != it.label) {
+                input
+                    .synonyms
+                    .insert(target.id.clone(), target.label.clone());
+            }
         }
     }
 

@@ -79,6 +79,9 @@ pub struct Input {
     pub options_from: Option<String>,
     /// Without one, a value must be given.
     pub default_value: Option<Value>,
+    /// The options that are only another spelling, each with the option that it stands for.
+    #[serde(skip)]
+    pub synonyms: IndexMap<String, String>,
     #[serde(skip)]
     pub value_type: InputType,
     #[serde(skip)]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::diagnostic::DiagnosticView;
 use super::input::InputView;
 use super::sheet::Points;
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -42,6 +43,8 @@ pub struct FormView {
     pub problems: Vec<Problem>,
     /// The points so far, also of a form that is half filled in or overspent.
     pub pools: IndexMap<String, Points>,
+    /// What an edit would warn of, if nothing refuses it.
+    pub warnings: Vec<DiagnosticView>,
 }
 
 /// One reason to refuse a form.
@@ -180,8 +183,12 @@ impl Form {
             message: finding.message.clone(),
         };
         // Only trying shows what a constructor or a guard says, and only `accepted` knows the keys.
+        let mut warnings = Vec::new();
         let problems = match self.draft.clone().execute(&self.command()) {
-            Ok(_) => Vec::new(),
+            Ok(receipt) => {
+                warnings = DiagnosticView::of_all(&receipt.warnings);
+                Vec::new()
+            }
             Err(error) if accepted.problems.is_empty() => {
                 let findings = error.diagnostics().iter();
                 findings.map(|finding| problem(None, finding)).collect()
@@ -196,6 +203,7 @@ impl Form {
         FormView {
             problems,
             pools: self.points(accepted.values),
+            warnings,
         }
     }
 

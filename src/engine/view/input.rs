@@ -28,6 +28,9 @@ pub struct InputView {
     pub max: Option<Value>,
     /// The only values that it may have.
     pub options: Option<Vec<Value>>,
+    /// The options that are only another spelling, each with the option that it stands for. A
+    /// menu leaves them out.
+    pub synonyms: IndexMap<String, String>,
     /// Its value if none is given. Without one, a value is needed.
     pub default: Option<Value>,
 }
@@ -39,7 +42,11 @@ impl InputView {
     }
 
     pub(super) fn of(key: &str, input: &Input) -> Self {
+        let options = input.options.as_deref().unwrap_or_default();
+        let mut synonyms = input.synonyms.clone();
+        synonyms.retain(|_, meant| options.contains(&meant.as_str().into()));
         Self {
+            synonyms,
             key: key.to_owned(),
             label: input.label.clone(),
             value_type: input.value_type,

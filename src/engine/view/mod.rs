@@ -7,8 +7,10 @@
 //! | [`ProjectView`], [`TestView`] | [`Suite::project_view`](crate::Suite::project_view), [`Report::view`](crate::Report::view) |
 //! | [`Form`], [`FormView`] | [`World::form`](crate::World::form), [`World::edit_form`](crate::World::edit_form) |
 //! | [`WorldView`] with its [`SheetView`] | [`World::view`](crate::World::view) |
+//! | [`SlotAlternatives`], [`LevelAlternative`] | [`World::slot_alternatives`](crate::World::slot_alternatives), [`World::level_alternatives`](crate::World::level_alternatives) |
 //! | [`TextView`] | [`TextView::of`] |
 
+mod alternatives;
 mod diagnostic;
 mod form;
 mod framework;
@@ -18,6 +20,7 @@ mod sheet;
 mod text;
 mod world;
 
+pub use alternatives::{BarredOption, LevelAlternative, SlotAlternatives};
 pub use diagnostic::{DiagnosticView, ErrorView, Excerpt};
 pub use form::{Form, FormView, Problem};
 pub use framework::{

@@ -60,6 +60,8 @@ pub struct CatalogueView {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct TestView {
+    /// Whether scenarios ran, all of them passed, and every file could be read.
+    pub success: bool,
     /// The number that passed.
     pub passed: usize,
     /// The number that failed.
@@ -154,6 +156,7 @@ impl Report {
             failures: DiagnosticView::of_all(&outcome.failures),
         };
         TestView {
+            success: self.is_success(),
             passed: self.passed(),
             failed: self.failed(),
             scenarios: self.outcomes.iter().map(outcome_view).collect(),

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use crate::diagnostic::{Findings, Result};
 use crate::dice::Roll;
-use crate::engine::command::{Command, Plan};
 use crate::engine::framework::Framework;
 use crate::engine::world::{Slot, World};
 use crate::value::{Element, Value, Values};
@@ -95,15 +94,6 @@ pub struct SlotView {
 }
 
 impl World {
-    /// What a slot could take if it were empty, for a player who wants to pick anew.
-    pub fn replacements(&self, element: &Element, slot: &str) -> Result<Vec<Named>> {
-        let mut draft = self.draft();
-        let emptied = Plan::new().pick(slot, Vec::<Value>::new()).drop_invalid();
-        draft.execute(&Command::build(emptied).on(element))?;
-        let options = draft.options(element, slot)?;
-        Ok(draft.named(&options))
-    }
-
     fn named<'a>(&mut self, elements: impl IntoIterator<Item = &'a Element>) -> Vec<Named> {
         let name = |element: &Element| Named {
             id: element.clone(),

@@ -10,7 +10,7 @@ use crate::dice::share;
 use crate::limits::Limits;
 use crate::random::{Purpose, Random};
 use crate::source::check_size;
-use crate::text::{self, Context, Resolved, Template};
+use crate::text::{self, Context, Resolved, Supply, Template};
 use crate::value::{Value, Values};
 
 const MOST_OUTPUTS: usize = 200;
@@ -26,10 +26,12 @@ pub struct TextView {
     pub count: Option<String>,
     /// Whether that is exact. Otherwise there are at most so many.
     pub exact: bool,
-    /// The 200 likeliest; none where there are too many to list.
+    /// 200 of them, the likeliest first; none where there are too many to list.
     pub outputs: Vec<OutputView>,
     /// 20 random ones where there are too many to list.
     pub samples: Vec<String>,
+    /// The names that the template asks for; none after a syntax error.
+    pub placeholders: Vec<String>,
     /// The values that were used: the context's samples, and the given ones over them.
     pub values: BTreeMap<String, Value>,
     /// What is wrong with the template or the values.
@@ -60,6 +62,18 @@ impl TextView {
         seed: u64,
         limits: &Limits,
     ) -> Self {
+        Self::skipping(0, text, given, context, seed, limits)
+    }
+
+    /// The same with the outputs that come after so many likelier ones.
+    pub fn skipping(
+        skipped: usize,
+        text: &str,
+        given: &BTreeMap<String, Value>,
+        context: Option<Context>,
+        seed: u64,
+        limits: &Limits,
+    ) -> Self {
         let file = SourceFile::new("template", text);
         let template = check_size(&file.path, text.len(), limits.script_bytes)
             .and_then(|()| Template::of(&file, limits));
@@ -70,6 +84,7 @@ impl TextView {
             exact: false,
             outputs: Vec::new(),
             samples: Vec::new(),
+            placeholders: template.as_ref().map(placeholders).unwrap_or_default(),
             values: context.map_or_else(|| given.clone(), |context| context.sample(given)),
             diagnostics: Vec::new(),
         };
@@ -79,14 +94,14 @@ impl TextView {
             Err(error) => Err(error.clone()),
         };
         match resolved {
-            Ok(resolved) => view.list(&resolved, seed, limits),
+            Ok(resolved) => view.list(&resolved, skipped, seed, limits),
             Err(error) => findings.extend(error.into_diagnostics()),
         }
         view.diagnostics = DiagnosticView::of_all(&findings.sorted());
         view
     }
 
-    fn list(&mut self, resolved: &Resolved<'_>, seed: u64, limits: &Limits) {
+    fn list(&mut self, resolved: &Resolved<'_>, skipped: usize, seed: u64, limits: &Limits) {
         let Ok(outputs) = resolved.outputs(limits.listed_outputs) else {
             let count = resolved.count();
             self.count = Some(count.outputs.to_string());
@@ -102,11 +117,16 @@ impl TextView {
             .map(|(text, odds)| (share(&odds.numerator, &odds.denominator), text, odds))
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (share, text, odds) in ranked.into_iter().take(MOST_OUTPUTS) {
+        for (share, text, odds) in ranked.into_iter().skip(skipped).take(MOST_OUTPUTS) {
             let odds = odds.to_string();
             self.outputs.push(OutputView { text, odds, share });
         }
     }
+}
+
+fn placeholders(template: &Template) -> Vec<String> {
+    let nothing = Supply::new(String::new(), []);
+    nothing.names_missing_in(template)
 }
 
 fn resolve<'a>(

@@ -1,13 +1,15 @@
 //! A world as one page shows it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::diagnostic::DiagnosticView;
 use super::sheet::{SheetMaker, SheetView};
 use crate::diagnostic::{Findings, Result};
-use crate::engine::state::Entry;
+use crate::engine::state::{Entry, Request};
 use crate::engine::world::{Combatant, World};
-use crate::value::Element;
+use crate::value::{Element, Value};
 
 const MOST_ENTRIES: usize = 200;
 
@@ -58,6 +60,8 @@ pub struct EntryView {
     pub title: String,
     /// Its rolls and writes.
     pub lines: Vec<String>,
+    /// By id, what to call each element, preset and row that it mentions.
+    pub names: BTreeMap<String, String>,
 }
 
 impl World {
@@ -75,20 +79,48 @@ impl World {
         let combatants = maker.part(World::combatants);
         let diagnostics = DiagnosticView::of_all(&maker.findings.sorted());
         let older = self.journal().len().saturating_sub(MOST_ENTRIES);
-        let latest = self.journal().iter().zip(1..).skip(older);
-        let journal = latest.map(|(entry, number)| EntryView {
-            entry: entry.clone(),
-            number,
-            title: entry.title(),
-            lines: entry.lines(),
-        });
+        let latest = self.journal()[older..].to_vec();
+        let mut journal = Vec::new();
+        for (entry, number) in latest.into_iter().zip(older + 1..) {
+            journal.push(EntryView {
+                number,
+                title: entry.title(),
+                lines: entry.lines(),
+                names: self.names_in(&entry),
+                entry,
+            });
+        }
         Ok(WorldView {
-            journal: journal.collect(),
+            journal,
             elements: self.members(),
             sheet,
             combatants,
             diagnostics,
         })
+    }
+
+    fn names_in(&mut self, entry: &Entry) -> BTreeMap<String, String> {
+        let mut values = vec![Value::from(entry.element.clone())];
+        if let Request::Action { arguments, .. } = &entry.request {
+            values.extend(arguments.values().cloned());
+        }
+        for write in &entry.writes {
+            values.push(write.element.clone().into());
+            values.extend(write.change.row().cloned().map(Value::from));
+            values.extend(write.change.value());
+        }
+        let mut names = BTreeMap::new();
+        while let Some(value) = values.pop() {
+            match &value {
+                Value::Element(element) => {
+                    names.insert(element.id().to_owned(), self.name(element));
+                }
+                Value::List(items) => values.extend(items.iter().cloned()),
+                Value::Map(map) => values.extend(map.values().cloned()),
+                _ => {}
+            }
+        }
+        names
     }
 
     /// Its living elements, with their names.

@@ -123,7 +123,7 @@ fn in_the_journal(plan: &Plan) -> (&'static str, Values) {
 }
 
 /// Every combination of the values that are worth trying for a level's decisions.
-fn candidate_steps(rules: &Rulebook, levels: &Levels) -> Vec<Vec<(String, Value)>> {
+pub fn candidate_steps(rules: &Rulebook, levels: &Levels) -> Vec<Vec<(String, Value)>> {
     let mut decisions: Vec<(&str, Vec<Value>)> = Vec::new();
     if let Some((key, framework)) = levels.class() {
         let classes = rules.frameworks[framework].content.iter();

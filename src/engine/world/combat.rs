@@ -24,6 +24,9 @@ pub struct Combatant {
     /// The most health that it can have.
     #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
     pub maximum: Value,
+    /// The health that it has beside that, and loses first.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
+    pub temporary: Value,
     /// How hard it is to hit.
     #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
     pub defence: Value,
@@ -45,6 +48,7 @@ impl World {
                 name: reader.title_of(&element)?,
                 health: reader.role_value(&element, "health")?,
                 maximum: reader.role_value(&element, "maximum")?,
+                temporary: reader.role_value(&element, "temporary")?,
                 defence: reader.role_value(&element, "defence")?,
                 initiative: reader.role_value(&element, "initiative")?,
                 defeated: reader.role_value(&element, "defeated")? == true.into(),

@@ -167,7 +167,7 @@ impl World {
         self.project.runtime().reader(&mut self.state)
     }
 
-    pub(super) fn judge(&mut self) -> Judge<'_> {
+    pub(in crate::engine) fn judge(&mut self) -> Judge<'_> {
         self.project.runtime().judge(&mut self.state)
     }
 

@@ -21,7 +21,7 @@ mod sheet;
 mod shortcuts;
 mod soundness;
 
-pub use build::Slot;
+pub use build::{Slot, candidate_steps};
 pub use combat::Combatant;
 pub use commit::IdleRequests;
 pub use comparison::{Comparison, Difference, ElementChanges};
