@@ -2,9 +2,10 @@
 
 import { mount, patch } from "./core/dom.js";
 import { keepingFocus } from "./core/focus.js";
-import { project } from "./core/project.js";
+import { ignoreRepeatedGestures } from "./core/once.js";
+import { hasOnlyAGame, project } from "./core/project.js";
 import { drawWith, redraw } from "./core/redraw.js";
-import { currentRoute } from "./core/routes.js";
+import { currentRoute, href } from "./core/routes.js";
 import { watch } from "./core/watch.js";
 import { createPage } from "./pages/create.js";
 import { editPage } from "./pages/edit.js";
@@ -18,7 +19,7 @@ import { sheetPage } from "./pages/sheet.js";
 import { sourcePage } from "./pages/source.js";
 import { textPage } from "./pages/text.js";
 import { closeDialog, drawDialog } from "./parts/dialog.js";
-import { clearNotice } from "./parts/notice.js";
+import { noticeForNewPage } from "./parts/notice.js";
 import { pageHead } from "./parts/page.js";
 import { shellView } from "./shell.js";
 
@@ -67,13 +68,19 @@ drawWith(() =>
 window.addEventListener("hashchange", () => {
   current = visit();
   closeDialog();
-  clearNotice();
+  noticeForNewPage();
   window.scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
   current.page.refresh();
 });
 
+ignoreRepeatedGestures();
 redraw();
 await project.load();
+// Whoever starts the server with a game has come to see that.
+if (project.value?.hasGame && current.name === "" && (location.hash === "" || hasOnlyAGame())) {
+  history.replaceState(null, "", href("game"));
+  current = visit();
+}
 current.page.refresh();
 void watch(() => current.page.refresh());

@@ -2,7 +2,7 @@
 
 import { h } from "./core/dom.js";
 import { focusOn } from "./core/focus.js";
-import { isBroken, project } from "./core/project.js";
+import { hasOnlyAGame, isBroken, project } from "./core/project.js";
 import { href } from "./core/routes.js";
 import { server } from "./core/watch.js";
 import { diagnosticList } from "./parts/diagnostics.js";
@@ -30,7 +30,12 @@ export function shellView(page, visit, content) {
       h(
         "div.top-inner",
         {},
-        h("a.brand", { href: href("") }, h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }), "Rulekeeper"),
+        h(
+          "a.brand",
+          { href: href(hasOnlyAGame() ? "game" : "") },
+          h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }),
+          "Rulekeeper",
+        ),
         navigation(page),
         h("span.project-name", {}, project.value?.name),
       ),
@@ -65,7 +70,7 @@ function navigation(page) {
   return h(
     "nav",
     { "aria-label": "Main" },
-    link("", "Play"),
+    !hasOnlyAGame() && link("", "Play"),
     link("text", "Text"),
     link("odds", "Odds"),
     link("scenarios", "Scenarios"),

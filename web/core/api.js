@@ -1,9 +1,20 @@
 // The only module that talks to the server.
 
 import { Failure } from "./failure.js";
+import { tellNamesakesApart, tellListedNamesakesApart } from "./namesakes.js";
 
 /** @import * as T from "../types.js" */
 /** @typedef {Record<string, unknown>} Body */
+
+/**
+ * Authors choose the keys of many objects, and one such as `constructor` must not find what all objects inherit.
+ * @param {string} _key
+ * @param {unknown} value
+ */
+function withoutPrototype(_key, value) {
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) Object.setPrototypeOf(value, null);
+  return value;
+}
 
 /**
  * @template Answer
@@ -18,7 +29,7 @@ async function request(route, options) {
   let answer;
   try {
     response = await fetch(`/api/${route}`, { cache: "no-store", ...options });
-    answer = await response.json();
+    answer = JSON.parse(await response.text(), withoutPrototype);
   } catch {
     throw Failure.saying(0, "no-answer", "The server did not answer. Is `rulekeeper serve` still running?");
   }
@@ -29,7 +40,7 @@ async function request(route, options) {
 /**
  * @template Answer
  * @param {string} route
- * @param {Record<string, string | null | undefined>} [query]
+ * @param {Record<string, string | number | boolean | null | undefined>} [query]
  * @returns {Promise<Answer>}
  */
 function get(route, query = {}) {
@@ -73,18 +84,22 @@ export const api = {
   game: () => get("game"),
   /** @type {(body: Body) => Promise<T.Draft>} */
   roll: (body) => post("rolls", body),
+  /** @type {(framework: string) => Promise<T.KeptAnswer>} */
+  keptRolls: (framework) => get("rolls", { framework }),
   /** @type {(body: Body) => Promise<T.FormView>} */
   check: (body) => post("check", body),
   /** @type {() => Promise<{worlds: T.ListedWorld[]}>} */
-  worlds: () => get("worlds"),
+  worlds: () => get("worlds").then(tellListedNamesakesApart),
   /** @type {(name: string, element?: string | null) => Promise<T.WorldAnswer>} */
-  world: (name, element) => get(world(name), { element }),
+  world: (name, element) => get(world(name), { element }).then(tellNamesakesApart),
   /** @type {(name: string, query: {element: string, field: string, row?: string}) => Promise<T.Explanation>} */
   explain: (name, query) => get(`${world(name)}/explain`, query),
-  /** @type {(name: string, query: {element: string, slot: string}) => Promise<{options: T.Named[]}>} */
+  /** @type {(name: string, query: {element: string, slot: string, dropInvalid: boolean}) => Promise<T.SlotAlternatives>} */
   options: (name, query) => get(`${world(name)}/options`, query),
+  /** @type {(name: string, query: {element: string, level: number, dropInvalid: boolean}) => Promise<T.LevelsAnswer>} */
+  levels: (name, query) => get(`${world(name)}/levels`, query),
   /** @type {(name: string, route: "elements" | "steps" | "combat" | "undo", body: Body) => Promise<T.WorldAnswer>} */
-  change: (name, route, body) => post(`${world(name)}/${route}`, body),
+  change: (name, route, body) => post(`${world(name)}/${route}`, body).then(tellNamesakesApart),
   /** @type {(name: string, body: Body) => Promise<{file: string}>} */
   saveScenario: (name, body) => post(`${world(name)}/scenario`, body),
 };

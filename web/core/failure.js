@@ -1,4 +1,5 @@
 /** @import { DiagnosticView } from "../types.js" */
+/** @import { Vocabulary } from "./vocabulary.js" */
 
 /** A request that did not succeed. Its status is 0 if no answer came. */
 export class Failure extends Error {
@@ -12,6 +13,23 @@ export class Failure extends Error {
     this.status = status;
     this.diagnostics = diagnostics;
     this.refusal = refusal;
+    /** The messages as a player should read them. */
+    this.reasons = diagnostics.map(({ message }) => message);
+  }
+
+  /** @param {Vocabulary} vocabulary */
+  rewordWith(vocabulary) {
+    this.reasons = this.diagnostics.map(({ message }) => vocabulary.reword(message));
+    return this;
+  }
+
+  /**
+   * For an answer that cannot even be sent.
+   * @param {string} code
+   * @param {string} message
+   */
+  static refusing(code, message) {
+    return new Failure(0, Failure.saying(0, code, message).diagnostics, code);
   }
 
   /**

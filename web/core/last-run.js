@@ -1,21 +1,33 @@
-// The failures of the latest scenario run, which the source view marks too.
+// The latest scenario run of this tab, whose failures the source view marks too.
 
+import { api } from "./api.js";
 import { project } from "./project.js";
 
-/** @import { DiagnosticView, TestView } from "../types.js" */
+/** @import { TestView } from "../types.js" */
 
-/** @type {{revision: number | undefined, failures: DiagnosticView[]} | null} */
+const FILTER_KEY = "last-run-filter";
+
+/** @type {{revision: number | undefined, filter: string, run: TestView} | null} */
 let last = null;
 
-/**
- * @param {TestView} run
- * @param {number | undefined} revision The project's, when the run began.
- */
-export function rememberRun(run, revision) {
-  last = { revision, failures: run.scenarios.flatMap((scenario) => scenario.failures) };
+/** @param {string} filter */
+export async function runScenarios(filter) {
+  const revision = project.value?.revision;
+  const run = await api.test(filter);
+  last = { revision, filter, run };
+  sessionStorage.setItem(FILTER_KEY, filter);
+  return run;
 }
 
-/** None once a file has changed, as their lines may have moved. */
-export function currentFailures() {
-  return last && last.revision === project.value?.revision ? last.failures : [];
+/**
+ * The failures that may lie in a file, as they are now. After a change or a reload, that takes another run.
+ * @param {string} path
+ */
+export async function currentFailures(path) {
+  const filter = sessionStorage.getItem(FILTER_KEY);
+  let run;
+  if (last && last.revision === project.value?.revision && last.filter === "") run = last.run;
+  else if (path.startsWith("scenarios/")) run = await api.test(path);
+  else if (filter !== null) run = await runScenarios(filter);
+  return run?.scenarios.flatMap((scenario) => scenario.failures) ?? [];
 }

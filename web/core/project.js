@@ -25,3 +25,13 @@ export function frameworkOf(id) {
 export function isBroken() {
   return project.value?.loads === false;
 }
+
+/** A host's project has a game and nothing to play. */
+export function hasOnlyAGame() {
+  return project.value?.hasGame === true && frameworks().length === 0;
+}
+
+/** @param {string} path */
+export function hasSource(path) {
+  return project.value?.files.includes(path) ?? false;
+}

@@ -59,10 +59,27 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** @param {number} share */
-export function percent(share) {
-  if (share > 0 && share < 0.0001) return "< 0.01%";
-  return `${(share * 100).toFixed(2)}%`;
+/**
+ * Only what looks like an id is reworded, so that "-1" and "RTW" stay.
+ * @param {string} option
+ */
+export function optionName(option) {
+  return /^\p{Ll}{2}[\p{L}\d_-]*$/u.test(option) ? humanize(option) : option;
+}
+
+/**
+ * The chance of so many ways in all. It is worked out from the counts, because a float rounds the very unlikely to 0
+ * and the very likely to 1, and only what is impossible or certain may read so.
+ * @param {bigint} ways
+ * @param {bigint} all
+ */
+export function percent(ways, all, decimals = 2) {
+  const scale = 10 ** decimals;
+  const whole = BigInt(100 * scale);
+  const written = (/** @type {bigint} */ steps) => `${(Number(steps) / scale).toFixed(decimals)}%`;
+  if (ways > 0n && ways * whole < all) return `< ${written(1n)}`;
+  if (ways < all && (all - ways) * whole < all) return `> ${written(whole - 1n)}`;
+  return written((2n * ways * whole + all) / (2n * all));
 }
 
 /**

@@ -1,3 +1,5 @@
+import { Failure } from "../core/failure.js";
+
 /** @import { InputView, Value, Values } from "../types.js" */
 
 /** What the user has typed into a form. It stays text until it is sent, so that a redraw never rewrites "1." or "-". */
@@ -10,7 +12,7 @@ export class Answers {
    * @param {() => void} onChange
    * @param {Values} [given] What the form starts from, in place of the defaults. It may be replaced later.
    */
-  constructor(onChange, given = {}) {
+  constructor(onChange, given = Object.create(null)) {
     this.#onChange = onChange;
     this.given = given;
   }
@@ -51,20 +53,40 @@ export class Answers {
    * @returns {Values}
    */
   values(inputs) {
-    const isAnswered = (/** @type {InputView} */ input) =>
-      this.text(input) !== "" || (input.type === "text" && input.default !== null);
+    const isAnswered = (/** @type {InputView} */ input) => this.text(input).trim() !== "" || mayBeBlank(input);
     return Object.fromEntries(inputs.filter(isAnswered).map((input) => [input.key, parse(input, this.text(input))]));
   }
 
   /**
-   * Only what differs from the given values, so that an edit leaves the rest alone.
+   * Those that have been made blank, and need a value.
+   * @param {InputView[]} inputs
+   */
+  blanked(inputs) {
+    return inputs.filter((input) => this.#isChanged(input) && this.text(input).trim() === "" && !mayBeBlank(input));
+  }
+
+  /** @param {InputView} input */
+  #isChanged(input) {
+    return this.text(input) !== String(this.given[input.key]);
+  }
+
+  /**
+   * Only what differs from the given values, so that an edit leaves the rest alone. Leaving a blank answer out
+   * would keep the old value, so it is refused here.
    * @param {InputView[]} inputs
    * @returns {Values}
    */
   changes(inputs) {
-    const changed = inputs.filter((input) => this.text(input) !== String(this.given[input.key]));
+    const changed = inputs.filter((input) => this.#isChanged(input));
+    const [blank] = this.blanked(inputs);
+    if (blank) throw Failure.refusing("input.missing", `${blank.label} needs a value`);
     return Object.fromEntries(changed.map((input) => [input.key, parse(input, this.text(input))]));
   }
+}
+
+/** @param {InputView} input */
+function mayBeBlank(input) {
+  return input.type === "text" && (input.default !== null || Boolean(input.options?.includes("")));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Labelled controls, with their hints and problems tied to them for screen readers.
 
 import { h } from "../core/dom.js";
-import { humanize } from "../core/words.js";
+import { optionName } from "../core/words.js";
 import { prose } from "../parts/diagnostics.js";
 
 /** @import { Properties, View } from "../core/dom.js" */
@@ -104,18 +104,11 @@ export function inputControl(input, answers, { problems = [], onInput = (text) =
     );
   }
   if (input.options?.length) {
-    const options = input.options.map((option) => ({ id: String(option), name: optionName(String(option)) }));
-    return selectControl(labelling, options, text, onInput);
+    const distinct = input.options.map(String).filter((option) => !(option in input.synonyms));
+    const options = distinct.map((option) => ({ id: option, name: optionName(option) }));
+    return selectControl(labelling, options, input.synonyms[text] ?? text, onInput);
   }
   if (input.type === "text") return textControl(labelling, text, onInput);
   const number = { type: "number", min: input.min, max: input.max, step: input.type === "integer" ? 1 : "any" };
   return textControl({ ...labelling, hint: rangeInWords(input) }, text, onInput, number);
-}
-
-/**
- * Only what looks like an id is reworded, so that "-1" and "RTW" stay.
- * @param {string} option
- */
-export function optionName(option) {
-  return /^\p{Ll}{2}[\p{L}\d_-]*$/u.test(option) ? humanize(option) : option;
 }

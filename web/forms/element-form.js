@@ -5,7 +5,8 @@ import { asFailure } from "../core/failure.js";
 import { focusOn } from "../core/focus.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
-import { failureView, prose } from "../parts/diagnostics.js";
+import { Vocabulary } from "../core/vocabulary.js";
+import { failureView, prose, warningList } from "../parts/diagnostics.js";
 import { card, loadState } from "../parts/page.js";
 import { Answers } from "./answers.js";
 import { inputControl } from "./controls.js";
@@ -48,6 +49,14 @@ export class ElementForm {
   /** @param {(form: PoolForm) => boolean} which */
   startPools(which) {
     this.#pools().filter(which).forEach(startPool);
+  }
+
+  /** Turns each pool that has been rolled for to its rolls, unless the player has chosen a method since. */
+  takeUpRolls() {
+    for (const { methodInput, log } of this.#pools()) {
+      if (methodInput && log.length > 0 && !this.answers.isTouched(methodInput)) this.answers.fill(methodInput, "roll");
+    }
+    this.startPools(({ method }) => method.name === "roll");
   }
 
   /** The pools over inputs. Those over rows belong to the sheet. */
@@ -98,7 +107,12 @@ export class ElementForm {
 
   /** @param {string | null} key */
   #problemsOf(key) {
-    return (this.#check.value?.problems ?? []).filter((problem) => problem.key === key).map(({ message }) => message);
+    const problems = this.#check.value?.problems.filter((problem) => problem.key === key) ?? [];
+    return problems.map(({ message }) => this.#vocabulary().reword(message));
+  }
+
+  #vocabulary() {
+    return new Vocabulary(this.#purpose.framework());
   }
 
   /** @param {() => Promise<void>} request */
@@ -109,7 +123,7 @@ export class ElementForm {
     try {
       await request();
     } catch (error) {
-      this.#failure = asFailure(error);
+      this.#failure = asFailure(error).rewordWith(this.#vocabulary());
     }
     this.#isBusy = false;
     redraw();
@@ -159,6 +173,7 @@ export class ElementForm {
         "div",
         { role: "alert" },
         failureView(this.#failure),
+        warningList(this.#check.value?.warnings ?? [], this.#vocabulary()),
         this.#problemsOf(null).map((problem) => h("p.problem", {}, prose(problem))),
         isHeldUp && h("p.problem", {}, "Not saved yet. See the problems above."),
       ),

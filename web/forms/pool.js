@@ -196,6 +196,7 @@ function stepper({ method, answers, problemsOf }, input) {
       "aria-label": `${name} ${input.label}`,
       "aria-disabled": next === text,
       tabindex: -1,
+      "data-repeats": true,
     });
   };
   return labelled(

@@ -9,10 +9,9 @@ import { fileName } from "../core/words.js";
 import { selectControl, textControl } from "../forms/controls.js";
 import { ElementForm } from "../forms/element-form.js";
 import { frameworkPicker } from "../parts/framework-picker.js";
-import { card, empty, pageHead } from "../parts/page.js";
+import { card, empty, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
-/** @import { Draft } from "../types.js" */
 
 /**
  * @param {URLSearchParams} query
@@ -41,23 +40,29 @@ export function createPage(query) {
  */
 function formPage(id, into) {
   const worlds = new Remote(api.worlds);
-  /** @type {Draft | null} */
-  let draft = null;
+  /** The rolls that no element has used yet. The server keeps them, so they are there again after a reload. */
+  const kept = new Remote(() => api.keptRolls(id));
+  const draft = () => kept.value?.kept;
   /** @type {string | null} */
   let typedName = null;
 
   const framework = () => frameworkOf(id);
   const title = () => `New ${framework()?.name ?? id}`;
   const inputs = () => form.answers.values(framework()?.inputs ?? []);
-  const request = () => ({ framework: id, inputs: inputs(), draft: draft?.draft });
+  const request = () => ({ framework: id, inputs: inputs(), draft: draft()?.draft });
 
   /** @type {ElementForm} */
   const form = new ElementForm({
     framework,
     check: () => api.check(request()),
-    attempts: (pool) => draft?.log.filter((attempt) => attempt.pool === pool).map((attempt) => attempt.rolls) ?? [],
+    attempts: (pool) =>
+      draft()
+        ?.log.filter((attempt) => attempt.pool === pool)
+        .map((attempt) => attempt.rolls) ?? [],
     async roll(pool) {
-      draft = await api.roll({ framework: id, pool, draft: draft?.draft });
+      // Another tab may have rolled, and its attempts belong in the same log.
+      await kept.load();
+      kept.accept({ kept: await api.roll({ framework: id, pool, draft: draft()?.draft }) });
     },
     async save() {
       const body = request();
@@ -110,17 +115,20 @@ function formPage(id, into) {
 
   return {
     title,
-    refresh() {
+    async refresh() {
       void worlds.load();
       if (!framework()) return;
       form.startPools(({ inputs: pooled }) => !pooled.every((input) => form.answers.isTouched(input)));
-      void form.recheck();
+      await kept.load();
+      form.takeUpRolls();
+      await form.recheck();
     },
     view: () =>
       h(
         "div.narrow",
         {},
         pageHead(title(), framework()?.description),
+        kept.failure && loadState(kept),
         framework()
           ? form.view("Create", into ? href("sheet", { world: into }) : href(""), destination())
           : !isBroken() && empty("The project has no such framework."),

@@ -4,7 +4,10 @@ import { asFailure } from "../core/failure.js";
 import { frameworkOf } from "../core/project.js";
 import { go, href } from "../core/routes.js";
 import { Session } from "../core/session.js";
+import { Vocabulary } from "../core/vocabulary.js";
 import { ElementForm } from "../forms/element-form.js";
+import { warningList } from "../parts/diagnostics.js";
+import { tellOnNextPage } from "../parts/notice.js";
 import { loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
@@ -26,16 +29,26 @@ export function editPage(query) {
   /** @type {ElementForm} */
   const form = new ElementForm({
     framework,
-    check() {
+    async check() {
       const inputs = framework()?.inputs ?? [];
-      return api.check({ ...address(), inputs: { ...form.answers.values(inputs), ...form.answers.changes(inputs) } });
+      const blanked = form.answers.blanked(inputs);
+      const filled = inputs.filter((input) => !blanked.includes(input));
+      // Only what is to be saved is checked, since giving an input anew can cause a warning.
+      const check = await api.check({ ...address(), inputs: form.answers.changes(filled) });
+      for (const { key, label } of blanked) {
+        check.problems.push({ key, code: "input.missing", message: `${label} needs a value` });
+      }
+      return check;
     },
     attempts: (pool) => [sheet()?.rolls[pool] ?? []].filter((rolls) => rolls.length > 0),
     roll: null,
     async save() {
       const edit = form.answers.changes(framework()?.inputs ?? []);
       try {
-        if (Object.keys(edit).length > 0) await session.change("steps", { step: { element: sheet()?.id, edit } }, seen);
+        if (Object.keys(edit).length > 0) {
+          const { warnings } = await session.change("steps", { step: { element: sheet()?.id, edit } }, seen);
+          tellOnNextPage(warningList(warnings, new Vocabulary(framework())));
+        }
       } catch (error) {
         if (asFailure(error).status === 409) takeInputs();
         throw error;

@@ -1,6 +1,7 @@
 // The tracker knows combat roles and nothing else, so it serves any game.
 
 import { h } from "../core/dom.js";
+import { Failure } from "../core/failure.js";
 import { frameworkOf } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { href } from "../core/routes.js";
@@ -9,7 +10,7 @@ import { setTurn, turnAfter, turnOf } from "../core/turn.js";
 import { show } from "../core/words.js";
 import { changeNow, lastEntry, undoButton } from "../parts/changes.js";
 import { diagnosticList } from "../parts/diagnostics.js";
-import { healthBar } from "../parts/health.js";
+import { healthBar, healthInWords } from "../parts/health.js";
 import { journalCard } from "../parts/journal.js";
 import { button, empty, loadState, pageHead } from "../parts/page.js";
 import { worldTabs } from "../parts/world-tabs.js";
@@ -54,7 +55,7 @@ export function encounterPage(query) {
     /** @param {string} deed */
     const act = (deed) =>
       changeNow(session, async (version) =>
-        lastEntry(await session.change("combat", { deed, element, amount: Number(amount) }, version)),
+        lastEntry(await session.change("combat", { deed, element, amount: wholeAmount(amount) }, version)),
       );
     /** @param {string} text */
     const onInput = (text) => {
@@ -79,7 +80,7 @@ export function encounterPage(query) {
    * @param {boolean} isActing
    */
   function combatantView(world, combatant, isActing) {
-    const { element, name, initiative, defence, health, maximum, defeated } = combatant;
+    const { element, name, initiative, defence, health, defeated } = combatant;
     /** @type {(label: string, value: number | null | undefined) => ReturnType<typeof h>} */
     const figure = (label, value) => h("p.figure", {}, h("strong", {}, show(value)), h("span.label", {}, label));
     return h(
@@ -95,7 +96,7 @@ export function encounterPage(query) {
           h("a", { href: href("sheet", { world: world.name, element }) }, name),
           isActing && h("span.tag.accent", {}, "Acting"),
           defeated && h("span.tag.error", {}, "Defeated"),
-          health != null && h("span.health", {}, show(health), maximum != null && ` / ${show(maximum)}`),
+          health != null && h("span.health", {}, healthInWords(combatant)),
         ),
         healthBar(combatant),
       ),
@@ -121,12 +122,12 @@ export function encounterPage(query) {
         canFight &&
           button(acting ? "Next turn" : "Start fight", acting ? () => nextTurn(world) : start, { class: "primary" }),
         acting && button("End fight", end),
-        undoButton(session),
+        undoButton(session, null),
       ),
       diagnosticList(world.diagnostics),
       h(
         "div.with-rail",
-        {},
+        { class: session.world.failure && "is-stale" },
         canFight
           ? h(
               "ol.combatants",
@@ -144,4 +145,16 @@ export function encounterPage(query) {
     refresh: () => session.world.load(),
     view: () => [loadState(session.world), session.world.value && tracker(session.world.value)],
   };
+}
+
+/**
+ * Damage and healing come in whole numbers. Which of them are allowed is for the rules to say.
+ * @param {string} typed
+ */
+function wholeAmount(typed) {
+  const amount = Number(typed);
+  if (typed.trim() === "") throw Failure.refusing("input.missing", "Amount needs a value");
+  if (!Number.isInteger(amount)) throw Failure.refusing("input.type", `Amount must be a whole number, not ${typed}`);
+  if (!Number.isSafeInteger(amount)) throw Failure.refusing("input.range", "Amount is too large");
+  return amount;
 }

@@ -1,7 +1,7 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { Remote } from "../core/remote.js";
-import { diagnosticList } from "../parts/diagnostics.js";
+import { diagnosticList, failureView } from "../parts/diagnostics.js";
 import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
@@ -13,15 +13,23 @@ export function gamePage() {
   return {
     title: () => "Game",
     refresh: () => game.load(),
-    view: () => [
-      pageHead(
-        game.value ? `Turn ${game.value.turn}` : "Game",
-        game.value &&
-          `${game.value.ships} of ${game.value.shipLimit} ship slots are taken. This is a dry run, which writes nothing.`,
-      ),
-      loadState(game),
-      game.value && [diagnosticList(game.value.diagnostics), chart(game.value), plan(game.value)],
-    ],
+    view() {
+      const { failure, value } = game;
+      // The figures of an earlier answer would pass for those of a turn that cannot run.
+      if (failure?.status) {
+        return [pageHead("Game", "The turn cannot be worked out."), h("div", { role: "alert" }, failureView(failure))];
+      }
+      if (failure || !value) return [pageHead("Game", null), loadState(game)];
+      return [
+        pageHead(
+          `Turn ${value.turn}`,
+          `${value.ships} of ${value.shipLimit} ship slots are taken. This is a dry run, which writes nothing.`,
+        ),
+        diagnosticList(value.diagnostics),
+        chart(value),
+        plan(value),
+      ];
+    },
   };
 }
 

@@ -16,6 +16,7 @@ const MOST_LABELS = 10;
 /** Up to here, every column has room for its total and its share. */
 const ROOMY = 20;
 const MOST_ROWS = 1000;
+const SUMMARY_ROWS = 40;
 
 /**
  * @param {URLSearchParams} query
@@ -62,7 +63,7 @@ export function oddsPage(query) {
           h(
             "div.stack",
             { class: odds.failure && "is-stale" },
-            card(`Totals of ${odds.value.dice}`, figures(odds.value), chart(odds.value.totals)),
+            card(`Totals of ${odds.value.dice}`, figures(odds.value), chart(odds.value)),
             table(odds.value),
           ),
       ];
@@ -70,31 +71,85 @@ export function oddsPage(query) {
   };
 }
 
+/**
+ * Neighbouring totals that are shown as one.
+ * @typedef {object} Band
+ * @property {number} from
+ * @property {number} to
+ * @property {bigint} ways
+ * @property {number} share
+ */
+
+/**
+ * @param {Total[]} totals
+ * @param {number} width How many totals each band has.
+ * @returns {Band[]}
+ */
+function bandsOf(totals, width) {
+  const bands = [];
+  for (let start = 0; start < totals.length; start += width) {
+    bands.push(bandOf(totals.slice(start, start + width)));
+  }
+  return bands;
+}
+
+/** @param {Total[]} totals */
+function bandOf(totals) {
+  return {
+    from: totals[0]?.total ?? 0,
+    to: totals.at(-1)?.total ?? 0,
+    ways: totals.reduce((sum, { count }) => sum + BigInt(count), 0n),
+    share: totals.reduce((sum, { share }) => sum + share, 0),
+  };
+}
+
+/** @param {Band} band */
+function rangeOf({ from, to }) {
+  return from === to ? show(from) : `${show(from)} to ${show(to)}`;
+}
+
+/**
+ * The position of the first total that has at least this share at or below it.
+ * @param {Odds} odds
+ * @param {bigint} parts The share, in parts of 10,000.
+ */
+function quantile({ totals, denominator }, parts) {
+  const wanted = BigInt(denominator) * parts;
+  let ways = 0n;
+  for (const [position, { count }] of totals.entries()) {
+    ways += BigInt(count);
+    if (ways * 10_000n >= wanted) return position;
+  }
+  return totals.length - 1;
+}
+
 /** @param {Odds} odds */
-function figures({ mean, totals }) {
+function figures(odds) {
+  const { mean, totals } = odds;
   const variance = totals.reduce((sum, { total, share }) => sum + share * (total - mean) ** 2, 0);
-  /** @type {[string, number | undefined][]} */
+  const rounded = (/** @type {number} */ value) => show(Number(value.toFixed(2)));
+  const totalAt = (/** @type {bigint} */ parts) => show(totals[quantile(odds, parts)]?.total);
   const named = [
-    ["Mean", mean],
-    ["Standard deviation", Math.sqrt(variance)],
-    ["Lowest", totals[0]?.total],
-    ["Highest", totals.at(-1)?.total],
+    ["Mean", rounded(mean)],
+    ["Standard deviation", rounded(Math.sqrt(variance))],
+    ["Lowest", show(totals[0]?.total)],
+    ["Highest", show(totals.at(-1)?.total)],
+    ["Median", totalAt(5000n)],
+    ["Middle 90%", `${totalAt(500n)} to ${totalAt(9500n)}`],
   ];
   return h(
     "dl.figures",
     {},
-    named.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, show(Number(value?.toFixed(2)))))),
+    named.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
   );
 }
 
-/** @param {Total[]} totals */
-function chart(totals) {
+/** @param {Odds} odds */
+function chart({ totals, denominator }) {
+  const all = BigInt(denominator);
   const width = Math.ceil(totals.length / MOST_COLUMNS);
-  const columns = Array.from({ length: Math.ceil(totals.length / width) }, (_, index) => {
-    const group = totals.slice(index * width, (index + 1) * width);
-    return { from: group[0]?.total, to: group.at(-1)?.total, share: group.reduce((sum, { share }) => sum + share, 0) };
-  });
-  const highest = Math.max(...columns.map(({ share }) => share));
+  const columns = bandsOf(totals, width);
+  const highest = columns.reduce((best, column) => (column.ways > best.ways ? column : best));
   const isRoomy = columns.length <= ROOMY;
   const labelEvery = isRoomy ? 1 : Math.ceil(columns.length / MOST_LABELS);
   return [
@@ -105,42 +160,64 @@ function chart(totals) {
         role: "img",
         "aria-label": "The chance of each total. The table below has the figures.",
       },
-      columns.map(({ from, to, share }, index) =>
+      columns.map((column, index) =>
         h(
           "div.column",
           {
-            title: `${from === to ? from : `${from} to ${to}`}: ${percent(share)}`,
-            style: { "--share": share / highest },
+            title: `${rangeOf(column)}: ${percent(column.ways, all)}`,
+            style: { "--share": column.share / highest.share },
           },
-          isRoomy && h("span.column-share", {}, `${(share * 100).toFixed(1)}%`),
+          isRoomy && h("span.column-share", {}, percent(column.ways, all, 1)),
           h("span.column-bar"),
-          h("span.column-total", {}, index % labelEvery === 0 && show(from)),
+          h("span.column-total", {}, index % labelEvery === 0 && show(column.from)),
         ),
       ),
     ),
     !isRoomy &&
-      h("p.note", {}, width > 1 && `Each column has ${width} totals. `, `The highest stands for ${percent(highest)}.`),
+      h(
+        "p.note",
+        {},
+        width > 1 && `Each column has ${width} totals. `,
+        `The highest stands for ${percent(highest.ways, all)}.`,
+      ),
   ];
 }
 
+/**
+ * A row for each total. Where there are too many, each unlikely end is one row, and the rest is in equal bands.
+ * @param {Odds} odds
+ */
+function rowsOf(odds) {
+  const { totals } = odds;
+  if (totals.length <= MOST_ROWS) return bandsOf(totals, 1);
+  const [start, end] = [quantile(odds, 1n), quantile(odds, 9999n) + 1];
+  const middle = bandsOf(totals.slice(start, end), Math.ceil((end - start) / SUMMARY_ROWS));
+  const asOneBand = (/** @type {Total[]} */ tail) => (tail.length > 0 ? [bandOf(tail)] : []);
+  return [...asOneBand(totals.slice(0, start)), ...middle, ...asOneBand(totals.slice(end))];
+}
+
 /** @param {Odds} odds */
-function table({ totals, denominator }) {
-  let below = 0;
-  const rows = totals.slice(0, MOST_ROWS).map(({ total, count, share }) => {
-    const atLeast = Math.max(share, 1 - below);
-    below += share;
-    const cells = [percent(share), percent(atLeast), percent(below), abridged(count)];
+function table(odds) {
+  const { totals, denominator } = odds;
+  const all = BigInt(denominator);
+  const isSummary = totals.length > MOST_ROWS;
+  let below = 0n;
+  const rows = rowsOf(odds).map((band) => {
+    const atLeast = all - below;
+    below += band.ways;
+    const cells = [percent(band.ways, all), percent(atLeast, all), percent(below, all), abridged(String(band.ways))];
     return h(
       "tr",
       {},
-      h("th", { scope: "row" }, show(total)),
+      h("th", { scope: "row" }, rangeOf(band)),
       cells.map((cell) => h("td", {}, cell)),
     );
   });
-  const heads = ["Total", "Exactly", "At least", "At most", `Ways in ${abridged(denominator)}`];
+  const chances = isSummary ? ["Within", "Within or above", "Within or below"] : ["Exactly", "At least", "At most"];
+  const heads = ["Total", ...chances, `Ways in ${abridged(denominator)}`];
   return foldedCard(
     "Table",
-    { open: totals.length <= ROOMY, note: totals.length > MOST_ROWS && `The lowest ${MOST_ROWS} totals` },
+    { open: totals.length <= ROOMY, note: isSummary && `All ${totals.length} totals, in ${rows.length} ranges` },
     h(
       "table.numbers",
       {},

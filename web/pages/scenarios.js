@@ -1,7 +1,5 @@
-import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { rememberRun } from "../core/last-run.js";
-import { project } from "../core/project.js";
+import { runScenarios } from "../core/last-run.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
 import { amendAddress } from "../core/routes.js";
@@ -23,12 +21,7 @@ const FEW = 12;
 export function scenariosPage(query) {
   let typed = query.get("filter") ?? "";
   let filter = typed;
-  const run = new Remote(async () => {
-    const revision = project.value?.revision;
-    const answer = await api.test(filter);
-    rememberRun(answer, revision);
-    return answer;
-  });
+  const run = new Remote(() => runScenarios(filter));
 
   function refresh() {
     void run.load();
@@ -70,13 +63,16 @@ export function scenariosPage(query) {
 }
 
 /** @param {TestView} run */
-function verdict({ passed, failed }) {
-  if (passed + failed === 0) return h("p.verdict.warning", {}, "No scenario ran.");
+function verdict({ success, passed, failed, scenarios, diagnostics }) {
+  const errors = outsideOf(scenarios, diagnostics).filter(({ severity }) => severity === "error").length;
+  const notRun = errors > 0 && `${counted(errors, "error")} kept scenarios from running`;
+  if (passed + failed === 0) return h("p.verdict", { class: notRun ? "error" : "warning" }, "No scenario ran.");
   return h(
     "p.verdict",
-    { class: failed > 0 ? "error" : "good" },
+    { class: success ? "good" : "error" },
     `${passed} passed, ${failed} failed`,
-    bar(passed / (passed + failed), failed > 0 ? "good on-error" : "good"),
+    notRun && `, and ${notRun}`,
+    bar(passed / (passed + failed + errors), success ? "good" : "good on-error"),
   );
 }
 
@@ -84,10 +80,8 @@ function verdict({ passed, failed }) {
 function results({ scenarios, diagnostics }) {
   const passed = scenarios.filter(({ status }) => status === "passed");
   const files = [...new Set(passed.map(({ file }) => file))];
-  // The run's diagnostics repeat each failure, which is shown under its scenario.
-  const failures = new Set(scenarios.flatMap((scenario) => scenario.failures).map(identity));
   return [
-    diagnosticList(diagnostics.filter((diagnostic) => !failures.has(identity(diagnostic)))),
+    diagnosticList(outsideOf(scenarios, diagnostics)),
     scenarios
       .filter(({ status }) => status !== "passed")
       .map((scenario) =>
@@ -114,6 +108,16 @@ function results({ scenarios, diagnostics }) {
         ),
       ),
   ];
+}
+
+/**
+ * A run's diagnostics without the failures that they repeat, which are shown under their scenarios.
+ * @param {OutcomeView[]} scenarios
+ * @param {DiagnosticView[]} diagnostics
+ */
+function outsideOf(scenarios, diagnostics) {
+  const failures = new Set(scenarios.flatMap((scenario) => scenario.failures).map(identity));
+  return diagnostics.filter((diagnostic) => !failures.has(identity(diagnostic)));
 }
 
 /** @param {DiagnosticView} diagnostic */

@@ -3,11 +3,11 @@ import { frameworkOf } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { amendAddress, href } from "../core/routes.js";
 import { Session } from "../core/session.js";
-import { humanize, show } from "../core/words.js";
+import { humanize } from "../core/words.js";
 import { checkbox, selectControl } from "../forms/controls.js";
 import { undoButton } from "../parts/changes.js";
 import { diagnosticList } from "../parts/diagnostics.js";
-import { healthBar } from "../parts/health.js";
+import { healthBar, healthInWords } from "../parts/health.js";
 import { journalCard } from "../parts/journal.js";
 import { button, empty, loadState, pageHead } from "../parts/page.js";
 import { worldTabs } from "../parts/world-tabs.js";
@@ -83,7 +83,7 @@ export function sheetPage(query) {
         [[levelsInWords(context), framework.name].filter(Boolean).join(" · "), vitals(context)],
         levelUpButton(context),
         h("a.button", { href: href("edit", { world: world.name, element: sheet.id }) }, "Edit"),
-        undoButton(session),
+        undoButton(session, sheet.id),
         saveScenarioButton(session),
       ),
       diagnosticList(world.diagnostics),
@@ -132,7 +132,7 @@ function vitals({ world, sheet, framework, why }) {
   const bar = combatant && healthBar(combatant);
   const field = framework.combat?.health;
   if (!bar || !field) return null;
-  const text = `${show(combatant.health)} / ${show(combatant.maximum)}`;
+  const text = healthInWords(combatant);
   return button([bar, text], () => why.open({ element: sheet.id, field }, "Health"), {
     class: "vitals",
     "aria-label": `Health ${text}`,

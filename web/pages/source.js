@@ -18,18 +18,22 @@ export function sourcePage(query) {
   const path = query.get("path") ?? "";
   const target = Number(query.get("line"));
   const source = new Remote(() => api.source(path));
+  const failures = new Remote(() => currentFailures(path));
   const name = path.split("/").at(-1) ?? path;
 
   return {
     title: () => name,
     async refresh() {
       const isFirst = source.value === null;
+      void failures.load();
       await source.load();
       if (isFirst) document.querySelector(".source .is-target")?.scrollIntoView({ block: "center" });
     },
     view() {
       const lines = source.value?.text.replace(/\r?\n$/, "").split(/\r\n|\r|\n/) ?? [];
-      const all = [...(project.value?.diagnostics ?? []), ...currentFailures()].filter(({ file }) => file === path);
+      const all = [...(project.value?.diagnostics ?? []), ...(failures.value ?? [])].filter(
+        ({ file }) => file === path,
+      );
       // An error at the end of a file may lie past its last line.
       const at = (/** @type {number} */ number) =>
         all.filter(({ line }) => Math.min(line ?? 1, lines.length) === number);
@@ -41,6 +45,7 @@ export function sourcePage(query) {
         ),
         loadState(source),
         source.value &&
+          source.failure?.status !== 404 &&
           h(
             "ol.source.card",
             { "aria-label": path },

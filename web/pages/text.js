@@ -1,4 +1,5 @@
 import { api } from "../core/api.js";
+import { desk, EXAMPLE, keepDesk } from "../core/desk.js";
 import { h } from "../core/dom.js";
 import { asFailure } from "../core/failure.js";
 import { project } from "../core/project.js";
@@ -7,40 +8,42 @@ import { Remote } from "../core/remote.js";
 import { percent } from "../core/words.js";
 import { controlId, labelled, selectControl, textControl } from "../forms/controls.js";
 import { diagnosticView } from "../parts/diagnostics.js";
+import { openDialog } from "../parts/dialog.js";
 import { marked } from "../parts/marks.js";
 import { tellFailure } from "../parts/notice.js";
-import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
+import { bar, button, card, empty, loadState, pageHead } from "../parts/page.js";
 
+/** @import { View } from "../core/dom.js" */
 /** @import { Page } from "../core/routes.js" */
 /** @import { TextView } from "../types.js" */
 
 const CONTEXTS = ["general", "incident", "alarm"];
-const EXAMPLE =
-  "(|Guten {tageszeit}, )hier ist die {leitstelle_begriff} {leitstelle_name}.\n (Was ist passiert?|Wo genau sind Sie?)";
+/** The server lists so many outputs at a time. */
+const OUTPUTS_PER_PAGE = 200;
 
-/** It outlives the page, so that a look at another one loses nothing. */
-const desk = {
-  path: "",
-  /** The file's text, to tell whether the user has changed it. */
-  saved: EXAMPLE,
-  text: EXAMPLE,
-  context: "general",
-  /** @type {Map<string, string>} */
-  values: new Map(),
-  /** @type {Set<string>} The values that were added by name. */
-  added: new Set(),
-  newName: "",
-};
+/** How many likelier outputs come before those on show. */
+let skipped = 0;
+/** @type {string[]} The names that the text asked for when it last had no syntax error. */
+let placeholders = [];
 
 const preview = new Remote(async () => {
   const { text, context } = desk;
-  const values = Object.fromEntries([...desk.values].filter(([, value]) => value !== ""));
-  return { text, ...(await api.text({ text, values, context: context || undefined })) };
+  const skip = skipped;
+  const answer = await api.text({ text, values: Object.fromEntries(desk.values), context: context || undefined, skip });
+  if (answer.count !== null || answer.placeholders.length > 0) placeholders = answer.placeholders;
+  return { text, skip, ...answer };
 });
 
 /** @param {Partial<typeof desk>} change */
 function update(change) {
   Object.assign(desk, change);
+  keepDesk();
+  showOutputsAfter(0);
+}
+
+/** @param {number} count */
+function showOutputsAfter(count) {
+  skipped = count;
   void preview.load();
   redraw();
 }
@@ -53,23 +56,41 @@ async function read(path) {
 
 /** @param {string} path */
 async function open(path) {
-  update({ path });
-  try {
-    const text = await read(path);
-    const context = CONTEXTS.find((name) => path.endsWith(`.${name}.text`)) ?? desk.context;
-    if (desk.path === path) update({ text, saved: text, context });
-  } catch (error) {
-    tellFailure(asFailure(error));
+  const text = await read(path);
+  const context = CONTEXTS.find((name) => path.endsWith(`.${name}.text`)) ?? desk.context;
+  update({ path, text, saved: text, context });
+}
+
+/**
+ * Asks first if that would take away what was typed here.
+ * @param {string} path
+ */
+function startFrom(path) {
+  if (desk.text === desk.saved || desk.text.trim() === "") {
+    open(path).catch((/** @type {unknown} */ error) => {
+      tellFailure(asFailure(error));
+    });
+    return;
   }
+  // This puts the menu back until the question is answered.
+  redraw();
+  openDialog({
+    title: "Replace your text?",
+    confirm: "Replace",
+    body: () => h("p", {}, "What you have typed here is in no file, and would be lost."),
+    async submit() {
+      await open(path);
+      return () => {};
+    },
+  });
 }
 
 /** Follows the file, unless that would take away what was typed here. */
 async function refresh() {
   const { path } = desk;
   const saved = await read(path).catch((/** @type {unknown} */ error) => void asFailure(error));
-  update(
-    saved === undefined || path !== desk.path ? {} : { saved, text: desk.text === desk.saved ? saved : desk.text },
-  );
+  if (saved === undefined || path !== desk.path || saved === desk.saved) showOutputsAfter(skipped);
+  else update({ saved, text: desk.text === desk.saved ? saved : desk.text });
 }
 
 /** @returns {Page} */
@@ -100,7 +121,7 @@ function templateCard() {
         { id: "template", label: "Start from" },
         [{ id: "", name: "An example" }, ...templates],
         desk.path,
-        open,
+        startFrom,
       ),
       selectControl({ id: "context", label: "Context" }, contexts, desk.context, (context) => update({ context })),
     ),
@@ -141,32 +162,40 @@ function templateCard() {
   );
 }
 
+/**
+ * A field starts with the context's sample. Once the user has set it, it counts even if it is empty.
+ * @param {string} name
+ */
+function valueControl(name) {
+  const isSet = desk.values.has(name);
+  const text = desk.values.get(name) ?? String(preview.value?.values[name] ?? "");
+  const set = (/** @type {string} */ value) => update({ values: desk.values.set(name, value) });
+  const reset = () => {
+    desk.values.delete(name);
+    update({});
+  };
+  const hint = isSet
+    ? button("Reset", reset, { class: "quiet", "aria-label": `Reset ${name}` })
+    : button("Make empty", () => set(""), { class: "quiet", "aria-label": `Make ${name} empty` });
+  return textControl({ id: `value-${name}`, label: name, hint }, text, set, {
+    placeholder: isSet ? "(empty)" : "(not set)",
+  });
+}
+
 function valuesCard() {
-  const known = preview.value?.values ?? {};
-  const lacking = (preview.value?.diagnostics ?? [])
-    .filter(({ code }) => code === "unknown-placeholder")
-    .flatMap(({ excerpt }) => /[^\s{},]+/.exec(`${excerpt?.marked ?? ""}${excerpt?.after ?? ""}`)?.[0] ?? []);
-  const names = [...new Set([...Object.keys(known), ...desk.values.keys(), ...desk.added, ...lacking])].sort();
-  const mentioned = new Set([...desk.added, ...[...desk.text.matchAll(/\{\s*([^\s{},]+)/g)].map((match) => match[1])]);
-  const [used, unused] = [names.filter((name) => mentioned.has(name)), names.filter((name) => !mentioned.has(name))];
-  /** @param {string} name */
-  const control = (name) =>
-    textControl(
-      { id: `value-${name}`, label: name },
-      desk.values.get(name) ?? "",
-      (value) => update({ values: desk.values.set(name, value) }),
-      { placeholder: String(known[name] ?? "") },
-    );
+  const used = [...new Set([...placeholders, ...desk.added])].sort();
+  const known = new Set([...Object.keys(preview.value?.values ?? {}), ...desk.values.keys()]);
+  const unused = [...known].filter((name) => !used.includes(name)).sort();
   return card(
     "Values",
-    used.length > 0 && h("p.note", {}, "A field that is left empty takes the context’s sample."),
-    used.length > 0 ? h("div.controls.values", {}, used.map(control)) : empty("The text asks for no value."),
+    used.length > 0 && h("p.note", {}, "A value that is not set comes from the context."),
+    used.length > 0 ? h("div.controls.values", {}, used.map(valueControl)) : empty("The text asks for no value."),
     unused.length > 0 &&
       h(
         "details.more",
         {},
         h("summary", {}, `${unused.length} more that the text does not name`),
-        h("div.controls.values", {}, unused.map(control)),
+        h("div.controls.values", {}, unused.map(valueControl)),
       ),
     h(
       "form.inline-form",
@@ -185,31 +214,48 @@ function addValue() {
 }
 
 function outputsCard() {
-  return card("Outputs", loadState(preview), preview.value && outputs(preview.value));
+  return card("Outputs", loadState(preview), !preview.failure && preview.value && outputs(preview.value));
 }
 
-/** @param {TextView} answer */
-function outputs({ count, exact, outputs: listed, samples }) {
+/** @param {TextView & {skip: number}} answer */
+function outputs({ count, exact, outputs: listed, samples, skip }) {
   if (count === null) return empty("None until the error is mended.");
   const total = `${exact ? "" : "At most "}${BigInt(count).toLocaleString("en")} different ${count === "1" ? "text" : "texts"}`;
   const likeliest = listed[0]?.share ?? 1;
   const line = (/** @type {string} */ text) => h("span.said", {}, text || h("span.note", {}, "(nothing)"));
+  const hasPages = listed.length > 0 && BigInt(count) > listed.length;
+  const last = skip + listed.length;
+  /** @type {(label: string, to: number, isPossible: boolean) => View} */
+  const turn = (label, to, isPossible) =>
+    button(label, () => showOutputsAfter(to), { "aria-disabled": !isPossible, "data-repeats": true });
   return [
     h(
       "p.note",
       { role: "status" },
       total,
-      listed.length === 0
-        ? ", too many to list. Some samples:"
-        : BigInt(count) > listed.length && `, of which these ${listed.length} are the likeliest`,
+      listed.length === 0 && ", too many to list. Some samples:",
+      hasPages && `, the likeliest first. These are ${skip + 1} to ${last}.`,
     ),
+    hasPages &&
+      h(
+        "div.buttons",
+        {},
+        turn("Previous", skip - OUTPUTS_PER_PAGE, skip > 0),
+        turn("Next", last, BigInt(count) > last),
+      ),
     h(
       "ul.outputs",
       {},
       listed.map(({ text, odds, share }) =>
-        h("li", {}, line(text), h("span.odds", {}, h("strong", {}, odds), percent(share), bar(share / likeliest))),
+        h("li", {}, line(text), h("span.odds", {}, h("strong", {}, odds), percentOf(odds), bar(share / likeliest))),
       ),
-      listed.length === 0 && samples?.map((text) => h("li", {}, line(text))),
+      samples.map((text) => h("li", {}, line(text))),
     ),
   ];
+}
+
+/** @param {string} fraction */
+function percentOf(fraction) {
+  const [ways = "0", all = "1"] = fraction.split("/");
+  return percent(BigInt(ways), BigInt(all));
 }

@@ -1,14 +1,16 @@
 // The two ways in which a page changes a world: at once, or after a dialog. Both tell what came of it.
 
 import { asFailure } from "../core/failure.js";
+import { Vocabulary } from "../core/vocabulary.js";
+import { warningList } from "./diagnostics.js";
 import { openDialog } from "./dialog.js";
-import { entryTitle, entryView } from "./journal.js";
+import { actorOf, entryTitle, entryView, isEverybodys } from "./journal.js";
 import { clearNotice, tell, tellFailure } from "./notice.js";
 import { button } from "./page.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Session } from "../core/session.js" */
-/** @import { WorldAnswer } from "../types.js" */
+/** @import { InputView, WorldAnswer } from "../types.js" */
 
 /** @typedef {(version: string | null) => Promise<View>} Change It gives what to tell the user. */
 
@@ -20,13 +22,13 @@ const busy = new WeakSet();
  * @param {Change} change
  */
 export async function changeNow(session, change) {
-  // The second half of a double click would only conflict with the first.
+  // A change that is asked for before the last one is answered would only conflict with it.
   if (busy.has(session)) return;
   busy.add(session);
   try {
     tell(await change(session.version));
   } catch (error) {
-    tellFailure(asFailure(error));
+    tellFailure(asFailure(error).rewordWith(Vocabulary.ofWorld(session.world.value)));
   } finally {
     busy.delete(session);
   }
@@ -34,7 +36,8 @@ export async function changeNow(session, change) {
 
 /**
  * @param {Session} session
- * @param {{title: string, confirm: string, body: () => View}} question
+ * @param {{title: string, confirm: string, body: () => View, inputs?: InputView[]}} question A refusal uses the
+ *   labels of its `inputs`.
  * @param {Change} change
  */
 export function changeAfterAsking(session, question, change) {
@@ -49,7 +52,7 @@ export function changeAfterAsking(session, question, change) {
         return () => tell(outcome);
       } catch (error) {
         if (asFailure(error).status === 409) seen = session.version;
-        throw error;
+        throw asFailure(error).rewordWith(Vocabulary.ofWorld(session.world.value).withLabels(question.inputs ?? []));
       }
     },
   });
@@ -58,18 +61,27 @@ export function changeAfterAsking(session, question, change) {
 /** @param {WorldAnswer} world */
 export function lastEntry(world) {
   const entry = world.journal.at(-1);
-  return entry ? entryView(entry, world) : "Done.";
+  return [entry ? entryView(entry, world) : "Done.", warningList(world.warnings, Vocabulary.ofWorld(world))];
 }
 
-/** @param {Session} session */
-export function undoButton(session) {
-  const seen = session.world.value;
-  const entry = seen?.journal.at(-1);
-  const title = seen && entry && entryTitle(entry, seen);
+/**
+ * A world has one history, so the last step may be somebody else's. The button then says whose it is.
+ * @param {Session} session
+ * @param {string | null} shown The element whose sheet is on show.
+ */
+export function undoButton(session, shown) {
+  const world = session.world.value;
+  const entry = world?.journal.at(-1);
+  if (!world || !entry) return button("Undo", () => {}, { "aria-disabled": true });
+  const actor = actorOf(entry, world);
+  const step = actor ? `${actor}’s step: ${entryTitle(entry, world)}` : entryTitle(entry, world);
   const undo = () =>
     changeNow(session, async (version) => {
       await session.change("undo", session.element ? { element: session.element } : {}, version);
-      return `Undone: ${title}`;
+      return actor ? `Undone, ${step}` : `Undone: ${step}`;
     });
-  return button("Undo", undo, { "aria-disabled": !entry, title });
+  let label = "Undo";
+  if (actor && entry.element !== shown) label = `Undo ${actor}’s step`;
+  if (isEverybodys(entry)) label = "Undo the fight’s start";
+  return button(label, undo, { "aria-disabled": false, title: step });
 }

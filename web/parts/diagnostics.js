@@ -1,9 +1,11 @@
 // Errors, warnings and refusals, drawn the same way everywhere.
 
 import { h } from "../core/dom.js";
+import { hasSource } from "../core/project.js";
 import { href } from "../core/routes.js";
 
 /** @import { Failure } from "../core/failure.js" */
+/** @import { Vocabulary } from "../core/vocabulary.js" */
 /** @import { DiagnosticView } from "../types.js" */
 
 /**
@@ -15,12 +17,14 @@ export function prose(message) {
 }
 
 /**
+ * A place whose file cannot be shown, such as a binary one, is only named.
  * @param {{file?: string | null, line?: number | null}} place
  * @param {{short?: boolean}} [options] `short` leaves out the folders.
  */
 export function sourceLink({ file, line }, { short = false } = {}) {
   if (!file) return null;
   const text = `${short ? file.split("/").at(-1) : file}${line ? `:${line}` : ""}`;
+  if (!hasSource(file)) return h("span.place", {}, text);
   return h("a.place", { href: href("source", { path: file, line }), title: short ? file : null }, text);
 }
 
@@ -62,29 +66,42 @@ export function diagnosticList(diagnostics) {
 }
 
 /**
- * A refusal is the rules at work and no mistake, so it reads as an answer and shows no source.
+ * A refusal is the rules at work and no mistake, so it reads as an answer. What only an author needs is folded away.
  * @param {Failure | null} failure
  */
 export function failureView(failure) {
   if (!failure) return null;
   if (!failure.refusal && failure.status !== 409) return diagnosticList(failure.diagnostics);
   return h(
-    "div.diagnostics",
+    "div.diagnostic.refusal",
     {},
-    failure.diagnostics.map((reason) =>
-      h(
-        "div.diagnostic.refusal",
-        {},
-        h(
-          "p.diagnostic-head",
-          {},
-          h("span.severity", {}, failure.refusal ? "Refused" : "Not saved"),
-          h("code.code", {}, reason.code),
-          sourceLink(reason, { short: true }),
-        ),
-        h("p", {}, prose(reason.message)),
-        reason.hints?.map((hint) => h("p.hint", {}, prose(hint))),
-      ),
+    h("p.diagnostic-head", {}, h("span.severity", {}, failure.refusal ? "Refused" : "Not saved")),
+    failure.reasons.map((reason) => h("p", {}, prose(reason))),
+    h(
+      "details.more",
+      {},
+      h("summary", {}, "Details"),
+      failure.diagnostics.map((reason) => [
+        h("p.diagnostic-head", {}, h("code.code", {}, reason.code), sourceLink(reason, { short: true })),
+        reason.hints.map((hint) => h("p.hint", {}, prose(hint))),
+      ]),
     ),
+  );
+}
+
+/**
+ * What a change warns of, for a player.
+ * @param {DiagnosticView[]} warnings
+ * @param {Vocabulary} vocabulary
+ */
+export function warningList(warnings, vocabulary) {
+  return (
+    warnings.length > 0 &&
+    h(
+      "div.diagnostic.warning",
+      {},
+      h("p.diagnostic-head", {}, h("span.severity", {}, "Warning")),
+      warnings.map(({ message }) => h("p", {}, vocabulary.reword(message))),
+    )
   );
 }

@@ -2,7 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { frameworkOf } from "../core/project.js";
-import { humanize, show } from "../core/words.js";
+import { humanize } from "../core/words.js";
+import { givenInWords, outcomeInWords } from "./entry-words.js";
 import { card, empty } from "./page.js";
 
 /** @import { EntryView, WorldAnswer } from "../types.js" */
@@ -30,29 +31,35 @@ export function entryTitle({ action, element }, world) {
   return ENGINE_ACTIONS.get(action) ?? framework?.actions.find(({ id }) => id === action)?.label ?? humanize(action);
 }
 
+/** @param {EntryView} entry */
+export function isEverybodys(entry) {
+  return entry.action === "combat.start";
+}
+
+/**
+ * Who took a step, where that is not plain.
+ * @param {EntryView} entry
+ * @param {WorldAnswer} world
+ */
+export function actorOf(entry, world) {
+  const isAlone = world.elements.every(({ id }) => id === entry.element);
+  return isAlone || isEverybodys(entry) ? null : (entry.names[entry.element] ?? entry.element);
+}
+
 /**
  * @param {EntryView} entry
  * @param {WorldAnswer} world
  */
 export function entryView(entry, world) {
-  /** @param {unknown} id */
-  const nameOf = (id) => world.elements.find((element) => element.id === id)?.name;
-  const hasActor = world.elements.length > 1 && entry.action !== "combat.start";
-  const given = Object.entries(ENGINE_ACTIONS.has(entry.action ?? "") ? {} : (entry.arguments ?? entry.edit ?? {}));
+  const actor = actorOf(entry, world);
+  const isEngines = ENGINE_ACTIONS.has(entry.action ?? "");
+  const lines = [!isEngines && givenInWords(entry, world), ...outcomeInWords(entry, world)];
   return h(
     "div.entry",
     {},
-    h(
-      "p.entry-title",
-      {},
-      entryTitle(entry, world),
-      " ",
-      hasActor && h("span.note", {}, nameOf(entry.element) ?? entry.element),
-    ),
+    h("p.entry-title", {}, entryTitle(entry, world), " ", actor && h("span.note", {}, actor)),
     entry.said.map((line) => h("p.said", {}, line)),
-    given.length > 0 &&
-      h("p.entry-line", {}, given.map(([key, value]) => `${key} ${nameOf(value) ?? show(value)}`).join(" · ")),
-    entry.lines.map((line) => h("p.entry-line", {}, line)),
+    lines.map((line) => line && h("p.entry-line", {}, line)),
   );
 }
 

@@ -14,6 +14,8 @@ import { button } from "./page.js";
 let notice = null;
 // A new key has screen readers announce the same words a second time.
 let serial = 0;
+/** @type {View} */
+let forNextPage = null;
 
 /** @param {View} view */
 export function tell(view) {
@@ -27,6 +29,18 @@ export function tellFailure(failure) {
 
 export function clearNotice() {
   replace(null);
+}
+
+/** @param {View} view What to tell once the page that is being opened is there. */
+export function tellOnNextPage(view) {
+  forNextPage = view;
+}
+
+export function noticeForNewPage() {
+  const view = forNextPage;
+  forNextPage = null;
+  if (view) tell(view);
+  else clearNotice();
 }
 
 /** @param {Notice | null} next */

@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { distinctNames } from "../core/namesakes.js";
 import { redraw } from "../core/redraw.js";
 import { humanize } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
@@ -68,7 +69,7 @@ function ask(context, action, title) {
   ];
   changeAfterAsking(
     context.session,
-    { title, confirm: "Do it", body },
+    { title, confirm: "Do it", body, inputs: action.parameters },
     stepOf(context, () => ({
       action: action.id,
       parameters: answers.values(action.parameters),
@@ -87,12 +88,9 @@ function firstOffer({ sheet }, offers) {
 }
 
 /**
- * Two wolves need their ids.
+ * A preset may still share its name with another, or with an element.
  * @param {Named[]} offers
  */
 function distinguished(offers) {
-  return offers.map(({ id, name }) => ({
-    id,
-    name: offers.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name,
-  }));
+  return [...distinctNames(offers)].map(([id, name]) => ({ id, name }));
 }

@@ -5,9 +5,10 @@ import { h } from "../core/dom.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
 import { humanize } from "../core/words.js";
-import { selectControl } from "../forms/controls.js";
+import { checkbox, selectControl } from "../forms/controls.js";
 import { changeAfterAsking } from "../parts/changes.js";
 import { button, loadState } from "../parts/page.js";
+import { barredList } from "./barred.js";
 import { latestSheet, stepOf } from "./context.js";
 
 /** @import { SlotView } from "../types.js" */
@@ -86,9 +87,12 @@ function askForPicks(context, slot) {
     ...slot.picks.map(({ id }) => id),
     ...Array.from({ length: Math.min(slot.lacking, MOST_PICKS_AT_ONCE) }, () => ""),
   ];
+  let dropInvalid = false;
   // The sheet lists only what a slot can still take, which for a filled one is nothing.
-  const anew = new Remote(() => api.options(context.session.name, { element: context.sheet.id, slot: slot.path }));
-  if (slot.picks.length > 0) void anew.load();
+  const anew = new Remote(() =>
+    api.options(context.session.name, { element: context.sheet.id, slot: slot.path, dropInvalid }),
+  );
+  void anew.load();
   const body = () => {
     const now = latestSheet(context).slots.find(({ path }) => path === slot.path) ?? slot;
     const options = new Map(
@@ -97,6 +101,10 @@ function askForPicks(context, slot) {
         option,
       ]),
     );
+    // An answer that is no longer on offer must not be sent unseen.
+    for (const [index, pick] of picks.entries()) {
+      if (pick && !options.has(pick)) picks[index] = slot.picks[index]?.id ?? "";
+    }
     const sorted = [...options.values()].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     return [
       originOf(slot) && h("p.note", {}, `From ${originOf(slot)}`),
@@ -111,12 +119,18 @@ function askForPicks(context, slot) {
           },
         ),
       ),
-      anew.failure && loadState(anew),
+      loadState(anew),
+      slot.picks.length > 0 &&
+        checkbox("Give up picks that no longer fit", dropInvalid, (checked) => {
+          dropInvalid = checked;
+          void anew.load();
+        }),
+      barredList(context, anew.value?.barred ?? []),
     ];
   };
   changeAfterAsking(
     context.session,
     { title: labelOf(slot), confirm: "Pick", body },
-    stepOf(context, () => ({ picks: { [slot.path]: picks.filter(Boolean) } })),
+    stepOf(context, () => ({ picks: { [slot.path]: picks.filter(Boolean) }, dropInvalid })),
   );
 }

@@ -1,7 +1,7 @@
 // Draws a layout tree. A layout says only what belongs together, so the look follows from its shape.
 
 import { h } from "../core/dom.js";
-import { isBlank } from "../core/words.js";
+import { isBlank, show } from "../core/words.js";
 import { foldedCard } from "../parts/page.js";
 import { actionButton } from "./actions.js";
 import { fieldView, valueOf } from "./fields.js";
@@ -107,9 +107,8 @@ function isStat({ type, label, children }) {
  */
 function stack(context, nodes, within, { inRow = false } = {}) {
   // The page's heading already is the name.
-  const shown = nodes.filter(
-    ({ type, key }) => !(type === "field" && key === "name" && valueOf(context, key) === context.sheet.name),
-  );
+  const isHeading = context.sheet.name.startsWith(show(valueOf(context, "name")));
+  const shown = nodes.filter(({ type, key }) => !(type === "field" && key === "name" && isHeading));
   return runsOf(shown, (node) => (isStat(node) ? "stat" : node.type)).map((run) => {
     const [first] = run;
     if (first && isStat(first))

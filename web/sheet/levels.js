@@ -1,16 +1,19 @@
 // Taking a level, changing one, and cutting levels back.
 
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/redraw.js";
-import { counted, humanize, isMap, show } from "../core/words.js";
+import { Remote } from "../core/remote.js";
+import { counted, humanize, isMap, optionName, show } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
-import { checkbox, inputControl, optionName, selectControl } from "../forms/controls.js";
+import { checkbox, inputControl, selectControl } from "../forms/controls.js";
 import { changeAfterAsking } from "../parts/changes.js";
-import { button, foldedCard } from "../parts/page.js";
+import { button, foldedCard, loadState } from "../parts/page.js";
+import { barredList } from "./barred.js";
 import { slotLine } from "./choices.js";
 import { latestSheet, stepOf } from "./context.js";
 
-/** @import { InputView, LevelsView, Value, Values } from "../types.js" */
+/** @import { InputView, LevelAlternative, LevelsView, Value, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** @param {Context} context */
@@ -33,7 +36,16 @@ function decisionsOf({ sheet }, levels) {
   if (!levels.class) return levels.parameters;
   const options = sheet.classes.map(({ id }) => id);
   return [
-    { key: levels.class, label: humanize(levels.class), type: "text", min: null, max: null, options, default: null },
+    {
+      key: levels.class,
+      label: humanize(levels.class),
+      type: "text",
+      min: null,
+      max: null,
+      options,
+      synonyms: {},
+      default: null,
+    },
     ...levels.parameters,
   ];
 }
@@ -88,33 +100,71 @@ export function levelUpButton(context) {
 }
 
 /**
+ * Narrows each decision to what is legal after those before it, and moves an answer that no longer is.
+ * @param {InputView[]} inputs
+ * @param {Values[]} legal The sets of decisions that the rules allow.
+ * @param {Answers} answers
+ */
+function narrowed(inputs, legal, answers) {
+  return inputs.map((input) => {
+    const options = [...new Set(legal.flatMap((set) => set[input.key] ?? []))];
+    if (!input.options?.length || options.length === 0) return input;
+    if (!options.map(String).includes(answers.text(input))) answers.fill(input, String(options[0]));
+    legal = legal.filter((set) => String(set[input.key]) === answers.text(input));
+    return { ...input, options };
+  });
+}
+
+/**
+ * The options that `narrowed` takes away, each with the reasons against it.
+ * @param {Context} context
+ * @param {InputView[]} inputs
+ * @param {LevelAlternative[]} alternatives
+ * @param {Answers} answers
+ */
+function barredDecisions(context, inputs, alternatives, answers) {
+  /** @type {(decisions: Values, changed: InputView) => boolean} */
+  const keepsOthers = (decisions, changed) =>
+    inputs.every((it) => it === changed || !(it.key in decisions) || String(decisions[it.key]) === answers.text(it));
+  const barred = [];
+  for (const input of inputs.filter(({ options }) => options?.length)) {
+    /** @param {string} option */
+    const having = (option) => alternatives.filter(({ decisions }) => String(decisions[input.key]) === option);
+    for (const option of input.options ?? []) {
+      const ways = having(String(option));
+      if (ways.length === 0 || ways.some(({ reasons }) => reasons.length === 0)) continue;
+      // The reasons that matter are those against the way that keeps the other answers.
+      const nearest = ways.find(({ decisions }) => keepsOthers(decisions, input)) ?? ways[0];
+      barred.push({ name: nameOf(context, input.key, option), reasons: nearest?.reasons ?? [] });
+    }
+    alternatives = having(answers.text(input));
+  }
+  return barred;
+}
+
+/**
  * @param {Context} context
  * @param {LevelsView} levels
  */
 function askForLevel(context, levels) {
   const steps = stepsOf(context);
+  const level = steps.length + 1;
+  const inputs = decisionsOf(context, levels);
   const answers = new Answers(redraw, steps.at(-1));
-
-  /** Narrows each decision to what is legal after those before it, and moves an answer that no longer is. */
-  function legalDecisions() {
-    let legal = latestSheet(context).nextLevel;
-    return decisionsOf(context, levels).map((input) => {
-      const options = [...new Set(legal.flatMap((set) => set[input.key] ?? []))];
-      if (!input.options?.length || options.length === 0) return input;
-      if (!options.map(String).includes(answers.text(input))) answers.fill(input, String(options[0]));
-      legal = legal.filter((set) => String(set[input.key]) === answers.text(input));
-      return { ...input, options };
-    });
-  }
-
+  const all = new Remote(() =>
+    api.levels(context.session.name, { element: context.sheet.id, level, dropInvalid: false }),
+  );
+  void all.load();
+  const legalInputs = () => narrowed(inputs, latestSheet(context).nextLevel, answers);
   const body = () => [
-    legalDecisions().map((input) => decisionControl(context, input, answers)),
+    legalInputs().map((input) => decisionControl(context, input, answers)),
     h("p.note", {}, "Any choices that the level opens appear on the sheet."),
+    barredList(context, barredDecisions(context, inputs, all.value?.alternatives ?? [], answers)),
   ];
   changeAfterAsking(
     context.session,
-    { title: `Level ${steps.length + 1}`, confirm: "Take the level", body },
-    stepOf(context, () => ({ levelUp: answers.values(legalDecisions()) })),
+    { title: `Level ${level}`, confirm: "Take the level", body, inputs },
+    stepOf(context, () => ({ levelUp: answers.values(legalInputs()) })),
   );
 }
 
@@ -128,13 +178,26 @@ function askForRebuild(context, levels, step, level) {
   const inputs = decisionsOf(context, levels);
   const answers = new Answers(redraw, step);
   let dropInvalid = false;
-  const body = () => [
-    inputs.map((input) => decisionControl(context, input, answers)),
-    checkbox("Give up picks that no longer fit", dropInvalid, (checked) => (dropInvalid = checked)),
-  ];
+  const all = new Remote(() => api.levels(context.session.name, { element: context.sheet.id, level, dropInvalid }));
+  void all.load();
+  const body = () => {
+    const alternatives = all.value?.alternatives ?? [];
+    const legal = alternatives.filter(({ reasons }) => reasons.length === 0).map(({ decisions }) => decisions);
+    // Until the server has answered, only the level as it is can be offered.
+    const legalInputs = narrowed(inputs, all.value ? legal : [step], answers);
+    return [
+      legalInputs.map((input) => decisionControl(context, input, answers)),
+      loadState(all),
+      checkbox("Give up picks that no longer fit", dropInvalid, (checked) => {
+        dropInvalid = checked;
+        void all.load();
+      }),
+      barredList(context, barredDecisions(context, inputs, alternatives, answers)),
+    ];
+  };
   changeAfterAsking(
     context.session,
-    { title: `Change level ${level}`, confirm: "Rebuild", body },
+    { title: `Change level ${level}`, confirm: "Rebuild", body, inputs },
     stepOf(context, () => ({ rebuild: { level, with: answers.values(inputs), dropInvalid } })),
   );
 }

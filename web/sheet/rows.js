@@ -1,10 +1,11 @@
 // Row lists, such as an inventory. Each row is a record whose fields wrap, since a table of them fits no phone.
 
 import { h } from "../core/dom.js";
+import { distinctNames } from "../core/namesakes.js";
 import { redraw } from "../core/redraw.js";
-import { humanize, isBlank, show } from "../core/words.js";
+import { humanize, isBlank, optionName, show } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
-import { inputControl, optionName } from "../forms/controls.js";
+import { inputControl } from "../forms/controls.js";
 import { pointsLeft } from "../forms/pool.js";
 import { changeAfterAsking, changeNow } from "../parts/changes.js";
 import { button } from "../parts/page.js";
@@ -22,6 +23,7 @@ import { valueButton } from "./fields.js";
  */
 export function rowList(context, list, label, columns) {
   const rows = context.sheet.rows[list.key] ?? [];
+  const titles = distinctNames(rows.map((row) => ({ id: String(row.id), name: titleOf(list, row) })));
   return h(
     "div.list.row-list",
     { key: list.key, role: "group", "aria-label": label, tabindex: -1 },
@@ -38,7 +40,7 @@ export function rowList(context, list, label, columns) {
       : h(
           "ul.records",
           {},
-          rows.map((row) => record(context, list, row, columns)),
+          rows.map((row) => record(context, list, row, titles.get(String(row.id)) ?? "", columns)),
         ),
   );
 }
@@ -53,15 +55,32 @@ function points({ framework }, sheet, list) {
 }
 
 /**
+ * @param {ListView} list
+ * @param {Values} row
+ */
+function titleKeyOf(list, row) {
+  return "name" in row ? "name" : (list.columns?.find(({ type }) => type === "text")?.key ?? "id");
+}
+
+/**
+ * @param {ListView} list
+ * @param {Values} row
+ */
+function titleOf(list, row) {
+  const key = titleKeyOf(list, row);
+  return key === "name" ? show(row.name) : optionName(show(row[key]));
+}
+
+/**
  * @param {Context} context
  * @param {ListView} list
  * @param {Values} row
+ * @param {string} title
  * @param {string[] | null} columns
  */
-function record(context, list, row, columns) {
+function record(context, list, row, title, columns) {
   const id = String(row.id);
-  const titleKey = "name" in row ? "name" : (list.columns?.find(({ type }) => type === "text")?.key ?? "id");
-  const title = titleKey === "name" ? show(row.name) : optionName(show(row[titleKey]));
+  const titleKey = titleKeyOf(list, row);
   const keys = Object.keys(row).filter((key) => key !== "id" && key !== titleKey);
   const isTelling = (/** @type {string} */ key) =>
     context.showsEmpty || typeof row[key] === "number" || !isBlank(row[key]);
@@ -109,7 +128,7 @@ function askToAdd(context, list, label) {
   ];
   changeAfterAsking(
     context.session,
-    { title: `Add to ${label}`, confirm: "Add", body },
+    { title: `Add to ${label}`, confirm: "Add", body, inputs: columns },
     stepOf(context, () => ({ addRow: list.key, parameters: answers.values(columns) })),
   );
 }
@@ -128,9 +147,13 @@ function askToChange(context, list, row, title) {
     answers.given = sheet.rows[list.key]?.find(({ id }) => id === row.id) ?? row;
     return [columns.map((column) => inputControl(column, answers)), points(context, sheet, list)];
   };
-  changeAfterAsking(context.session, { title: `Edit ${title}`, confirm: "Save", body }, async (version) => {
-    const parameters = answers.changes(columns);
-    if (Object.keys(parameters).length === 0) return "Nothing was changed.";
-    return stepOf(context, () => ({ setRow: row.id, parameters }))(version);
-  });
+  changeAfterAsking(
+    context.session,
+    { title: `Edit ${title}`, confirm: "Save", body, inputs: columns },
+    async (version) => {
+      const parameters = answers.changes(columns);
+      if (Object.keys(parameters).length === 0) return "Nothing was changed.";
+      return stepOf(context, () => ({ setRow: row.id, parameters }))(version);
+    },
+  );
 }

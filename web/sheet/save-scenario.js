@@ -1,5 +1,7 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { Failure } from "../core/failure.js";
+import { project } from "../core/project.js";
 import { href } from "../core/routes.js";
 import { textControl } from "../forms/controls.js";
 import { changeAfterAsking } from "../parts/changes.js";
@@ -26,7 +28,10 @@ function ask(session) {
     ),
   ];
   changeAfterAsking(session, { title: "Save as scenario", confirm: "Save", body }, async (version) => {
+    if (id.trim() === "") throw Failure.refusing("input.missing", "The scenario needs an id.");
     const { file } = await session.guarded(version, () => api.saveScenario(session.name, { version, id: id.trim() }));
+    // The link needs a project that has the new file.
+    await project.load();
     return h(
       "p",
       {},

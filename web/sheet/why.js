@@ -8,6 +8,7 @@ import { Remote } from "../core/remote.js";
 import { counted, show } from "../core/words.js";
 import { prose, sourceLink } from "../parts/diagnostics.js";
 import { button, loadState } from "../parts/page.js";
+import { Excerpts } from "./excerpts.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Explanation } from "../types.js" */
@@ -19,6 +20,7 @@ const OPEN_DEPTH = 1;
 
 export class Why {
   #world;
+  #excerpts = new Excerpts();
   /** @type {{subject: Subject, label: string, tree: Remote<Explanation>, toggled: Set<string>, restoreFocus: () => void} | null} */
   #asked = null;
 
@@ -54,6 +56,7 @@ export class Why {
   }
 
   refresh() {
+    this.#excerpts.refresh();
     return this.#asked?.tree.load();
   }
 
@@ -71,7 +74,7 @@ export class Why {
         button("×", () => this.close(), { class: "close", "aria-label": "Close the explanation" }),
       ),
       loadState(tree),
-      root && h("ul.tree", {}, nodeView(root, [], toggled)),
+      root && h("ul.tree", {}, nodeView(root, [], toggled, this.#excerpts)),
     );
   }
 }
@@ -80,9 +83,10 @@ export class Why {
  * @param {Explanation} node
  * @param {number[]} path
  * @param {Set<string>} toggled The paths that the user has folded or unfolded.
+ * @param {Excerpts} excerpts
  * @returns {View}
  */
-function nodeView(node, path, toggled) {
+function nodeView(node, path, toggled, excerpts) {
   const { name, value, kind, status, reason, parts } = node;
   const id = path.join();
   // A modifier's contributions are what people come for.
@@ -114,13 +118,15 @@ function nodeView(node, path, toggled) {
         h("strong.node-value", {}, sign, show(value)),
       ),
       h("p.node-reason", {}, prose(reason), " ", sourceLink(node, { short: true })),
+      // A rule shows its lines with its parts, so that a folded tree stays short.
+      (kind === "rule" ? isOpen || parts.length === 0 : path.length === 0) && excerpts.view(node),
     ),
     isOpen &&
       parts.length > 0 &&
       h(
         "ul",
         {},
-        parts.map((part, index) => nodeView(part, [...path, index], toggled)),
+        parts.map((part, index) => nodeView(part, [...path, index], toggled, excerpts)),
       ),
   );
 }

@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ANSA, answer, ask, button, card, control, heading, ILSE, sees, unfold, workbench } from "./workbench.js";
-
-const HAULER = { name: "Tove", method: "manual", brawn: 60, stamina: 60, agility: 50, wits: 50, nerve: 50 };
+import {
+  ANSA,
+  answer,
+  ask,
+  button,
+  card,
+  control,
+  HAULER,
+  heading,
+  ILSE,
+  sees,
+  unfold,
+  workbench,
+} from "./workbench.js";
 
 async function keeperSheet(t) {
   const bench = await workbench(t, "keeper");
@@ -10,15 +21,17 @@ async function keeperSheet(t) {
   return { ...bench, page: await bench.open("sheet?world=Coast") };
 }
 
-test("a second ring is refused, with the code and the reason", async (t) => {
+test("a second ring is refused, with the reason, and the code for whoever asks", async (t) => {
   const { page } = await keeperSheet(t);
   await ask(page, "Put on a charm", { Charm: "Iron Ring" });
   await button(page, "Guard 13").waitFor();
   await button(page, "Put on a charm").click();
   await answer(page, { Charm: "Pearl Ring" });
   const alert = page.getByRole("dialog").getByRole("alert");
-  await sees(alert, "LIST_CAP");
   await sees(alert, "Rings");
+  assert(await alert.getByText("LIST_CAP").isHidden());
+  await alert.getByText("Details").click();
+  await sees(alert, "LIST_CAP");
   await button(page, "Cancel").click();
   assert.deepEqual(await page.getByRole("group", { name: "Worn" }).locator(".chip").allTextContents(), ["Iron Ring"]);
   await button(page, "Undo").click();
@@ -47,7 +60,7 @@ test("what the frame leaves out is within reach, and so is what an action makes"
   await heading(page, "Driftwood").waitFor();
   await control(page, "Frame").selectOption({ label: "Everything" });
   await button(page, "Slot Trinket").waitFor();
-  await button(page, "Undo").click();
+  await button(page, "Undo Ansa’s step").click();
   await heading(page, "Ansa").waitFor();
 });
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,7 +14,7 @@ const { RULEKEEPER, CHROMIUM } = process.env;
 assert(RULEKEEPER && CHROMIUM, "set RULEKEEPER and CHROMIUM, or use .ci/browser/run");
 
 /** Only a failing test waits this long. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 let browser;
 before(async () => {
@@ -23,7 +23,7 @@ before(async () => {
 after(() => browser.close());
 
 async function serve(project, flags) {
-  const child = spawn(RULEKEEPER, ["serve", "--project", project, ...flags], { stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(RULEKEEPER, ["serve", ...flags], { cwd: project, stdio: ["ignore", "pipe", "pipe"] });
   let complaints = "";
   child.stderr.on("data", (chunk) => (complaints += chunk));
   const exited = once(child, "close");
@@ -33,14 +33,20 @@ async function serve(project, flags) {
   return { url: new URL(url), stop: () => (child.kill(), exited) };
 }
 
-/** The test fails if any of its pages throws, logs an error, or breaks the content security policy. */
+/**
+ * Without a template there is no project, but only the game. The test fails if any of its pages throws, logs an error,
+ * or breaks the content security policy.
+ */
 export async function workbench(t, template, { game = false, viewport = { width: 1280, height: 900 } } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "rulekeeper-"));
   const project = join(folder, "project");
-  execFileSync(RULEKEEPER, ["init", project, "--template", template]);
+  if (template) execFileSync(RULEKEEPER, ["init", project, "--template", template]);
+  else mkdirSync(project);
   const run = (...words) => execFileSync(RULEKEEPER, words, { cwd: project, encoding: "utf8" });
   const flags = game ? ["--game", join(folder, "game")] : [];
   if (game) run("qvs", "demo", join(folder, "game"));
+
+  if (template) flags.push("--project", project);
 
   let server = await serve(project, ["--port", "0", ...flags]);
   const context = await browser.newContext({ viewport });
@@ -66,6 +72,15 @@ export async function workbench(t, template, { game = false, viewport = { width:
     assert.deepEqual(errors, []);
   });
 
+  async function post(route, body) {
+    const response = await fetch(`${server.url.origin}/api/${route}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
+    assert(response.ok, await response.text());
+  }
+
   return {
     run,
     async open(route = "") {
@@ -75,15 +90,8 @@ export async function workbench(t, template, { game = false, viewport = { width:
     },
     /** Saves an element without the form, for tests that are about something else. */
     async create(world, framework, inputs) {
-      const address = `${server.url.origin}/api/worlds/${world}`;
-      const { version = null } = await (await fetch(address)).json();
-      const body = JSON.stringify({ version, framework, inputs });
-      const response = await fetch(`${address}/elements`, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body,
-      });
-      assert(response.ok, await response.text());
+      const { version = null } = await (await fetch(`${server.url.origin}/api/worlds/${world}`)).json();
+      await post(`worlds/${world}/elements`, { version, framework, inputs });
     },
     /** Gives a function that puts the file back. */
     replaceIn(path, from, to) {
@@ -93,6 +101,14 @@ export async function workbench(t, template, { game = false, viewport = { width:
       writeFileSync(file, text.replace(from, to));
       return () => writeFileSync(file, text);
     },
+    /** `path` leads from the project, so the game is at `../game`. */
+    write: (path, contents) => writeFileSync(join(project, path), contents),
+    /** Plays a step without the page. */
+    async play(world, step) {
+      const { version } = await (await fetch(`${server.url.origin}/api/worlds/${world}`)).json();
+      await post(`worlds/${world}/steps`, { version, step });
+    },
+    address: () => server.url.origin,
     stop: () => server.stop(),
     async restart() {
       server = await serve(project, ["--port", server.url.port, ...flags]);
@@ -102,6 +118,8 @@ export async function workbench(t, template, { game = false, viewport = { width:
 
 export const ANSA = { name: "Ansa", might: 3, wit: 2, grace: 5 };
 export const ILSE = { name: "Ilse", str: 15, dex: 13, con: 14, int: 8, wis: 12, cha: 10 };
+
+export const HAULER = { name: "Tove", method: "manual", brawn: 60, stamina: 60, agility: 50, wits: 50, nerve: 50 };
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 export const control = (within, label) => within.getByLabel(label, { exact: true });
@@ -126,5 +144,7 @@ export async function ask(page, opener, answers) {
   await answer(page, answers);
   await page.getByRole("dialog").waitFor({ state: "hidden" });
 }
+
+export const offered = (within, label) => control(within, label).locator("option").allTextContents();
 
 export const unfold = (page, name) => card(page, name).locator("> summary").click();

@@ -1,0 +1,31 @@
+import { h } from "../core/dom.js";
+import { Vocabulary } from "../core/vocabulary.js";
+
+/** @import { Context } from "./context.js" */
+
+/** So few reasons need no folding. */
+const FEW = 12;
+
+/**
+ * What a dialog does not offer, and why.
+ * @param {Context} context
+ * @param {{id?: string, name: string, reasons: string[]}[]} barred
+ */
+export function barredList({ world }, barred) {
+  const words = Vocabulary.ofWorld(world).withNames(barred.map(({ id, name }) => [id ?? name, name]));
+  return (
+    barred.length > 0 &&
+    h(
+      "details.more.barred",
+      { open: barred.length <= FEW },
+      h("summary", {}, `${barred.length} not on offer`),
+      h(
+        "ul",
+        {},
+        barred.map(({ name, reasons }) =>
+          h("li", {}, h("strong", {}, name), " ", reasons.map((reason) => words.reword(reason)).join(". ")),
+        ),
+      ),
+    )
+  );
+}
