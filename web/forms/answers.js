@@ -24,6 +24,15 @@ export class Answers {
     return this.#typed.get(input.key) ?? String(start);
   }
 
+  allTyped() {
+    return [...this.#typed];
+  }
+
+  /** @param {[string, string][]} typed From `allTyped`. */
+  restore(typed) {
+    this.#typed = new Map(typed);
+  }
+
   /** @param {InputView} input */
   isTouched(input) {
     return this.#typed.has(input.key);

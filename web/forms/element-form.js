@@ -11,6 +11,7 @@ import { card, loadState } from "../parts/page.js";
 import { Answers } from "./answers.js";
 import { inputControl } from "./controls.js";
 import { poolCard, startPool } from "./pool.js";
+import { keepOverReload } from "./reload.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Failure } from "../core/failure.js" */
@@ -39,6 +40,7 @@ export class ElementForm {
   constructor(purpose) {
     this.#purpose = purpose;
     this.#check = new Remote(purpose.check);
+    keepOverReload(this.answers);
   }
 
   recheck() {

@@ -70,8 +70,9 @@ function writeInWords({ op, key, value, row, label }, framework, words) {
   const rowName = words.value(row) === row ? "a row" : words.value(row);
   switch (op) {
     case "list.add":
-    case "row.add":
       return `${subject} gains ${words.value(value)}`;
+    case "row.add":
+      return `${subject} gains ${rowName}: ${words.value(value)}`;
     case "list.remove":
       return `${subject} loses ${words.value(value)}`;
     case "row.set":
@@ -96,6 +97,6 @@ function writeInWords({ op, key, value, row, label }, framework, words) {
     case "choice.pick":
       return isBlank(value) ? `${subject} is open again` : `${subject}: ${words.value(value)}`;
     default:
-      return `${subject} is now ${words.value(value)}`;
+      return `${subject} set to ${words.value(value)}`;
   }
 }

@@ -106,8 +106,10 @@ test("rolls outlast a reload and a restart, until an element has used them", asy
   await control(first, "Traits by").selectOption("roll");
   await button(first, "Roll values").click();
   const totals = await totalsOn(first);
+  await control(first, "Name").fill("An");
   await first.reload();
   assert.deepEqual(await totalsOn(first), totals);
+  assert.equal(await control(first, "Name").inputValue(), "An");
   await first.close();
 
   await stop();
@@ -176,7 +178,7 @@ test("the history has names and labels, and no ids", async (t) => {
   await play("Coast", { action: "burn", choose: { charm: "charm-1" } });
   const history = card(await open("sheet?world=Coast"), "History");
   await sees(history, "Worn gains Iron Ring");
-  await sees(history, "HP is now 10");
+  await sees(history, "HP set to 10");
   await sees(history, /^Driftwood is gone$/);
   assert.doesNotMatch(await history.innerText(), /iron-ring|charm-1|keeper-1/);
 });

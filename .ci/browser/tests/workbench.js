@@ -14,7 +14,7 @@ const { RULEKEEPER, CHROMIUM } = process.env;
 assert(RULEKEEPER && CHROMIUM, "set RULEKEEPER and CHROMIUM, or use .ci/browser/run");
 
 /** Only a failing test waits this long. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = 60_000;
 
 let browser;
 before(async () => {
