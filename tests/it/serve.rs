@@ -494,6 +494,20 @@ fn a_scenario_lets_each_element_join_in_time_and_checks_them_all() {
 }
 
 #[test]
+fn a_scenario_checks_what_an_action_makes_and_deletes() {
+    let server = Server::with_keeper();
+    server.take(json!({ "action": "carve", "parameters": { "name": "Driftwood" } }));
+    server.take(json!({ "action": "burn", "choose": { "charm": "charm-1" } }));
+    assert_eq!(server.play("scenario", json!({ "id": "ash" })).0, 200);
+    server.folder.ok("test --filter played");
+
+    let text = server.folder.read("scenarios/played/ash.json");
+    let steps = serde_json::from_str::<Json>(&text).unwrap()["actions"].take();
+    assert_eq!(steps[1]["expectedValuesAfter"]["name"], "Driftwood");
+    assert!(steps[2]["expectedWrites"].to_string().contains("delete"));
+}
+
+#[test]
 fn alternatives_are_those_that_keep_the_build_legal() {
     let server = Server::new("srd5");
     server.add_hero("Ada");
