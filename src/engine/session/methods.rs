@@ -69,7 +69,7 @@ impl Session {
         self.world.explain(&subject, field)
     }
 
-    /// What an element's slot could take if it were empty.
+    /// What an element's slot can take, beside its picks or in place of one.
     pub fn options(&mut self, element: Option<&str>, slot: &str) -> Result<Vec<Named>> {
         self.world.replacements(&self.world.element(element)?, slot)
     }
