@@ -114,7 +114,7 @@ impl Drafts {
             Err(error) => return Err(Failure::io("read", &path, error).into()),
         };
         match read_saved::<SavedDrafts>(FILE, &bytes, FORMAT, &limits()) {
-            Ok((_, saved)) => Ok(saved.drafts),
+            Ok(saved) => Ok(saved.drafts),
             Err(error) => {
                 let hint = format!("to give up the kept rolls, delete `{}`", path.display());
                 Err(error.with_hint(hint).into())
@@ -130,7 +130,10 @@ impl Drafts {
         };
         let replace = || -> io::Result<()> {
             fs::create_dir_all(&self.folder)?;
-            files::written_beside(&path, &serde_json::to_vec(&saved)?)?.persist(&path)?;
+            files::rename_over(
+                files::written_beside(&path, &serde_json::to_vec(&saved)?)?,
+                &path,
+            )?;
             Ok(())
         };
         replace().map_err(|error| Failure::io("write", &path, error).into())

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
@@ -52,7 +53,22 @@ pub fn overwrite(path: &Path, contents: &[u8]) -> Result<(), Failure> {
 
 /// Gives a file new contents in one step, and leaves its permissions.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    Ok(stage(path, contents)?.persist(path)?)
+    rename_over(stage(path, contents)?, path)
+}
+
+/// Windows refuses this while any program has the old file open, if only to look at its size.
+pub fn rename_over(mut staged: TempPath, path: &Path) -> io::Result<()> {
+    const PAUSE: Duration = Duration::from_millis(20);
+    let mut attempts_left = if cfg!(windows) { 100 } else { 0 };
+    while let Err(failed) = staged.persist(path) {
+        if attempts_left == 0 || failed.error.kind() != io::ErrorKind::PermissionDenied {
+            return Err(failed.error);
+        }
+        staged = failed.path;
+        attempts_left -= 1;
+        std::thread::sleep(PAUSE);
+    }
+    Ok(())
 }
 
 /// A file's replacement, which only has to be renamed.

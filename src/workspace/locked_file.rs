@@ -65,9 +65,7 @@ impl LockedFile {
             Some(_) => None,
             None => Some(self.lock_if_unchanged()?),
         };
-        staged
-            .persist(&self.real_path)
-            .map_err(|failed| self.cannot_write(failed.error))
+        files::rename_over(staged, &self.real_path).map_err(|error| self.cannot_write(error))
     }
 
     fn lock_if_unchanged(&self) -> Result<Lock, Failure> {

@@ -24,7 +24,7 @@ pub fn init(game: &Game, gamedir: &Path, console: &mut Console) -> Ending {
     }
     for (path, bytes) in existing {
         files::written_beside(&path, bytes)
-            .and_then(|file| Ok(file.persist(&path)?))
+            .and_then(|file| files::rename_over(file, &path))
             .map_err(|error| Failure::io("write", &path, error))?;
         console.line(plain(format!("Wrote {}", path.display())));
     }
