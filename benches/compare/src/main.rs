@@ -2,6 +2,7 @@
 
 mod characters;
 mod fields;
+mod growth;
 mod missions;
 mod race;
 mod scale;
@@ -10,13 +11,14 @@ mod usage;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("fields", fields::run),
     ("write", fields::one_write),
     ("sheet", characters::sheet),
     ("templates", templates::run),
     ("missions", missions::run),
     ("scale", scale::run),
+    ("growth", growth::run),
     ("memory", characters::memory),
 ];
 
