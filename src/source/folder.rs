@@ -68,8 +68,18 @@ impl Folder {
             let path = relative.to_string_lossy().replace('\\', "/");
             let kind = FileKind::of(&path);
             let is_folder = entry.file_type().is_dir();
-            let is_ignored = is_ignored(entry.path())
-                || (name == FileKind::Plugin.folder() && entry.depth() > 0 && kind.is_none());
+            let is_foreign =
+                name == FileKind::Plugin.folder() && entry.depth() > 0 && kind.is_none();
+            if is_foreign
+                && entry.file_type().is_file()
+                && !entry.path_is_symlink()
+                && path.contains(".json")
+            {
+                // Its start tells whether it is a signature file under a wrong name.
+                let start = File::open(entry.path()).and_then(|file| read_past(file, 1024));
+                self.sources.insert(&path, start.unwrap_or_default());
+            }
+            let is_ignored = is_ignored(entry.path()) || is_foreign;
             if is_ignored || leads_outside(&entry, real_root) {
                 if is_folder {
                     entries.skip_current_dir();

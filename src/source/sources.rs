@@ -203,34 +203,29 @@ impl Sources {
 
     /// Warns of files that look as if they were meant to be read, such as `keeper.json.txt`.
     pub(crate) fn check_names(&self, findings: &mut Findings) {
-        for path in self
-            .files
-            .keys()
-            .filter(|path| FileKind::of(path).is_none())
-        {
-            let stem = path
-                .strip_suffix(".txt")
-                .or_else(|| path.strip_suffix(['c', '5']));
-            let stem = stem.filter(|stem| FileKind::of(stem).is_some());
-            let of_plugin = path
-                .strip_prefix("plugins/")
-                .and(path.strip_suffix(".json"));
-            let meant = stem
-                .map(str::to_owned)
-                .or(of_plugin.map(|stem| format!("{stem}.plugin.json")));
-            if let Some(meant) = meant {
-                let finding = Diagnostic::warning(
-                    "file.ignored",
-                    "this file is not read, because of its extension",
-                );
-                findings.push(
-                    finding
-                        .at(SourceFile::new(path, "").place(0..0))
-                        .hint(format!("rename it to `{meant}`")),
-                );
+        for (path, contents) in self.iter().filter(|(path, _)| FileKind::of(path).is_none()) {
+            if let Some(meant) = meant_name(path, contents) {
+                let message = "this file is not read, because of its extension";
+                let finding = Diagnostic::warning("file.ignored", message)
+                    .at(SourceFile::new(path, "").place(0..0));
+                findings.push(finding.hint(format!("rename it to `{meant}`")));
             }
         }
     }
+}
+
+fn meant_name(path: &str, contents: &[u8]) -> Option<String> {
+    let stem = path.strip_suffix(".txt").or(path.strip_suffix(['c', '5']));
+    if let Some(stem) = stem.filter(|stem| FileKind::of(stem).is_some()) {
+        return Some(stem.to_owned());
+    }
+    // Other programs keep JSON in a folder of this name too.
+    let declares_primitives = String::from_utf8_lossy(contents).contains("\"primitives\"");
+    let stem = path
+        .strip_prefix("plugins/")?
+        .strip_suffix(".json")
+        .filter(|_| declares_primitives)?;
+    Some(format!("plugins/{stem}.plugin.json"))
 }
 
 impl<P: AsRef<str>, C: AsRef<[u8]>> FromIterator<(P, C)> for Sources {

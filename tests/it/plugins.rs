@@ -285,7 +285,11 @@ fn scenarios_and_exploring_do_nothing_outside() {
 }
 
 #[rstest]
-#[case("plugins/well.json", "{}", "rename it to `plugins/well.plugin.json`")]
+#[case(
+    "plugins/well.json",
+    r#"{ "primitives": [] }"#,
+    "rename it to `plugins/well.plugin.json`"
+)]
 #[case("plugins/well.plugin.json", "", "holds no JSON")]
 fn api_tells_of_a_signature_file_that_it_cannot_use(
     #[case] path: &str,

@@ -18,7 +18,8 @@ impl World {
     /// The text of a scenario with this id that plays the whole journal again. Each step expects
     /// what it says and the fields that it changes in any element, as today's rules give them.
     pub fn to_scenario(&self, id: &str) -> Result<String> {
-        let mut world = self.empty_draft();
+        // Like the scenario, it has none of the data that a program gives its plugins.
+        let mut world = World::new(self.project(), self.state.seed()).draft();
         let mut scenario = json!({ "id": id, "seed": self.state.seed() });
         if let Some(first) = self.births.first() {
             world.execute(&creation(first))?;
@@ -34,10 +35,10 @@ impl World {
             own,
             steps: Vec::new(),
         };
-        for (entry, number) in self.journal().iter().zip(1..) {
+        for (entry, number) in self.entries_with_whole_values().zip(1..) {
             let no_longer_plays = format!("entry {number} of the journal no longer plays");
             recorder
-                .record(entry)
+                .record(&entry?)
                 .map_err(|error| error.with_hint(no_longer_plays))?;
         }
         recorder.create_next(recorder.waiting.len())?;

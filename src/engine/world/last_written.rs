@@ -1,9 +1,10 @@
-//! Going between whole values and patches while reading through a journal, without any world.
+//! Going between whole values and patches while reading through a journal.
 
 use indexmap::IndexMap;
 
+use super::elements::World;
 use crate::diagnostic::Diagnostic;
-use crate::engine::state::{Change, Write, patch};
+use crate::engine::state::{Change, Entry, Write, patch};
 use crate::value::{Element, Value};
 
 /// By element and key: the value that the writes so far have left. Every write of the journal must
@@ -49,6 +50,21 @@ impl LastWritten {
 
     pub fn into_values(self) -> IndexMap<(Element, String), Value> {
         self.0
+    }
+}
+
+impl World {
+    /// Its journal without any patch.
+    pub(in crate::engine) fn entries_with_whole_values(
+        &self,
+    ) -> impl Iterator<Item = Result<Entry, Diagnostic>> {
+        let mut last_written = LastWritten::default();
+        self.journal.iter().cloned().map(move |mut entry| {
+            for write in &mut entry.writes {
+                last_written.make_whole(write)?;
+            }
+            Ok(entry)
+        })
     }
 }
 

@@ -39,10 +39,17 @@ pub fn run(combat: &Combat, workspace: &Workspace, console: &mut Console) -> End
 }
 
 fn line(combatant: &Combatant) -> [String; 6] {
-    let health = match &combatant.maximum {
+    let mut health = match &combatant.maximum {
         Value::Null => shown(&combatant.health),
         maximum => format!("{} / {maximum}", shown(&combatant.health)),
     };
+    if combatant
+        .temporary
+        .as_number()
+        .is_some_and(|more| more > 0.0)
+    {
+        health = format!("{health} + {}", combatant.temporary);
+    }
     let state = if combatant.defeated { "defeated" } else { "" };
     [
         shown(&combatant.initiative),

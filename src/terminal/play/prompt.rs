@@ -73,13 +73,18 @@ pub fn menu(question: &str, choices: Vec<Choice>, first: usize) -> Result<usize,
 /// Asks until the answer is one that the input accepts.
 pub fn value(input: &InputView) -> Result<Value, Failure> {
     if let Some(options) = &input.options {
+        let is_synonym = |option: &Value| input.synonyms.contains_key(&option.to_string());
+        let options: Vec<&Value> = options
+            .iter()
+            .filter(|option| !is_synonym(option))
+            .collect();
         let choices = options.iter().map(|option| Choice {
             id: option.to_string(),
             name: option.to_string(),
         });
         let default = options
             .iter()
-            .position(|option| Some(option) == input.default.as_ref());
+            .position(|option| Some(*option) == input.default.as_ref());
         let chosen = menu(&input.label, choices.collect(), default.unwrap_or(0))?;
         return Ok(options[chosen].clone());
     }
