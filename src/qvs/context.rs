@@ -13,6 +13,10 @@ use crate::{Diagnostic, Project, Result, Value};
 
 pub type Transaction<'t, 'w> = plugin::Transaction<'t, 'w, Data>;
 
+/// The plugin. Outside a turn, its primitives are errors and its guard lets everything pass.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Qvs;
+
 /// The plugin's data for a world: the turn, if one is being played.
 #[derive(Clone, Default)]
 pub struct Data(pub(super) Option<Arc<Context>>);

@@ -48,9 +48,9 @@ mod to_game;
 mod to_world;
 mod turn;
 
+pub use context::Qvs;
 pub use directory::Game;
 pub use overlay::over_built_in;
-pub use plugin::Qvs;
 pub use report::Report;
 
 #[cfg(feature = "cli")]

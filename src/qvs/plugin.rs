@@ -2,16 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::context::Data;
+use super::context::{Data, Qvs};
 use super::program::Program;
 use super::scenario::GameScenario;
 use super::{guard, primitives, to_world};
 use crate::plugin::{Changed, Plugin, Primitive, Reader, ScenarioKind};
 use crate::{Diagnostic, Error, Project, Result, Value, Write};
-
-/// The plugin. Outside a turn, its primitives are errors and its guard lets everything pass.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Qvs;
 
 impl Plugin for Qvs {
     type Data = Data;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-use super::context::{Context, Data, Outcome, Transaction};
+use super::context::{Context, Data, Outcome, Qvs, Transaction};
 use super::mission::Mission;
 use super::orders::{self, BadLine, Order};
 use super::phost::Game;
-use super::plugin::Qvs;
+
 use super::program::{ARGUMENTS, Program, Rule, SHARING};
 use super::report::{Event, EventKind, PlayerQ, Report};
 use super::settings::Settings;

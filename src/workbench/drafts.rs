@@ -7,8 +7,8 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::paths::require_inside;
 use super::reply::Rejection;
-use super::world_file::require_inside;
 use crate::json::read_saved;
 use crate::workspace::{Failure, files, limits, random_seed};
 use crate::{Diagnostic, Error, Roll};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::state::lock;
+use super::mutex::lock;
 use crate::view::SourceView;
 use crate::workspace::fingerprint::Fingerprint;
 use crate::workspace::{Failure, ProjectFolder, Workspace};

@@ -10,6 +10,8 @@ mod extract;
 mod game;
 mod guard;
 mod loaded;
+mod mutex;
+mod paths;
 mod previews;
 mod project;
 mod reply;

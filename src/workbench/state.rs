@@ -1,12 +1,13 @@
 //! What the server knows between requests. The files on the disk are always the truth.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::extract::State;
 
 use super::drafts::Drafts;
 use super::loaded::{Loaded, WatchedProject};
+use super::mutex::lock;
 use crate::Project;
 use crate::workspace::fingerprint::{self, Fingerprint};
 use crate::workspace::{Failure, ProjectFolder, Workspace};
@@ -40,11 +41,6 @@ struct Revision {
     number: u64,
     /// Of the project, the saves and the game.
     fingerprints: [Fingerprint; 3],
-}
-
-/// A request that failed while it held a lock has left nothing half done.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A folder's path past any link, if the folder exists.

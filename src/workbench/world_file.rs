@@ -1,6 +1,6 @@
 //! One saved world in the save folder. It is the same file, under the same lock, as for the commands.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Json;
@@ -10,15 +10,12 @@ use axum::http::request::Parts;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::paths::{check_name, require_inside};
 use super::reply::{Rejection, Reply};
 use super::state::Workbench;
 use crate::World;
 use crate::view::{DiagnosticView, WorldView};
 use crate::workspace::{Failure, LockedFile, random_seed, save_new};
-
-const MOST_NAME_CHARACTERS: usize = 64;
-/// File systems count bytes, and most of them up to 255.
-const MOST_NAME_BYTES: usize = 199;
 
 /// As an extractor, it is the world that a route's `{name}` means.
 pub struct WorldFile {
@@ -158,35 +155,4 @@ fn version_of(contents: &[u8]) -> String {
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect()
-}
-
-/// Fails unless the name is safe as a file's.
-pub fn check_name(name: &str) -> Result<(), Rejection> {
-    let is_allowed = |character: char| character.is_alphanumeric() || " -_".contains(character);
-    if name.chars().all(is_allowed)
-        && (1..=MOST_NAME_CHARACTERS).contains(&name.chars().count())
-        && name.len() <= MOST_NAME_BYTES
-    {
-        return Ok(());
-    }
-    let message = format!(
-        "a name has 1 to {MOST_NAME_CHARACTERS} letters, digits, spaces, `-` and `_`, \
-         and `{name}` does not"
-    );
-    Err(Rejection::new(StatusCode::BAD_REQUEST, message))
-}
-
-/// Fails if a link leads the path, or the part of it that exists, out of the folder.
-pub fn require_inside(folder: &Path, path: &Path) -> Result<(), Rejection> {
-    let mut parts = path.ancestors().take_while(|part| *part != folder);
-    let Some(existing) = parts.find(|part| part.symlink_metadata().is_ok()) else {
-        return Ok(());
-    };
-    match (existing.canonicalize(), folder.join(".").canonicalize()) {
-        (Ok(real), Ok(real_folder)) if real.starts_with(&real_folder) => Ok(()),
-        _ => {
-            let message = format!("a link leads `{}` out of its folder", path.display());
-            Err(Rejection::new(StatusCode::FORBIDDEN, message))
-        }
-    }
 }

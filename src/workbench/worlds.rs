@@ -6,9 +6,10 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 
 use super::extract::{Body, Document, Query};
+use super::paths::{check_name, require_inside};
 use super::reply::{Rejection, Reply};
 use super::state::Shared;
-use super::world_file::{WorldAnswer, WorldFile, check_name, require_inside};
+use super::world_file::{WorldAnswer, WorldFile};
 use crate::view::{DiagnosticView, LevelAlternative, Member, SlotAlternatives};
 use crate::workspace::files;
 use crate::{Command, Explanation, Session, Value};

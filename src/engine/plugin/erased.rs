@@ -7,7 +7,7 @@ use super::definition::Plugin;
 use super::reader::Reader;
 use super::stored::{Changed, typed};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::project::{Extension, Loader, Project, ProjectHooks, SignatureFile};
+use crate::engine::project::{Extension, Loader, Project, ProjectHooks};
 use crate::engine::runtime::{self, Guard, PluginData, PluginInfo};
 use crate::engine::state::Write;
 use crate::json::pretty;
@@ -30,7 +30,7 @@ impl Loader {
 /// The path and the text of a file that tells a project what a plugin offers. With it in the
 /// project, `rulekeeper check` and `api` know the plugin's primitives without its program.
 pub fn signature_file(plugin: impl Plugin) -> (String, String) {
-    let signatures = SignatureFile::of(&extension(plugin, 0));
+    let signatures = extension(plugin, 0).signatures();
     let path = format!("plugins/{}.plugin.json", signatures.plugin);
     (path, pretty(&serde_json::json!(signatures)))
 }

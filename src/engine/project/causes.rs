@@ -3,8 +3,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::handle::Project;
+use super::loaded::Project;
 use crate::diagnostic::{Diagnostic, Place, Severity, counted};
+use crate::source::FileKind;
 
 const MISSING_FRAMEWORK: &str = "reference.framework";
 
@@ -49,8 +50,12 @@ impl Project {
     }
 
     fn scripts_that_never_run(&self) -> BTreeSet<&str> {
-        // What a broken framework or an absent plugin would have used is not known.
-        if !self.0.is_complete || !self.0.absent_plugins.is_empty() {
+        // What a broken framework or another program's plugin would have used is not known.
+        let mut kinds = self
+            .sources()
+            .iter()
+            .filter_map(|(path, _)| FileKind::of(path));
+        if !self.0.is_complete || kinds.any(|kind| kind == FileKind::Plugin) {
             return BTreeSet::new();
         }
         let is_called = |path| {

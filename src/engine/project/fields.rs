@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::conditions::{Holds, check_operand};
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::engine::framework::{
     Amount, Combat, Filter, InputType, LayoutNode, Migration, Operator, accept_all,
@@ -369,106 +370,11 @@ impl Names<'_> {
     }
 }
 
-/// What a field holds, where its declaration says.
-#[derive(Clone, Copy, PartialEq)]
-enum Holds {
-    List,
-    Plain(InputType),
-}
-
-impl Holds {
-    /// `None` unless all the frameworks agree.
-    fn of(rules: &Rulebook, frameworks: &[usize], key: &str) -> Option<Self> {
-        let mut each = frameworks.iter().map(|&index| {
-            let framework = &rules.frameworks[index];
-            match rules.blueprints[index].shape.fields.get(key)? {
-                FieldKind::List(_) | FieldKind::Granted(_) => Some(Self::List),
-                FieldKind::Stored => match framework.inputs.get(key)?.value_type {
-                    InputType::Integer => Some(Self::Plain(InputType::Number)),
-                    other => Some(Self::Plain(other)),
-                },
-                _ => None,
-            }
-        });
-        let first = each.next()??;
-        each.all(|other| other == Some(first)).then_some(first)
-    }
-
-    fn noun(self) -> &'static str {
-        match self {
-            Self::List => "a list",
-            Self::Plain(value_type) => value_type.noun(),
-        }
-    }
-
-    /// Why a condition between two fields always has the same outcome.
-    fn misfit(
-        (key, own): (&str, Option<Self>),
-        operator: Operator,
-        (field, other): (&str, Option<Self>),
-    ) -> Option<String> {
-        let no_list = |key: &str, holds: Option<Self>| {
-            let plain = holds.filter(|holds| *holds != Self::List)?;
-            Some(format!("`{key}` is {}, and no list", plain.noun()))
-        };
-        match operator {
-            Operator::Has | Operator::Lacks => no_list(key, own),
-            Operator::In => no_list(field, other),
-            _ => (own? != other?).then_some(format!(
-                "`{key}` is {}, and `{field}` is {}",
-                own?.noun(),
-                other?.noun()
-            )),
-        }
-    }
-}
-
 fn as_warning(finding: Diagnostic) -> Diagnostic {
     Diagnostic {
         severity: Severity::Warning,
         ..finding
     }
-}
-
-fn check_operand(
-    rules: &Rulebook,
-    subject: usize,
-    key: &str,
-    operator: Operator,
-    value: &Value,
-) -> Option<Diagnostic> {
-    let framework = &rules.frameworks[subject];
-    if let Some(list) = framework.lists.get(key) {
-        return match operator {
-            Operator::Has | Operator::Lacks => rules
-                .frameworks
-                .get(&list.of)?
-                .check_preset(&value.to_string()),
-            _ if matches!(value, Value::List(_)) => None,
-            _ => Some(Diagnostic::warning(
-                "list.condition",
-                format!("`{key}` is a list, so it is tested with `has` or `lacks`"),
-            )),
-        };
-    }
-    let is_plain = rules.blueprints[subject].shape.fields.get(key) == Some(&FieldKind::Stored);
-    let input = framework.inputs.get(key).filter(|_| is_plain)?;
-    let is_comparable = input.value_type.convert(value).is_some()
-        || (value.as_number().is_some() && input.value_type.convert(&0.into()).is_some());
-    let mismatch = |other: String| {
-        Diagnostic::error(
-            "list.condition",
-            format!("`{key}` is {}, and {other}", input.value_type.noun()),
-        )
-    };
-    let problem = match operator {
-        Operator::Has | Operator::Lacks => mismatch("no list".to_owned()),
-        _ if !is_comparable => mismatch(format!("{} is not", value.quoted())),
-        Operator::Eq | Operator::Ne | Operator::In => input.check_option(key, value).err()?,
-        _ => return None,
-    };
-    // The constructor may give the field other values than its input has, so this is not certain.
-    Some(as_warning(problem))
 }
 
 fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mut Findings) {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::handle::Project;
+use super::loaded::Project;
 use crate::engine::runtime::built_in_primitives;
 use crate::engine::script::{maths_functions, standard_functions};
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::extension::Extension;
-use super::handle::{Loaded, Project};
+use super::loaded::Extension;
+use super::loaded::{Loaded, Project};
 use super::signature_file::SignatureFile;
-use super::{blueprint, content, fields, lint, templates, unused};
+use super::{blueprint, fields, lint, presets, templates, unused};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::engine::framework::{self, Frameworks, function_name, load_layouts};
 use crate::engine::runtime::{Blueprint, Primitive, Rulebook, Runtime, built_in_primitives};
@@ -170,7 +170,7 @@ impl Loader {
         let mut content = Arc::default();
         if findings.errors() == 0 {
             let data = self.extensions.iter().map(|plugin| plugin.hooks.new_data());
-            content = content::build(&runtime, data.collect(), &mut findings);
+            content = presets::build(&runtime, data.collect(), &mut findings);
         }
         Project(Arc::new(Loaded {
             runtime,
@@ -192,7 +192,8 @@ impl Loader {
         findings: &mut Findings,
     ) -> (Vec<Primitive>, Vec<SignatureFile>) {
         let mut primitives = built_in_primitives();
-        let present: Vec<SignatureFile> = self.extensions.iter().map(SignatureFile::of).collect();
+        let present: Vec<SignatureFile> =
+            self.extensions.iter().map(Extension::signatures).collect();
         for (extension, signatures) in self.extensions.iter().zip(&present) {
             let problems = signatures.problems(&primitives, &JsonLocation::default());
             if problems.is_empty() {

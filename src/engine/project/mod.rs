@@ -2,15 +2,16 @@
 
 mod blueprint;
 mod causes;
-mod content;
-mod extension;
+mod conditions;
+mod contents;
 mod fields;
 mod functions;
-mod handle;
 mod lint;
 mod lint_calls;
 mod lint_variables;
+mod loaded;
 mod loader;
+mod presets;
 mod profile;
 mod script;
 mod signature_file;
@@ -18,10 +19,8 @@ mod subject;
 mod templates;
 mod unused;
 
-pub use extension::{Extension, ProjectHooks, Scenario, ScenarioKind};
 pub use functions::FunctionInfo;
-pub use handle::Project;
+pub use loaded::{Extension, Project, ProjectHooks, Scenario, ScenarioKind};
 pub use loader::Loader;
 pub use profile::RuleProfile;
 pub use script::{Call, Script, ScriptFunction};
-pub use signature_file::SignatureFile;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::handle::Project;
+use super::loaded::Project;
 use crate::diagnostic::Place;
 use crate::engine::runtime::Rule;
 use crate::engine::script::{Obstacle, Role};

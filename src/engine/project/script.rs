@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::handle::Project;
+use super::loaded::Project;
 use crate::diagnostic::{Place, Result};
 use crate::engine::runtime::{Rule, Rulebook};
 use crate::engine::script::{Argument, Usage};

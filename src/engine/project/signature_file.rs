@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::extension::Extension;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::engine::runtime::{Arguments, Parameter, Primitive, Reader, Signature, Transaction};
 use crate::json::{self, JsonLocation};
@@ -35,8 +34,11 @@ struct Declared {
 }
 
 impl SignatureFile {
-    pub fn of(extension: &Extension) -> Self {
-        let plugin = extension.info.name.clone();
+    pub fn of<'a>(
+        plugin: &str,
+        primitives: &[Primitive],
+        keys: impl Iterator<Item = &'a str>,
+    ) -> Self {
         let declare = |primitive: &Primitive| {
             let signature = &primitive.signature;
             let parameters = signature.parameter_names.split_terminator(", ");
@@ -47,11 +49,11 @@ impl SignatureFile {
                 pure: !signature.is_impure,
             }
         };
-        let keys = extension.scenario_kinds.iter().map(|kind| kind.key);
+
         Self {
-            primitives: extension.primitives.iter().map(declare).collect(),
+            primitives: primitives.iter().map(declare).collect(),
             scenario_keys: keys.map(str::to_owned).collect(),
-            plugin,
+            plugin: plugin.to_owned(),
         }
     }
 

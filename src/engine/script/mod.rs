@@ -33,6 +33,8 @@ mod survey;
 mod tokens;
 mod top_level;
 mod walk;
+mod walk_constructor;
+mod walk_variables;
 
 pub use compile::RuleFiles;
 #[cfg(feature = "cli")]

@@ -6,35 +6,35 @@ use std::sync::Arc;
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::chain::{Chain, Link};
-use super::closures::{ITEM_METHODS, closure};
+use super::closures::ITEM_METHODS;
 use super::facts::{Facts, Form, INDEXED, Import, Reference};
 use super::float_signs::{FloatSigns, gives_float};
 use super::host::Access;
 use super::idle_lines::IdleLines;
 use super::names;
 use super::observe::Probe;
-use super::outline::{Argument, MapEntry, Outline, Path, Role, Source, Usage};
+use super::outline::{Argument, MapEntry, Outline, Path, Role, Usage};
 use super::tokens::place;
 use crate::diagnostic::SourceFile;
 
-struct Walker<'a> {
-    file: &'a Arc<SourceFile>,
+pub(super) struct Walker<'a> {
+    pub file: &'a Arc<SourceFile>,
     spans: &'a [(Position, Position)],
     in_closure: bool,
     /// The signs of each variable, by its definition and its name.
     locals: HashMap<(Option<usize>, String), FloatSigns>,
     /// By the name of a closure's function.
-    closures: HashMap<String, Closure>,
-    facts: Facts,
+    pub closures: HashMap<String, Closure>,
+    pub facts: Facts,
 }
 
 /// What the place where a closure is written says of its parameters.
 #[derive(Default)]
-struct Closure {
+pub(super) struct Closure {
     /// So many of the first are variables that it captures.
-    captured: usize,
+    pub captured: usize,
     /// The list whose entries its own first one gets.
-    list: Option<Path>,
+    pub list: Option<Path>,
 }
 
 /// `outline` has the definitions, and `spans` where each of them starts and ends.
@@ -99,7 +99,7 @@ pub fn body_of(function: &Arc<ScriptFuncDef>) -> Vec<Stmt> {
 }
 
 impl Walker<'_> {
-    fn definition_at(&self, position: Position) -> Option<usize> {
+    pub(super) fn definition_at(&self, position: Position) -> Option<usize> {
         let index = self
             .spans
             .partition_point(|(start, _)| *start <= position)
@@ -113,47 +113,6 @@ impl Walker<'_> {
             return false;
         };
         !self.in_closure && self.facts.outline.definitions[definition].role == Role::Constructor
-    }
-
-    /// Notes that a variable gets a value, from a path or from anywhere.
-    fn bind(&mut self, name: &str, position: Position, path: Option<Path>, is_entry: bool) {
-        let Some(definition) = self.definition_at(position) else {
-            return;
-        };
-        let source = path.map(|path| Source { path, is_entry });
-        let variables = &mut self.facts.outline.definitions[definition].variables;
-        let is_same = |a: &Source, b: &Source| a.is_entry == b.is_entry && a.path.same_as(&b.path);
-        let source = match variables.get(name) {
-            Some(earlier) => {
-                source.filter(|new| earlier.as_ref().is_some_and(|old| is_same(old, new)))
-            }
-            None => source,
-        };
-        variables.insert(name.to_owned(), source);
-    }
-
-    fn bind_closure_parameters(&mut self, function: &ScriptFuncDef) {
-        let Some(mut closure) = self.closures.remove(function.name.as_str()) else {
-            return;
-        };
-        for name in function.params.iter().skip(closure.captured) {
-            self.bind(
-                name,
-                function.body.start_position(),
-                closure.list.take(),
-                true,
-            );
-        }
-    }
-
-    /// `list` is the one whose entries a method gives to the closure.
-    fn note_closure(&mut self, expression: &Expr, list: Option<Path>) {
-        if let Some((name, captured)) = closure(expression) {
-            self.closures.entry(name).or_insert(Closure {
-                captured: captured.len(),
-                list,
-            });
-        }
     }
 
     fn add_probe(&mut self, probe: Option<(Position, Probe)>) {
@@ -518,41 +477,6 @@ impl Walker<'_> {
         };
         self.locals
             .get(&(definition, names::written(name).to_owned()))
-    }
-
-    /// Looks at the value that a block of the constructor ends in.
-    fn constructor_block(&mut self, statements: &[Stmt]) {
-        match statements.last() {
-            Some(Stmt::Expr(value)) => self.constructor_result(value),
-            Some(Stmt::Block(block)) => self.constructor_block(block.statements()),
-            Some(Stmt::If(flow, _)) => {
-                self.constructor_block(flow.body.statements());
-                self.constructor_block(flow.branch.statements());
-            }
-            Some(Stmt::Switch(parts, _)) => {
-                for arm in &parts.1.expressions {
-                    self.constructor_result(&arm.rhs);
-                }
-            }
-            Some(Stmt::FnCall(call, _)) if call.name == "refuse" => {}
-            None | Some(Stmt::Return(..)) => {}
-            Some(_) => self.facts.outline.constructor_is_open = true,
-        }
-    }
-
-    /// Notes the keys of a map that the constructor returns. Any other result may have any keys.
-    fn constructor_result(&mut self, value: &Expr) {
-        match value {
-            Expr::Map(map, _) => {
-                for (key, _) in &map.0 {
-                    let entry = (key.name.to_string(), place(self.file, key.pos));
-                    self.facts.outline.constructor_keys.push(entry);
-                }
-            }
-            Expr::Stmt(block) => self.constructor_block(block.statements()),
-            Expr::FnCall(call, _) if call.name == "refuse" => {}
-            _ => self.facts.outline.constructor_is_open = true,
-        }
     }
 }
 

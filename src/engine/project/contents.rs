@@ -1,38 +1,14 @@
-//! A loaded project.
+//! What can be asked of a loaded project.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
-use super::extension::Extension;
-use super::signature_file::SignatureFile;
+use super::loaded::Project;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::engine::framework::{Framework, LayoutNode};
+use crate::engine::framework::Framework;
 use crate::engine::runtime::{Rulebook, Runtime, WorldState};
-use crate::engine::state::Table;
 use crate::limits::Limits;
 use crate::source::Sources;
 use crate::text::Template;
-
-/// Frameworks and rules that have been checked. It never changes, is cheap to clone, and can be
-/// shared between threads.
-#[derive(Clone)]
-pub struct Project(pub(in crate::engine) Arc<Loaded>);
-
-pub struct Loaded {
-    pub runtime: Runtime,
-    /// The presets.
-    pub content: Arc<Table>,
-    /// By path.
-    pub layouts: BTreeMap<String, LayoutNode>,
-    pub extensions: Vec<Extension>,
-    /// The plugins that only a file in the project tells of.
-    pub absent_plugins: Vec<SignatureFile>,
-    pub findings: Vec<Diagnostic>,
-    pub can_run: bool,
-    /// Whether every framework file could be read in full.
-    pub is_complete: bool,
-}
 
 impl Project {
     /// What is probably a mistake, although the project runs. After

@@ -1,15 +1,38 @@
-//! A plugin as a project holds it, without its types.
+//! A loaded project, and its plugins without their types. Each is handed to the other.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::handle::Project;
+use super::signature_file::SignatureFile;
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::engine::runtime::{Guard, PluginData, PluginInfo, Primitive};
+use crate::engine::framework::LayoutNode;
+use crate::engine::runtime::{Guard, PluginData, PluginInfo, Primitive, Runtime};
+use crate::engine::state::Table;
 use crate::json::{self, JsonLocation};
+
+/// Frameworks and rules that have been checked. It never changes, is cheap to clone, and can be
+/// shared between threads.
+#[derive(Clone)]
+pub struct Project(pub(in crate::engine) Arc<Loaded>);
+
+pub struct Loaded {
+    pub runtime: Runtime,
+    /// The presets.
+    pub content: Arc<Table>,
+    /// By path.
+    pub layouts: BTreeMap<String, LayoutNode>,
+    pub extensions: Vec<Extension>,
+    /// The plugins that only a file in the project tells of.
+    pub absent_plugins: Vec<SignatureFile>,
+    pub findings: Vec<Diagnostic>,
+    pub can_run: bool,
+    /// Whether every framework file could be read in full.
+    pub is_complete: bool,
+}
 
 #[derive(Clone)]
 pub struct Extension {
@@ -20,6 +43,13 @@ pub struct Extension {
     pub guard: Arc<dyn Guard>,
     pub hooks: Arc<dyn ProjectHooks>,
     pub scenario_kinds: Vec<ScenarioKind>,
+}
+
+impl Extension {
+    pub fn signatures(&self) -> SignatureFile {
+        let keys = self.scenario_kinds.iter().map(|kind| kind.key);
+        SignatureFile::of(&self.info.name, &self.primitives, keys)
+    }
 }
 
 /// What a project asks a plugin.
