@@ -6,6 +6,8 @@ use crate::diagnostic::{Diagnostic, Result};
 const MOST_DICE: i64 = 1000;
 const LARGEST_NUMBER: i64 = 1_000_000;
 const LONGEST_NOTATION: usize = 200;
+/// The hyphens and dashes of typeset rule books.
+const DASHES: std::ops::RangeInclusive<char> = '\u{2010}'..='\u{2015}';
 
 impl Dice {
     /// Reads a notation such as `4d6dl1` or `1d20+5`.
@@ -47,6 +49,15 @@ fn read(written: &str) -> Result<Dice, String> {
     if !parser.rest.trim().is_empty() {
         return Err(parser.unexpected("`+`, `-` or the end"));
     }
+    if dice.count() == 0
+        && written
+            .trim()
+            .chars()
+            .skip(1)
+            .any(|it| DASHES.contains(&it))
+    {
+        return Err("it is a range, and names no dice".to_owned());
+    }
     if dice.count() > MOST_DICE {
         return Err(format!("it has more than {MOST_DICE} dice"));
     }
@@ -65,8 +76,8 @@ fn plain(written: char) -> char {
     match written.to_ascii_lowercase() {
         'w' => 'd',
         'x' | '×' | '·' => '*',
-        // The hyphens and dashes of typeset rule books, and the minus sign.
-        '\u{2010}'..='\u{2015}' | '−' => '-',
+        '−' => '-',
+        dash if DASHES.contains(&dash) => '-',
         other => other,
     }
 }
@@ -255,6 +266,7 @@ mod tests {
     #[case("0d6", "at least one die")]
     #[case("3d", "number of sides")]
     #[case("3d6 4", "at `4`")]
+    #[case("2–12", "a range")]
     #[case("max(1d8,1d6)", "at `max(1d8,1d6)`")]
     #[case("1d6 Wit", "at `Wit`")]
     #[case("2d6dl2", "leave at least one")]

@@ -20,6 +20,7 @@ pub struct Cell {
     pub place: Place,
     /// Where it is in the file, with any quotes.
     span: Range<usize>,
+    file: Arc<SourceFile>,
 }
 
 impl Spreadsheet {
@@ -36,11 +37,13 @@ impl Spreadsheet {
         };
         for row in &sheet.rows {
             for (column, cell) in row.iter().enumerate() {
-                let written = file.text[cell.span.clone()].trim();
-                // After a quote that is out of place, no later cell can be trusted.
-                findings.keep(
-                    check_quotes(written).map_err(|finding| finding.at(cell.place.clone())),
-                )?;
+                let written = cell.written();
+                // After a quote that spans lines wrongly, no later cell can be trusted.
+                if written.contains('\n') {
+                    findings.keep(
+                        check_quotes(written).map_err(|finding| finding.at(cell.place.clone())),
+                    )?;
+                }
                 let doubt = sheet.doubt(written, column, row.len());
                 findings.extend(doubt.map(|message| {
                     Diagnostic::warning("catalogue.cell", message).at(cell.place.clone())
@@ -169,6 +172,7 @@ fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell
                         text,
                         place: file.place(span.clone()),
                         span,
+                        file: file.clone(),
                     });
                     start = at;
                     length = 0;
@@ -186,8 +190,14 @@ fn split(file: &Arc<SourceFile>, separator: u8) -> impl Iterator<Item = Vec<Cell
 }
 
 impl Cell {
-    /// Fails on what a spreadsheet leaves where a formula has failed, such as `#REF!` or `#N/A`.
+    fn written(&self) -> &str {
+        self.file.text[self.span.clone()].trim()
+    }
+
+    /// Fails on a quote that is out of place, and on what a spreadsheet leaves where a formula has
+    /// failed, such as `#REF!` or `#N/A`.
     pub fn check(&self) -> Result<(), Diagnostic> {
+        check_quotes(self.written())?;
         let is_failure = |rest: &str| {
             let is_marked = rest.ends_with(['!', '?']) && !rest.contains(char::is_lowercase);
             is_marked

@@ -32,6 +32,14 @@ fn played(project: &Project, actions: usize) -> (World, Element) {
 #[case::map("#{}", "self.log[`day ${n}`] = n;")]
 #[case::nested("#{ days: [] }", "self.log.days.push(n);")]
 #[case::queue("[]", "self.log.push(n); if n > 300 { self.log.shift(); }")]
+#[case::last_lines(
+    "[]",
+    "let log = self.log; log.push(n); if n > 250 { log.shift(); } self.log = log;"
+)]
+#[case::two_keys(
+    "#{ days: [], last: 0 }",
+    "let log = self.log; log.days.push(n); log.last = n; self.log = log;"
+)]
 fn a_save_grows_with_what_changed(#[case] begin: &str, #[case] note: &str) {
     let project = load(diary_files(begin, note));
     let (mut short, hero) = played(&project, 200);
@@ -80,7 +88,7 @@ fn a_world_with_patches_opens_whole() {
         get(&mut world, &hero, "log")
     );
 
-    let damaged = PATCHES.replace(r#""at":71"#, r#""at":99"#);
+    let damaged = PATCHES.replace("[0,0,0,", "[0,0,0,0,");
     let error = World::load(&project, "w.json", damaged).unwrap_err();
     assert_eq!(codes(error.diagnostics()), ["save.damaged"]);
 }

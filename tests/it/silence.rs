@@ -18,6 +18,8 @@ use crate::support::*;
 #[case("fn create(input) { #{ log: [] } }  fn go(self) { pop(self.log); print(1); }")]
 #[case("fn go(self) { self.level == 2; print(1); }")]
 #[case(r#"fn go(self) { let name = "a"; name.to_upper(); print(name); }"#)]
+#[case("fn go(self) { self.level - 1; }")]
+#[case(r#"fn go(self) { element.stored(self, "bag").push(1); }"#)]
 fn a_line_that_does_nothing_gets_a_warning(#[case] script: &str) {
     let found = findings(hero_files(json!({}), script));
     assert_eq!(codes(&found), ["script.no-effect"]);
@@ -34,6 +36,8 @@ fn a_line_that_does_nothing_gets_a_warning(#[case] script: &str) {
 #[case(
     "fn go(self) { for it in self.bag { print(it.amount); } for it in [#{ x: 1 }] { print(it.x); } }"
 )]
+#[case("fn create(input) { #{ log: [] } }  fn go(self) { return self.log.push(1); }")]
+#[case("fn three(self) { let tools = #{ trim: || 3 }; tools.trim() }")]
 fn its_sound_neighbour_gets_none(#[case] script: &str) {
     assert_eq!(codes(&findings(hero_files(json!({}), script))), [""; 0]);
 }
@@ -218,7 +222,14 @@ fn a_save_that_was_edited_past_the_rules_gets_a_warning(
     folder.ok("new keeper --set name=A --set might=3 --set wit=2 --set grace=5 --out w.json");
     folder.ok("act w.json wear --choose charm=iron-ring");
     let saved: Json = serde_json::from_str(&folder.read("w.json")).unwrap();
-    folder.write("w.json", saved.to_string());
+    // A tool that writes whole numbers without a fraction changes nothing.
+    folder.ok("new charm --set name=B --into w.json");
+    folder.write(
+        "w.json",
+        folder
+            .read("w.json")
+            .replace(r#""weight":0.0"#, r#""weight":0"#),
+    );
     assert_eq!(folder.json("show w.json").1["diagnostics"], json!([]));
     folder.write("w.json", saved.to_string().replace(from, &to));
     let (status, report) = folder.json("show w.json");

@@ -36,6 +36,7 @@ fn files(declared: Json, csv: &str) -> Files {
 #[case(json!({ "decimalMark": "." }), "id\tmass\naxe\t1.250", "mass", json!(1.25))]
 #[case(json!({ "none": "–" }), "id,cost\naxe,–", "cost", json!(0))]
 #[case(json!({ "none": ["-", "#N/A"] }), "id,note\naxe,#N/A", "note", json!(""))]
+#[case(json!({}), "\"My\" wares\nid,note\naxe,old", "note", json!("old"))]
 fn a_cell_is_read_as_it_was_meant(
     #[case] declared: Json,
     #[case] csv: &str,

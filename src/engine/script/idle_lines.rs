@@ -41,9 +41,11 @@ const IN_PLACE: [&str; 22] = [
 /// Those that change it and give a part of it.
 const TAKING: [&str; 5] = ["drain", "pop", "remove", "retain", "shift"];
 /// Those that sound like a change, but only give a new value.
-const COPYING: [&str; 12] = [
+const COPYING: [&str; 14] = [
     "abs",
     "ceiling",
+    "clamp",
+    "filter",
     "extract",
     "floor",
     "max",
@@ -68,10 +70,12 @@ enum Fate {
 
 pub struct IdleLines<'a> {
     file: &'a Arc<SourceFile>,
-    /// The file's own functions, which may hide Rhai's.
+    /// The file's own functions and the closures in its maps, which may hide Rhai's.
     own: HashSet<String>,
     /// The closures whose result counts.
     valued: HashSet<String>,
+    /// What becomes of the present function's result.
+    returned: Fate,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -84,6 +88,7 @@ impl<'a> IdleLines<'a> {
             file,
             own: helpers.map(|function| function.name.clone()).collect(),
             valued: HashSet::new(),
+            returned: Fate::Unknown,
             warnings: Vec::new(),
         }
     }
@@ -99,8 +104,10 @@ impl<'a> IdleLines<'a> {
             _ if names::is_closure(name) => Fate::Unknown,
             Some(Role::Ledger | Role::Constructor) => Fate::Used,
             Some(Role::Helper) => Fate::Returned,
-            Some(Role::Action) | None => Fate::Unknown,
+            Some(Role::Action) => Fate::Dropped,
+            None => Fate::Unknown,
         };
+        self.returned = fate;
         self.block(body, fate);
     }
 
@@ -144,9 +151,8 @@ impl<'a> IdleLines<'a> {
             Stmt::FnCall(call, position) => self.call(call, *position, fate),
             Stmt::Block(block) => self.block(block.statements(), fate),
             Stmt::Expr(value) => self.expression(value, fate),
-            Stmt::Return(Some(value), ..) | Stmt::BreakLoop(Some(value), ..) => {
-                self.expression(value, Fate::Used);
-            }
+            Stmt::Return(Some(value), ..) => self.expression(value, self.returned),
+            Stmt::BreakLoop(Some(value), ..) => self.expression(value, Fate::Used),
             _ => {}
         }
     }
@@ -162,7 +168,10 @@ impl<'a> IdleLines<'a> {
             Expr::InterpolatedString(parts, _) | Expr::Array(parts, _) => self.used(parts),
             Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => self.used(parts),
             Expr::Map(map, _) => {
-                for (_, value) in &map.0 {
+                for (key, value) in &map.0 {
+                    if closure(value).is_some() {
+                        self.own.insert(key.name.to_string());
+                    }
                     self.expression(value, Fate::Used);
                 }
             }
@@ -187,7 +196,17 @@ impl<'a> IdleLines<'a> {
                         other => other,
                     };
                     self.arguments(call);
-                    self.result(call, position, fate);
+                    let is_on_result = match number {
+                        1 => matches!(chain.root, Expr::FnCall(..)),
+                        _ => matches!(chain.links[number - 2], Link::Method(..)),
+                    };
+                    if is_on_result && fate == Fate::Dropped && self.is_among(call, &IN_PLACE) {
+                        let message =
+                            format!("`{}` gets a copy here, so it changes nothing", call.name);
+                        self.warn(position, message, "change the field or the variable itself");
+                    } else {
+                        self.result(call, position, fate);
+                    }
                 }
             }
         }

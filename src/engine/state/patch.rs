@@ -5,9 +5,10 @@
 //!
 //! | Keys | Meaning |
 //! |---|---|
-//! | `at`, `remove`, `insert` | In a list or a text: replaces so many items or bytes from there on |
+//! | `of`, `at`, `remove`, `insert` | In a list or a text of that length: replaces so many items or bytes from there on |
 //! | `put`, `drop` | In a map: stores these entries, and removes these keys |
 //! | `in`, `patch` | Patches the item at this position, or the entry with this key |
+//! | `all` | Several patches, one after the other |
 
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ use crate::value::{Value, Values};
 
 /// A smaller value is always kept whole, which is easier to read.
 const LEAST_SIZE: usize = 64;
+/// The most items of a list that are patched each by itself.
+const MOST_PARTS: usize = 32;
 
 /// What a stored value was before a write.
 #[derive(Clone)]
@@ -77,13 +80,86 @@ fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
 
 fn of_lists(old: &[Value], new: &[Value]) -> Value {
     let (start, end) = common_ends(old, new);
-    let (removed, inserted) = (&old[start..old.len() - end], &new[start..new.len() - end]);
-    if let ([old], [new]) = (removed, inserted)
-        && let Some(patch) = between(old, new)
-    {
-        return within(number(start), patch);
+    let middle = Middle {
+        old: &old[start..old.len() - end],
+        new: &new[start..new.len() - end],
+        start,
+        length: old.len(),
+    };
+    let plain = splice(
+        old.len(),
+        start,
+        middle.old.len(),
+        middle.new.to_vec().into(),
+    );
+    let moved_up = middle
+        .new
+        .first()
+        .and_then(|first| middle.old.iter().position(|it| it == first));
+    let moved_down = middle
+        .old
+        .first()
+        .and_then(|first| middle.new.iter().position(|it| it == first));
+    let others = [
+        middle.item_by_item(),
+        moved_up.map(|by| middle.around_run(by, 0)),
+        moved_down.map(|by| middle.around_run(0, by)),
+    ];
+    others.into_iter().flatten().fold(plain, |best, other| {
+        if size(&other) < size(&best) {
+            other
+        } else {
+            best
+        }
+    })
+}
+
+/// The part of two lists that lies between their common ends.
+struct Middle<'a> {
+    old: &'a [Value],
+    new: &'a [Value],
+    start: usize,
+    /// Of the whole old list.
+    length: usize,
+}
+
+impl Middle<'_> {
+    /// For a few items that have changed in their places.
+    fn item_by_item(&self) -> Option<Value> {
+        let pairs = (self.start..).zip(self.old.iter().zip(self.new));
+        let changed: Vec<_> = pairs
+            .filter(|(_, (old, new))| old != new)
+            .take(MOST_PARTS + 1)
+            .collect();
+        if self.old.len() != self.new.len() || changed.len() > MOST_PARTS {
+            return None;
+        }
+        Some(all(changed.into_iter().map(
+            |(at, (old, new))| match between(old, new) {
+                Some(patch) => within(number(at), patch),
+                None => splice(self.length, at, 1, vec![new.clone()].into()),
+            },
+        )))
     }
-    splice(start, removed.len(), inserted.to_vec().into())
+
+    /// For a run of items that has moved, as in a log that keeps its last lines. It begins at these
+    /// positions of the middle.
+    fn around_run(&self, in_old: usize, in_new: usize) -> Value {
+        let (run, _) = common_ends(&self.old[in_old..], &self.new[in_new..]);
+        let before = splice(
+            self.length,
+            self.start,
+            in_old,
+            self.new[..in_new].to_vec().into(),
+        );
+        let after = splice(
+            self.length - in_old + in_new,
+            self.start + in_new + run,
+            self.old.len() - in_old - run,
+            self.new[in_new + run..].to_vec().into(),
+        );
+        all([before, after])
+    }
 }
 
 fn of_texts(old: &str, new: &str) -> Value {
@@ -91,6 +167,7 @@ fn of_texts(old: &str, new: &str) -> Value {
     let start = new.floor_char_boundary(start);
     let end = new.len() - new.ceil_char_boundary(new.len() - end);
     splice(
+        old.len(),
         start,
         old.len() - end - start,
         new[start..new.len() - end].into(),
@@ -98,25 +175,39 @@ fn of_texts(old: &str, new: &str) -> Value {
 }
 
 fn of_maps(old: &Values, new: &Values) -> Value {
-    let mut put = new.clone();
-    put.retain(|key, value| old.get(key) != Some(value));
+    let mut patches = Vec::new();
+    let mut put = Values::new();
+    for (key, value) in new
+        .iter()
+        .filter(|(key, value)| old.get(*key) != Some(value))
+    {
+        match old.get(key).and_then(|old| between(old, value)) {
+            Some(patch) => patches.push(within(key.as_str().into(), patch)),
+            None => _ = put.insert(key.clone(), value.clone()),
+        }
+    }
     let dropped = old.keys().filter(|key| !new.contains_key(*key));
     let dropped: Vec<Value> = dropped.map(|key| key.as_str().into()).collect();
-    if let [(key, new)] = Vec::from_iter(&put)[..]
-        && dropped.is_empty()
-        && let Some(patch) = old.get(key).and_then(|old| between(old, new))
-    {
-        return within(key.as_str().into(), patch);
+    if !put.is_empty() || !dropped.is_empty() {
+        patches.push(put_and_drop(put, dropped));
     }
-    put_and_drop(put, dropped)
+    all(patches)
+}
+
+fn all(patches: impl IntoIterator<Item = Value>) -> Value {
+    match <[Value; 1]>::try_from(Vec::from_iter(patches)) {
+        Ok([only]) => only,
+        Err(several) => Value::map([("all", several.into())]),
+    }
 }
 
 fn number(count: usize) -> Value {
     (count as i64).into()
 }
 
-fn splice(at: usize, remove: usize, insert: Value) -> Value {
+fn splice(length: usize, at: usize, remove: usize, insert: Value) -> Value {
     Value::map([
+        ("of", number(length)),
         ("at", number(at)),
         ("remove", number(remove)),
         ("insert", insert),
@@ -134,6 +225,13 @@ fn within(part: Value, patch: Value) -> Value {
 /// Changes a value in place, and gives the patch that takes that back. `None` if it does not fit.
 pub fn apply(value: &mut Value, patch: &Value) -> Option<Value> {
     let count = |key| usize::try_from(patch.entry(key)?.as_integer()?).ok();
+    if let Some(patches) = patch.entry("all") {
+        let opposites = patches.as_list()?.iter().map(|patch| apply(value, patch));
+        return Some(all(opposites
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .rev()));
+    }
     if let Some(part) = patch.entry("in") {
         let inner = match value {
             Value::List(items) => Arc::make_mut(items).get_mut(count("in")?)?,
@@ -145,19 +243,20 @@ pub fn apply(value: &mut Value, patch: &Value) -> Option<Value> {
     if let Value::Map(map) = value {
         return apply_to_map(Arc::make_mut(map), patch);
     }
-    let at = count("at")?;
+    // The length tells if an earlier write has been edited, which would move every position.
+    let (length, at) = (count("of")?, count("at")?);
     let range = at..at.checked_add(count("remove")?)?;
     match (value, patch.entry("insert")?) {
-        (Value::List(items), Value::List(new)) if range.end <= items.len() => {
+        (Value::List(items), Value::List(new)) if items.len() == length && range.end <= length => {
             let removed: Value = Arc::make_mut(items)
                 .splice(range, new.iter().cloned())
                 .collect();
-            Some(splice(at, new.len(), removed))
+            Some(splice(items.len(), at, new.len(), removed))
         }
-        (Value::Text(text), Value::Text(new)) => {
+        (Value::Text(text), Value::Text(new)) if text.len() == length => {
             let removed = text.get(range.clone())?.into();
             *text = [&text[..at], new, &text[range.end..]].concat().into();
-            Some(splice(at, new.len(), removed))
+            Some(splice(text.len(), at, new.len(), removed))
         }
         _ => None,
     }
@@ -166,6 +265,21 @@ pub fn apply(value: &mut Value, patch: &Value) -> Option<Value> {
 pub fn misfit(key: &str) -> Diagnostic {
     let message = format!("this patch does not fit what was last written to `{key}`");
     Diagnostic::error("save.damaged", message)
+        .hint("if an earlier entry has been edited, put it back as it was")
+}
+
+/// What a patch does, as in `gains ["Fog"]`.
+pub fn in_words(patch: &Value) -> String {
+    match (
+        patch.entry("remove").and_then(Value::as_integer),
+        patch.entry("insert"),
+    ) {
+        (Some(0), Some(new)) => format!("gains {}", new.quoted()),
+        (Some(count), Some(Value::List(new))) if new.is_empty() => {
+            format!("loses {count} of its items")
+        }
+        _ => "changes in part".to_owned(),
+    }
 }
 
 fn apply_to_map(map: &mut Values, patch: &Value) -> Option<Value> {
@@ -206,6 +320,15 @@ mod tests {
         })
     }
 
+    /// Stretches of one sequence, so that one is often the other moved along.
+    fn lists() -> impl Strategy<Value = Value> {
+        (0..4i64, 90..94i64, 0..94i64).prop_map(|(start, end, odd)| {
+            (start..end)
+                .map(|item| if item == odd { -1 } else { item })
+                .collect()
+        })
+    }
+
     proptest! {
         #![proptest_config(Config {
             cases: 2000,
@@ -215,7 +338,9 @@ mod tests {
         })]
 
         #[test]
-        fn a_patch_leads_there_and_its_opposite_back(old in values(), new in values()) {
+        fn a_patch_leads_there_and_its_opposite_back(
+            (old, new) in prop_oneof![(lists(), lists()), (values(), values())],
+        ) {
             let (old, new) = (Value::from(vec![old]), Value::from(vec![new]));
             let mut value = old.clone();
             let opposite = apply(&mut value, &difference(&old, &new).unwrap()).unwrap();

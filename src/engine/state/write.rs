@@ -345,7 +345,7 @@ impl fmt::Display for Change {
                     .row()
                     .map(|row| format!("{}.", row.id()))
                     .unwrap_or_default();
-                write!(f, "{row}{key} changes by {}", patch.quoted())
+                write!(f, "{row}{key} {}", patch::in_words(patch))
             }
             Self::LevelCut { level } => write!(f, "back to level {level}"),
             Self::Pick { path, picks } if picks.is_empty() => {

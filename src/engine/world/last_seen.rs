@@ -110,14 +110,33 @@ impl Checksum {
     fn add<'a>(&mut self, name: &str, fields: impl IntoIterator<Item = (&'a String, &'a Value)>) {
         for (key, value) in fields {
             let mut hasher = fnv::FnvHasher::default();
-            for part in [name, key, &value.quoted()] {
-                hasher.write(part.as_bytes());
-            }
+            hasher.write(name.as_bytes());
+            hasher.write(key.as_bytes());
+            feed(&mut hasher, value);
             self.0 = self.0.wrapping_add(hasher.finish());
         }
     }
 
     fn text(&self) -> String {
         format!("{:016x}", self.0)
+    }
+}
+
+/// Values that other JSON tools take for the same, such as `3.0` and `3`, hash alike.
+fn feed(hasher: &mut fnv::FnvHasher, value: &Value) {
+    match (value, value.as_number()) {
+        (_, Some(number)) => hasher.write(&(number + 0.0).to_le_bytes()),
+        (Value::List(items), _) => {
+            for item in items.iter() {
+                feed(hasher, item);
+            }
+        }
+        (Value::Map(map), _) => {
+            for (key, value) in map.iter() {
+                hasher.write(key.as_bytes());
+                feed(hasher, value);
+            }
+        }
+        (other, _) => hasher.write(other.quoted().as_bytes()),
     }
 }
