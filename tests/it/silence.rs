@@ -20,6 +20,9 @@ use crate::support::*;
 #[case(r#"fn go(self) { let name = "a"; name.to_upper(); print(name); }"#)]
 #[case("fn go(self) { self.level - 1; }")]
 #[case(r#"fn go(self) { element.stored(self, "bag").push(1); }"#)]
+#[case("fn go(self) { let bag = self.bag; bag.push(1); }")]
+#[case("fn go(self) { let level = self.level; level -= 1; }")]
+#[case("fn create(input) { #{ log: [1] } }  fn go(self) { for n in self.log { n += 1; } }")]
 fn a_line_that_does_nothing_gets_a_warning(#[case] script: &str) {
     let found = findings(hero_files(json!({}), script));
     assert_eq!(codes(&found), ["script.no-effect"]);
@@ -38,6 +41,8 @@ fn a_line_that_does_nothing_gets_a_warning(#[case] script: &str) {
 )]
 #[case("fn create(input) { #{ log: [] } }  fn go(self) { return self.log.push(1); }")]
 #[case("fn three(self) { let tools = #{ trim: || 3 }; tools.trim() }")]
+#[case("fn go(self) { let level = self.level; level -= 1; self.level = level; }")]
+#[case("fn go(self) { let bag = self.bag; bag.push(1); print([1].map(|n| bag.len() + n)); }")]
 fn its_sound_neighbour_gets_none(#[case] script: &str) {
     assert_eq!(codes(&findings(hero_files(json!({}), script))), [""; 0]);
 }
@@ -65,6 +70,7 @@ fn its_sound_neighbour_gets_none(#[case] script: &str) {
     "fn go(self) {}  fn hit(self, args) {\nprint(args.foe.lv); }",
     "reference.field"
 )]
+#[case("fn go(self) {\nprint(self.bag[0].wt); }", "reference.field")]
 fn a_useless_write_or_a_likely_slip_gets_a_warning(#[case] script: &str, #[case] code: &str) {
     let mut fighter = json!({ "combat": { "defence": "level" } });
     if script.contains("fn hit") {

@@ -73,6 +73,22 @@ test("scenarios run again after a change, and a failure leads to its line", asyn
   await sees(page.locator(".is-target"), "scenario.mismatch");
 });
 
+test("a wrong value leads to the line that wrote it", async (t) => {
+  const { open, replaceIn } = await workbench(t, "keeper");
+  replaceIn(RULES, "max(0, hp - amount)", "max(0, hp - amount - 1)");
+  const page = await open("scenarios");
+  await page.locator(".hint", { hasText: "hp was last written here" }).getByRole("link").first().click();
+  await sees(page.locator(".is-target"), "hp - amount - 1");
+});
+
+test("a deleted framework is one problem", async (t) => {
+  const { open, remove } = await workbench(t, "keeper");
+  remove("frameworks/keeper/keeper.json");
+  const page = await open("problems");
+  await sees(page, /^1 error, 0 warnings/);
+  await sees(page, "there is no framework");
+});
+
 test("dice odds are drawn, and wrong dice are told so", async (t) => {
   const page = await (await workbench(t, "keeper")).open("odds");
   await control(page, "Dice").fill("2d6");

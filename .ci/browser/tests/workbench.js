@@ -103,6 +103,7 @@ export async function workbench(t, template, { game = false, viewport = { width:
     },
     /** `path` leads from the project, so the game is at `../game`. */
     write: (path, contents) => writeFileSync(join(project, path), contents),
+    remove: (path) => rmSync(join(project, path)),
     /** Plays a step without the page. */
     async play(world, step) {
       const { version } = await (await fetch(`${server.url.origin}/api/worlds/${world}`)).json();

@@ -135,6 +135,7 @@ impl<'a> Lint<'a> {
                     self.write(&holder, key, place, *access);
                 }
             }
+            Usage::EntryKey { list, key, place } => _ = self.key(&self.entry_of(list), key, place),
             Usage::Call {
                 name,
                 place,

@@ -3,6 +3,7 @@
 use super::lint::Lint;
 use super::subject::Subject;
 use crate::diagnostic::Place;
+use crate::engine::script::Path;
 
 /// Variables that are made from each other are followed so far.
 const MOST_STEPS: usize = 8;
@@ -23,14 +24,24 @@ impl<'a> Lint<'a> {
         let (false, Some(Some(source))) = (is_parameter, function.variables.get(name)) else {
             return Subject::of_variable(name, function, self.owners, self.rules);
         };
-        let start = self.variable_within(&source.path.root, steps - 1);
-        match (source.is_entry, source.path.keys.split_last()) {
-            (false, _) => self.at_end_of(start, &source.path.keys).likely(),
-            (true, Some(((list, _), keys))) => {
-                self.at_end_of(start, keys).entry_of(list, self.rules)
-            }
-            (true, None) => Subject::Unknown,
+        if source.is_entry {
+            return self.entry_within(&source.path, steps - 1);
         }
+        let start = self.variable_within(&source.path.root, steps - 1);
+        self.at_end_of(start, &source.path.keys).likely()
+    }
+
+    /// An entry of the list that a path leads to.
+    pub(super) fn entry_of(&self, list: &Path) -> Subject<'a> {
+        self.entry_within(list, MOST_STEPS)
+    }
+
+    fn entry_within(&self, list: &Path, steps: usize) -> Subject<'a> {
+        let Some(((key, _), keys)) = list.keys.split_last() else {
+            return Subject::Unknown;
+        };
+        let holder = self.at_end_of(self.variable_within(&list.root, steps), keys);
+        holder.entry_of(key, self.rules)
     }
 
     /// A wrong key on the way is reported where it is written.

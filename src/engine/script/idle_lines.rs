@@ -1,7 +1,7 @@
 //! Finds code that does not do what it seems to: it uses a result that is always `()`, changes a
 //! copy, or drops the only result.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use rhai::{Expr, FnCallExpr, Position, Stmt};
@@ -76,7 +76,18 @@ pub struct IdleLines<'a> {
     valued: HashSet<String>,
     /// What becomes of the present function's result.
     returned: Fate,
+    variables: Variables,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// What one function does with its variables.
+#[derive(Default)]
+struct Variables {
+    /// Those that start as a copy of a field, or of an item.
+    copies: HashSet<String>,
+    /// Where each was last changed in place.
+    changed: BTreeMap<String, Position>,
+    read: HashSet<String>,
 }
 
 impl<'a> IdleLines<'a> {
@@ -89,6 +100,7 @@ impl<'a> IdleLines<'a> {
             own: helpers.map(|function| function.name.clone()).collect(),
             valued: HashSet::new(),
             returned: Fate::Unknown,
+            variables: Variables::default(),
             warnings: Vec::new(),
         }
     }
@@ -108,7 +120,23 @@ impl<'a> IdleLines<'a> {
             None => Fate::Unknown,
         };
         self.returned = fate;
+        self.variables = Variables::default();
         self.block(body, fate);
+        let Variables {
+            copies,
+            changed,
+            read,
+        } = std::mem::take(&mut self.variables);
+        for (name, position) in changed {
+            if copies.contains(&name) && !read.contains(&name) {
+                let message = format!("`{name}` is a copy, and nothing reads it after this change");
+                self.warn(
+                    position,
+                    message,
+                    "change the field itself, or assign the copy back to it",
+                );
+            }
+        }
     }
 
     fn block(&mut self, statements: &[Stmt], fate: Fate) {
@@ -132,7 +160,7 @@ impl<'a> IdleLines<'a> {
                 self.block(flow.body.statements(), Fate::Dropped);
             }
             Stmt::For(parts, _) => {
-                self.expression(&parts.2.expr, Fate::Used);
+                self.declare(&parts.0.name, &parts.2.expr);
                 self.block(parts.2.body.statements(), Fate::Dropped);
             }
             Stmt::TryCatch(flow, _) => {
@@ -146,8 +174,19 @@ impl<'a> IdleLines<'a> {
                     self.expression(&arm.rhs, fate);
                 }
             }
-            Stmt::Var(parts, ..) => self.expression(&parts.1, Fate::Used),
-            Stmt::Assignment(parts) => self.expression(&parts.1.rhs, Fate::Used),
+            Stmt::Var(parts, ..) => self.declare(&parts.0.name, &parts.1),
+            Stmt::Assignment(parts) => {
+                self.expression(&parts.1.rhs, Fate::Used);
+                match &parts.1.lhs {
+                    Expr::Variable(variable, _, position) if parts.0.is_op_assignment() => {
+                        self.variables
+                            .changed
+                            .insert(variable.1.to_string(), *position);
+                    }
+                    // It may be an element, whose fields are written through any copy.
+                    target => self.expression(target, Fate::Unknown),
+                }
+            }
             Stmt::FnCall(call, position) => self.call(call, *position, fate),
             Stmt::Block(block) => self.block(block.statements(), fate),
             Stmt::Expr(value) => self.expression(value, fate),
@@ -155,6 +194,13 @@ impl<'a> IdleLines<'a> {
             Stmt::BreakLoop(Some(value), ..) => self.expression(value, Fate::Used),
             _ => {}
         }
+    }
+
+    fn declare(&mut self, name: &str, value: &Expr) {
+        if matches!(value, Expr::Dot(..) | Expr::Index(..)) {
+            self.variables.copies.insert(name.to_owned());
+        }
+        self.expression(value, Fate::Used);
     }
 
     fn used(&mut self, expressions: &[Expr]) {
@@ -175,6 +221,7 @@ impl<'a> IdleLines<'a> {
                     self.expression(value, Fate::Used);
                 }
             }
+            Expr::Variable(variable, ..) => _ = self.variables.read.insert(variable.1.to_string()),
             Expr::Stmt(block) => self.block(block.statements(), fate),
             Expr::FnCall(call, position) => self.call(call, *position, fate),
             Expr::Dot(..) | Expr::Index(..) => self.chain(&Chain::of(expression), fate),
@@ -183,7 +230,16 @@ impl<'a> IdleLines<'a> {
     }
 
     fn chain(&mut self, chain: &Chain<'_>, fate: Fate) {
-        self.expression(chain.root, Fate::Used);
+        match (chain.root, &chain.links[..]) {
+            (Expr::Variable(variable, ..), [Link::Method(call, position)])
+                if fate == Fate::Dropped && self.is_among(call, &IN_PLACE) =>
+            {
+                self.variables
+                    .changed
+                    .insert(variable.1.to_string(), *position);
+            }
+            (root, _) => self.expression(root, Fate::Used),
+        }
         for (number, link) in (1..).zip(&chain.links) {
             match *link {
                 Link::Property(..) => {}

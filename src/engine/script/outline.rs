@@ -56,6 +56,12 @@ pub struct Source {
 pub enum Usage {
     /// `root.key.key`, with what happens to its last key.
     Path(Path, Access),
+    /// `list[index].key`
+    EntryKey {
+        list: Path,
+        key: String,
+        place: Place,
+    },
     /// A call of any function, such as `list.add`.
     Call {
         name: String,

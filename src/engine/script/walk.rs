@@ -399,6 +399,13 @@ impl Walker<'_> {
         {
             self.note_closure(callback, Some(list));
         }
+        if let Some(list) = self.path(chain)
+            && let [Link::Index(..), Link::Property(key, position), ..] =
+                chain.links[list.keys.len()..]
+        {
+            let (key, place) = (key.to_owned(), place(self.file, position));
+            self.note(position, Usage::EntryKey { list, key, place });
+        }
         for (link, access) in chain.links.iter().zip(&accesses) {
             match *link {
                 Link::Property(key, position) => self.add_property(key, position, *access),
