@@ -50,7 +50,7 @@ mod turn;
 
 pub use context::Qvs;
 pub use directory::Game;
-pub use overlay::over_built_in;
+
 pub use report::Report;
 
 #[cfg(feature = "cli")]

@@ -46,7 +46,11 @@ pub struct LevelAlternative {
 
 impl World {
     /// What a slot could take in place of its picks, for a player who wants to pick anew.
-    pub fn replacements(&self, element: &Element, slot: &str) -> Result<Vec<Named>> {
+    pub(in crate::engine) fn replacements(
+        &self,
+        element: &Element,
+        slot: &str,
+    ) -> Result<Vec<Named>> {
         Ok(self.slot_alternatives(element, slot, false)?.options)
     }
 
