@@ -78,87 +78,95 @@ fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
     (start, from_the_end.take_while(is_same).count())
 }
 
+/// Tries a few ways to describe the change, and takes the shortest.
 fn of_lists(old: &[Value], new: &[Value]) -> Value {
-    let (start, end) = common_ends(old, new);
-    let middle = Middle {
-        old: &old[start..old.len() - end],
-        new: &new[start..new.len() - end],
-        start,
-        length: old.len(),
-    };
-    let plain = splice(
-        old.len(),
-        start,
-        middle.old.len(),
-        middle.new.to_vec().into(),
-    );
-    let moved_up = middle
-        .new
-        .first()
-        .and_then(|first| middle.old.iter().position(|it| it == first));
-    let moved_down = middle
-        .old
-        .first()
-        .and_then(|first| middle.new.iter().position(|it| it == first));
-    let others = [
-        middle.item_by_item(),
-        moved_up.map(|by| middle.around_run(by, 0)),
-        moved_down.map(|by| middle.around_run(0, by)),
+    let changed = ChangedStretch::of(old, new);
+    let mut shortest = changed.replaced_whole();
+    let alternatives = [
+        changed.item_by_item(),
+        changed.moved_up(),
+        changed.moved_down(),
     ];
-    others.into_iter().flatten().fold(plain, |best, other| {
-        if size(&other) < size(&best) {
-            other
-        } else {
-            best
+    for alternative in alternatives.into_iter().flatten() {
+        if size(&alternative) < size(&shortest) {
+            shortest = alternative;
         }
-    })
+    }
+    shortest
 }
 
 /// The part of two lists that lies between their common ends.
-struct Middle<'a> {
+struct ChangedStretch<'a> {
     old: &'a [Value],
     new: &'a [Value],
+    /// The position in both lists at which it begins.
     start: usize,
-    /// Of the whole old list.
-    length: usize,
+    old_list_length: usize,
 }
 
-impl Middle<'_> {
-    /// For a few items that have changed in their places.
-    fn item_by_item(&self) -> Option<Value> {
-        let pairs = (self.start..).zip(self.old.iter().zip(self.new));
-        let changed: Vec<_> = pairs
-            .filter(|(_, (old, new))| old != new)
-            .take(MOST_PARTS + 1)
-            .collect();
-        if self.old.len() != self.new.len() || changed.len() > MOST_PARTS {
-            return None;
+impl<'a> ChangedStretch<'a> {
+    fn of(old: &'a [Value], new: &'a [Value]) -> Self {
+        let (start, end) = common_ends(old, new);
+        Self {
+            old: &old[start..old.len() - end],
+            new: &new[start..new.len() - end],
+            start,
+            old_list_length: old.len(),
         }
-        Some(all(changed.into_iter().map(
-            |(at, (old, new))| match between(old, new) {
-                Some(patch) => within(number(at), patch),
-                None => splice(self.length, at, 1, vec![new.clone()].into()),
-            },
-        )))
     }
 
-    /// For a run of items that has moved, as in a log that keeps its last lines. It begins at these
-    /// positions of the middle.
-    fn around_run(&self, in_old: usize, in_new: usize) -> Value {
-        let (run, _) = common_ends(&self.old[in_old..], &self.new[in_new..]);
-        let before = splice(
-            self.length,
-            self.start,
-            in_old,
-            self.new[..in_new].to_vec().into(),
-        );
-        let after = splice(
-            self.length - in_old + in_new,
-            self.start + in_new + run,
-            self.old.len() - in_old - run,
-            self.new[in_new + run..].to_vec().into(),
-        );
-        all([before, after])
+    fn replaced_whole(&self) -> Value {
+        let inserted = self.new.to_vec().into();
+        splice(self.old_list_length, self.start, self.old.len(), inserted)
+    }
+
+    /// This suits a list in which a few items have changed in their places.
+    fn item_by_item(&self) -> Option<Value> {
+        if self.old.len() != self.new.len() {
+            return None;
+        }
+        let mut patches = Vec::new();
+        for (position, (old, new)) in (self.start..).zip(self.old.iter().zip(self.new)) {
+            if old == new {
+                continue;
+            }
+            if patches.len() == MOST_PARTS {
+                return None;
+            }
+            patches.push(match between(old, new) {
+                Some(patch) => within(number(position), patch),
+                None => splice(self.old_list_length, position, 1, vec![new.clone()].into()),
+            });
+        }
+        Some(all(patches))
+    }
+
+    /// This suits a log that drops its first lines as it gains new ones.
+    fn moved_up(&self) -> Option<Value> {
+        let first = self.new.first()?;
+        let dropped = self.old.iter().position(|item| item == first)?;
+        Some(self.keeping_items_after(dropped, 0))
+    }
+
+    /// This suits a log that has its newest lines first.
+    fn moved_down(&self) -> Option<Value> {
+        let first = self.old.first()?;
+        let added = self.new.iter().position(|item| item == first)?;
+        Some(self.keeping_items_after(0, added))
+    }
+
+    /// Drops and adds so many items at the front, keeps all that then agree, and replaces the rest.
+    fn keeping_items_after(&self, dropped: usize, added: usize) -> Value {
+        let (kept, _) = common_ends(&self.old[dropped..], &self.new[added..]);
+        let new_front = self.new[..added].to_vec().into();
+        let at_front = splice(self.old_list_length, self.start, dropped, new_front);
+
+        let length_by_then = self.old_list_length - dropped + added;
+        let past_kept = self.start + added + kept;
+        let old_rest = &self.old[dropped + kept..];
+        let new_rest = self.new[added + kept..].to_vec().into();
+        let at_back = splice(length_by_then, past_kept, old_rest.len(), new_rest);
+        all([at_front, at_back])
     }
 }
 
