@@ -102,6 +102,15 @@ impl<'t, 'w, D: 'static> Transaction<'t, 'w, D> {
         self.write(holder, change)
     }
 
+    /// Takes the first such entry out of a list.
+    pub fn remove_entry(&mut self, holder: &Element, key: &str, entry: &Element) -> Result<()> {
+        let change = Change::ListRemove {
+            key: key.to_owned(),
+            entry: entry.clone(),
+        };
+        self.write(holder, change)
+    }
+
     /// Makes an element from the program's own data. Its id may be that of a deleted one. Without
     /// an id it gets the next that is unused, such as `ship-3`.
     pub fn create<K: Into<String>>(
