@@ -7,8 +7,8 @@ use rstest::rstest;
 use serde_json::{Value as Json, json};
 
 use super::support::*;
-use crate::qvs::Scratch;
-use crate::qvs::phost::{Game, PLAYERS, Table, encode_text};
+use crate::qvs::disk::Scratch;
+use crate::qvs::phost::{Charset, Game, PLAYERS, Table};
 
 fn games() -> PathBuf {
     PathBuf::from(std::env::var_os("REFERENCE_DIR").unwrap()).join("data/games")
@@ -32,7 +32,8 @@ fn copy(name: &str) -> Scratch<'static> {
 /// The reference writes each byte of a name as the character with that number.
 fn raw(text: String) -> Json {
     json!(
-        encode_text(&text)
+        Charset::Cp437
+            .encode(&text)
             .unwrap()
             .into_iter()
             .map(char::from)
@@ -77,10 +78,11 @@ fn fact(game: &Game, table: Table, id: i64, key: &str) -> Option<Json> {
         (Table::Base, "beams" | "launchers" | "torpedoes") => store(10),
         (_, "engine" | "hull") => json!(number(&format!("{key}_type"))),
         (_, "torp_type") => json!(number("torpedo_type")),
+        (_, "cloaked") => json!(game.is_cloaked(id)),
         (_, "total_mass") => json!(game.total_mass(record)),
         (_, "remote_forbidden") => json!(game.image(id).forbids_remote_control),
         (_, "block7_hex") => json!(format!("{:016x}", game.image(id).functions.swap_bytes())),
-        _ => json!(table.field(key)?.get(record)),
+        _ => json!(table.field(key)?.get(record, game.charset)),
     })
 }
 
@@ -112,6 +114,7 @@ fn a_game_reads_as_its_facts_say(
         "wraparound": game.config.wraparound().is_some(), "ext_missions_start_at": game.config.extended_missions().start(),
         "hullspec_mass_sum": game.ids(Table::Hull).map(|id| game.number(Table::Hull, id, "mass")).sum::<i64>(),
         "tows": on_mission(7, "tow"), "intercepts": on_mission(8, "intercept"), "extended_missions": extended.collect::<Vec<_>>(),
+        "cloaked": game.ids(Table::Ship).filter(|&id| game.is_cloaked(id)).collect::<Vec<_>>(),
         "shipyard_orders": shipyards.filter(|order| order[1] != 0).collect::<Vec<_>>(),
     });
     let agree = |read: Json, facts: &Json| {
@@ -183,9 +186,10 @@ fn a_game_is_written_back_byte_for_byte(
 ) {
     let original = game_on(&copy(name));
     let mut game = original.clone();
-    for table in Table::ALL {
+    for table in Table::REQUIRED {
         for id in original.ids(table) {
-            Game::values(table, original.record(table, id))
+            original
+                .values(table, original.record(table, id))
                 .for_each(|(key, value)| table.set(game.record_mut(table, id), &key, value));
         }
     }

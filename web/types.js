@@ -146,6 +146,8 @@
  * @property {Array<Build>} granted
  * @property {Array<Build>} held
  * @property {Array<StoredShip>} stored
+ * @property {StarMap} map
+ * @property {Array<string>} notes
  * @property {Array<DiagnosticView>} diagnostics
  */
 
@@ -243,6 +245,20 @@
  * @property {Array<Member>} elements
  * @property {Array<DiagnosticView>} diagnostics
  */
+
+/**
+ * @typedef {object} MapFeature
+ * @property {MapKind} kind
+ * @property {number} id
+ * @property {string} name
+ * @property {number} owner
+ * @property {number} x
+ * @property {number} y
+ * @property {number} radius
+ * @property {Array<number> | null} end
+ */
+
+/** @typedef {"planet" | "ship" | "minefield" | "web" | "ionStorm" | "wormhole" | "ufo" | "base" | "object"} MapKind */
 
 /**
  * @typedef {object} Member
@@ -429,6 +445,13 @@
  * @typedef {object} SourceView
  * @property {string} path
  * @property {string} text
+ */
+
+/**
+ * @typedef {object} StarMap
+ * @property {Array<number> | null} wraparound
+ * @property {Array<string>} playerNames
+ * @property {Array<MapFeature>} features
  */
 
 /**

@@ -26,7 +26,7 @@ const WITNESSES: [&str; 6] = [
 pub struct Changes {
     /// It goes first, so that a stored ship is safe before it leaves the game.
     pub snapshot: (String, Vec<u8>),
-    /// PHost's files. `ship.hst` must be the first.
+    /// PHost's files. If `ship.hst` is among them, it must be the first.
     pub game: Vec<(String, Vec<u8>)>,
     pub reports: Vec<(String, Vec<u8>)>,
     /// Players' lists, and the names that mark them as used.
@@ -202,7 +202,11 @@ pub fn recover(disk: &mut dyn Disk) -> Result<Option<String>> {
         } else {
             format!(" Its changes to {missed} are dropped.")
         };
-        format!("It had written the ships, so its swaps stand.{lost}")
+        if written[0].to.eq_ignore_ascii_case("ship.hst") {
+            format!("It had written the ships, so its swaps stand.{lost}")
+        } else {
+            format!("It had written `{}`, so it counts.{lost}", written[0].to)
+        }
     };
     clear(disk)?;
     Ok(Some(format!(

@@ -4,14 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use super::phost::{Game, Table};
-use super::report::Event;
-use super::settings::Settings;
+use super::phost::{Game, Stage, Table};
+use super::positions::Positions;
+use super::report::{ClientRecord, Event, HostCommand};
+use super::settings::{SHARING, Settings};
 use super::state::hash;
 use crate::plugin;
 use crate::{Diagnostic, Project, Result, Value};
 
 pub type Transaction<'t, 'w> = plugin::Transaction<'t, 'w, Data>;
+pub type Reader<'r, 'w> = plugin::Reader<'r, 'w, Data>;
 
 /// The plugin. Outside a turn, its primitives are errors and its guard lets everything pass.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +28,13 @@ pub struct Context {
     /// As it was before the turn.
     pub game: Game,
     pub settings: Settings,
+    /// `None` in the main run.
+    pub stage: Option<Stage>,
+    /// The tables in space whose frameworks are those of QVS.
+    pub space: Vec<Table>,
+    pub positions: Positions,
+    /// The slots that no ship may take, even if no player's ship is in them.
+    pub reserved_slots: Vec<i64>,
     /// By mission: whether its intercept and its tow parameter are ships.
     pub references: BTreeMap<i64, [bool; 2]>,
     /// By position: the planet's id.
@@ -38,6 +47,8 @@ pub struct Context {
 /// What a primitive has done that the turn's report must tell.
 pub enum Outcome {
     Told(Event),
+    Reported(ClientRecord),
+    Commanded(HostCommand),
     SwappedOut(i64),
     Removed(i64),
     SwappedIn(i64),
@@ -58,6 +69,7 @@ impl Context {
         project: &Project,
         game: &Game,
         settings: &Settings,
+        stage: Option<Stage>,
         references: BTreeMap<i64, [bool; 2]>,
         outcomes: Sender<Outcome>,
     ) -> Self {
@@ -66,15 +78,33 @@ impl Context {
             // Of two planets in one place, the lower id counts.
             planets.entry(game.position(id)).or_insert(id);
         }
+        let mut reserved_slots: Vec<i64> = game.alien_ships().collect();
+        if !settings.is_on(SHARING) {
+            // The queue stays as it is, so a clone order would copy any ship that took its source's slot.
+            let queue = game.queue();
+            reserved_slots.extend(queue.iter().filter_map(|entry| game.noted_source(entry)));
+        }
+        // Two runs on the same files must not roll the same.
+        let stage_name = stage.map(|stage| stage.name().as_bytes());
+        let files = hash(game.core().into_iter().chain(stage_name));
         Self {
+            stage,
+            space: space_tables(project),
+            positions: Positions::default(),
+            reserved_slots,
             project: project.clone(),
             game: game.clone(),
             settings: settings.clone(),
             references,
             planets,
-            seed: u64::from_str_radix(&hash(game.core())[..16], 16).unwrap_or_default(),
+            seed: u64::from_str_radix(&files[..16], 16).unwrap_or_default(),
             outcomes,
         }
+    }
+
+    /// Whether this run shares out the slots, and so decides what is built.
+    pub fn shares_slots(&self) -> bool {
+        self.stage.is_none() && self.settings.is_on(SHARING)
     }
 
     /// Whether a mission's intercept and its tow parameter are ships, for QVS or for PHost.
@@ -133,4 +163,14 @@ impl Context {
 
 pub fn message_path(language: &str, name: &str) -> String {
     format!("rules/qvs/messages/{language}/{name}.text")
+}
+
+/// A project that has a framework of its own with such an id keeps it, and does not get that table.
+pub fn space_tables(project: &Project) -> Vec<Table> {
+    let is_ours = |table: &Table| project.sources().get(&framework_path(*table)).is_some();
+    Table::IN_SPACE.into_iter().filter(is_ours).collect()
+}
+
+pub fn framework_path(table: Table) -> String {
+    format!("frameworks/qvs/{}.json", table.name())
 }

@@ -1,14 +1,15 @@
 //! An invented game at the ship limit, with missions set.
 
-use super::phost::{Game, PLAYERS};
+use super::phost::PLAYERS;
 use super::sketch::Sketch;
 use super::to_world::values;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::json::JsonLocation;
 use crate::random::{Purpose, Random};
 use crate::value::{Value, Values};
 
 const GATE: i64 = 105;
+const MAY_BE_EMPTY: [&str; 3] = ["mess.ext", "shiplist.txt", "xterncmd.ext"];
 const CLASSES: [&str; 5] = ["TENDER", "HAULER", "PICKET", "CRUISER", "CARRIER"];
 const FAMILIES: [&str; 4] = ["WREN", "HERON", "OSPREY", "CONDOR"];
 const SYLLABLES: [&str; 12] = [
@@ -20,8 +21,13 @@ struct Inventor {
     sketch: Sketch,
 }
 
+/// The files of an invented game that is at its limit of 100 to 999 `ships`, each with its name.
 /// `share` is the percentage of ships that get a mission.
-pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Game> {
+pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Vec<(String, Vec<u8>)>> {
+    if !(100..=999).contains(&ships) {
+        let message = format!("a game has 100 to 999 ships, not {ships}");
+        return Err(Diagnostic::error("input.range", message).into());
+    }
     let config = values([("NumShips", ships.into())]);
     let mut inventor = Inventor {
         random: Random::new(seed, Purpose::Dice, 0),
@@ -34,7 +40,16 @@ pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Game> {
     (1..=500).for_each(|id| inventor.planet(id));
     PLAYERS.for_each(|player| inventor.bases(player));
     (1..=ships).for_each(|id| inventor.ship(id, ships, share));
-    inventor.sketch.game(&JsonLocation::default())
+    PLAYERS.for_each(|player| inventor.minefield(player));
+    (1..=3).for_each(|id| inventor.storm(id));
+    let game = inventor.sketch.game(&JsonLocation::default())?;
+    // The Development Kit takes an empty file for a damaged one.
+    let files = game
+        .files()
+        .filter(|(name, bytes)| !bytes.is_empty() || MAY_BE_EMPTY.contains(name));
+    Ok(files
+        .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
+        .collect())
 }
 
 fn numbers<const N: usize>(pairs: [(&str, i64); N]) -> Values {
@@ -134,6 +149,29 @@ impl Inventor {
             self.sketch.bases.push(numbers([("id", id)]));
             self.sketch.queue.push(entry);
         }
+    }
+
+    fn minefield(&mut self, player: i64) {
+        let home = &self.sketch.planets[(player + 12 * (3 * player) - 1) as usize];
+        let mut field = values(["x", "y", "owner"].map(|key| (key, home[key].clone())));
+        field.extend(numbers([
+            ("id", player),
+            ("units", self.between(400, 6400)),
+        ]));
+        self.sketch.minefields.push(field);
+    }
+
+    fn storm(&mut self, id: i64) {
+        let mut storm = numbers([
+            ("id", id),
+            ("x", self.between(1200, 2800)),
+            ("y", self.between(1200, 2800)),
+            ("radius", self.between(40, 160)),
+            ("voltage", self.between(10, 120)),
+            ("heading", self.between(0, 359)),
+        ]);
+        storm.insert("name".to_owned(), self.name());
+        self.sketch.ion_storms.push(storm);
     }
 
     fn ship(&mut self, id: i64, ships: i64, share: i64) {

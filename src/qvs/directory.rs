@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::disk::{Disk, Scratch};
 use super::overlay::Rules;
+use super::phost::Stage;
 use super::report::Report;
 use super::run::run;
 use super::state;
@@ -16,10 +17,10 @@ use crate::{Diagnostic, Limits, Loader, Result, Sources};
 
 /// A PHost game with its rules. While it is open, no other run of QVS can use the game.
 pub struct Game {
-    pub(crate) rules: Rules,
-    pub(crate) directory: Directory,
+    pub(super) rules: Rules,
+    pub(super) directory: Directory,
     /// PHost's root directory, which may have the ship list and the map.
-    pub(crate) root: Directory,
+    pub(super) root: Directory,
 }
 
 impl Game {
@@ -46,7 +47,7 @@ impl Game {
     /// Plays the turn, and writes all its files or none. An error means that the turn did not run;
     /// scripts that failed on the way are in the report.
     pub fn run(&mut self) -> Result<Report> {
-        run(&mut self.rules, &mut self.directory, &self.root)
+        run(&mut self.rules, &mut self.directory, &self.root, None)
     }
 
     /// The same without writing anything.
@@ -55,6 +56,27 @@ impl Game {
             &mut self.rules,
             &mut Scratch::over(&self.directory),
             &self.root,
+            None,
+        )
+    }
+
+    /// Calls only the hooks `at_stage`, once in a turn, and writes as [`run`](Self::run) does.
+    pub fn run_stage(&mut self, stage: Stage) -> Result<Report> {
+        run(
+            &mut self.rules,
+            &mut self.directory,
+            &self.root,
+            Some(stage),
+        )
+    }
+
+    /// The same without writing anything.
+    pub fn dry_run_stage(&mut self, stage: Stage) -> Result<Report> {
+        run(
+            &mut self.rules,
+            &mut Scratch::over(&self.directory),
+            &self.root,
+            Some(stage),
         )
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Scratch<'a> {
             .for_each(|(name, bytes)| self.insert(name, bytes));
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(test)]
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files
             .iter()

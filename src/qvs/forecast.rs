@@ -6,11 +6,14 @@ use super::directory::Game;
 use super::disk::{Disk, Scratch};
 use super::phost::{self, Table};
 use super::run::{Standing, run};
+use super::star_map::StarMap;
 use crate::Result;
 use crate::view::DiagnosticView;
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+/// What the turn would do, and a map of the game after it. It serialises to what the workbench's
+/// Game page draws.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Forecast {
     turn: i64,
@@ -25,27 +28,29 @@ pub struct Forecast {
     granted: Vec<Build>,
     held: Vec<Build>,
     stored: Vec<StoredShip>,
+    map: StarMap,
+    notes: Vec<String>,
     diagnostics: Vec<DiagnosticView>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 struct Player {
     player: i64,
     name: String,
     q: f64,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 struct Ship {
     id: i64,
     name: String,
     player: i64,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct StoredShip {
     #[serde(flatten)]
@@ -53,48 +58,46 @@ struct StoredShip {
     since_turn: i64,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 struct Build {
     base: i64,
     player: i64,
 }
 
-impl Forecast {
-    pub fn of(
-        Game {
+impl Game {
+    /// Plays the turn in memory, and writes nothing.
+    pub fn forecast(&mut self) -> Result<Forecast> {
+        let status = self.status()?;
+        let Self {
             rules,
             directory,
             root,
-        }: &mut Game,
-    ) -> Result<Self> {
+        } = self;
         let mut scratch = Scratch::over(directory);
-        let report = run(rules, &mut scratch, root)?;
-        let standing = Standing::read(rules, directory, root)?;
-        let before = &standing.turn.context.game;
-        let after = (&scratch as &dyn Disk).game(root)?;
+        let report = run(rules, &mut scratch, root, None)?;
+        let before = &Standing::read(rules, directory, root)?.turn.context.game;
+        let mut after = (&scratch as &dyn Disk).game(root)?;
+        after.charset = before.charset;
         let players = report.players.iter().map(|it| Player {
             player: it.player,
             name: before.player_name(it.player),
             q: it.q,
         });
-        let stored = standing.state.stored.iter().map(|stored| {
-            let mark = stored.mark();
-            StoredShip {
-                ship: Ship {
-                    id: mark.id,
-                    name: mark.name.clone(),
-                    player: mark.owner,
-                },
-                since_turn: stored.since_turn,
-            }
+        let stored = status.stored.into_iter().map(|ship| StoredShip {
+            ship: Ship {
+                id: ship.id,
+                name: ship.name,
+                player: ship.owner,
+            },
+            since_turn: ship.since_turn,
         });
-        Ok(Self {
+        Ok(Forecast {
             turn: report.turn,
             already_run: report.already_run,
             average_q: report.average_q,
-            ships: before.ids(Table::Ship).count(),
-            ship_limit: before.config.ship_limit(),
+            ships: status.ships,
+            ship_limit: status.ship_limit,
             players: players.collect(),
             swapped_out: ships(&report.swapped_out, before),
             disassembled: ships(&report.disassembled, before),
@@ -102,6 +105,8 @@ impl Forecast {
             granted: builds(&report.granted, before),
             held: builds(&report.held, before),
             stored: stored.collect(),
+            map: StarMap::of(&after, &report),
+            notes: report.notes.clone(),
             diagnostics: DiagnosticView::of_all(&report.diagnostics),
         })
     }
@@ -110,7 +115,7 @@ impl Forecast {
 fn ships(ids: &[i64], game: &phost::Game) -> Vec<Ship> {
     let ships = ids.iter().map(|&id| Ship {
         id,
-        name: Table::Ship.text(game.record(Table::Ship, id), "name"),
+        name: game.text(Table::Ship, game.record(Table::Ship, id), "name"),
         player: game.number(Table::Ship, id, "owner"),
     });
     ships.collect()

@@ -1,9 +1,14 @@
-//! Small random games in which one mission or hook runs, written as scenarios for exploring.
+//! Small random games in which one mission, command or hook runs, written as scenarios for exploring.
+
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::phost::PLAYERS;
+use super::command::Command;
+use super::generator_addons::{PLANETS, SHIPS, add_space, runs_of_a_turn, x_of};
+use super::phost::{PLAYERS, Stage};
 use super::program::Program;
+use super::rule::AT_STAGE;
 use super::settings::{Setting, Settings};
 use super::sketch::Sketch;
 use crate::diagnostic::Result;
@@ -11,8 +16,6 @@ use crate::explore::{Chance, Generator};
 use crate::json::JsonLocation;
 use crate::value::{Value, Values};
 
-const PLANETS: i64 = 4;
-const SHIPS: i64 = 10;
 const HULLS: i64 = 3;
 const MOST_TURNS: usize = 3;
 const CARGO: [&str; 6] = [
@@ -24,10 +27,10 @@ const CARGO: [&str; 6] = [
     "ammo",
 ];
 
-/// What a game needs for one mission or hook to run in it.
+/// What a game needs for one mission, command or hook to run in it.
 pub struct GameGenerator {
     path: String,
-    /// `None` for a hook.
+    /// `None` for a hook or a command.
     mission: Option<i64>,
     friendly_code: Option<String>,
     /// Those who may use it.
@@ -38,6 +41,10 @@ pub struct GameGenerator {
     variations: Vec<(String, Value)>,
     /// The numbers of all missions, which other ships may have.
     all_missions: Vec<i64>,
+    /// The commands that are on beside it, since one may prepare the ground for another.
+    commands: Vec<Command>,
+    /// The stages at which any hook that is on acts.
+    stages: BTreeSet<Stage>,
 }
 
 /// `given` is the host's `qvs.json`.
@@ -71,7 +78,18 @@ pub fn generators(program: &Program, given: &Values) -> Result<Vec<GameGenerator
                 .unwrap_or_default();
             variations.extend(extremes.into_iter().map(|value| (name.clone(), value)));
         }
+        let with_it = program.settings_of(&turned_on, &JsonLocation::default())?;
+        let mut stages = BTreeSet::new();
+        let mut commands = Vec::new();
+        for other in program.rules.iter().filter(|other| other.is_on(&with_it)) {
+            commands.extend(other.command.clone());
+            if program.has_function(&other.path, AT_STAGE) {
+                stages.extend(other.stages().unwrap_or_else(|| vec![Stage::FIRST]));
+            }
+        }
         generators.push(GameGenerator {
+            commands,
+            stages,
             path: rule.path.clone(),
             mission: mission.map(|mission| mission.number),
             friendly_code: mission
@@ -133,20 +151,25 @@ fn scenario(chance: &mut Chance, generator: &GameGenerator, missions: &[i64]) ->
     let ships: Vec<Json> = (1..=SHIPS)
         .map(|id| inventor.ship(id, &hulls, missions))
         .collect();
-    let turns = vec![json!({}); 1 + inventor.chance.below(MOST_TURNS)];
-    let game = json!({ "hulls": hulls, "planets": planets, "bases": bases, "ships": ships });
+    let turn_count = 1 + inventor.chance.below(MOST_TURNS);
+    let mut game = json!({ "hulls": hulls, "planets": planets, "bases": bases, "ships": ships });
     let mut settings = generator.settings.clone();
     if let Some((name, value)) = inventor.chance.one_of(&generator.variations)
         && inventor.chance.one_in(3)
     {
         settings.insert(name.clone(), value.clone());
     }
+    add_space(inventor.chance, players, &mut game);
+    let mut turns = Vec::new();
+    for _ in 0..turn_count {
+        turns.extend(runs_of_a_turn(
+            inventor.chance,
+            players,
+            &generator.commands,
+            &generator.stages,
+        ));
+    }
     json!({ "id": "", "settings": settings, "allowRefusals": true, "game": game, "turns": turns })
-}
-
-/// The place of a planet, or empty space for a higher number.
-fn x_of(place: i64) -> i64 {
-    2000 + 40 * (place - 1)
 }
 
 impl Inventor<'_> {

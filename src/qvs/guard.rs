@@ -3,11 +3,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::phost::{Game, Table, encode_text};
+use super::phost::{Charset, Game, MOST_EXPERIENCE, Table};
 use super::state::DEFAULT_PRIORITY;
-use super::to_world::{FRAMEWORKS, KEPT, is_supplied};
+use super::to_world::{KEPT, is_supplied};
 use crate::plugin::{Changed, Stored};
-use crate::{Change, Diagnostic, Result, Value, Write};
+use crate::{Change, Diagnostic, InputType, Result, Value, Write};
 
 const IN_THE_HOLD: [&str; 6] = [
     "tritanium",
@@ -60,9 +60,6 @@ const TABOOS: [Taboo; 5] = [
 /// Refuses the writes that the game's files could not hold.
 pub fn permit(write: &Write) -> Result<()> {
     let framework = write.element.framework();
-    if !FRAMEWORKS.contains(&framework) {
-        return Ok(());
-    }
     let problem = match &write.change {
         Change::Set { key, .. } if is_writable(framework, key) => return Ok(()),
         Change::EffectAdd { .. } | Change::EffectRemove { .. } => return Ok(()),
@@ -78,7 +75,7 @@ pub fn permit(write: &Write) -> Result<()> {
 }
 
 fn is_writable(framework: &str, key: &str) -> bool {
-    if framework == "ship" && ["priority", "recycle"].contains(&key) {
+    if framework == "ship" && ["priority", "recycle", "experience"].contains(&key) {
         return true;
     }
     match Table::named(framework).and_then(|table| table.field(key)) {
@@ -89,71 +86,112 @@ fn is_writable(framework: &str, key: &str) -> bool {
 
 /// Refuses the values that the game's files could not hold, or that PHost would stumble over.
 pub fn verify(game: &Game, changed: &Changed<'_>) -> Result<()> {
-    let keys = changed.keys();
+    let before = |key: &str| changed.before(key).as_integer().unwrap_or(0);
+    verify_keys(game, changed.now(), Some(&before), changed.keys())
+}
+
+/// The same for an element that a primitive has just made.
+pub fn verify_new(game: &Game, new: Stored<'_>) -> Result<()> {
+    let fields = Table::named(new.element().framework()).map_or(&[][..], Table::fields);
+    let mut keys: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+    keys.push("experience");
+    verify_keys(game, new, None, keys)
+}
+
+fn verify_keys(
+    game: &Game,
+    now: Stored<'_>,
+    before: Option<Integers<'_>>,
+    keys: Vec<&str>,
+) -> Result<()> {
     if keys.is_empty() {
         return Ok(());
     }
     let of_a_field = keys
         .iter()
-        .find_map(|key| field_problem(game, changed, key));
-    let Some(problem) = of_a_field.or_else(|| record_problem(game, changed)) else {
+        .find_map(|key| field_problem(game, now, key, before.map(|before| before(key))));
+    let Some(problem) = of_a_field.or_else(|| record_problem(game, now, before)) else {
         return Ok(());
     };
-    let element = changed.now().element();
-    let (framework, id) = (element.framework(), element.id());
+    let (framework, id) = (now.element().framework(), now.element().id());
     let message = format!("this would leave {framework} {id} with {problem}");
     Err(Diagnostic::error("qvs.range", message).into())
 }
 
 /// A value that was out of range already may stay so, as long as it gets no worse.
-fn range_problem(what: &str, old: i64, new: i64, range: &RangeInclusive<i64>) -> Option<String> {
+fn range_problem(
+    what: &str,
+    old: Option<i64>,
+    new: i64,
+    range: &RangeInclusive<i64>,
+) -> Option<String> {
     let (least, most) = (*range.start(), *range.end());
+    let old = old.unwrap_or(least);
     let is_fine = (old.min(least)..=old.max(most)).contains(&new);
     (!is_fine).then(|| format!("{new} as its {what}, outside {least} to {most}"))
 }
 
-fn field_problem(game: &Game, changed: &Changed<'_>, key: &str) -> Option<String> {
-    let now = changed.now();
+fn field_problem(game: &Game, now: Stored<'_>, key: &str, old: Option<i64>) -> Option<String> {
     let (framework, value) = (now.element().framework(), now.get(key));
     match (framework, key) {
         ("ship" | "planet", KEPT) => return kept_problem(value, 16 << 10),
-        (_, KEPT) if FRAMEWORKS.contains(&framework) => return kept_problem(value, 1 << 20),
+        (_, KEPT) => return kept_problem(value, 1 << 20),
         ("ship", "priority") if now.integer(key) == DEFAULT_PRIORITY => return None,
         ("ship", "priority") => {
             let allowed = 1..=game.config.ship_limit().max(500);
-            return range_problem("`priority`", 1, now.integer(key), &allowed);
+            return range_problem("`priority`", None, now.integer(key), &allowed);
+        }
+        ("ship", "experience") if game.is_version_3() && now.integer(key) != 0 => {
+            return Some("`experience`, which PHost 3 does not have".to_owned());
+        }
+        ("ship", "experience") => {
+            let allowed = 0..=MOST_EXPERIENCE.into();
+            return range_problem("`experience`", None, now.integer(key), &allowed);
         }
         _ => {}
     }
     let table = Table::named(framework)?;
     let field = table.field(key)?;
     let range = field.range.clone()?;
-    if field.is_text() {
-        return text_problem(key, value, &range);
+    let misfit = || Some(format!("{} as its `{key}`", value.kind()));
+    match field.value_type() {
+        InputType::Text => text_problem(key, value, &range, game.charset),
+        InputType::Boolean => value.as_bool().map_or_else(misfit, |_| None),
+        InputType::Number => {
+            let (least, most) = (*range.start(), *range.end());
+            let fits = |number: f64| (least as f64..=most as f64).contains(&number);
+            let is_fine = value.as_number().is_some_and(fits);
+            (!is_fine).then(|| format!("{value} as its `{key}`, outside {least} to {most}"))
+        }
+        _ => {
+            let Some(new) = value.as_integer() else {
+                return misfit();
+            };
+            let ranges = [Some(range), narrower_range(game, now, table, key)];
+            let mut ranges = ranges.iter().flatten();
+            ranges.find_map(|range| range_problem(&format!("`{key}`"), old, new, range))
+        }
     }
-    let Some(new) = value.as_integer() else {
-        return Some(format!("{} as its `{key}`", value.kind()));
-    };
-    let old = changed.before(key).as_integer().unwrap_or(0);
-    let ranges = [Some(range), narrower_range(game, now, table, key)];
-    ranges
-        .iter()
-        .flatten()
-        .find_map(|range| range_problem(&format!("`{key}`"), old, new, range))
 }
 
-fn text_problem(key: &str, value: &Value, lengths: &RangeInclusive<i64>) -> Option<String> {
+fn text_problem(
+    key: &str,
+    value: &Value,
+    lengths: &RangeInclusive<i64>,
+    charset: Charset,
+) -> Option<String> {
     let printable = value
         .as_text()
         .filter(|text| !text.contains(char::is_control));
-    if let Some(bytes) = printable.and_then(encode_text)
+    if let Some(bytes) = printable.and_then(|text| charset.encode(text))
         && lengths.contains(&(bytes.len() as i64))
     {
         return None;
     }
     let (value, most) = (value.quoted(), lengths.end());
     Some(format!(
-        "{value} as its `{key}`, which holds {most} characters of code page 437"
+        "{value} as its `{key}`, which holds {most} characters of {}",
+        charset.name()
     ))
 }
 
@@ -171,8 +209,8 @@ fn narrower_range(
         (Table::Ship, "crew") => of_hull("crew"),
         (Table::Ship, "beams") => of_hull("max_beams"),
         (Table::Ship, "launchers") => of_hull("max_launchers"),
-        (Table::Ship, "x") => return Some(game.config.wraparound()?[0].clone()),
-        (Table::Ship, "y") => return Some(game.config.wraparound()?[1].clone()),
+        (Table::Ship | Table::Minefield, "x") => return Some(game.config.wraparound()?[0].clone()),
+        (Table::Ship | Table::Minefield, "y") => return Some(game.config.wraparound()?[1].clone()),
         (Table::Base, "fighters") => configured("MaximumFightersOnBase"),
         (Table::Base, "defense") => configured("MaximumDefenseOnBase"),
         _ => return None,
@@ -181,20 +219,29 @@ fn narrower_range(
 }
 
 /// What is wrong with several fields at once, unless it was so before.
-fn record_problem(game: &Game, changed: &Changed<'_>) -> Option<String> {
-    let now = |key: &str| changed.now().integer(key);
-    let before = |key: &str| changed.before(key).as_integer().unwrap_or(0);
-    let table = Table::named(changed.now().element().framework())?;
+fn record_problem(game: &Game, record: Stored<'_>, before: Option<Integers<'_>>) -> Option<String> {
+    let now = |key: &str| record.integer(key);
+    let table = Table::named(record.element().framework())?;
     if table == Table::Ship {
         let hold = 0..=game.number(Table::Hull, now("hull_type"), "hold");
         let cargo = |ship: Integers<'_>| IN_THE_HOLD.map(ship).iter().sum();
-        if let Some(problem) = range_problem("cargo", cargo(&before), cargo(&now), &hold) {
+        if let Some(problem) = range_problem("cargo", before.map(cargo), cargo(&now), &hold) {
             return Some(problem);
         }
     }
+    if table == Table::Minefield {
+        let limit = match record.get("web").as_bool() {
+            Some(true) => "MaximumWebMinefieldRadius",
+            _ => "MaximumMinefieldRadius",
+        };
+        let allowed = 0..=game.config.number(limit, now("owner")).pow(2);
+        let old = before.map(|before| before("units"));
+        let problem = range_problem("`units`", old, now("units"), &allowed)?;
+        return Some(format!("{problem}, the square of `{limit}`"));
+    }
     let mut taboos = TABOOS.iter().filter(|(own, ..)| *own == table);
     let (_, _, problem) =
-        taboos.find(|(_, is_broken, _)| is_broken(&now) && !is_broken(&before))?;
+        taboos.find(|(_, is_broken, _)| is_broken(&now) && !before.is_some_and(is_broken))?;
     Some((*problem).to_owned())
 }
 

@@ -88,10 +88,12 @@ impl HostProject<'_> {
         Ok(findings)
     }
 
-    /// Whether it has missions or hooks of its own. The built-in ones then only run beside those.
+    /// Whether it has missions, hooks or commands of its own. The built-in ones then only run beside those.
     pub fn has_own_rules(&self) -> bool {
         let rules = self.0.join("rules/qvs");
-        rules.join("missions").is_dir() || rules.join("hooks").is_dir()
+        ["missions", "hooks", "commands"]
+            .iter()
+            .any(|folder| rules.join(folder).is_dir())
     }
 
     /// For exploring: one for each mission and hook, under the game's settings.

@@ -1,261 +1,216 @@
 //! Which saved state goes with a game's files. Hosts repeat turns and restore backups, and a wrong
 //! answer loses or doubles a stored ship.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
 use super::disk::Disk;
-use super::phost::{Game, PLAYERS};
-use super::state::{self, FOLDER, Slots, Snapshot, State, hash};
-use crate::diagnostic::{Diagnostic, Error, Result, counted};
+use super::evidence::Evidence;
+use super::history::{History, Run, TurnRuns};
+use super::outbox::{has_messages_of, has_output_of};
+use super::phost::{Game, PLAYERS, Stage};
+use super::state::{self, FOLDER, Slots, Snapshot, State};
+use crate::diagnostic::{Result, counted};
 
 /// Where a run starts from.
 #[derive(Default)]
 pub struct Start {
     pub state: State,
-    /// Whether `state` is already that after this turn.
+    /// Whether this run has happened, so that `state` is already that after it.
     pub has_run: bool,
     pub parent: Option<u64>,
-    /// An earlier run of this turn, which the new one replaces.
-    pub replaced: Option<Snapshot>,
+    /// An earlier try of this run, which the new one replaces, and the runs that built on it.
+    pub replaced: Vec<Snapshot>,
     /// What the log should say about it.
     pub notes: Vec<String>,
 }
 
-/// The runs so far, numbered in the order they happened.
-pub struct History<'a> {
-    disk: &'a dyn Disk,
-    /// By number: the turn.
-    turns: BTreeMap<u64, i64>,
-}
-
-fn path(number: u64, turn: i64) -> String {
-    format!("{FOLDER}/run-{number:04}-turn-{turn:04}.json")
-}
-
-impl<'a> History<'a> {
-    pub fn open(disk: &'a dyn Disk) -> Result<Self> {
-        let parse = |name: &String| {
-            let (number, turn) = name
-                .strip_prefix("run-")?
-                .strip_suffix(".json")?
-                .split_once("-turn-")?;
-            Some((number.parse::<u32>().ok()?.into(), turn.parse().ok()?))
-        };
-        Ok(Self {
-            disk,
-            turns: disk.names(FOLDER)?.iter().filter_map(parse).collect(),
-        })
-    }
-
-    pub fn next_path(&self, turn: i64) -> String {
-        path(
-            self.turns.last_key_value().map_or(1, |(last, _)| last + 1),
-            turn,
-        )
-    }
-
-    fn load(&self, number: u64) -> Result<Snapshot> {
-        let missing = || {
-            Diagnostic::error(
-                "save.damaged",
-                format!(
-                    "`{FOLDER}` has lost the file of run {number}, which a later one builds on"
-                ),
-            )
-        };
-        let path = path(number, *self.turns.get(&number).ok_or_else(missing)?);
-        let snapshot: Snapshot = state::read(&path, &self.disk.get(&path)?.ok_or_else(missing)?)?;
-        let in_file = |finding: Diagnostic| Error::from(finding.hint(format!("it is in `{path}`")));
-        snapshot
-            .state
-            .stored
-            .iter()
-            .try_for_each(|ship| ship.image().map(drop))
-            .map_err(in_file)?;
-        match snapshot.parent {
-            Some(parent) if parent >= number => Err(in_file(Diagnostic::error(
-                "save.damaged",
-                "a run cannot build on a later one",
-            ))),
-            _ => Ok(snapshot),
+impl Start {
+    /// For the main run of the game's turn, or for one of its stages. There are three cases: the run
+    /// has happened, it follows another run of this turn, or it follows an earlier turn.
+    pub fn find(disk: &dyn Disk, game: &Game, stage: Option<Stage>) -> Result<Self> {
+        let history = History::open(disk)?;
+        if history.is_empty() {
+            return start_from_slots(disk, game);
         }
-    }
-
-    /// The runs of one turn, the latest first.
-    fn runs_of(&self, turn: i64) -> Result<Vec<(u64, Snapshot)>> {
-        let numbers = self.turns.iter().rev().filter(|(_, other)| **other == turn);
-        numbers
-            .map(|(&number, _)| Ok((number, self.load(number)?)))
-            .collect()
-    }
-
-    fn after(&self, number: Option<u64>) -> Result<Start> {
-        let state = number
-            .map(|number| self.load(number))
-            .transpose()?
-            .map(|snapshot| snapshot.state);
-        Ok(Start {
-            state: state.unwrap_or_default(),
-            parent: number,
-            ..Start::default()
-        })
-    }
-
-    pub fn start(&self, game: &Game) -> Result<Start> {
-        if self.turns.is_empty() {
-            return self.start_from_slots(game);
-        }
-        let (files, runs) = (hash(game.core()), self.runs_of(game.turn())?);
-        let is_same_stamp = |run: &Snapshot| run.stamp == game.stamp();
-        // A turn that changed no ship or planet can only be told from its start by its messages.
-        let is_result = |run: &Snapshot| {
-            run.after == files
-                && (run.before != files || (is_same_stamp(run) && has_messages_of(run, game)))
-        };
-        let origin = runs.iter().find(|(_, run)| run.before == files);
-        let is_ancestor = |run: &Snapshot| {
-            let turn_is_over =
-                game.previous_stamp() == game.stamp() && run.previous_stamp != run.stamp;
-            origin.is_none()
-                && is_same_stamp(run)
-                && evidence(run, game).map_or(turn_is_over || has_messages_of(run, game), |share| {
-                    share > 0.5
-                })
-        };
-        if let Some((_, run)) = runs
+        let (evidence, runs) = (Evidence::of(game), history.runs_of(game.turn())?);
+        let is_try = |run: &Run| run.snapshot.stage.as_deref() == stage.map(Stage::name);
+        let tries: Vec<&Run> = runs.latest_first().filter(|run| is_try(run)).collect();
+        let origin = tries
             .iter()
-            .find(|(_, run)| is_result(run))
-            .or_else(|| runs.iter().find(|(_, run)| is_ancestor(run)))
-        {
-            return Ok(Start {
-                state: run.state.clone(),
+            .find(|run| !runs.is_abandoned(run) && evidence.is_start_of(&run.snapshot));
+
+        let mut done = tries.iter().find(|run| is_result(run, &runs, &evidence));
+        if done.is_none() && origin.is_none() {
+            done = tries.iter().find(|run| is_ancestor(run, &runs, &evidence));
+        }
+        if let Some(run) = done {
+            let chain = runs.chain_from(run);
+            let reached = evidence
+                .first_missing(&chain[1..])
+                .map_or(chain.len() - 1, |it| it.index);
+            return Ok(Self {
                 has_run: true,
-                ..Start::default()
+                ..Self::after(chain[reached])
             });
         }
-        let mut start = match origin {
-            Some((_, run)) => self.after(run.parent)?,
-            None => self.after_earlier_turn(game)?,
+
+        let other_runs = runs
+            .latest_first()
+            .filter(|run| !runs.chain_to(run).into_iter().any(is_try));
+        let mut start = match (origin, last_in_game(other_runs, &runs, &evidence)) {
+            (Some(run), _) => Self::before(run, &history)?,
+            (None, Some(run)) => Self::after(run),
+            (None, None) => after_earlier_turn(&history, &evidence)?,
         };
-        if let Some((_, run)) = origin.or(runs.first()) {
+        if let Some(run) = origin.or(tries.first()) {
+            let what = match stage {
+                Some(stage) => format!("The stage `{stage}` of turn {}", game.turn()),
+                None => format!("Turn {}", game.turn()),
+            };
             start.notes.push(format!(
-                "Turn {} has run before, on files that were since restored. It runs again from the state before it.",
-                run.turn
+                "{what} has run before, on files that were since restored. It runs again from the state before it."
             ));
-            start.replaced = Some(run.clone());
+            let chain = runs.chain_from(run).into_iter();
+            start.replaced = chain.map(|run| run.snapshot.clone()).collect();
         }
         Ok(start)
     }
 
-    fn after_earlier_turn(&self, game: &Game) -> Result<Start> {
-        let mut latest = self.turns.keys().next_back().copied();
-        while let Some(number) = latest.filter(|number| {
-            self.turns
-                .get(number)
-                .is_none_or(|turn| *turn >= game.turn())
-        }) {
-            latest = self.load(number)?.parent;
+    fn after(run: &Run) -> Self {
+        Self {
+            state: run.snapshot.state.clone(),
+            parent: Some(run.number),
+            ..Self::default()
         }
-        // A turn may have been run in several ways. The files tell which of them the game went on from.
-        let files = hash(game.core());
-        let turn = latest
-            .and_then(|number| self.turns.get(&number).copied())
-            .unwrap_or(game.turn() - 1);
-        let fit = |(number, run): &(u64, Snapshot)| {
-            (
-                run.after == files,
-                run.stamp == game.previous_stamp(),
-                evidence(run, game).unwrap_or(0.5),
-                *number,
-            )
-        };
-        let best = self.runs_of(turn)?.into_iter().max_by(|a, b| {
-            fit(a)
-                .partial_cmp(&fit(b))
-                .unwrap_or(std::cmp::Ordering::Equal)
-        });
-        let Some((number, run)) = best else {
-            return self.after(None);
-        };
-
-        let still_in_play = run
-            .departures
-            .iter()
-            .filter(|ship| ship.is_surely_in(game))
-            .count();
-        let never_reached_the_game = (run.before == files && run.after != files)
-            || (still_in_play > 0 && evidence(&run, game) < Some(0.5));
-        if !never_reached_the_game {
-            return Ok(Start {
-                state: run.state,
-                parent: Some(number),
-                ..Start::default()
-            });
-        }
-        let note = format!(
-            "The game went on without the run of turn {turn}: it still has {} that the run took out. Those swaps do not count.",
-            counted(still_in_play, "ship"),
-        );
-        Ok(Start {
-            notes: vec![note],
-            ..self.after(run.parent)?
-        })
     }
 
-    /// Without any saved run, the players' `vslots` files still hold the stored ships.
-    fn start_from_slots(&self, game: &Game) -> Result<Start> {
-        let mut start = Start::default();
-        for name in PLAYERS.map(|player| format!("vslots.{player:02}")) {
-            // The program that QVS replaces wrote files of this name in a format of its own.
-            let Some(bytes) = self
-                .disk
-                .find(&name)?
-                .filter(|bytes| bytes.starts_with(b"{"))
-            else {
-                continue;
-            };
-            for ship in state::read::<Slots>(&name, &bytes)?.ships {
-                ship.image()
-                    .map_err(|finding| finding.hint(format!("it is in `{name}`")))?;
-                let has_left = ship.since_turn < game.turn()
-                    || (ship.since_turn == game.turn() && !ship.mark().may_be_in(game));
-                start
-                    .state
-                    .stored
-                    .extend((has_left && !ship.mark().is_surely_in(game)).then_some(ship));
-            }
+    fn before(run: &Run, history: &History<'_>) -> Result<Self> {
+        let Some(number) = run.snapshot.parent else {
+            return Ok(Self::default());
+        };
+        let snapshot = history.load(number)?;
+        Ok(Self::after(&Run { number, snapshot }))
+    }
+}
+
+/// Whether the files are as this run left them, or a run that built on it.
+fn is_result(run: &Run, runs: &TurnRuns, evidence: &Evidence<'_>) -> bool {
+    if runs
+        .chain_from(run)
+        .iter()
+        .any(|run| evidence.proves(&run.snapshot))
+    {
+        return true;
+    }
+    // A run that changed nothing can only be told from its start by what it sent.
+    evidence.is_result_of(&run.snapshot)
+        && !runs.is_abandoned(run)
+        && run.snapshot.stamp == evidence.game.stamp()
+        && has_output_of(&run.snapshot, evidence.game)
+}
+
+/// Whether PHost has gone on from this run.
+fn is_ancestor(run: &Run, runs: &TurnRuns, evidence: &Evidence<'_>) -> bool {
+    let (game, snapshot) = (evidence.game, &run.snapshot);
+    let before = runs.chain_to(run);
+    let follows_a_missing_run = evidence
+        .first_missing(&before)
+        .is_some_and(|it| it.index + 1 < before.len());
+    if runs.is_abandoned(run) || snapshot.stamp != game.stamp() || follows_a_missing_run {
+        return false;
+    }
+    let turn_is_over =
+        game.previous_stamp() == game.stamp() && snapshot.previous_stamp != snapshot.stamp;
+    match evidence.share_shown(&runs.chain_from(run)) {
+        Some(share) => share > 0.5,
+        None => turn_is_over || has_messages_of(snapshot, game),
+    }
+}
+
+/// Of some runs of this turn, the one that the game has gone on from.
+fn last_in_game<'a>(
+    candidates: impl Iterator<Item = &'a Run>,
+    runs: &'a TurnRuns,
+    evidence: &Evidence<'_>,
+) -> Option<&'a Run> {
+    let candidates: Vec<Vec<&Run>> = candidates.map(|run| runs.chain_to(run)).collect();
+    let is_proved = |chain: &&Vec<&Run>| chain.iter().any(|run| evidence.proves(&run.snapshot));
+    // PHost stamps a turn anew each time that it hosts it.
+    let is_of_this_hosting = |chain: &&Vec<&Run>| {
+        chain
+            .last()
+            .is_some_and(|run| run.snapshot.stamp == evidence.game.stamp())
+    };
+    let is_shown = |chain: &&Vec<&Run>| evidence.share_shown(chain) > Some(0.5);
+    let chain = candidates
+        .iter()
+        .find(is_proved)
+        .or_else(|| candidates.iter().find(is_of_this_hosting))
+        .or_else(|| candidates.iter().find(is_shown))?;
+    let reached = evidence
+        .first_missing(chain)
+        .map_or(chain.len(), |it| it.index);
+    chain[..reached].last().copied()
+}
+
+fn after_earlier_turn(history: &History<'_>, evidence: &Evidence<'_>) -> Result<Start> {
+    let game = evidence.game;
+    let turn = history.turn_before(game.turn())?.unwrap_or(game.turn() - 1);
+    // A turn may have been run in several ways. The files tell which of them the game went on from.
+    let runs = history.runs_of(turn)?;
+    let last_runs = runs
+        .latest_first()
+        .filter(|run| runs.chain_from(run).len() == 1);
+    let fit = |run: &Run| {
+        (
+            evidence.is_result_of(&run.snapshot),
+            run.snapshot.stamp == game.previous_stamp(),
+            evidence.share_shown(&runs.chain_to(run)).unwrap_or(0.5),
+            run.number,
+        )
+    };
+    let best = last_runs.max_by(|a, b| fit(a).partial_cmp(&fit(b)).unwrap_or(Ordering::Equal));
+    let Some(best) = best else {
+        return Ok(Start::default());
+    };
+    let chain = runs.chain_to(best);
+    let Some(missing) = evidence.first_missing(&chain) else {
+        return Ok(Start::after(best));
+    };
+    let note = format!(
+        "The game went on without the run of turn {turn}: it still has {} that the run took out. Those swaps do not count.",
+        counted(missing.still_in_play, "ship"),
+    );
+    Ok(Start {
+        notes: vec![note],
+        ..Start::before(chain[missing.index], history)?
+    })
+}
+
+/// Without any saved run, the players' `vslots` files still hold the stored ships.
+fn start_from_slots(disk: &dyn Disk, game: &Game) -> Result<Start> {
+    let mut start = Start::default();
+    for name in PLAYERS.map(|player| format!("vslots.{player:02}")) {
+        // The program that QVS replaces wrote files of this name in a format of its own.
+        let Some(bytes) = disk.find(&name)?.filter(|bytes| bytes.starts_with(b"{")) else {
+            continue;
+        };
+        for ship in state::read::<Slots>(&name, &bytes)?.ships {
+            ship.image()
+                .map_err(|finding| finding.hint(format!("it is in `{name}`")))?;
+            let has_left = ship.since_turn < game.turn()
+                || (ship.since_turn == game.turn() && !ship.mark().may_be_in(game));
+            start
+                .state
+                .stored
+                .extend((has_left && !ship.mark().is_surely_in(game)).then_some(ship));
         }
-        if !start.state.stored.is_empty() {
-            let ships = counted(start.state.stored.len(), "stored ship");
-            start.notes.push(format!(
+    }
+    if !start.state.stored.is_empty() {
+        let ships = counted(start.state.stored.len(), "stored ship");
+        start.notes.push(format!(
                 "`{FOLDER}` is empty, so {ships} came from the `vslots` files. All else that QVS kept is lost."
             ));
-        }
-        Ok(start)
     }
-}
-
-/// The share of a run's swaps that show in the game; `None` if it made none.
-fn evidence(run: &Snapshot, game: &Game) -> Option<f64> {
-    let gone = run
-        .departures
-        .iter()
-        .filter(|ship| !ship.is_surely_in(game))
-        .count();
-    let back = run
-        .arrivals
-        .iter()
-        .filter(|ship| ship.may_be_in(game))
-        .count();
-    let swaps = run.departures.len() + run.arrivals.len();
-    (swaps > 0).then(|| (gone + back) as f64 / swaps as f64)
-}
-
-pub fn has_messages_of(run: &Snapshot, game: &Game) -> bool {
-    let texts = game
-        .file("mess.ext")
-        .get(run.messages.from[1]..)
-        .and_then(|rest| rest.get(..run.messages.bytes));
-    texts.is_some_and(|texts| hash([texts]) == run.messages.hash)
-        && game.message_mark()[0] >= run.messages.from[0]
+    Ok(start)
 }

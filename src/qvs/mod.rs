@@ -12,52 +12,65 @@
 //! # Ok::<(), rulekeeper::Error>(())
 //! ```
 
+mod command;
 mod commit;
 mod context;
-#[cfg(feature = "cli")]
+mod declaration;
 mod demo;
 mod directory;
 mod disk;
-#[cfg(feature = "cli")]
+mod evidence;
 mod forecast;
 #[cfg(feature = "cli")]
 mod generator;
+#[cfg(feature = "cli")]
+mod generator_addons;
 mod guard;
+mod history;
 #[cfg(feature = "cli")]
 mod host_project;
 mod lineage;
 mod mission;
+mod notices;
+mod ordering;
 mod orders;
+mod outbox;
 mod overlay;
-pub(crate) mod phost;
+mod phost;
 mod player_files;
 mod plugin;
+mod positions;
 mod primitives;
 mod program;
 mod report;
+mod rule;
 mod run;
 mod scenario;
+mod scenario_turn;
 mod settings;
-#[cfg(feature = "cli")]
 mod setup;
 mod sketch;
-mod slots;
+mod sketch_fields;
+mod sketch_space;
+mod star_map;
 mod state;
+mod status;
 mod strays;
 mod to_game;
 mod to_world;
 mod turn;
 
 pub use context::Qvs;
+pub use demo::demo;
 pub use directory::Game;
-
-pub use report::Report;
+pub use forecast::Forecast;
+pub use phost::Stage;
+pub use report::{ClientRecord, Event, EventKind, HostCommand, PlayerQ, Report};
+pub use setup::Setup;
+pub use status::{BuildStatus, PlayerStatus, Status, StoredShipStatus};
 
 #[cfg(feature = "cli")]
-pub(crate) use {
-    demo::demo, disk::Scratch, forecast::Forecast, host_project::HostProject, run::Standing,
-    scenario::schema as scenario_schema, setup::Setup,
-};
+pub(crate) use {host_project::HostProject, scenario::schema as scenario_schema};
 
 #[cfg(test)]
 #[cfg(feature = "cli")]

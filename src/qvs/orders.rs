@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use super::state::DEFAULT_PRIORITY;
 
+/// A list gets this ending once it has been applied.
+pub const USED: &str = ".used";
 const HEADINGS: [&str; 3] = ["pri", "uap", "id"];
 const END_OF_FILE: char = '\x1a';
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::program::{Program, is_rule, stand_in_path};
-use crate::diagnostic::{Diagnostic, Error, Result, quoted_list};
-
-use crate::Loader;
-
-use crate::source::{FileKind, Sources};
+use super::context::framework_path;
+use super::phost::Table;
+use super::program::Program;
+use super::rule::{is_rule, stand_in_path};
+use crate::diagnostic::{Diagnostic, Error, Findings, Result, quoted_list};
+use crate::source::{FileKind, Sources, decode};
+use crate::{Limits, Loader, json};
 
 /// The built-in rules, without their scenarios.
 pub fn built_in() -> &'static Sources {
@@ -23,8 +24,27 @@ pub fn built_in() -> &'static Sources {
 /// A host's files over the built-in rules. One with the path of a built-in file replaces it.
 pub fn over_built_in(overlay: &Sources) -> Sources {
     let mut sources = built_in().clone();
+    // A host's own framework may have the id that a later release gave to an object in space.
+    for id in framework_ids(overlay) {
+        if let Some(table) = Table::IN_SPACE.into_iter().find(|table| table.name() == id) {
+            sources.remove(&framework_path(table));
+        }
+    }
     sources.extend(overlay.iter());
     sources
+}
+
+/// Mistakes are left for the loader to report.
+fn framework_ids(sources: &Sources) -> impl Iterator<Item = String> {
+    let frameworks = sources
+        .iter()
+        .filter(|(path, _)| FileKind::of(path) == Some(FileKind::Framework));
+    frameworks.filter_map(|(path, bytes)| {
+        let (limits, mut findings) = (Limits::default(), Findings::default());
+        let file = decode(path, bytes, limits.json_bytes, &mut findings)?;
+        let root = json::parse(&file, limits.nesting, &mut findings)?;
+        Some(json::decode::<String>(&root.key("id"), &mut findings)?.value)
+    })
 }
 
 /// The rules of one game.

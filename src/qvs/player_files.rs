@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::disk::Disk;
-
-use super::phost::{Game, PLAYERS, Table};
+use super::phost::{Game, PLAYERS, Table, UtilRecord};
+use super::report::ClientRecord;
+use super::settings::SEND_FILES;
 use super::state::{self, FORMAT, Note, Slots, State, StoredShip};
 use super::to_world::values;
 use super::turn::Turn;
@@ -12,63 +13,96 @@ use crate::diagnostic::Result;
 
 const RULE_WIDTH: usize = 78;
 
-/// The files of all players who take part, by name.
+/// A name and its contents.
+type File = (String, Vec<u8>);
+
+/// The files of all players who take part. A stage only keeps those about the stored ships current.
 pub fn write(
     turn: &mut Turn<'_>,
-    state: &State,
+    before: &State,
+    after: &State,
     disk: &dyn Disk,
-) -> Result<Vec<(String, Vec<u8>)>> {
+) -> Result<Vec<File>> {
     let context = turn.context.clone();
     let mut files = Vec::new();
     for player in PLAYERS {
-        if !context.game.takes_part(player)
-            && turn
+        let stored = stored_ships(after, player);
+        let mut own = Vec::new();
+        if context.stage.is_none() {
+            let has_q = turn
                 .report
                 .players
                 .iter()
-                .all(|other| other.player != player)
+                .any(|other| other.player == player);
+            if !context.game.takes_part(player) && !has_q {
+                continue;
+            }
+            own.push(info_file(turn, player, disk)?);
+            own.push((
+                format!("swppri{player:02}.lst"),
+                swap_list(turn, player)?.into_bytes(),
+            ));
+        } else if stored
+            .iter()
+            .map(StoredShip::mark)
+            .eq(stored_ships(before, player).iter().map(StoredShip::mark))
         {
             continue;
         }
-        let info = disk.name_of(&format!("plyinfo{player:02}.txt"))?;
-        let earlier = if context.settings.get("appendPlyinfo").ok() == Some(&false.into()) {
-            None
-        } else {
-            disk.get(&info)?
-        };
-        files.push((info, info_text(turn, player, earlier.unwrap_or_default())?));
-        let stored = state
-            .stored
-            .iter()
-            .filter(|ship| ship.mark().owner == player);
-        let ships = stored
-            .map(|ship| {
-                ship.with_note(Note {
-                    kept: Default::default(),
-                    ..ship.note.clone()
-                })
-            })
-            .collect();
+        own.push((
+            format!("vsshps{player:02}.lst"),
+            stored_list(&context.game, &stored)?.into_bytes(),
+        ));
         let slots = Slots {
             format: FORMAT,
             player,
             turn: context.game.turn(),
-            ships,
+            ships: stored,
         };
-        files.push((
-            disk.name_of(&format!("swppri{player:02}.lst"))?,
-            swap_list(turn, player)?.into_bytes(),
-        ));
-        files.push((
-            disk.name_of(&format!("vsshps{player:02}.lst"))?,
-            stored_list(&context.game, &slots.ships)?.into_bytes(),
-        ));
-        files.push((
-            disk.name_of(&format!("vslots.{player:02}"))?,
-            state::write(&slots),
-        ));
+        own.push((format!("vslots.{player:02}"), state::write(&slots)));
+        for (name, bytes) in own {
+            if context.settings.is_on(SEND_FILES) {
+                turn.report.records.push(as_record(player, &name, &bytes));
+            }
+            files.push((disk.name_of(&name)?, bytes));
+        }
     }
     Ok(files)
+}
+
+/// What scripts keep on a ship is not for its owner's eyes.
+fn stored_ships(state: &State, player: i64) -> Vec<StoredShip> {
+    let own = state
+        .stored
+        .iter()
+        .filter(|ship| ship.mark().owner == player);
+    let without_kept = |ship: &StoredShip| {
+        ship.with_note(Note {
+            kept: Default::default(),
+            ..ship.note.clone()
+        })
+    };
+    own.map(without_kept).collect()
+}
+
+fn as_record(player: i64, name: &str, bytes: &[u8]) -> ClientRecord {
+    // A record has room for eight characters before the dot.
+    let name = name.replace("plyinfo", "plyinf");
+    ClientRecord {
+        player,
+        kind: "file".to_owned(),
+        encoded: UtilRecord::text_file(&name, bytes),
+        fields: values([("name", name.into())]),
+    }
+}
+
+fn info_file(turn: &mut Turn<'_>, player: i64, disk: &dyn Disk) -> Result<File> {
+    let name = format!("plyinfo{player:02}.txt");
+    let mut earlier = Vec::new();
+    if turn.context.settings.get("appendPlyinfo").ok() != Some(&false.into()) {
+        earlier = disk.find(&name)?.unwrap_or_default();
+    }
+    Ok((name, info_text(turn, player, earlier)?))
 }
 
 /// Adds this turn's section. A repeated turn replaces its own, and those after it.
@@ -100,11 +134,11 @@ fn info_text(turn: &mut Turn<'_>, player: i64, mut text: Vec<u8>) -> Result<Vec<
         .iter()
         .filter(|event| event.player == player)
     {
-        _ = writeln!(
-            section,
-            "{}",
-            event.in_players_language.replace(char::is_control, " ")
-        );
+        for line in event.in_full().lines() {
+            // Only the title of a section may start like one.
+            let indent = if line.starts_with("==== ") { " " } else { "" };
+            _ = writeln!(section, "{indent}{}", line.replace(char::is_control, " "));
+        }
     }
     text.extend(section.bytes().chain([b'\n']));
     Ok(text)
@@ -132,7 +166,7 @@ fn swap_list(turn: &mut Turn<'_>, player: i64) -> Result<String> {
         } else {
             's'
         };
-        let hull = hull_name(&context.game, ship.integer("hull_type"));
+        let hull = context.game.hull_name(ship.integer("hull_type"));
         let name = ship.get("name").to_string();
         let [hull_cell, name_cell] = [&hull, &name].map(|text| one_cell(text));
         _ = writeln!(
@@ -156,10 +190,11 @@ fn swap_list(turn: &mut Turn<'_>, player: i64) -> Result<String> {
 fn stored_list(game: &Game, ships: &[StoredShip]) -> Result<String> {
     let mut table = String::new();
     for ship in ships {
-        let (mark, mass) = (ship.mark(), game.total_mass(&ship.image()?.record));
+        let record = ship.image()?.record;
+        let (mark, mass) = (ship.mark(), game.total_mass(&record));
         let (hull, name, [x, y]) = (
-            one_cell(&hull_name(game, mark.hull)),
-            one_cell(&mark.name),
+            one_cell(&game.hull_name(mark.hull)),
+            one_cell(&game.text(Table::Ship, &record, "name")),
             mark.position,
         );
         _ = writeln!(
@@ -174,10 +209,6 @@ fn stored_list(game: &Game, ships: &[StoredShip]) -> Result<String> {
         "Type",
         "Name"
     ))
-}
-
-fn hull_name(game: &Game, hull: i64) -> String {
-    Table::Hull.text(game.record(Table::Hull, hull), "name")
 }
 
 /// A spreadsheet that opens the whole file must not find the start of a cell inside a name.

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::context::{Data, Qvs};
+use super::positions::points_of;
 use super::program::Program;
 use super::scenario::GameScenario;
 use super::{guard, primitives, to_world};
 use crate::plugin::{Changed, Plugin, Primitive, Reader, ScenarioKind};
-use crate::{Diagnostic, Error, Project, Result, Value, Write};
+use crate::{Change, Diagnostic, Error, Project, Result, Value, Write};
 
 impl Plugin for Qvs {
     type Data = Data;
@@ -21,16 +22,31 @@ impl Plugin for Qvs {
     }
 
     fn permit(&self, data: &Data, write: &Write) -> Result<()> {
-        match data.0 {
-            Some(_) => guard::permit(write),
-            None => Ok(()),
+        let Some(context) = &data.0 else {
+            return Ok(());
+        };
+        let framework = write.element.framework();
+        if !to_world::is_filled(context, framework) {
+            return Ok(());
         }
+        guard::permit(write)?;
+        // This is the one place that sees a script move an element.
+        if let Change::Set { key, value, .. } = &write.change
+            && points_of(framework).iter().any(|[x, _]| x == key)
+            && let Some(x) = value.as_integer()
+        {
+            context.positions.note(&write.element, x);
+        }
+        Ok(())
     }
 
     fn verify(&self, reader: &mut Reader<'_, '_, Data>, changed: &Changed<'_>) -> Result<()> {
+        let framework = changed.now().element().framework();
         match &reader.data().0 {
-            Some(context) => guard::verify(&context.game, changed),
-            None => Ok(()),
+            Some(context) if to_world::is_filled(context, framework) => {
+                guard::verify(&context.game, changed)
+            }
+            _ => Ok(()),
         }
     }
 

@@ -1,35 +1,37 @@
-//! One turn on a game's directory: all is worked out in memory, and only then written.
+//! One run on a game's directory: all is worked out in memory, and only then written.
 
 use std::collections::BTreeMap;
 
+use super::command::OWN_ADDON;
 use super::commit::{Changes, commit, recover};
 use super::disk::{Disk, Scratch};
-use super::lineage::{History, Start, has_messages_of};
+use super::history::History;
+use super::lineage::Start;
+use super::orders::{self, USED};
 use super::overlay::Rules;
-use super::phost::{Game, PLAYERS};
+use super::phost::{Game, PLAYERS, Stage, Table};
 use super::program::Program;
 use super::report::Report;
 use super::settings::{self, Settings};
-use super::state::{self, FORMAT, Messages, Snapshot, hash};
+use super::state::{self, Snapshot, State, hash, hash_of_space};
 use super::strays::unused_scripts;
-use super::to_game::{next_state, write_queue, write_records};
+use super::to_game::{Swaps, next_state, write_objects, write_queue, write_records};
 use super::turn::Turn;
-use super::{orders, player_files};
-use crate::diagnostic::{Diagnostic, Result};
-
-const USED: &str = ".used";
+use super::{notices, outbox, player_files};
+use crate::diagnostic::{Diagnostic, Result, counted};
 
 /// All that a turn reads.
 struct Inputs {
     game: Game,
+    stage: Option<Stage>,
     start: Start,
     settings: Settings,
     warnings: Vec<Diagnostic>,
 }
 
 impl Inputs {
-    fn read(rules: &Rules, disk: &dyn Disk, root: &dyn Disk) -> Result<Self> {
-        let game = disk.game(root)?;
+    fn read(rules: &Rules, disk: &dyn Disk, root: &dyn Disk, stage: Option<Stage>) -> Result<Self> {
+        let mut game = disk.game(root)?;
         let project = &rules.program.project;
         let ignored = project
             .warnings()
@@ -44,8 +46,10 @@ impl Inputs {
             !rules.findings.is_empty(),
             &mut warnings,
         )?;
+        game.charset = settings.charset();
         Ok(Self {
-            start: History::open(disk)?.start(&game)?,
+            stage,
+            start: Start::find(disk, &game, stage)?,
             game,
             settings,
             warnings,
@@ -53,11 +57,17 @@ impl Inputs {
     }
 }
 
-/// An error means that the turn did not run. Scripts that failed on the way are in the report.
-pub fn run(rules: &mut Rules, disk: &mut dyn Disk, root: &dyn Disk) -> Result<Report> {
+/// Plays a stage, or else the main run. An error means that it did not run. Scripts that failed on
+/// the way are in the report.
+pub fn run(
+    rules: &mut Rules,
+    disk: &mut dyn Disk,
+    root: &dyn Disk,
+    stage: Option<Stage>,
+) -> Result<Report> {
     let recovery = recover(disk)?;
     let (mut report, inputs) = loop {
-        let inputs = Inputs::read(rules, disk, root)?;
+        let inputs = Inputs::read(rules, disk, root, stage)?;
         match work_out(&rules.program, &inputs, disk) {
             Ok((report, _)) if rules.fall_back(&report.diagnostics, false)? => {}
             Ok((report, changes)) => {
@@ -119,46 +129,24 @@ fn read_lists(disk: &dyn Disk, replaced: Option<&Snapshot>) -> Result<Lists> {
     Ok(lists)
 }
 
-/// What the log says of files that look like lists or settings, but have no part in this run.
-fn unread_files(disk: &dyn Disk, has_run: bool) -> Result<Vec<String>> {
-    let names = disk.names("")?;
-    let has_settings = names
-        .iter()
-        .any(|name| name.eq_ignore_ascii_case(settings::FILE));
-    let mut notes = Vec::new();
-    for name in names.iter().filter(|name| !name.ends_with(USED)) {
-        let lower = name.to_lowercase();
-        if orders::list_owner(name).is_some() {
-            notes.extend(has_run.then(|| format!("`{name}` waits for the next turn.")));
-        } else if lower.contains("plypri") {
-            notes.push(format!(
-                "`{name}` is not read: a list is named `plypri01.lst` to `plypri11.lst`."
-            ));
-        } else if looks_like_settings(&lower) && (!has_settings || lower.ends_with(".txt")) {
-            notes.push(format!(
-                "`{name}` is not read: the settings are in `{}`.",
-                settings::FILE
-            ));
+/// Applies the players' lists and their `qvs: pri` commands.
+fn apply_priorities(turn: &mut Turn<'_>, lists: &Lists) -> Result<()> {
+    let lines = turn.context.game.command_lines();
+    for player in PLAYERS {
+        for text in lists.texts.get(&player.to_string()).into_iter().flatten() {
+            turn.apply_orders(player, "list", text)?;
         }
+        let own = lines.iter().filter(|line| line.player == player);
+        let commands = own.filter_map(|line| line.to_addon(OWN_ADDON));
+        let text: String = commands
+            .map(|command| orders::from_command(command) + "\n")
+            .collect();
+        turn.apply_orders(player, "command", &text)?;
     }
-    if disk
-        .names("qvs")?
-        .iter()
-        .any(|name| looks_like_settings(&name.to_lowercase()))
-    {
-        notes.push(format!(
-            "`qvs/{0}` is not read: `{0}` belongs in the game's own folder.",
-            settings::FILE
-        ));
-    }
-    Ok(notes)
+    Ok(())
 }
 
-/// Such as `qvs.json.txt`, `qvs.jsonc` or `qvs (1).json`.
-fn looks_like_settings(name: &str) -> bool {
-    name.starts_with("qvs") && name.contains(".js") && !name.contains("schema")
-}
-
+/// The changes are `None` if the run has happened already.
 fn work_out(
     program: &Program,
     inputs: &Inputs,
@@ -166,120 +154,125 @@ fn work_out(
 ) -> Result<(Report, Option<Changes>)> {
     let Inputs {
         game: found,
+        stage,
         start,
         settings,
         ..
     } = inputs;
-    let mut turn = Turn::begin(program, found, settings, &start.state)?;
-    turn.report.notes.extend(unread_files(disk, start.has_run)?);
+    let mut turn = Turn::begin(program, found, settings, &start.state, *stage)?;
+    turn.report.already_run = start.has_run;
+    turn.report.notes.extend(notices::unread_lines(found));
+    let mut lists = Lists::default();
+    if let Some(stage) = stage {
+        if !start.has_run {
+            turn.play_stage(*stage);
+        }
+    } else {
+        turn.report
+            .notes
+            .extend(notices::unread_files(disk, start.has_run)?);
+        if start.has_run {
+            turn.measure()?;
+        } else {
+            lists = read_lists(disk, start.replaced.first())?;
+            apply_priorities(&mut turn, &lists)?;
+            turn.play()?;
+        }
+    }
     if start.has_run {
-        turn.measure()?;
-        return Ok((
-            Report {
-                already_run: true,
-                ..turn.report
-            },
-            None,
+        return Ok((turn.report, None));
+    }
+    let changes = changes_of(&mut turn, start, lists, disk)?;
+    Ok((turn.report, Some(changes)))
+}
+
+/// The game with what the scripts have made of its elements.
+fn write_game(turn: &mut Turn<'_>) -> Result<(Game, Swaps)> {
+    let (context, granted) = (turn.context.clone(), turn.granted.clone());
+    let mut game = context.game.clone();
+    let elements = turn.elements()?;
+    let swaps = write_records(&elements, &mut game)?;
+    write_queue(&elements, &context, &granted, &mut game);
+    for &table in &context.space {
+        write_objects(&elements, table, &mut game);
+    }
+
+    let notes = &mut turn.report.notes;
+    for id in &swaps.diminished {
+        notes.push(format!(
+            "Ship {id} came back without a ship function that this game no longer defines."
         ));
     }
-    let lists = read_lists(disk, start.replaced.as_ref())?;
-    for player in PLAYERS {
-        for text in lists.texts.get(&player.to_string()).into_iter().flatten() {
-            turn.apply_orders(player, "list", text)?;
-        }
-        let commands = found
-            .commands("qvs")
-            .into_iter()
-            .filter(|(sender, _)| *sender == player);
-        turn.apply_orders(
-            player,
-            "command",
-            &commands
-                .map(|(_, command)| orders::from_command(&command) + "\n")
-                .collect::<String>(),
-        )?;
+    let wormholes = Table::Wormhole.file();
+    if game.file(wormholes) != context.game.file(wormholes) && !game.config.flag("AllowWormholes") {
+        notes.push(format!(
+            "A script has changed `{wormholes}`, but `AllowWormholes` is off."
+        ));
     }
-    turn.play()?;
+    Ok((game, swaps))
+}
 
-    let mut game = found.clone();
-    let granted = turn.granted.clone();
+/// All the files that a played run writes.
+fn changes_of(
+    turn: &mut Turn<'_>,
+    start: &Start,
+    lists: Lists,
+    disk: &dyn Disk,
+) -> Result<Changes> {
     let context = turn.context.clone();
-    let swaps = write_records(&turn.elements()?, &mut game)?;
-    write_queue(&turn.elements()?, &granted, &mut game);
-    let lost = |id| {
-        format!("Ship {id} came back without a ship function that this game no longer defines.")
-    };
-    turn.report.notes.extend(swaps.diminished.iter().map(lost));
-    let messages = send_messages(&turn.report, start.replaced.as_ref(), &mut game);
+    let found = &context.game;
+    let (mut game, swaps) = write_game(turn)?;
     let state = next_state(&turn.elements()?, &context, &game, &start.state);
-    let reports = player_files::write(&mut turn, &state, disk)?;
+    let reports = player_files::write(turn, &start.state, &state, disk)?;
+    for replaced in start.replaced.iter().rev() {
+        outbox::take_back(replaced, &mut game);
+    }
+    let messages = outbox::send_messages(&turn.report, &mut game);
+    if game.unsent_messages > 0 {
+        let unsent = counted(game.unsent_messages, "message");
+        turn.report
+            .notes
+            .push(format!("`mess.ext` is full, and had no room for {unsent}."));
+    }
+    let appended = outbox::send_records(&turn.report, &mut game);
 
-    let snapshot = Snapshot {
-        format: FORMAT,
+    let has_changed_space = Game::space_files().any(|name| game.file(name) != found.file(name));
+    let mut snapshot = Snapshot {
+        format: 0,
         turn: found.turn(),
         stamp: found.stamp(),
         previous_stamp: found.previous_stamp(),
+        stage: turn.report.stage.clone(),
         parent: start.parent,
         before: hash(found.core()),
         after: hash(game.core()),
+        space: has_changed_space.then(|| [found, &game].map(hash_of_space)),
         messages,
+        appended,
         departures: swaps.departures,
         arrivals: swaps.arrivals,
         orders: lists.texts,
         state,
     };
-    let mut changed: Vec<_> = game.changed_files(found).collect();
-    changed.sort_by_key(|(name, _)| *name != "ship.hst");
-    let changes = Changes {
-        snapshot: (
-            History::open(disk)?.next_path(found.turn()),
-            state::write(&snapshot),
-        ),
-        game: changed
-            .into_iter()
-            .map(|(name, bytes)| Ok((disk.name_of(name)?, bytes.to_vec())))
-            .collect::<Result<_, Diagnostic>>()?,
+    snapshot.format = snapshot.least_format();
+    let mut changed = Vec::new();
+    for (name, bytes) in game.changed_files(found) {
+        changed.push((disk.name_of(name)?, bytes.to_vec()));
+    }
+    changed.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case(Table::Ship.file()));
+    let path = History::open(disk)?.next_path(found.turn());
+    Ok(Changes {
+        snapshot: (path, state::write(&snapshot)),
+        game: changed,
         reports,
         renames: lists.renames,
-    };
-    Ok((turn.report, Some(changes)))
-}
-
-fn send_messages(report: &Report, replaced: Option<&Snapshot>, game: &mut Game) -> Messages {
-    // A host may restore the game without the message files, which then still end in the replaced run's.
-    let is_left_over = |run: &&Snapshot| {
-        has_messages_of(run, game)
-            && game.message_mark()[1] - run.messages.from[1] == run.messages.bytes
-    };
-    if let Some(run) = replaced
-        .filter(is_left_over)
-        .filter(|run| run.messages.bytes > 0)
-    {
-        game.truncate_messages(run.messages.from);
-    }
-    let from = game.message_mark();
-    for player in PLAYERS {
-        let own = report.events.iter().filter(|event| event.player == player);
-        game.send(
-            player,
-            "QVS",
-            &own.map(|event| event.in_players_language.as_str())
-                .collect::<Vec<_>>(),
-        );
-    }
-    let texts = &game.file("mess.ext")[from[1]..];
-    Messages {
-        from,
-        bytes: texts.len(),
-        hash: hash([texts]),
-    }
+    })
 }
 
 /// A game as it stands, with no turn played.
 pub struct Standing<'a> {
     pub turn: Turn<'a>,
-    #[cfg(feature = "cli")]
-    pub state: state::State,
+    pub state: State,
 }
 
 impl<'a> Standing<'a> {
@@ -291,14 +284,15 @@ impl<'a> Standing<'a> {
             start,
             settings,
             warnings,
-        } = Inputs::read(rules, &scratch, root)?;
-        let mut turn = Turn::begin(&rules.program, &game, &settings, &start.state)?;
+            ..
+        } = Inputs::read(rules, &scratch, root, None)?;
+        let mut turn = Turn::begin(&rules.program, &game, &settings, &start.state, None)?;
         turn.measure()?;
         turn.report.already_run = start.has_run;
+        turn.report.notes = notices::unread_lines(&game);
         turn.report.diagnostics = rules.findings.iter().cloned().chain(warnings).collect();
         Ok(Self {
             turn,
-            #[cfg(feature = "cli")]
             state: start.state,
         })
     }

@@ -1,19 +1,18 @@
 //! A scenario that plays QVS turns on a small game, through the same files as a real run.
 
-use std::collections::BTreeMap;
-
-use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::disk::{Disk, Scratch};
 use super::overlay::Rules;
+use super::phost::Stage;
 use super::program::Program;
-use super::report::{EventKind, Report};
 use super::run::{Standing, run};
-use super::sketch::{Patch, Sketch, build_from_queue};
-use crate::plugin::{Scenario, check_value, check_values, during, in_scenario, mismatch};
+use super::scenario_turn::GameTurn;
+use super::settings::{SHARING, Settings};
+use super::sketch::{Sketch, build_from_queue};
+use crate::plugin::{Scenario, during, in_scenario};
 use crate::value::Values;
-use crate::{Diagnostic, Error, JsonLocation, Project, Result, Value, World};
+use crate::{Diagnostic, Error, JsonLocation, Project, Result, Value};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -33,252 +32,41 @@ pub struct GameScenario {
     turns: Vec<GameTurn>,
 }
 
-/// By id: the fields that an element must have, or `null` if it must be gone.
-type Expected = IndexMap<String, Option<Values>>;
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(default, rename_all = "camelCase")]
-struct GameTurn {
-    #[serde(rename = "description")]
-    _description: Option<String>,
-    planets: Vec<Values>,
-    bases: Vec<Values>,
-    ships: Vec<Values>,
-    queue: Vec<Values>,
-    /// By player: the text of his list.
-    plypri: BTreeMap<String, String>,
-    /// Lines of `xterncmd.ext`.
-    commands: Vec<String>,
-    expected_ships: Expected,
-    expected_planets: Expected,
-    expected_bases: Expected,
-    expected_players: Expected,
-    expected_game: Option<Values>,
-    /// By ship. Any other refusal fails.
-    expected_refusals: Option<Values>,
-    /// By player: texts that his messages must have in them.
-    expected_messages: BTreeMap<String, Vec<String>>,
-    expected_swapped_out: Option<Value>,
-    expected_disassembled: Option<Value>,
-    expected_swapped_in: Option<Value>,
-    expected_granted: Option<Value>,
-    expected_held: Option<Value>,
-    /// The code of a script's error.
-    expected_error: Option<String>,
-}
-
-impl GameTurn {
-    fn elements(&self) -> [(&str, &str, &Expected); 4] {
-        [
-            ("expectedShips", "ship", &self.expected_ships),
-            ("expectedPlanets", "planet", &self.expected_planets),
-            ("expectedBases", "base", &self.expected_bases),
-            ("expectedPlayers", "player", &self.expected_players),
-        ]
-    }
-
-    fn lists<'a>(
-        &'a self,
-        report: &'a Report,
-    ) -> [(&'static str, &'a Option<Value>, &'a Vec<i64>); 5] {
-        [
-            (
-                "expectedSwappedOut",
-                &self.expected_swapped_out,
-                &report.swapped_out,
-            ),
-            (
-                "expectedDisassembled",
-                &self.expected_disassembled,
-                &report.disassembled,
-            ),
-            (
-                "expectedSwappedIn",
-                &self.expected_swapped_in,
-                &report.swapped_in,
-            ),
-            ("expectedGranted", &self.expected_granted, &report.granted),
-            ("expectedHeld", &self.expected_held, &report.held),
-        ]
-    }
-
-    fn patch(&self) -> Patch<'_> {
-        Patch {
-            planets: &self.planets,
-            bases: &self.bases,
-            ships: &self.ships,
-            queue: &self.queue,
-        }
-    }
-
-    fn check_report(
-        &self,
-        report: &Report,
-        allows_refusals: bool,
-        location: &JsonLocation,
-    ) -> Vec<Diagnostic> {
-        let (expected, errors): (Vec<_>, Vec<_>) = report
-            .diagnostics
-            .iter()
-            .cloned()
-            .partition(|error| Some(&error.code) == self.expected_error.as_ref());
-        let mut failures = in_scenario(Error::invalid(errors), location);
-        if let Some(code) = self.expected_error.as_ref().filter(|_| expected.is_empty()) {
-            failures.push(mismatch(
-                &location.key("expectedError"),
-                "error",
-                code,
-                "none",
-            ));
-        }
-        let refused = report
-            .events
-            .iter()
-            .filter(|event| event.kind == EventKind::Refused);
-        let refusals: Values = refused
-            .map(|event| {
-                (
-                    event.ship.unwrap_or(0).to_string(),
-                    event.code.as_str().into(),
-                )
-            })
-            .collect();
-        let mut compare = |key: &str, expected: &Value, actual: Value| {
-            failures.extend(check_value(
-                &format!("`{key}`"),
-                expected,
-                &actual,
-                &location.key(key),
-            ));
-        };
-        if self.expected_refusals.is_some() || !allows_refusals {
-            let expected = self.expected_refusals.clone().unwrap_or_default();
-            compare("expectedRefusals", &expected.into(), refusals.into());
-        }
-        for (key, expected, actual) in self.lists(report) {
-            if let Some(expected) = expected {
-                compare(key, expected, actual.iter().copied().collect());
-            }
-        }
-        for (player, texts) in &self.expected_messages {
-            let own = report
-                .events
-                .iter()
-                .filter(|event| event.player.to_string() == *player);
-            let told: Vec<&str> = own
-                .map(|event| event.in_players_language.as_str())
-                .collect();
-            for (index, text) in texts
-                .iter()
-                .enumerate()
-                .filter(|(_, text)| !told.iter().any(|line| line.contains(*text)))
-            {
-                let location = location.key("expectedMessages").key(player).index(index);
-                failures.push(mismatch(
-                    &location,
-                    &format!("messages of player {player}"),
-                    &format!("{text:?} in one"),
-                    &format!("{told:?}"),
-                ));
-            }
-        }
-        failures
-    }
-
-    fn check_game(&self, world: &mut World, location: &JsonLocation) -> Vec<Diagnostic> {
-        let mut failures = Vec::new();
-        for (section, framework, expected) in self.elements() {
-            for (id, fields) in expected {
-                let location = location.key(section).key(id);
-                failures.extend(check_element(
-                    world,
-                    framework,
-                    id,
-                    fields.as_ref(),
-                    &location,
-                ));
-            }
-        }
-        if let Some(fields) = &self.expected_game {
-            let location = location.key("expectedGame");
-            failures.extend(check_element(world, "game", "1", Some(fields), &location));
-        }
-        failures
-    }
-
-    fn expects_something(&self) -> bool {
-        self.elements()
-            .iter()
-            .any(|(.., expected)| !expected.is_empty())
-            || self
-                .lists(&Report::default())
-                .iter()
-                .any(|(_, expected, _)| expected.is_some())
-            || self.expected_game.is_some()
-            || self.expected_refusals.is_some()
-            || self.expected_error.is_some()
-            || !self.expected_messages.is_empty()
-    }
-
-    /// Finds expected fields that the elements cannot have.
-    fn unknown_fields(&self, project: &Project, location: &JsonLocation) -> Vec<Diagnostic> {
-        let mut findings = Vec::new();
-        for (section, framework, expected) in self.elements() {
-            for (id, fields) in expected {
-                for key in fields.iter().flat_map(Values::keys) {
-                    if let Some(unknown) = project.check_field(framework, key) {
-                        findings.push(location.key(section).key(id).key(key).mark_key(unknown));
-                    }
-                }
-            }
-        }
-        findings
-    }
-}
-
-/// Without `fields`, the element must be gone.
-fn check_element(
-    world: &mut World,
-    framework: &str,
-    id: &str,
-    fields: Option<&Values>,
-    location: &JsonLocation,
-) -> Vec<Diagnostic> {
-    let subject = format!("{framework} {id}");
-    match (world.find(framework, id).cloned(), fields) {
-        (Some(element), Some(fields)) => {
-            during(&subject, check_values(world, &element, fields, location))
-        }
-        (None, None) => Vec::new(),
-        (Some(_), None) => vec![mismatch(location, &subject, "gone", "there")],
-        (None, Some(_)) => {
-            let finding = mismatch(location, &subject, "there", "gone");
-            vec![location.correct(finding, Value::Null)]
-        }
-    }
-}
-
 impl GameScenario {
     /// Gives the failures of the first turn that has any.
     fn play(&self, project: &Project, location: &JsonLocation) -> Result<Vec<Diagnostic>> {
         let mut rules = Rules::exactly(Program::of(project)?);
-        let mut game = self.game.game(&location.key("game"))?;
-        rules
+        let settings = rules
             .program
-            .check_settings(&self.settings, &location.key("settings"))?;
+            .settings_of(&self.settings, &location.key("settings"))?;
+        let mut game = self
+            .game
+            .game_in(settings.charset(), &location.key("game"))?;
         let root = Scratch::default();
         let mut disk = Scratch::default();
         disk.insert("qvs.json", Value::from(self.settings.clone()).quoted());
+        let mut previous = None;
         for (index, turn) in self.turns.iter().enumerate() {
             let location = location.key("turns").index(index);
+            let stage = turn.stage(&location)?;
+            // The turn goes on for as long as each entry comes later in it than the one before.
+            let moment = (stage.unwrap_or(Stage::SHIP_BUILDING), stage.is_none());
+            if previous
+                .replace(moment)
+                .is_some_and(|previous| moment <= previous)
+            {
+                game.begin_next_turn();
+            }
             turn.patch().apply(&mut game, &location)?;
-            *game.file_mut("xterncmd.ext") = turn.commands.join("\n").into_bytes();
+            for line in &turn.commands {
+                let line = game.charset.encode_lossy(&format!("{line}\n"));
+                game.file_mut("xterncmd.ext").extend(line);
+            }
             disk.insert_game(&game);
             for (player, text) in &turn.plypri {
                 disk.insert(&format!("plypri{player}.lst"), text.as_str());
             }
-            let report = match run(&mut rules, &mut disk, &root) {
+            let report = match run(&mut rules, &mut disk, &root, stage) {
                 Ok(report) => report,
                 Err(error) => return Ok(in_scenario(error, &location)),
             };
@@ -290,15 +78,22 @@ impl GameScenario {
                 return Ok(during(&format!("turn {}", index + 1), failures));
             }
             game = (&disk as &dyn Disk).game(&root)?;
-            build_from_queue(&mut game, report.granted.len());
-            game.begin_next_turn();
+            game.charset = settings.charset();
+            let is_left_to_phost = stage.is_none() && !settings.is_on(SHARING);
+            let builds = if is_left_to_phost {
+                usize::MAX
+            } else {
+                report.granted.len()
+            };
+            build_from_queue(&mut game, builds);
         }
         Ok(Vec::new())
     }
 
     /// Makes the game and applies every turn's changes to it, without playing.
     fn try_changes(&self, location: &JsonLocation) -> Result<()> {
-        let mut game = self.game.game(&location.key("game"))?;
+        let charset = Settings::charset_named(self.settings.get("charset"));
+        let mut game = self.game.game_in(charset, &location.key("game"))?;
         for (index, turn) in self.turns.iter().enumerate() {
             turn.patch()
                 .apply(&mut game, &location.key("turns").index(index))?;
@@ -313,8 +108,13 @@ impl Scenario for GameScenario {
     }
 
     fn check_form(&self, location: &JsonLocation) -> Vec<Diagnostic> {
-        self.try_changes(location)
-            .map_or_else(Error::into_diagnostics, |()| Vec::new())
+        let mut findings = self
+            .try_changes(location)
+            .map_or_else(Error::into_diagnostics, |()| Vec::new());
+        for (index, turn) in self.turns.iter().enumerate() {
+            findings.extend(turn.check_form(&location.key("turns").index(index)));
+        }
+        findings
     }
 
     fn check_references(&self, project: &Project, location: &JsonLocation) -> Vec<Diagnostic> {

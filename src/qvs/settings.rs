@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-#[cfg(feature = "cli")]
 use serde_json::{Value as Json, json};
 
-use super::phost::{Cost, PLAYERS, encode_text};
+use super::phost::{Charset, Cost, PLAYERS};
 use crate::InputType;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, Severity};
 use crate::json::{self, JsonLocation};
@@ -18,8 +17,37 @@ use crate::value::{Value, Values};
 use crate::view::InputView;
 
 pub const FILE: &str = "qvs.json";
-#[cfg(feature = "cli")]
 pub const SCHEMA_FILE: &str = "qvs.schema.json";
+/// Whether QVS shares out the ship slots.
+pub const SHARING: &str = "sharing";
+/// Whether each player's files travel with the results.
+pub const SEND_FILES: &str = "sendFiles";
+const CHARSET: &str = "charset";
+const LATIN_1: &str = "latin1";
+
+/// Adds the switches of QVS itself. They are in no script, so that a host who has replaced
+/// `settings.rhai` has them too.
+pub fn declare_switches(declared: &mut Declarations) {
+    let switches = [
+        (SHARING, true.into(), None),
+        ("missions", true.into(), None),
+        (SEND_FILES, false.into(), None),
+        (
+            CHARSET,
+            "cp437".into(),
+            Some(vec!["cp437".into(), LATIN_1.into()]),
+        ),
+    ];
+    for (name, default, options) in switches {
+        declared.entry(name.to_owned()).or_insert(Setting {
+            default,
+            kind: None,
+            min: None,
+            max: None,
+            options,
+        });
+    }
+}
 
 /// A setting has the type of its default.
 #[derive(Clone, Deserialize)]
@@ -96,7 +124,6 @@ impl Setting {
             .collect()
     }
 
-    #[cfg(feature = "cli")]
     fn schema(&self) -> Json {
         let type_name = match (InputType::of(&self.default), &self.default) {
             (Some(InputType::Text), _) => json!("string"),
@@ -186,7 +213,6 @@ impl Setting {
 }
 
 /// The JSON Schema of `qvs.json`.
-#[cfg(feature = "cli")]
 pub fn schema(declared: &Declarations) -> Json {
     let settings = declared
         .iter()
@@ -204,7 +230,9 @@ pub fn schema(declared: &Declarations) -> Json {
 
 pub fn friendly_code(value: &Value) -> Option<Value> {
     let is_code = |text: &&str| {
-        encode_text(text).is_some_and(|bytes| bytes.len() == 3)
+        Charset::Cp437
+            .encode(text)
+            .is_some_and(|bytes| bytes.len() == 3)
             && !text.contains(char::is_whitespace)
     };
     value.as_text().filter(is_code).map(Value::from)
@@ -288,6 +316,23 @@ impl Settings {
         self.0
             .get(name)
             .ok_or_else(|| unknown_setting(name, self.0.keys()))
+    }
+
+    pub fn is_on(&self, switch: &str) -> bool {
+        self.0
+            .get(switch)
+            .is_some_and(|value| *value != false.into())
+    }
+
+    pub fn charset(&self) -> Charset {
+        Self::charset_named(self.0.get(CHARSET))
+    }
+
+    pub fn charset_named(name: Option<&Value>) -> Charset {
+        match name.and_then(Value::as_text) {
+            Some(LATIN_1) => Charset::Latin1,
+            _ => Charset::Cp437,
+        }
     }
 
     /// The setting that `#{ setting: "name" }` stands for, or else the value itself.

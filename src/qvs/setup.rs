@@ -1,10 +1,13 @@
 //! The files that a game needs before its first QVS turn. Nothing that a host has written is lost.
 
-use indexmap::IndexMap;
+use std::collections::BTreeSet;
 
 use super::directory::Game;
 use super::disk::Disk;
-use super::phost::{decode_text, encode_text};
+use super::mission::Mission;
+use super::notices::unread_lines;
+use super::phost::{self, Charset, Stage};
+use super::program::Program;
 use super::settings::{self, Settings};
 use super::sketch::Sketch;
 use super::strays::unused_scripts;
@@ -14,157 +17,235 @@ use crate::{Diagnostic, Sources};
 
 /// The example that a host gets to edit, and its message and scenario.
 const EXAMPLE: &str = "salvage";
+const MISSIONS: &str = "mission.ini";
+const CHARSET_ADVICE: &str = "In qvs.json, `charset` says how letters such as ä are written in names \
+    and messages. Take \"cp437\" for DOS clients, and \"latin1\" if your players use PCC2.";
 
-/// A path and its contents.
-type File = (String, Vec<u8>);
-
+/// What a game still needs for QVS to run in it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Setup {
-    pub files: Vec<File>,
-    /// Lines for `mission.ini` whose numbers it has with another text, which may be the host's own.
-    pub differing: Vec<String>,
-    /// The scripts in the host's folder that never run.
-    pub unused_scripts: Vec<Diagnostic>,
+    /// The files to write, each with its path in the game's directory. A file that is there already
+    /// has all its old lines in it.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The lines for the `PCONTROL` section of `pconfig.src`, in the order of their stages.
+    pub pcontrol: Vec<String>,
+    /// What else the host has to do or to know.
+    pub notes: Vec<String>,
+    /// The host's files that were left out or never run.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Setup {
-    /// What a game still needs. It can be made again to add a new mission's line and code.
-    pub fn of(game: &Game) -> Result<Self> {
-        let rules = &game.rules;
-        let disk: &dyn Disk = &game.directory;
-        let root: &dyn Disk = &game.root;
-        let program = &rules.program;
-        let mut files = Vec::new();
+    /// The line of [`pcontrol`](Self::pcontrol) that starts the main run.
+    pub const MAIN_RUN: &str = "ShipBuilding_2 = Execute *qvs %d %r";
+}
+
+impl Game {
+    /// Works out what the game still needs, and writes nothing. It can be asked again to add a new
+    /// mission's line and code.
+    pub fn setup(&self) -> Result<Setup> {
+        let (disk, root): (&dyn Disk, &dyn Disk) = (&self.directory, &self.root);
+        let program = &self.rules.program;
+        let mut setup = Setup::default();
+        setup.diagnostics.clone_from(&self.rules.findings);
+        setup.diagnostics.extend(unused_scripts(&program.project));
         let written = disk.find(settings::FILE)?;
+        let is_incomplete = !self.rules.findings.is_empty();
         let settings = Settings::read(
             &program.settings,
             written.as_deref(),
-            !rules.findings.is_empty(),
+            is_incomplete,
             &mut Vec::new(),
         )?;
         if written.is_none() {
-            let defaults: IndexMap<_, _> = program
-                .settings
-                .iter()
-                .map(|(name, setting)| (name, &setting.default))
-                .collect();
-            let lines: Vec<_> = defaults
-                .iter()
-                .map(|(name, default)| {
-                    format!("  {}: {}", serde_json::json!(name), default.quoted())
-                })
-                .collect();
-            files.push((
-                settings::FILE.to_owned(),
-                format!(
-                    "{{\n  \"$schema\": \"./{}\",\n{}\n}}\n",
-                    settings::SCHEMA_FILE,
-                    lines.join(",\n")
-                )
-                .into_bytes(),
-            ));
-            for (path, bytes) in Sources::shipped("qvs")?.iter() {
-                let path = format!("qvs/{path}");
-                if path.contains(EXAMPLE) && disk.get(&path)?.is_none() {
-                    files.push((path, bytes.to_vec()));
-                }
-            }
+            setup.add_first_files(program, disk)?;
         }
         let schema = pretty(&settings::schema(&program.settings)).into_bytes();
         if disk.get(settings::SCHEMA_FILE)?.as_ref() != Some(&schema) {
-            files.push((settings::SCHEMA_FILE.to_owned(), schema));
+            setup.files.push((settings::SCHEMA_FILE.to_owned(), schema));
         }
-        // Before the first turn there is no game to read yet, and each player has the race of his number.
-        let game = disk
-            .game(root)
-            .or_else(|_| Sketch::default().game(&JsonLocation::default()))?;
-        let mut missions: Vec<_> = program
+
+        // Before the first turn there is no game to read yet, but there may be its configuration.
+        let mut game = match disk.game(root) {
+            Ok(game) => game,
+            Err(_) => {
+                let mut game = Sketch::default().game(&JsonLocation::default())?;
+                let pconfig = disk.find("pconfig.src")?.unwrap_or_default();
+                game.config = phost::Config::parse(&pconfig, &[], false)?;
+                game
+            }
+        };
+        game.charset = settings.charset();
+        setup.notes.push(CHARSET_ADVICE.to_owned());
+        setup.notes.extend(unread_lines(&game));
+        let rules: Vec<_> = program
             .rules
             .iter()
             .filter(|rule| rule.is_on(&settings))
-            .filter_map(|rule| rule.mission.as_ref())
             .collect();
-        missions.sort_by_key(|mission| mission.number);
-        // Clients read only three digits.
-        let lines = missions
-            .iter()
-            .filter(|mission| mission.number <= 999)
-            .map(|mission| mission.client_line(&game, &settings));
-        let (file, differing) = with_lines(disk, root, "mission.ini", lines, |line| {
-            line.split_whitespace().take(1).collect()
-        })?;
-        files.extend(file);
-        let codes = missions
-            .iter()
-            .filter_map(|mission| mission.friendly_code(&settings))
-            .map(str::to_owned);
-        files.extend(
-            with_lines(disk, root, "xtrfcode.txt", codes, |line| {
-                line.split_whitespace().collect()
-            })?
-            .0,
+        let missions = rules.iter().filter_map(|rule| rule.mission.as_ref());
+        setup.add_missions(missions.collect(), &game, &settings, [disk, root])?;
+        setup.add_stages(
+            rules
+                .iter()
+                .filter_map(|rule| rule.stages())
+                .flatten()
+                .collect(),
         );
-        Ok(Self {
-            files,
-            differing,
-            unused_scripts: unused_scripts(&program.project),
-        })
+        Ok(setup)
     }
 }
 
-/// The file with those lines added whose keys it lacks, and the lines whose keys it has in other words.
+impl Setup {
+    /// The settings with their defaults, and the example.
+    fn add_first_files(&mut self, program: &Program, disk: &dyn Disk) -> Result<()> {
+        let mut lines = vec![format!(r#"  "$schema": "./{}""#, settings::SCHEMA_FILE)];
+        for (name, setting) in &program.settings {
+            lines.push(format!(
+                "  {}: {}",
+                serde_json::json!(name),
+                setting.default.quoted()
+            ));
+        }
+        let text = format!("{{\n{}\n}}\n", lines.join(",\n"));
+        self.files
+            .push((settings::FILE.to_owned(), text.into_bytes()));
+        for (path, bytes) in Sources::shipped("qvs")?.iter() {
+            let path = format!("qvs/{path}");
+            if path.contains(EXAMPLE) && disk.get(&path)?.is_none() {
+                self.files.push((path, bytes.to_vec()));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_missions(
+        &mut self,
+        mut missions: Vec<&Mission>,
+        game: &phost::Game,
+        settings: &Settings,
+        [disk, root]: [&dyn Disk; 2],
+    ) -> Result<()> {
+        missions.sort_by_key(|mission| mission.number);
+        // Clients read only three digits.
+        let shown = missions.iter().filter(|mission| mission.number <= 999);
+        let lines = shown.map(|mission| mission.client_line(game, settings));
+        let old = found_in(disk, root, MISSIONS)?;
+        let added = with_lines(&old, lines, game.charset, |line| {
+            line.split_whitespace().take(1).collect()
+        });
+        for line in added.differing {
+            self.notes.push(format!(
+                "{MISSIONS} keeps its own line in place of `{line}`. Delete it there to get this one."
+            ));
+        }
+        let phosts = game.config.extended_missions();
+        let is_phosts = |line: &[u8]| {
+            let number = game
+                .charset
+                .decode(line)
+                .split_whitespace()
+                .next()?
+                .parse()
+                .ok();
+            number.filter(|number| phosts.contains(number))
+        };
+        let has_phosts = old
+            .split(|&byte| byte == b'\n')
+            .any(|line| is_phosts(line).is_some());
+        if !has_phosts && (added.bytes.is_some() || !old.is_empty()) {
+            self.notes.push(format!(
+                "{MISSIONS} lacks PHost's own missions {} to {}, so clients would not offer them. Start from the {MISSIONS} that comes with PHost: copy it into the game's directory, and run `qvs init` again.",
+                phosts.start(),
+                phosts.end()
+            ));
+        }
+        if let Some(bytes) = added.bytes {
+            self.files.push((disk.name_of(MISSIONS)?, bytes));
+        }
+
+        let codes = missions
+            .iter()
+            .filter_map(|mission| mission.friendly_code(settings));
+        let old = found_in(disk, root, "xtrfcode.txt")?;
+        let added = with_lines(&old, codes.map(str::to_owned), game.charset, |line| {
+            line.split_whitespace().collect()
+        });
+        if let Some(bytes) = added.bytes {
+            self.files.push((disk.name_of("xtrfcode.txt")?, bytes));
+        }
+        Ok(())
+    }
+
+    fn add_stages(&mut self, stages: BTreeSet<Stage>) {
+        for &stage in &stages {
+            match stage.own_file() {
+                Some(file) => self.notes.push(format!(
+                    "For the stage {stage}, put the line `qvs GAMEDIR ROOTDIR --stage {stage}` into {file}."
+                )),
+                None => self.pcontrol.push(format!("{stage} = Execute *qvs %d %r --stage {stage}")),
+            }
+        }
+        let earlier = stages
+            .range(..=Stage::SHIP_BUILDING)
+            .filter(|stage| stage.own_file().is_none());
+        self.pcontrol
+            .insert(earlier.count(), Self::MAIN_RUN.to_owned());
+    }
+}
+
 /// A copy in the game hides the root's, so it starts as that.
+fn found_in(disk: &dyn Disk, root: &dyn Disk, name: &str) -> Result<Vec<u8>> {
+    match disk.find(name)? {
+        Some(bytes) => Ok(bytes),
+        None => Ok(root.find(name)?.unwrap_or_default()),
+    }
+}
+
+struct Added {
+    /// The new file, if a line was added.
+    bytes: Option<Vec<u8>>,
+    /// The lines whose keys the file has in other words, which may be the host's own.
+    differing: Vec<String>,
+}
+
+/// Adds those lines to a file whose keys it lacks.
 fn with_lines(
-    disk: &dyn Disk,
-    root: &dyn Disk,
-    name: &str,
+    old: &[u8],
     lines: impl Iterator<Item = String>,
+    charset: Charset,
     keys: fn(&str) -> Vec<&str>,
-) -> Result<(Option<File>, Vec<String>)> {
-    let old = disk
-        .find(name)?
-        .map_or_else(|| root.find(name), |bytes| Ok(Some(bytes)))?
-        .unwrap_or_default();
+) -> Added {
     let mut bytes = old
         .split(|&byte| byte == 0x1a)
         .next()
         .unwrap_or_default()
         .to_vec();
-    let ending: &[u8] = if bytes.contains(&b'\n') && !bytes.contains(&b'\r') {
-        b"\n"
-    } else {
-        b"\r\n"
-    };
-    let mut known: Vec<String> = bytes
-        .split(|&byte| byte == b'\n')
-        .map(decode_text)
-        .collect();
-    let (old_lines, mut differing) = (known.len(), Vec::new());
+    let is_unix = bytes.contains(&b'\n') && !bytes.contains(&b'\r');
+    let ending: &[u8] = if is_unix { b"\n" } else { b"\r\n" };
+    let old_lines = bytes.split(|&byte| byte == b'\n');
+    let mut known: Vec<String> = old_lines.map(|line| charset.decode(line)).collect();
+    let (old_count, mut differing) = (known.len(), Vec::new());
     for line in lines {
-        let encoded: Vec<u8> = line
-            .chars()
-            .flat_map(|character| encode_text(&character.to_string()).unwrap_or(vec![b'?']))
-            .collect();
-        let line = decode_text(&encoded);
-        match known
-            .iter()
-            .find(|other| keys(other).iter().any(|key| keys(&line).contains(key)))
-        {
-            Some(other) => differing
-                .extend((!other.split_whitespace().eq(line.split_whitespace())).then_some(line)),
-            None => {
-                bytes.extend(
-                    bytes
-                        .last()
-                        .filter(|&&last| last != b'\n')
-                        .map_or(&[][..], |_| ending),
-                );
-                bytes.extend([&encoded, ending].concat());
-                known.push(line);
+        let encoded = charset.encode_lossy(&line);
+        let line = charset.decode(&encoded);
+        let shares_a_key =
+            |other: &&String| keys(other).iter().any(|key| keys(&line).contains(key));
+        if let Some(other) = known.iter().find(shares_a_key) {
+            if !other.split_whitespace().eq(line.split_whitespace()) {
+                differing.push(line);
             }
+            continue;
         }
+        if bytes.last().is_some_and(|&last| last != b'\n') {
+            bytes.extend(ending);
+        }
+        bytes.extend([&encoded, ending].concat());
+        known.push(line);
     }
-    Ok((
-        Some((disk.name_of(name)?, bytes)).filter(|_| known.len() > old_lines),
+    Added {
+        bytes: (known.len() > old_count).then_some(bytes),
         differing,
-    ))
+    }
 }

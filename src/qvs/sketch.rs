@@ -2,7 +2,11 @@
 
 use serde::Deserialize;
 
-use super::phost::{Game, QueueEntry, ShipImage, Table, blank_files};
+use super::phost::{
+    Charset, Config, Game, MOST_EXPERIENCE, QueueEntry, ShipImage, Table, blank_files,
+};
+use super::sketch_fields::{HOME, id_in, integer, write_fields};
+use super::sketch_space::{Offer, apply_objects, apply_offers};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json::JsonLocation;
 use crate::value::{Value, Values};
@@ -10,72 +14,88 @@ use crate::value::{Value, Values};
 /// A new game.
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
 pub struct Sketch {
     /// The keys of `pconfig.src`.
-    #[serde(default)]
     pub config: Values,
-    #[serde(default)]
     pub hulls: Vec<Values>,
-    #[serde(default)]
     pub planets: Vec<Values>,
-    #[serde(default)]
     pub bases: Vec<Values>,
-    #[serde(default)]
     pub ships: Vec<Values>,
-    #[serde(default)]
     pub queue: Vec<Values>,
+    pub minefields: Vec<Values>,
+    pub ion_storms: Vec<Values>,
+    pub wormholes: Vec<Values>,
+    pub ufos: Vec<Values>,
+    pub alliances: Vec<Offer>,
 }
 
 /// Changes to a game. A record with a new id is added, and a ship with owner 0 is destroyed.
+#[derive(Default)]
 pub struct Patch<'a> {
     pub planets: &'a [Values],
     pub bases: &'a [Values],
     pub ships: &'a [Values],
     /// Entries to append.
     pub queue: &'a [Values],
+    /// In the order of `Table::IN_SPACE`.
+    pub space: [&'a [Values]; 4],
+    pub alliances: &'a [Offer],
 }
-
-const HOME: i64 = 2000;
 
 impl Sketch {
     /// The game in the middle of turn 1.
     pub fn game(&self, location: &JsonLocation) -> Result<Game> {
-        let as_written = |value: &Value| match value {
-            Value::List(items) => items
-                .iter()
-                .map(Value::to_string)
-                .collect::<Vec<_>>()
-                .join(","),
-            other => other.to_string(),
-        };
-        let lines: String = self
-            .config
-            .iter()
-            .map(|(key, value)| format!("{key} = {}\n", as_written(value)))
-            .collect();
-        if let Some(key) = self
-            .config
-            .keys()
-            .find(|key| !super::phost::Config::keys().any(|known| known.eq_ignore_ascii_case(key)))
-        {
-            let finding =
-                Diagnostic::error("json.unknown-key", format!("QVS does not read `{key}`"))
-                    .suggest(key, super::phost::Config::keys());
-            return Err(location.key("config").key(key).mark_key(finding).into());
-        }
-        let mut files = blank_files(&format!("% PHOST\n{lines}"));
-        let mut game = Game::read(|name, _| Ok(files.remove(name)))
-            .map_err(|finding| location.key("config").mark(finding))?;
+        self.game_in(Charset::default(), location)
+    }
+
+    /// The same with its names in another character set.
+    pub fn game_in(&self, charset: Charset, location: &JsonLocation) -> Result<Game> {
+        let mut game = self.configured(&location.key("config"))?;
+        game.charset = charset;
         game.begin_next_turn();
         apply_all(&mut game, Table::Hull, &self.hulls, &location.key("hulls"))?;
-        Patch {
+        let patch = Patch {
             planets: &self.planets,
             bases: &self.bases,
             ships: &self.ships,
             queue: &self.queue,
-        }
-        .apply(&mut game, location)?;
+            space: [
+                &self.minefields,
+                &self.ion_storms,
+                &self.wormholes,
+                &self.ufos,
+            ],
+            alliances: &self.alliances,
+        };
+        patch.apply(&mut game, location)?;
         Ok(game)
+    }
+
+    /// An empty game with this configuration, in which a scenario may have no mistake.
+    fn configured(&self, location: &JsonLocation) -> Result<Game, Diagnostic> {
+        let mut pconfig = "% PHOST\n".to_owned();
+        for (key, value) in &self.config {
+            // PHost has keys that we do not know, but none so like one that we do.
+            let distance =
+                |known: &str| strsim::osa_distance(&key.to_lowercase(), &known.to_lowercase());
+            if Config::keys().map(distance).min() == Some(1) {
+                let finding =
+                    Diagnostic::error("json.unknown-key", format!("PHost has no key `{key}`"));
+                return Err(location
+                    .key(key)
+                    .mark_key(finding.suggest(key, Config::keys())));
+            }
+            let items: Vec<String> = value.one_or_many().iter().map(Value::to_string).collect();
+            pconfig += &format!("{key} = {}\n", items.join(","));
+        }
+        let mut files = blank_files(&pconfig);
+        let game = Game::read(|name, _| Ok(files.remove(name)));
+        let game = game.map_err(|finding| location.mark(finding))?;
+        match game.config.passed_over.first() {
+            Some(finding) => Err(location.error(&finding.code, &finding.message)),
+            None => Ok(game),
+        }
     }
 }
 
@@ -84,42 +104,18 @@ impl Patch<'_> {
         apply_all(game, Table::Planet, self.planets, &location.key("planets"))?;
         apply_all(game, Table::Base, self.bases, &location.key("bases"))?;
         apply_all(game, Table::Ship, self.ships, &location.key("ships"))?;
-        let entries = self
-            .queue
-            .iter()
-            .enumerate()
-            .map(|(index, fields)| order(game, fields, &location.key("queue").index(index)));
-        let entries = entries.collect::<Result<Vec<_>, _>>()?;
-        game.set_queue(Vec::new(), [game.queue(), entries].concat());
+        let keys = ["minefields", "ionStorms", "wormholes", "ufos"];
+        for ((table, records), key) in Table::IN_SPACE.into_iter().zip(self.space).zip(keys) {
+            apply_objects(game, table, records, &location.key(key))?;
+        }
+        apply_offers(game, self.alliances, &location.key("alliances"))?;
+        let mut queue = game.queue();
+        for (index, fields) in self.queue.iter().enumerate() {
+            queue.push(order(game, fields, &location.key("queue").index(index))?);
+        }
+        game.set_queue(Vec::new(), queue);
         Ok(())
     }
-}
-
-fn integer(
-    fields: &Values,
-    key: &str,
-    allowed: std::ops::RangeInclusive<i64>,
-    location: &JsonLocation,
-) -> Result<Option<i64>, Diagnostic> {
-    let wrong = || {
-        location.key(key).error(
-            "scenario.form",
-            format!(
-                "`{key}` must be an integer from {} to {}",
-                allowed.start(),
-                allowed.end()
-            ),
-        )
-    };
-    fields
-        .get(key)
-        .map(|value| {
-            value
-                .as_integer()
-                .filter(|number| allowed.contains(number))
-                .ok_or_else(wrong)
-        })
-        .transpose()
 }
 
 fn apply_all(
@@ -128,10 +124,40 @@ fn apply_all(
     records: &[Values],
     location: &JsonLocation,
 ) -> Result<(), Diagnostic> {
-    records
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, fields)| apply(game, table, fields, &location.index(index)))
+    for (index, fields) in records.iter().enumerate() {
+        apply(game, table, fields, &location.index(index))?;
+    }
+    Ok(())
+}
+
+/// The numbers that a new record has unless it is given others.
+fn defaults(game: &Game, table: Table, id: i64, fields: &Values) -> Vec<(&'static str, i64)> {
+    match table {
+        Table::Ship => vec![
+            ("owner", 1),
+            ("hull_type", 1),
+            ("engine_type", 9),
+            ("x", HOME),
+            ("y", HOME),
+            ("crew", 100),
+        ],
+        Table::Planet => {
+            let is_owned = fields.get("owner") != Some(&0.into());
+            let has_natives = fields
+                .get("natives")
+                .is_some_and(|natives| *natives != 0.into());
+            vec![
+                ("owner", 1),
+                ("clans", if is_owned { 100 } else { 0 }),
+                ("colonist_happiness", 80),
+                ("native_happiness", 80),
+                ("native_race", has_natives.into()),
+                ("native_government", has_natives.into()),
+            ]
+        }
+        Table::Base => vec![("owner", game.number(Table::Planet, id, "owner"))],
+        _ => Vec::new(),
+    }
 }
 
 fn apply(
@@ -140,127 +166,68 @@ fn apply(
     fields: &Values,
     location: &JsonLocation,
 ) -> Result<(), Diagnostic> {
-    let last = if table == Table::Ship {
-        999
-    } else {
-        game.count(table)
+    // These keys are not in the record, but in other files.
+    let (last, extra): (_, &[&str]) = match table {
+        Table::Ship => (999, &["experience", "cloaked"]),
+        Table::Planet => (game.count(table), &["x", "y", "name"]),
+        Table::Base => (game.count(table), &[]),
+        _ => (game.count(table), &["id"]),
     };
-    let id = integer(fields, "id", 1..=last, location)?.ok_or_else(|| {
-        location
-            .key("id")
-            .error("json.missing-key", "Required key `id` is missing")
-    })?;
+    let id = id_in(fields, "id", last, location)?;
     let is_new = !game.exists(table, id);
-    let (defaults, extra): (_, &[&str]) = match table {
-        Table::Ship => (
-            vec![
-                ("owner", 1),
-                ("hull_type", 1),
-                ("engine_type", 9),
-                ("x", HOME),
-                ("y", HOME),
-                ("crew", 100),
-            ],
-            &[],
-        ),
-        Table::Planet => {
-            let clans = if fields.get("owner") == Some(&0.into()) {
-                0
-            } else {
-                100
-            };
-            let natives = i64::from(
-                fields
-                    .get("natives")
-                    .is_some_and(|natives| *natives != 0.into()),
-            );
-            let happy = [
-                ("colonist_happiness", 80),
-                ("native_happiness", 80),
-                ("native_race", natives),
-                ("native_government", natives),
-            ];
-            (
-                [("owner", 1), ("clans", clans)]
-                    .into_iter()
-                    .chain(happy)
-                    .collect(),
-                &["x", "y", "name"],
-            )
-        }
-        Table::Base => (
-            vec![("owner", game.number(Table::Planet, id, "owner"))],
-            &[],
-        ),
-        _ => (Vec::new(), &["id"]),
-    };
     if table == Table::Ship {
         game.extend_to(id);
     }
-    if table == Table::Planet && (is_new || extra.iter().any(|key| fields.contains_key(*key))) {
-        let old = if is_new { [HOME; 2] } else { game.position(id) };
-        let position = [
-            integer(fields, "x", 0..=10_000, location)?.unwrap_or(old[0]),
-            integer(fields, "y", 0..=10_000, location)?.unwrap_or(old[1]),
-        ];
-        game.place_planet(
-            id,
-            position,
-            &fields
-                .get("name")
-                .map_or_else(|| game.planet_name(id), Value::to_string),
-        );
-    }
+    let (defaults, charset) = (defaults(game, table, id, fields), game.charset);
     let record = game.record_mut(table, id);
     if is_new {
-        defaults
-            .into_iter()
-            .for_each(|(key, value)| table.set(record, key, value));
+        for (key, value) in defaults {
+            table.set(record, key, value);
+        }
         table.set(record, "name", "Ship");
         table.set(record, "friendly_code", "000");
     }
-    for (key, value) in fields
-        .iter()
-        .filter(|(key, _)| !extra.contains(&key.as_str()))
-    {
-        let known = || {
-            table
-                .fields()
-                .iter()
-                .map(|field| field.name.as_str())
-                .chain(extra.iter().copied())
-        };
-        let unknown = || {
-            location.key(key).mark_key(
-                Diagnostic::error(
-                    "json.unknown-key",
-                    format!("a {} has no `{key}`", table.name()),
-                )
-                .suggest(key, known()),
-            )
-        };
-        let misfit = || {
-            location.key(key).error(
-                "scenario.form",
-                format!(
-                    "{} does not fit a {}'s `{key}`",
-                    value.quoted(),
-                    table.name()
-                ),
-            )
-        };
-        table
-            .field(key)
-            .ok_or_else(unknown)?
-            .set(record, value)
-            .ok_or_else(misfit)?;
-    }
-    if table == Table::Ship {
-        if game.exists(table, id) {
-            game.update_position(id)
-        } else {
-            game.clear_slot(id)
+    write_fields(table, record, fields, extra, charset, location)?;
+    match table {
+        Table::Ship => apply_to_ship(game, id, fields, location),
+        Table::Planet => {
+            let [x, y] = if is_new { [HOME; 2] } else { game.position(id) };
+            let position = [
+                integer(fields, "x", 0..=10_000, location)?.unwrap_or(x),
+                integer(fields, "y", 0..=10_000, location)?.unwrap_or(y),
+            ];
+            let name = fields
+                .get("name")
+                .map_or_else(|| game.planet_name(id), Value::to_string);
+            game.place_planet(id, position, &name);
+            Ok(())
         }
+        _ => Ok(()),
+    }
+}
+
+/// Brings the other files in line with a ship's record and with its further keys.
+fn apply_to_ship(
+    game: &mut Game,
+    id: i64,
+    fields: &Values,
+    location: &JsonLocation,
+) -> Result<(), Diagnostic> {
+    if game.number(Table::Ship, id, "owner") == 0 {
+        game.clear_slot(id);
+        return Ok(());
+    }
+    game.update_position(id);
+    if let Some(experience) = integer(fields, "experience", 0..=MOST_EXPERIENCE.into(), location)? {
+        game.set_experience(id, experience as u32);
+    }
+    if let Some(cloaked) = fields.get("cloaked") {
+        let wrong = || {
+            location
+                .key("cloaked")
+                .error("scenario.form", "`cloaked` must be true or false")
+        };
+        game.set_cloaked(id, cloaked.as_bool().ok_or_else(wrong)?);
     }
     Ok(())
 }
@@ -271,11 +238,7 @@ fn order(
     fields: &Values,
     location: &JsonLocation,
 ) -> Result<QueueEntry, Diagnostic> {
-    let base = integer(fields, "base", 1..=500, location)?.ok_or_else(|| {
-        location
-            .key("base")
-            .error("json.missing-key", "Required key `base` is missing")
-    })?;
+    let base = id_in(fields, "base", 500, location)?;
     let mut entry = QueueEntry::default();
     let defaults = [
         ("hull", 1),
@@ -328,7 +291,7 @@ fn change_stores(game: &mut Game, entry: &QueueEntry, sign: i64) {
 /// Builds the queue's first `count` entries in the lowest free slots, as far as there are any.
 pub fn build_from_queue(game: &mut Game, count: usize) -> Vec<i64> {
     let free: Vec<i64> = (1..=game.config.ship_limit())
-        .filter(|&id| !game.exists(Table::Ship, id))
+        .filter(|&id| game.number(Table::Ship, id, "owner") == 0)
         .take(count)
         .collect();
     let mut queue = game.queue();
@@ -364,16 +327,7 @@ pub fn build_from_queue(game: &mut Game, count: usize) -> Vec<i64> {
             "friendly_code",
             format!("{:03}", (id * 37 + game.turn() * 101) % 1000),
         );
-        game.fill_slot(
-            *id,
-            &ShipImage {
-                record,
-                experience: 0,
-                functions: 0,
-                level_functions: Vec::new(),
-                forbids_remote_control: false,
-            },
-        );
+        game.fill_slot(*id, &ShipImage::new(record));
         if entry.get("clone") == 0 {
             change_stores(game, entry, -1);
         }

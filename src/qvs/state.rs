@@ -14,7 +14,10 @@ use crate::limits::Limits;
 use crate::value::{Value, Values};
 
 pub const FOLDER: &str = "qvs-state";
+/// The format of `vslots`, of a pending plan, and of a run that uses no key of a later one.
 pub const FORMAT: u64 = 1;
+/// It added a run's `stage`, `space` and `appended`.
+pub const RUN_FORMAT: u64 = 2;
 pub const DEFAULT_PRIORITY: i64 = -1;
 
 /// One run of one turn: what it found, what it did, and the state after it.
@@ -25,18 +28,48 @@ pub struct Snapshot {
     pub turn: i64,
     pub stamp: String,
     pub previous_stamp: String,
+    /// The name of the stage; `None` for the main run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<String>,
     /// The number of the run whose state this one started from.
     pub parent: Option<u64>,
     /// Hashes of the game before and after.
     pub before: String,
     pub after: String,
+    /// The same for the files of the objects in space, if it changed them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub space: Option<[String; 2]>,
     pub messages: Messages,
+    /// By file: the records for clients, and the commands for PHost.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub appended: BTreeMap<String, Appended>,
     /// Ships that it took out of the game, and those that it put back.
     pub departures: Vec<Mark>,
     pub arrivals: Vec<Mark>,
     /// By player: the lists that it used up, which a repeated turn needs again.
     pub orders: BTreeMap<String, Vec<String>>,
     pub state: State,
+}
+
+impl Snapshot {
+    /// The oldest format that has all its keys.
+    pub fn least_format(&self) -> u64 {
+        let is_plain = self.stage.is_none() && self.space.is_none() && self.appended.is_empty();
+        if is_plain { FORMAT } else { RUN_FORMAT }
+    }
+
+    pub fn has_changed_the_game(&self) -> bool {
+        self.before != self.after || self.space.is_some()
+    }
+}
+
+/// What a run appended to one file.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Appended {
+    /// The bytes before it.
+    pub from: usize,
+    pub bytes: usize,
+    pub hash: String,
 }
 
 /// The messages that a run appended.
@@ -258,6 +291,10 @@ pub fn read<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     json::read_saved(name, bytes, FORMAT, &Limits::default())
 }
 
+pub fn read_run(name: &str, bytes: &[u8]) -> Result<Snapshot> {
+    json::read_saved(name, bytes, RUN_FORMAT, &Limits::default())
+}
+
 pub fn write(value: &impl Serialize) -> Vec<u8> {
     (serde_json::to_string(value)
         .unwrap_or_default()
@@ -273,6 +310,10 @@ pub fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
             .chain_update(part)
     });
     hex(&hasher.finalize()[..16])
+}
+
+pub fn hash_of_space(game: &Game) -> String {
+    hash(Game::space_files().map(|name| game.file(name)))
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -1,7 +1,8 @@
 //! Files that a host has put where nothing uses them.
 
 use super::overlay::built_in;
-use super::program::{is_entry_point, is_stand_in};
+use super::program::is_entry_point;
+use super::rule::is_stand_in;
 use crate::diagnostic::SourceFile;
 use crate::{Diagnostic, Project, Sources};
 
@@ -29,7 +30,8 @@ fn never_runs(path: &str, built_in: &Sources) -> Diagnostic {
     let ending = format!("/{}", path.rsplit('/').next().unwrap_or(path));
     let hint = match built_in.iter().find(|(known, _)| known.ends_with(&ending)) {
         Some((known, _)) => format!("to replace the built-in file, move it to `{known}`"),
-        None => "a mission belongs in `rules/qvs/missions/`, and a hook in `rules/qvs/hooks/`"
+        None => "a mission belongs in `rules/qvs/missions/`, a hook in `rules/qvs/hooks/`, and a \
+                 command in `rules/qvs/commands/`"
             .to_owned(),
     };
     Diagnostic::warning("file.ignored", "this script never runs")

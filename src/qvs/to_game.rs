@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::context::{Context, Data};
-use super::phost::{Game, Table};
+use super::phost::{Charset, Game, Objects, Table};
+use super::settings::SHARING;
 use super::state::{Mark, Note, NotedShip, State, StoredShip};
 use super::to_world::{KEEPERS, KEPT, image_key};
 use crate::Result;
@@ -13,9 +14,11 @@ use crate::value::Values;
 type Elements<'a> = PluginHandle<'a, Data>;
 
 /// Writes the fields that scripts have stored into a record's bytes.
-pub fn patch(table: Table, fields: Stored<'_>, bytes: &mut [u8]) {
+pub fn patch(table: Table, fields: Stored<'_>, bytes: &mut [u8], charset: Charset) {
     for (key, value) in fields.written() {
-        table.set(bytes, key, value.clone());
+        if let Some(field) = table.field(key) {
+            field.set(bytes, value, charset);
+        }
     }
 }
 
@@ -44,10 +47,19 @@ pub struct Swaps {
 }
 
 pub fn write_records(elements: &Elements<'_>, game: &mut Game) -> Result<Swaps> {
-    for table in Table::ALL.into_iter().filter(|table| *table != Table::Ship) {
+    let charset = game.charset;
+    for table in Table::REQUIRED
+        .into_iter()
+        .filter(|table| *table != Table::Ship)
+    {
         for fields in elements.all_stored(table.name()) {
             if fields.written().next().is_some() {
-                patch(table, fields, game.record_mut(table, fields.integer("id")));
+                patch(
+                    table,
+                    fields,
+                    game.record_mut(table, fields.integer("id")),
+                    charset,
+                );
             }
         }
     }
@@ -88,14 +100,40 @@ fn patch_ship(ship: Stored<'_>, game: &mut Game) {
     }
     let id = ship.integer("id");
     let before = game.record(Table::Ship, id).to_vec();
-    patch(Table::Ship, ship, game.record_mut(Table::Ship, id));
+    let charset = game.charset;
+    patch(Table::Ship, ship, game.record_mut(Table::Ship, id), charset);
     if game.record(Table::Ship, id) != before {
         game.update_position(id);
     }
+    game.set_experience(id, ship.integer("experience") as u32);
+    let owner = ship.integer("owner");
+    if Table::Ship.number(&before, "owner") != owner {
+        game.reset_remote_control(id, game.forbids_remote_control(owner));
+    }
+}
+
+/// Writes the minefields, storms, wormholes or Ufos.
+pub fn write_objects(elements: &Elements<'_>, table: Table, game: &mut Game) {
+    let mut old = game.objects(table);
+    let mut objects = Objects::new();
+    for object in elements.all_stored(table.name()) {
+        let id = object.integer("id");
+        let mut record = old
+            .remove(&id)
+            .unwrap_or_else(|| vec![0; table.record_size()]);
+        for field in table.fields() {
+            field.set(&mut record, object.get(&field.name), game.charset);
+        }
+        objects.insert(id, record);
+    }
+    game.set_objects(table, objects);
 }
 
 /// `granted` are places in the queue, in the order granted.
-pub fn write_queue(elements: &Elements<'_>, granted: &[usize], game: &mut Game) {
+pub fn write_queue(elements: &Elements<'_>, context: &Context, granted: &[usize], game: &mut Game) {
+    if !context.settings.is_on(SHARING) {
+        return;
+    }
     let queue = game.queue();
     let builds = elements.all_stored("build");
     let alive: BTreeSet<usize> = builds
@@ -104,8 +142,8 @@ pub fn write_queue(elements: &Elements<'_>, granted: &[usize], game: &mut Game) 
         .collect();
     // Where priority codes skip the queue, only an entry that is gone is sure to wait. PHost queues
     // its order again.
-    let waits =
-        |position: &usize| !granted.contains(position) && !game.config.has_priority_builds();
+    let drops_held = context.shares_slots() && game.config.has_priority_builds();
+    let waits = |position: &usize| !granted.contains(position) && !drops_held;
     let first = granted.iter().filter(|position| alive.contains(position));
     let rest = alive.iter().filter(|position| waits(position));
     let entry = |position: &usize| queue[*position].clone();

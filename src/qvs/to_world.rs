@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::context::Transaction;
-use super::phost::{Game, PLAYERS, QueueEntry, Table};
+use super::context::{Context, Transaction, space_tables};
+use super::phost::{Field, Game, PLAYERS, QueueEntry, Table};
+use super::positions::points_of;
 use super::state::{Note, State, StoredShip};
 use crate::diagnostic::Findings;
 use crate::value::Values;
 use crate::view::FrameworkView;
 use crate::{Diagnostic, Element, InputType, Project, Result, Value};
 
-pub const FRAMEWORKS: [&str; 11] = [
+/// Beside these, there are the objects in space.
+const FRAMEWORKS: [&str; 11] = [
     "game",
     "player",
     "hull",
@@ -27,6 +29,7 @@ pub const FRAMEWORKS: [&str; 11] = [
 pub const KEPT: &str = "kept";
 /// True on a clone order that names no ship. Its script then looks for the source at the base.
 pub const SEEKS_SOURCE: &str = "seeks_source";
+const CLOAKED: &str = "cloaked";
 pub const KEEPERS: [&str; 4] = ["game", "player", "planet", "ship"];
 /// A player's lists, and what they hold.
 const LISTS: [(&str, &str); 5] = [
@@ -42,7 +45,8 @@ fn extras(framework: &str) -> &'static [&'static str] {
     match framework {
         "game" => &["turn", "ship_limit"],
         "player" => &["id", "race", "name"],
-        "hull" | "engine" | "beam" | "torpedo" => &["id"],
+        "hull" | "engine" | "beam" | "torpedo" | "minefield" | "wormhole" | "ufo" => &["id"],
+        "ion_storm" => &["id", "name"],
         "planet" => &["name", "x", "y"],
         "ship" => &["experience", "priority", "recycle"],
         "stored_ship" => &[
@@ -74,12 +78,19 @@ fn extras(framework: &str) -> &'static [&'static str] {
 }
 
 pub fn is_supplied(framework: &str, key: &str) -> bool {
-    extras(framework).contains(&key) || (framework == "build" && key == SEEKS_SOURCE)
+    extras(framework).contains(&key)
+        || [("build", SEEKS_SOURCE), ("ship", CLOAKED)].contains(&(framework, key))
+}
+
+/// Whether a framework's elements come from the game's files.
+pub fn is_filled(context: &Context, framework: &str) -> bool {
+    FRAMEWORKS.contains(&framework) || context.space.iter().any(|table| table.name() == framework)
 }
 
 /// Finds replaced frameworks that no longer fit the game's records.
 pub fn check_frameworks(project: &Project, findings: &mut Findings) {
-    for id in FRAMEWORKS {
+    let in_space = space_tables(project).into_iter().map(Table::name);
+    for id in FRAMEWORKS.into_iter().chain(in_space) {
         let framework = match project.framework(id) {
             Ok(framework) => framework,
             Err(missing) => {
@@ -117,10 +128,11 @@ fn lacks(framework: &FrameworkView) -> Vec<String> {
     supplied.extend(extras(id));
     let mut lacks = Vec::new();
     for &key in &supplied {
+        let field = Table::named(id).and_then(|table| table.field(key));
         let wanted = match key {
-            "name" | "friendly_code" => InputType::Text,
+            "name" => InputType::Text,
             "recycle" | "is_clone" => InputType::Boolean,
-            _ => InputType::Integer,
+            _ => field.map_or(InputType::Integer, Field::value_type),
         };
         if framework
             .input(key)
@@ -152,9 +164,9 @@ pub fn values<const N: usize>(pairs: [(&str, Value); N]) -> Values {
         .collect()
 }
 
-/// Messages name a ship or a planet with its id.
+/// Messages name a ship, a planet or a storm with its id.
 pub fn name_with_id(framework: &str, inputs: &Values) -> Option<String> {
-    if !["ship", "stored_ship", "planet"].contains(&framework) {
+    if !["ship", "stored_ship", "planet", "ion_storm"].contains(&framework) {
         return None;
     }
     Some(format!("{} (#{})", inputs.get("name")?, inputs.get("id")?))
@@ -177,6 +189,10 @@ fn add(
     let owner = inputs.get("owner").map(Value::to_string);
     let id = id.map(|id| id.to_string());
     let element = transaction.create(framework, id.as_deref(), inputs)?;
+    let positions = &transaction.data().context()?.positions;
+    for [x, _] in points_of(framework) {
+        positions.note(&element, transaction.stored(&element)?.integer(x));
+    }
     if let Some((key, _)) = LISTS.iter().find(|(_, of)| *of == framework)
         && let Some(owner) = owner.and_then(|owner| transaction.find("player", &owner))
     {
@@ -194,33 +210,61 @@ pub fn add_ship(
     transaction: &mut Transaction<'_, '_>,
     record: &[u8],
     experience: u32,
+    is_cloaked: bool,
     note: &Note,
 ) -> Result<Element> {
+    let game = &transaction.data().context()?.game;
     let mut inputs = values([
         ("experience", i64::from(experience).into()),
         ("priority", note.priority.into()),
         ("recycle", note.recycle.into()),
     ]);
-    inputs.extend(Game::values(Table::Ship, record));
+    inputs.extend(game.values(Table::Ship, record));
     let id = Table::Ship.number(record, "id");
-    add(transaction, "ship", Some(id), inputs, Some(&note.kept))
+    let ship = add(transaction, "ship", Some(id), inputs, Some(&note.kept))?;
+    if is_cloaked {
+        raise_flag(transaction, &ship, CLOAKED)?;
+    }
+    Ok(ship)
 }
 
-pub fn add_stored(
+/// Makes a field true. A host's own copy of a framework may be older than the field, and lack it.
+fn raise_flag(transaction: &mut Transaction<'_, '_>, element: &Element, key: &str) -> Result<()> {
+    if transaction.stored(element)?.get(key).as_bool().is_some() {
+        transaction.set(element, key, true)?;
+    }
+    Ok(())
+}
+
+/// Adds a minefield, a storm, a wormhole or a Ufo.
+pub fn add_object(
     transaction: &mut Transaction<'_, '_>,
-    game: &Game,
-    ship: &StoredShip,
+    table: Table,
+    id: i64,
+    record: &[u8],
 ) -> Result<Element> {
+    let game = &transaction.data().context()?.game;
+    let mut inputs: Values = game.values(table, record).collect();
+    inputs.insert("id".to_owned(), id.into());
+    if table == Table::IonStorm {
+        inputs.insert("name".to_owned(), game.storm_name(id).into());
+    }
+    add(transaction, table.name(), Some(id), inputs, None)
+}
+
+pub fn add_stored(transaction: &mut Transaction<'_, '_>, ship: &StoredShip) -> Result<Element> {
+    let game = &transaction.data().context()?.game;
+    let record = ship.image()?.record;
     let mark = ship.mark();
     let [x, y] = mark.position;
     let inputs = values([
         ("id", mark.id.into()),
         ("owner", mark.owner.into()),
-        ("name", mark.name.as_str().into()),
+        ("name", game.text(Table::Ship, &record, "name").into()),
         ("hull_type", mark.hull.into()),
         ("x", x.into()),
         ("y", y.into()),
-        ("mass", game.total_mass(&ship.image()?.record).into()),
+        ("mass", game.total_mass(&record).into()),
         ("priority", ship.note.priority.into()),
         ("since_turn", ship.since_turn.into()),
     ]);
@@ -256,7 +300,9 @@ fn build_inputs(game: &Game, entry: &QueueEntry) -> Values {
 }
 
 /// Fills an empty world. A build's id is its place in the queue.
-pub fn populate(transaction: &mut Transaction<'_, '_>, game: &Game, state: &State) -> Result<()> {
+pub fn populate(transaction: &mut Transaction<'_, '_>, state: &State) -> Result<()> {
+    let context = transaction.data().context()?;
+    let game = &context.game;
     let mut add_keeper = |framework: &str, id: i64, inputs| {
         let kept = state.kept.get(&format!("{framework}/{id}"));
         add(transaction, framework, Some(id), inputs, kept)
@@ -274,7 +320,10 @@ pub fn populate(transaction: &mut Transaction<'_, '_>, game: &Game, state: &Stat
         ]);
         add_keeper("player", id, inputs)?;
     }
-    for table in Table::ALL.into_iter().filter(|table| *table != Table::Ship) {
+    for table in Table::REQUIRED
+        .into_iter()
+        .filter(|table| *table != Table::Ship)
+    {
         for id in game.ids(table) {
             add_keeper(table.name(), id, record_inputs(game, table, id))?;
         }
@@ -292,27 +341,31 @@ pub fn populate(transaction: &mut Transaction<'_, '_>, game: &Game, state: &Stat
             transaction,
             game.record(Table::Ship, id),
             game.experience(id),
+            game.is_cloaked(id),
             note,
         )?;
     }
     for ship in &state.stored {
-        add_stored(transaction, game, ship)?;
+        add_stored(transaction, ship)?;
     }
     for (entry, position) in game.queue().iter().zip(0..) {
         let inputs = build_inputs(game, entry);
         let build = add(transaction, "build", Some(position), inputs, None)?;
         let names_no_source = entry.get("clone") != 0 && game.noted_source(entry).is_none();
-        // A host's own script for builds may lack the field, and then goes by `source_id`.
-        let field = transaction.stored(&build)?.get(SEEKS_SOURCE).as_bool();
-        if names_no_source && field.is_some() {
-            transaction.set(&build, SEEKS_SOURCE, true)?;
+        if names_no_source {
+            raise_flag(transaction, &build, SEEKS_SOURCE)?;
+        }
+    }
+    for &table in &context.space {
+        for (id, record) in game.objects(table) {
+            add_object(transaction, table, id, &record)?;
         }
     }
     Ok(())
 }
 
 fn record_inputs(game: &Game, table: Table, id: i64) -> Values {
-    let mut inputs: Values = Game::values(table, game.record(table, id)).collect();
+    let mut inputs: Values = game.values(table, game.record(table, id)).collect();
     inputs.insert("id".to_owned(), id.into());
     if table == Table::Planet {
         let [x, y] = game.position(id);

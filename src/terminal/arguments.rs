@@ -447,6 +447,9 @@ pub enum Qvs {
     Run {
         #[command(flatten)]
         directories: GameDirectories,
+        /// Call only the hooks `at_stage`, for this stage of PHost, such as Movement
+        #[arg(long, value_name = "NAME")]
+        stage: Option<String>,
         /// Report what would happen, and write nothing
         #[arg(long)]
         dry_run: bool,

@@ -14,5 +14,5 @@ pub async fn forecast(State(workbench): Shared) -> Reply<Forecast> {
         return Err(Rejection::new(StatusCode::NOT_FOUND, message));
     };
     let mut game = workbench.workspace.open_game(gamedir, rootdir)?;
-    Ok(Json(Forecast::of(&mut game)?))
+    Ok(Json(game.forecast()?))
 }

@@ -24,6 +24,7 @@ fn the_examples_run_as_printed(
         "docs/d100.md",
         "docs/spezialtext.md",
         "docs/qvs-scripts.md",
+        "docs/qvs-addons.md",
         "docs/frameworks.md",
         "docs/tables.md",
         "docs/building.md",

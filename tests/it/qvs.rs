@@ -138,7 +138,7 @@ fn files_are_found_in_upper_case_and_in_the_root_and_written_back_there() {
 #[case("qvs.json", r#"{ "XMmkfCOST": "3 T4" }"#, "a cost such as")]
 #[case("qvs.json", r#"{ "language": { "12": "de" } }"#, "a list of up to 11")]
 #[case("qvs.json", "{", "json.syntax")]
-#[case("pconfig.src", "NumShips = many", "pconfig.src:1:1")]
+#[case("pconfig.src", "NumShips = 1000", "pconfig.src:1:1")]
 #[case("ship.hst", "cut", "`ship.hst` is damaged: it has 3 bytes")]
 #[case(
     "auxdata.hst",
@@ -148,7 +148,7 @@ fn files_are_found_in_upper_case_and_in_the_root_and_written_back_there() {
 #[case("messpnt.ext", "\u{9}\0", "counts 9 messages")]
 #[case(
     "qvs-state/run-0001-turn-0000.json",
-    r#"{ "format": 2 }"#,
+    r#"{ "format": 3 }"#,
     "newer than this program"
 )]
 fn a_bad_file_names_its_cause_and_changes_nothing(

@@ -1,6 +1,8 @@
 import "rules/qvs/lib/missions" as missions;
 import "rules/qvs/lib/workers" as workers;
 
+const HOOK = #{ enabled: #{ setting: "missions" } };
+
 // `during_missions` runs where rules/qvs/order.rhai names this file.
 fn during_missions(game) {
     for planet in element.all("planet") {

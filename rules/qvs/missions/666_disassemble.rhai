@@ -2,7 +2,7 @@ import "rules/qvs/lib/goods" as goods;
 import "rules/qvs/lib/missions" as missions;
 import "rules/qvs/lib/recycling" as recycling;
 
-const MISSION = #{ number: 666, name: "Disassemble Ship" };
+const MISSION = #{ number: 666, name: "Disassemble Ship", enabled: #{ setting: "missions" } };
 
 fn run(ship, args) {
     let planet = missions::own_planet(ship);

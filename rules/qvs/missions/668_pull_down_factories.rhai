@@ -1,6 +1,11 @@
 import "rules/qvs/lib/demolition" as demolition;
 
-const MISSION = #{ number: 668, name: "Pull down Factories", intercept: "FactoriesLeft" };
+const MISSION = #{
+    number: 668,
+    name: "Pull down Factories",
+    intercept: "FactoriesLeft",
+    enabled: #{ setting: "missions" },
+};
 const PRICE = 3;
 
 fn run(ship, args) {

@@ -1,6 +1,11 @@
 import "rules/qvs/lib/folds" as folds;
 
-const MISSION = #{ number: 670, name: "Fold Space", intercept: #{ label: "Counterfolding Ship", kind: "ship" } };
+const MISSION = #{
+    number: 670,
+    name: "Fold Space",
+    intercept: #{ label: "Counterfolding Ship", kind: "ship" },
+    enabled: #{ setting: "missions" },
+};
 const HOLD_POSITION = 678;
 const TRIGGER_FOLD = 679;
 

@@ -1,7 +1,7 @@
 import "rules/qvs/lib/goods" as goods;
 import "rules/qvs/lib/missions" as missions;
 
-const MISSION = #{ number: 671, name: "Educate Natives" };
+const MISSION = #{ number: 671, name: "Educate Natives", enabled: #{ setting: "missions" } };
 
 fn run(ship, args) {
     let planet = missions::own_planet(ship);

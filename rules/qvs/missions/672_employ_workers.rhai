@@ -1,7 +1,12 @@
 import "rules/qvs/lib/missions" as missions;
 import "rules/qvs/lib/workers" as workers;
 
-const MISSION = #{ number: 672, name: "Employ Social Workers", intercept: "MaxWorkers" };
+const MISSION = #{
+    number: 672,
+    name: "Employ Social Workers",
+    intercept: "MaxWorkers",
+    enabled: #{ setting: "missions" },
+};
 
 fn run(ship, args) {
     let planet = missions::own_planet(ship);

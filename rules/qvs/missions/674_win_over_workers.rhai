@@ -1,7 +1,7 @@
 import "rules/qvs/lib/missions" as missions;
 import "rules/qvs/lib/workers" as workers;
 
-const MISSION = #{ number: 674, name: "Win over Social Workers" };
+const MISSION = #{ number: 674, name: "Win over Social Workers", enabled: #{ setting: "missions" } };
 
 fn run(ship, args) {
     let planet = missions::own_planet(ship);

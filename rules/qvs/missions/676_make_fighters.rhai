@@ -6,6 +6,7 @@ const MISSION = #{
     intercept: "MaxFighters",
     friendlyCode: #{ setting: "XMmkfFCODE" },
     races: #{ setting: "XMmkfALLOWED" },
+    enabled: #{ setting: "missions" },
 };
 
 fn run(ship, args) {

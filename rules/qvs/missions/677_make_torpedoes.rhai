@@ -6,6 +6,7 @@ const MISSION = #{
     intercept: "MaxTorps",
     friendlyCode: #{ setting: "XMmktpFCODE" },
     races: #{ setting: "XMmktpALLOWED" },
+    enabled: #{ setting: "missions" },
 };
 
 fn run(ship, args) {

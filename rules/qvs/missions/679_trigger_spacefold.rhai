@@ -1,6 +1,11 @@
 import "rules/qvs/lib/folds" as folds;
 
-const MISSION = #{ number: 679, name: "Trigger Spacefold", intercept: #{ label: "Target Ship", kind: "ship" } };
+const MISSION = #{
+    number: 679,
+    name: "Trigger Spacefold",
+    intercept: #{ label: "Target Ship", kind: "ship" },
+    enabled: #{ setting: "missions" },
+};
 
 fn run(ship, args) {
     let gates = folds::trigger_gates(ship);

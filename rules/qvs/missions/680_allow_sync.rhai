@@ -1,4 +1,4 @@
-const MISSION = #{ number: 680, name: "Allow external Engine Sync" };
+const MISSION = #{ number: 680, name: "Allow external Engine Sync", enabled: #{ setting: "missions" } };
 
 fn run(ship, args) {
     let needed = qvs.setting("XMxsyncFUEL");

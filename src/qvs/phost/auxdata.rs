@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::{put_word, unsigned_word};
+use super::bytes::{put_word, unsigned_word};
 
 pub const HEADER: usize = 38;
 /// PHost 3 has blocks 1 to 6 in a row, without their types and sizes.

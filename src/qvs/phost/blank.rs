@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::auxdata;
+use super::bytes::{put, put_word};
 use super::game::{AUXDATA, Game};
-use super::layout::{Table, put, put_word};
+use super::layout::Table;
 
 /// The size of each block in a 999-ship game.
 const BLOCKS: [(usize, usize); 10] = [
@@ -44,10 +45,12 @@ pub fn blank_files(pconfig: &str) -> BTreeMap<&'static str, Vec<u8>> {
         ("xyplan.dat", vec![0; 3000]),
         ("planet.nm", vec![b' '; 10_000]),
         ("race.nm", vec![b' '; 682]),
+        ("mines.hst", vec![0; 6000]),
+        ("storm.nm", vec![b' '; 1000]),
         ("shipxy.hst", vec![0; 8 * 999]),
         ("cloakc.hst", vec![0; 4 * 999]),
     ]);
-    for table in Table::ALL {
+    for table in Table::REQUIRED {
         let mut file = 500u16.to_le_bytes()[..table.header()].to_vec();
         for id in 1..=table.least_count() as i64 {
             file.extend(record(table, id));
@@ -68,7 +71,6 @@ fn record(table: Table, id: i64) -> Vec<u8> {
     ];
     let numbers = match table {
         Table::Ship | Table::Base => vec![("id", id)],
-        Table::Planet => vec![],
         Table::Hull => vec![
             ("tritanium", 10),
             ("duranium", 20),
@@ -85,6 +87,7 @@ fn record(table: Table, id: i64) -> Vec<u8> {
         ],
         Table::Engine if id == 9 => [&part[..], &[("tech", 10)]].concat(),
         Table::Engine | Table::Beam | Table::Torpedo => [&part[..], &[("tech", id)]].concat(),
+        _ => Vec::new(),
     };
     let mut record = vec![0; table.record_size()];
     for (name, value) in numbers {
@@ -116,6 +119,9 @@ impl Game {
         put_word(self.file_mut("nextturn.hst"), 18, turn + 1);
         self.file_mut("xterncmd.ext").clear();
         self.truncate_messages([0, 0]);
+        for name in Self::outboxes() {
+            self.file_mut(name).clear();
+        }
     }
 
     pub fn place_planet(&mut self, id: i64, position: [i64; 2], name: &str) {
@@ -123,7 +129,15 @@ impl Game {
         let index = id as usize - 1;
         put_word(self.file_mut("xyplan.dat"), 6 * index, x);
         put_word(self.file_mut("xyplan.dat"), 6 * index + 2, y);
-        let name = super::charset::encode_text(&format!("{name:20.20}")).unwrap_or_default();
-        put(self.file_mut("planet.nm"), 20 * index, &name);
+        self.set_name("planet.nm", id, name);
+    }
+
+    pub fn name_storm(&mut self, id: i64, name: &str) {
+        self.set_name("storm.nm", id, name);
+    }
+
+    fn set_name(&mut self, file: &'static str, id: i64, name: &str) {
+        let name = self.charset.encode_lossy(&format!("{name:20.20}"));
+        put(self.file_mut(file), 20 * (id as usize - 1), &name);
     }
 }

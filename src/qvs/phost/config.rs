@@ -1,110 +1,117 @@
-//! The settings of `pconfig.src` and `shiplist.txt` that an add-on needs.
+//! The game's configuration, read as leniently as the PHost Development Kit reads it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::cost::Cost;
-use crate::diagnostic::{Diagnostic, Place, SourceFile};
+use super::config_file::{Assignment, assignments};
+use super::config_keys::{KEYS, Key, Misfit, folded, read_by_looks};
+use crate::diagnostic::{Diagnostic, shortened};
 use crate::value::Value;
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Number(i64, i64),
-    Flag,
-    Price,
-    Word(&'static [&'static str]),
-}
-
-/// Each key, what its values are, and its default. Every one is a list, whose last value fills the
-/// rest.
-const KEYS: [(&str, Kind, &str); 16] = [
-    ("NumShips", Kind::Number(1, 999), "500"),
-    (
-        "PlayerRace",
-        Kind::Number(1, 1000),
-        "1,2,3,4,5,6,7,8,9,10,11",
-    ),
-    ("MapTruehullByPlayerRace", Kind::Flag, "No"),
-    ("AllowWraparoundMap", Kind::Flag, "No"),
-    (
-        "WraparoundRectangle",
-        Kind::Number(0, 10_000),
-        "1000,1000,3000,3000",
-    ),
-    ("RecycleRate", Kind::Number(0, 100), "75"),
-    ("MaximumFightersOnBase", Kind::Number(0, 32_767), "60"),
-    ("MaximumDefenseOnBase", Kind::Number(0, 32_767), "200"),
-    ("BaseFighterCost", Kind::Price, "T3 M2 $100"),
-    ("ShipFighterCost", Kind::Price, "T3 M2 S5"),
-    ("ExtMissionsStartAt", Kind::Number(0, 10_000), "20"),
-    ("BuildQueue", Kind::Word(&["PAL", "PBP", "FIFO"]), "PAL"),
-    ("AllowPriorityBuild", Kind::Flag, "Yes"),
-    ("AllowShipCloning", Kind::Flag, "Yes"),
-    ("ShipCloneCostRate", Kind::Number(0, 32_767), "200"),
-    ("NumExperienceLevels", Kind::Number(0, 100), "0"),
-];
+/// It ends a circle of keys that refer to each other.
+const MOST_REFERENCES: usize = 9;
 
 #[derive(Clone)]
-pub struct Config(BTreeMap<&'static str, Vec<Value>>);
+pub struct Config {
+    /// By folded key. Every value is a list, whose last entry fills the rest.
+    values: Arc<HashMap<String, Vec<Value>>>,
+    /// The valid x and the valid y, if the map wraps around.
+    wraparound: Option<[RangeInclusive<i64>; 2]>,
+    /// A warning for each line that could not be read.
+    pub passed_over: Vec<Diagnostic>,
+}
 
-/// By lower-case key: the value as written, and where.
-type Written = HashMap<String, (String, Place)>;
+/// By folded key: the lines that set it, in order.
+type Written<'a> = HashMap<String, Vec<&'a Assignment>>;
+
+/// What a line's value means for its key.
+fn read(key: &str, text: &str, written: &Written<'_>) -> Result<Vec<Value>, Misfit> {
+    let mut text = text;
+    for _ in 0..MOST_REFERENCES {
+        // A cost may start with `$100`.
+        let other = text.strip_prefix('$').map(str::trim);
+        let Some(other) = other.filter(|other| other.starts_with(char::is_alphabetic)) else {
+            return match Key::named(key) {
+                Some(known) => known.read(text),
+                None => read_by_looks(key, text),
+            };
+        };
+        let first_line = written.get(&folded(other)).and_then(|lines| lines.first());
+        match (first_line, Key::named(other)) {
+            (Some(line), _) => text = &line.value,
+            (None, Some(known)) => text = known.default,
+            (None, None) => break,
+        }
+    }
+    Err(Misfit::Unreadable(
+        "after `$` the name of a key that has a value".to_owned(),
+    ))
+}
 
 impl Config {
-    /// Reads both files. For PHost 3, `NumShips` is passed over, as that version does.
+    /// Reads both files. Of a repeated key, the first line that can be read counts. For PHost 3,
+    /// `NumShips` is passed over, as that version does.
     pub fn parse(pconfig: &[u8], shiplist: &[u8], is_version_3: bool) -> Result<Self, Diagnostic> {
+        let mut lines = assignments("pconfig.src", pconfig, true);
+        lines.extend(assignments("shiplist.txt", shiplist, false));
+        lines.retain(|line| !is_version_3 || folded(&line.key) != "numships");
         let mut written = Written::new();
-        collect("pconfig.src", pconfig, true, &mut written);
-        collect("shiplist.txt", shiplist, false, &mut written);
-        if is_version_3 {
-            written.remove("numships");
+        for line in &lines {
+            written.entry(folded(&line.key)).or_default().push(line);
         }
-        let mut config = Self(BTreeMap::new());
-        for (key, kind, default) in KEYS {
-            let (text, place) = match follow(key, &written) {
-                Some((text, place)) => (text, Some(place)),
-                None => (default, None),
+
+        let mut values = HashMap::new();
+        let mut passed_over = Vec::new();
+        let mut rectangle_line = None;
+        for Assignment { key, value, place } in &lines {
+            if values.contains_key(&folded(key)) {
+                continue;
+            }
+            let cause = |wanted: String| {
+                let value = shortened(value, 60);
+                format!("`{key}` cannot be `{value}`: it takes {wanted}")
             };
-            let Some(values) = kind.parse_list(text) else {
-                let message = format!("`{key}` cannot be `{text}`: it takes {}", kind.describe());
-                return Err(Diagnostic::error("game.config", message).at(place.cloned()));
-            };
-            config.0.insert(key, values);
+            match read(key, value, &written) {
+                Ok(read) => {
+                    values.insert(folded(key), read);
+                    if folded(key) == "wraparoundrectangle" {
+                        rectangle_line = Some(place.clone());
+                    }
+                }
+                Err(Misfit::Unreadable(wanted)) => passed_over
+                    .push(Diagnostic::warning("game.config", cause(wanted)).at(place.clone())),
+                Err(Misfit::OutOfRange(wanted)) => {
+                    return Err(Diagnostic::error("game.config", cause(wanted)).at(place.clone()));
+                }
+            }
         }
-        if follow("ShipCloneCostRate", &written).is_none() {
-            let rates = config.default_clone_cost_rates();
-            config.0.insert("ShipCloneCostRate", rates);
-        }
-        if config
-            .wraparound()
-            .is_some_and(|[xs, ys]| xs.is_empty() || ys.is_empty())
-        {
-            let place = follow("WraparoundRectangle", &written).map(|(_, place)| place.clone());
-            return Err(Diagnostic::error(
-                "game.config",
-                "`WraparoundRectangle` is x1,y1,x2,y2, and must have an area",
-            )
-            .at(place));
+        add_defaults(&mut values);
+
+        let mut config = Self {
+            values: Arc::new(values),
+            wraparound: None,
+            passed_over,
+        };
+        if config.flag("AllowWraparoundMap") {
+            let [x1, y1, x2, y2] = [1, 2, 3, 4].map(|at| config.number("WraparoundRectangle", at));
+            if x1 >= x2 || y1 >= y2 {
+                let message = "`WraparoundRectangle` is x1,y1,x2,y2, and must have an area";
+                return Err(Diagnostic::error("game.config", message).at(rectangle_line));
+            }
+            config.wraparound = Some([x1..=x2 - 1, y1..=y2 - 1]);
         }
         Ok(config)
     }
 
-    /// By default, races 5 and 7 pay the highest possible rate for a clone.
-    fn default_clone_cost_rates(&self) -> Vec<Value> {
-        let rate = |player| match self.number("PlayerRace", player) {
-            5 | 7 => Value::Integer(32_767),
-            _ => Value::Integer(200),
-        };
-        (1..=11).map(rate).collect()
-    }
-
+    /// The keys whose defaults are known.
     pub fn keys() -> impl Iterator<Item = &'static str> {
-        KEYS.iter().map(|(key, ..)| *key)
+        KEYS.iter().map(|key| key.name)
     }
 
     /// A key's value for a player, counted from 1.
     pub fn get(&self, key: &str, player: i64) -> Option<&Value> {
-        let values = self.0.get(key)?;
+        let values = self.values.get(&folded(key))?;
         values
             .get(usize::try_from(player - 1).unwrap_or(0))
             .or(values.last())
@@ -126,9 +133,7 @@ impl Config {
 
     /// The valid x and the valid y, if the map wraps around.
     pub fn wraparound(&self) -> Option<[RangeInclusive<i64>; 2]> {
-        let edge = |position| self.number("WraparoundRectangle", position);
-        self.flag("AllowWraparoundMap")
-            .then(|| [edge(1)..=edge(3) - 1, edge(2)..=edge(4) - 1])
+        self.wraparound.clone()
     }
 
     pub fn distance(&self, from: [i64; 2], to: [i64; 2]) -> f64 {
@@ -165,90 +170,28 @@ impl Config {
     }
 }
 
-/// Adds the settings in a file's `%PHOST` section. Of a repeated key, the first counts.
-fn collect(name: &str, bytes: &[u8], starts_in_section: bool, written: &mut Written) {
-    let file = SourceFile::new(name, &encoding_rs::WINDOWS_1252.decode(bytes).0);
-    let mut in_section = starts_in_section;
-    let mut start = 0;
-    for line in file.text.split_inclusive('\n') {
-        let content = line.split(['#', '\x1a']).next().unwrap_or_default().trim();
-        if let Some(section) = content.strip_prefix('%') {
-            in_section = section.trim().eq_ignore_ascii_case("phost");
-        } else if in_section
-            && !content.starts_with(';')
-            && let Some((key, value)) = content.split_once('=')
-        {
-            let place = file.place(start..start + line.len());
-            written
-                .entry(key.trim().to_lowercase())
-                .or_insert((value.trim().to_owned(), place));
+/// A default may lean on a key that comes before it in the table.
+fn add_defaults(values: &mut HashMap<String, Vec<Value>>) {
+    for key in &KEYS {
+        if values.contains_key(&folded(key.name)) {
+            continue;
         }
-        start += line.len();
+        let default = match (key.name, key.default.strip_prefix('$')) {
+            ("ShipCloneCostRate", _) => values.get("playerrace").map(|races| clone_rates(races)),
+            (_, Some(other)) => values.get(&folded(other)).cloned(),
+            (_, None) => key.read(key.default).ok(),
+        };
+        values.insert(folded(key.name), default.unwrap_or_default());
     }
 }
 
-/// A key's text, past any `$OtherKey`.
-fn follow<'a>(key: &str, written: &'a Written) -> Option<(&'a str, &'a Place)> {
-    let (text, place) = written.get(&key.to_lowercase())?;
-    let mut text = text.as_str();
-    // The bound ends a circle of keys that refer to each other.
-    for _ in 0..9 {
-        match referred_text(text, written) {
-            Some(referred) => text = referred,
-            None => break,
-        }
-    }
-    Some((text, place))
-}
-
-/// For a text such as `$OtherKey`, that key's text or default.
-fn referred_text<'a>(text: &str, written: &'a Written) -> Option<&'a str> {
-    let other = text.strip_prefix('$')?.trim();
-    if let Some((text, _)) = written.get(&other.to_lowercase()) {
-        return Some(text);
-    }
-    let (.., default) = KEYS
-        .iter()
-        .find(|(key, ..)| key.eq_ignore_ascii_case(other))?;
-    Some(default)
-}
-
-impl Kind {
-    fn parse_list(self, text: &str) -> Option<Vec<Value>> {
-        let separates = |c: char| c == ',' || (c.is_whitespace() && !matches!(self, Self::Price));
-        let values: Vec<Value> = text
-            .split(separates)
-            .filter(|item| !item.is_empty())
-            .map(|item| self.parse(item))
-            .collect::<Option<_>>()?;
-        (!values.is_empty()).then_some(values)
-    }
-
-    fn parse(self, item: &str) -> Option<Value> {
-        let abbreviates = |word: &&str| word.starts_with(&item.to_uppercase());
-        match self {
-            Self::Number(min, max) => item
-                .parse()
-                .ok()
-                .filter(|number| (min..=max).contains(number))
-                .map(Value::Integer),
-            Self::Flag => ["YES", "TRUE", "1", "NO", "FALSE", "0"]
-                .iter()
-                .position(abbreviates)
-                .map(|position| (position < 3).into()),
-            Self::Price => Cost::parse(item).map(Value::from),
-            Self::Word(words) => words.iter().copied().find(abbreviates).map(Value::from),
-        }
-    }
-
-    fn describe(self) -> String {
-        match self {
-            Self::Number(min, max) => format!("numbers from {min} to {max}"),
-            Self::Flag => "Yes or No".to_owned(),
-            Self::Price => "costs such as `T3 M2 $100`".to_owned(),
-            Self::Word(words) => words.join(" or "),
-        }
-    }
+/// By default, races 5 and 7 pay the highest possible rate for a clone.
+fn clone_rates(races: &[Value]) -> Vec<Value> {
+    let rate = |race: &Value| match race.as_integer() {
+        Some(5 | 7) => Value::Integer(32_767),
+        _ => Value::Integer(200),
+    };
+    races.iter().map(rate).collect()
 }
 
 #[cfg(test)]
@@ -265,6 +208,25 @@ mod tests {
     #[case("Mine = 40\nRecycleRate = $mine", "RecycleRate", json!(40))]
     #[case("AllowPriorityBuild = f", "AllowPriorityBuild", json!(false))]
     #[case("", "BuildQueue", json!("FIFO"))]
+    #[case("BuildQueue = PBPs", "BuildQueue", json!("PBP"))]
+    #[case("BuildQueue = pals", "BuildQueue", json!("PAL"))]
+    #[case("% other\n% PHOST settings\nNumShips = 999", "NumShips", json!(999))]
+    #[case("% phostly\nNumShips = 999", "NumShips", json!(500))]
+    #[case("%\rNumShips = +999\x1a", "NumShips", json!(999))]
+    #[case("AllowWraparoundMap = Allies", "AllowWraparoundMap", json!(true))]
+    #[case("MapTruehullByPlayerRace = ext", "MapTruehullByPlayerRace", json!(true))]
+    #[case("RecycleRate =\nRecycleRate = 5", "RecycleRate", json!(5))]
+    #[case("CPNumMinefields = 800", "NumMinefields", json!(800))]
+    #[case("MaximumMinefieldRadius = 90", "MaximumWebMinefieldRadius", json!(90))]
+    #[case("GameName = Game #3, the long one", "gamename", json!("Game #3, the long one"))]
+    #[case("ScanRange = 1 2, 3,4 5", "ScanRange", json!(4))]
+    #[case("SensorRange = 9\nScanRange = $SensorRange", "ScanRange", json!(9))]
+    #[case("CPEnableGive = External", "CPEnableGive", json!(true))]
+    #[case("AllowHiss = f", "AllowHiss", json!(false))]
+    #[case("Language = English, F", "Language", json!("F"))]
+    #[case("WrmDisplacement = 1.5", "WrmDisplacement", json!(1.5))]
+    #[case("", "ScanRange", json!(null))]
+    #[case("ScanRange = 75 ; note", "ScanRange", json!(null))]
     #[case("PlayerRace = 1,2,3,7", "ShipCloneCostRate", json!(32_767))]
     #[case(
         "ShipFighterCost = T9, $5",
@@ -286,15 +248,32 @@ mod tests {
     }
 
     #[rstest]
-    fn names_a_bad_line(
-        #[values(
-            "NumShips = 1000",
-            "NumShips =",
-            "NumShips = $NumShips",
-            "BuildQueue = LIFO",
-            "WraparoundRectangle = 5,5,5,5"
-        )]
-        line: &str,
+    #[case("NumShips =", "NumShips", json!(500))]
+    #[case("NumShips = $NumShips", "NumShips", json!(500))]
+    #[case("NumShips = $Nothing", "NumShips", json!(500))]
+    #[case("NumShips = 999 999", "NumShips", json!(500))]
+    #[case("RecycleRate = 50 ; note", "RecycleRate", json!(75))]
+    #[case("BuildQueue = LIFO", "BuildQueue", json!("PAL"))]
+    #[case("AllowPriorityBuild = Perhaps", "AllowPriorityBuild", json!(true))]
+    #[case("WraparoundRectangle = 5,5", "WraparoundRectangle", json!(1000))]
+    fn an_unreadable_line_is_noted_and_the_default_holds(
+        #[case] line: &str,
+        #[case] key: &str,
+        #[case] default: serde_json::Value,
+    ) {
+        let config = Config::parse(format!("\n{line}").as_bytes(), b"", false).unwrap();
+        assert_eq!(json!(config.get(key, 1)), default);
+        let lines: Vec<_> = config
+            .passed_over
+            .iter()
+            .map(|it| it.place.as_ref().unwrap().line())
+            .collect();
+        assert_eq!(lines, [2]);
+    }
+
+    #[rstest]
+    fn names_a_line_that_stops_the_turn(
+        #[values("NumShips = 1000", "WraparoundRectangle = 5,5,5,5")] line: &str,
     ) {
         let finding = Config::parse(
             format!("AllowWraparoundMap = Y\n{line}").as_bytes(),

@@ -4,15 +4,34 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use super::auxdata;
-use super::charset::decode_text;
+use super::bytes::word;
+use super::charset::Charset;
 use super::config::Config;
-use super::layout::{Table, word};
+use super::layout::Table;
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::value::Value;
 
 pub const PLAYERS: RangeInclusive<i64> = 1..=11;
 pub(super) const AUXDATA: &str = "auxdata.hst";
 const MOST_SHIPS: usize = 999;
+/// The owner that other add-ons give to what belongs to no player.
+const ALIENS: i64 = 12;
+pub(super) const MORE_MINES: &str = "extmines.hst";
+pub(super) const HOST_COMMANDS: &str = "auxcmds.txt";
+/// By player: the records that PHost passes on to the client.
+pub(super) const UTIL_FILES: [&str; 11] = [
+    "util1.ext",
+    "util2.ext",
+    "util3.ext",
+    "util4.ext",
+    "util5.ext",
+    "util6.ext",
+    "util7.ext",
+    "util8.ext",
+    "util9.ext",
+    "util10.ext",
+    "util11.ext",
+];
 
 /// Where a file may be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +41,7 @@ pub enum Location {
 }
 
 /// Each file, where it may be, and the size that it must have; `None` if it may be missing.
-const OTHER_FILES: [(&str, Location, Option<usize>); 15] = [
+const OTHER_FILES: [(&str, Location, Option<usize>); 18] = [
     ("nextturn.hst", Location::Game, Some(20)),
     ("pconfig.src", Location::Game, Some(0)),
     ("truehull.dat", Location::GameOrRoot, Some(440)),
@@ -38,6 +57,9 @@ const OTHER_FILES: [(&str, Location, Option<usize>); 15] = [
     ("mess.ext", Location::Game, None),
     ("messpnt.ext", Location::Game, None),
     ("xterncmd.ext", Location::Game, None),
+    ("storm.nm", Location::GameOrRoot, None),
+    (MORE_MINES, Location::Game, None),
+    (HOST_COMMANDS, Location::Game, None),
 ];
 
 #[derive(Clone)]
@@ -45,6 +67,9 @@ pub struct Game {
     /// By lower-case name. A missing file is empty.
     files: BTreeMap<&'static str, Vec<u8>>,
     pub config: Config,
+    pub charset: Charset,
+    /// The messages that did not fit, since their count is a word.
+    pub unsent_messages: usize,
     pub(super) blocks: Vec<(usize, Range<usize>)>,
 }
 
@@ -58,7 +83,7 @@ impl Game {
     pub fn read(
         mut open: impl FnMut(&'static str, Location) -> Result<Option<Vec<u8>>, Diagnostic>,
     ) -> Result<Self, Diagnostic> {
-        let tables = Table::ALL.map(|table| {
+        let tables = Table::REQUIRED.map(|table| {
             let location = if table.header() == 0 {
                 Location::GameOrRoot
             } else {
@@ -67,8 +92,13 @@ impl Game {
             let least_size = table.header() + table.least_count() * table.record_size();
             (table.file(), location, Some(least_size))
         });
+        let optional = Table::IN_SPACE
+            .map(Table::file)
+            .into_iter()
+            .chain(UTIL_FILES);
+        let optional = optional.map(|name| (name, Location::Game, None));
         let mut files = BTreeMap::new();
-        for (name, location, least) in OTHER_FILES.into_iter().chain(tables) {
+        for (name, location, least) in OTHER_FILES.into_iter().chain(tables).chain(optional) {
             let bytes = match (open(name, location)?, least) {
                 (None, Some(_)) => return Err(missing(name, location)),
                 (Some(bytes), Some(least)) if bytes.len() < least => {
@@ -94,6 +124,8 @@ impl Game {
         let game = Self {
             files,
             config,
+            charset: Charset::default(),
+            unsent_messages: 0,
             blocks,
         };
         game.check_records()?;
@@ -126,13 +158,14 @@ impl Game {
     }
 
     fn check_record(&self, table: Table, id: i64) -> Result<(), Diagnostic> {
-        // A record that is not in use may hold anything.
+        // A record that is not in use may hold anything, and so may a ship that is never read.
         let marks_use = if table == Table::Planet {
             "id"
         } else {
             "owner"
         };
-        if self.number(table, id, marks_use) == 0 {
+        let is_alien_ship = table == Table::Ship && self.number(table, id, "owner") == ALIENS;
+        if self.number(table, id, marks_use) == 0 || is_alien_ship {
             return Ok(());
         }
         let check = |name: &str, allowed: RangeInclusive<i64>| {
@@ -144,7 +177,7 @@ impl Game {
             Err(damaged(table.file(), cause))
         };
         check("id", id..=id)?;
-        check("owner", 0..=11)?;
+        check("owner", 0..=ALIENS)?;
         if table == Table::Ship {
             check("hull_type", 1..=105)?;
             check("engine_type", 1..=9)?;
@@ -177,17 +210,26 @@ impl Game {
             .filter(|(name, bytes)| earlier.file(name) != *bytes)
     }
 
+    /// False for PHost 3, and before the first turn has left its auxiliary data.
+    pub fn is_version_4(&self) -> bool {
+        self.file(AUXDATA).first() == Some(&4)
+    }
+
+    pub fn is_version_3(&self) -> bool {
+        self.file(AUXDATA).first() == Some(&3)
+    }
+
     pub fn turn(&self) -> i64 {
         word(self.file("nextturn.hst"), 18)
     }
 
     pub fn stamp(&self) -> String {
-        decode_text(self.file("nextturn.hst").get(..18).unwrap_or_default())
+        Charset::Cp437.decode(self.file("nextturn.hst").get(..18).unwrap_or_default())
     }
 
     /// During a PHost 4 run, the stamp of the turn before; otherwise this turn's.
     pub fn previous_stamp(&self) -> String {
-        decode_text(self.file("lastturn.hst").get(..18).unwrap_or_default())
+        Charset::Cp437.decode(self.file("lastturn.hst").get(..18).unwrap_or_default())
     }
 
     /// The parts of the files that tell one state of the game from another, whatever its stamp.
@@ -238,12 +280,30 @@ impl Game {
         table.number(self.record(table, id), name)
     }
 
+    /// A text of a record, as the players read it.
+    pub fn text(&self, table: Table, record: &[u8], name: &str) -> String {
+        let value = table
+            .field(name)
+            .map(|field| field.get(record, self.charset));
+        value.map(|text| text.to_string()).unwrap_or_default()
+    }
+
+    pub fn hull_name(&self, hull: i64) -> String {
+        self.text(Table::Hull, self.record(Table::Hull, hull), "name")
+    }
+
+    /// The ships that belong to no player. They hold their slots, and are otherwise left alone.
+    pub fn alien_ships(&self) -> impl Iterator<Item = i64> {
+        (1..=self.count(Table::Ship)).filter(|&id| self.number(Table::Ship, id, "owner") == ALIENS)
+    }
+
+    /// For a ship, whether it is a player's.
     pub fn exists(&self, table: Table, id: i64) -> bool {
         if !(1..=self.count(table)).contains(&id) {
             return false;
         }
         match table {
-            Table::Ship => self.number(table, id, "owner") != 0,
+            Table::Ship => PLAYERS.contains(&self.number(table, id, "owner")),
             Table::Planet => self.number(table, id, "id") != 0 && self.is_on_the_map(id),
             // A base can outlast its planet's colony, but does not count then.
             Table::Base => {
@@ -283,13 +343,13 @@ impl Game {
             .unwrap_or_else(|| format!("Player {player}"))
     }
 
-    fn name(&self, file: &str, start: usize, id: i64) -> Option<String> {
+    pub(super) fn name(&self, file: &str, start: usize, id: i64) -> Option<String> {
         let bytes = self
             .file(file)
             .get(start..)?
             .chunks_exact(20)
             .nth(usize::try_from(id - 1).ok()?)?;
-        Some(decode_text(bytes)).filter(|name| !name.is_empty())
+        Some(self.charset.decode(bytes)).filter(|name| !name.is_empty())
     }
 
     pub fn takes_part(&self, player: i64) -> bool {
@@ -333,11 +393,12 @@ impl Game {
     }
 
     /// All of a record's fields.
-    pub fn values(table: Table, record: &[u8]) -> impl Iterator<Item = (String, Value)> {
+    pub fn values(&self, table: Table, record: &[u8]) -> impl Iterator<Item = (String, Value)> {
+        let charset = self.charset;
         table
             .fields()
             .iter()
-            .map(move |field| (field.name.clone(), field.get(record)))
+            .map(move |field| (field.name.clone(), field.get(record, charset)))
     }
 
     /// A block of the auxiliary data; empty if it is absent.

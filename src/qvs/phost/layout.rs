@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::charset::{decode_text, encode_text};
+use super::charset::Charset;
+use super::field::{Encoding, Field};
 use crate::value::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Table {
     Ship,
     Planet,
@@ -15,23 +16,10 @@ pub enum Table {
     Engine,
     Beam,
     Torpedo,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
-    Word,
-    Long,
-    /// A word that holds 100 less the value.
-    Inverted,
-    Text(usize),
-}
-
-pub struct Field {
-    pub name: String,
-    offset: usize,
-    encoding: Encoding,
-    /// The values, or for a text the lengths, that may be written. `None` if it is only read.
-    pub range: Option<RangeInclusive<i64>>,
+    Minefield,
+    IonStorm,
+    Wormhole,
+    Ufo,
 }
 
 /// Where a table is stored. The methods of [`Table`] explain the fields.
@@ -44,7 +32,8 @@ struct Storage {
 }
 
 impl Table {
-    pub const ALL: [Self; 7] = [
+    /// Those whose files every game has.
+    pub const REQUIRED: [Self; 7] = [
         Self::Hull,
         Self::Engine,
         Self::Beam,
@@ -53,13 +42,16 @@ impl Table {
         Self::Base,
         Self::Ship,
     ];
+    /// The objects in space, whose files may be missing.
+    pub const IN_SPACE: [Self; 4] = [Self::Minefield, Self::IonStorm, Self::Wormhole, Self::Ufo];
 
     pub fn name(self) -> &'static str {
         self.storage().name
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|table| table.name() == name)
+        let mut all = Self::REQUIRED.into_iter().chain(Self::IN_SPACE);
+        all.find(|table| table.name() == name)
     }
 
     pub fn file(self) -> &'static str {
@@ -75,7 +67,7 @@ impl Table {
         self.storage().record_size
     }
 
-    /// The number of records that the file must have. There may be more ships.
+    /// The number of records in a whole file. There may be more ships, minefields and Ufos.
     pub fn least_count(self) -> usize {
         self.storage().least_count
     }
@@ -89,6 +81,10 @@ impl Table {
             Self::Engine => ("engine", "engspec.dat", 0, 66, 9),
             Self::Beam => ("beam", "beamspec.dat", 0, 36, 10),
             Self::Torpedo => ("torpedo", "torpspec.dat", 0, 38, 10),
+            Self::Minefield => ("minefield", "mines.hst", 0, 12, 500),
+            Self::IonStorm => ("ion_storm", "grey.hst", 1000, 16, 50),
+            Self::Wormhole => ("wormhole", "wormhole.txt", 0, 26, 100),
+            Self::Ufo => ("ufo", "ufo.hst", 0, 78, 100),
         };
         Storage {
             name,
@@ -100,7 +96,7 @@ impl Table {
     }
 
     pub fn fields(self) -> &'static [Field] {
-        static FIELDS: LazyLock<[Vec<Field>; 7]> = LazyLock::new(|| {
+        static FIELDS: LazyLock<[Vec<Field>; 11]> = LazyLock::new(|| {
             [
                 ship(),
                 planet(),
@@ -109,6 +105,10 @@ impl Table {
                 engine(),
                 beam(),
                 torpedo(),
+                minefield(),
+                ion_storm(),
+                wormhole(),
+                ufo(),
             ]
         });
         &FIELDS[self as usize]
@@ -121,99 +121,34 @@ impl Table {
     /// A number of a record; 0 for a name that the table lacks.
     pub fn number(self, record: &[u8], name: &str) -> i64 {
         self.field(name)
-            .and_then(|field| field.get(record).as_integer())
+            .and_then(|field| field.get(record, Charset::default()).as_integer())
             .unwrap_or(0)
     }
 
+    /// A text of a record in code page 437. That keeps all bytes apart, so it suits comparing.
     pub fn text(self, record: &[u8], name: &str) -> String {
         self.field(name)
-            .map(|field| field.get(record).to_string())
+            .map(|field| field.get(record, Charset::Cp437).to_string())
             .unwrap_or_default()
     }
 
+    /// Writes a number, or a text in code page 437.
     pub fn set(self, record: &mut [u8], name: &str, value: impl Into<Value>) {
         if let Some(field) = self.field(name) {
-            field.set(record, &value.into());
-        }
-    }
-}
-
-impl Field {
-    pub fn is_text(&self) -> bool {
-        matches!(self.encoding, Encoding::Text(_))
-    }
-
-    pub fn get(&self, record: &[u8]) -> Value {
-        match self.encoding {
-            Encoding::Word => word(record, self.offset).into(),
-            Encoding::Long => i64::from(long(record, self.offset).cast_signed()).into(),
-            Encoding::Inverted => (100 - word(record, self.offset)).into(),
-            Encoding::Text(length) => {
-                let bytes = record.get(self.offset..self.offset + length);
-                decode_text(bytes.unwrap_or_default()).into()
-            }
+            field.set(record, &value.into(), Charset::Cp437);
         }
     }
 
-    /// Leaves the bytes alone if they already mean this value. Gives `None` if it does not fit
-    /// them.
-    pub fn set(&self, record: &mut [u8], value: &Value) -> Option<()> {
-        if self.get(record) == *value {
-            return Some(());
+    /// The field that is 0 in a free slot, for an object in space.
+    pub fn sign_of_life(self) -> Option<&'static str> {
+        match self {
+            Self::Minefield => Some("units"),
+            Self::IonStorm => Some("voltage"),
+            Self::Wormhole => Some("mass"),
+            Self::Ufo => Some("colour"),
+            _ => None,
         }
-        let bytes = match self.encoding {
-            Encoding::Word => i16::try_from(value.as_integer()?)
-                .ok()?
-                .to_le_bytes()
-                .to_vec(),
-            Encoding::Long => i32::try_from(value.as_integer()?)
-                .ok()?
-                .to_le_bytes()
-                .to_vec(),
-            Encoding::Inverted => i16::try_from(100i64.checked_sub(value.as_integer()?)?)
-                .ok()?
-                .to_le_bytes()
-                .to_vec(),
-            Encoding::Text(length) => {
-                let mut bytes =
-                    encode_text(value.as_text()?).filter(|bytes| bytes.len() <= length)?;
-                bytes.resize(length, b' ');
-                bytes
-            }
-        };
-        put(record, self.offset, &bytes);
-        Some(())
     }
-}
-
-/// A signed word; 0 past the end.
-pub fn word(bytes: &[u8], offset: usize) -> i64 {
-    bytes
-        .get(offset..)
-        .and_then(<[u8]>::first_chunk)
-        .map_or(0, |word| i16::from_le_bytes(*word).into())
-}
-
-pub fn unsigned_word(bytes: &[u8], offset: usize) -> usize {
-    usize::from(word(bytes, offset) as u16)
-}
-
-pub fn long(bytes: &[u8], offset: usize) -> u32 {
-    bytes
-        .get(offset..)
-        .and_then(<[u8]>::first_chunk)
-        .map_or(0, |long| u32::from_le_bytes(*long))
-}
-
-/// Overwrites bytes, unless they lie past the end.
-pub fn put(bytes: &mut [u8], offset: usize, new: &[u8]) {
-    if let Some(old) = bytes.get_mut(offset..offset + new.len()) {
-        old.copy_from_slice(new);
-    }
-}
-
-pub fn put_word(bytes: &mut [u8], offset: usize, value: i64) {
-    put(bytes, offset, &(value as i16).to_le_bytes());
 }
 
 /// Fields that follow each other from an offset on.
@@ -367,5 +302,51 @@ fn torpedo() -> Vec<Field> {
     all([
         text(0, "name", 20, false),
         fixed(20, "price money tritanium duranium molybdenum mass tech"),
+    ])
+}
+
+fn minefield() -> Vec<Field> {
+    all([
+        words(0, "x y", 1..=10_000),
+        words(4, "owner", 1..=11),
+        longs(6, "units", i32::MAX.into()),
+        run(10, Encoding::LowestBit, "web", Some(0..=1)),
+    ])
+}
+
+fn ion_storm() -> Vec<Field> {
+    all([
+        words(0, "x y", 1..=10_000),
+        words(4, "radius", 1..=500),
+        words(6, "voltage", 0..=1000),
+        words(8, "heading", 0..=359),
+    ])
+}
+
+/// Its file is a text. The record stands for one line, with the fields in the line's order.
+fn wormhole() -> Vec<Field> {
+    all([
+        words(0, "start_x start_y end_x end_y", 0..=10_000),
+        words(8, "mass", -WORD..=WORD),
+        run(10, Encoding::Decimal, "instability", Some(0..=100)),
+        words(
+            18,
+            "start_waypoint_x start_waypoint_y end_waypoint_x end_waypoint_y",
+            0..=10_000,
+        ),
+    ])
+}
+
+fn ufo() -> Vec<Field> {
+    all([
+        words(0, "colour", 0..=15),
+        text(2, "name", 20, true),
+        text(22, "info1", 20, true),
+        text(42, "info2", 20, true),
+        words(62, "x y", 1..=10_000),
+        words(66, "speed", 0..=15),
+        words(68, "heading", -1..=359),
+        words(70, "planet_range ship_range", 1..=5000),
+        words(74, "radius type_code", 0..=WORD),
     ])
 }

@@ -1,7 +1,8 @@
 //! The build queue.
 
+use super::bytes::{long, put, put_word, word};
 use super::game::{AUXDATA, Game, damaged};
-use super::layout::{Table, long, put, put_word, word};
+use super::layout::Table;
 use crate::diagnostic::Diagnostic;
 
 const BLOCK: usize = 4;
@@ -91,7 +92,7 @@ impl Game {
     /// PHost 4 note none.
     pub fn noted_source(&self, entry: &QueueEntry) -> Option<i64> {
         let id = entry.get("clone");
-        (id > 0 && self.file(AUXDATA).first() == Some(&4)).then_some(id)
+        (id > 0 && self.is_version_4()).then_some(id)
     }
 
     /// The id of the ship that an entry clones. If none is noted, it is looked for at the base.

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use super::bytes::{long, put, put_word, unsigned_word, word};
 use super::game::Game;
-use super::layout::{Table, long, put, put_word, unsigned_word};
+use super::layout::Table;
 
+const SCANS: usize = 3;
+const CLOAKED: usize = 0x8000;
 const FUNCTIONS: usize = 7;
 const EXPERIENCE: usize = 9;
 const NEW_EXPERIENCE: usize = 103;
@@ -15,7 +18,7 @@ const NARROW_LEVEL_FUNCTIONS: usize = 12;
 const WIDE_LEVEL_FUNCTIONS: usize = 14;
 const LEVEL_FUNCTIONS: [usize; 2] = [NARROW_LEVEL_FUNCTIONS, WIDE_LEVEL_FUNCTIONS];
 const CONTROL_FORBIDDEN: usize = 0x8000;
-const MOST_EXPERIENCE: u32 = 1_000_000_000;
+pub const MOST_EXPERIENCE: u32 = 1_000_000_000;
 
 /// A ship apart from any slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +30,19 @@ pub struct ShipImage {
     pub forbids_remote_control: bool,
 }
 
+impl ShipImage {
+    /// A ship without experience or functions of its own.
+    pub fn new(record: Vec<u8>) -> Self {
+        Self {
+            record,
+            experience: 0,
+            functions: 0,
+            level_functions: Vec::new(),
+            forbids_remote_control: false,
+        }
+    }
+}
+
 /// A ship function that needs experience: its block, its bit, and what that bit meant.
 pub type LevelFunction = [u32; 3];
 
@@ -35,7 +51,7 @@ impl Game {
     fn entry(&self, block: usize, id: i64) -> Range<usize> {
         let bytes = self.block(block);
         let (start, width) = match block {
-            3 | REMOTE_CONTROL => (2, 2),
+            SCANS | REMOTE_CONTROL => (2, 2),
             EXPERIENCE | NEW_EXPERIENCE => (0, 4),
             WIDE_LEVEL_FUNCTIONS => (2, unsigned_word(bytes, 0)),
             // Its layout is not known, so its size has to tell.
@@ -67,6 +83,61 @@ impl Game {
         long(self.entry_bytes(EXPERIENCE, id), 0)
             .saturating_add(long(self.entry_bytes(NEW_EXPERIENCE, id), 0))
             .min(MOST_EXPERIENCE)
+    }
+
+    /// Changes the sum. What the ship has gained in this run stays apart as far as it can, since
+    /// PHost reports on that later.
+    pub fn set_experience(&mut self, id: i64, experience: u32) {
+        if self.experience(id) == experience {
+            return;
+        }
+        let gained = long(self.entry_bytes(NEW_EXPERIENCE, id), 0).min(experience);
+        put(self.entry_mut(NEW_EXPERIENCE, id), 0, &gained.to_le_bytes());
+        self.put_entry(EXPERIENCE, id, &(experience - gained).to_le_bytes());
+    }
+
+    /// Writes a ship's bytes in a block, which grows if that is needed to hold them.
+    fn put_entry(&mut self, block: usize, id: i64, bytes: &[u8]) {
+        if bytes.iter().any(|&byte| byte != 0) && self.entry(block, id).is_empty() {
+            self.grow_block(block, 999 * bytes.len());
+        }
+        put(self.entry_mut(block, id), 0, bytes);
+    }
+
+    /// Two files note it. If they disagree, the ship is better not given away.
+    pub fn is_cloaked(&self, id: i64) -> bool {
+        let cloaks = self.file("cloakc.hst");
+        let flags = &cloaks[..cloaks.len() / 2];
+        word(flags, 2 * (id as usize - 1)) != 0
+            || unsigned_word(self.entry_bytes(SCANS, id), 0) & CLOAKED != 0
+    }
+
+    pub fn set_cloaked(&mut self, id: i64, is_cloaked: bool) {
+        put_word(
+            self.file_mut("cloakc.hst"),
+            2 * (id as usize - 1),
+            is_cloaked.into(),
+        );
+        let scan = if is_cloaked { CLOAKED } else { 0 };
+        put_word(self.entry_mut(SCANS, id), 0, scan as i64);
+    }
+
+    /// Whether the player wants new ships to start with remote control forbidden.
+    pub fn forbids_remote_control(&self, player: i64) -> bool {
+        let block = self.block(REMOTE_CONTROL);
+        unsigned_word(block, block.len() / 2) & (1 << player) != 0
+    }
+
+    /// Ends any remote control of a ship.
+    pub fn reset_remote_control(&mut self, id: i64, is_forbidden: bool) {
+        let controller = self.entry(REMOTE_CONTROL, id);
+        if controller.is_empty() {
+            return;
+        }
+        let block = self.block_mut(REMOTE_CONTROL);
+        let flags = if is_forbidden { CONTROL_FORBIDDEN } else { 0 };
+        put_word(block, controller.start, flags as i64);
+        put_word(block, block.len() / 2 + controller.start, 0);
     }
 
     pub fn image(&self, id: i64) -> ShipImage {
@@ -102,8 +173,7 @@ impl Game {
         record.fill(0);
         put_word(record, 0, id);
         for block in [
-            3,
-            REMOTE_CONTROL,
+            SCANS,
             FUNCTIONS,
             EXPERIENCE,
             NARROW_LEVEL_FUNCTIONS,
@@ -114,14 +184,8 @@ impl Game {
         ] {
             self.entry_mut(block, id).fill(0);
         }
-        let controller = self.entry(REMOTE_CONTROL, id);
+        self.reset_remote_control(id, false);
         let index = id as usize - 1;
-        let remote_control = self.block_mut(REMOTE_CONTROL);
-        put(
-            remote_control,
-            remote_control.len() / 2 + controller.start,
-            &[0, 0][..controller.len()],
-        );
         let cloaks = self.file_mut("cloakc.hst");
         let ships = cloaks.len() / 4;
         if index < ships {
@@ -138,22 +202,9 @@ impl Game {
         self.clear_slot(id);
         put(self.record_mut(Table::Ship, id), 2, &image.record[2..]);
         self.update_position(id);
-        for (block, bytes) in [
-            (EXPERIENCE, &image.experience.to_le_bytes()[..]),
-            (FUNCTIONS, &image.functions.to_le_bytes()),
-        ] {
-            if bytes.iter().any(|&byte| byte != 0) && self.entry(block, id).is_empty() {
-                self.grow_block(block, 999 * bytes.len());
-            }
-            put(self.entry_mut(block, id), 0, bytes);
-        }
-        if image.forbids_remote_control {
-            put_word(
-                self.entry_mut(REMOTE_CONTROL, id),
-                0,
-                CONTROL_FORBIDDEN as i64,
-            );
-        }
+        self.put_entry(EXPERIENCE, id, &image.experience.to_le_bytes());
+        self.put_entry(FUNCTIONS, id, &image.functions.to_le_bytes());
+        self.reset_remote_control(id, image.forbids_remote_control);
         let mut lost = 0;
         for &function in &image.level_functions {
             if !self.restore_function(id, function) {

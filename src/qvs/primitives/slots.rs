@@ -1,12 +1,12 @@
 //! Ships leaving and taking slots: removing, swapping out and in, and granting builds.
 
-use super::context::{Outcome, Transaction};
-use super::guard;
-use super::phost::Table;
-use super::state::StoredShip;
-use super::to_game::{note, patch};
-use super::to_world::{SEEKS_SOURCE, add_ship, add_stored, image_key};
 use crate::plugin::Stored;
+use crate::qvs::context::{Outcome, Transaction};
+use crate::qvs::guard;
+use crate::qvs::phost::{ShipImage, Table};
+use crate::qvs::state::{Note, StoredShip};
+use crate::qvs::to_game::{note, patch};
+use crate::qvs::to_world::{SEEKS_SOURCE, add_ship, add_stored, image_key};
 use crate::{Diagnostic, Element, Result, Value};
 
 /// A mission's parameters, which may name ships.
@@ -49,10 +49,13 @@ fn having(
 /// The empty slots that the limit allows, rising.
 fn empty_slots(transaction: &mut Transaction<'_, '_>) -> Result<Vec<i64>> {
     transaction.charge(100)?;
-    let limit = transaction.data().context()?.game.config.ship_limit();
+    let context = transaction.data().context()?;
+    let limit = context.game.config.ship_limit();
     let mut is_taken = vec![false; limit as usize + 1];
-    for ship in transaction.all_stored("ship") {
-        if let Some(slot) = is_taken.get_mut(ship.integer("id") as usize) {
+    let ships = transaction.all_stored("ship").into_iter();
+    let ids = ships.map(|ship| ship.integer("id"));
+    for id in ids.chain(context.reserved_slots.iter().copied()) {
+        if let Some(slot) = is_taken.get_mut(id as usize) {
             *slot = true;
         }
     }
@@ -72,10 +75,19 @@ pub fn count_free(transaction: &mut Transaction<'_, '_>) -> Result<usize> {
     Ok(empty.saturating_sub(granted_builds(transaction).len()))
 }
 
+/// The empty slots; none if granted builds will take them all.
+pub fn free_ids(transaction: &mut Transaction<'_, '_>) -> Result<Vec<i64>> {
+    let mut empty = empty_slots(transaction)?;
+    if empty.len() <= granted_builds(transaction).len() {
+        empty.clear();
+    }
+    Ok(empty)
+}
+
 /// Gives the empty slots.
 fn require_free_slot(transaction: &mut Transaction<'_, '_>) -> Result<Vec<i64>> {
-    let empty = empty_slots(transaction)?;
-    if empty.len() <= granted_builds(transaction).len() {
+    let empty = free_ids(transaction)?;
+    if empty.is_empty() {
         let finding = not_possible("no slot is free");
         return Err(finding.hint("`qvs.free_slots()` counts them").into());
     }
@@ -102,7 +114,11 @@ fn clear_references(transaction: &mut Transaction<'_, '_>, id: i64) -> Result<()
     for (element, key) in orders {
         transaction.set(&element, key, 0)?;
     }
+    cancel_clones_naming(transaction, id)
+}
 
+/// Cancels the clone orders that name a ship. Those that look for one at their base go by its owner.
+pub fn cancel_clones_naming(transaction: &mut Transaction<'_, '_>, id: i64) -> Result<()> {
     for clone in having(transaction, "build", "source_id", id) {
         if !seeks_source(transaction.stored(&clone)?) {
             cancel_clone(transaction, &clone, id)?;
@@ -175,11 +191,16 @@ pub fn swap_out(transaction: &mut Transaction<'_, '_>, ship: &Element) -> Result
         Some(returned) => returned.image()?,
         None => context.game.image(fields.integer("id")),
     };
-    patch(Table::Ship, fields, &mut image.record);
+    let owner = Table::Ship.number(&image.record, "owner");
+    if owner != fields.integer("owner") {
+        image.forbids_remote_control = context.game.forbids_remote_control(fields.integer("owner"));
+    }
+    patch(Table::Ship, fields, &mut image.record, context.game.charset);
+    image.experience = fields.integer("experience") as u32;
     let stored = StoredShip::new(image, note(fields), context.game.turn());
     let id = take_out(transaction, ship)?;
     context.report(transaction, Outcome::SwappedOut(id));
-    add_stored(transaction, &context.game, &stored)
+    add_stored(transaction, &stored)
 }
 
 /// Gives the ship, which has its old id if that is free.
@@ -208,17 +229,31 @@ pub fn swap_in(transaction: &mut Transaction<'_, '_>, element: &Element) -> Resu
     Table::Ship.set(&mut image.record, "transfer_ship", 0);
     Table::Ship.set(&mut image.record, "id", id);
 
-    // Orders may still name a ship that died in this slot, and PHost cannot notice once it is refilled.
-    clear_references(transaction, id)?;
     transaction.delete(element)?;
-    let ship = add_ship(transaction, &image.record, image.experience, &stored.note)?;
-    let returned = StoredShip::new(image, stored.note, stored.since_turn);
-    transaction.set_state(&image_key(&ship), Value::from(&returned))?;
     context.report(transaction, Outcome::SwappedIn(id));
+    occupy(transaction, image, stored.note, stored.since_turn)
+}
+
+/// Puts a ship into the empty slot that its record names.
+pub fn occupy(
+    transaction: &mut Transaction<'_, '_>,
+    image: ShipImage,
+    note: Note,
+    since_turn: i64,
+) -> Result<Element> {
+    // Orders may still name a ship that died in this slot, and PHost cannot notice once it is refilled.
+    clear_references(transaction, Table::Ship.number(&image.record, "id"))?;
+    let ship = add_ship(transaction, &image.record, image.experience, false, &note)?;
+    let arrived = StoredShip::new(image, note, since_turn);
+    transaction.set_state(&image_key(&ship), Value::from(&arrived))?;
     Ok(ship)
 }
 
 pub fn grant(transaction: &mut Transaction<'_, '_>, build: &Element) -> Result<()> {
+    if !transaction.data().context()?.shares_slots() {
+        let message = "builds are only granted in the main run, and only if `sharing` is on";
+        return Err(not_possible(message).into());
+    }
     let fields = transaction.stored(build)?;
     let (owner, base) = (fields.integer("owner"), fields.integer("base_id"));
     require_free_slot(transaction)?;

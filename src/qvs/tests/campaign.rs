@@ -6,10 +6,11 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
+use crate::qvs::Report;
 use crate::qvs::disk::Disk;
+use crate::qvs::disk::Scratch;
 use crate::qvs::phost::{Game, Table};
 use crate::qvs::sketch::{Patch, build_from_queue};
-use crate::qvs::{Report, Scratch};
 use crate::random::{Purpose, Random};
 
 const LIMIT: i64 = 24;
@@ -106,6 +107,7 @@ impl Host {
             bases: &[],
             ships: &[],
             queue: &queue,
+            ..Patch::default()
         }
         .apply(game, &Default::default())
         .unwrap();

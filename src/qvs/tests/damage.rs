@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::support::*;
-use crate::qvs::Scratch;
+use crate::qvs::disk::Scratch;
 
 /// A small game in its second turn, with every kind of file and many missions.
 static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
@@ -26,7 +26,7 @@ static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let mut game = game;
     game.begin_next_turn();
     game.clear_slot(2);
-    game.send(1, "Earlier", &["A message of another add-on."]);
+    game.send(1, None, "Earlier", &["A message of another add-on."]);
     disk.insert_game(&game);
     files(&disk)
         .into_iter()

@@ -6,8 +6,8 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
-use crate::qvs::Scratch;
 use crate::qvs::disk::Disk;
+use crate::qvs::disk::Scratch;
 use crate::qvs::phost::Table;
 
 /// Turn 2 of a game, in which player 2's stored ship returns and two of player 1's must go.
@@ -35,10 +35,9 @@ fn eventful() -> Scratch<'static> {
     let queue: Vec<_> = serde_json::from_value(json!([{ "base": 2 }])).unwrap();
     let bases: Vec<_> = serde_json::from_value(json!([{ "id": 2 }])).unwrap();
     crate::qvs::sketch::Patch {
-        planets: &[],
         bases: &bases,
-        ships: &[],
         queue: &queue,
+        ..Default::default()
     }
     .apply(&mut game, &Default::default())
     .unwrap();

@@ -115,7 +115,7 @@ fn granted_builds_lead_the_queue_and_under_priority_builds_are_alone_in_it() {
 #[test]
 fn messages_are_appended_in_phosts_cipher_and_size() {
     let mut game = sketched(json!({}));
-    game.send(3, "Hi", &["Bär €"]);
+    game.send(3, None, "Hi", &["Bär €"]);
     assert_eq!(game.file("messpnt.ext"), [1, 0, 3, 0, 1, 0, 0, 0, 26, 0]);
     let plain = |bytes: &[u8]| bytes.iter().map(|byte| byte - 13).collect::<Vec<u8>>();
     assert_eq!(
@@ -124,6 +124,7 @@ fn messages_are_appended_in_phosts_cipher_and_size() {
     );
     game.send(
         4,
+        None,
         "Long",
         &["x".repeat(90).as_str(), "word ".repeat(400).as_str()],
     );

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use crate::Loader;
 use crate::diagnostic::Result;
 use crate::json::JsonLocation;
-use crate::qvs::disk::Disk;
+use crate::qvs::disk::{Disk, Scratch};
 use crate::qvs::overlay::Rules;
 use crate::qvs::phost::{Game, Table};
 use crate::qvs::sketch::{Sketch, build_from_queue};
 use crate::qvs::state::{self, Slots, StoredShip};
-use crate::qvs::{Qvs, Report, Scratch};
+use crate::qvs::{Qvs, Report};
 use crate::source::Sources;
 
 thread_local! {
@@ -18,7 +18,7 @@ thread_local! {
 
 /// One turn under the built-in rules.
 pub fn try_run(disk: &mut dyn Disk) -> Result<Report> {
-    RULES.with_borrow_mut(|rules| crate::qvs::run::run(rules, disk, &Scratch::default()))
+    RULES.with_borrow_mut(|rules| crate::qvs::run::run(rules, disk, &Scratch::default(), None))
 }
 
 pub fn run(disk: &mut dyn Disk) -> Report {

@@ -21,8 +21,17 @@ fn run_one(command: &Qvs, workspace: &Workspace, console: &mut Console) -> Endin
     match command {
         Qvs::Run {
             directories,
+            stage,
             dry_run,
-        } => turn::run(open(directories, workspace, console)?, *dry_run, console),
+        } => {
+            let stage = stage.as_deref().map(str::parse).transpose()?;
+            turn::run(
+                open(directories, workspace, console)?,
+                stage,
+                *dry_run,
+                console,
+            )
+        }
         Qvs::Init(directories) => setup::init(
             &open(directories, workspace, console)?,
             &directories.gamedir,

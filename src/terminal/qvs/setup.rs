@@ -4,15 +4,14 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::qvs::{self, Game, Scratch, Setup};
+use crate::Diagnostic;
+use crate::qvs::{self, Game, Setup};
 use crate::terminal::arguments::Demo;
 use crate::terminal::console::{Console, Ending, Status};
 use crate::workspace::{Failure, files, plain};
 
-const PCONTROL_LINE: &str = "ShipBuilding_2 = Execute *qvs %d %r";
-
 pub fn init(game: &Game, gamedir: &Path, console: &mut Console) -> Ending {
-    let setup = Setup::of(game)?;
+    let setup = game.setup()?;
     let paths = setup
         .files
         .iter()
@@ -28,24 +27,28 @@ pub fn init(game: &Game, gamedir: &Path, console: &mut Console) -> Ending {
             .map_err(|error| Failure::io("write", &path, error))?;
         console.line(plain(format!("Wrote {}", path.display())));
     }
-    for line in &setup.differing {
-        console.line(plain(format!(
-            "mission.ini keeps its own line in place of `{line}`. Delete it there to get this one."
-        )));
-    }
     let written: Vec<&String> = setup.files.iter().map(|(name, _)| name).collect();
-    console.data(json!({ "files": written, "pconfig": PCONTROL_LINE }));
+    console.data(json!({
+        "files": written,
+        "pconfig": Setup::MAIN_RUN,
+        "pcontrol": setup.pcontrol,
+        "notes": setup.notes,
+    }));
     console.line(
         "Hand mission.ini to the players, and put this in the PCONTROL section of pconfig.src:",
     );
-    console.line(format!("\n    {PCONTROL_LINE}\n"));
+    console.line(format!("\n    {}\n", setup.pcontrol.join("\n    ")));
     console.line(
-        "Before PHost 4.0k, write `ShipBuilding_2 = Execute qvsctrl.sh`, \
-         and in that file the line `qvs GAMEDIR ROOTDIR`.",
+        "Before PHost 4.0k, write `ShipBuilding_2 = Execute qvsctrl.ini`, and in that file the \
+         line `qvs GAMEDIR ROOTDIR`. PHost runs each line of it by itself.",
     );
-    console.report(&game.rules.findings);
-    console.report(&setup.unused_scripts);
-    Ok(Status::fine_if(game.rules.findings.is_empty()))
+    for note in &setup.notes {
+        console.line(plain(note));
+    }
+    console.report(&setup.diagnostics);
+    Ok(Status::fine_if(
+        !setup.diagnostics.iter().any(Diagnostic::is_error),
+    ))
 }
 
 pub fn demo(demo: &Demo, console: &mut Console) -> Ending {
@@ -61,9 +64,11 @@ pub fn demo(demo: &Demo, console: &mut Console) -> Ending {
     {
         return Err(Failure::io("make a game in", dir, "it is not empty"));
     }
-    let mut game = Scratch::default();
-    game.insert_game(&qvs::demo(*ships, *missions, *seed)?);
-    files::create_all(game.files().map(|(name, bytes)| (dir.join(name), bytes)))?;
+    let game = qvs::demo(*ships, *missions, *seed)?;
+    files::create_all(
+        game.iter()
+            .map(|(name, bytes)| (dir.join(name), &bytes[..])),
+    )?;
     console.data(json!({ "ships": ships }));
     console.line(plain(format!(
         "Made a game with {ships} ships in {}. Next: rulekeeper qvs run {0}",

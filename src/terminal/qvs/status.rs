@@ -1,9 +1,6 @@
 //! `rulekeeper qvs status`
 
-use serde_json::{Value as Json, json};
-
-use crate::qvs::phost::Table;
-use crate::qvs::{Game, Standing};
+use crate::qvs::{self, Game};
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::render::{HEADING, bar, styled, table};
 use crate::workspace::plain;
@@ -13,66 +10,58 @@ use crate::{Diagnostic, Explanation};
 const MOST_PARTS: usize = 8;
 
 pub fn print(game: &Game, explain: Option<i64>, console: &mut Console) -> Ending {
-    let mut standing = Standing::read(&game.rules, &game.directory, &game.root)?;
-    let turn = &mut standing.turn;
-    console.report(&turn.report.diagnostics);
-    let status = Status::fine_if(!turn.report.diagnostics.iter().any(Diagnostic::is_error));
-    if let Some(player) = explain.and_then(|player| turn.element("player", player)) {
-        let mut explanation = turn.world.explain(&player, "q")?;
+    let status = game.status()?;
+    console.report(&status.diagnostics);
+    if let Some(player) = explain {
+        let mut explanation = game.explain_q(player)?;
         console.data(&explanation);
         abridge(&mut explanation);
         console.line(plain(explanation).trim_end());
     } else {
-        print_players(&standing, console);
-        print_stored_ships(&standing, console);
-        print_queue(&standing, console);
+        console.data(&status);
+        for note in &status.notes {
+            console.line(plain(note));
+        }
+        print_players(&status, console);
+        print_stored_ships(&status, console);
+        print_queue(&status, console);
     }
-    Ok(status)
+    Ok(Status::fine_if(
+        !status.diagnostics.iter().any(Diagnostic::is_error),
+    ))
 }
 
-fn print_players(standing: &Standing<'_>, console: &mut Console) {
-    let report = &standing.turn.report;
-    let game = &standing.turn.context.game;
-    console.data(json!({
-        "turn": report.turn,
-        "alreadyRun": report.already_run,
-        "averageQ": report.average_q,
-        "players": report.players,
-    }));
-    let (ships, limit) = (game.ids(Table::Ship).count(), game.config.ship_limit());
-    console.line(styled(
-        HEADING,
-        format!("Turn {}: {ships} of {limit} ships", report.turn),
-    ));
-
-    let highest = report
-        .players
-        .iter()
-        .map(|player| player.q)
-        .fold(f64::MIN_POSITIVE, f64::max);
-    let row = |id: String, name: String, q: f64| [id, name, format!("{q:>8.1}"), bar(q / highest)];
+fn print_players(status: &qvs::Status, console: &mut Console) {
+    let heading = format!(
+        "Turn {}: {} of {} ships",
+        status.turn, status.ships, status.ship_limit
+    );
+    console.line(styled(HEADING, heading));
+    let values = status.players.iter().map(|player| player.q);
+    let highest = values.fold(f64::MIN_POSITIVE, f64::max);
+    let row = |id: String, name: &str, q: f64| {
+        [id, name.to_owned(), format!("{q:>8.1}"), bar(q / highest)]
+    };
     let mut rows = Vec::new();
-    for player in &report.players {
-        let name = game.player_name(player.player);
-        rows.push(row(format!("{:>2}", player.player), name, player.q));
+    for player in &status.players {
+        rows.push(row(format!("{:>2}", player.player), &player.name, player.q));
     }
-    rows.push(row(String::new(), "average".to_owned(), report.average_q));
+    rows.push(row(String::new(), "average", status.average_q));
     console.line(table(rows));
 }
 
-fn print_stored_ships(standing: &Standing<'_>, console: &mut Console) {
-    let stored = &standing.state.stored;
-    let marks: Json = stored.iter().map(|ship| json!(ship.mark())).collect();
-    console.data(json!({ "stored": marks }));
-    console.line(styled(HEADING, format!("Stored ships: {}", stored.len())));
+fn print_stored_ships(status: &qvs::Status, console: &mut Console) {
+    console.line(styled(
+        HEADING,
+        format!("Stored ships: {}", status.stored.len()),
+    ));
     let mut rows = Vec::new();
-    for ship in stored {
-        let mark = ship.mark();
+    for ship in &status.stored {
         rows.push([
-            format!("player {:>2}", mark.owner),
-            format!("#{}", mark.id),
-            mark.name.clone(),
-            hull_name(standing, mark.hull),
+            format!("player {:>2}", ship.owner),
+            format!("#{}", ship.id),
+            ship.name.clone(),
+            ship.hull_name.clone(),
             format!("since turn {}", ship.since_turn),
         ]);
     }
@@ -81,28 +70,22 @@ fn print_stored_ships(standing: &Standing<'_>, console: &mut Console) {
     }
 }
 
-fn print_queue(standing: &Standing<'_>, console: &mut Console) {
-    let game = &standing.turn.context.game;
-    let mut queue = Vec::new();
+fn print_queue(status: &qvs::Status, console: &mut Console) {
+    console.line(styled(
+        HEADING,
+        format!("Build queue: {}", status.queue.len()),
+    ));
     let mut rows = Vec::new();
-    for entry in &game.queue() {
-        let (base, owner, hull) = (entry.get("base"), entry.get("owner"), game.hull_of(entry));
-        queue.push(json!({ "base": base, "owner": owner, "hull": hull }));
+    for build in &status.queue {
         rows.push([
-            format!("player {owner:>2}"),
-            format!("base {base}"),
-            hull_name(standing, hull),
+            format!("player {:>2}", build.owner),
+            format!("base {}", build.base),
+            build.hull_name.clone(),
         ]);
     }
-    console.data(json!({ "queue": queue }));
-    console.line(styled(HEADING, format!("Build queue: {}", rows.len())));
     if !rows.is_empty() {
         console.line(table(rows));
     }
-}
-
-fn hull_name(standing: &Standing<'_>, hull: i64) -> String {
-    Table::Hull.text(standing.turn.context.game.record(Table::Hull, hull), "name")
 }
 
 fn abridge(explanation: &mut Explanation) {

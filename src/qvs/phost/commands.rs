@@ -1,0 +1,57 @@
+//! The commands that players send to add-ons, and those that an add-on hands to PHost.
+
+use super::game::{Game, HOST_COMMANDS, PLAYERS};
+
+/// A line of `xterncmd.ext`, such as `3: gate: open 17`.
+pub struct CommandLine {
+    pub player: i64,
+    /// All after the player's number.
+    pub text: String,
+}
+
+impl CommandLine {
+    fn parse(line: &str) -> Option<Self> {
+        let (player, text) = line.split_once(':')?;
+        let player = player.trim().parse().ok()?;
+        PLAYERS.contains(&player).then(|| Self {
+            player,
+            text: text.trim().to_owned(),
+        })
+    }
+
+    /// What follows `name:` or `name`, if the line starts so.
+    pub fn to_addon(&self, name: &str) -> Option<&str> {
+        let (addressee, rest) = self.text.split_once([':', ' ']).unwrap_or((&self.text, ""));
+        let is_meant = addressee.eq_ignore_ascii_case(name);
+        is_meant.then(|| rest.trim_start_matches([':', ' ']))
+    }
+}
+
+impl Game {
+    /// What the players have sent in this turn, in the order of the file.
+    pub fn command_lines(&self) -> Vec<CommandLine> {
+        let lines = self
+            .file("xterncmd.ext")
+            .split(|byte| b"\r\n".contains(byte));
+        let mut lines = lines.map(|line| self.charset.decode(line)).peekable();
+        // The first line names the turn before. A file left from an earlier one has been obeyed
+        // already.
+        let turn = lines
+            .peek()
+            .and_then(|line| line.split_whitespace().next()?.parse::<i64>().ok());
+        if turn.is_some_and(|turn| turn != 0 && turn < self.turn() - 1) {
+            return Vec::new();
+        }
+        lines.filter_map(|line| CommandLine::parse(&line)).collect()
+    }
+
+    /// Appends a command that PHost is to carry out in a player's name.
+    pub fn hand_to_phost(&mut self, player: i64, command: &str) {
+        let line = self.charset.encode_lossy(&format!("{player}: {command}\n"));
+        let file = self.file_mut(HOST_COMMANDS);
+        if file.last().is_some_and(|&last| last != b'\n') {
+            file.push(b'\n');
+        }
+        file.extend(line);
+    }
+}
