@@ -10,18 +10,35 @@
  * @property {() => void} [onSubmit]
  * @property {(value: string) => void} [onInput] A checkbox gives "true" or "false".
  * @property {(event: KeyboardEvent) => void} [onKey]
+ * @property {(event: PointerEvent, element: HTMLElement) => void} [onPointer] Hears a press, a move and their end.
+ * @property {(event: WheelEvent, element: HTMLElement) => void} [onWheel]
  */
 /** @typedef {Behaviour & {[name: string]: unknown}} Properties */
 /** @typedef {{tag: string, properties: Properties, children: View[]}} Tag */
 /** @typedef {Tag | string | number | false | null | undefined | Views} View */
 /** @typedef {View[]} Views */
+/** @typedef {HTMLElement | SVGElement} Drawn */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** The events that each handler hears. */
+const EVENTS = new Map(
+  Object.entries({
+    onClick: ["click"],
+    onSubmit: ["submit"],
+    onInput: ["input"],
+    onKey: ["keydown"],
+    onPointer: ["pointerdown", "pointermove", "pointerup", "pointercancel"],
+    onWheel: ["wheel"],
+  }),
+);
 
 /** Properties that are no attributes. */
-const SPECIAL = new Set(["key", "style", "value", "checked", "onClick", "onSubmit", "onInput", "onKey"]);
+const SPECIAL = new Set(["key", "style", "value", "checked", ...EVENTS.keys()]);
 
-/** @type {WeakMap<HTMLElement, Map<string, Text | HTMLElement>>} */
+/** @type {WeakMap<Drawn, Map<string, Text | Drawn>>} */
 const drawnChildren = new WeakMap();
-/** @type {WeakMap<HTMLElement, Properties>} */
+/** @type {WeakMap<Drawn, Properties>} */
 const drawnProperties = new WeakMap();
 
 /**
@@ -37,21 +54,21 @@ export function h(tag, properties = {}, ...children) {
 }
 
 /**
- * @param {HTMLElement} parent
+ * @param {Drawn} parent
  * @param {View} view
  */
 export function patch(parent, view) {
-  /** @type {Map<string, Text | HTMLElement>} */
+  /** @type {Map<string, Text | Drawn>} */
   const before = drawnChildren.get(parent) ?? new Map();
   const wanted = flatten(view, "", new Map());
   for (const [identity, node] of before) if (!wanted.has(identity)) node.remove();
 
-  /** @type {Map<string, Text | HTMLElement>} */
+  /** @type {Map<string, Text | Drawn>} */
   const after = new Map();
   let next = parent.firstChild;
   for (const [identity, child] of wanted) {
     const node =
-      typeof child === "string" ? drawText(before.get(identity), child) : drawTag(before.get(identity), child);
+      typeof child === "string" ? drawText(before.get(identity), child) : drawTag(before.get(identity), child, parent);
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
     after.set(identity, node);
@@ -78,7 +95,7 @@ function flatten(view, position, into) {
 }
 
 /**
- * @param {Text | HTMLElement | undefined} old
+ * @param {Text | Drawn | undefined} old
  * @param {string} text
  */
 function drawText(old, text) {
@@ -88,11 +105,12 @@ function drawText(old, text) {
 }
 
 /**
- * @param {Text | HTMLElement | undefined} old
+ * @param {Text | Drawn | undefined} old
  * @param {Tag} tag
+ * @param {Drawn} parent
  */
-function drawTag(old, { tag, properties, children }) {
-  const element = old instanceof HTMLElement ? old : document.createElement(tag);
+function drawTag(old, { tag, properties, children }, parent) {
+  const element = old instanceof Element ? old : create(tag, parent);
   const before = drawnProperties.get(element) ?? {};
   drawnProperties.set(element, properties);
 
@@ -101,10 +119,9 @@ function drawTag(old, { tag, properties, children }) {
     if (!SPECIAL.has(name) && before[name] !== properties[name]) setAttribute(element, name, properties[name]);
   }
   for (const [name, value] of Object.entries(properties.style ?? {})) element.style.setProperty(name, String(value));
-  if (properties.onClick) element.addEventListener("click", dispatch);
-  if (properties.onSubmit) element.addEventListener("submit", dispatch);
-  if (properties.onInput) element.addEventListener("input", dispatch);
-  if (properties.onKey) element.addEventListener("keydown", dispatch);
+  for (const name of Object.keys(properties)) {
+    if (properties[name]) for (const type of EVENTS.get(name) ?? []) element.addEventListener(type, dispatch);
+  }
 
   patch(element, children);
   // After the children, as a select needs its options first.
@@ -113,7 +130,17 @@ function drawTag(old, { tag, properties, children }) {
 }
 
 /**
- * @param {HTMLElement} element
+ * As in markup, an `svg` and all that it holds are SVG.
+ * @param {string} tag
+ * @param {Drawn} parent
+ */
+function create(tag, parent) {
+  const isSvg = tag === "svg" || parent instanceof SVGElement;
+  return isSvg ? document.createElementNS(SVG, tag) : document.createElement(tag);
+}
+
+/**
+ * @param {Drawn} element
  * @param {string} name
  * @param {unknown} value
  */
@@ -124,7 +151,7 @@ function setAttribute(element, name, value) {
 }
 
 /**
- * @param {HTMLElement} element
+ * @param {Drawn} element
  * @param {Properties} properties
  */
 function setState(element, { value, checked }) {
@@ -134,7 +161,7 @@ function setState(element, { value, checked }) {
   else if (isControl(element) && element.value !== value) element.value = value;
 }
 
-/** @param {HTMLElement} element */
+/** @param {Drawn} element */
 function isControl(element) {
   return (
     element instanceof HTMLInputElement ||
@@ -147,7 +174,7 @@ function isControl(element) {
 function dispatch(event) {
   const element = event.currentTarget;
   if (!(element instanceof HTMLElement)) return;
-  const { onClick, onSubmit, onInput, onKey } = drawnProperties.get(element) ?? {};
+  const { onClick, onSubmit, onInput, onKey, onPointer, onWheel } = drawnProperties.get(element) ?? {};
   if (event.type === "click") {
     if (element.getAttribute("aria-disabled") !== "true") onClick?.();
   } else if (event.type === "submit") {
@@ -155,6 +182,10 @@ function dispatch(event) {
     onSubmit?.();
   } else if (event instanceof KeyboardEvent) {
     onKey?.(event);
+  } else if (event instanceof PointerEvent) {
+    onPointer?.(event, element);
+  } else if (event instanceof WheelEvent) {
+    onWheel?.(event, element);
   } else if (isControl(element)) {
     onInput?.(
       element instanceof HTMLInputElement && element.type === "checkbox" ? String(element.checked) : element.value,

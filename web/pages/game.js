@@ -1,7 +1,8 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { Remote } from "../core/remote.js";
-import { diagnosticList, failureView } from "../parts/diagnostics.js";
+import { mapCard } from "../map/card.js";
+import { diagnosticList, failureView, prose } from "../parts/diagnostics.js";
 import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
@@ -10,6 +11,7 @@ import { bar, card, empty, loadState, pageHead } from "../parts/page.js";
 /** @returns {Page} */
 export function gamePage() {
   const game = new Remote(api.game);
+  const map = mapCard();
   return {
     title: () => "Game",
     refresh: () => game.load(),
@@ -26,11 +28,29 @@ export function gamePage() {
           `${value.ships} of ${value.shipLimit} ship slots are taken. This is a dry run, which writes nothing.`,
         ),
         diagnosticList(value.diagnostics),
+        hostNotes(value.notes),
+        map(value.map),
         chart(value),
         plan(value),
       ];
     },
   };
+}
+
+/** @param {string[]} notes */
+function hostNotes(notes) {
+  return (
+    notes.length > 0 &&
+    card(
+      "Notes for the host",
+      // A long list scrolls, and the keyboard can only scroll what it can focus.
+      h(
+        "ul.lines.host-notes",
+        { tabindex: 0, "aria-label": "Notes" },
+        notes.map((note) => h("li", {}, h("p", {}, prose(note)))),
+      ),
+    )
+  );
 }
 
 /** @param {Forecast} game */

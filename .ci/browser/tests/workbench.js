@@ -5,7 +5,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
 import { chromium } from "playwright-core";
@@ -102,7 +102,10 @@ export async function workbench(t, template, { game = false, viewport = { width:
       return () => writeFileSync(file, text);
     },
     /** `path` leads from the project, so the game is at `../game`. */
-    write: (path, contents) => writeFileSync(join(project, path), contents),
+    write(path, contents) {
+      mkdirSync(dirname(join(project, path)), { recursive: true });
+      writeFileSync(join(project, path), contents);
+    },
     remove: (path) => rmSync(join(project, path)),
     /** Plays a step without the page. */
     async play(world, step) {
