@@ -55,12 +55,16 @@ pub struct BadArgument<'a> {
     pub word: &'a str,
 }
 
-/// The first word, and the rest. A comma divides words too.
+/// The first word, without a comma at its end, and the rest.
 pub fn split_word(text: &str) -> (&str, &str) {
-    let divides = |character: char| character.is_whitespace() || character == ',';
-    let text = text.trim_start_matches(divides);
-    let (word, rest) = text.split_once(divides).unwrap_or((text, ""));
-    (word, rest.trim())
+    let text = text.trim();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (
+        word.strip_suffix(',')
+            .filter(|word| !word.is_empty())
+            .unwrap_or(word),
+        rest.trim(),
+    )
 }
 
 impl Command {

@@ -1,16 +1,17 @@
 //! What a game's files show of the runs that have been saved.
 
-use std::cell::OnceCell;
-
 use super::history::Run;
 use super::phost::Game;
-use super::state::{Mark, Snapshot, hash, hash_of_space};
+use super::state::{Mark, Snapshot, hash};
+
+/// The places of a file's two hashes.
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
 
 /// A game as it was found.
 pub struct Evidence<'a> {
     pub game: &'a Game,
     core: String,
-    space: OnceCell<String>,
 }
 
 /// The ships that runs took out and put in, without those that a later run moved again.
@@ -72,28 +73,34 @@ impl<'a> Evidence<'a> {
         Self {
             game,
             core: hash(game.core()),
-            space: OnceCell::new(),
         }
     }
 
     /// Whether the files are those that the run found.
     pub fn is_start_of(&self, run: &Snapshot) -> bool {
-        self.core == run.before && self.fits_space(run, 0)
+        self.core == run.before && self.has_other_files(run, BEFORE)
     }
 
     /// Whether the files are those that the run left.
     pub fn is_result_of(&self, run: &Snapshot) -> bool {
-        self.core == run.after && self.fits_space(run, 1)
+        self.core == run.after && self.has_other_files(run, AFTER)
     }
 
     /// Ships and planets decide where they can, since it is a ship that must never be lost.
-    fn fits_space(&self, run: &Snapshot, moment: usize) -> bool {
-        match &run.space {
-            Some(hashes) if run.before == run.after => {
-                hashes[moment] == *self.space.get_or_init(|| hash_of_space(self.game))
-            }
-            _ => true,
-        }
+    fn has_other_files(&self, run: &Snapshot, moment: usize) -> bool {
+        let mut changed = run.changed.iter();
+        run.before != run.after || changed.all(|(name, hashes)| self.has(name, &hashes[moment]))
+    }
+
+    fn has(&self, file: &str, wanted: &str) -> bool {
+        hash([self.game.file(file)]) == wanted
+    }
+
+    /// Whether a file that the run changed is just as the run found it.
+    pub fn lacks_a_change_of(&self, run: &Snapshot) -> bool {
+        run.changed
+            .iter()
+            .any(|(name, hashes)| self.has(name, &hashes[BEFORE]))
     }
 
     /// Whether the files are just as the run changed them.

@@ -92,6 +92,8 @@ impl Game {
             },
             since_turn: ship.since_turn,
         });
+        let to_host = report.events.iter().filter(|event| event.player == 0);
+        let said_to_host = to_host.map(|event| event.text.clone());
         Ok(Forecast {
             turn: report.turn,
             already_run: report.already_run,
@@ -106,7 +108,7 @@ impl Game {
             held: builds(&report.held, before),
             stored: stored.collect(),
             map: StarMap::of(&after, &report),
-            notes: report.notes.clone(),
+            notes: report.notes.iter().cloned().chain(said_to_host).collect(),
             diagnostics: DiagnosticView::of_all(&report.diagnostics),
         })
     }

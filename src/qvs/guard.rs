@@ -62,6 +62,9 @@ pub fn permit(write: &Write) -> Result<()> {
     let framework = write.element.framework();
     let problem = match &write.change {
         Change::Set { key, .. } if is_writable(framework, key) => return Ok(()),
+        Change::Set { key, .. } if framework == "ship" && key == "owner" => {
+            "a ship's `owner` can only be read, and is changed with `qvs.give`".to_owned()
+        }
         Change::EffectAdd { .. } | Change::EffectRemove { .. } => return Ok(()),
         Change::Set { key, .. } | Change::ListAdd { key, .. } | Change::ListRemove { key, .. } => {
             format!("a {framework}'s `{key}` can only be read")

@@ -75,6 +75,10 @@ impl<'a> History<'a> {
         self.turns.is_empty()
     }
 
+    pub fn has_turn(&self, turn: i64) -> bool {
+        self.turns.values().any(|other| *other == turn)
+    }
+
     pub fn runs_of(&self, turn: i64) -> Result<TurnRuns> {
         let mut runs = Vec::new();
         for (&number, _) in self.turns.iter().rev().filter(|(_, other)| **other == turn) {

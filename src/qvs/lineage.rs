@@ -6,9 +6,10 @@ use std::cmp::Ordering;
 use super::disk::Disk;
 use super::evidence::Evidence;
 use super::history::{History, Run, TurnRuns};
-use super::outbox::{has_messages_of, has_output_of};
-use super::phost::{Game, PLAYERS, Stage};
-use super::state::{self, FOLDER, Slots, Snapshot, State};
+use super::outbox::{has_mail_of, has_output_of};
+use super::phost::{Game, Stage};
+use super::state::{FOLDER, Snapshot, State};
+use super::vault::Vault;
 use crate::diagnostic::{Result, counted};
 
 /// Where a run starts from.
@@ -30,7 +31,15 @@ impl Start {
     pub fn find(disk: &dyn Disk, game: &Game, stage: Option<Stage>) -> Result<Self> {
         let history = History::open(disk)?;
         if history.is_empty() {
-            return start_from_slots(disk, game);
+            let mut start = Self::default();
+            start.state.stored = Vault::read(disk)?.ships_out_of(game)?;
+            if !start.state.stored.is_empty() {
+                let ships = counted(start.state.stored.len(), "stored ship");
+                start.notes.push(format!(
+                    "`{FOLDER}` is empty, so {ships} came from the `vslots` files. All else that QVS kept is lost."
+                ));
+            }
+            return Ok(start);
         }
         let (evidence, runs) = (Evidence::of(game), history.runs_of(game.turn())?);
         let is_try = |run: &Run| run.snapshot.stage.as_deref() == stage.map(Stage::name);
@@ -60,7 +69,11 @@ impl Start {
         let mut start = match (origin, last_in_game(other_runs, &runs, &evidence)) {
             (Some(run), _) => Self::before(run, &history)?,
             (None, Some(run)) => Self::after(run),
-            (None, None) => after_earlier_turn(&history, &evidence)?,
+            (None, None) => {
+                let mut start = after_earlier_turn(&history, &evidence)?;
+                start.catch_up(&Vault::read(disk)?, &history, game)?;
+                start
+            }
         };
         if let Some(run) = origin.or(tries.first()) {
             let what = match stage {
@@ -74,6 +87,27 @@ impl Start {
             start.replaced = chain.map(|run| run.snapshot.clone()).collect();
         }
         Ok(start)
+    }
+
+    /// If the saved state is older than the game, the players' files know the stored ships better.
+    fn catch_up(&mut self, vault: &Vault, history: &History<'_>, game: &Game) -> Result<()> {
+        let Some(turn) = vault
+            .turn()
+            .filter(|turn| *turn <= game.turn() && !history.has_turn(*turn))
+        else {
+            return Ok(());
+        };
+        let ships = vault.ships_out_of(game)?;
+        // Files of this very turn may also be left from before the game was restored.
+        if turn == game.turn() && ships.iter().all(|ship| ship.since_turn < turn) {
+            return Ok(());
+        }
+        self.notes.push(format!(
+            "`{FOLDER}` is older than the game: it lacks turn {turn}. So {} came from the `vslots` files, and all else that QVS kept is out of date.",
+            counted(ships.len(), "stored ship")
+        ));
+        self.state.stored = ships;
+        Ok(())
     }
 
     fn after(run: &Run) -> Self {
@@ -123,7 +157,9 @@ fn is_ancestor(run: &Run, runs: &TurnRuns, evidence: &Evidence<'_>) -> bool {
         game.previous_stamp() == game.stamp() && snapshot.previous_stamp != snapshot.stamp;
     match evidence.share_shown(&runs.chain_from(run)) {
         Some(share) => share > 0.5,
-        None => turn_is_over || has_messages_of(snapshot, game),
+        None => {
+            turn_is_over || (has_mail_of(snapshot, game) && !evidence.lacks_a_change_of(snapshot))
+        }
     }
 }
 
@@ -185,32 +221,4 @@ fn after_earlier_turn(history: &History<'_>, evidence: &Evidence<'_>) -> Result<
         notes: vec![note],
         ..Start::before(chain[missing.index], history)?
     })
-}
-
-/// Without any saved run, the players' `vslots` files still hold the stored ships.
-fn start_from_slots(disk: &dyn Disk, game: &Game) -> Result<Start> {
-    let mut start = Start::default();
-    for name in PLAYERS.map(|player| format!("vslots.{player:02}")) {
-        // The program that QVS replaces wrote files of this name in a format of its own.
-        let Some(bytes) = disk.find(&name)?.filter(|bytes| bytes.starts_with(b"{")) else {
-            continue;
-        };
-        for ship in state::read::<Slots>(&name, &bytes)?.ships {
-            ship.image()
-                .map_err(|finding| finding.hint(format!("it is in `{name}`")))?;
-            let has_left = ship.since_turn < game.turn()
-                || (ship.since_turn == game.turn() && !ship.mark().may_be_in(game));
-            start
-                .state
-                .stored
-                .extend((has_left && !ship.mark().is_surely_in(game)).then_some(ship));
-        }
-    }
-    if !start.state.stored.is_empty() {
-        let ships = counted(start.state.stored.len(), "stored ship");
-        start.notes.push(format!(
-                "`{FOLDER}` is empty, so {ships} came from the `vslots` files. All else that QVS kept is lost."
-            ));
-    }
-    Ok(start)
 }

@@ -59,6 +59,7 @@ mod strays;
 mod to_game;
 mod to_world;
 mod turn;
+mod vault;
 
 pub use context::Qvs;
 pub use demo::demo;

@@ -17,6 +17,9 @@ pub fn unread_lines(game: &Game) -> Vec<String> {
             finding.message
         ));
     }
+    if let Some(turn) = game.turn_of_outdated_commands() {
+        notes.push(format!("`xterncmd.ext` was written after turn {turn}, so its commands are not carried out again."));
+    }
     let file = Table::Wormhole.file();
     if let [first, more @ ..] = &unreadable_wormholes(game.file(file))[..] {
         let others = match more.len() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::phost::{Game, PLAYERS};
+use super::phost::{Game, HOST_COMMANDS, PLAYERS};
 use super::report::{Event, Report};
 use super::state::{Appended, Messages, Snapshot, hash};
 
@@ -42,14 +42,19 @@ impl Messages {
     }
 }
 
-pub fn has_messages_of(run: &Snapshot, game: &Game) -> bool {
-    run.messages.are_in(game)
-}
-
 /// Whether all that a run appended is still there.
 pub fn has_output_of(run: &Snapshot, game: &Game) -> bool {
-    let mut appended = run.appended.iter();
-    has_messages_of(run, game) && appended.all(|(name, appended)| appended.is_in(game.file(name)))
+    let commands = run.appended.get(HOST_COMMANDS);
+    has_mail_of(run, game) && commands.is_none_or(|it| it.is_in(game.file(HOST_COMMANDS)))
+}
+
+/// The same for what goes to the players. PHost leaves that alone until the end of its turn.
+pub fn has_mail_of(run: &Snapshot, game: &Game) -> bool {
+    let mut records = run
+        .appended
+        .iter()
+        .filter(|(name, _)| *name != HOST_COMMANDS);
+    run.messages.are_in(game) && records.all(|(name, appended)| appended.is_in(game.file(name)))
 }
 
 /// A host may restore the game without these files, which then still end in what a replaced run sent.

@@ -13,7 +13,7 @@ use super::phost::{Game, PLAYERS, Stage, Table};
 use super::program::Program;
 use super::report::Report;
 use super::settings::{self, Settings};
-use super::state::{self, Snapshot, State, hash, hash_of_space};
+use super::state::{self, Snapshot, State, hash};
 use super::strays::unused_scripts;
 use super::to_game::{Swaps, next_state, write_objects, write_queue, write_records};
 use super::turn::Turn;
@@ -212,6 +212,18 @@ fn write_game(turn: &mut Turn<'_>) -> Result<(Game, Swaps)> {
     Ok((game, swaps))
 }
 
+/// Each changed file's hashes before and after. Swaps say enough, unless objects in space changed too.
+fn changed_hashes(found: &Game, game: &Game, swaps: &Swaps) -> BTreeMap<String, [String; 2]> {
+    let has_swaps = !swaps.departures.is_empty() || !swaps.arrivals.is_empty();
+    let mut changed = BTreeMap::new();
+    for (name, bytes) in game.changed_files(found) {
+        if !has_swaps || Game::space_files().any(|in_space| in_space == name) {
+            changed.insert(name.to_owned(), [hash([found.file(name)]), hash([bytes])]);
+        }
+    }
+    changed
+}
+
 /// All the files that a played run writes.
 fn changes_of(
     turn: &mut Turn<'_>,
@@ -222,6 +234,7 @@ fn changes_of(
     let context = turn.context.clone();
     let found = &context.game;
     let (mut game, swaps) = write_game(turn)?;
+    let changed = changed_hashes(found, &game, &swaps);
     let state = next_state(&turn.elements()?, &context, &game, &start.state);
     let reports = player_files::write(turn, &start.state, &state, disk)?;
     for replaced in start.replaced.iter().rev() {
@@ -236,7 +249,6 @@ fn changes_of(
     }
     let appended = outbox::send_records(&turn.report, &mut game);
 
-    let has_changed_space = Game::space_files().any(|name| game.file(name) != found.file(name));
     let mut snapshot = Snapshot {
         format: 0,
         turn: found.turn(),
@@ -246,7 +258,7 @@ fn changes_of(
         parent: start.parent,
         before: hash(found.core()),
         after: hash(game.core()),
-        space: has_changed_space.then(|| [found, &game].map(hash_of_space)),
+        changed,
         messages,
         appended,
         departures: swaps.departures,
@@ -255,15 +267,15 @@ fn changes_of(
         state,
     };
     snapshot.format = snapshot.least_format();
-    let mut changed = Vec::new();
+    let mut files = Vec::new();
     for (name, bytes) in game.changed_files(found) {
-        changed.push((disk.name_of(name)?, bytes.to_vec()));
+        files.push((disk.name_of(name)?, bytes.to_vec()));
     }
-    changed.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case(Table::Ship.file()));
+    files.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case(Table::Ship.file()));
     let path = History::open(disk)?.next_path(found.turn());
     Ok(Changes {
         snapshot: (path, state::write(&snapshot)),
-        game: changed,
+        game: files,
         reports,
         renames: lists.renames,
     })

@@ -8,6 +8,7 @@ use super::mission::Mission;
 use super::notices::unread_lines;
 use super::phost::{self, Charset, Stage};
 use super::program::Program;
+use super::rule::{AT_STAGE, Rule};
 use super::settings::{self, Settings};
 use super::sketch::Sketch;
 use super::strays::unused_scripts;
@@ -79,20 +80,29 @@ impl Game {
         game.charset = settings.charset();
         setup.notes.push(CHARSET_ADVICE.to_owned());
         setup.notes.extend(unread_lines(&game));
-        let rules: Vec<_> = program
-            .rules
-            .iter()
-            .filter(|rule| rule.is_on(&settings))
-            .collect();
-        let missions = rules.iter().filter_map(|rule| rule.mission.as_ref());
-        setup.add_missions(missions.collect(), &game, &settings, [disk, root])?;
-        setup.add_stages(
-            rules
-                .iter()
-                .filter_map(|rule| rule.stages())
-                .flatten()
-                .collect(),
+        let (on, off): (Vec<_>, Vec<_>) =
+            program.rules.iter().partition(|rule| rule.is_on(&settings));
+        setup.add_missions(missions_of(&on), &game, &settings, [disk, root])?;
+        setup.note_missions_that_are_off(
+            &missions_of(&off),
+            &found_in(disk, root, MISSIONS)?,
+            &game,
+            &settings,
         );
+        let mut stages = BTreeSet::new();
+        for rule in on
+            .iter()
+            .filter(|rule| program.has_function(&rule.path, AT_STAGE))
+        {
+            match rule.stages() {
+                Some(named) => stages.extend(named),
+                None => setup.notes.push(format!(
+                    "`{}` has `at_stage`, but its `HOOK` names no `stages`, so it gets no line of its own.",
+                    rule.path
+                )),
+            }
+        }
+        setup.add_stages(stages);
         Ok(setup)
     }
 }
@@ -122,12 +132,11 @@ impl Setup {
 
     fn add_missions(
         &mut self,
-        mut missions: Vec<&Mission>,
+        missions: Vec<&Mission>,
         game: &phost::Game,
         settings: &Settings,
         [disk, root]: [&dyn Disk; 2],
     ) -> Result<()> {
-        missions.sort_by_key(|mission| mission.number);
         // Clients read only three digits.
         let shown = missions.iter().filter(|mission| mission.number <= 999);
         let lines = shown.map(|mission| mission.client_line(game, settings));
@@ -178,6 +187,30 @@ impl Setup {
         Ok(())
     }
 
+    /// Players would set such a mission, and nothing would happen.
+    fn note_missions_that_are_off(
+        &mut self,
+        off: &[&Mission],
+        file: &[u8],
+        game: &phost::Game,
+        settings: &Settings,
+    ) {
+        let lines: Vec<String> = file
+            .split(|&byte| byte == b'\n')
+            .map(|line| game.charset.decode(line))
+            .collect();
+        let listed = off
+            .iter()
+            .filter(|mission| lines.contains(&mission.client_line(game, settings)));
+        let numbers: Vec<String> = listed.map(|mission| mission.number.to_string()).collect();
+        if !numbers.is_empty() {
+            self.notes.push(format!(
+                "{MISSIONS} offers missions that are switched off: {}. Delete their lines there.",
+                numbers.join(", ")
+            ));
+        }
+    }
+
     fn add_stages(&mut self, stages: BTreeSet<Stage>) {
         for &stage in &stages {
             match stage.own_file() {
@@ -193,6 +226,15 @@ impl Setup {
         self.pcontrol
             .insert(earlier.count(), Self::MAIN_RUN.to_owned());
     }
+}
+
+fn missions_of<'a>(rules: &[&'a Rule]) -> Vec<&'a Mission> {
+    let mut missions: Vec<_> = rules
+        .iter()
+        .filter_map(|rule| rule.mission.as_ref())
+        .collect();
+    missions.sort_by_key(|mission| mission.number);
+    missions
 }
 
 /// A copy in the game hides the root's, so it starts as that.

@@ -106,9 +106,7 @@ pub fn apply_objects(
         };
         let id = id_in(fields, "id", last, &location)?;
         let is_new = !objects.contains_key(&id);
-        let record = objects
-            .entry(id)
-            .or_insert_with(|| vec![0; table.record_size()]);
+        let record = objects.entry(id).or_insert_with(|| table.blank_record());
         for (key, value) in defaults(table).iter().filter(|_| is_new) {
             table.set(record, key, *value);
         }

@@ -16,7 +16,7 @@ use crate::value::{Value, Values};
 pub const FOLDER: &str = "qvs-state";
 /// The format of `vslots`, of a pending plan, and of a run that uses no key of a later one.
 pub const FORMAT: u64 = 1;
-/// It added a run's `stage`, `space` and `appended`.
+/// It added a run's `stage`, `changed` and `appended`.
 pub const RUN_FORMAT: u64 = 2;
 pub const DEFAULT_PRIORITY: i64 = -1;
 
@@ -36,9 +36,9 @@ pub struct Snapshot {
     /// Hashes of the game before and after.
     pub before: String,
     pub after: String,
-    /// The same for the files of the objects in space, if it changed them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub space: Option<[String; 2]>,
+    /// The same by file, where no swap shows that the run has happened, or it changed objects in space.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub changed: BTreeMap<String, [String; 2]>,
     pub messages: Messages,
     /// By file: the records for clients, and the commands for PHost.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -54,12 +54,12 @@ pub struct Snapshot {
 impl Snapshot {
     /// The oldest format that has all its keys.
     pub fn least_format(&self) -> u64 {
-        let is_plain = self.stage.is_none() && self.space.is_none() && self.appended.is_empty();
+        let is_plain = self.stage.is_none() && self.changed.is_empty() && self.appended.is_empty();
         if is_plain { FORMAT } else { RUN_FORMAT }
     }
 
     pub fn has_changed_the_game(&self) -> bool {
-        self.before != self.after || self.space.is_some()
+        self.before != self.after || !self.changed.is_empty()
     }
 }
 
@@ -310,10 +310,6 @@ pub fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
             .chain_update(part)
     });
     hex(&hasher.finalize()[..16])
-}
-
-pub fn hash_of_space(game: &Game) -> String {
-    hash(Game::space_files().map(|name| game.file(name)))
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -118,9 +118,7 @@ pub fn write_objects(elements: &Elements<'_>, table: Table, game: &mut Game) {
     let mut objects = Objects::new();
     for object in elements.all_stored(table.name()) {
         let id = object.integer("id");
-        let mut record = old
-            .remove(&id)
-            .unwrap_or_else(|| vec![0; table.record_size()]);
+        let mut record = old.remove(&id).unwrap_or_else(|| table.blank_record());
         for field in table.fields() {
             field.set(&mut record, object.get(&field.name), game.charset);
         }

@@ -30,6 +30,7 @@ mod pools;
 mod prompts;
 mod properties;
 mod qvs;
+mod qvs_addons;
 mod reports;
 mod rows;
 mod sandbox;

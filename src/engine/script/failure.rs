@@ -37,6 +37,10 @@ pub fn syntax_error(file: &Arc<SourceFile>, error: &ParseError, limits: &Limits)
             "script.syntax",
             format!("the function `{}` is defined twice", names::written(name)),
         ),
+        invalid @ ParseErrorType::AssignmentToInvalidLHS(_) => {
+            let hint = "to change what a call gives, name it first: `let it = …;` and then `it.field = …;`";
+            Diagnostic::error("script.syntax", invalid.to_string()).hint(hint)
+        }
         other => Diagnostic::error("script.syntax", other.to_string()),
     };
     let place = place(file, error.position());

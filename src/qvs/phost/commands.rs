@@ -28,21 +28,29 @@ impl CommandLine {
 }
 
 impl Game {
-    /// What the players have sent in this turn, in the order of the file.
-    pub fn command_lines(&self) -> Vec<CommandLine> {
+    fn lines_of_commands(&self) -> impl Iterator<Item = String> {
         let lines = self
             .file("xterncmd.ext")
             .split(|byte| b"\r\n".contains(byte));
-        let mut lines = lines.map(|line| self.charset.decode(line)).peekable();
-        // The first line names the turn before. A file left from an earlier one has been obeyed
-        // already.
-        let turn = lines
-            .peek()
-            .and_then(|line| line.split_whitespace().next()?.parse::<i64>().ok());
-        if turn.is_some_and(|turn| turn != 0 && turn < self.turn() - 1) {
+        lines.map(|line| self.charset.decode(line))
+    }
+
+    /// The first line names the turn before this one. If it names an earlier one, this is that turn.
+    pub fn turn_of_outdated_commands(&self) -> Option<i64> {
+        let first = self.lines_of_commands().next()?;
+        let turn = first.split_whitespace().next()?.parse().ok()?;
+        (turn != 0 && turn < self.turn() - 1).then_some(turn)
+    }
+
+    /// What the players have sent in this turn, in the order of the file. An outdated file has been
+    /// obeyed already.
+    pub fn command_lines(&self) -> Vec<CommandLine> {
+        if self.turn_of_outdated_commands().is_some() {
             return Vec::new();
         }
-        lines.filter_map(|line| CommandLine::parse(&line)).collect()
+        self.lines_of_commands()
+            .filter_map(|line| CommandLine::parse(&line))
+            .collect()
     }
 
     /// Appends a command that PHost is to carry out in a player's name.

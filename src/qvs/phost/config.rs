@@ -109,11 +109,22 @@ impl Config {
         KEYS.iter().map(|key| key.name)
     }
 
+    /// All of a key's values; none if it has neither a line nor a known default.
+    pub fn values(&self, key: &str) -> &[Value] {
+        self.values.get(&folded(key)).map_or(&[], Vec::as_slice)
+    }
+
     /// A key's value for a player, counted from 1.
     pub fn get(&self, key: &str, player: i64) -> Option<&Value> {
-        let values = self.values.get(&folded(key))?;
+        // The first language is the host's.
+        let first = if key.eq_ignore_ascii_case("Language") {
+            0
+        } else {
+            1
+        };
+        let values = self.values(key);
         values
-            .get(usize::try_from(player - 1).unwrap_or(0))
+            .get(usize::try_from(player - first).unwrap_or(0))
             .or(values.last())
     }
 

@@ -17,7 +17,7 @@ const MOST_SHIPS: usize = 999;
 /// The owner that other add-ons give to what belongs to no player.
 const ALIENS: i64 = 12;
 pub(super) const MORE_MINES: &str = "extmines.hst";
-pub(super) const HOST_COMMANDS: &str = "auxcmds.txt";
+pub const HOST_COMMANDS: &str = "auxcmds.txt";
 /// By player: the records that PHost passes on to the client.
 pub(super) const UTIL_FILES: [&str; 11] = [
     "util1.ext",

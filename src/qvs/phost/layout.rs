@@ -139,6 +139,17 @@ impl Table {
         }
     }
 
+    /// A record whose numbers are 0, and whose texts are spaces.
+    pub fn blank_record(self) -> Vec<u8> {
+        let mut record = vec![0; self.record_size()];
+        for field in self.fields() {
+            if let Encoding::Text(length) = field.encoding {
+                record[field.offset..][..length].fill(b' ');
+            }
+        }
+        record
+    }
+
     /// The field that is 0 in a free slot, for an object in space.
     pub fn sign_of_life(self) -> Option<&'static str> {
         match self {

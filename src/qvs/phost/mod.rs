@@ -28,7 +28,7 @@ pub use commands::CommandLine;
 pub use config::Config;
 pub use cost::Cost;
 pub use field::Field;
-pub use game::{Game, Location, PLAYERS};
+pub use game::{Game, HOST_COMMANDS, Location, PLAYERS};
 pub use layout::Table;
 pub use messages::Link;
 pub use queue::QueueEntry;

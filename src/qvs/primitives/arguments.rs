@@ -34,9 +34,13 @@ fn as_id(value: &Value, framework: &str) -> Option<i64> {
 }
 
 pub fn player(given: Arguments<'_>, position: usize) -> Result<i64> {
-    given.get(position, "a player, or a number from 1 to 11", |value| {
-        as_id(value, "player").filter(|player| PLAYERS.contains(player))
-    })
+    let player = given.get(position, "a player, or a player's number", |value| {
+        as_id(value, "player")
+    })?;
+    if !PLAYERS.contains(&player) {
+        return Err(bad_argument(format!("there is no player {player}: they are 1 to 11")).into());
+    }
+    Ok(player)
 }
 
 pub fn bad_argument(message: impl AsRef<str>) -> Diagnostic {
@@ -101,7 +105,10 @@ impl Keys {
             return Err(bad_argument(format!("`{primitive}` needs `{key}`, as {wanted}")).into());
         };
         read(value).ok_or_else(|| {
-            let value = shortened(&value.quoted(), 60);
+            let value = match value.as_element() {
+                Some(element) => format!("the {} {}", element.framework(), element.id()),
+                None => shortened(&value.quoted(), 60),
+            };
             bad_argument(format!(
                 "the `{key}` of `{primitive}` must be {wanted}, not {value}"
             ))

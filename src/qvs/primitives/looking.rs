@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::arguments::{bad_argument, player};
 use crate::plugin::Arguments;
 use crate::qvs::context::Reader;
-use crate::qvs::phost::ALLIANCE_LEVELS;
+use crate::qvs::phost::{ALLIANCE_LEVELS, Charset};
 use crate::{Element, Result, Value};
 
 pub fn setting(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
@@ -15,8 +15,33 @@ pub fn setting(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Valu
 
 pub fn config(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
     let (key, player) = (given.text(0)?, player(given, 1)?);
-    let config = &reader.data().context()?.game.config;
-    Ok(config.get(key, player).cloned().unwrap_or_default())
+    let game = &reader.data().context()?.game;
+    Ok(in_charset(
+        game.config.get(key, player).unwrap_or(&Value::Null),
+        game.charset,
+    ))
+}
+
+pub fn whole_config(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {
+    let game = &reader.data().context()?.game;
+    Ok(match game.config.values(given.text(0)?) {
+        [] => Value::Null,
+        [single] => in_charset(single, game.charset),
+        values => values
+            .iter()
+            .map(|value| in_charset(value, game.charset))
+            .collect(),
+    })
+}
+
+/// The configuration is read before the settings that name the game's character set.
+fn in_charset(value: &Value, charset: Charset) -> Value {
+    match value.as_text() {
+        Some(text) => charset
+            .decode(&encoding_rs::WINDOWS_1252.encode(text).0)
+            .into(),
+        None => value.clone(),
+    }
 }
 
 pub fn allied(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {

@@ -36,7 +36,7 @@ pub fn create(transaction: &mut Transaction<'_, '_>, given: Arguments<'_>) -> Re
     for key in ["crew", "bays"] {
         keys.default(key, game.number(Table::Hull, hull, key));
     }
-    let mut image = ShipImage::new(vec![0; Table::Ship.record_size()]);
+    let mut image = ShipImage::new(Table::Ship.blank_record());
     for field in Table::Ship
         .fields()
         .iter()

@@ -127,7 +127,7 @@ fn create(
         let message = format!("the framework `{name}` is this project's own, and not that of QVS");
         return Err(bad_argument(message).into());
     }
-    let mut record = vec![0; table.record_size()];
+    let mut record = table.blank_record();
     for field in table.fields() {
         keys.write(field, &mut record, context.game.charset)?;
     }

@@ -13,6 +13,8 @@ pub fn all() -> Vec<Primitive<Data>> {
             .describe("A value from `qvs.json`, or its default."),
         Primitive::pure("config", &["key", "player"], looking::config)
             .describe("A value from `pconfig.src`, its default, or `()`."),
+        Primitive::pure("config", &["key"], looking::whole_config)
+            .describe("The same without a player: its value, or the list of all its values."),
         Primitive::pure("allied", &["a", "b"], looking::allied)
             .describe("Whether two players have offered each other an alliance."),
         Primitive::pure("grants", &["a", "b", "level"], looking::grants)

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::support::*;
 use crate::qvs::disk::Scratch;
+use crate::qvs::phost::Table;
 
 /// A small game in its second turn, with every kind of file and many missions.
 static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
@@ -27,6 +28,12 @@ static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     game.begin_next_turn();
     game.clear_slot(2);
     game.send(1, None, "Earlier", &["A message of another add-on."]);
+    let space = [(Table::Minefield, 1), (Table::IonStorm, 1), (Table::Ufo, 2)];
+    for (table, id) in space {
+        game.set_objects(table, [(id, vec![1; table.record_size()])].into());
+    }
+    *game.file_mut("wormhole.txt") = b"# Two\n1 2 3 4 5 6.5\n9 8 7 6 -5 4 3 2 1 0\n".to_vec();
+    *game.file_mut("xterncmd.ext") = b"1 stamp\n1: qvs: pri 5 s 1\n2: other: go\n".to_vec();
     disk.insert_game(&game);
     files(&disk)
         .into_iter()

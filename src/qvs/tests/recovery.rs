@@ -1,7 +1,5 @@
 //! A killed run, a repeated run and a turn redone from a backup neither lose nor double a ship.
 
-use std::io;
-
 use rstest::rstest;
 use serde_json::json;
 
@@ -56,45 +54,6 @@ fn finished() -> Scratch<'static> {
     disk
 }
 
-/// A process that is killed at its nth change to the disk, in the middle of a write.
-struct Doomed<'a> {
-    disk: &'a mut Scratch<'static>,
-    changes_left: usize,
-}
-
-impl Doomed<'_> {
-    fn survive(&mut self) -> io::Result<()> {
-        self.changes_left = self
-            .changes_left
-            .checked_sub(1)
-            .ok_or(io::ErrorKind::Interrupted)?;
-        Ok(())
-    }
-}
-
-impl Disk for Doomed<'_> {
-    fn read(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
-        self.disk.read(path)
-    }
-
-    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
-        self.disk.list(folder)
-    }
-
-    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.disk.write(path, &bytes[..bytes.len() / 2])?;
-        self.survive().and_then(|()| self.disk.write(path, bytes))
-    }
-
-    fn rename(&mut self, from: &str, to: &str) -> io::Result<()> {
-        self.survive().and_then(|()| self.disk.rename(from, to))
-    }
-
-    fn remove(&mut self, path: &str) -> io::Result<()> {
-        self.survive().and_then(|()| self.disk.remove(path))
-    }
-}
-
 /// The disk as each possible kill leaves it.
 fn killed() -> Vec<Scratch<'static>> {
     let mut start = eventful();
@@ -102,16 +61,7 @@ fn killed() -> Vec<Scratch<'static>> {
     let mut game = game_on(&start);
     game.file_mut("gen.hst")[46..68].fill(0);
     start.insert_game(&game);
-    let kill = |changes_left| {
-        let mut disk = start.clone();
-        try_run(&mut Doomed {
-            disk: &mut disk,
-            changes_left,
-        })
-        .err()
-        .map(|_| disk)
-    };
-    let disks: Vec<_> = (0..).map_while(kill).collect();
+    let disks = kills(&start, try_run);
     assert!(disks.len() > 30);
     disks
 }
@@ -238,5 +188,19 @@ fn without_its_state_the_stored_ships_come_from_the_players_files() {
         .for_each(|path| disk.remove(path).unwrap());
     host(&mut disk, 0);
     assert!(run(&mut disk).notes[0].contains("2 stored ships"));
+    assert_eq!(fleet(&disk), expected);
+}
+
+#[rstest]
+fn with_an_outdated_state_the_stored_ships_come_from_the_players_files(
+    #[values(false, true)] goes_on: bool,
+) {
+    let mut disk = finished();
+    let expected = fleet(&disk);
+    disk.remove("qvs-state/run-0002-turn-0002.json").unwrap();
+    if goes_on {
+        host(&mut disk, 0);
+    }
+    assert!(run(&mut disk).notes[0].contains("it lacks turn 2"));
     assert_eq!(fleet(&disk), expected);
 }

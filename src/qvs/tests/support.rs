@@ -1,5 +1,6 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::io;
 
 use crate::Loader;
 use crate::diagnostic::Result;
@@ -84,5 +85,93 @@ pub fn host(disk: &mut Scratch<'_>, builds: usize) {
     let mut game = game_on(disk);
     build_from_queue(&mut game, builds);
     game.begin_next_turn();
+    disk.insert_game(&game);
+}
+
+/// A process that is killed at its nth change to the disk, in the middle of a write.
+struct Doomed<'a> {
+    disk: &'a mut Scratch<'static>,
+    changes_left: usize,
+}
+
+impl Doomed<'_> {
+    fn survive(&mut self) -> io::Result<()> {
+        self.changes_left = self
+            .changes_left
+            .checked_sub(1)
+            .ok_or(io::ErrorKind::Interrupted)?;
+        Ok(())
+    }
+}
+
+impl Disk for Doomed<'_> {
+    fn read(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
+        self.disk.read(path)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.disk.list(folder)
+    }
+
+    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        self.disk.write(path, &bytes[..bytes.len() / 2])?;
+        self.survive().and_then(|()| self.disk.write(path, bytes))
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> io::Result<()> {
+        self.survive().and_then(|()| self.disk.rename(from, to))
+    }
+
+    fn remove(&mut self, path: &str) -> io::Result<()> {
+        self.survive().and_then(|()| self.disk.remove(path))
+    }
+}
+
+/// The disk as each possible kill of a run leaves it.
+pub fn kills(
+    start: &Scratch<'static>,
+    mut run: impl FnMut(&mut dyn Disk) -> Result<Report>,
+) -> Vec<Scratch<'static>> {
+    let kill = |changes_left| {
+        let mut disk = start.clone();
+        let outcome = run(&mut Doomed {
+            disk: &mut disk,
+            changes_left,
+        });
+        outcome.is_err().then_some(disk)
+    };
+    (0..).map_while(kill).collect()
+}
+
+/// The built-in rules with one file of hooks over them.
+pub struct AddOn(Rules);
+
+impl AddOn {
+    pub fn new(hooks: &str) -> Self {
+        let overlay = Sources::from_iter([("rules/qvs/hooks/own.rhai", hooks)]);
+        let rules = Rules::load(Loader::new().plugin(Qvs), overlay).unwrap();
+        assert!(rules.findings.is_empty(), "{:?}", rules.findings);
+        Self(rules)
+    }
+
+    /// `step` is a stage's name, or `main`.
+    pub fn try_run(&mut self, disk: &mut dyn Disk, step: &str) -> Result<Report> {
+        let stage = (step != "main").then(|| step.parse().unwrap());
+        crate::qvs::run::run(&mut self.0, disk, &Scratch::default(), stage)
+    }
+
+    pub fn run(&mut self, disk: &mut dyn Disk, step: &str) -> Report {
+        let report = self
+            .try_run(disk, step)
+            .unwrap_or_else(|error| panic!("{error}"));
+        assert!(report.diagnostics.is_empty(), "{:?}", report.diagnostics);
+        report
+    }
+}
+
+/// Changes the game's files, as PHost does between two runs.
+pub fn change(disk: &mut Scratch<'_>, change: impl FnOnce(&mut Game)) {
+    let mut game = game_on(disk);
+    change(&mut game);
     disk.insert_game(&game);
 }

@@ -35,7 +35,7 @@ pub fn init(game: &Game, gamedir: &Path, console: &mut Console) -> Ending {
         "notes": setup.notes,
     }));
     console.line(
-        "Hand mission.ini to the players, and put this in the PCONTROL section of pconfig.src:",
+        "Hand any mission.ini to the players, and put this in the PCONTROL section of pconfig.src:",
     );
     console.line(format!("\n    {}\n", setup.pcontrol.join("\n    ")));
     console.line(
