@@ -190,7 +190,7 @@ fn a_game_is_written_back_byte_for_byte(
         for id in original.ids(table) {
             original
                 .values(table, original.record(table, id))
-                .for_each(|(key, value)| table.set(game.record_mut(table, id), &key, value));
+                .for_each(|(key, value)| table.set(game.record_mut(table, id), key, value));
         }
     }
     game.set_queue(Vec::new(), original.queue());

@@ -178,15 +178,19 @@ pub fn image_key(ship: &Element) -> String {
     format!("{}/{}", ship.framework(), ship.id())
 }
 
+/// A new element's inputs. A list is quicker to make than a map, and a game has thousands.
+type Inputs = Vec<(&'static str, Value)>;
+
 /// Adds an element with what is kept on it, and puts it in its owner's list.
 fn add(
     transaction: &mut Transaction<'_, '_>,
     framework: &str,
     id: Option<i64>,
-    inputs: Values,
+    inputs: Inputs,
     kept: Option<&Values>,
 ) -> Result<Element> {
-    let owner = inputs.get("owner").map(Value::to_string);
+    let owner = inputs.iter().find(|(key, _)| *key == "owner");
+    let owner = owner.map(|(_, owner)| owner.to_string());
     let id = id.map(|id| id.to_string());
     let element = transaction.create(framework, id.as_deref(), inputs)?;
     let positions = &transaction.data().context()?.positions;
@@ -214,11 +218,11 @@ pub fn add_ship(
     note: &Note,
 ) -> Result<Element> {
     let game = &transaction.data().context()?.game;
-    let mut inputs = values([
+    let mut inputs = vec![
         ("experience", i64::from(experience).into()),
         ("priority", note.priority.into()),
         ("recycle", note.recycle.into()),
-    ]);
+    ];
     inputs.extend(game.values(Table::Ship, record));
     let id = Table::Ship.number(record, "id");
     let ship = add(transaction, "ship", Some(id), inputs, Some(&note.kept))?;
@@ -244,10 +248,10 @@ pub fn add_object(
     record: &[u8],
 ) -> Result<Element> {
     let game = &transaction.data().context()?.game;
-    let mut inputs: Values = game.values(table, record).collect();
-    inputs.insert("id".to_owned(), id.into());
+    let mut inputs: Inputs = game.values(table, record).collect();
+    inputs.push(("id", id.into()));
     if table == Table::IonStorm {
-        inputs.insert("name".to_owned(), game.storm_name(id).into());
+        inputs.push(("name", game.storm_name(id).into()));
     }
     add(transaction, table.name(), Some(id), inputs, None)
 }
@@ -257,7 +261,7 @@ pub fn add_stored(transaction: &mut Transaction<'_, '_>, ship: &StoredShip) -> R
     let record = ship.image()?.record;
     let mark = ship.mark();
     let [x, y] = mark.position;
-    let inputs = values([
+    let inputs = vec![
         ("id", mark.id.into()),
         ("owner", mark.owner.into()),
         ("name", game.text(Table::Ship, &record, "name").into()),
@@ -267,15 +271,15 @@ pub fn add_stored(transaction: &mut Transaction<'_, '_>, ship: &StoredShip) -> R
         ("mass", game.total_mass(&record).into()),
         ("priority", ship.note.priority.into()),
         ("since_turn", ship.since_turn.into()),
-    ]);
+    ];
     let element = add(transaction, "stored_ship", None, inputs, None)?;
     transaction.set_state(&image_key(&element), ship)?;
     Ok(element)
 }
 
-fn build_inputs(game: &Game, entry: &QueueEntry) -> Values {
+fn build_inputs(game: &Game, entry: &QueueEntry) -> Inputs {
     let is_clone = entry.get("clone") != 0;
-    let mut inputs = values([
+    let mut inputs = vec![
         ("base_id", entry.get("base").into()),
         ("hull_type", game.hull_of(entry).into()),
         (
@@ -284,8 +288,8 @@ fn build_inputs(game: &Game, entry: &QueueEntry) -> Values {
         ),
         ("is_clone", is_clone.into()),
         ("source_id", game.source_of(entry).unwrap_or(0).into()),
-    ]);
-    inputs.extend(values(
+    ];
+    inputs.extend(
         [
             "owner",
             "engine_type",
@@ -295,7 +299,7 @@ fn build_inputs(game: &Game, entry: &QueueEntry) -> Values {
             "launchers",
         ]
         .map(|key| (key, entry.get(key).into())),
-    ));
+    );
     inputs
 }
 
@@ -307,17 +311,17 @@ pub fn populate(transaction: &mut Transaction<'_, '_>, state: &State) -> Result<
         let kept = state.kept.get(&format!("{framework}/{id}"));
         add(transaction, framework, Some(id), inputs, kept)
     };
-    let inputs = values([
+    let inputs = vec![
         ("turn", game.turn().into()),
         ("ship_limit", game.config.ship_limit().into()),
-    ]);
+    ];
     add_keeper("game", 1, inputs)?;
     for id in PLAYERS {
-        let inputs = values([
+        let inputs = vec![
             ("id", id.into()),
             ("race", game.config.number("PlayerRace", id).into()),
             ("name", game.player_name(id).into()),
-        ]);
+        ];
         add_keeper("player", id, inputs)?;
     }
     for table in Table::REQUIRED
@@ -364,17 +368,16 @@ pub fn populate(transaction: &mut Transaction<'_, '_>, state: &State) -> Result<
     Ok(())
 }
 
-fn record_inputs(game: &Game, table: Table, id: i64) -> Values {
-    let mut inputs: Values = game.values(table, game.record(table, id)).collect();
-    inputs.insert("id".to_owned(), id.into());
+fn record_inputs(game: &Game, table: Table, id: i64) -> Inputs {
+    let mut inputs: Inputs = game.values(table, game.record(table, id)).collect();
+    // The ship list's records do not have their ids in them.
+    if table.field("id").is_none() {
+        inputs.push(("id", id.into()));
+    }
     if table == Table::Planet {
         let [x, y] = game.position(id);
         let name = game.planet_name(id);
-        inputs.extend(values([
-            ("name", name.into()),
-            ("x", x.into()),
-            ("y", y.into()),
-        ]));
+        inputs.extend([("name", name.into()), ("x", x.into()), ("y", y.into())]);
     }
     inputs
 }

@@ -263,9 +263,11 @@ pub fn accept_all(
     also_known: &[&String],
 ) -> Accepted {
     let mut accepted = Accepted::default();
+    let mut known = 0;
     for (key, input) in inputs {
-        let value = given
-            .get(key)
+        let value = given.get(key);
+        known += usize::from(value.is_some());
+        let value = value
             .filter(|value| **value != Value::Null)
             .or(input.default_value.as_ref());
         if let Err(finding) = accepted.add(key, input, value) {
@@ -273,6 +275,9 @@ pub fn accept_all(
                 .problems
                 .push((key.clone(), input.location.mark(finding)));
         }
+    }
+    if known == given.len() {
+        return accepted;
     }
     for key in given.keys() {
         if inputs.contains_key(key) || also_known.contains(&key) {

@@ -38,7 +38,7 @@ impl Charset {
     /// For text that is only read: any kind of space is a plain one, and what the set lacks is `?`.
     pub fn encode_lossy(self, text: &str) -> Vec<u8> {
         let byte = |character: char| match character {
-            '\r' | '\n' => character as u8,
+            ' '..='~' | '\r' | '\n' => character as u8,
             _ if character.is_whitespace() || character.is_control() => b' ',
             _ => self.byte(character).unwrap_or(b'?'),
         };

@@ -393,12 +393,16 @@ impl Game {
     }
 
     /// All of a record's fields.
-    pub fn values(&self, table: Table, record: &[u8]) -> impl Iterator<Item = (String, Value)> {
+    pub fn values(
+        &self,
+        table: Table,
+        record: &[u8],
+    ) -> impl Iterator<Item = (&'static str, Value)> {
         let charset = self.charset;
         table
             .fields()
             .iter()
-            .map(move |field| (field.name.clone(), field.get(record, charset)))
+            .map(move |field| (field.name.as_str(), field.get(record, charset)))
     }
 
     /// A block of the auxiliary data; empty if it is absent.

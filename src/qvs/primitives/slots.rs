@@ -1,5 +1,6 @@
 //! Ships leaving and taking slots: removing, swapping out and in, and granting builds.
 
+use super::arguments::number_of;
 use crate::plugin::Stored;
 use crate::qvs::context::{Outcome, Transaction};
 use crate::qvs::guard;
@@ -53,7 +54,7 @@ fn empty_slots(transaction: &mut Transaction<'_, '_>) -> Result<Vec<i64>> {
     let limit = context.game.config.ship_limit();
     let mut is_taken = vec![false; limit as usize + 1];
     let ships = transaction.all_stored("ship").into_iter();
-    let ids = ships.map(|ship| ship.integer("id"));
+    let ids = ships.map(|ship| number_of(ship.element()));
     for id in ids.chain(context.reserved_slots.iter().copied()) {
         if let Some(slot) = is_taken.get_mut(id as usize) {
             *slot = true;
@@ -98,15 +99,18 @@ fn require_free_slot(transaction: &mut Transaction<'_, '_>) -> Result<Vec<i64>> 
 fn clear_references(transaction: &mut Transaction<'_, '_>, id: i64) -> Result<()> {
     let context = transaction.data().context()?;
     let mut orders: Vec<(Element, &str)> = Vec::new();
-    for (position, key) in PARAMETERS.into_iter().enumerate() {
-        for ship in having(transaction, "ship", key, id) {
-            if context.references_of(transaction.stored(&ship)?.integer("mission"))[position] {
-                orders.extend([(ship.clone(), "mission"), (ship, key)]);
+    for ship in transaction.all_stored("ship") {
+        for (position, key) in PARAMETERS.into_iter().enumerate() {
+            if ship.integer(key) == id && context.references_of(ship.integer("mission"))[position] {
+                orders.extend([
+                    (ship.element().clone(), "mission"),
+                    (ship.element().clone(), key),
+                ]);
             }
         }
-    }
-    for ship in having(transaction, "ship", "transfer_ship", id) {
-        orders.push((ship, "transfer_ship"));
+        if ship.integer("transfer_ship") == id {
+            orders.push((ship.element().clone(), "transfer_ship"));
+        }
     }
     for base in having(transaction, "base", "shipyard_ship", id) {
         orders.extend([(base.clone(), "shipyard_ship"), (base, "shipyard_action")]);
