@@ -7,8 +7,8 @@ use rstest::rstest;
 use serde_json::{Value as Json, json};
 
 use super::support::*;
-use crate::qvs::disk::Scratch;
 use crate::qvs::phost::{Charset, Game, PLAYERS, Table};
+use crate::qvs::storage::disk::Scratch;
 
 fn games() -> PathBuf {
     PathBuf::from(std::env::var_os("REFERENCE_DIR").unwrap()).join("data/games")

@@ -1,8 +1,8 @@
 //! An invented game at the ship limit, with missions set.
 
+use super::elements::to_world::values;
 use super::phost::PLAYERS;
-use super::sketch::Sketch;
-use super::to_world::values;
+use super::scenario::sketch::Sketch;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json::JsonLocation;
 use crate::random::{Purpose, Random};

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::disk::{Disk, Scratch};
-use super::overlay::Rules;
 use super::phost::Stage;
+use super::program::overlay::Rules;
 use super::report::Report;
 use super::run::run;
-use super::state;
+use super::storage::disk::{Disk, Scratch};
+use super::storage::state;
 use crate::source::{FileKind, cannot, is_ignored, read_folder, read_past};
 use crate::{Diagnostic, Limits, Loader, Result, Sources};
 

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::directory::Game;
-use super::disk::{Disk, Scratch};
 use super::phost::{self, Table};
 use super::run::{Standing, run};
 use super::star_map::StarMap;
+use super::storage::disk::{Disk, Scratch};
 use crate::Result;
 use crate::view::DiagnosticView;
 

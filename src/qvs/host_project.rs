@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value as Json;
 
 use super::directory::{Directory, is_in_a_game, read_overlay};
-use super::disk::Disk;
-use super::generator::{GameGenerator, generators};
-use super::overlay::over_built_in;
-use super::program::Program;
+use super::program::declared::Program;
+use super::program::overlay::over_built_in;
+use super::program::unused::unused_scripts;
+use super::scenario::generator::{GameGenerator, generators};
 use super::settings;
-use super::strays::unused_scripts;
+use super::storage::disk::Disk;
 use crate::value::Values;
 use crate::{Diagnostic, Error, Limits, Loader, Project, Result, Sources};
 

@@ -12,58 +12,32 @@
 //! # Ok::<(), rulekeeper::Error>(())
 //! ```
 
-mod command;
-mod commit;
-mod context;
-mod declaration;
 mod demo;
 mod directory;
-mod disk;
-mod evidence;
+mod elements;
 mod forecast;
 #[cfg(feature = "cli")]
-mod generator;
-#[cfg(feature = "cli")]
-mod generator_addons;
-mod guard;
-mod history;
-#[cfg(feature = "cli")]
 mod host_project;
-mod lineage;
-mod mission;
 mod notices;
-mod ordering;
 mod orders;
-mod outbox;
-mod overlay;
 mod phost;
 mod player_files;
 mod plugin;
-mod positions;
 mod primitives;
 mod program;
 mod report;
-mod rule;
 mod run;
 mod scenario;
-mod scenario_turn;
 mod settings;
 mod setup;
-mod sketch;
-mod sketch_fields;
-mod sketch_space;
 mod star_map;
-mod state;
 mod status;
-mod strays;
-mod to_game;
-mod to_world;
+mod storage;
 mod turn;
-mod vault;
 
-pub use context::Qvs;
 pub use demo::demo;
 pub use directory::Game;
+pub use elements::context::Qvs;
 pub use forecast::Forecast;
 pub use phost::Stage;
 pub use report::{ClientRecord, Event, EventKind, HostCommand, PlayerQ, Report};
@@ -71,7 +45,7 @@ pub use setup::Setup;
 pub use status::{BuildStatus, PlayerStatus, Status, StoredShipStatus};
 
 #[cfg(feature = "cli")]
-pub(crate) use {host_project::HostProject, scenario::schema as scenario_schema};
+pub(crate) use {host_project::HostProject, scenario::kind::schema as scenario_schema};
 
 #[cfg(test)]
 #[cfg(feature = "cli")]

@@ -1,9 +1,9 @@
 //! What the log says of files, and of lines in them, that have no part in a run.
 
-use super::disk::Disk;
 use super::orders::{self, USED};
 use super::phost::{Game, Table, unreadable_wormholes};
 use super::settings;
+use super::storage::disk::Disk;
 use crate::Result;
 
 /// The lines of the game's text files that could not be read.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::state::DEFAULT_PRIORITY;
+use super::storage::state::DEFAULT_PRIORITY;
 
 /// A list gets this ending once it has been applied.
 pub const USED: &str = ".used";

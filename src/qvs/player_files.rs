@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use super::disk::Disk;
+use super::elements::to_world::values;
 use super::phost::{Game, PLAYERS, Table, UtilRecord};
 use super::report::ClientRecord;
 use super::settings::SEND_FILES;
-use super::state::{self, FORMAT, Note, Slots, State, StoredShip};
-use super::to_world::values;
+use super::storage::disk::Disk;
+use super::storage::state::{self, FORMAT, Note, Slots, State, StoredShip};
 use super::turn::Turn;
 use crate::diagnostic::Result;
 

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::context::{Data, Qvs};
-use super::positions::points_of;
-use super::program::Program;
-use super::scenario::GameScenario;
-use super::{guard, primitives, to_world};
+use super::elements::context::{Data, Qvs};
+use super::elements::guard;
+use super::elements::positions::points_of;
+use super::elements::to_world;
+use super::primitives;
+use super::program::declared::Program;
+use super::scenario::kind::GameScenario;
 use crate::plugin::{Changed, Plugin, Primitive, Reader, ScenarioKind};
 use crate::{Change, Diagnostic, Error, Project, Result, Value, Write};
 

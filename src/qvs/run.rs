@@ -2,22 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use super::command::OWN_ADDON;
-use super::commit::{Changes, commit, recover};
-use super::disk::{Disk, Scratch};
-use super::history::History;
-use super::lineage::Start;
+use super::elements::to_game::{Swaps, next_state, write_objects, write_queue, write_records};
+use super::notices;
 use super::orders::{self, USED};
-use super::overlay::Rules;
 use super::phost::{Game, PLAYERS, Stage, Table};
-use super::program::Program;
+use super::player_files;
+use super::program::command::OWN_ADDON;
+use super::program::declared::Program;
+use super::program::overlay::Rules;
+use super::program::unused::unused_scripts;
 use super::report::Report;
 use super::settings::{self, Settings};
-use super::state::{self, Snapshot, State, hash};
-use super::strays::unused_scripts;
-use super::to_game::{Swaps, next_state, write_objects, write_queue, write_records};
+use super::storage::commit::{Changes, commit, recover};
+use super::storage::disk::{Disk, Scratch};
+use super::storage::history::History;
+use super::storage::lineage::Start;
+use super::storage::outbox;
+use super::storage::state::{self, Snapshot, State, hash};
 use super::turn::Turn;
-use super::{notices, outbox, player_files};
 use crate::diagnostic::{Diagnostic, Result, counted};
 
 /// All that a turn reads.

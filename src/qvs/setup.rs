@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::directory::Game;
-use super::disk::Disk;
-use super::mission::Mission;
 use super::notices::unread_lines;
 use super::phost::{self, Charset, Stage};
-use super::program::Program;
-use super::rule::{AT_STAGE, Rule};
+use super::program::declared::Program;
+use super::program::mission::Mission;
+use super::program::rule::{AT_STAGE, Rule};
+use super::program::unused::unused_scripts;
+use super::scenario::sketch::Sketch;
 use super::settings::{self, Settings};
-use super::sketch::Sketch;
-use super::strays::unused_scripts;
+use super::storage::disk::Disk;
 use crate::diagnostic::Result;
 use crate::json::{JsonLocation, pretty};
 use crate::{Diagnostic, Sources};

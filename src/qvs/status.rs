@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::directory::Game;
 use super::phost::Table;
 use super::run::Standing;
-use super::state::Mark;
+use super::storage::state::Mark;
 use crate::{Diagnostic, Explanation, Result};
 
 /// A game as it stands. It serialises to the form that `qvs status` prints.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::arguments::{bad_argument, player};
 use crate::plugin::Arguments;
-use crate::qvs::context::Reader;
+use crate::qvs::elements::context::Reader;
 use crate::qvs::phost::{ALLIANCE_LEVELS, Charset};
 use crate::{Element, Result, Value};
 

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::arguments::{bad_argument, number_of};
 use crate::plugin::{Arguments, Stored};
-use crate::qvs::context::{Reader, Transaction};
+use crate::qvs::elements::context::{Reader, Transaction};
+use crate::qvs::elements::positions::{PLACED, points_of};
 use crate::qvs::phost::{Config, Table};
-use crate::qvs::positions::{PLACED, points_of};
 use crate::{Element, Result, Value};
 
 pub fn planet_at(reader: &mut Reader<'_, '_>, given: Arguments<'_>) -> Result<Value> {

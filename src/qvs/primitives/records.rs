@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::arguments::{Keys, bad_argument};
 use super::space::TYPE_CODE;
-use crate::qvs::context::Transaction;
+use crate::qvs::elements::context::Transaction;
 use crate::qvs::phost::{Charset, PLAYERS, UtilRecord, is_short_file_name};
 use crate::qvs::report::ClientRecord;
 use crate::value::Values;

@@ -4,10 +4,10 @@ use super::arguments::{Keys, element_of, number_of, player};
 use super::slots::{cancel_clones_naming, free_ids, occupy};
 use super::space::no_slot;
 use crate::plugin::Arguments;
-use crate::qvs::context::Transaction;
-use crate::qvs::guard;
+use crate::qvs::elements::context::Transaction;
+use crate::qvs::elements::guard;
 use crate::qvs::phost::{MOST_EXPERIENCE, PLAYERS, ShipImage, Table};
-use crate::qvs::state::{DEFAULT_PRIORITY, Note};
+use crate::qvs::storage::state::{DEFAULT_PRIORITY, Note};
 use crate::{Result, Value};
 
 pub fn create(transaction: &mut Transaction<'_, '_>, given: Arguments<'_>) -> Result<Value> {

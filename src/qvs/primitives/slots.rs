@@ -2,12 +2,12 @@
 
 use super::arguments::number_of;
 use crate::plugin::Stored;
-use crate::qvs::context::{Outcome, Transaction};
-use crate::qvs::guard;
+use crate::qvs::elements::context::{Outcome, Transaction};
+use crate::qvs::elements::guard;
+use crate::qvs::elements::to_game::{note, patch};
+use crate::qvs::elements::to_world::{SEEKS_SOURCE, add_ship, add_stored, image_key};
 use crate::qvs::phost::{ShipImage, Table};
-use crate::qvs::state::{Note, StoredShip};
-use crate::qvs::to_game::{note, patch};
-use crate::qvs::to_world::{SEEKS_SOURCE, add_ship, add_stored, image_key};
+use crate::qvs::storage::state::{Note, StoredShip};
 use crate::{Diagnostic, Element, Result, Value};
 
 /// A mission's parameters, which may name ships.

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::arguments::{Keys, bad_argument};
 use crate::plugin::{Arguments, UNEXPLAINED};
-use crate::qvs::context::Transaction;
-use crate::qvs::guard;
+use crate::qvs::elements::context::Transaction;
+use crate::qvs::elements::guard;
+use crate::qvs::elements::to_world::add_object;
 use crate::qvs::phost::{PLAYERS, Table};
-use crate::qvs::to_world::add_object;
 use crate::{Error, Result, Value};
 
 /// It marks a Ufo or an object as one of QVS. No other add-on has been given this number.

@@ -3,7 +3,7 @@
 use super::arguments::element_of;
 use super::{looking, nearby, ships, slots, space, telling};
 use crate::plugin::{Arguments, Primitive};
-use crate::qvs::context::{Data, Transaction};
+use crate::qvs::elements::context::{Data, Transaction};
 use crate::qvs::phost::Table;
 use crate::{Result, Value};
 

@@ -3,7 +3,7 @@
 use super::arguments::{Keys, bad_argument, number_of, player};
 use super::{records, slots};
 use crate::plugin::Arguments;
-use crate::qvs::context::{Outcome, Transaction};
+use crate::qvs::elements::context::{Outcome, Transaction};
 use crate::qvs::phost::{Link, Stage, Table};
 use crate::qvs::report::{Event, HostCommand};
 use crate::{Diagnostic, Result, Value};

@@ -6,8 +6,8 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
-use crate::qvs::disk::Scratch;
 use crate::qvs::phost::{Charset, Game, Table};
+use crate::qvs::storage::disk::Scratch;
 
 /// The game after a main run in which a hook has done this.
 fn after(disk: &mut Scratch<'static>, script: &str) -> Game {

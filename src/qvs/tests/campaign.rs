@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::support::*;
 use crate::qvs::Report;
-use crate::qvs::disk::Disk;
-use crate::qvs::disk::Scratch;
 use crate::qvs::phost::{Game, Table};
-use crate::qvs::sketch::{Patch, build_from_queue};
+use crate::qvs::scenario::sketch::{Patch, build_from_queue};
+use crate::qvs::storage::disk::Disk;
+use crate::qvs::storage::disk::Scratch;
 use crate::random::{Purpose, Random};
 
 const LIMIT: i64 = 24;

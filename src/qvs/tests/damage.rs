@@ -8,8 +8,8 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::support::*;
-use crate::qvs::disk::Scratch;
 use crate::qvs::phost::Table;
+use crate::qvs::storage::disk::Scratch;
 
 /// A small game in its second turn, with every kind of file and many missions.
 static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {

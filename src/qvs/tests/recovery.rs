@@ -4,9 +4,9 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
-use crate::qvs::disk::Disk;
-use crate::qvs::disk::Scratch;
 use crate::qvs::phost::Table;
+use crate::qvs::storage::disk::Disk;
+use crate::qvs::storage::disk::Scratch;
 
 /// Turn 2 of a game, in which player 2's stored ship returns and two of player 1's must go.
 fn eventful() -> Scratch<'static> {
@@ -32,7 +32,7 @@ fn eventful() -> Scratch<'static> {
     }
     let queue: Vec<_> = serde_json::from_value(json!([{ "base": 2 }])).unwrap();
     let bases: Vec<_> = serde_json::from_value(json!([{ "id": 2 }])).unwrap();
-    crate::qvs::sketch::Patch {
+    crate::qvs::scenario::sketch::Patch {
         bases: &bases,
         queue: &queue,
         ..Default::default()
@@ -102,7 +102,7 @@ fn after_a_kill_phost_may_go_on() {
 #[case::at_once(|_: &mut Scratch<'_>| {})]
 #[case::after_phost_has_built(|disk: &mut Scratch<'_>| {
     let mut game = game_on(disk);
-    crate::qvs::sketch::build_from_queue(&mut game, 1);
+    crate::qvs::scenario::sketch::build_from_queue(&mut game, 1);
     game.truncate_messages([0, 0]);
     disk.insert_game(&game);
 })]

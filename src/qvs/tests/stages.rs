@@ -4,8 +4,8 @@ use rstest::rstest;
 use serde_json::json;
 
 use super::support::*;
-use crate::qvs::disk::{Disk, Scratch};
 use crate::qvs::phost::Table;
+use crate::qvs::storage::disk::{Disk, Scratch};
 
 const STEPS: [&str; 3] = ["Movement", "main", "Experience"];
 

@@ -5,11 +5,11 @@ use std::io;
 use crate::Loader;
 use crate::diagnostic::Result;
 use crate::json::JsonLocation;
-use crate::qvs::disk::{Disk, Scratch};
-use crate::qvs::overlay::Rules;
 use crate::qvs::phost::{Game, Table};
-use crate::qvs::sketch::{Sketch, build_from_queue};
-use crate::qvs::state::{self, Slots, StoredShip};
+use crate::qvs::program::overlay::Rules;
+use crate::qvs::scenario::sketch::{Sketch, build_from_queue};
+use crate::qvs::storage::disk::{Disk, Scratch};
+use crate::qvs::storage::state::{self, Slots, StoredShip};
 use crate::qvs::{Qvs, Report};
 use crate::source::Sources;
 

@@ -2,10 +2,10 @@
 
 use super::world::{Acting, Scope, Turn};
 use crate::plugin::UNEXPLAINED;
-use crate::qvs::context::Outcome;
+use crate::qvs::elements::context::Outcome;
+use crate::qvs::elements::to_world::values;
+use crate::qvs::program::rule::Rule;
 use crate::qvs::report::{Event, EventKind};
-use crate::qvs::rule::Rule;
-use crate::qvs::to_world::values;
 use crate::value::Values;
 use crate::{Change, Diagnostic, ErrorKind, Result, Value};
 

@@ -6,10 +6,10 @@ use super::calls::Setback;
 use super::world::{Acting, Scope, Turn};
 use crate::diagnostic::shortened;
 use crate::plugin::UNEXPLAINED;
-use crate::qvs::command::{Command, split_word};
+use crate::qvs::elements::to_world::values;
 use crate::qvs::phost::CommandLine;
-use crate::qvs::rule::Rule;
-use crate::qvs::to_world::values;
+use crate::qvs::program::command::{Command, split_word};
+use crate::qvs::program::rule::Rule;
 use crate::value::Values;
 use crate::{Diagnostic, Value};
 

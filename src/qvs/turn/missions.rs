@@ -3,9 +3,9 @@
 use super::calls::Setback;
 use super::world::{Acting, Scope, Turn};
 use crate::plugin::UNEXPLAINED;
-use crate::qvs::mission::Mission;
-use crate::qvs::rule::{ARGUMENTS, Rule};
-use crate::qvs::to_world::values;
+use crate::qvs::elements::to_world::values;
+use crate::qvs::program::mission::Mission;
+use crate::qvs::program::rule::{ARGUMENTS, Rule};
 use crate::{Diagnostic, Element, Result, Value};
 
 impl Turn<'_> {

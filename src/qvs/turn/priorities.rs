@@ -2,9 +2,9 @@
 
 use super::world::{Scope, Turn};
 use crate::Result;
+use crate::qvs::elements::to_game::note;
+use crate::qvs::elements::to_world::values;
 use crate::qvs::orders::{self, BadLine, Order};
-use crate::qvs::to_game::note;
-use crate::qvs::to_world::values;
 
 /// More bad lines than this mean that the file is no list at all.
 const MOST_BAD_LINES: usize = 20;

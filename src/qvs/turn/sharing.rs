@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::world::{Scope, Turn};
-use crate::qvs::program::{RETURN_SHIPS, SHARE_SLOTS};
+use crate::qvs::program::declared::{RETURN_SHIPS, SHARE_SLOTS};
 use crate::qvs::report::PlayerQ;
 use crate::{Diagnostic, Element, Result};
 

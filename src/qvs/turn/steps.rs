@@ -3,7 +3,7 @@
 use super::calls::Setback;
 use super::world::{Scope, Turn};
 use crate::qvs::phost::Stage;
-use crate::qvs::rule::{AT_STAGE, Rule};
+use crate::qvs::program::rule::{AT_STAGE, Rule};
 use crate::{Result, Value};
 
 impl<'a> Turn<'a> {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use crate::plugin::PluginHandle;
-use crate::qvs::context::{Context, Data, Outcome, Qvs, Transaction};
+use crate::qvs::elements::context::{Context, Data, Outcome, Qvs, Transaction};
+use crate::qvs::elements::to_world::populate;
 use crate::qvs::phost::{Game, Link, Stage, Table};
-use crate::qvs::program::Program;
+use crate::qvs::program::declared::Program;
 use crate::qvs::report::{Event, Report};
 use crate::qvs::settings::Settings;
-use crate::qvs::state::State;
-use crate::qvs::to_world::populate;
+use crate::qvs::storage::state::State;
 use crate::value::Values;
 use crate::{Element, Limits, Result, Value, World};
 

@@ -5,11 +5,11 @@ use serde::Deserialize;
 use super::command::Command;
 use super::declaration::{Constant, is_on};
 use super::mission::Mission;
-use super::phost::Stage;
-use super::settings::{Declarations, Settings};
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Findings, nearest};
 use crate::plugin::{Script, ScriptFunction};
+use crate::qvs::phost::Stage;
+use crate::qvs::settings::{Declarations, Settings};
 use crate::value::{Value, Values};
 
 const COMMANDS: &str = "rules/qvs/commands/";
@@ -147,7 +147,7 @@ impl Rule {
     #[cfg(feature = "cli")]
     pub fn switches(&self) -> impl Iterator<Item = &str> {
         self.conditions()
-            .filter_map(|(_, enabled)| super::settings::named_setting(enabled))
+            .filter_map(|(_, enabled)| crate::qvs::settings::named_setting(enabled))
     }
 
     /// What the order calls it: a mission's number, or a hook's file name.

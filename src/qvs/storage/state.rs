@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::phost::{Game, PLAYERS, ShipImage, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json;
 use crate::limits::Limits;
+use crate::qvs::phost::{Game, PLAYERS, ShipImage, Table};
 use crate::value::{Value, Values};
 
 pub const FOLDER: &str = "qvs-state";

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use super::phost::{Game, Stage, Table};
 use super::positions::Positions;
-use super::report::{ClientRecord, Event, HostCommand};
-use super::settings::{SHARING, Settings};
-use super::state::hash;
 use crate::plugin;
+use crate::qvs::phost::{Game, Stage, Table};
+use crate::qvs::report::{ClientRecord, Event, HostCommand};
+use crate::qvs::settings::{SHARING, Settings};
+use crate::qvs::storage::state::hash;
 use crate::{Diagnostic, Project, Result, Value};
 
 pub type Transaction<'t, 'w> = plugin::Transaction<'t, 'w, Data>;
@@ -21,7 +21,7 @@ pub struct Qvs;
 
 /// The plugin's data for a world: the turn, if one is being played.
 #[derive(Clone, Default)]
-pub struct Data(pub(super) Option<Arc<Context>>);
+pub struct Data(pub(crate) Option<Arc<Context>>);
 
 pub struct Context {
     pub project: Project,
@@ -57,7 +57,7 @@ pub enum Outcome {
 }
 
 impl Data {
-    pub(super) fn context(&self) -> Result<&Context> {
+    pub(crate) fn context(&self) -> Result<&Context> {
         let message = "this needs a PHost game, as in `qvs run` or a QVS scenario";
         let context = self.0.as_deref();
         context.ok_or_else(|| Diagnostic::error("qvs.no-game", message).into())

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::phost::{Charset, Table};
+use crate::qvs::phost::{Charset, Table};
 use crate::value::Values;
 use crate::{Diagnostic, JsonLocation};
 

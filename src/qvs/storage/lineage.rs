@@ -7,10 +7,10 @@ use super::disk::Disk;
 use super::evidence::Evidence;
 use super::history::{History, Run, TurnRuns};
 use super::outbox::{has_mail_of, has_output_of};
-use super::phost::{Game, Stage};
 use super::state::{FOLDER, Snapshot, State};
 use super::vault::Vault;
 use crate::diagnostic::{Result, counted};
+use crate::qvs::phost::{Game, Stage};
 
 /// Where a run starts from.
 #[derive(Default)]

@@ -2,15 +2,15 @@
 
 use serde::Deserialize;
 
-use super::disk::{Disk, Scratch};
-use super::overlay::Rules;
-use super::phost::Stage;
-use super::program::Program;
-use super::run::{Standing, run};
-use super::scenario_turn::GameTurn;
-use super::settings::{SHARING, Settings};
 use super::sketch::{Sketch, build_from_queue};
+use super::turn::GameTurn;
 use crate::plugin::{Scenario, during, in_scenario};
+use crate::qvs::phost::Stage;
+use crate::qvs::program::declared::Program;
+use crate::qvs::program::overlay::Rules;
+use crate::qvs::run::{Standing, run};
+use crate::qvs::settings::{SHARING, Settings};
+use crate::qvs::storage::disk::{Disk, Scratch};
 use crate::value::Values;
 use crate::{Diagnostic, Error, JsonLocation, Project, Result, Value};
 

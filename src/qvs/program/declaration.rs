@@ -2,10 +2,10 @@
 
 use serde::de::DeserializeOwned;
 
-use super::settings::{Declarations, Setting, Settings, named_setting, unknown_setting};
 use crate::diagnostic::{Diagnostic, Findings, PathStep, Place, SourceFile};
 use crate::json;
 use crate::plugin::Script;
+use crate::qvs::settings::{Declarations, Setting, Settings, named_setting, unknown_setting};
 use crate::value::{Value, Values};
 
 /// A constant in a script, which findings can point into.

@@ -3,10 +3,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::phost::{Charset, Game, MOST_EXPERIENCE, Table};
-use super::state::DEFAULT_PRIORITY;
 use super::to_world::{KEPT, is_supplied};
 use crate::plugin::{Changed, Stored};
+use crate::qvs::phost::{Charset, Game, MOST_EXPERIENCE, Table};
+use crate::qvs::storage::state::DEFAULT_PRIORITY;
 use crate::{Change, Diagnostic, InputType, Result, Value, Write};
 
 const IN_THE_HOLD: [&str; 6] = [

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::phost::{Game, HOST_COMMANDS, PLAYERS};
-use super::report::{Event, Report};
 use super::state::{Appended, Messages, Snapshot, hash};
+use crate::qvs::phost::{Game, HOST_COMMANDS, PLAYERS};
+use crate::qvs::report::{Event, Report};
 
 const MESSAGES: &str = "mess.ext";
 

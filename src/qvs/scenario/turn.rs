@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::phost::{PLAYERS, Stage};
-use super::primitives::RECORD_KINDS;
-use super::report::{ClientRecord, Event, EventKind, Report};
 use super::sketch::Patch;
 use super::sketch_space::Offer;
 use crate::diagnostic::quoted_list;
 use crate::plugin::{check_value, check_values, during, in_scenario, mismatch};
+use crate::qvs::phost::{PLAYERS, Stage};
+use crate::qvs::primitives::RECORD_KINDS;
+use crate::qvs::report::{ClientRecord, Event, EventKind, Report};
 use crate::value::Values;
 use crate::{Diagnostic, Error, JsonLocation, Project, Value, World};
 

@@ -1,7 +1,7 @@
 //! Files that a host has put where nothing uses them.
 
+use super::declared::is_entry_point;
 use super::overlay::built_in;
-use super::program::is_entry_point;
 use super::rule::is_stand_in;
 use crate::diagnostic::SourceFile;
 use crate::{Diagnostic, Project, Sources};

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::command::{ArgumentKind, Command};
-use super::phost::{ALLIANCE_LEVELS, Stage};
 use crate::explore::Chance;
+use crate::qvs::phost::{ALLIANCE_LEVELS, Stage};
+use crate::qvs::program::command::{ArgumentKind, Command};
 
 pub const PLANETS: i64 = 4;
 pub const SHIPS: i64 = 10;

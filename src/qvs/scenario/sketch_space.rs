@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::phost::{ALLIANCE_LEVELS, Game, PLAYERS, Table};
-use super::primitives::TYPE_CODE;
 use super::sketch_fields::{HOME, id_in, write_fields};
+use crate::qvs::phost::{ALLIANCE_LEVELS, Game, PLAYERS, Table};
+use crate::qvs::primitives::TYPE_CODE;
 use crate::value::Values;
 use crate::{Diagnostic, JsonLocation};
 

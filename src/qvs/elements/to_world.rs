@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::context::{Context, Transaction, space_tables};
-use super::phost::{Field, Game, PLAYERS, QueueEntry, Table};
 use super::positions::points_of;
-use super::state::{Note, State, StoredShip};
 use crate::diagnostic::Findings;
+use crate::qvs::phost::{Field, Game, PLAYERS, QueueEntry, Table};
+use crate::qvs::storage::state::{Note, State, StoredShip};
 use crate::value::Values;
 use crate::view::FrameworkView;
 use crate::{Diagnostic, Element, InputType, Project, Result, Value};

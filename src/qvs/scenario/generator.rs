@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::command::Command;
 use super::generator_addons::{PLANETS, SHIPS, add_space, runs_of_a_turn, x_of};
-use super::phost::{PLAYERS, Stage};
-use super::program::Program;
-use super::rule::AT_STAGE;
-use super::settings::{Setting, Settings};
 use super::sketch::Sketch;
 use crate::diagnostic::Result;
 use crate::explore::{Chance, Generator};
 use crate::json::JsonLocation;
+use crate::qvs::phost::{PLAYERS, Stage};
+use crate::qvs::program::command::Command;
+use crate::qvs::program::declared::Program;
+use crate::qvs::program::rule::AT_STAGE;
+use crate::qvs::settings::{Setting, Settings};
 use crate::value::{Value, Values};
 
 const HULLS: i64 = 3;

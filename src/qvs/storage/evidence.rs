@@ -1,8 +1,8 @@
 //! What a game's files show of the runs that have been saved.
 
 use super::history::Run;
-use super::phost::Game;
 use super::state::{Mark, Snapshot, hash};
+use crate::qvs::phost::Game;
 
 /// The places of a file's two hashes.
 const BEFORE: usize = 0;

@@ -1,15 +1,15 @@
 //! The missions, hooks, commands and settings that a project's scripts declare.
 
-use super::context::message_path;
 use super::declaration::Constant;
 use super::ordering::arrange;
 use super::rule::{Rule, is_rule};
-use super::settings::{Declarations, Settings, declare_switches, unknown_setting};
-use super::to_world::check_frameworks;
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::json::JsonLocation;
 use crate::plugin::Script;
+use crate::qvs::elements::context::message_path;
+use crate::qvs::elements::to_world::check_frameworks;
+use crate::qvs::settings::{Declarations, Settings, declare_switches, unknown_setting};
 use crate::value::{Value, Values};
 
 const SETTINGS: &str = "rules/qvs/settings.rhai";

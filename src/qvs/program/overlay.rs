@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::context::framework_path;
-use super::phost::Table;
-use super::program::Program;
+use super::declared::Program;
 use super::rule::{is_rule, stand_in_path};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result, quoted_list};
+use crate::qvs::elements::context::framework_path;
+use crate::qvs::phost::Table;
 use crate::source::{FileKind, Sources, decode};
 use crate::{Limits, Loader, json};
 

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::declaration::Constant;
-use super::phost::{Game, PLAYERS};
-use super::settings::{Declarations, Settings, friendly_code, numbers};
 use crate::diagnostic::Findings;
+use crate::qvs::phost::{Game, PLAYERS};
+use crate::qvs::settings::{Declarations, Settings, friendly_code, numbers};
 use crate::value::{Value, Values};
 
 #[derive(Clone, Deserialize)]

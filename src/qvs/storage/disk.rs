@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use super::phost::{Game, Location};
 use crate::diagnostic::Diagnostic;
+use crate::qvs::phost::{Game, Location};
 
 /// Paths are relative to the directory, with `/`.
 pub trait Disk {

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::context::{Context, Data};
-use super::phost::{Charset, Game, Objects, Table};
-use super::settings::SHARING;
-use super::state::{Mark, Note, NotedShip, State, StoredShip};
 use super::to_world::{KEEPERS, KEPT, image_key};
 use crate::Result;
 use crate::plugin::{PluginHandle, Stored};
+use crate::qvs::phost::{Charset, Game, Objects, Table};
+use crate::qvs::settings::SHARING;
+use crate::qvs::storage::state::{Mark, Note, NotedShip, State, StoredShip};
 use crate::value::Values;
 
 type Elements<'a> = PluginHandle<'a, Data>;

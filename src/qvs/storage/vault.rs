@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::disk::Disk;
-use super::phost::{Game, PLAYERS};
 use super::state::{self, Slots, StoredShip};
 use crate::Result;
+use crate::qvs::phost::{Game, PLAYERS};
 
 /// Each file's name and contents.
 pub struct Vault(Vec<(String, Vec<u8>)>);

@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 
-use super::phost::{
-    Charset, Config, Game, MOST_EXPERIENCE, QueueEntry, ShipImage, Table, blank_files,
-};
 use super::sketch_fields::{HOME, id_in, integer, write_fields};
 use super::sketch_space::{Offer, apply_objects, apply_offers};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json::JsonLocation;
+use crate::qvs::phost::{
+    Charset, Config, Game, MOST_EXPERIENCE, QueueEntry, ShipImage, Table, blank_files,
+};
 use crate::value::{Value, Values};
 
 /// A new game.
