@@ -21,9 +21,10 @@ impl CommandLine {
 
     /// What follows `name:` or `name`, if the line starts so.
     pub fn to_addon(&self, name: &str) -> Option<&str> {
-        let (addressee, rest) = self.text.split_once([':', ' ']).unwrap_or((&self.text, ""));
+        let divides = |character: char| character == ':' || character.is_whitespace();
+        let (addressee, rest) = self.text.split_once(divides).unwrap_or((&self.text, ""));
         let is_meant = addressee.eq_ignore_ascii_case(name);
-        is_meant.then(|| rest.trim_start_matches([':', ' ']))
+        is_meant.then(|| rest.trim_start_matches(divides))
     }
 }
 

@@ -70,9 +70,8 @@ fn split(file: &[u8]) -> (&[u8], impl Iterator<Item = Line<'_>>, &[u8]) {
     let text = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
     let end = text.iter().position(|&byte| byte == END_OF_FILE);
     let (lines, after) = text.split_at(end.unwrap_or(text.len()));
-    let lines = lines
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(Line::parse);
+    let goes_on = |byte: &u8, next: &u8| *byte != b'\n' && (*byte != b'\r' || *next == b'\n');
+    let lines = lines.chunk_by(goes_on).map(Line::parse);
     (&file[..file.len() - text.len()], lines, after)
 }
 
@@ -116,7 +115,7 @@ pub fn rewrite(file: &[u8], wormholes: &BTreeMap<i64, Vec<u8>>) -> Vec<u8> {
         b"\n"
     };
     for (_, record) in wormholes.range(id + 1..) {
-        if text.last().is_some_and(|&last| last != b'\n') {
+        if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
             text.extend(ending);
         }
         text.extend([&numbers_of(record), ending].concat());
@@ -141,6 +140,14 @@ mod tests {
             [-500, 10, 40]
         );
         assert_eq!(unreadable_lines(FILE.as_bytes()), [3]);
+    }
+
+    #[rstest]
+    fn any_line_end_will_do(#[values("\n", "\r")] ending: &str) {
+        assert_eq!(
+            read(FILE.replace("\r\n", ending).as_bytes()),
+            read(FILE.as_bytes())
+        );
     }
 
     #[rstest]
