@@ -139,7 +139,7 @@ impl Writer<'_> {
         }
         self.invalidate_pools(index);
         let mut warnings = Vec::new();
-        for (slot, (key, kind)) in edited.shape.fields.iter().enumerate() {
+        for (slot, kind) in edited.shape.fields.values().enumerate() {
             if !kind.is_value() {
                 continue;
             }
@@ -148,7 +148,7 @@ impl Writer<'_> {
                 slot,
             };
             let initial = edited.stored(slot).clone();
-            if let Some(warning) = self.start_anew(field, initial, changes.contains_key(key)) {
+            if let Some(warning) = self.start_anew(field, initial, changes) {
                 warnings.push(warning);
             }
         }
@@ -156,7 +156,7 @@ impl Writer<'_> {
     }
 
     /// Gives a field a new starting value. The warning says that a write hides it.
-    fn start_anew(&mut self, field: Field, initial: Value, was_given: bool) -> Option<Diagnostic> {
+    fn start_anew(&mut self, field: Field, initial: Value, changes: &Values) -> Option<Diagnostic> {
         let record = self.record_mut(field.element)?;
         let Some(hidden) = record.overwritten.get_mut(&field.slot) else {
             self.replace_stored(field, initial);
@@ -164,6 +164,7 @@ impl Writer<'_> {
         };
         let has_changed = std::mem::replace(hidden, initial.clone()) != initial;
         let written = record.stored(field.slot);
+        let was_given = changes.contains_key(record.key(field.slot));
         if !(has_changed || was_given) || *written == initial {
             return None;
         }
