@@ -37,14 +37,15 @@ impl dyn Disk + '_ {
 
     /// The name under which PHost finds a file: in lower case, else in upper. A new one gets lower case.
     pub fn name_of(&self, name: &str) -> Result<String, Diagnostic> {
-        let (names, upper) = (self.names("")?, name.to_uppercase());
-        Ok(
-            if names.contains(&upper) && !names.iter().any(|other| other == name) {
-                upper
-            } else {
-                name.to_owned()
-            },
-        )
+        let upper = name.to_uppercase();
+        // Most games have no such file, and then the folder need not be listed.
+        if self.get(&upper)?.is_none() {
+            return Ok(name.to_owned());
+        }
+        // A file system may ignore letter case, so only its list tells the true name.
+        let names = self.names("")?;
+        let is_upper = names.contains(&upper) && !names.iter().any(|other| other == name);
+        Ok(if is_upper { upper } else { name.to_owned() })
     }
 
     pub fn find(&self, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {

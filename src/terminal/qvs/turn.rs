@@ -49,19 +49,10 @@ fn print_log(report: &Report, console: &mut Console) {
         ));
         return;
     }
-    for event in &report.events {
-        let who = match event.player {
-            0 => "host".to_owned(),
-            player => format!("player {player:>2}"),
-        };
-        for line in event
-            .title
-            .iter()
-            .chain([&event.text])
-            .flat_map(|text| text.split('\n'))
-        {
-            console.line(plain(format!("{who}: {line}")));
-        }
+    // There may be thousands, and each line that is printed by itself costs two system calls.
+    let lines = lines_of_events(report);
+    if !lines.is_empty() {
+        console.line(plain(lines.join("\n")));
     }
     for command in &report.host_commands {
         console.line(plain(format!(
@@ -76,6 +67,25 @@ fn print_log(report: &Report, console: &mut Console) {
     if report.stage.is_none() {
         print_sharing(report, console);
     }
+}
+
+fn lines_of_events(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    for event in &report.events {
+        let who = match event.player {
+            0 => "host".to_owned(),
+            player => format!("player {player:>2}"),
+        };
+        for line in event
+            .title
+            .iter()
+            .chain([&event.text])
+            .flat_map(|text| text.split('\n'))
+        {
+            lines.push(format!("{who}: {line}"));
+        }
+    }
+    lines
 }
 
 fn print_sharing(report: &Report, console: &mut Console) {
