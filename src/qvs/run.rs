@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::elements::context::space_tables;
 use super::elements::to_game::{Swaps, next_state, write_objects, write_queue, write_records};
 use super::notices;
 use super::orders::{self, USED};
@@ -161,7 +162,8 @@ fn work_out(
         settings,
         ..
     } = inputs;
-    let mut turn = Turn::begin(program, found, settings, &start.state, *stage)?;
+    let space = program.space_in_use(settings);
+    let mut turn = Turn::begin(program, found, settings, &start.state, *stage, space)?;
     turn.report.already_run = start.has_run;
     turn.report.notes.extend(notices::unread_lines(found));
     let mut lists = Lists::default();
@@ -300,7 +302,8 @@ impl<'a> Standing<'a> {
             warnings,
             ..
         } = Inputs::read(rules, &scratch, root, None)?;
-        let mut turn = Turn::begin(&rules.program, &game, &settings, &start.state, None)?;
+        let space = space_tables(&rules.program.project);
+        let mut turn = Turn::begin(&rules.program, &game, &settings, &start.state, None, space)?;
         turn.measure()?;
         turn.report.already_run = start.has_run;
         turn.report.notes = notices::unread_lines(&game);

@@ -66,6 +66,7 @@ fn demo() -> Folder {
 )]
 #[case::language_after_the_hosts(r#"qvs.config("Language", 1)"#, "German")]
 #[case::cloaked(r#"element.all("ship").map(|it| it.cloaked)"#, "[false, true]")]
+#[case::worked_out_kind(r#"element.all("mine" + "f" + "ield".to_lower()).len()"#, "1")]
 #[case::radius(r#"element.find("minefield", 600).radius"#, "18")]
 #[case::storm(r#"qvs.within("ion_storm", 2000, 2003, 3.5)[0].name"#, "Ada")]
 #[case::either_end(

@@ -30,7 +30,7 @@ pub struct Context {
     pub settings: Settings,
     /// `None` in the main run.
     pub stage: Option<Stage>,
-    /// The tables in space whose frameworks are those of QVS.
+    /// The tables in space that have elements in this run.
     pub space: Vec<Table>,
     pub positions: Positions,
     /// The slots that no ship may take, even if no player's ship is in them.
@@ -70,6 +70,7 @@ impl Context {
         game: &Game,
         settings: &Settings,
         stage: Option<Stage>,
+        space: Vec<Table>,
         references: BTreeMap<i64, [bool; 2]>,
         outcomes: Sender<Outcome>,
     ) -> Self {
@@ -89,7 +90,7 @@ impl Context {
         let files = hash(game.core().into_iter().chain(stage_name));
         Self {
             stage,
-            space: space_tables(project),
+            space,
             positions: Positions::default(),
             reserved_slots,
             project: project.clone(),

@@ -7,8 +7,9 @@ use crate::Project;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::json::JsonLocation;
 use crate::plugin::Script;
-use crate::qvs::elements::context::message_path;
+use crate::qvs::elements::context::{message_path, space_tables};
 use crate::qvs::elements::to_world::check_frameworks;
+use crate::qvs::phost::Table;
 use crate::qvs::settings::{Declarations, Settings, declare_switches, unknown_setting};
 use crate::value::{Value, Values};
 
@@ -113,6 +114,30 @@ impl Program {
         }
     }
 
+    /// The tables in space that a script which runs could reach. A game may have 10,000 minefields,
+    /// and a turn that looks at none should not pay for their elements.
+    pub fn space_in_use(&self, settings: &Settings) -> Vec<Table> {
+        let is_off = |path: &str| {
+            self.rules
+                .iter()
+                .any(|rule| rule.path == path && !rule.is_on(settings))
+        };
+        let scripts = self.project.scripts();
+        let scripts: Vec<_> = scripts
+            .filter(|it| it.is_referred_to() || !is_off(it.path()))
+            .collect();
+        let mut tables = space_tables(&self.project);
+        if !scripts.iter().any(|script| works_out_a_kind(*script)) {
+            // The primitives that make such an object have its name in theirs.
+            tables.retain(|table| {
+                scripts
+                    .iter()
+                    .any(|script| script.text().contains(table.name()))
+            });
+        }
+        tables
+    }
+
     pub fn has_function(&self, path: &str, name: &str) -> bool {
         self.project
             .script(path)
@@ -149,4 +174,20 @@ impl Program {
             }
         }
     }
+}
+
+/// Whether a script asks for a kind of element that it does not write out.
+fn works_out_a_kind(script: Script<'_>) -> bool {
+    let primitives = [
+        ("element.all", 0),
+        ("element.find", 0),
+        ("element.create", 0),
+        ("qvs.within", 0),
+        ("qvs.report", 1),
+    ];
+    primitives.into_iter().any(|(name, position)| {
+        script
+            .calls(name)
+            .any(|call| call.literal_text(position).is_none())
+    })
 }

@@ -216,3 +216,20 @@ proptest! {
         prop_assert_eq!(said.map(|event| event.text.as_str()).collect::<Vec<_>>(), ["true"; 20]);
     }
 }
+
+#[rstest]
+#[case("", json!({}), &[])]
+#[case("", json!({ "exampleBaseMines": true }), &[Table::Minefield])]
+#[case(r#"qvs.create_ufo(#{}); element.all("ship");"#, json!({}), &[Table::Ufo])]
+#[case("element.all(game.kept.kind);", json!({}), &Table::IN_SPACE)]
+fn only_what_scripts_can_reach_becomes_elements(
+    #[case] statements: &str,
+    #[case] given: serde_json::Value,
+    #[case] expected: &[Table],
+) {
+    let add_on = AddOn::new(&format!("fn before_missions(game) {{ {statements} }}"));
+    let program = &add_on.0.program;
+    let settings =
+        program.settings_of(&serde_json::from_value(given).unwrap(), &Default::default());
+    assert_eq!(program.space_in_use(&settings.unwrap()), expected);
+}

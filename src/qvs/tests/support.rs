@@ -144,7 +144,7 @@ pub fn kills(
 }
 
 /// The built-in rules with one file of hooks over them.
-pub struct AddOn(Rules);
+pub struct AddOn(pub Rules);
 
 impl AddOn {
     pub fn new(hooks: &str) -> Self {

@@ -56,6 +56,7 @@ impl<'a> Turn<'a> {
         settings: &Settings,
         state: &State,
         stage: Option<Stage>,
+        space: Vec<Table>,
     ) -> Result<Self> {
         let (sender, outcomes) = channel();
         let references = references(program, settings, state);
@@ -64,6 +65,7 @@ impl<'a> Turn<'a> {
             game,
             settings,
             stage,
+            space,
             references,
             sender,
         ));
