@@ -9,7 +9,7 @@ use crate::random::{Purpose, Random};
 use crate::value::{Value, Values};
 
 const GATE: i64 = 105;
-const MAY_BE_EMPTY: [&str; 3] = ["mess.ext", "shiplist.txt", "xterncmd.ext"];
+const MAY_BE_EMPTY: [&str; 4] = ["mess.ext", "messpnt.ext", "shiplist.txt", "xterncmd.ext"];
 const CLASSES: [&str; 5] = ["TENDER", "HAULER", "PICKET", "CRUISER", "CARRIER"];
 const FAMILIES: [&str; 4] = ["WREN", "HERON", "OSPREY", "CONDOR"];
 const SYLLABLES: [&str; 12] = [
@@ -43,7 +43,7 @@ pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Vec<(String, Vec<u8>)>>
     PLAYERS.for_each(|player| inventor.minefield(player));
     (1..=3).for_each(|id| inventor.storm(id));
     let game = inventor.sketch.game(&JsonLocation::default())?;
-    // The Development Kit takes an empty file for a damaged one.
+    // A table that the game does not have is a missing file, not an empty one.
     let files = game
         .files()
         .filter(|(name, bytes)| !bytes.is_empty() || MAY_BE_EMPTY.contains(name));
