@@ -1,7 +1,7 @@
 //! An invented game at the ship limit, with missions set.
 
 use super::elements::to_world::values;
-use super::phost::PLAYERS;
+use super::phost::{PLANET_GOODS, PLAYERS};
 use super::scenario::sketch::Sketch;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::json::JsonLocation;
@@ -116,15 +116,7 @@ impl Inventor {
             ("y", y),
             ("clans", owner.min(1) * self.between(20, 900)),
         ]);
-        let goods = [
-            "fuel",
-            "tritanium",
-            "duranium",
-            "molybdenum",
-            "supplies",
-            "money",
-        ]
-        .map(|good| (good, self.between(100, 3000)));
+        let goods = PLANET_GOODS.map(|good| (good, self.between(100, 3000)));
         planet.extend(numbers(goods));
         planet
             .extend(numbers(["mines", "factories", "defense"].map(

@@ -86,9 +86,9 @@ impl Game {
         });
         let stored = status.stored.into_iter().map(|ship| StoredShip {
             ship: Ship {
-                id: ship.id,
-                name: ship.name,
-                player: ship.owner,
+                id: ship.mark.id,
+                name: ship.mark.name,
+                player: ship.mark.owner,
             },
             since_turn: ship.since_turn,
         });

@@ -53,22 +53,8 @@ pub struct PlayerStatus {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StoredShipStatus {
-    /// The id that it had.
-    pub id: i64,
-    /// Its player's number.
-    pub owner: i64,
-    /// Its hull's number.
-    pub hull: i64,
-    /// The types of its engines, beams and launchers.
-    pub parts: [i64; 3],
-    /// Its name.
-    pub name: String,
-    /// Its friendly code.
-    pub code: String,
-    /// Where it will come back.
-    pub position: [i64; 2],
-    /// Its experience points.
-    pub experience: u32,
+    #[serde(flatten)]
+    pub mark: Mark,
     /// Its hull's name.
     pub hull_name: String,
     /// The turn in which it was stored.
@@ -102,26 +88,12 @@ impl Game {
         });
         let mut stored = Vec::new();
         for ship in &state.stored {
-            let Mark {
-                id,
-                owner,
-                hull,
-                parts,
-                code,
-                position,
-                experience,
-                ..
-            } = ship.mark().clone();
+            let mut mark = ship.mark().clone();
+            // A mark's own name is always in code page 437.
+            mark.name = game.text(Table::Ship, &ship.image()?.record, "name");
             stored.push(StoredShipStatus {
-                id,
-                owner,
-                hull,
-                parts,
-                name: game.text(Table::Ship, &ship.image()?.record, "name"),
-                code,
-                position,
-                experience,
-                hull_name: game.hull_name(hull),
+                hull_name: game.hull_name(mark.hull),
+                mark,
                 since_turn: ship.since_turn,
             });
         }

@@ -5,18 +5,9 @@ use std::ops::RangeInclusive;
 
 use super::to_world::{KEPT, is_supplied};
 use crate::plugin::{Changed, Stored};
-use crate::qvs::phost::{Charset, Game, MOST_EXPERIENCE, Table};
+use crate::qvs::phost::{CARGO, Charset, Game, MOST_EXPERIENCE, Table};
 use crate::qvs::storage::state::DEFAULT_PRIORITY;
 use crate::{Change, Diagnostic, InputType, Result, Value, Write};
-
-const IN_THE_HOLD: [&str; 6] = [
-    "tritanium",
-    "duranium",
-    "molybdenum",
-    "supplies",
-    "clans",
-    "ammo",
-];
 
 /// An element's stored integers, before a transaction or after it.
 type Integers<'a> = &'a dyn Fn(&str) -> i64;
@@ -227,7 +218,7 @@ fn record_problem(game: &Game, record: Stored<'_>, before: Option<Integers<'_>>)
     let table = Table::named(record.element().framework())?;
     if table == Table::Ship {
         let hold = 0..=game.number(Table::Hull, now("hull_type"), "hold");
-        let cargo = |ship: Integers<'_>| IN_THE_HOLD.map(ship).iter().sum();
+        let cargo = |ship: Integers<'_>| CARGO.map(ship).iter().sum();
         if let Some(problem) = range_problem("cargo", before.map(cargo), cargo(&now), &hold) {
             return Some(problem);
         }

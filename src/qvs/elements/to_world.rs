@@ -289,17 +289,7 @@ fn build_inputs(game: &Game, entry: &QueueEntry) -> Inputs {
         ("is_clone", is_clone.into()),
         ("source_id", game.source_of(entry).unwrap_or(0).into()),
     ];
-    inputs.extend(
-        [
-            "owner",
-            "engine_type",
-            "beam_type",
-            "beams",
-            "torpedo_type",
-            "launchers",
-        ]
-        .map(|key| (key, entry.get(key).into())),
-    );
+    inputs.extend(entry.ship_fields().map(|(key, value)| (key, value.into())));
     inputs
 }
 

@@ -7,7 +7,7 @@ use super::auxdata;
 use super::bytes::word;
 use super::charset::Charset;
 use super::config::Config;
-use super::layout::Table;
+use super::layout::{CARGO, Table};
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::value::Value;
 
@@ -374,18 +374,7 @@ impl Game {
     pub fn total_mass(&self, ship: &[u8]) -> i64 {
         let number = |name| Table::Ship.number(ship, name);
         let mass = |table, kind| self.number(table, number(kind), "mass");
-        let load: i64 = [
-            "fuel",
-            "tritanium",
-            "duranium",
-            "molybdenum",
-            "supplies",
-            "clans",
-            "ammo",
-        ]
-        .map(number)
-        .iter()
-        .sum();
+        let load = number("fuel") + CARGO.map(number).iter().sum::<i64>();
         mass(Table::Hull, "hull_type")
             + number("beams") * mass(Table::Beam, "beam_type")
             + number("launchers") * mass(Table::Torpedo, "torpedo_type")

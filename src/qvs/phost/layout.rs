@@ -22,6 +22,25 @@ pub enum Table {
     Ufo,
 }
 
+/// The fields of a ship that take room in its hold.
+pub const CARGO: [&str; 6] = [
+    "tritanium",
+    "duranium",
+    "molybdenum",
+    "supplies",
+    "clans",
+    "ammo",
+];
+/// The goods that lie on a planet's surface.
+pub const PLANET_GOODS: [&str; 6] = [
+    "fuel",
+    "tritanium",
+    "duranium",
+    "molybdenum",
+    "supplies",
+    "money",
+];
+
 /// Where a table is stored. The methods of [`Table`] explain the fields.
 struct Storage {
     name: &'static str,

@@ -26,6 +26,19 @@ impl QueueEntry {
         "owner",
     ];
 
+    /// The words that the built ship gets as they are, under the names of its own fields.
+    pub fn ship_fields(&self) -> [(&'static str, i64); 6] {
+        let names = [
+            "owner",
+            "engine_type",
+            "beam_type",
+            "beams",
+            "torpedo_type",
+            "launchers",
+        ];
+        names.map(|name| (name, self.get(name)))
+    }
+
     pub fn get(&self, name: &str) -> i64 {
         Self::WORDS
             .iter()

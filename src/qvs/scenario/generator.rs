@@ -9,7 +9,7 @@ use super::sketch::Sketch;
 use crate::diagnostic::Result;
 use crate::explore::{Chance, Generator};
 use crate::json::JsonLocation;
-use crate::qvs::phost::{PLAYERS, Stage};
+use crate::qvs::phost::{CARGO, PLANET_GOODS, PLAYERS, Stage};
 use crate::qvs::program::command::Command;
 use crate::qvs::program::declared::Program;
 use crate::qvs::program::rule::AT_STAGE;
@@ -18,14 +18,6 @@ use crate::value::{Value, Values};
 
 const HULLS: i64 = 3;
 const MOST_TURNS: usize = 3;
-const CARGO: [&str; 6] = [
-    "tritanium",
-    "duranium",
-    "molybdenum",
-    "supplies",
-    "clans",
-    "ammo",
-];
 
 /// What a game needs for one mission, command or hook to run in it.
 pub struct GameGenerator {
@@ -203,15 +195,7 @@ impl Inventor<'_> {
     }
 
     fn planet(&mut self, id: i64) -> Json {
-        let goods = [
-            "fuel",
-            "tritanium",
-            "duranium",
-            "molybdenum",
-            "supplies",
-            "money",
-        ]
-        .map(|key| (key, 0, 20_000));
+        let goods = PLANET_GOODS.map(|key| (key, 0, 20_000));
         let colony = [
             ("clans", 1, 5000),
             ("mines", 0, 200),

@@ -299,15 +299,7 @@ pub fn build_from_queue(game: &mut Game, count: usize) -> Vec<i64> {
     for (id, entry) in &built {
         let (hull, [x, y]) = (game.hull_of(entry).max(1), game.position(entry.get("base")));
         let mut record = vec![0; Table::Ship.record_size()];
-        let parts = [
-            "owner",
-            "engine_type",
-            "beam_type",
-            "beams",
-            "torpedo_type",
-            "launchers",
-        ]
-        .map(|key| (key, entry.get(key)));
+        let parts = entry.ship_fields();
         let from_hull = ["crew", "bays"].map(|key| (key, game.number(Table::Hull, hull, key)));
         parts
             .into_iter()

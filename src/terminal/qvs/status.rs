@@ -58,9 +58,9 @@ fn print_stored_ships(status: &qvs::Status, console: &mut Console) {
     let mut rows = Vec::new();
     for ship in &status.stored {
         rows.push([
-            format!("player {:>2}", ship.owner),
-            format!("#{}", ship.id),
-            ship.name.clone(),
+            format!("player {:>2}", ship.mark.owner),
+            format!("#{}", ship.mark.id),
+            ship.mark.name.clone(),
             ship.hull_name.clone(),
             format!("since turn {}", ship.since_turn),
         ]);
