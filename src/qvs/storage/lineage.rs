@@ -19,74 +19,93 @@ pub struct Start {
     /// Whether this run has happened, so that `state` is already that after it.
     pub has_run: bool,
     pub parent: Option<u64>,
-    /// An earlier try of this run, which the new one replaces, and the runs that built on it.
+    /// An earlier attempt at this run, which the new one replaces, and the runs that built on it.
     pub replaced: Vec<Snapshot>,
     /// What the log should say about it.
     pub notes: Vec<String>,
 }
 
 impl Start {
-    /// For the main run of the game's turn, or for one of its stages. There are three cases: the run
-    /// has happened, it follows another run of this turn, or it follows an earlier turn.
+    /// Finds the start of the main run of the game's turn, or of one of its stages.
+    ///
+    /// If the files show an earlier attempt at this run, it is not made again. Otherwise it builds on
+    /// the first of these that the files fit: what an undone attempt built on, another run of this
+    /// turn, or the turn before.
     pub fn find(disk: &dyn Disk, game: &Game, stage: Option<Stage>) -> Result<Self> {
         let history = History::open(disk)?;
         if history.is_empty() {
-            let mut start = Self::default();
-            start.state.stored = Vault::read(disk)?.ships_out_of(game)?;
-            if !start.state.stored.is_empty() {
-                let ships = counted(start.state.stored.len(), "stored ship");
-                start.notes.push(format!(
-                    "`{FOLDER}` is empty, so {ships} came from the `vslots` files. All else that QVS kept is lost."
-                ));
-            }
-            return Ok(start);
+            return Self::without_history(&Vault::read(disk)?, game);
         }
-        let (evidence, runs) = (Evidence::of(game), history.runs_of(game.turn())?);
-        let is_try = |run: &Run| run.snapshot.stage.as_deref() == stage.map(Stage::name);
-        let tries: Vec<&Run> = runs.latest_first().filter(|run| is_try(run)).collect();
-        let origin = tries
-            .iter()
-            .find(|run| !runs.is_abandoned(run) && evidence.is_start_of(&run.snapshot));
+        let evidence = Evidence::of(game);
+        let runs = history.runs_of(game.turn())?;
+        let is_attempt = |run: &Run| run.snapshot.stage.as_deref() == stage.map(Stage::name);
+        let attempts: Vec<&Run> = runs.latest_first().filter(|run| is_attempt(run)).collect();
+        let undone = attempts.iter().find(|run| is_undone(run, &runs, &evidence));
 
-        let mut done = tries.iter().find(|run| is_result(run, &runs, &evidence));
-        if done.is_none() && origin.is_none() {
-            done = tries.iter().find(|run| is_ancestor(run, &runs, &evidence));
+        let mut finished = attempts.iter().find(|run| is_result(run, &runs, &evidence));
+        if finished.is_none() && undone.is_none() {
+            finished = attempts
+                .iter()
+                .find(|run| is_ancestor(run, &runs, &evidence));
         }
-        if let Some(run) = done {
-            let chain = runs.chain_from(run);
-            let reached = evidence
-                .first_missing(&chain[1..])
-                .map_or(chain.len() - 1, |it| it.index);
-            return Ok(Self {
-                has_run: true,
-                ..Self::after(chain[reached])
-            });
+        if let Some(run) = finished {
+            return Ok(Self::already_run(&runs.chain_from(run), &evidence));
         }
 
-        let other_runs = runs
+        // What was built on an attempt has been undone with it.
+        let independent = runs
             .latest_first()
-            .filter(|run| !runs.chain_to(run).into_iter().any(is_try));
-        let mut start = match (origin, last_in_game(other_runs, &runs, &evidence)) {
-            (Some(run), _) => Self::before(run, &history)?,
-            (None, Some(run)) => Self::after(run),
-            (None, None) => {
-                let mut start = after_earlier_turn(&history, &evidence)?;
-                start.catch_up(&Vault::read(disk)?, &history, game)?;
-                start
-            }
+            .filter(|run| !runs.chain_to(run).into_iter().any(is_attempt));
+        let mut start = if let Some(run) = undone {
+            Self::before(run, &history)?
+        } else if let Some(run) = last_in_game(independent, &runs, &evidence) {
+            Self::after(run)
+        } else {
+            let mut start = after_earlier_turn(&history, &evidence)?;
+            start.catch_up(&Vault::read(disk)?, &history, game)?;
+            start
         };
-        if let Some(run) = origin.or(tries.first()) {
-            let what = match stage {
-                Some(stage) => format!("The stage `{stage}` of turn {}", game.turn()),
-                None => format!("Turn {}", game.turn()),
-            };
-            start.notes.push(format!(
-                "{what} has run before, on files that were since restored. It runs again from the state before it."
-            ));
-            let chain = runs.chain_from(run).into_iter();
-            start.replaced = chain.map(|run| run.snapshot.clone()).collect();
+        if let Some(run) = undone.or(attempts.first()) {
+            start.replace(&runs.chain_from(run));
         }
         Ok(start)
+    }
+
+    fn without_history(vault: &Vault, game: &Game) -> Result<Self> {
+        let mut start = Self::default();
+        start.state.stored = vault.ships_out_of(game)?;
+        if !start.state.stored.is_empty() {
+            let ships = counted(start.state.stored.len(), "stored ship");
+            start.notes.push(format!(
+                "`{FOLDER}` is empty, so {ships} came from the `vslots` files. All else that QVS kept is lost."
+            ));
+        }
+        Ok(start)
+    }
+
+    /// The chain is a finished run and those that built on it. The last that reached the game counts.
+    fn already_run(chain: &[&Run], evidence: &Evidence<'_>) -> Self {
+        let later = &chain[1..];
+        let later_in_game = evidence
+            .first_missing(later)
+            .map_or(later.len(), |missing| missing.index);
+        Self {
+            has_run: true,
+            ..Self::after(chain[later_in_game])
+        }
+    }
+
+    /// The chain is an earlier attempt at this run and the runs that built on it.
+    fn replace(&mut self, chain: &[&Run]) {
+        let Snapshot { stage, turn, .. } = &chain[0].snapshot;
+        let what = match stage {
+            Some(stage) => format!("The stage `{stage}` of turn {turn}"),
+            None => format!("Turn {turn}"),
+        };
+        self.notes.push(format!(
+            "{what} has run before, on files that were since restored. It runs again from the state before it."
+        ));
+        self.replaced = chain.iter().map(|run| run.snapshot.clone()).collect();
     }
 
     /// If the saved state is older than the game, the players' files know the stored ships better.
@@ -125,6 +144,11 @@ impl Start {
         let snapshot = history.load(number)?;
         Ok(Self::after(&Run { number, snapshot }))
     }
+}
+
+/// Whether the files are back to what this run found.
+fn is_undone(run: &Run, runs: &TurnRuns, evidence: &Evidence<'_>) -> bool {
+    !runs.is_abandoned(run) && evidence.is_start_of(&run.snapshot)
 }
 
 /// Whether the files are as this run left them, or a run that built on it.
