@@ -3,7 +3,7 @@
 use super::elements::to_world::values;
 use super::phost::{PLANET_GOODS, PLAYERS};
 use super::scenario::sketch::Sketch;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::json::JsonLocation;
 use crate::random::{Purpose, Random};
 use crate::value::{Value, Values};
@@ -24,10 +24,6 @@ struct Inventor {
 /// The files of an invented game that is at its limit of 100 to 999 `ships`, each with its name.
 /// `share` is the percentage of ships that get a mission.
 pub fn demo(ships: i64, share: i64, seed: u64) -> Result<Vec<(String, Vec<u8>)>> {
-    if !(100..=999).contains(&ships) {
-        let message = format!("a game has 100 to 999 ships, not {ships}");
-        return Err(Diagnostic::error("input.range", message).into());
-    }
     let config = values([("NumShips", ships.into())]);
     let mut inventor = Inventor {
         random: Random::new(seed, Purpose::Dice, 0),

@@ -13,7 +13,7 @@ use crate::view::DiagnosticView;
 /// What the turn would do, and a map of the game after it. It serialises to what the workbench's
 /// Game page draws.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Forecast {
     turn: i64,
@@ -34,7 +34,7 @@ pub struct Forecast {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Player {
     player: i64,
     name: String,
@@ -42,7 +42,7 @@ struct Player {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Ship {
     id: i64,
     name: String,
@@ -50,7 +50,7 @@ struct Ship {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct StoredShip {
     #[serde(flatten)]
@@ -59,7 +59,7 @@ struct StoredShip {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Build {
     base: i64,
     player: i64,
@@ -67,7 +67,7 @@ struct Build {
 
 impl Game {
     /// Plays the turn in memory, and writes nothing.
-    pub fn forecast(&mut self) -> Result<Forecast> {
+    pub(crate) fn forecast(&mut self) -> Result<Forecast> {
         let status = self.status()?;
         let Self {
             rules,

@@ -12,9 +12,11 @@
 //! # Ok::<(), rulekeeper::Error>(())
 //! ```
 
+#[cfg(feature = "cli")]
 mod demo;
 mod directory;
 mod elements;
+#[cfg(feature = "cli")]
 mod forecast;
 #[cfg(feature = "cli")]
 mod host_project;
@@ -30,22 +32,24 @@ mod run;
 mod scenario;
 mod settings;
 mod setup;
+#[cfg(feature = "cli")]
 mod star_map;
 mod status;
 mod storage;
 mod turn;
 
-pub use demo::demo;
 pub use directory::Game;
 pub use elements::context::Qvs;
-pub use forecast::Forecast;
 pub use phost::Stage;
-pub use report::{ClientRecord, Event, EventKind, HostCommand, PlayerQ, Report};
+pub use report::Report;
 pub use setup::Setup;
-pub use status::{BuildStatus, PlayerStatus, Status, StoredShipStatus};
+pub use status::Status;
 
 #[cfg(feature = "cli")]
-pub(crate) use {host_project::HostProject, scenario::kind::schema as scenario_schema};
+pub(crate) use {
+    demo::demo, forecast::Forecast, host_project::HostProject,
+    scenario::kind::schema as scenario_schema,
+};
 
 #[cfg(test)]
 #[cfg(feature = "cli")]

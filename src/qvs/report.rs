@@ -13,36 +13,36 @@ use crate::{Diagnostic, Value};
 #[non_exhaustive]
 pub struct Report {
     /// The turn's number.
-    pub turn: i64,
+    pub(crate) turn: i64,
     /// The name of the stage, unless this is the main run.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub stage: Option<String>,
+    pub(crate) stage: Option<String>,
     /// Whether it had run on these files before, so that nothing was done.
-    pub already_run: bool,
+    pub(crate) already_run: bool,
     /// The average of the players' Q values.
-    pub average_q: f64,
+    pub(crate) average_q: f64,
     /// The Q values after the missions, before any swap. A stage works out none.
-    pub players: Vec<PlayerQ>,
+    pub(crate) players: Vec<PlayerQ>,
     /// The ids of the ships that were stored.
-    pub swapped_out: Vec<i64>,
+    pub(crate) swapped_out: Vec<i64>,
     /// The ids of the ships that were taken apart in place of a swap.
-    pub disassembled: Vec<i64>,
+    pub(crate) disassembled: Vec<i64>,
     /// The ids under which stored ships came back.
-    pub swapped_in: Vec<i64>,
+    pub(crate) swapped_in: Vec<i64>,
     /// The bases whose builds got a slot, in the order granted.
-    pub granted: Vec<i64>,
+    pub(crate) granted: Vec<i64>,
     /// The bases whose builds have to wait, by rising Q.
-    pub held: Vec<i64>,
+    pub(crate) held: Vec<i64>,
     /// What the players and the host were told.
-    pub events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
     /// What scripts sent to the players' clients.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub records: Vec<ClientRecord>,
+    pub(crate) records: Vec<ClientRecord>,
     /// What scripts handed to PHost.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub host_commands: Vec<HostCommand>,
+    pub(crate) host_commands: Vec<HostCommand>,
     /// What the host should know, such as how a repeated or interrupted turn was dealt with.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     #[serde(skip)]
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -56,7 +56,6 @@ impl Report {
 
 /// A player's Q value.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct PlayerQ {
     /// The player's number.
     pub player: i64,
@@ -66,7 +65,6 @@ pub struct PlayerQ {
 
 /// Something that a player is told.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Event {
     /// The player's number, or 0 for the host.
     pub player: i64,
@@ -121,7 +119,6 @@ impl Event {
 /// Why a player is told something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum EventKind {
     /// A script had something to say.
     Told,
@@ -133,7 +130,6 @@ pub enum EventKind {
 
 /// What `qvs.report` sent to a player's client.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ClientRecord {
     /// The player's number.
     pub player: i64,
@@ -147,7 +143,6 @@ pub struct ClientRecord {
 
 /// What `qvs.command` handed to PHost.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct HostCommand {
     /// The player in whose name PHost carries it out.
     pub player: i64,

@@ -39,7 +39,7 @@ pub struct Setup {
 
 impl Setup {
     /// The line of [`pcontrol`](Self::pcontrol) that starts the main run.
-    pub const MAIN_RUN: &str = "ShipBuilding_2 = Execute *qvs %d %r";
+    pub(crate) const MAIN_RUN: &str = "ShipBuilding_2 = Execute *qvs %d %r";
 }
 
 impl Game {

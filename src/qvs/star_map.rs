@@ -9,7 +9,7 @@ use super::report::Report;
 use crate::Value;
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct StarMap {
     /// The corners x1, y1, x2, y2 of a map that wraps around.
@@ -20,7 +20,7 @@ pub struct StarMap {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 enum MapKind {
     Planet,
@@ -37,7 +37,7 @@ enum MapKind {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct MapFeature {
     kind: MapKind,
     id: i64,

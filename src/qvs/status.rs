@@ -14,31 +14,36 @@ use crate::{Diagnostic, Explanation, Result};
 #[non_exhaustive]
 pub struct Status {
     /// The turn's number.
-    pub turn: i64,
+    pub(crate) turn: i64,
     /// Whether QVS has played this turn.
-    pub already_run: bool,
+    pub(crate) already_run: bool,
     /// The average of the players' Q values.
-    pub average_q: f64,
+    pub(crate) average_q: f64,
     /// The players who have anything.
-    pub players: Vec<PlayerStatus>,
+    pub(crate) players: Vec<PlayerStatus>,
     /// The ships that are swapped out.
-    pub stored: Vec<StoredShipStatus>,
+    pub(crate) stored: Vec<StoredShipStatus>,
     /// PHost's build queue, from its head.
-    pub queue: Vec<BuildStatus>,
+    pub(crate) queue: Vec<BuildStatus>,
     /// The slots that are taken.
-    pub ships: usize,
+    pub(crate) ships: usize,
     /// The slots that there are.
-    pub ship_limit: i64,
+    pub(crate) ship_limit: i64,
     /// The lines of the game's files that could not be read.
-    pub notes: Vec<String>,
-    /// The host's files that were left out, and why.
+    pub(crate) notes: Vec<String>,
     #[serde(skip)]
-    pub diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Status {
+    /// The host's files that were left out, and why.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
 }
 
 /// A player in a [`Status`].
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct PlayerStatus {
     /// The player's number.
     pub player: i64,
@@ -51,7 +56,6 @@ pub struct PlayerStatus {
 /// A stored ship in a [`Status`].
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct StoredShipStatus {
     #[serde(flatten)]
     pub mark: Mark,
@@ -64,7 +68,6 @@ pub struct StoredShipStatus {
 /// An entry of the build queue in a [`Status`].
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct BuildStatus {
     /// The base that builds.
     pub base: i64,

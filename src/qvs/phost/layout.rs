@@ -32,6 +32,7 @@ pub const CARGO: [&str; 6] = [
     "ammo",
 ];
 /// The goods that lie on a planet's surface.
+#[cfg(feature = "cli")]
 pub const PLANET_GOODS: [&str; 6] = [
     "fuel",
     "tritanium",

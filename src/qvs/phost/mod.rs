@@ -29,7 +29,9 @@ pub use config::Config;
 pub use cost::Cost;
 pub use field::Field;
 pub use game::{Game, HOST_COMMANDS, Location, PLAYERS};
-pub use layout::{CARGO, PLANET_GOODS, Table};
+#[cfg(feature = "cli")]
+pub use layout::PLANET_GOODS;
+pub use layout::{CARGO, Table};
 pub use messages::Link;
 pub use queue::QueueEntry;
 pub use slot::{MOST_EXPERIENCE, ShipImage};

@@ -83,7 +83,7 @@ impl Stage {
     pub(crate) const SHIP_BUILDING: Self = Self(57);
 
     /// Its name, as PHost spells it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         NAMES[self.0]
     }
 

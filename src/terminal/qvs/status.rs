@@ -11,7 +11,7 @@ const MOST_PARTS: usize = 8;
 
 pub fn print(game: &Game, explain: Option<i64>, console: &mut Console) -> Ending {
     let status = game.status()?;
-    console.report(&status.diagnostics);
+    console.report(status.diagnostics());
     if let Some(player) = explain {
         let mut explanation = game.explain_q(player)?;
         console.data(&explanation);
@@ -27,7 +27,7 @@ pub fn print(game: &Game, explain: Option<i64>, console: &mut Console) -> Ending
         print_queue(&status, console);
     }
     Ok(Status::fine_if(
-        !status.diagnostics.iter().any(Diagnostic::is_error),
+        !status.diagnostics().iter().any(Diagnostic::is_error),
     ))
 }
 
