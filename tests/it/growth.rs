@@ -166,6 +166,52 @@ fn a_value_that_changes_between_additions_is_still_held_distinct() {
     );
 }
 
+/// A hoard whose stones must differ in a derived field.
+fn hoard_of_distinct_worth(script: &str) -> Files {
+    let stone = json!({
+        "id": "stone", "name": "Stone", "elementType": "item", "scripts": ["rules/stone.rhai"],
+        "inputs": { "amount": { "label": "Amount", "type": "integer" } },
+    });
+    let lists = json!({ "lists": { "hoard": { "of": "stone", "distinctBy": "worth" } } });
+    let files = with(hero_files(lists, script), "frameworks/stone.json", stone);
+    with(
+        files,
+        "rules/stone.rhai",
+        "fn worth(self) { 2 * self.amount }",
+    )
+}
+
+#[test]
+fn thousands_of_additions_that_differ_in_a_derived_field_cost_each_the_same() {
+    let script = r#"fn go(self) {
+        for n in 0..20000 { list.add(self, "hoard", element.create("stone", #{ amount: n })); }
+    }"#;
+    let mut limits = Limits::default();
+    limits.operations = 130 * 20_000;
+    let sources = Sources::from_iter(hoard_of_distinct_worth(script));
+    let (mut world, hero) = played(&Loader::new().limits(limits).load(&sources).unwrap(), 1);
+    assert_eq!(
+        world.get(&hero, "hoard").unwrap().as_list().unwrap().len(),
+        20_000
+    );
+}
+
+#[test]
+fn a_derived_value_that_changes_between_additions_is_still_held_distinct() {
+    let script = r#"fn go(self) {
+        let stones = [1, 2, 3].map(|n| element.create("stone", #{ amount: n }));
+        list.add(self, "hoard", stones[0]);
+        list.add(self, "hoard", stones[1]);
+        stones[0].amount = 3;
+        list.add(self, "hoard", stones[2]);
+    }"#;
+    let (mut world, hero) = start(&load(hoard_of_distinct_worth(script)));
+    assert_eq!(
+        world.act(&hero, "go", []).unwrap_err().refusal(),
+        Some("SAME_NAME")
+    );
+}
+
 #[test]
 fn saving_a_large_world_reads_the_actor_and_not_everybody() {
     let rules = |bonus: i64| {

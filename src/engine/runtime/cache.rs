@@ -102,6 +102,8 @@ pub struct Cache {
     evaluating: Vec<Evaluation>,
     /// If it wraps round, a value is at worst dropped without need.
     last_stamp: u32,
+    /// How many known values have been dropped. While it stands still, all that was read still holds.
+    pub dropped: u64,
 }
 
 impl Cache {
@@ -264,7 +266,9 @@ impl Cache {
     fn forget(&mut self, field: Field) -> Link {
         self.has_forgotten = true;
         if self.node(field).is_some() {
-            std::mem::take(self.node_mut(field, 0)).readers
+            let node = std::mem::take(self.node_mut(field, 0));
+            self.dropped += u64::from(matches!(node.state, State::Known(_)));
+            node.readers
         } else {
             Link::default()
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::reader::Reader;
 use crate::diagnostic::Result;
-use crate::engine::state::{Change, FieldKind};
+use crate::engine::state::Change;
 use crate::value::{Element, Value};
 
 /// For lists with `distinctBy`, by holder and key: how often each value is among the entries.
@@ -18,17 +18,17 @@ struct Counts {
     by_value: HashMap<String, usize>,
     /// So many of the list's first entries have been counted.
     counted: usize,
-    /// A derived field may change with any write.
-    is_derived: bool,
+    /// If a counted value is derived: how many values the cache had dropped by then.
+    dropped: Option<u64>,
 }
 
 impl DistinctValues {
     /// Forgets the counts that a write may make wrong.
     pub fn note(&mut self, change: &Change) {
-        let written = change.stored().map(|(key, _)| key);
         let removes = matches!(change, Change::ListRemove { .. } | Change::RowRemove { .. });
+        let written = change.stored().map(|(key, _)| key).or(change.key());
         self.0
-            .retain(|_, counts| !(removes || counts.is_derived || written == Some(&counts.field)));
+            .retain(|_, counts| !removes && written != Some(&counts.field));
     }
 }
 
@@ -43,12 +43,20 @@ impl Reader<'_> {
     ) -> Result<usize> {
         let entries = self.read(holder, key)?;
         let counts = known.0.entry((holder.clone(), key.to_owned())).or_default();
+        if counts
+            .dropped
+            .is_some_and(|then| then != self.cache.dropped)
+        {
+            *counts = Counts::default();
+        }
         field.clone_into(&mut counts.field);
         let uncounted = entries.items().get(counts.counted..).unwrap_or_default();
         for entry in uncounted.iter().filter_map(Value::as_element) {
             let (place, kind) = self.locate(entry, field)?;
             let value = self.read_field(place, kind)?;
-            counts.is_derived |= kind != FieldKind::Stored;
+            if !kind.is_stored() {
+                counts.dropped = Some(self.cache.dropped);
+            }
             *counts.by_value.entry(bucket(&value)).or_default() += 1;
             counts.counted += 1;
         }
