@@ -53,6 +53,7 @@ mod diagnostic;
 mod dice;
 mod engine;
 mod json;
+mod layers;
 mod limits;
 #[cfg(feature = "qvs")]
 pub mod qvs;
@@ -76,14 +77,15 @@ pub mod cli {
     pub use crate::workspace::CountingAllocator;
 }
 
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Result, Severity};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Layer, Place, Result, Severity};
 pub use dice::{Dice, Odds, Roll, Total};
 #[cfg(feature = "schema")]
 pub use engine::schema;
 pub use engine::{
     Change, Combatant, Command, Comparison, Difference, ElementChanges, Entry, Explanation,
-    FunctionInfo, InputType, Loader, Outcome, Plan, Project, Receipt, Report, Request, RuleProfile,
-    RunOptions, Session, Sheet, Slot, Suite, Update, World, Write, explore, plugin, view,
+    FunctionInfo, InputType, LayerChange, Loader, Outcome, Plan, Project, Receipt, Report, Request,
+    RuleProfile, RunOptions, Session, Sheet, Slot, Suite, Update, World, Write, explore, plugin,
+    view,
 };
 #[cfg(feature = "coverage")]
 pub use engine::{Coverage, Reached};

@@ -11,6 +11,8 @@ struct DiagnosticJson<'a> {
     code: &'a str,
     severity: Severity,
     message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'a str>,
     file: Option<&'a str>,
     line: Option<usize>,
     column: Option<usize>,
@@ -24,6 +26,8 @@ struct DiagnosticJson<'a> {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct Related<'a> {
     message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'a str>,
     file: &'a str,
     line: usize,
     column: usize,
@@ -34,6 +38,7 @@ impl Serialize for Diagnostic {
         let place = self.place.as_ref();
         let related = self.related.iter().map(|(message, place)| Related {
             message,
+            layer: place.layer_name(),
             file: place.file(),
             line: place.line(),
             column: place.column(),
@@ -42,6 +47,7 @@ impl Serialize for Diagnostic {
             code: &self.code,
             severity: self.severity,
             message: &self.message,
+            layer: place.and_then(Place::layer_name),
             file: place.map(Place::file),
             line: place.map(Place::line),
             column: place.map(Place::column),

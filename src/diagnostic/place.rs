@@ -4,21 +4,35 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::layer::Layer;
+
 /// A decoded file whose lines all end in `\n`.
 pub struct SourceFile {
     pub path: String,
+    /// `None` for a file of the project itself.
+    pub layer: Option<Arc<Layer>>,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(path: &str, text: &str) -> Arc<Self> {
+        Self::in_layer(None, path, text)
+    }
+
+    pub fn in_layer(layer: Option<&Arc<Layer>>, path: &str, text: &str) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Arc::new(Self {
             path: path.to_owned(),
+            layer: layer.cloned(),
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
             line_starts: OnceLock::new(),
         })
+    }
+
+    /// That of its layer.
+    pub fn height(&self) -> usize {
+        self.layer.as_ref().map_or(Layer::TOP, |layer| layer.height)
     }
 
     /// The place of a byte range, cut to fit the text.
@@ -62,7 +76,8 @@ impl SourceFile {
     }
 }
 
-/// A stretch of text in a file. It displays as `file:line:column`.
+/// A stretch of text in a file. It displays as `file:line:column`, after its layer's name in
+/// brackets if it has one.
 #[derive(Clone)]
 pub struct Place {
     file: Arc<SourceFile>,
@@ -70,9 +85,30 @@ pub struct Place {
 }
 
 impl Place {
-    /// The file's path, relative to the project's root.
+    /// The file's path, relative to the root of the project or of the layer.
     pub fn file(&self) -> &str {
         &self.file.path
+    }
+
+    /// The layer that the file comes from; `None` for one of the project's own.
+    pub fn layer(&self) -> Option<&Layer> {
+        self.file.layer.as_deref()
+    }
+
+    pub(crate) fn layer_name(&self) -> Option<&str> {
+        self.layer().map(Layer::name)
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.file.height()
+    }
+
+    /// Such as `[srd5] rules/srd5/gear.rhai`.
+    pub(crate) fn layer_and_file(&self) -> String {
+        match self.layer_name() {
+            Some(layer) => format!("[{layer}] {}", self.file()),
+            None => self.file().to_owned(),
+        }
     }
 
     /// The line, counted from 1.
@@ -102,7 +138,8 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file(), self.line(), self.column())
+        let file = self.layer_and_file();
+        write!(f, "{file}:{}:{}", self.line(), self.column())
     }
 }
 

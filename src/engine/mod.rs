@@ -25,7 +25,8 @@ pub use scenario::{Outcome, Report, RunOptions, Suite, Update};
 pub use session::Session;
 pub use state::{Change, Entry, Request, Write};
 pub use world::{
-    Combatant, Comparison, Difference, ElementChanges, Explanation, Receipt, Sheet, Slot, World,
+    Combatant, Comparison, Difference, ElementChanges, Explanation, LayerChange, Receipt, Sheet,
+    Slot, World,
 };
 
 /// Makes Rhai's hashes the same in every run. It holds for the whole process, so only a program may

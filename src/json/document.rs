@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Correction, Diagnostic, PathStep, Place, SourceFile};
 
+#[derive(Clone)]
 pub struct Node {
     pub span: Range<usize>,
     pub content: Content,
 }
 
+#[derive(Clone)]
 pub enum Content {
     Null,
     Boolean(bool),
@@ -19,14 +21,25 @@ pub enum Content {
     Object(Box<[Member]>),
 }
 
+#[derive(Clone)]
 pub struct Member {
     pub key: Box<str>,
     pub key_span: Range<usize>,
     pub value: Node,
 }
 
+/// The files that a tree comes from, each with the offset at which its spans start. The spans of a
+/// tree that has been put together count as if these files followed each other.
+pub type Files = Vec<(usize, Arc<SourceFile>)>;
+
+pub fn place_in(files: &Files, span: Range<usize>) -> Option<Place> {
+    let (offset, file) =
+        files[..files.partition_point(|(offset, _)| *offset <= span.start)].last()?;
+    Some(file.place(span.start - offset..span.end - offset))
+}
+
 struct Document {
-    file: Arc<SourceFile>,
+    files: Files,
     root: Node,
     /// So many steps lead from the root of the file to `root`.
     depth: usize,
@@ -48,10 +61,10 @@ struct Reached<'a> {
 }
 
 impl JsonLocation {
-    pub(super) fn root(file: Arc<SourceFile>, root: Node, path: Vec<PathStep>) -> Self {
+    pub(super) fn root(files: Files, root: Node, path: Vec<PathStep>) -> Self {
         Self {
             document: Some(Arc::new(Document {
-                file,
+                files,
                 root,
                 depth: path.len(),
             })),
@@ -111,6 +124,14 @@ impl JsonLocation {
         }
     }
 
+    /// The keys of its members, if it is an object.
+    pub(crate) fn keys(&self) -> Option<Vec<&str>> {
+        match &self.node()?.content {
+            Content::Object(members) => Some(members.iter().map(|member| &*member.key).collect()),
+            _ => None,
+        }
+    }
+
     /// A plain value itself; for an object, an array or something missing, the key that names it.
     pub fn place(&self) -> Option<Place> {
         let reached = self.reach()?;
@@ -118,12 +139,7 @@ impl JsonLocation {
         let span = reached
             .key_span
             .filter(|_| !(is_plain && reached.whole_path));
-        Some(
-            self.document
-                .as_ref()?
-                .file
-                .place(span.unwrap_or(reached.node.span.clone())),
-        )
+        place_in(self.files()?, span.unwrap_or(reached.node.span.clone()))
     }
 
     /// An error that points here.
@@ -172,8 +188,16 @@ impl JsonLocation {
 
     /// Points a finding at this location's key rather than its value.
     pub fn mark_key(&self, finding: Diagnostic) -> Diagnostic {
-        let key_place = || Some(self.document.as_ref()?.file.place(self.reach()?.key_span?));
+        let key_place = || place_in(self.files()?, self.key_span()?);
         self.mark(finding).at(key_place().or_else(|| self.place()))
+    }
+
+    pub(super) fn files(&self) -> Option<&Files> {
+        Some(&self.document.as_ref()?.files)
+    }
+
+    pub(super) fn key_span(&self) -> Option<Range<usize>> {
+        self.reach()?.key_span
     }
 
     pub(super) fn node(&self) -> Option<&Node> {

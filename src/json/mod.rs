@@ -4,6 +4,7 @@ mod decode;
 mod document;
 mod parse;
 mod parts;
+mod patchwork;
 mod print;
 mod rewrite;
 mod saved;
@@ -12,8 +13,10 @@ mod strict;
 pub use decode::{Damage, Decoded, decode};
 pub use document::JsonLocation;
 pub use parse::parse;
+pub use patchwork::{Clash, Form, Patchwork};
 pub use print::pretty;
 pub use rewrite::corrected;
 pub use saved::LargeFile;
 #[cfg(feature = "qvs")]
 pub use saved::read_saved;
+pub use strict::decode_sound;

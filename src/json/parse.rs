@@ -51,7 +51,7 @@ pub(super) fn parse_text(
     };
     let root = builder.root(text);
     let root = findings.keep(root)?;
-    Some(JsonLocation::root(file.clone(), root, path))
+    Some(JsonLocation::root(vec![(0, file.clone())], root, path))
 }
 
 struct Builder<'a> {

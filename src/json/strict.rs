@@ -28,6 +28,16 @@ impl JsonLocation {
     }
 }
 
+/// The value at a location, if it has no mistake.
+pub fn decode_sound<T: DeserializeOwned>(
+    location: &JsonLocation,
+    findings: &mut Findings,
+) -> Option<T> {
+    let errors = findings.errors();
+    let decoded = decode(location, findings)?;
+    (findings.errors() == errors).then_some(decoded.value)
+}
+
 /// The value, unless there are findings. Here even a warning is an error.
 pub(super) fn without_findings<T>(value: Option<T>, findings: Findings) -> Result<T> {
     let mut findings = findings.sorted();

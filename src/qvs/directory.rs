@@ -4,15 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use super::phost::Stage;
-use super::program::overlay::Rules;
+use super::program::overlay::{Rules, SET};
 use super::report::Report;
 use super::run::run;
 use super::storage::disk::{Disk, Scratch};
 use super::storage::state;
-use crate::source::{FileKind, cannot, is_ignored, read_folder, read_past};
+use crate::layers::with_layers_from;
+use crate::source::{FileKind, MANIFEST, cannot, is_ignored, read_folder, read_past};
 use crate::{Diagnostic, Limits, Loader, Result, Sources};
 
 /// A PHost game with its rules. While it is open, no other run of QVS can use the game.
@@ -30,13 +31,13 @@ impl Game {
         let directory = Directory::open(gamedir)?.locked();
         let root = Directory::open(rootdir)?;
         let project = gamedir.join("qvs");
-        let (overlay, links_outside) = if project.is_dir() {
+        let (overlay, unread) = if project.is_dir() {
             read_overlay(&project, &Limits::default())?
         } else {
             Default::default()
         };
-        let mut rules = Rules::load(loader, overlay)?;
-        rules.findings.extend(links_outside);
+        let mut rules = Rules::load(loader, overlay.without_layer(SET))?;
+        rules.findings.extend(unread);
         Ok(Self {
             rules,
             directory,
@@ -186,28 +187,40 @@ pub fn is_in_a_game(root: &Path) -> bool {
         .is_ok_and(|real| real.ends_with("qvs"))
 }
 
-/// A project's files, and a finding for each link that leads out of it. In a game, the files beside
-/// the project's folders are there too, empty, so that a misplaced script can be pointed out.
+/// A project's files with the layers that it lists. It also gives a finding for each
+/// link that leads out of it, and for layers that cannot be read, without which it then is.
 pub fn read_overlay(root: &Path, limits: &Limits) -> Result<(Sources, Vec<Diagnostic>)> {
-    let mut folder = read_folder(root, limits)?;
-    if is_in_a_game(root) {
-        let root = root.join(".");
-        let is_read = |entry: &DirEntry| {
-            FileKind::ALL
-                .iter()
-                .any(|kind| entry.file_name() == kind.folder())
-        };
-        let walk = WalkDir::new(&root).min_depth(1).max_depth(4).into_iter();
-        let beside = walk.filter_entry(|entry| {
-            !is_ignored(entry.path()) && (entry.depth() > 1 || !is_read(entry))
-        });
-        for entry in beside.flatten().filter(|entry| entry.file_type().is_file()) {
-            if let Ok(path) = entry.path().strip_prefix(&root) {
-                folder
-                    .sources
-                    .insert(path.to_string_lossy().replace('\\', "/"), "");
-            }
+    let folder = read_folder(root, limits)?;
+    let mut problems = folder.links_outside;
+    let mut sources = folder.sources;
+    match with_layers_from(root, &sources, limits) {
+        Ok(stacked) => sources = stacked,
+        Err(error) => {
+            sources.remove(MANIFEST);
+            problems.extend(error.into_diagnostics());
         }
     }
-    Ok((folder.sources, folder.links_outside))
+    if is_in_a_game(root) {
+        add_files_beside(&root.join("."), &mut sources);
+    }
+    Ok((sources, problems))
+}
+
+/// Adds the files beside a project's folders, empty, so that a misplaced script can be pointed out.
+fn add_files_beside(root: &Path, sources: &mut Sources) {
+    let layers = sources
+        .layers()
+        .filter_map(|layer| Some(root.join(layer.folder()?)));
+    let mut read: Vec<PathBuf> = layers.collect();
+    read.extend(FileKind::ALL.map(|kind| root.join(kind.folder())));
+    read.push(root.join(MANIFEST));
+    let walk = WalkDir::new(root).min_depth(1).max_depth(4).into_iter();
+    let beside = walk.filter_entry(|entry| {
+        !is_ignored(entry.path()) && read.iter().all(|path| path != entry.path())
+    });
+    for entry in beside.flatten().filter(|entry| entry.file_type().is_file()) {
+        if let Ok(path) = entry.path().strip_prefix(root) {
+            sources.insert(path.to_string_lossy().replace('\\', "/"), "");
+        }
+    }
 }

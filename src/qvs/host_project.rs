@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::directory::{Directory, is_in_a_game, read_overlay};
 use super::program::declared::Program;
-use super::program::overlay::over_built_in;
+use super::program::overlay::{SET, over_built_in};
 use super::program::unused::unused_scripts;
 use super::scenario::generator::{GameGenerator, generators};
 use super::settings;
@@ -23,15 +23,15 @@ impl HostProject<'_> {
         if self.is_unmade() {
             return Ok(over_built_in(&Sources::new()));
         }
-        let (sources, links_outside) = read_overlay(self.0, limits)?;
-        if !links_outside.is_empty() {
-            return Err(Error::invalid(links_outside));
+        let (sources, unread) = read_overlay(self.0, limits)?;
+        if !unread.is_empty() {
+            return Err(Error::invalid(unread));
         }
         let uses_qvs = sources
             .iter()
-            .any(|(path, _)| path.split('/').nth(1) == Some("qvs"));
+            .any(|(path, _)| path.split('/').nth(1) == Some(SET));
         if uses_qvs || is_in_a_game(self.0) {
-            return Ok(over_built_in(&sources));
+            return Ok(over_built_in(&sources.without_layer(SET)));
         }
         Ok(sources)
     }
@@ -111,7 +111,7 @@ impl HostProject<'_> {
 
     /// The schema of `qvs.json`, with the settings that the scripts among these files declare.
     pub fn settings_schema(loader: &Loader, sources: &Sources) -> Result<Json> {
-        let project = loader.load(&over_built_in(sources))?;
+        let project = loader.load(&over_built_in(&sources.without_layer(SET)))?;
         Ok(settings::schema(&Program::of(&project)?.settings))
     }
 }

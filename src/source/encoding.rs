@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile};
+use crate::diagnostic::{Diagnostic, Findings, Layer, Place, SourceFile};
 
 /// Reads UTF-8, UTF-16 with a byte order mark and, with a warning, Windows-1252.
 pub fn decode(
@@ -13,11 +13,26 @@ pub fn decode(
     limit: usize,
     findings: &mut Findings,
 ) -> Option<Arc<SourceFile>> {
-    findings.keep(check_size(path, bytes.len(), limit))?;
+    decode_in(None, path, bytes, limit, findings)
+}
+
+/// The same for a file that may be a layer's.
+pub fn decode_in(
+    layer: Option<&Arc<Layer>>,
+    path: &str,
+    bytes: &[u8],
+    limit: usize,
+    findings: &mut Findings,
+) -> Option<Arc<SourceFile>> {
+    let file_with = |text: &str| SourceFile::in_layer(layer, path, text);
+    if let Err(finding) = check_size(path, bytes.len(), limit) {
+        findings.push(finding.at(file_with("").place(0..0)));
+        return None;
+    }
     let mark = Encoding::for_bom(bytes);
     let (encoding, mark_length) = mark.unwrap_or((UTF_8, 0));
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
-    let file = SourceFile::new(path, &text);
+    let file = file_with(&text);
 
     let report = |finding: Diagnostic, place: Option<Place>, findings: &mut Findings| {
         findings.push(finding.at(place).hint("save it as UTF-8"));
@@ -45,7 +60,7 @@ pub fn decode(
         .chars()
         .all(|c| c.is_ascii() || c == char::REPLACEMENT_CHARACTER);
     if mark.is_none() && has_no_utf_8 {
-        let file = SourceFile::new(path, &WINDOWS_1252.decode_without_bom_handling(bytes).0);
+        let file = file_with(&WINDOWS_1252.decode_without_bom_handling(bytes).0);
         let warning = Diagnostic::warning(
             "file.encoding",
             "the file is not UTF-8, and was read as Windows-1252",

@@ -7,21 +7,10 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::sources::{FileKind, Sources, is_passed_over};
-use crate::diagnostic::{Diagnostic, Error, Result, SourceFile};
+use super::kind::{FileKind, MANIFEST, is_passed_over};
+use super::sources::Sources;
+use crate::diagnostic::{Diagnostic, Result, SourceFile};
 use crate::limits::Limits;
-
-impl Sources {
-    /// Reads the project in a folder. Of a file that is larger than the limits allow, it reads only
-    /// enough to tell. A link that leads out of the folder is an error.
-    pub fn from_folder(root: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
-        let folder = read_folder(root.as_ref(), limits)?;
-        if !folder.links_outside.is_empty() {
-            return Err(Error::invalid(folder.links_outside));
-        }
-        Ok(folder.sources)
-    }
-}
 
 #[derive(Default)]
 pub struct Folder {
@@ -35,14 +24,26 @@ pub fn read_folder(root: &Path, limits: &Limits) -> Result<Folder, Diagnostic> {
     let real_root = root.join(".").canonicalize();
     let real_root = real_root.map_err(|error| cannot("open the project", root, error))?;
     let mut folder = Folder::default();
-    let mut names = FileKind::ALL.map(FileKind::folder).to_vec();
-    names.dedup();
-    for name in names {
-        if root.join(name).is_dir() {
-            folder.read(root, &real_root, name, limits)?;
+    let mut kinds = FileKind::ALL.to_vec();
+    kinds.dedup_by_key(|kind| kind.folder());
+    for kind in kinds {
+        if root.join(kind.folder()).is_dir() {
+            folder.read(root, &real_root, kind, limits)?;
         }
     }
+    folder.sources.extend(read_manifest(root, limits)?.iter());
     Ok(folder)
+}
+
+/// Only a project's `rulekeeper.json`, if it has one.
+pub fn read_manifest(root: &Path, limits: &Limits) -> Result<Sources, Diagnostic> {
+    let path = root.join(MANIFEST);
+    if !path.is_file() {
+        return Ok(Sources::new());
+    }
+    let bytes = File::open(&path).and_then(|file| read_past(file, limits.json_bytes));
+    let bytes = bytes.map_err(|error| cannot("read", &path, error))?;
+    Ok(Sources::from_iter([(MANIFEST, bytes)]))
 }
 
 impl Folder {
@@ -50,9 +51,12 @@ impl Folder {
         &mut self,
         root: &Path,
         real_root: &Path,
-        name: &str,
+        of_folder: FileKind,
         limits: &Limits,
     ) -> Result<(), Diagnostic> {
+        let name = of_folder.folder();
+        // Other programs keep folders of some names too, so only our own files count there.
+        let is_shared = of_folder.shares_its_folder();
         let walk = WalkDir::new(root.join(name)).follow_links(true);
         let mut entries = walk.sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
@@ -60,17 +64,18 @@ impl Folder {
                 Ok(entry) => entry,
                 Err(error) if error.loop_ancestor().is_some() => continue,
                 Err(error) if error.path().is_some_and(is_ignored) => continue,
-                // Other programs keep folders of this name too, so only our own files count there.
-                Err(_) if name == FileKind::Plugin.folder() => continue,
+                Err(_) if is_shared => continue,
                 Err(error) => return Err(cannot("read", &root.join(name), error)),
             };
             let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
             let path = relative.to_string_lossy().replace('\\', "/");
             let kind = FileKind::of(&path);
             let is_folder = entry.file_type().is_dir();
-            let is_foreign =
-                name == FileKind::Plugin.folder() && entry.depth() > 0 && kind.is_none();
+            // The translations of a set lie in a folder of its name.
+            let is_set = is_folder && of_folder == FileKind::Locale && entry.depth() == 1;
+            let is_foreign = is_shared && entry.depth() > 0 && kind.is_none() && !is_set;
             if is_foreign
+                && of_folder == FileKind::Plugin
                 && entry.file_type().is_file()
                 && !entry.path_is_symlink()
                 && path.contains(".json")
@@ -84,7 +89,7 @@ impl Folder {
                 if is_folder {
                     entries.skip_current_dir();
                 }
-                let may_hold_rules = is_folder && name != FileKind::Plugin.folder();
+                let may_hold_rules = is_folder && !is_shared;
                 if !is_ignored && (may_hold_rules || kind.is_some()) {
                     let finding = Diagnostic::error("file.outside", "this link leaves the project");
                     let place = SourceFile::new(&path, "").place(0..0);

@@ -3,17 +3,21 @@
 mod encoding;
 #[cfg(feature = "folder")]
 mod folder;
+mod kind;
 mod numbers;
 mod path;
 #[cfg(feature = "shipped")]
 mod shipped;
 mod sources;
 mod spreadsheet;
+mod stack;
 
 pub use encoding::{check_size, decode, encode_like};
+#[cfg(feature = "folder")]
+pub use folder::{cannot, read_folder, read_manifest};
 #[cfg(feature = "qvs")]
-pub use folder::{cannot, is_ignored, read_folder, read_past};
-
+pub use folder::{is_ignored, read_past};
+pub use kind::{FileKind, MANIFEST};
 pub use numbers::{DecimalMark, Reading};
-pub use sources::{FileKind, Sources};
+pub use sources::Sources;
 pub use spreadsheet::{Cell, Spreadsheet};

@@ -5,11 +5,12 @@ use include_dir::{Dir, include_dir};
 use super::sources::Sources;
 use crate::diagnostic::{Diagnostic, Result};
 
-static FOLDERS: [(&str, Dir<'_>); 5] = [
+static FOLDERS: [(&str, Dir<'_>); 6] = [
     ("frameworks", include_dir!("$CARGO_MANIFEST_DIR/frameworks")),
     ("rules", include_dir!("$CARGO_MANIFEST_DIR/rules")),
     ("catalogues", include_dir!("$CARGO_MANIFEST_DIR/catalogues")),
     ("layouts", include_dir!("$CARGO_MANIFEST_DIR/layouts")),
+    ("locales", include_dir!("$CARGO_MANIFEST_DIR/locales")),
     ("scenarios", include_dir!("$CARGO_MANIFEST_DIR/scenarios")),
 ];
 

@@ -3,82 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::encoding::decode;
+use super::encoding::decode_in;
+use super::kind::{FileKind, is_passed_over, meant_name};
 use super::path::normalize;
-use crate::diagnostic::{Diagnostic, Findings, SourceFile, nearest};
+use crate::diagnostic::{Diagnostic, Findings, Layer, Place, SourceFile, nearest};
 use crate::limits::Limits;
-
-/// What a file is, by its folder and its extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Framework,
-    Script,
-    Template,
-    Catalogue,
-    Layout,
-    Scenario,
-    /// The signatures of a plugin's primitives.
-    Plugin,
-}
-
-impl FileKind {
-    pub const ALL: [Self; 7] = [
-        Self::Framework,
-        Self::Script,
-        Self::Template,
-        Self::Catalogue,
-        Self::Layout,
-        Self::Scenario,
-        Self::Plugin,
-    ];
-
-    pub fn folder(self) -> &'static str {
-        match self {
-            Self::Framework => "frameworks",
-            Self::Script | Self::Template => "rules",
-            Self::Catalogue => "catalogues",
-            Self::Layout => "layouts",
-            Self::Scenario => "scenarios",
-            Self::Plugin => "plugins",
-        }
-    }
-
-    /// The usual one comes first.
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Script => &["rhai"],
-            Self::Template => &["text"],
-            Self::Catalogue => &["csv", "tsv", "json"],
-            Self::Framework | Self::Layout | Self::Scenario => &["json"],
-            Self::Plugin => &["plugin.json"],
-        }
-    }
-
-    pub fn size_limit(self, limits: &Limits) -> usize {
-        if matches!(self, Self::Script | Self::Template) {
-            limits.script_bytes
-        } else {
-            limits.json_bytes
-        }
-    }
-
-    pub fn of(path: &str) -> Option<Self> {
-        let (folder, _) = path.split_once('/')?;
-        let path = path.to_ascii_lowercase();
-        let has_extension = |extension: &&str| {
-            let stem = path.strip_suffix(extension);
-            stem.is_some_and(|stem| stem.ends_with('.'))
-        };
-        let fits =
-            |kind: &Self| kind.folder() == folder && kind.extensions().iter().any(has_extension);
-        Self::ALL.into_iter().find(fits)
-    }
-}
-
-/// Whether a file or folder is hidden, or an editor's backup or lock.
-pub fn is_passed_over(name: &str) -> bool {
-    name.starts_with(['.', '~', '#']) || name.ends_with('~')
-}
 
 /// A project's files, by their paths from its root. The library reads no disk: it is handed these.
 ///
@@ -87,7 +16,37 @@ pub fn is_passed_over(name: &str) -> bool {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    files: BTreeMap<String, Arc<[u8]>>,
+    /// For each path, the file of every layer that has one, lowest first. The last one counts.
+    pub(super) files: BTreeMap<String, Vec<File>>,
+    /// Lowest first.
+    pub(super) layers: Vec<Arc<Layer>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct File {
+    pub bytes: Arc<[u8]>,
+    /// `None` for one of the project's own.
+    pub layer: Option<Arc<Layer>>,
+}
+
+impl File {
+    fn height(&self) -> usize {
+        self.layer.as_ref().map_or(Layer::TOP, |layer| layer.height)
+    }
+
+    pub fn start(&self, path: &str) -> Place {
+        SourceFile::in_layer(self.layer.as_ref(), path, "").place(0..0)
+    }
+
+    fn read(
+        &self,
+        path: &str,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Option<Arc<SourceFile>> {
+        let limit = FileKind::of(path)?.size_limit(limits);
+        decode_in(self.layer.as_ref(), path, &self.bytes, limit, findings)
+    }
 }
 
 impl Sources {
@@ -96,11 +55,17 @@ impl Sources {
         Self::default()
     }
 
-    /// Adds a file, or replaces the one with that path. Hidden files and backups are passed over.
+    /// Adds a file, or replaces the project's own with that path. Hidden files and backups are passed
+    /// over.
     pub fn insert(&mut self, path: impl AsRef<str>, contents: impl AsRef<[u8]>) {
         let path = normalize(path.as_ref()).unwrap_or_else(|| path.as_ref().to_owned());
         if !path.split('/').any(is_passed_over) {
-            self.files.insert(path, contents.as_ref().into());
+            let files = self.files.entry(path).or_default();
+            files.retain(|file| file.layer.is_some());
+            files.push(File {
+                bytes: contents.as_ref().into(),
+                layer: None,
+            });
         }
     }
 
@@ -109,21 +74,37 @@ impl Sources {
         self.files.keys().all(|path| FileKind::of(path).is_none())
     }
 
-    /// Each file's path and contents, in the order of the paths.
+    /// Each file's path and contents, in the order of the paths. Those of its layers are among them.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files
             .iter()
-            .map(|(path, bytes)| (path.as_str(), &**bytes))
+            .filter_map(|(path, files)| Some((path.as_str(), &*files.last()?.bytes)))
     }
 
     /// The contents of the file with this path.
     pub fn get(&self, path: &str) -> Option<&[u8]> {
-        self.files.get(path).map(|bytes| &**bytes)
+        Some(&self.files.get(path)?.last()?.bytes)
     }
 
-    /// Takes a file out.
+    /// Takes a file out. If it has replaced that of a layer, that one counts again.
     pub fn remove(&mut self, path: &str) {
-        self.files.remove(path);
+        if let Some(files) = self.files.get_mut(path)
+            && files.len() > 1
+        {
+            files.pop();
+        } else {
+            self.files.remove(path);
+        }
+    }
+
+    /// The layers beneath the project, lowest first.
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().map(|layer| &**layer)
+    }
+
+    /// The layer that the file with this path comes from; `None` for one of the project's own.
+    pub fn layer_of(&self, path: &str) -> Option<&Layer> {
+        self.files.get(path)?.last()?.layer.as_deref()
     }
 
     fn paths(&self, kind: FileKind) -> impl Iterator<Item = &str> {
@@ -145,18 +126,42 @@ impl Sources {
             .collect()
     }
 
+    /// The same with the lowest layer's first. A file that replaces another takes its place.
+    pub(crate) fn read_upward(
+        &self,
+        kind: FileKind,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Vec<Arc<SourceFile>> {
+        let mut files = self.read(kind, limits, findings);
+        files.sort_by_key(|file| self.first_height(&file.path));
+        files
+    }
+
+    /// The same with the files that others cover, for a kind of which every layer has its own.
+    pub(crate) fn read_in_every_layer(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+        limits: &Limits,
+        findings: &mut Findings,
+    ) -> Vec<Arc<SourceFile>> {
+        let mut read = Vec::new();
+        for (path, files) in self.files.iter().filter(|(path, _)| is_wanted(path)) {
+            for file in files {
+                read.extend(file.read(path, limits, findings));
+            }
+        }
+        read.sort_by_key(|file| file.height());
+        read
+    }
+
     pub(crate) fn read_one(
         &self,
         path: &str,
         limits: &Limits,
         findings: &mut Findings,
     ) -> Option<Arc<SourceFile>> {
-        decode(
-            path,
-            self.files.get(path)?,
-            FileKind::of(path)?.size_limit(limits),
-            findings,
-        )
+        self.files.get(path)?.last()?.read(path, limits, findings)
     }
 
     /// The file that a path in another file means. The extension may be left out.
@@ -203,29 +208,39 @@ impl Sources {
 
     /// Warns of files that look as if they were meant to be read, such as `keeper.json.txt`.
     pub(crate) fn check_names(&self, findings: &mut Findings) {
-        for (path, contents) in self.iter().filter(|(path, _)| FileKind::of(path).is_none()) {
-            if let Some(meant) = meant_name(path, contents) {
+        for (path, files) in &self.files {
+            if FileKind::of(path).is_none()
+                && let Some(file) = files.last()
+                && let Some(meant) = meant_name(path, &file.bytes)
+            {
                 let message = "this file is not read, because of its extension";
-                let finding = Diagnostic::warning("file.ignored", message)
-                    .at(SourceFile::new(path, "").place(0..0));
+                let finding = Diagnostic::warning("file.ignored", message).at(file.start(path));
                 findings.push(finding.hint(format!("rename it to `{meant}`")));
             }
         }
     }
-}
 
-fn meant_name(path: &str, contents: &[u8]) -> Option<String> {
-    let stem = path.strip_suffix(".txt").or(path.strip_suffix(['c', '5']));
-    if let Some(stem) = stem.filter(|stem| FileKind::of(stem).is_some()) {
-        return Some(stem.to_owned());
+    /// The start of the file with this path.
+    #[cfg(feature = "qvs")]
+    pub(crate) fn start_of(&self, path: &str) -> Option<Place> {
+        Some(self.files.get(path)?.last()?.start(path))
     }
-    // Other programs keep JSON in a folder of this name too.
-    let declares_primitives = String::from_utf8_lossy(contents).contains("\"primitives\"");
-    let stem = path
-        .strip_prefix("plugins/")?
-        .strip_suffix(".json")
-        .filter(|_| declares_primitives)?;
-    Some(format!("plugins/{stem}.plugin.json"))
+
+    /// The height of the lowest layer that has a file with this path.
+    pub(crate) fn first_height(&self, path: &str) -> usize {
+        let lowest = self.files.get(path).and_then(|files| files.first());
+        lowest.map_or(Layer::TOP, File::height)
+    }
+
+    /// The files that are wanted, by their path and their layer's height.
+    pub(crate) fn only(&self, is_wanted: impl Fn(&str, usize) -> bool) -> Self {
+        let mut part = self.clone();
+        part.files.retain(|path, files| {
+            files.retain(|file| is_wanted(path, file.height()));
+            !files.is_empty()
+        });
+        part
+    }
 }
 
 impl<P: AsRef<str>, C: AsRef<[u8]>> FromIterator<(P, C)> for Sources {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
 use super::fingerprint::{self, Fingerprint};
+use crate::layers::used_folders;
 use crate::qvs::HostProject;
-use crate::source::FileKind;
+use crate::source::{FileKind, MANIFEST};
 use crate::{Diagnostic, Limits, Sources, Suite};
 
 pub struct ProjectFolder {
@@ -41,7 +42,8 @@ impl ProjectFolder {
                 root: root.to_owned(),
             });
         }
-        let message = "no folder from here upward has `frameworks/` or `scenarios/`";
+        let message =
+            "no folder from here upward has `rulekeeper.json`, `frameworks/` or `scenarios/`";
         let hint =
             "give the folder with `--project DIR`, or start a project with `rulekeeper init DIR`";
         Err(Failure::could_not_run(
@@ -61,7 +63,7 @@ impl ProjectFolder {
         self.root.join("").display().to_string()
     }
 
-    /// Its files, over the built-in QVS rules if it is a host's.
+    /// Its files and its layers. The built-in QVS rules are one of those if it is a host's.
     pub fn read(&self) -> Result<Sources, Failure> {
         self.as_host()
             .read(&Limits::default())
@@ -102,13 +104,16 @@ impl ProjectFolder {
 
     /// It changes with all that `check` and `test` read.
     pub fn fingerprint(&self) -> Fingerprint {
-        let folders = FileKind::ALL.map(|kind| self.root.join(kind.folder()));
-        let paths = folders.into_iter().chain([self.as_host().settings_path()]);
+        let mut paths = vec![self.as_host().settings_path()];
+        for root in used_folders(&self.root) {
+            paths.extend(FileKind::ALL.map(|kind| root.join(kind.folder())));
+            paths.push(root.join(MANIFEST));
+        }
         fingerprint::of(paths, usize::MAX)
     }
 }
 
 fn is_project(folder: &Path) -> bool {
     let kinds = [FileKind::Framework, FileKind::Scenario];
-    kinds.iter().any(|kind| folder.join(kind.folder()).is_dir())
+    folder.join(MANIFEST).is_file() || kinds.iter().any(|kind| folder.join(kind.folder()).is_dir())
 }

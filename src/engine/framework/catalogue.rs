@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::catalogue_rows::{Row, RowReader};
+use super::catalogue_changes::{RowChange, Table};
+use super::catalogue_rows::{Row, RowReader, RowSource};
 use super::family::KeySets;
 use super::input::{Input, InputType};
 use crate::diagnostic::{Diagnostic, Findings, Place};
@@ -59,6 +60,7 @@ impl CatalogueDeclaration {
         mut self,
         location: JsonLocation,
         damage: &Damage,
+        changes: &[RowChange],
         sources: &Sources,
         limits: &Limits,
         findings: &mut Findings,
@@ -73,7 +75,7 @@ impl CatalogueDeclaration {
         let errors = findings.errors();
         let mut rows = Vec::new();
         if is_sound {
-            rows = self.read_rows(&location, sources, limits, findings);
+            rows = self.read_rows(&location, changes, sources, limits, findings);
         }
         if is_sound && rows.is_empty() && findings.errors() == errors {
             findings.push(location.warning("catalogue.declaration", "the catalogue has no rows"));
@@ -102,23 +104,37 @@ impl CatalogueDeclaration {
     fn read_rows(
         &self,
         location: &JsonLocation,
+        changes: &[RowChange],
         sources: &Sources,
         limits: &Limits,
         findings: &mut Findings,
     ) -> Vec<Row> {
-        let none = self.none.iter().flat_map(Value::one_or_many);
-        let none: Vec<String> = none.map(Value::to_string).collect();
         let reader = RowReader {
-            decimal_mark: self.decimal_mark,
-            none: &none,
             columns: &self.columns,
             open_ended: self.range.as_deref().unwrap_or_default(),
         };
-        if let Some(path) = &self.source {
-            return reader.file(path, &location.key("source"), sources, limits, findings);
+        let source = RowSource {
+            rows: self.rows.as_deref(),
+            path: self.source.as_deref(),
+            decimal_mark: self.decimal_mark,
+            none: self.none.as_ref(),
+        };
+        let mut rows = reader.read(&source, location, sources, limits, findings);
+        let mut table = Table {
+            rows: &mut rows,
+            key: self
+                .key
+                .as_ref()
+                .or(reader.open_ended.first())
+                .map_or("", String::as_str),
+            reader,
+            sources,
+            limits,
+        };
+        for change in changes {
+            change.apply(&mut table, findings);
         }
-        let objects = self.rows.as_deref().unwrap_or_default();
-        reader.objects(objects, &location.key("rows"), findings)
+        rows
     }
 
     fn finish_loading(&mut self, location: &JsonLocation, findings: &mut Findings) {
@@ -192,11 +208,20 @@ impl Index {
                     "catalogue.repeated-key",
                     format!("two rows have the key `{key}`"),
                 );
-                findings.push(
-                    finding
-                        .at(rows[position].place(column))
-                        .see("the other one", rows[other].place(column)),
-                );
+                let [place, other] = [position, other].map(|row| rows[row].place(column));
+                let mut finding = finding
+                    .at(place.clone())
+                    .see("the other one", other.clone());
+                if place
+                    .zip(other)
+                    .is_some_and(|(place, other)| place.file() != other.file())
+                {
+                    let path = format!("catalogues.ID.rows.{key}.COLUMN");
+                    finding = finding.hint(format!(
+                        "to alter a row, `set` a path such as `{path}` under `change`"
+                    ));
+                }
+                findings.push(finding);
             }
         }
         Self::Keys(keys)

@@ -26,27 +26,52 @@ impl Row {
     pub fn place(&self, column: &str) -> Option<Place> {
         self.places.get(column).cloned()
     }
+
+    /// A cell as text.
+    pub fn key(&self, column: &str) -> String {
+        self.values
+            .get(column)
+            .map(Value::to_string)
+            .unwrap_or_default()
+    }
+}
+
+/// Where some rows are written, and how.
+pub struct RowSource<'a> {
+    pub rows: Option<&'a [Values]>,
+    pub path: Option<&'a str>,
+    pub decimal_mark: Option<DecimalMark>,
+    /// What stands for an empty cell: a text, or a list of them.
+    pub none: Option<&'a Value>,
 }
 
 pub struct RowReader<'a> {
     pub columns: &'a IndexMap<String, Input>,
     /// The columns that may be empty without a default.
     pub open_ended: &'a [String],
-    pub decimal_mark: Option<DecimalMark>,
-    pub none: &'a [String],
 }
 
 impl RowReader<'_> {
-    pub fn file(
+    /// `location` is that of the object which has `rows` or `source`.
+    pub fn read(
         &self,
-        path: &str,
+        source: &RowSource<'_>,
         location: &JsonLocation,
         sources: &Sources,
         limits: &Limits,
         findings: &mut Findings,
     ) -> Vec<Row> {
+        let Some(path) = source.path else {
+            return self.objects(
+                source.rows.unwrap_or_default(),
+                &location.key("rows"),
+                findings,
+            );
+        };
         let path = sources.resolve(path, FileKind::Catalogue);
-        let Some(path) = findings.keep(path.map_err(|finding| location.mark(finding))) else {
+        let Some(path) =
+            findings.keep(path.map_err(|finding| location.key("source").mark(finding)))
+        else {
             return Vec::new();
         };
         let Some(file) = sources.read_one(&path, limits, findings) else {
@@ -55,7 +80,7 @@ impl RowReader<'_> {
         let rows = if file.path.to_lowercase().ends_with(".json") {
             self.json_file(&file, limits, findings)
         } else {
-            self.spreadsheet(&file, findings)
+            self.spreadsheet(&file, source, findings)
         };
         rows.unwrap_or_default()
     }
@@ -67,12 +92,8 @@ impl RowReader<'_> {
         findings: &mut Findings,
     ) -> Option<Vec<Row>> {
         let root = json::parse(file, limits.nesting, findings)?;
-        let errors = findings.errors();
-        let objects = json::decode::<Vec<Values>>(&root, findings)?;
-        if findings.errors() > errors {
-            return None;
-        }
-        Some(self.objects(&objects.value, &root, findings))
+        let objects: Vec<Values> = json::decode_sound(&root, findings)?;
+        Some(self.objects(&objects, &root, findings))
     }
 
     pub fn objects(
@@ -83,22 +104,24 @@ impl RowReader<'_> {
     ) -> Vec<Row> {
         let mut rows = Vec::new();
         for (index, object) in objects.iter().enumerate() {
-            let location = location.index(index);
-            for key in object.keys().filter(|key| !self.columns.contains_key(*key)) {
-                let finding =
-                    Diagnostic::error("input.unknown", format!("there is no column `{key}`"));
-                findings.push(
-                    location
-                        .key(key)
-                        .mark_key(finding.suggest(key, self.columns.keys())),
-                );
-            }
-            rows.push(self.row(findings, |name, _| {
-                let value = object.get(name).cloned().unwrap_or_default();
-                (Ok(value), location.key(name).place())
-            }));
+            rows.push(self.object(object, &location.index(index), findings));
         }
         rows
+    }
+
+    pub fn object(&self, object: &Values, location: &JsonLocation, findings: &mut Findings) -> Row {
+        for key in object.keys().filter(|key| !self.columns.contains_key(*key)) {
+            let finding = Diagnostic::error("input.unknown", format!("there is no column `{key}`"));
+            findings.push(
+                location
+                    .key(key)
+                    .mark_key(finding.suggest(key, self.columns.keys())),
+            );
+        }
+        self.row(findings, |name, _| {
+            let value = object.get(name).cloned().unwrap_or_default();
+            (Ok(value), location.key(name).place())
+        })
     }
 
     /// `cell` gives a column's value, which is nothing if the cell is empty, and its place.
@@ -124,7 +147,12 @@ impl RowReader<'_> {
     }
 
     /// A cell's value as its column holds it. An empty cell takes the column's default.
-    fn accept(&self, name: &String, column: &Input, value: &Value) -> Result<Value, Diagnostic> {
+    pub fn accept(
+        &self,
+        name: &String,
+        column: &Input,
+        value: &Value,
+    ) -> Result<Value, Diagnostic> {
         match (value, &column.default_value) {
             (Value::Null, Some(default)) => column.accept(name, default),
             (Value::Null, None) if self.open_ended.contains(name) => Ok(Value::Null),
@@ -139,7 +167,12 @@ impl RowReader<'_> {
     }
 
     /// Finds the header, which titles may precede, and reads the rows below it.
-    fn spreadsheet(&self, file: &Arc<SourceFile>, findings: &mut Findings) -> Option<Vec<Row>> {
+    fn spreadsheet(
+        &self,
+        file: &Arc<SourceFile>,
+        source: &RowSource<'_>,
+        findings: &mut Findings,
+    ) -> Option<Vec<Row>> {
         // The right separator is the one under which a header names the most columns.
         let score = |rows: &[Vec<Cell>]| self.find_header(rows).map_or(0, |(_, named)| named);
         let sheet = Spreadsheet::read(file, score, findings)?;
@@ -163,9 +196,11 @@ impl RowReader<'_> {
         let of_numbers = positions.iter().filter(|(name, _)| holds_numbers(name));
         let numbers =
             of_numbers.flat_map(|(_, &at)| body.iter().filter_map(move |cells| cells.get(at)));
+        let none = source.none.into_iter().flat_map(Value::one_or_many);
+        let none: Vec<String> = none.map(Value::to_string).collect();
         let reader = CellReader::new(
-            self.none,
-            self.decimal_mark,
+            &none,
+            source.decimal_mark,
             sheet.usual_decimal_mark(),
             numbers,
         );

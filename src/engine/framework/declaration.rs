@@ -1,6 +1,5 @@
 //! A framework as its file declares it, and looking up its parts.
 
-use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -14,6 +13,7 @@ use super::catalogue::CatalogueDeclaration;
 use super::combat::Combat;
 use super::effect::Effect;
 use super::effect_inputs::EffectInputs;
+use super::extension::Extension;
 use super::family::Family;
 use super::frame::Frame;
 use super::input::{Accepted, Input};
@@ -97,6 +97,9 @@ pub struct Framework {
     /// What each of its elements is granted and may choose, and the effects on its own modifiers.
     #[serde(skip)]
     pub bundle: Arc<Bundle>,
+    /// The files that have added to it, in order.
+    #[serde(skip)]
+    pub extensions: Vec<Extension>,
     #[serde(skip)]
     pub effect_inputs: Vec<EffectInputs>,
     /// For the framework of a row list's rows: the owner's framework, and the list's key.
@@ -193,9 +196,25 @@ impl Framework {
         )
     }
 
-    /// The migration that leads to a version.
-    pub fn migration(&self, version: u64) -> Option<&Migration> {
-        self.migrations.get(&version.to_string())
+    /// The position of the extension in whose file something is written; `None` for its own file.
+    pub fn extension_with(&self, location: &JsonLocation) -> Option<usize> {
+        self.extensions
+            .iter()
+            .position(|extension| extension.has_written(location))
+    }
+
+    /// The inputs, modifiers, lists and actions that an extension has removed, and none has added again.
+    pub fn removed(&self) -> impl Iterator<Item = &String> {
+        let removed = self
+            .extensions
+            .iter()
+            .flat_map(|extension| &extension.removed);
+        removed.filter(|name| {
+            !(self.inputs.contains_key(*name)
+                || self.modifiers.contains_key(*name)
+                || self.lists.contains_key(*name)
+                || self.actions.contains_key(*name))
+        })
     }
 
     /// What the ids that the engine gives out start with.
@@ -257,20 +276,6 @@ impl Framework {
                 problem.message = format!("`{key}` is no column of `{list}` that can be given");
             }
         }
-    }
-
-    /// In order. `versions` has those that a world was saved under, where they are not 1.
-    pub fn migrations_since<'a>(
-        &'a self,
-        versions: &BTreeMap<String, u64>,
-    ) -> impl Iterator<Item = &'a Migration> + use<'a> {
-        let saved = versions.get(&self.id).copied().unwrap_or(1);
-        let targets = self.migrations.keys().filter_map(|key| key.parse().ok());
-        let mut targets: Vec<u64> = targets.filter(|target| *target > saved).collect();
-        targets.sort_unstable();
-        targets
-            .into_iter()
-            .filter_map(|target| self.migration(target))
     }
 
     /// The id of the framework whose elements a choice offers.

@@ -25,7 +25,8 @@ impl Framework {
     pub(super) fn finish_loading(&mut self, keys: &KeySets, findings: &mut Findings) -> Vec<Self> {
         let location = self.location.clone();
         check_id(&self.id, &location.key("id"), findings);
-        self.finish_versions(findings);
+        let version = self.version();
+        finish_migrations(&mut self.migrations, version, &location, findings);
         self.finish_inputs("inputs", keys, findings);
         self.expand_families(keys, findings);
         self.finish_actions_and_levels(keys, findings);
@@ -51,16 +52,6 @@ impl Framework {
             row_frameworks.push(self.add_rows(key, rows, keys, findings));
         }
         row_frameworks
-    }
-
-    fn finish_versions(&mut self, findings: &mut Findings) {
-        let version = self.version();
-        if version == 0 {
-            let location = self.location.key("version");
-            findings.push(location.error("framework.version", "versions count from 1"));
-        }
-        let location = self.location.key("migrations");
-        finish_migrations(&mut self.migrations, version, &location, findings);
     }
 
     fn expand_families(&mut self, keys: &KeySets, findings: &mut Findings) {
@@ -166,11 +157,16 @@ impl Framework {
             }
         }
         check_columns(&rows, &location, findings);
+        let extensions = self
+            .extensions
+            .extract_if(.., |extension| extension.extends == id);
         let mut framework = Self {
+            extensions: extensions.collect(),
             id,
             name: rows.label.unwrap_or_else(|| key.clone()),
             element_type: "row".to_owned(),
             constructor: rows.constructor,
+            scripts: rows.scripts,
             inputs: rows.columns,
             effects: rows.effects,
             row_of: Some((self.id.clone(), key)),

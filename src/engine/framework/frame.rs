@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
@@ -25,7 +25,21 @@ pub struct Frame {
     pub default: bool,
 }
 
+/// A layout that an extension adds to a frame.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Section {
+    /// The frame's id.
+    pub frame: String,
+    /// A file under `layouts/`.
+    pub source: String,
+    /// The label of the part of the frame that it follows. Left out, it comes last.
+    pub after: Option<String>,
+    #[serde(skip)]
+    pub location: JsonLocation,
+}
+
+#[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LayoutNode {
     #[serde(rename = "type")]
@@ -43,6 +57,47 @@ pub struct LayoutNode {
 }
 
 impl LayoutNode {
+    /// Adds a section to the root of a frame's layout.
+    pub fn add(&mut self, section: &Section, layout: Self) -> Result<(), Diagnostic> {
+        if self.node_type != "stack" || self.label.is_some() {
+            *self = Self {
+                node_type: "stack".to_owned(),
+                children: vec![std::mem::take(self)],
+                ..Self::default()
+            };
+        }
+        let Some(after) = &section.after else {
+            self.children.push(layout);
+            return Ok(());
+        };
+        let Some(position) = self
+            .children
+            .iter()
+            .position(|part| part.label == section.after)
+        else {
+            let message = format!(
+                "no part of the frame `{}` has the label `{after}`",
+                section.frame
+            );
+            let finding = section
+                .location
+                .key("after")
+                .error("reference.frame", message);
+            return Err(finding.suggest(after, self.children.iter().flat_map(|part| &part.label)));
+        };
+        self.children.insert(position + 1, layout);
+        Ok(())
+    }
+
+    /// Takes out the nodes that show one of these keys.
+    pub fn leave_out(&mut self, keys: &[&String]) {
+        self.children
+            .retain(|child| child.key.as_ref().is_none_or(|key| !keys.contains(&key)));
+        for child in &mut self.children {
+            child.leave_out(keys);
+        }
+    }
+
     fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
         let node_type = self.node_type.as_str();
         let lacks = |key: &str| {

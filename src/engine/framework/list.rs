@@ -73,6 +73,9 @@ pub struct RowList {
     pub columns: IndexMap<String, Input>,
     /// The script with the rows' ledger functions.
     pub constructor: Option<String>,
+    /// More such scripts.
+    #[serde(default)]
+    pub scripts: Vec<String>,
     max: Option<u64>,
     distinct_by: Option<String>,
     #[serde(default)]

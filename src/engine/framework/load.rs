@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::assembly::{Assembled, Increment, Scope, assemble};
 use super::catalogue::Catalogues;
+use super::catalogue_changes::RowChange;
 use super::declaration::{Framework, Frameworks};
 use super::family::KeySets;
 use super::holders::{fill_in_effect_inputs, find_holders};
 use super::references::References;
 use crate::diagnostic::{Findings, PathStep};
-use crate::json::{self, Damage, Decoded, JsonLocation};
+use crate::json::{self, Damage, Decoded};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
 
@@ -37,6 +39,7 @@ pub struct LoadedFrameworks {
     pub incomplete: bool,
     /// The parts of each framework's file that hold blanks.
     pub damage: BTreeMap<String, Arc<Damage>>,
+    pub increments: Vec<Increment>,
 }
 
 /// A file that has been decoded, and what has been found in it.
@@ -46,23 +49,40 @@ struct Draft {
     found: Findings,
 }
 
-/// Decodes every file first, because a declaration may draw on the keys of any catalogue or
-/// framework. Then it finishes each framework, and last checks what they say about each other.
-pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> LoadedFrameworks {
-    let mut loaded = LoadedFrameworks::default();
+/// Works the extensions into their frameworks, and decodes all of them first, because a declaration
+/// may draw on the keys of any catalogue or framework. Then it finishes each framework, and last
+/// checks what they say about each other.
+pub fn load(
+    sources: &Sources,
+    limits: &Limits,
+    scope: Scope<'_>,
+    findings: &mut Findings,
+) -> LoadedFrameworks {
     let errors = findings.errors();
-    let files = sources.read(FileKind::Framework, limits, findings);
-    loaded.incomplete = findings.errors() > errors;
-    let mut drafts = Vec::new();
+    let files = sources.read_upward(FileKind::Framework, limits, findings);
+    let mut is_complete = findings.errors() == errors;
+    let mut roots = Vec::new();
     for file in &files {
-        let root = json::parse(file, limits.nesting, findings);
-        match root.and_then(|root| Draft::read(root, findings)) {
+        match json::parse(file, limits.nesting, findings) {
+            Some(root) => roots.push(root),
+            None => is_complete = false,
+        }
+    }
+    let assembly = assemble(roots, is_complete, scope, findings);
+    let mut loaded = LoadedFrameworks {
+        incomplete: !is_complete || assembly.incomplete,
+        increments: assembly.increments,
+        ..LoadedFrameworks::default()
+    };
+    let mut drafts = Vec::new();
+    for assembled in assembly.frameworks {
+        match Draft::read(assembled, findings) {
             Some(draft) => drafts.push(draft),
             None => loaded.incomplete = true,
         }
     }
 
-    let keys = loaded.add_catalogues(&mut drafts, sources, limits, findings);
+    let keys = loaded.add_catalogues(&mut drafts, assembly.row_changes, sources, limits, findings);
     for draft in drafts {
         if !loaded.add(draft, &keys, findings) {
             loaded.incomplete = true;
@@ -88,7 +108,8 @@ pub fn load(sources: &Sources, limits: &Limits, findings: &mut Findings) -> Load
 }
 
 impl Draft {
-    fn read(location: JsonLocation, findings: &mut Findings) -> Option<Self> {
+    fn read(assembled: Assembled, findings: &mut Findings) -> Option<Self> {
+        let location = assembled.location;
         let mut found = Findings::default();
         let Some(decoded) = json::decode::<Framework>(&location, &mut found) else {
             findings.extend(found.sorted());
@@ -99,7 +120,9 @@ impl Draft {
             damage,
         } = decoded;
         framework.location = location;
-        framework.lacks_names = NAMING_SECTIONS.iter().any(|key| damage.covers(key));
+        framework.extensions = assembled.extensions;
+        framework.lacks_names =
+            assembled.lacks_names || NAMING_SECTIONS.iter().any(|key| damage.covers(key));
         Some(Self {
             framework,
             damage,
@@ -114,6 +137,7 @@ impl LoadedFrameworks {
     fn add_catalogues(
         &mut self,
         drafts: &mut [Draft],
+        row_changes: Vec<RowChange>,
         sources: &Sources,
         limits: &Limits,
         findings: &mut Findings,
@@ -127,6 +151,13 @@ impl LoadedFrameworks {
             let ids = presets.map(|preset| preset.id.as_str().into()).collect();
             keys.by_id.insert(draft.framework.id.clone(), ids);
         }
+        let mut changes = BTreeMap::<String, Vec<RowChange>>::new();
+        for change in row_changes {
+            changes
+                .entry(change.catalogue.clone())
+                .or_default()
+                .push(change);
+        }
         for draft in drafts {
             let framework = &mut draft.framework;
             for (id, declaration) in std::mem::take(&mut framework.catalogues) {
@@ -139,8 +170,9 @@ impl LoadedFrameworks {
                     continue;
                 }
                 let errors = findings.errors() + draft.found.errors();
+                let changes = changes.remove(&id).unwrap_or_default();
                 let catalogue =
-                    declaration.load(location, &draft.damage, sources, limits, findings);
+                    declaration.load(location, &draft.damage, &changes, sources, limits, findings);
                 if catalogue.is_keyed() {
                     if errors == findings.errors() {
                         keys.by_id
@@ -151,6 +183,18 @@ impl LoadedFrameworks {
                 }
                 self.catalogues.insert(id, catalogue);
             }
+        }
+        for change in changes.values().flatten().filter(|_| !self.incomplete) {
+            let id = &change.catalogue;
+            let finding = change.location.error(
+                "reference.catalogue",
+                format!("there is no catalogue `{id}` to change"),
+            );
+            findings.push(
+                finding
+                    .suggest(id, self.catalogues.keys())
+                    .hint("a new one needs `columns`"),
+            );
         }
         for catalogue in self.catalogues.values() {
             catalogue.check_references(&keys, findings);
@@ -193,7 +237,12 @@ impl LoadedFrameworks {
                     "id.repeated",
                     format!("two frameworks have the id `{}`", other.id),
                 );
-                findings.push(finding.see("the other one", other.location.key("id").place()));
+                let other_place = other.location.key("id").place();
+                let mut finding = finding.see("the other one", other_place.clone());
+                if other_place.is_some_and(|place| place.layer().is_some()) {
+                    finding = finding.hint("to add to that one, write `extends` in place of `id`");
+                }
+                findings.push(finding);
                 return false;
             }
             self.damage.insert(framework.id.clone(), damage.clone());

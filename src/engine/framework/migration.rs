@@ -93,12 +93,20 @@ fn strip_path_prefix<'a>(path: &'a str, start: &str) -> Option<&'a str> {
     (rest.is_empty() || rest.starts_with('/')).then_some(rest)
 }
 
+/// `file` is the root of the framework or the extension that has them.
 pub(super) fn finish_migrations(
     migrations: &mut IndexMap<String, Migration>,
     version: u64,
-    location: &JsonLocation,
+    file: &JsonLocation,
     findings: &mut Findings,
 ) {
+    if version == 0 {
+        findings.push(
+            file.key("version")
+                .error("framework.version", "versions count from 1"),
+        );
+    }
+    let location = file.key("migrations");
     for (key, migration) in migrations {
         let is_target = |target: u64| (2..=version).contains(&target) && target.to_string() == *key;
         if !key.parse().is_ok_and(is_target) {

@@ -1,97 +1,68 @@
 //! Joining a framework to its scripts: its fields, its constructor and its actions.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::overrides::Overrides;
+use super::script_paths::OwnScripts;
 use crate::diagnostic::{Diagnostic, Findings, nearest};
 use crate::engine::framework::{Framework, LEVELS, OWNER, function_name};
-use crate::engine::runtime::{Blueprint, Ledger, Rule, with_role};
+use crate::engine::runtime::{Beneath, Blueprint, Ledger, Rule, with_role};
 use crate::engine::script::{Definition, Role, Scripts};
 use crate::engine::state::{FieldKind, Shape};
 
-/// `own` are those of the framework's scripts that could be parsed.
 pub fn build(
     framework: &Framework,
-    own: Vec<usize>,
-    is_read: bool,
+    own: OwnScripts,
     scripts: &Scripts,
     findings: &mut Findings,
 ) -> Blueprint {
-    let functions = |role| with_role(scripts, &own, role);
-    let mut shape = declared_shape(framework, &own, scripts, findings);
+    let functions = |role| with_role(scripts, &own.scripts, role);
+    let mut overrides = Overrides::new(framework, &own, scripts);
+    let mut shape = declared_shape(framework, &own.scripts, scripts, findings);
     let deriving = functions(Role::Ledger)
         .filter(|(_, function)| !framework.invariants.contains(&function.name));
-    let ledgers = add_ledgers(&mut shape, framework, deriving, scripts, findings);
-    let candidates: Vec<_> = functions(Role::Ledger)
-        .chain(functions(Role::Helper))
-        .collect();
-    let invariants = (0..framework.invariants.len())
-        .map(|position| find_invariant(framework, position, &candidates));
-    let invariants = invariants
-        .filter(|found| is_read || found.is_ok())
-        .filter_map(|found| findings.keep(found))
-        .collect();
-    let constructor = functions(Role::Constructor).next().map(|(rule, _)| rule);
-    let actions = functions(Role::Action).filter_map(|(rule, function)| {
-        Some((framework.action_of(&function.name)?.0.clone(), rule))
-    });
-    let actions: HashMap<String, Rule> = actions.collect();
-    let mut seen = HashMap::new();
-    for (_, function) in functions(Role::Constructor).chain(functions(Role::Action)) {
-        if let Some(other) = seen.insert((function.role == Role::Action, &function.name), function)
-        {
-            let finding = Diagnostic::error(
-                "script.signature",
-                format!("`{}` has two functions `{}`", framework.id, function.name),
-            );
-            findings.push(
-                finding
-                    .at(function.place.clone())
-                    .see("the other one", other.place.clone()),
-            );
-        }
-    }
+    let ledgers = add_ledgers(&mut shape, framework, deriving, &mut overrides, findings);
+    let invariants = find_invariants(framework, &own, scripts, &mut overrides, findings);
+
+    let report_repeat = |first: Rule, second: Rule, findings: &mut Findings| {
+        let [first, second] =
+            [first, second].map(|rule| &scripts.outline(rule.script).definitions[rule.function]);
+        let message = format!("`{}` has two functions `{}`", framework.id, second.name);
+        let finding = Diagnostic::error("script.signature", message).at(second.place.clone());
+        findings.push(finding.see("the other one", first.place.clone()));
+    };
+    let constructors = functions(Role::Constructor).map(|(rule, _)| rule);
+    let constructor = overrides.topmost(constructors, findings, report_repeat);
     if constructor.is_none() {
         findings.extend(functions(Role::Helper).find_map(|(_, helper)| almost_constructor(helper)));
     }
-    if is_read && !framework.lacks_names {
-        let others: Vec<&Definition> = functions(Role::Helper)
-            .chain(functions(Role::Ledger))
-            .map(|(_, function)| function)
-            .collect();
-        let missing = framework
-            .actions
-            .keys()
-            .filter(|id| !actions.contains_key(*id));
-        findings.extend(missing.map(|id| missing_action(framework, id, &others)));
-        for name in framework
-            .families
-            .keys()
-            .filter(|name| functions(Role::Ledger).all(|(_, function)| function.name != **name))
+    let mut by_name = BTreeMap::<&str, Vec<Rule>>::new();
+    for (rule, function) in functions(Role::Action) {
+        by_name.entry(&function.name).or_default().push(rule);
+    }
+    let mut actions = HashMap::new();
+    for (name, rules) in by_name {
+        if let Some(rule) = overrides.topmost(rules, findings, report_repeat)
+            && let Some((id, _)) = framework.action_of(name)
         {
-            let finding = Diagnostic::error(
-                "reference.function",
-                format!("the family `{name}` has no `fn {name}(key, self)`"),
-            );
-            findings.push(
-                framework
-                    .location
-                    .key("families")
-                    .key(name)
-                    .mark_key(finding.suggest(name, others.iter().map(|other| &other.name))),
-            );
+            actions.insert(id.clone(), rule);
         }
     }
-    let is_open = own
-        .iter()
-        .any(|&script| scripts.outline(script).constructor_is_open)
-        || !is_read
-        || framework.lacks_names;
+    overrides.link_helpers(findings);
+    if own.is_read && !framework.lacks_names {
+        report_missing_functions(framework, &actions, &own.scripts, scripts, findings);
+    }
+
+    let mut outlines = own.scripts.iter().map(|&script| scripts.outline(script));
+    let is_open = outlines.any(|outline| outline.constructor_is_open);
     Blueprint {
+        overridden: overrides.finish(findings),
         shape: Arc::new(shape),
-        is_open,
-        scripts: own,
-        is_read,
+        is_open: is_open || !own.is_read || framework.lacks_names,
+        scripts: own.scripts,
+        extensions: own.extensions,
+        is_read: own.is_read,
         constructor,
         actions,
         invariants,
@@ -99,24 +70,72 @@ pub fn build(
     }
 }
 
-fn find_invariant(
+/// Reports the actions and the families that have no function.
+fn report_missing_functions(
     framework: &Framework,
-    position: usize,
-    candidates: &[(Rule, &Definition)],
-) -> Result<Rule, Diagnostic> {
-    let name = &framework.invariants[position];
-    let found = candidates
-        .iter()
-        .find(|(_, function)| function.name == *name && function.parameters.len() == 1);
-    found.map(|(rule, _)| *rule).ok_or_else(|| {
-        let message = format!("no script of `{}` has `fn {name}(self)`", framework.id);
-        let finding = framework
-            .location
-            .key("invariants")
-            .index(position)
-            .error("reference.function", message);
-        finding.suggest(name, candidates.iter().map(|(_, function)| &function.name))
-    })
+    actions: &HashMap<String, Rule>,
+    own: &[usize],
+    scripts: &Scripts,
+    findings: &mut Findings,
+) {
+    let functions = |role| with_role(scripts, own, role).map(|(_, function)| function);
+    let others: Vec<&Definition> = functions(Role::Helper)
+        .chain(functions(Role::Ledger))
+        .collect();
+    for id in framework
+        .actions
+        .keys()
+        .filter(|id| !actions.contains_key(*id))
+    {
+        findings.push(missing_action(framework, id, &others));
+    }
+    for name in framework.families.keys() {
+        if functions(Role::Ledger).all(|function| function.name != *name) {
+            let message = format!("the family `{name}` has no `fn {name}(key, self)`");
+            let finding = Diagnostic::error("reference.function", message);
+            let finding = finding.suggest(name, others.iter().map(|other| &other.name));
+            findings.push(
+                framework
+                    .location
+                    .key("families")
+                    .key(name)
+                    .mark_key(finding),
+            );
+        }
+    }
+}
+
+fn find_invariants(
+    framework: &Framework,
+    own: &OwnScripts,
+    scripts: &Scripts,
+    overrides: &mut Overrides<'_>,
+    findings: &mut Findings,
+) -> Vec<Rule> {
+    let functions = |role| with_role(scripts, &own.scripts, role);
+    let candidates: Vec<_> = functions(Role::Ledger)
+        .chain(functions(Role::Helper))
+        .collect();
+    let mut invariants = Vec::new();
+    for (position, name) in framework.invariants.iter().enumerate() {
+        let named = candidates
+            .iter()
+            .filter(|(_, function)| function.name == *name && function.parameters.len() == 1);
+        if let Some(rule) = overrides.topmost(named.map(|(rule, _)| *rule), findings, |_, _, _| {})
+        {
+            invariants.push(rule);
+        } else if own.is_read {
+            let message = format!("no script of `{}` has `fn {name}(self)`", framework.id);
+            let finding = framework
+                .location
+                .key("invariants")
+                .index(position)
+                .error("reference.function", message);
+            findings
+                .push(finding.suggest(name, candidates.iter().map(|(_, function)| &function.name)));
+        }
+    }
+    invariants
 }
 
 fn declared_shape(
@@ -187,7 +206,7 @@ fn add_ledgers<'a>(
     shape: &mut Shape,
     framework: &Framework,
     functions: impl Iterator<Item = (Rule, &'a Definition)>,
-    scripts: &Scripts,
+    overrides: &mut Overrides<'_>,
     findings: &mut Findings,
 ) -> Vec<Ledger> {
     let mut ledgers: Vec<Ledger> = Vec::new();
@@ -215,19 +234,23 @@ fn add_ledgers<'a>(
                     ledgers.push(Ledger::new(rule, function, key));
                     continue;
                 }
-                FieldKind::Derived(other) => {
-                    let Rule {
-                        script,
-                        function: other,
-                    } = ledgers[other].rule;
-                    Diagnostic::error(
-                        "field.repeated",
-                        format!("two functions derive the field `{name}`"),
-                    )
-                    .see(
-                        "the other one",
-                        scripts.outline(script).definitions[other].place.clone(),
-                    )
+                FieldKind::Derived(position) => {
+                    let other = &ledgers[position];
+                    let beneath = Beneath {
+                        rule: other.rule,
+                        field: Some(name.clone()),
+                        key: other.key.clone(),
+                    };
+                    if overrides.replace(beneath, rule, key.as_ref(), findings) {
+                        let mut ledger = Ledger::new(rule, function, key);
+                        ledger.may_read_stored |= other.may_read_stored;
+                        ledgers[position] = ledger;
+                        continue;
+                    }
+                    let message = format!("two functions derive the field `{name}`");
+                    let other = overrides.definition(other.rule);
+                    Diagnostic::error("field.repeated", message)
+                        .see("the other one", other.place.clone())
                 }
                 _ => Diagnostic::error(
                     "field.repeated",
@@ -278,17 +301,19 @@ fn almost_constructor(helper: &Definition) -> Option<Diagnostic> {
 }
 
 fn missing_action(framework: &Framework, id: &str, others: &[&Definition]) -> Diagnostic {
-    let message = match framework.scripts().next() {
+    let location = framework.location.key("actions").key(id);
+    let extension = framework.extension_with(&location);
+    let mut scripts = framework.scripts();
+    let message = match scripts.find(|(_, named)| framework.extension_with(named) == extension) {
+        None if extension.is_some() => {
+            format!("the action `{id}` has no function, because this file names no `scripts`")
+        }
         Some((path, _)) => format!("the action `{id}` has no function in `{path}`"),
         None => format!(
             "the action `{id}` has no function, because the framework names no `constructor`"
         ),
     };
-    let finding = framework
-        .location
-        .key("actions")
-        .key(id)
-        .error("action.function", message);
+    let finding = location.error("action.function", message);
     let finding = finding.hint(format!(
         "write `fn {}(self, args) {{ ... }}`",
         function_name(id)

@@ -67,7 +67,7 @@ impl Project {
         let unnamed = self.scripts().filter(|script| !script.is_referred_to());
         unnamed
             .map(|script| script.path())
-            .filter(|path| !is_called(*path))
+            .filter(|path| !is_called(*path) && self.sources().layer_of(path).is_none())
             .collect()
     }
 

@@ -1,44 +1,22 @@
-//! Checks the field names in a framework's JSON and layouts, which needs the scripts.
-
-use std::collections::BTreeMap;
+//! Checks the field names in a framework's JSON, which needs the scripts.
 
 use super::conditions::{Holds, check_operand};
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::engine::framework::{
-    Amount, Combat, Filter, InputType, LayoutNode, Migration, Operator, accept_all,
+    Amount, Combat, Filter, InputType, Migration, Operator, accept_all,
 };
-use crate::engine::runtime::{MIGRATION_PARAMETERS, Rulebook, STEP_PARAMETERS};
+use crate::engine::runtime::{Rulebook, STEP_PARAMETERS};
 use crate::engine::state::FieldKind;
 use crate::json::JsonLocation;
-use crate::source::FileKind;
 use crate::value::Value;
 
-pub fn check(
-    rules: &Rulebook,
-    index: usize,
-    layouts: &BTreeMap<String, LayoutNode>,
-    findings: &mut Findings,
-) {
-    let framework = &rules.frameworks[index];
+pub fn check(rules: &Rulebook, index: usize, findings: &mut Findings) {
     let mut names = Names { rules, findings };
     names.declarations(index);
     names.content(index);
     names.functions(index);
-    for (position, frame) in framework.frames.iter().enumerate() {
-        match rules.sources.resolve(&frame.source, FileKind::Layout) {
-            Ok(path) => layouts
-                .get(&path)
-                .into_iter()
-                .for_each(|layout| check_layout(layout, rules, index, findings)),
-            Err(finding) => findings.push(
-                framework
-                    .location
-                    .key("frames")
-                    .index(position)
-                    .key("source")
-                    .mark(finding),
-            ),
-        }
+    for migration in rules.frameworks[index].latest_migrations() {
+        names.latest_migration(index, migration);
     }
 }
 
@@ -239,35 +217,34 @@ impl Names<'_> {
     }
 
     fn functions(&mut self, index: usize) {
-        let framework = &self.rules.frameworks[index];
-        let of_levels = framework.levels.iter().flat_map(|levels| {
-            [("take", &levels.take), ("check", &levels.check)].map(|(key, name)| {
-                (
-                    name,
-                    &STEP_PARAMETERS[..],
-                    levels.decisions.location.key(key),
-                )
-            })
-        });
-        let migrations = framework.migrations.values().flat_map(Migration::parts);
-        let named = of_levels.chain(migrations.map(|part| {
-            (
-                &part.function,
-                &MIGRATION_PARAMETERS[..],
-                part.location.key("function"),
-            )
-        }));
-        for (name, parameters, location) in named.filter(|_| self.rules.blueprints[index].is_read) {
-            let missing = name
-                .as_ref()
-                .and_then(|name| self.rules.helper(index, name, parameters).err());
-            self.findings
-                .extend(missing.map(|finding| location.mark(finding)));
-        }
-        // What earlier migrations name may have changed again since.
-        let Some(latest) = framework.migration(framework.version()) else {
+        let rules = self.rules;
+        let framework = &rules.frameworks[index];
+        if !rules.blueprints[index].is_read {
             return;
-        };
+        }
+        if let Some(levels) = &framework.levels {
+            for (key, name) in [("take", &levels.take), ("check", &levels.check)] {
+                if let Some(name) = name
+                    && let Err(finding) = rules.helper(index, name, &STEP_PARAMETERS)
+                {
+                    self.findings
+                        .push(levels.decisions.location.key(key).mark(finding));
+                }
+            }
+        }
+        for part in framework.all_migrations().flat_map(Migration::parts) {
+            if let Some(name) = &part.function
+                && let Err(finding) = rules.migration_function(index, part, name)
+            {
+                self.findings
+                    .push(part.location.key("function").mark(finding));
+            }
+        }
+    }
+
+    /// What earlier migrations name may have changed again since, so only the latest is checked.
+    fn latest_migration(&mut self, index: usize, latest: &Migration) {
+        let framework = &self.rules.frameworks[index];
         let is_slot = |name: &str| {
             name.contains('/')
                 || framework.bundle.choices.contains_key(name)
@@ -375,32 +352,4 @@ fn as_warning(finding: Diagnostic) -> Diagnostic {
         severity: Severity::Warning,
         ..finding
     }
-}
-
-fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mut Findings) {
-    let (framework, blueprint) = (&rules.frameworks[index], &rules.blueprints[index]);
-    let entries = node
-        .key
-        .as_ref()
-        .and_then(|key| rules.frameworks.get_full(&framework.lists.get(key)?.of));
-    for (position, column) in node.columns.iter().enumerate() {
-        let unknown =
-            entries.and_then(|(entries, id, _)| rules.blueprints[entries].check_field(id, column));
-        findings.extend(
-            unknown.map(|finding| node.location.key("columns").index(position).mark(finding)),
-        );
-    }
-    let unknown = node
-        .key
-        .as_ref()
-        .and_then(|key| match node.node_type.as_str() {
-            "field" => blueprint.check_field(&framework.id, key),
-            "list" => framework.list(key).err(),
-            "action" => framework.action(key).err(),
-            _ => None,
-        });
-    findings.extend(unknown.map(|finding| node.location.key("key").mark(finding)));
-    node.children
-        .iter()
-        .for_each(|child| check_layout(child, rules, index, findings));
 }

@@ -11,7 +11,13 @@ use crate::engine::script::{Access, Definition, Path, Role, Usage};
 use crate::engine::state::FieldKind;
 
 /// `is_complete` says whether all frameworks are known, so that a name found in none is wrong.
-pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
+/// `is_called` says whether a plugin calls the script with a path.
+pub fn check(
+    rules: &Rulebook,
+    is_complete: bool,
+    is_called: impl Fn(&str) -> bool,
+    findings: &mut Findings,
+) {
     let (floats, keys) = (float_fields(rules), all_keys(rules));
     let hidden = HiddenValues::of(rules);
     hidden.check_constructors(findings);
@@ -19,6 +25,13 @@ pub fn check(rules: &Rulebook, is_complete: bool, findings: &mut Findings) {
         let owners: Vec<usize> = (0..rules.blueprints.len())
             .filter(|&index| rules.blueprints[index].scripts.contains(&script))
             .collect();
+        // An extension may have taken a layer's script out of use, along with the fields that it reads.
+        let file = rules.scripts.file(script);
+        let is_used =
+            !owners.is_empty() || rules.scripts.is_imported(&file.path) || is_called(&file.path);
+        if file.layer.is_some() && !is_used {
+            continue;
+        }
         let is_damaged = owners
             .iter()
             .any(|&index| rules.frameworks[index].lacks_names);
@@ -198,7 +211,7 @@ impl<'a> Lint<'a> {
             self.rules
                 .frameworks
                 .values()
-                .flat_map(|framework| framework.migrations.values())
+                .flat_map(|framework| framework.all_migrations())
                 .flat_map(Migration::parts)
         };
         let migrates = || {

@@ -19,12 +19,20 @@ use crate::json::{self, JsonLocation};
 #[derive(Clone)]
 pub struct Project(pub(in crate::engine) Arc<Loaded>);
 
+impl Project {
+    pub(super) fn of(loaded: Loaded) -> Self {
+        Self(Arc::new(loaded))
+    }
+}
+
 pub struct Loaded {
     pub runtime: Runtime,
     /// The presets.
     pub content: Arc<Table>,
-    /// By path.
-    pub layouts: BTreeMap<String, LayoutNode>,
+    /// In the order of the frameworks: the layouts of their frames, by id.
+    pub layouts: Vec<BTreeMap<String, LayoutNode>>,
+    /// The `name` in its `rulekeeper.json`; empty without one.
+    pub name: String,
     pub extensions: Vec<Extension>,
     /// The plugins that only a file in the project tells of.
     pub absent_plugins: Vec<SignatureFile>,

@@ -1,27 +1,23 @@
 //! From sources to a project, with every finding on the way.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
-use super::loaded::Extension;
-use super::loaded::{Loaded, Project};
+use super::blame::Blame;
+use super::loaded::{Extension, Loaded, Project};
+use super::script_paths::ScriptPaths;
 use super::signature_file::SignatureFile;
-use super::{blueprint, fields, lint, presets, templates, unused};
+use super::{blueprint, fields, frames, lint, lint_inherited, presets, templates, unused};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
-use crate::engine::framework::{self, Frameworks, function_name, load_layouts};
-use crate::engine::runtime::{Blueprint, Primitive, Rulebook, Runtime, built_in_primitives};
-use crate::engine::script::{Environment, Function, RuleFiles, Scripts};
+use crate::engine::framework::{self, Increment, Scope, load_layouts};
+use crate::engine::runtime::{Primitive, Rulebook, Runtime, built_in_primitives};
+use crate::engine::script::{Environment, Function, Scripts};
 use crate::engine::state::SharedSteps;
-use crate::json::{Damage, JsonLocation};
+use crate::json::JsonLocation;
+use crate::layers::Manifest;
 use crate::limits::Limits;
-use crate::source::{FileKind, Sources};
+use crate::source::Sources;
 use crate::value::Value;
-
-/// The paths of a framework's scripts; `None` for one that does not exist.
-type ScriptPaths = IndexSet<Option<String>>;
 
 /// Loads a project with other limits, or with functions and plugins of your own.
 ///
@@ -119,18 +115,47 @@ impl Loader {
     /// [`warnings`](Project::warnings) hold the errors too, and while there are any, no element can
     /// be made in it. What plugins find wrong is left to [`Suite::check`](crate::Suite::check).
     pub fn analyse(&self, sources: &Sources) -> Project {
+        let (mut loaded, increments) = self.load_first(usize::MAX, sources);
+        let load_part = |increments, height| {
+            let part = sources.only(|path, _| sources.first_height(path) <= height);
+            self.load_first(increments, &part).0.findings
+        };
+        let blame = Blame::new(&increments, |path| sources.first_height(path), &load_part);
+        loaded.findings = blame.place_all(loaded.findings);
+        Project::of(loaded)
+    }
+
+    /// Loads a project with only so many increments to its frameworks, and gives all of them.
+    fn load_first(&self, most_increments: usize, sources: &Sources) -> (Loaded, Vec<Increment>) {
         let limits = &self.environment.limits;
         let mut findings = Findings::default();
+        let sources = &sources.without_repeated_paths(&mut findings);
+        let name = Manifest::of_loaded(sources, &mut findings)
+            .unwrap_or_default()
+            .name;
+        let scope = Scope {
+            project_name: &name,
+            most_increments,
+        };
         sources.check_names(&mut findings);
         let (primitives, absent_plugins) = self.primitives(sources, &mut findings);
-        let declared = framework::load(sources, limits, &mut findings);
+        let declared = framework::load(sources, limits, scope, &mut findings);
         let (frameworks, damage) = (declared.frameworks, declared.damage);
-        let paths = script_paths(&frameworks, &damage, sources, &mut findings);
+        let paths = ScriptPaths::of(&frameworks, &damage, sources, &mut findings);
         let environment = self.environment_with(&primitives);
-        let rule_files = rule_files(&frameworks, &paths);
+        let rule_files = paths.rule_files(&frameworks);
         let scripts = Scripts::load(sources, &rule_files, &environment, &mut findings);
+        let mut blueprints = Vec::new();
+        for (index, framework) in frameworks.values().enumerate() {
+            blueprints.push(blueprint::build(
+                framework,
+                paths.parsed(index, &scripts),
+                &scripts,
+                &mut findings,
+            ));
+        }
         let rules = Rulebook {
-            blueprints: blueprints(&frameworks, &paths, &scripts, &mut findings),
+            blueprints,
             frameworks,
             catalogues: declared.catalogues,
             scripts,
@@ -149,10 +174,12 @@ impl Loader {
             limits: limits.clone(),
         };
 
-        let layouts = load_layouts(sources, limits, &mut findings);
+        let layout_files = load_layouts(sources, limits, &mut findings);
+        let mut layouts = Vec::new();
         for (index, framework) in rules.frameworks.values().enumerate() {
             damage[&framework.id].filter(&mut findings, |findings| {
-                fields::check(&rules, index, &layouts, findings);
+                fields::check(&rules, index, findings);
+                layouts.push(frames::layouts_of(&rules, index, &layout_files, findings));
             });
         }
         let lacks_names = rules
@@ -160,8 +187,14 @@ impl Loader {
             .values()
             .any(|framework| framework.lacks_names);
         let is_complete = !declared.incomplete && !lacks_names;
-        lint::check(&rules, is_complete, &mut findings);
+        let is_called = |path: &str| {
+            self.extensions
+                .iter()
+                .any(|plugin| plugin.hooks.calls(path))
+        };
+        lint::check(&rules, is_complete, is_called, &mut findings);
         if is_complete {
+            lint_inherited::check(&rules, &mut findings);
             unused::check_requirements(&rules, &mut findings);
         }
 
@@ -172,7 +205,8 @@ impl Loader {
             let data = self.extensions.iter().map(|plugin| plugin.hooks.new_data());
             content = presets::build(&runtime, data.collect(), &mut findings);
         }
-        Project(Arc::new(Loaded {
+        let loaded = Loaded {
+            name,
             runtime,
             content,
             layouts,
@@ -181,7 +215,8 @@ impl Loader {
             can_run: findings.errors() == 0,
             findings: findings.sorted(),
             is_complete,
-        }))
+        };
+        (loaded, declared.increments)
     }
 
     /// The engine's primitives, those of the plugins, and stand-ins for the plugins that only a
@@ -244,56 +279,4 @@ fn outdated(file: &SignatureFile, root: &JsonLocation) -> Diagnostic {
     );
     let finding = root.key("plugin").warning("plugin.outdated", message);
     finding.hint("let the program that has the plugin write this file again")
-}
-
-/// In the order of the frameworks.
-fn script_paths(
-    frameworks: &Frameworks,
-    damage: &BTreeMap<String, Arc<Damage>>,
-    sources: &Sources,
-    findings: &mut Findings,
-) -> Vec<ScriptPaths> {
-    let mut all = Vec::new();
-    for (id, framework) in frameworks {
-        let mut paths = ScriptPaths::new();
-        for (written, location) in framework.scripts() {
-            let resolved = sources.resolve(written, FileKind::Script);
-            if let Err(finding) = &resolved {
-                damage[id].filter(findings, |found| found.push(location.mark(finding.clone())));
-            }
-            paths.insert(resolved.ok());
-        }
-        all.push(paths);
-    }
-    all
-}
-
-/// The scripts that frameworks name, each with the functions that are actions there.
-fn rule_files(frameworks: &Frameworks, paths: &[ScriptPaths]) -> RuleFiles {
-    let mut files = RuleFiles::new();
-    for (framework, paths) in frameworks.values().zip(paths) {
-        for path in paths.iter().flatten() {
-            let actions = framework.actions.keys().map(|id| function_name(id));
-            files.entry(path.clone()).or_default().extend(actions);
-        }
-    }
-    files
-}
-
-fn blueprints(
-    frameworks: &Frameworks,
-    paths: &[ScriptPaths],
-    scripts: &Scripts,
-    findings: &mut Findings,
-) -> Vec<Blueprint> {
-    let mut blueprints = Vec::new();
-    for (framework, paths) in frameworks.values().zip(paths) {
-        let existing = paths.iter().flatten();
-        let parsed: Vec<usize> = existing.filter_map(|path| scripts.index_of(path)).collect();
-        let is_read = parsed.len() == paths.len();
-        blueprints.push(blueprint::build(
-            framework, parsed, is_read, scripts, findings,
-        ));
-    }
-    blueprints
 }

@@ -1,19 +1,24 @@
 //! Loading and checking a project, and all that can be asked of it without a world.
 
+mod blame;
 mod blueprint;
 mod causes;
 mod conditions;
 mod contents;
 mod fields;
+mod frames;
 mod functions;
 mod lint;
 mod lint_calls;
+mod lint_inherited;
 mod lint_variables;
 mod loaded;
 mod loader;
+mod overrides;
 mod presets;
 mod profile;
 mod script;
+mod script_paths;
 mod signature_file;
 mod subject;
 mod templates;

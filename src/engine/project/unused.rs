@@ -116,7 +116,7 @@ impl<'a> HiddenValues<'a> {
             .map(|&index| &self.rules.blueprints[index])
         {
             match blueprint.shape.fields.get(key) {
-                Some(&FieldKind::Derived(ledger)) if !blueprint.ledgers[ledger].takes_current => {
+                Some(&FieldKind::Derived(ledger)) if !blueprint.ledgers[ledger].may_read_stored => {
                     hiding_rule = Some(blueprint.ledgers[ledger].rule);
                 }
                 None if !blueprint.is_open => {}

@@ -14,12 +14,13 @@ mod arguments;
 mod cache;
 mod dependents;
 mod fixed;
+mod inheritance;
 mod judge;
 mod primitives;
 mod read;
 mod requests;
+mod rule;
 mod rulebook;
-
 mod signature;
 mod state;
 mod transaction;
@@ -29,9 +30,10 @@ pub use arguments::Arguments;
 pub use cache::{Dependency, Field, State};
 pub use judge::{Judge, STEP_PARAMETERS};
 pub use primitives::{Primitive, UNEXPLAINED, built_in_primitives};
-pub use read::{Contribution, MIGRATION_PARAMETERS, Reader, Status, impure};
+pub use read::{Contribution, Reader, Status, Traced, impure};
 pub use requests::Runtime;
-pub use rulebook::{Blueprint, Ledger, PluginInfo, Rule, Rulebook, with_role};
+pub use rule::{Beneath, Overridden, Rule};
+pub use rulebook::{Blueprint, Ledger, PluginInfo, Rulebook, with_role};
 pub use signature::{Parameter, Signature};
 pub use state::{PluginData, WorldState};
 pub use transaction::{

@@ -4,11 +4,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use super::fixed::Fixed;
+use super::rule::{Overridden, Rule};
 use super::signature::Signature;
 use super::state::PluginData;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::{Catalogue, Catalogues, Framework, Frameworks, unknown_framework};
+use crate::engine::framework::{
+    Catalogue, Catalogues, Framework, Frameworks, Migration, unknown_framework,
+};
 use crate::engine::script::{Definition, Host, Lowered, Obstacle, Role, Scripts};
 use crate::engine::state::{Shape, SharedSteps, Store};
 use crate::limits::Limits;
@@ -40,6 +42,8 @@ pub struct Blueprint {
     pub is_open: bool,
     /// Those that could be parsed.
     pub scripts: Vec<usize>,
+    /// For each of those: the position of the extension that names it.
+    pub extensions: Vec<Option<usize>>,
     /// Whether all could.
     pub is_read: bool,
     pub constructor: Option<Rule>,
@@ -47,14 +51,7 @@ pub struct Blueprint {
     pub invariants: Vec<Rule>,
     /// What derives each `FieldKind::Derived`.
     pub ledgers: Vec<Ledger>,
-}
-
-/// One function of one script.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rule {
-    pub script: usize,
-    /// Its position among the script's definitions.
-    pub function: usize,
+    pub overridden: Overridden,
 }
 
 /// Gives what a plugin calls an element of a framework with these inputs.
@@ -74,40 +71,22 @@ pub struct Ledger {
     pub key: Option<Value>,
     /// Whether it gets the field's stored value.
     pub takes_current: bool,
+    /// Whether it or a function that it overrides does.
+    pub may_read_stored: bool,
     /// Made at its first call, so that a large project loads no slower.
-    lowered: OnceLock<Result<Lowered, Obstacle>>,
+    pub(super) lowered: OnceLock<Result<Lowered, Obstacle>>,
 }
 
 impl Ledger {
     pub fn new(rule: Rule, definition: &Definition, key: Option<Value>) -> Self {
+        let takes_current = key.is_none() && definition.parameters.len() == 2;
         Self {
             rule,
-            takes_current: key.is_none() && definition.parameters.len() == 2,
+            takes_current,
+            may_read_stored: takes_current,
             key,
             lowered: OnceLock::new(),
         }
-    }
-
-    /// Only the store's content matters.
-    #[inline(always)]
-    pub fn lowered(
-        &self,
-        rules: &Rulebook,
-        framework: usize,
-        store: &Store,
-    ) -> &Result<Lowered, Obstacle> {
-        self.lowered.get_or_init(|| {
-            let fixed = Fixed {
-                catalogues: &rules.catalogues,
-                framework: &rules.frameworks[framework],
-                shape: &rules.blueprints[framework].shape,
-                store,
-            };
-            let Rule { script, function } = self.rule;
-            rules
-                .scripts
-                .lower(script, function, self.key.as_ref(), &fixed)
-        })
     }
 }
 
@@ -146,27 +125,57 @@ impl Rulebook {
         Err(Diagnostic::error("reference.catalogue", message).suggest(id, self.catalogues.keys()))
     }
 
-    /// A function that a framework's JSON names.
+    /// A function that a framework's JSON names, or the one that overrides it.
     pub fn helper(
         &self,
         framework: usize,
         name: &str,
         parameters: &[&str],
     ) -> Result<Rule, Diagnostic> {
-        let helpers = || {
-            with_role(
-                &self.scripts,
-                &self.blueprints[framework].scripts,
-                Role::Helper,
-            )
-        };
+        let blueprint = &self.blueprints[framework];
+        let rule = self.helper_among(
+            &blueprint.scripts,
+            &self.frameworks[framework].id,
+            name,
+            parameters,
+        )?;
+        Ok(blueprint.overridden.topmost(rule))
+    }
+
+    /// A migration's function. It is in a script of the migration's own file, since each extension
+    /// counts its versions for itself.
+    pub fn migration_function(
+        &self,
+        framework: usize,
+        migration: &Migration,
+        name: &str,
+    ) -> Result<Rule, Diagnostic> {
+        let blueprint = &self.blueprints[framework];
+        let framework = &self.frameworks[framework];
+        let extension = framework.extension_with(&migration.location);
+        let scripts = blueprint.scripts.iter().zip(&blueprint.extensions);
+        let scripts = scripts.filter(|(_, named_by)| **named_by == extension);
+        let scripts: Vec<usize> = scripts.map(|(script, _)| *script).collect();
+        let owner = extension.map_or(&framework.id, |position| {
+            &framework.extensions[position].layer
+        });
+        self.helper_among(&scripts, owner, name, &["old"])
+    }
+
+    fn helper_among(
+        &self,
+        scripts: &[usize],
+        owner: &str,
+        name: &str,
+        parameters: &[&str],
+    ) -> Result<Rule, Diagnostic> {
+        let helpers = || with_role(&self.scripts, scripts, Role::Helper);
         let found = helpers().find(|(_, function)| {
             function.name == name && function.parameters.len() == parameters.len()
         });
         found.map(|(rule, _)| rule).ok_or_else(|| {
             let message = format!(
-                "no script of `{}` has `fn {name}({})`",
-                self.frameworks[framework].id,
+                "no script of `{owner}` has `fn {name}({})`",
                 parameters.join(", ")
             );
             Diagnostic::error("reference.function", message)

@@ -68,6 +68,9 @@ impl Serialize for Outcome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", &self.id)?;
+        if let Some(layer) = self.place.layer_name() {
+            map.serialize_entry("layer", layer)?;
+        }
         map.serialize_entry("file", self.place.file())?;
         map.serialize_entry("line", &self.place.line())?;
         map.serialize_entry("status", self.status())?;

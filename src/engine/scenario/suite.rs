@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::entry::SuiteEntry;
 use super::report::{Outcome, Report};
-use crate::diagnostic::{Diagnostic, Findings, Place, counted};
+use crate::diagnostic::{Diagnostic, Findings, Layer, Place, counted};
 use crate::engine::project::Project;
 use crate::json;
 use crate::source::{FileKind, Sources};
@@ -35,18 +35,24 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// Reads the project's scenario files. Their mistakes show in [`check`](Self::check) and in a run.
+    /// Reads the project's own scenario files, and not those of its layers. Their mistakes show in
+    /// [`check`](Self::check) and in a run.
     pub fn load(project: &Project) -> Self {
         Self::from_sources(project, project.sources())
     }
 
     /// The same with other scenario files than the project's.
     pub fn from_sources(project: &Project, sources: &Sources) -> Self {
-        Self::parse(project, sources, Some(NonZeroUsize::MIN))
+        Self::parse(project, &own_files(sources), Some(NonZeroUsize::MIN))
     }
 
     /// As [`load`](Self::load), on so many threads; by default one for each core.
     pub fn load_in_parallel(project: &Project, jobs: Option<NonZeroUsize>) -> Self {
+        Self::parse(project, &own_files(project.sources()), jobs)
+    }
+
+    /// The same with the scenarios of its layers too. Those that fail show what it changes there.
+    pub fn load_with_used(project: &Project, jobs: Option<NonZeroUsize>) -> Self {
         Self::parse(project, project.sources(), jobs)
     }
 
@@ -57,7 +63,7 @@ impl Suite {
             scenarios: Vec::new(),
             findings: Findings::default(),
         };
-        let files = sources.read(FileKind::Scenario, limits, &mut suite.findings);
+        let files = sources.read_upward(FileKind::Scenario, limits, &mut suite.findings);
         let parsed = in_parallel(&files, jobs, |file| {
             let mut findings = Findings::default();
             let root = json::parse(file, limits.nesting, &mut findings);
@@ -73,7 +79,8 @@ impl Suite {
                 }
                 if let Some(mut scenario) = SuiteEntry::new(location, project, &mut suite.findings)
                 {
-                    scenario.namesake = places.insert(scenario.id.clone(), scenario.place.clone());
+                    let name = (scenario.place.height(), scenario.id.clone());
+                    scenario.namesake = places.insert(name, scenario.place.clone());
                     suite.scenarios.push(scenario);
                 }
             }
@@ -191,9 +198,11 @@ impl Suite {
                 findings.push(finding.clone());
             }
         }
-        for template in rules.templates.values() {
+        for (path, template) in &rules.templates {
+            // The scenario that expects a layer's template to fail is in that layer.
             if let Err(error) = template
                 && !is_expected(error)
+                && rules.sources.layer_of(path).is_none()
             {
                 findings.push(error.clone());
             }
@@ -209,8 +218,12 @@ impl Suite {
                 .hint(format!("use at most {}", counted(unsharded, "shard")));
         }
         if self.scenarios.is_empty() {
-            return Diagnostic::error("scenario.none", "there is no scenario to run")
+            let finding = Diagnostic::error("scenario.none", "there is no scenario to run")
                 .hint("scenarios are `.json` files under `scenarios/`");
+            if self.project.sources().layers().next().is_some() {
+                return finding.hint("`--with-used` runs those of the layers beneath");
+            }
+            return finding;
         }
         let finding = Diagnostic::error(
             "scenario.none",
@@ -218,6 +231,10 @@ impl Suite {
         );
         finding.suggest(filter, self.scenarios.iter().map(|scenario| &scenario.id))
     }
+}
+
+fn own_files(sources: &Sources) -> Sources {
+    sources.only(|_, height| height == Layer::TOP)
 }
 
 impl fmt::Debug for Suite {

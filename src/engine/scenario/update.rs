@@ -29,12 +29,12 @@ pub struct Update {
 
 impl Suite {
     /// The files in which expectations differ from what the rules give, with those rewritten.
-    /// `report` is of a run of the project's own files with this seed.
+    /// `report` is of a run of the project's own files with this seed. A layer's files are left alone.
     pub fn updates(&self, report: &Report, seed: u64) -> Vec<Update> {
         let project = self.project();
         let mut failing = BTreeMap::<&str, Vec<Outcome>>::new();
         for outcome in &report.outcomes {
-            if !corrections(outcome).is_empty() {
+            if outcome.place.layer().is_none() && !corrections(outcome).is_empty() {
                 failing
                     .entry(outcome.place.file())
                     .or_default()

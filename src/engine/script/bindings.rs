@@ -11,7 +11,7 @@ use rhai::{
 use super::compile::Unit;
 use super::convert::{Converter, to_dynamic};
 use super::engine::Environment;
-use super::facts::INDEXED;
+use super::facts::{Form, INDEXED};
 use super::failure::Files;
 use super::function::Function;
 use super::host::{Access, Host, halt, with_host};
@@ -98,6 +98,29 @@ impl Bindings {
                 })
             },
         );
+    }
+
+    /// Gives each call that the host must resolve a function of its own name.
+    pub fn register_dispatched_calls(&self, engine: &mut Engine, units: &[Unit]) {
+        for (script, unit) in units.iter().enumerate() {
+            for reference in &unit.facts.references {
+                let (Some(call), Form::Call { arity }) =
+                    (names::dispatch_of(&reference.name), &reference.form)
+                else {
+                    continue;
+                };
+                let bindings = self.clone();
+                engine.register_raw_fn(
+                    &reference.name,
+                    any_types(*arity),
+                    move |context, arguments| {
+                        bindings.run(&context, arguments, |host, values| {
+                            host.dispatch(script, call, &values)
+                        })
+                    },
+                );
+            }
+        }
     }
 
     /// Gives elements a getter and a setter for every property that some script names.

@@ -18,8 +18,15 @@ use super::walk::gather;
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::limits::Limits;
 
-/// The scripts that frameworks name, each with the ids of the actions that it must hold.
-pub type RuleFiles = BTreeMap<String, BTreeSet<String>>;
+/// The scripts that frameworks name, by path.
+pub type RuleFiles = BTreeMap<String, RuleFile>;
+
+/// What its frameworks say about the names of a script's functions.
+#[derive(Default)]
+pub struct RuleFile {
+    pub actions: BTreeSet<String>,
+    pub overridden: BTreeSet<String>,
+}
 
 pub struct Unit {
     pub file: Arc<SourceFile>,
@@ -29,21 +36,22 @@ pub struct Unit {
     pub facts: Facts,
 }
 
-/// `actions` is `None` for a file that only holds helpers.
+/// `rule_file` is `None` for a file that only holds helpers.
 pub fn compile(
     file: &Arc<SourceFile>,
     number: usize,
-    actions: Option<&BTreeSet<String>>,
+    rule_file: Option<&RuleFile>,
     vocabulary: &Vocabulary,
     limits: &Limits,
 ) -> Result<Unit, Diagnostic> {
     let tokens = Tokens::read(file)?;
     let survey = Survey::of(&tokens);
-    let roles = roles(&survey.functions, &tokens, actions);
+    let roles = roles(&survey.functions, &tokens, rule_file.map(|it| &it.actions));
     let plan = Plan {
         tokens: &tokens,
         survey: &survey,
         roles: &roles,
+        overridden: rule_file.map(|it| &it.overridden),
         vocabulary,
         file_number: number,
     };
@@ -69,6 +77,7 @@ pub fn compile(
             parameters: function.parameters,
             rebound: function.rebound,
             role,
+            is_private: function.is_private,
             variables: BTreeMap::new(),
             has_float: false,
             #[cfg(feature = "coverage")]

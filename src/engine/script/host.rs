@@ -18,6 +18,16 @@ pub enum Access {
     Mutate,
 }
 
+/// A call of a rule that an add-on may have overridden. Each has the index of a definition in the
+/// calling script.
+#[derive(Clone, Copy)]
+pub enum Dispatch {
+    /// `inherited(…)`, written in that definition.
+    Inherited(usize),
+    /// A plain call of that definition, which is an action.
+    Action(usize),
+}
+
 pub trait Host {
     fn meter(&mut self) -> &mut Meter;
     fn get(&mut self, element: &Element, key: &str) -> Result<Value>;
@@ -28,6 +38,8 @@ pub trait Host {
     fn has_written(&self, element: &Element, key: &str, since: usize) -> bool;
     /// Runs the primitive with this index in `Environment::primitives`.
     fn primitive(&mut self, index: usize, arguments: &[Value]) -> Result<Value>;
+    /// Finds the function that a call in a script means, and runs it.
+    fn dispatch(&mut self, script: usize, call: Dispatch, arguments: &[Value]) -> Result<Value>;
     /// Hears where the script is. All that was written and said since it last heard was done there.
     fn note_site(&mut self, _site: &dyn Fn() -> Option<Place>) {}
 }

@@ -68,6 +68,7 @@ impl Scripts {
         let imported = links.targets.values().cloned().collect();
         let modules = Modules::new(links.targets.clone());
         bindings.register_fields(&mut engine, &units);
+        bindings.register_dispatched_calls(&mut engine, &units);
         register_variables(&mut engine, &units, constants.clone());
         engine.set_module_resolver(modules.clone());
         #[cfg(feature = "coverage")]
@@ -181,8 +182,8 @@ fn compile_all(
 ) -> Vec<Unit> {
     let mut units = Vec::new();
     for (number, file) in files.iter().enumerate() {
-        let actions = rule_files.get(&file.path);
-        let compile = || compile(file, number, actions, vocabulary, limits);
+        let rule_file = rule_files.get(&file.path);
+        let compile = || compile(file, number, rule_file, vocabulary, limits);
         match catch_unwind(AssertUnwindSafe(compile)) {
             Ok(Ok(unit)) => units.push(unit),
             Ok(Err(finding)) => findings.push(finding),

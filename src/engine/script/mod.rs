@@ -41,8 +41,10 @@ pub use compile::RuleFiles;
 pub use engine::fix_hash_seed;
 pub use engine::{Environment, standard_functions};
 pub use function::Function;
-pub use host::{Access, Host};
-pub use lower::{Aside, Exit, Facts, LedgerHost, Lowered, Obstacle, Outcome};
+pub use host::{Access, Dispatch, Host};
+pub use lower::{
+    Aside, Exit, Facts, FirstArgument, Inherited, LedgerHost, Lowered, Obstacle, Outcome,
+};
 pub use maths::functions as maths_functions;
 pub use meter::Meter;
 

@@ -1,9 +1,16 @@
 //! The names that the rewrite gives to things, so that nothing an author names can collide.
 
+use super::host::Dispatch;
+
 const RULE: &str = "rule__";
 const OWN: &str = "own__";
 const GETTER: &str = "get$";
 const ENTRY: &str = "entry__";
+const INHERITED: &str = "inherited$";
+const ACTION: &str = "action$";
+
+/// The word by which a function calls the one that it overrides.
+pub const INHERITED_WORD: &str = "inherited";
 
 /// A ledger function or action. Under its own name it would replace a built-in, such as `max`.
 pub fn rule(name: &str) -> String {
@@ -19,6 +26,21 @@ pub fn own_helper(name: &str, file: usize) -> String {
 /// A helper as the engine calls it. Under its own name a private one would be out of reach.
 pub fn entry(name: &str) -> String {
     format!("{ENTRY}{name}")
+}
+
+/// A call whose target depends on the element's framework, so that the host must find it.
+pub fn dispatched(dispatch: Dispatch, name: &str, file: usize) -> String {
+    match dispatch {
+        Dispatch::Inherited(definition) => format!("{INHERITED}{definition}${file}${name}"),
+        Dispatch::Action(definition) => format!("{ACTION}{definition}${file}${name}"),
+    }
+}
+
+pub fn dispatch_of(name: &str) -> Option<Dispatch> {
+    let definition = |prefix| name.strip_prefix(prefix)?.split_once('$')?.0.parse().ok();
+    definition(INHERITED)
+        .map(Dispatch::Inherited)
+        .or(definition(ACTION).map(Dispatch::Action))
 }
 
 /// A top-level constant, as functions read it. Rhai's `global::` takes a lock that makes other
@@ -60,9 +82,11 @@ pub fn is_rewritten(name: &str) -> bool {
 pub fn written(name: &str) -> &str {
     let own_helper = || Some(name.strip_prefix(OWN)?.split_once('_')?.1);
     let constant = || Some(name.split_once('@')?.0);
+    let dispatched = || dispatch_of(name).and(name.rsplit('$').next());
     name.strip_prefix(RULE)
         .or(name.strip_prefix(ENTRY))
         .or_else(own_helper)
+        .or_else(dispatched)
         .or_else(constant)
         .or_else(|| getter_key(name))
         .unwrap_or(name)

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::host::Access;
+use super::host::{Access, Dispatch};
+use super::names;
 use crate::diagnostic::{Diagnostic, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +31,31 @@ pub struct Outline {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Outline {
+    /// Each call of `inherited`: the definition that it is in, its place, and its number of arguments.
+    pub fn inherited_calls(&self) -> impl Iterator<Item = (usize, &Place, usize)> {
+        self.usages.iter().filter_map(|(_, usage)| {
+            let Usage::Call {
+                name,
+                place,
+                arguments,
+            } = usage
+            else {
+                return None;
+            };
+            match names::dispatch_of(name)? {
+                Dispatch::Inherited(definition) => Some((definition, place, arguments.len())),
+                Dispatch::Action(_) => None,
+            }
+        })
+    }
+}
+
 pub struct Definition {
     pub name: String,
     pub parameters: Vec<String>,
     pub role: Role,
+    pub is_private: bool,
     pub place: Place,
     /// Names that its body binds, which may hide a parameter.
     pub rebound: BTreeSet<String>,

@@ -97,6 +97,7 @@ impl Resolver<'_> {
             Form::Variable => Err(self.unknown_variable(name)),
             Form::Call { arity }
                 if names::is_own_helper(name)
+                    || names::dispatch_of(name).is_some()
                     || is_defined(arity)
                     || self.vocabulary.has_native(name, arity) =>
             {

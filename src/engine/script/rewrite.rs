@@ -3,11 +3,12 @@
 //! `element.var(` becomes a call of one function named `element.var`, so no script function can
 //! take a primitive's place, and words that Rhai reserves become usable as names of fields.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rhai::{Position, Token};
 
 use super::engine::Vocabulary;
+use super::host::Dispatch;
 use super::names;
 use super::outline::Role;
 use super::survey::Survey;
@@ -29,6 +30,8 @@ pub struct Plan<'a> {
     pub survey: &'a Survey,
     /// The role of each of the survey's functions.
     pub roles: &'a [Role],
+    /// The names of the functions that extensions override.
+    pub overridden: Option<&'a BTreeSet<String>>,
     pub vocabulary: &'a Vocabulary,
     pub file_number: usize,
 }
@@ -37,7 +40,8 @@ pub struct Plan<'a> {
 #[derive(Default)]
 struct Callable<'a> {
     helpers: HashSet<(&'a str, usize)>,
-    actions: HashSet<(&'a str, usize)>,
+    /// Each with its position among the functions.
+    actions: HashMap<(&'a str, usize), usize>,
     fields: BTreeSet<&'a str>,
 }
 
@@ -69,10 +73,11 @@ impl Plan<'_> {
 
     fn callable(&self) -> Callable<'_> {
         let mut callable = Callable::default();
-        for (function, role) in self.survey.functions.iter().zip(self.roles) {
+        for (position, (function, role)) in self.survey.functions.iter().zip(self.roles).enumerate()
+        {
             let signature = (function.name.as_str(), function.parameters.len());
             match role {
-                Role::Action => callable.actions.insert(signature),
+                Role::Action => callable.actions.insert(signature, position).is_none(),
                 Role::Ledger => callable.fields.insert(signature.0),
                 Role::Helper | Role::Constructor => callable.helpers.insert(signature),
             };
@@ -139,12 +144,24 @@ impl Plan<'_> {
         let starts_with_self = self.tokens.identifier(index + 2) == Some("self")
             && matches!(self.tokens.at(index + 3), Token::Comma | Token::RightParen);
         if self.vocabulary.has_native(name, arity) && !starts_with_self {
-            None
-        } else if callable.actions.contains(&(name, arity)) {
-            Some(names::rule(name))
-        } else {
-            (arity == 1 && callable.fields.contains(name)).then(|| names::getter(name))
+            return None;
         }
+        let dispatched = |dispatch| names::dispatched(dispatch, name, self.file_number);
+        if let Some(&action) = callable.actions.get(&(name, arity)) {
+            if self.overridden.is_some_and(|names| names.contains(name)) {
+                return Some(dispatched(Dispatch::Action(action)));
+            }
+            return Some(names::rule(name));
+        }
+        if arity == 1 && callable.fields.contains(name) {
+            return Some(names::getter(name));
+        }
+        if name == names::INHERITED_WORD && !self.vocabulary.has_native(name, arity) {
+            return Some(dispatched(Dispatch::Inherited(
+                self.survey.function_at(index)?,
+            )));
+        }
+        None
     }
 }
 

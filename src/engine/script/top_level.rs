@@ -1,6 +1,6 @@
 //! The host of a file's top level, which runs once at load, before there is any world.
 
-use super::host::{Access, Host};
+use super::host::{Access, Dispatch, Host};
 use super::meter::Meter;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::value::{Element, Value};
@@ -36,6 +36,10 @@ impl Host for TopLevelHost {
 
     fn has_written(&self, _: &Element, _: &str, _: usize) -> bool {
         false
+    }
+
+    fn dispatch(&mut self, _: usize, _: Dispatch, _: &[Value]) -> Result<Value> {
+        Err(Self::no_world())
     }
 
     fn primitive(&mut self, _: usize, _: &[Value]) -> Result<Value> {

@@ -1,7 +1,9 @@
 //! The part of the walk that finds the keys which a constructor returns.
 
-use rhai::{Expr, Stmt};
+use rhai::{Expr, FnCallExpr, Stmt};
 
+use super::host::Dispatch;
+use super::names;
 use super::tokens::place;
 use super::walk::Walker;
 
@@ -20,7 +22,7 @@ impl Walker<'_> {
                     self.constructor_result(&arm.rhs);
                 }
             }
-            Some(Stmt::FnCall(call, _)) if call.name == "refuse" => {}
+            Some(Stmt::FnCall(call, _)) => self.constructor_call(call),
             None | Some(Stmt::Return(..)) => {}
             Some(_) => self.facts.outline.constructor_is_open = true,
         }
@@ -36,8 +38,28 @@ impl Walker<'_> {
                 }
             }
             Expr::Stmt(block) => self.constructor_block(block.statements()),
-            Expr::FnCall(call, _) if call.name == "refuse" => {}
+            Expr::FnCall(call, _) => self.constructor_call(call),
             _ => self.facts.outline.constructor_is_open = true,
         }
     }
+
+    /// The keys of `inherited(input)` are those of the constructor beneath, which are known already.
+    fn constructor_call(&mut self, call: &FnCallExpr) {
+        if call.name == "refuse" || is_inherited(call) {
+            return;
+        }
+        let calls_inherited =
+            |operand: &Expr| matches!(operand, Expr::FnCall(call, _) if is_inherited(call));
+        if call.name == "+" && call.args.iter().any(calls_inherited) {
+            for operand in &call.args {
+                self.constructor_result(operand);
+            }
+            return;
+        }
+        self.facts.outline.constructor_is_open = true;
+    }
+}
+
+fn is_inherited(call: &FnCallExpr) -> bool {
+    matches!(names::dispatch_of(&call.name), Some(Dispatch::Inherited(_)))
 }

@@ -242,7 +242,7 @@ impl FrameworkView {
             frames: framework
                 .frames
                 .iter()
-                .map(|frame| frame_view(frame, project))
+                .map(|frame| frame_view(frame, framework, project))
                 .collect(),
             levels: framework.levels.as_ref().map(levels_view),
             combat: framework.combat.as_ref().map(roles),
@@ -327,17 +327,13 @@ fn action_view(id: &str, action: &Action) -> ActionView {
     }
 }
 
-fn frame_view(frame: &Frame, project: &Project) -> FrameView {
-    let path = project
-        .sources()
-        .resolve(&frame.source, FileKind::Layout)
-        .ok();
+fn frame_view(frame: &Frame, framework: &Framework, project: &Project) -> FrameView {
+    let index = project.rules().frameworks.get_index_of(&framework.id);
+    let layout = index.and_then(|index| project.0.layouts[index].get(&frame.id));
     FrameView {
         id: frame.id.clone(),
         default: frame.default,
-        layout: path
-            .and_then(|path| project.0.layouts.get(&path))
-            .map(layout_view),
+        layout: layout.map(layout_view),
     }
 }
 

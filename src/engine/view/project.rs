@@ -80,6 +80,9 @@ pub struct TestView {
 pub struct OutcomeView {
     /// Its id.
     pub id: String,
+    /// The layer that it comes from, unless it is the project's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
     /// Its file.
     pub file: String,
     /// Its line there.
@@ -150,6 +153,7 @@ impl Report {
     pub fn view(&self) -> TestView {
         let outcome_view = |outcome: &Outcome| OutcomeView {
             id: outcome.id.clone(),
+            layer: outcome.place.layer_name().map(str::to_owned),
             file: outcome.place.file().to_owned(),
             line: outcome.place.line(),
             status: outcome.status(),

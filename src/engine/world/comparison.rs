@@ -10,11 +10,12 @@ use super::elements::World;
 use super::history::History;
 use super::last_seen::Fields;
 use super::last_written::LastWritten;
+use super::layers::LayerChange;
 use super::open::read;
 use super::saved_value::{dereference, reference};
 use super::sheet::Effort;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::engine::framework::{Frameworks, Migration};
+use crate::engine::framework::{Frameworks, Migration, Pending, Versions};
 use crate::engine::project::Project;
 use crate::engine::runtime::Birth;
 use crate::engine::state::{Change, Entry, Request};
@@ -25,6 +26,8 @@ use crate::value::{Value, Values};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
+    /// The layers that have come, gone or got a new version.
+    pub layers: Vec<LayerChange>,
     /// One for each living element.
     pub elements: Vec<ElementChanges>,
     /// Whether the earlier derived values of every element were known. Where they were not, only
@@ -112,8 +115,11 @@ impl World {
         let mut world = self.filled_with(history, file)?;
         let stored_now = stored_data(&world.births, &world.journal)?;
 
-        // The comparison itself tells of the migration.
-        world.notes.retain(|note| note.code != "save.migrated");
+        // The comparison itself tells of the migration, and of the layers that are gone.
+        world
+            .notes
+            .retain(|note| !matches!(&*note.code, "save.migrated" | "save.layer"));
+        world.absent_layers.clear();
         let mut diagnostics = world.warnings();
         let mut elements = Vec::new();
         let mut effort = Effort::within(u64::MAX, &world);
@@ -151,7 +157,11 @@ impl World {
             elements.push(ElementChanges {
                 element: element.id().to_owned(),
                 name: world.store().record(element.index()).name.to_string(),
-                from_version: versions.get(element.framework()).copied().unwrap_or(1),
+                from_version: versions
+                    .frameworks
+                    .get(element.framework())
+                    .copied()
+                    .unwrap_or(1),
                 to_version: frameworks[element.framework()].version(),
                 changes,
             });
@@ -159,6 +169,7 @@ impl World {
         Ok((
             world,
             Comparison {
+                layers: project.layer_changes(&versions.layers),
                 elements,
                 compares_derived,
                 diagnostics,
@@ -213,7 +224,7 @@ fn renamed(
     name: &str,
     fields: Values,
     frameworks: &Frameworks,
-    versions: &BTreeMap<String, u64>,
+    versions: &Versions,
 ) -> (String, Earlier) {
     let element = dereference(name);
     let rows = element
@@ -224,7 +235,7 @@ fn renamed(
         (owner, Some(list))
     });
     let mut parts: Vec<&Migration> = Vec::new();
-    for migration in frameworks
+    for Pending { migration, .. } in frameworks
         .get(owner)
         .into_iter()
         .flat_map(|framework| framework.migrations_since(versions))

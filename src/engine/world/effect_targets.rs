@@ -1,10 +1,7 @@
 //! An input that names a modifier reads as the modifier's label. A saved world has its key, so that
 //! the label can be reworded or translated.
 
-use std::collections::BTreeMap;
-
 use super::history::History;
-
 use crate::engine::framework::{EffectInputs, Framework, Frameworks};
 use crate::value::Value;
 
@@ -19,7 +16,7 @@ pub fn label_to_key(frameworks: &Frameworks, framework: &str, input: &str, value
 
 /// Gives each such key today's label, also where a migration has renamed the modifier.
 pub fn keys_to_labels(history: &mut History, frameworks: &Frameworks) {
-    let versions: BTreeMap<String, u64> = history.versions.clone();
+    let versions = history.versions.clone();
     history.for_each_value(|framework, input, value| {
         let (Some((framework, effect)), Some(mut key)) =
             (effect_of(frameworks, framework, input), value.as_text())
@@ -27,8 +24,8 @@ pub fn keys_to_labels(history: &mut History, frameworks: &Frameworks) {
             return;
         };
         for &holder in &framework.holders {
-            for migration in frameworks[holder].migrations_since(&versions) {
-                key = migration.key(key).unwrap_or(key);
+            for pending in frameworks[holder].migrations_since(&versions) {
+                key = pending.migration.key(key).unwrap_or(key);
             }
         }
         if let Some(label) = effect.label_of(key) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::PoolRolls;
+use crate::engine::framework::{LayerVersions, PoolRolls};
 use crate::engine::project::Project;
 use crate::engine::runtime::{
     Birth, DiceSource, Field, Judge, Reader, Savepoint, Sites, State, Transaction, WorldState,
@@ -29,6 +29,8 @@ pub struct World {
     /// What the last entry's writes become once another entry follows, by position.
     pub(super) patches: Vec<(usize, Change)>,
     pub(super) next_element: NextElement,
+    /// The layers that it was saved with, and that the project lacks.
+    pub(super) absent_layers: LayerVersions,
     /// What opening it had to say.
     pub(super) notes: Vec<Diagnostic>,
     /// Whether it is only for trying things, so that plugins do nothing outside it.
@@ -65,6 +67,7 @@ impl World {
             marks: Vec::new(),
             patches: Vec::new(),
             next_element: NextElement::default(),
+            absent_layers: LayerVersions::new(),
             notes: Vec::new(),
             is_draft: false,
             notes_sites: false,

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-
 use super::elements::World;
 use super::explanation::Explanation;
 use crate::diagnostic::{Place, Result};
 use crate::engine::framework::{Modifier, Stack};
-use crate::engine::runtime::{Contribution, Dependency, Field, Status};
+use crate::engine::runtime::{Contribution, Dependency, Field, Status, Traced, with_role};
+use crate::engine::script::Role;
 use crate::engine::state::{FieldKind, Held, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value};
@@ -71,16 +70,8 @@ impl Explainer<'_> {
             }
             FieldKind::Modifier(index) => self.modifier(field, index, name, value),
             FieldKind::Derived(ledger) => {
-                let read: IndexSet<Dependency> = self
-                    .world
-                    .reader()
-                    .dependencies(field, ledger)?
-                    .into_iter()
-                    .collect();
-                let parts = read
-                    .into_iter()
-                    .map(|on| stacker::maybe_grow(256 << 10, 4 << 20, || self.dependency(on)));
-                let parts = parts.collect::<Result<_>>()?;
+                let traced = self.world.reader().dependencies(field, ledger)?;
+                let parts = self.parts(traced, &name)?;
                 let rules = self.world.project.rules();
                 let place = Some(
                     rules
@@ -94,6 +85,37 @@ impl Explainer<'_> {
                     ..Explanation::new(name, value, "rule", "rule")
                 })
             }
+        }
+    }
+
+    /// Explains each thing once that went into the field with this name.
+    fn parts(&mut self, traced: Vec<Traced>, name: &str) -> Result<Vec<Explanation>> {
+        let mut seen = HashSet::new();
+        let mut explanations = Vec::new();
+        for part in traced {
+            if matches!(part, Traced::Read(on) if !seen.insert(on)) {
+                continue;
+            }
+            explanations.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
+                self.part(part, name)
+            })?);
+        }
+        Ok(explanations)
+    }
+
+    fn part(&mut self, part: Traced, name: &str) -> Result<Explanation> {
+        match part {
+            Traced::Read(on) => self.dependency(on),
+            Traced::Inherited { rule, value, parts } => Ok(Explanation {
+                place: Some(self.world.project.rules().definition(rule).place.clone()),
+                parts: self.parts(parts, name)?,
+                ..Explanation::new(
+                    format!("inherited {name}"),
+                    value,
+                    "rule",
+                    "overridden rule",
+                )
+            }),
         }
     }
 
@@ -195,9 +217,18 @@ impl Explainer<'_> {
         if value == Value::Null {
             return Explanation::new(name, value, "unset", "nothing is stored");
         }
-        let constructor = rules.blueprints[record.framework]
-            .constructor
-            .map(|rule| rules.definition(rule));
+        // Of the constructors that override each other, it is the last that names the key.
+        let blueprint = &rules.blueprints[record.framework];
+        let constructors = with_role(&rules.scripts, &blueprint.scripts, Role::Constructor);
+        let naming = constructors.filter(|(rule, _)| {
+            let keys = &rules.scripts.outline(rule.script).constructor_keys;
+            keys.iter().any(|(named, _)| named == key)
+        });
+        let constructor = naming
+            .last()
+            .map(|(rule, _)| rule)
+            .or(blueprint.constructor);
+        let constructor = constructor.map(|rule| rules.definition(rule));
         Explanation {
             place: constructor.map(|function| function.place.clone()),
             ..Explanation::new(name, value, "constructor", "constructor")

@@ -62,7 +62,7 @@ impl fmt::Display for Explanation {
                 node.reason
             )?;
             if let Some(place) = &node.place {
-                write!(f, ", {}:{}", place.file(), place.line())?;
+                write!(f, ", {}:{}", place.layer_and_file(), place.line())?;
             }
             writeln!(f, ")")?;
             for (index, part) in node.parts.iter().rev().enumerate() {
@@ -91,6 +91,8 @@ struct ExplanationJson<'a> {
     status: Option<&'a str>,
     reason: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
@@ -105,6 +107,7 @@ impl Serialize for Explanation {
             kind: self.kind,
             status: self.status,
             reason: &self.reason,
+            layer: self.place.as_ref().and_then(Place::layer_name),
             file: self.place.as_ref().map(Place::file),
             line: self.place.as_ref().map(Place::line),
             parts: &self.parts,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
+use crate::engine::framework::Versions;
 use crate::engine::runtime::Birth;
 use crate::engine::state::{Change, Entry, Request, Write};
 use crate::value::{Element, Value, Values};
@@ -12,8 +13,7 @@ use crate::value::{Element, Value, Values};
 #[derive(Clone, Default)]
 pub struct History {
     pub seed: u64,
-    /// By framework; 1 for one that is left out.
-    pub versions: BTreeMap<String, u64>,
+    pub versions: Versions,
     pub births: Vec<Birth>,
     pub journal: Vec<Entry>,
     /// By `framework/id`: an element's fields when it was saved.

@@ -9,7 +9,7 @@ use super::history::History;
 use super::last_written::LastWritten;
 use super::saved_value::{dereference, reference};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::{Framework, Frameworks, Migration};
+use crate::engine::framework::{Framework, Frameworks, Migration, Pending, Versions};
 use crate::engine::state::{Change, Request, Write};
 use crate::value::{Element, Value, Values};
 
@@ -22,41 +22,64 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
     // Before, so that a migration's function gets what scripts read, and after, for renamed inputs.
     keys_to_labels(history, frameworks);
     for (index, framework) in frameworks.values().enumerate() {
-        for migration in framework.migrations_since(&versions) {
+        let pending = framework.migrations_since(&versions);
+        for Pending {
+            migration,
+            is_of_new_layer,
+        } in pending.iter().copied()
+        {
             Migrator {
                 framework,
                 index,
                 migration,
+                calls_functions: !is_of_new_layer,
                 world,
                 tracked: HashMap::new(),
             }
             .run(history)?;
         }
-        if let Some(saved) = versions.get(&framework.id)
-            && framework.migrations_since(&versions).next().is_some()
-        {
-            let message = format!(
-                "`{}` was saved under version {saved}, and is migrated to {}",
-                framework.id,
-                framework.version()
-            );
-            notes.push(
-                Diagnostic::warning("save.migrated", message)
-                    .hint("`rulekeeper migrate FILE` shows what that changes"),
-            );
-        }
+        notes.extend(notes_on(framework, &pending, &versions));
     }
     // Last, since only now do the inputs that refer to presets have today's names.
     for framework in frameworks.values() {
-        for migration in framework
-            .migrations_since(&versions)
-            .filter(|migration| !migration.content.is_empty())
-        {
-            rename_content(history, &framework.id, migration, frameworks);
+        for Pending { migration, .. } in framework.migrations_since(&versions) {
+            if !migration.content.is_empty() {
+                rename_content(history, &framework.id, migration, frameworks);
+            }
         }
     }
     keys_to_labels(history, frameworks);
     Ok(notes)
+}
+
+/// A warning if the framework is migrated, and one for each of its extensions that is.
+fn notes_on(
+    framework: &Framework,
+    pending: &[Pending<'_>],
+    versions: &Versions,
+) -> Vec<Diagnostic> {
+    let id = &framework.id;
+    let Some(saved) = versions.frameworks.get(id) else {
+        return Vec::new();
+    };
+    let mut messages = Vec::new();
+    for Pending { migration, .. } in pending.iter().filter(|it| !it.is_of_new_layer) {
+        messages.push(match framework.extension_with(&migration.location) {
+            None => format!(
+                "`{id}` was saved under version {saved}, and is migrated to {}",
+                framework.version()
+            ),
+            Some(position) => {
+                let extension = &framework.extensions[position];
+                let (layer, version) = (&extension.layer, extension.version());
+                format!("what `{layer}` adds to `{id}` is migrated to version {version}")
+            }
+        });
+    }
+    messages.dedup();
+    let hint = "`rulekeeper migrate FILE` shows what that changes";
+    let note = |message| Diagnostic::warning("save.migrated", message).hint(hint);
+    messages.into_iter().map(note).collect()
 }
 
 fn rename_content(
@@ -120,6 +143,7 @@ struct Migrator<'a> {
     framework: &'a Framework,
     index: usize,
     migration: &'a Migration,
+    calls_functions: bool,
     world: &'a mut World,
     /// By `framework/id`, where a function migrates.
     tracked: HashMap<String, Tracked>,
@@ -278,8 +302,32 @@ impl Migrator<'_> {
         })
     }
 
-    fn call(&mut self, function: &str, old: Values) -> Result<Values> {
-        self.world.reader().migrate(self.index, function, old)
+    /// The migration or one of its parts, if its function is to be called.
+    fn with_function<'m>(&self, migration: &'m Migration) -> Option<&'m Migration> {
+        (self.calls_functions && migration.function.is_some()).then_some(migration)
+    }
+
+    /// A function cannot know what later extensions have added, so whatever it drops of that stays.
+    fn call(&mut self, migration: &Migration, old: Values) -> Result<Values> {
+        let name = migration.function.as_deref().unwrap_or_default();
+        let mut new = self
+            .world
+            .reader()
+            .migrate(self.index, migration, name, old.clone())?;
+        let extension = self.framework.extension_with(&migration.location);
+        for (key, value) in old {
+            if !new.contains_key(&key)
+                && self
+                    .world
+                    .project
+                    .rules()
+                    .last_extension_with_key(self.index, &key)
+                    > extension
+            {
+                new.insert(key, value);
+            }
+        }
+        Ok(new)
     }
 
     /// The inputs that an element, a row or a step begins with under the new version.
@@ -295,7 +343,7 @@ impl Migrator<'_> {
             .into_iter()
             .chain(renamed(inputs, migration)?)
             .collect();
-        let Some(function) = &migration.function else {
+        let Some(function) = self.with_function(migration) else {
             return Ok(inputs);
         };
         let new_inputs = self.call(function, inputs.clone())?;
@@ -313,7 +361,7 @@ impl Migrator<'_> {
     /// Rewrites an edit, and gives the writes that must follow it.
     fn edited(&mut self, element: &Element, changes: &mut Values) -> Result<Values> {
         *changes = renamed(take(changes), self.migration)?;
-        let Some(function) = &self.migration.function else {
+        let Some(function) = self.with_function(self.migration) else {
             return Ok(Values::new());
         };
         let mut tracked = self.tracked.remove(&reference(element)).unwrap_or_default();
@@ -338,7 +386,7 @@ impl Migrator<'_> {
         let Some(key) = migration.key(key) else {
             return Ok(Values::new());
         };
-        let Some(function) = &migration.function else {
+        let Some(function) = self.with_function(migration) else {
             return Ok(Values::from([(key.to_owned(), value)]));
         };
         let mut tracked = self.tracked.remove(&reference(element)).unwrap_or_default();
@@ -351,7 +399,7 @@ impl Migrator<'_> {
         &mut self,
         element: &Element,
         mut tracked: Tracked,
-        function: &str,
+        function: &Migration,
         written: Option<&str>,
     ) -> Result<Values> {
         let mut writes = self.call(

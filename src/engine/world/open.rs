@@ -4,9 +4,10 @@ use super::elements::World;
 use super::history::History;
 use super::last_seen;
 use super::last_written::LastWritten;
+use super::layers::{needs_layers, opened_without};
 use super::migrate::migrate;
 use super::save_format::{FORMAT, SavedElement, SavedEntry, SavedWorld};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Place, Result};
 use crate::engine::project::Project;
 use crate::engine::runtime::Birth;
 use crate::engine::state::Write;
@@ -29,8 +30,18 @@ impl World {
     }
 
     /// Replays a history in this world, which must be empty.
-    pub(super) fn filled_with(mut self, mut history: History, file: &JsonLocation) -> Result<Self> {
+    pub(super) fn filled_with(self, history: History, file: &JsonLocation) -> Result<Self> {
         self.project.require_runnable()?;
+        let absent = self.project.absent_layers(&history.versions.layers);
+        let mut world = self
+            .replayed(history, file)
+            .map_err(|error| needs_layers(error, &absent, file))?;
+        world.notes.extend(opened_without(&absent, file));
+        world.absent_layers = absent;
+        Ok(world)
+    }
+
+    fn replayed(mut self, mut history: History, file: &JsonLocation) -> Result<Self> {
         let memory = OpeningMemory::new(self.project.limits());
         self.notes = migrate(&mut history, &mut self).map_err(|error| match file.place() {
             Some(place) => error.via("while migrating", &place),
@@ -87,7 +98,8 @@ impl World {
             .unwrap_or(0)
     }
 
-    /// Opens a world in which one element was saved under an older version of its framework.
+    /// Opens a world in which one element was saved under an older version of its framework. In a
+    /// layer that extends the framework under a version of its own, it is that version.
     pub(in crate::engine) fn with_older_element(
         project: &Project,
         seed: u64,
@@ -95,12 +107,25 @@ impl World {
         version: u64,
         location: &JsonLocation,
     ) -> Result<Self> {
-        check_version(project, &birth.framework, version)?;
         let mut history = History::default();
+        let versions = &mut history.versions;
         for (id, framework) in &project.rules().frameworks {
-            history.versions.insert(id.clone(), framework.version());
+            versions.frameworks.insert(id.clone(), framework.version());
         }
-        history.versions.insert(birth.framework.clone(), version);
+        versions.layers = project.layer_versions();
+        let place = location.place();
+        let layer = place
+            .as_ref()
+            .and_then(Place::layer_name)
+            .unwrap_or(&project.0.name);
+        let of_layer = versions.layers.get_mut(layer);
+        if let Some(of_extension) = of_layer.and_then(|it| it.get_mut(&birth.framework)) {
+            *of_extension = version;
+            project.check_layer_versions(&versions.layers, location)?;
+        } else {
+            check_version(project, &birth.framework, version)?;
+            versions.frameworks.insert(birth.framework.clone(), version);
+        }
         history.births.push(birth);
         Self::new(project, seed).filled_with(history, location)
     }
@@ -120,6 +145,27 @@ pub(super) fn read(
         journal: Vec::with_capacity(saved.journal.len()),
         ..History::default()
     };
+    if !saved.layers.is_empty() {
+        file.for_each("layers", |versions, name, _| {
+            history.versions.layers.insert(name.to_owned(), versions);
+            Ok(())
+        })?;
+    }
+    project.check_layer_versions(&history.versions.layers, file.root())?;
+    let absent = project.absent_layers(&history.versions.layers);
+    let history = read_history(project, &file, &saved, history, &memory)
+        .map_err(|error| needs_layers(error, &absent, file.root()))?;
+    Ok((file.root().clone(), history))
+}
+
+/// Fills a history with the versions, the elements and the journal of a file.
+fn read_history(
+    project: &Project,
+    file: &LargeFile,
+    saved: &SavedWorld,
+    mut history: History,
+    memory: &OpeningMemory,
+) -> Result<History> {
     for (framework, version) in &saved.versions {
         if project.rules().frameworks.contains_key(framework) {
             let location = file.root().key("versions").key(framework);
@@ -168,7 +214,7 @@ pub(super) fn read(
             &file.root().key("lastSeen"),
         ));
     }
-    Ok((file.root().clone(), history))
+    Ok(history)
 }
 
 /// Stops the reading or the replaying of a file that takes far more memory than its size suggests,
@@ -212,7 +258,10 @@ fn note_version(
     location: &JsonLocation,
 ) -> Result<()> {
     check_version(project, framework, version).map_err(|error| misfit(error, location))?;
-    if let Some(other) = history.versions.insert(framework.to_owned(), version)
+    if let Some(other) = history
+        .versions
+        .frameworks
+        .insert(framework.to_owned(), version)
         && other != version
     {
         let message = format!("`{framework}` has both version {other} and {version}");

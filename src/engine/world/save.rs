@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::effect_targets::label_to_key;
 use super::elements::World;
 use super::history::for_each_value_in;
-use super::save_format::{SavedElement, SavedEntry, format_for};
+use super::save_format::{FORMAT_WITH_LAYERS, SavedElement, SavedEntry, format_for};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::value::Value;
 
@@ -37,7 +37,13 @@ impl World {
                 rolls: birth.rolls,
             }
         }));
-        let mut format = 1;
+        let mut layers = self.absent_layers.clone();
+        layers.extend(self.project.layer_versions());
+        let mut format = if layers.is_empty() {
+            1
+        } else {
+            FORMAT_WITH_LAYERS
+        };
         let journal = one_item_a_line((1..).zip(self.journal.iter().cloned()).map(
             |(number, mut entry)| {
                 if number == self.journal.len() {
@@ -64,6 +70,9 @@ impl World {
                 "\"versions\": {}",
                 serde_json::json!(raised_versions)
             ));
+        }
+        if !layers.is_empty() {
+            members.push(format!("\"layers\": {}", serde_json::json!(layers)));
         }
         members.push(format!("\"elements\": {elements}"));
         members.push(format!("\"journal\": {journal}"));

@@ -13,8 +13,9 @@ use crate::engine::state::{Change, Entry, Request, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
 
-/// The newest format. It adds patches and the write `plugin.set` to format 1.
-pub const FORMAT: u64 = 2;
+/// The newest format. Format 2 adds patches and the write `plugin.set`, and format 3 adds `layers`.
+pub const FORMAT: u64 = 3;
+pub const FORMAT_WITH_LAYERS: u64 = 3;
 
 /// The oldest format that can hold some writes, so that older programs read all that they can.
 pub fn format_for(writes: &[Write]) -> u64 {
@@ -36,6 +37,9 @@ pub struct SavedWorld {
     /// The versions of the frameworks, where they are not 1.
     #[serde(default)]
     pub versions: BTreeMap<String, u64>,
+    /// By the name of each layer that it was made with: the versions of its extensions.
+    #[serde(default)]
+    pub layers: BTreeMap<String, IgnoredAny>,
     /// Each a [`SavedElement`].
     pub elements: Vec<IgnoredAny>,
     /// Each a [`SavedEntry`].

@@ -5,32 +5,39 @@ use std::sync::LazyLock;
 
 use super::declared::Program;
 use super::rule::{is_rule, stand_in_path};
-use crate::diagnostic::{Diagnostic, Error, Findings, Result, quoted_list};
+use crate::diagnostic::{Diagnostic, Error, Findings, Layer, Result, quoted_list};
 use crate::qvs::elements::context::framework_path;
 use crate::qvs::phost::Table;
 use crate::source::{FileKind, Sources, decode};
 use crate::{Limits, Loader, json};
 
-/// The built-in rules, without their scenarios.
+/// The name of the shipped set, and of its layer.
+pub const SET: &str = "qvs";
+
+/// The built-in rules.
 pub fn built_in() -> &'static Sources {
-    static BUILT_IN: LazyLock<Sources> = LazyLock::new(|| {
-        let shipped = Sources::shipped("qvs").unwrap_or_default();
-        let is_rule = |(path, _): &(&str, &[u8])| FileKind::of(path) != Some(FileKind::Scenario);
-        shipped.iter().filter(is_rule).collect()
-    });
+    static BUILT_IN: LazyLock<Sources> =
+        LazyLock::new(|| Sources::shipped(SET).unwrap_or_default());
     &BUILT_IN
 }
 
-/// A host's files over the built-in rules. One with the path of a built-in file replaces it.
+/// A host's project, with the built-in rules as the layer beneath all others.
 pub fn over_built_in(overlay: &Sources) -> Sources {
-    let mut sources = built_in().clone();
+    let mut rules = built_in().clone();
     // A host's own framework may have the id that a later release gave to an object in space.
     for id in framework_ids(overlay) {
         if let Some(table) = Table::IN_SPACE.into_iter().find(|table| table.name() == id) {
-            sources.remove(&framework_path(table));
+            rules.remove(&framework_path(table));
         }
     }
-    sources.extend(overlay.iter());
+    let layer = Layer {
+        name: SET.to_owned(),
+        folder: None,
+        height: Layer::GROUND,
+        uses: BTreeSet::new(),
+    };
+    let mut sources = overlay.clone();
+    sources.add_layer(layer, &rules);
     sources
 }
 

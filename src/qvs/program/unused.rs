@@ -3,7 +3,6 @@
 use super::declared::is_entry_point;
 use super::overlay::built_in;
 use super::rule::is_stand_in;
-use crate::diagnostic::SourceFile;
 use crate::{Diagnostic, Project, Sources};
 
 /// A warning for each script that never runs.
@@ -23,10 +22,12 @@ pub fn unused_scripts(project: &Project) -> Vec<Diagnostic> {
     };
     let paths = project.sources().iter().map(|(path, _)| path);
     let unused = paths.filter(|path| path.to_lowercase().ends_with(".rhai") && !is_used(path));
-    unused.map(|path| never_runs(path, built_in)).collect()
+    unused
+        .map(|path| never_runs(path, project.sources(), built_in))
+        .collect()
 }
 
-fn never_runs(path: &str, built_in: &Sources) -> Diagnostic {
+fn never_runs(path: &str, sources: &Sources, built_in: &Sources) -> Diagnostic {
     let ending = format!("/{}", path.rsplit('/').next().unwrap_or(path));
     let hint = match built_in.iter().find(|(known, _)| known.ends_with(&ending)) {
         Some((known, _)) => format!("to replace the built-in file, move it to `{known}`"),
@@ -35,6 +36,6 @@ fn never_runs(path: &str, built_in: &Sources) -> Diagnostic {
             .to_owned(),
     };
     Diagnostic::warning("file.ignored", "this script never runs")
-        .at(SourceFile::new(path, "").place(0..0))
+        .at(sources.start_of(path))
         .hint(hint)
 }

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use super::reader::{Caller, Reader};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::framework::Migration;
 use crate::engine::state::{Origin, Record};
 use crate::value::{Value, Values};
-
-/// The parameters of a migration's function.
-pub const MIGRATION_PARAMETERS: [&str; 1] = ["old"];
 
 impl Reader<'_> {
     /// Gives a record its starting values, from its inputs and the constructor.
@@ -27,7 +25,11 @@ impl Reader<'_> {
             return Ok(());
         };
         let origin = record.origin;
-        let mut reader = self.on_behalf_of(Caller::Constructor { origin, is_replay });
+        let mut reader = self.on_behalf_of(Caller::Constructor {
+            framework: record.framework,
+            origin,
+            is_replay,
+        });
         let inputs = Value::Map(record.inputs.clone());
         let place = &rules.definition(rule).place;
         let values = match rules.evaluate(&mut reader, rule, &[inputs])? {
@@ -51,10 +53,17 @@ impl Reader<'_> {
     }
 
     /// Runs a migration's function on an element's old values, and gives the new ones.
-    pub fn migrate(self, framework: usize, name: &str, old: Values) -> Result<Values> {
+    pub fn migrate(
+        self,
+        framework: usize,
+        migration: &Migration,
+        name: &str,
+        old: Values,
+    ) -> Result<Values> {
         let rules = self.rules;
-        let rule = rules.helper(framework, name, &MIGRATION_PARAMETERS)?;
+        let rule = rules.migration_function(framework, migration, name)?;
         let mut reader = self.on_behalf_of(Caller::Constructor {
+            framework,
             origin: Origin::Added,
             is_replay: false,
         });

@@ -1,10 +1,11 @@
 //! Working out a derived field: with lowered code where there is some, and else with the
 //! interpreter.
 
-use super::reader::Reader;
+use super::reader::{Reader, Traced};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::runtime::cache::{Dependency, Field};
-use crate::engine::runtime::rulebook::{Ledger, Rule};
+use crate::engine::runtime::rule::Rule;
+use crate::engine::runtime::rulebook::Ledger;
 use crate::engine::script::{Aside, Exit, Outcome};
 use crate::engine::state::FieldKind;
 use crate::value::Value;
@@ -21,7 +22,7 @@ const LEAST_STACK: usize = if cfg!(debug_assertions) {
 impl Reader<'_> {
     /// Evaluates a derived field afresh, and gives what it read, in order. Lowered code leaves out
     /// what cannot change, so this uses the interpreter.
-    pub fn dependencies(&mut self, field: Field, ledger: usize) -> Result<Vec<Dependency>> {
+    pub fn dependencies(&mut self, field: Field, ledger: usize) -> Result<Vec<Traced>> {
         let ledger =
             &self.rules.blueprints[self.store.record(field.element).framework].ledgers[ledger];
         self.trace = Some(Vec::new());

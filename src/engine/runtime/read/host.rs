@@ -4,7 +4,7 @@ use super::reader::Reader;
 use crate::diagnostic::Result;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::cache::Field;
-use crate::engine::script::{Access, Aside, Host, LedgerHost, Meter, Outcome};
+use crate::engine::script::{Access, Aside, Dispatch, Host, LedgerHost, Meter, Outcome};
 use crate::engine::state::FieldKind;
 use crate::value::{Element, Value};
 
@@ -31,6 +31,10 @@ impl Host for Reader<'_> {
 
     fn has_written(&self, _: &Element, _: &str, _: usize) -> bool {
         false
+    }
+
+    fn dispatch(&mut self, script: usize, call: Dispatch, arguments: &[Value]) -> Result<Value> {
+        self.call_dispatched(script, call, arguments)
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {

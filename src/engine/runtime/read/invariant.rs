@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::reader::{Caller, Reader};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result, shortened};
-use crate::engine::runtime::rulebook::Rule;
+use crate::engine::runtime::rule::Rule;
 use crate::engine::script::Usage;
 use crate::value::{Element, Value};
 

@@ -4,6 +4,7 @@ mod action_arguments;
 mod builds;
 mod combat;
 mod constructor;
+mod dispatch;
 mod distinct;
 mod evaluate;
 mod fields;
@@ -18,8 +19,8 @@ mod pool;
 mod reader;
 mod speech;
 
-pub use constructor::MIGRATION_PARAMETERS;
+pub use dispatch::too_deep;
 pub use distinct::DistinctValues;
 pub use lists::{Standing, not_in_list};
 pub use modifier::{Contribution, Status};
-pub use reader::{Caller, ReadBody, Reader, impure};
+pub use reader::{Caller, ReadBody, Reader, Traced, impure};

@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::framework::Framework;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::cache::{Cache, Dependency};
+use crate::engine::runtime::rule::Rule;
 use crate::engine::runtime::rulebook::Rulebook;
 use crate::engine::runtime::state::{PluginData, WorldState};
 use crate::engine::script::Meter;
@@ -28,7 +29,20 @@ pub struct Reader<'a> {
     pub(super) seed: u64,
     pub(super) caller: Caller,
     /// What the outermost evaluation reads, if an explanation has asked for that.
-    pub(super) trace: Option<Vec<Dependency>>,
+    pub(super) trace: Option<Vec<Traced>>,
+    /// How many actions that were called like functions are running.
+    pub(super) action_depth: usize,
+}
+
+/// One thing that went into a derived value.
+pub enum Traced {
+    Read(Dependency),
+    /// A call of `inherited`, with all that went into its result.
+    Inherited {
+        rule: Rule,
+        value: Value,
+        parts: Vec<Traced>,
+    },
 }
 
 /// For whom a reader works. A ledger function may run beneath any of them.
@@ -38,7 +52,11 @@ pub enum Caller {
     Anyone,
     /// A constructor or a migration. What was created once must open again, so on a replay it
     /// cannot refuse.
-    Constructor { origin: Origin, is_replay: bool },
+    Constructor {
+        framework: usize,
+        origin: Origin,
+        is_replay: bool,
+    },
     /// An invariant, or a level's `check`.
     Check,
 }
@@ -61,6 +79,7 @@ impl<'a> Reader<'a> {
             seed: state.seed,
             caller: Caller::Anyone,
             trace: None,
+            action_depth: 0,
         }
     }
 
@@ -101,7 +120,7 @@ impl<'a> Reader<'a> {
         if let Some(trace) = &mut self.trace
             && self.cache.evaluating().len() == 1
         {
-            trace.push(on);
+            trace.push(Traced::Read(on));
         }
     }
 

@@ -1,8 +1,9 @@
 //! Running actions, and other functions that may write.
 
 use super::running::Transaction;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::runtime::rulebook::Rule;
+use crate::diagnostic::Result;
+use crate::engine::runtime::read::too_deep;
+use crate::engine::runtime::rule::Rule;
 use crate::value::{Element, Value, Values};
 
 impl Transaction<'_> {
@@ -43,8 +44,7 @@ impl Transaction<'_> {
         let rules = self.rules();
         let limit = rules.limits.call_depth;
         if self.depth > limit {
-            let message = format!("actions start each other deeper than the limit of {limit}");
-            return Err(Diagnostic::error("limit.call-depth", message).into());
+            return Err(too_deep(limit).into());
         }
         self.first_rule.get_or_insert(&rules.definition(rule).place);
         self.depth += 1;

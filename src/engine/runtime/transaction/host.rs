@@ -4,7 +4,7 @@ use super::running::Transaction;
 use crate::diagnostic::{Place, Result};
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::write::Author;
-use crate::engine::script::{Access, Host, Meter};
+use crate::engine::script::{Access, Dispatch, Host, Meter};
 use crate::value::{Element, Value};
 
 impl Host for Transaction<'_> {
@@ -41,6 +41,11 @@ impl Host for Transaction<'_> {
             sites.writes.resize_with(self.done.writes.len(), site);
             sites.said.resize_with(self.done.said.len(), site);
         }
+    }
+
+    fn dispatch(&mut self, script: usize, call: Dispatch, arguments: &[Value]) -> Result<Value> {
+        let (rule, arguments) = self.reader().resolve(script, call, arguments)?;
+        self.evaluate(rule, &arguments)
     }
 
     fn primitive(&mut self, index: usize, values: &[Value]) -> Result<Value> {

@@ -7,10 +7,10 @@ use super::code::{Code, all};
 use super::frame::Frame;
 use super::functions::built_in;
 use super::library::Function;
-use super::lowerer::{Argument, Lowerer, Lowering};
+use super::lowerer::{Argument, FirstArgument, Lowerer, Lowering};
 use super::operators::{binary, unary};
 use super::sums::is_sum;
-use crate::engine::script::names;
+use crate::engine::script::{Dispatch, names};
 use crate::value::Value;
 
 impl<'a> Lowerer<'a> {
@@ -22,6 +22,9 @@ impl<'a> Lowerer<'a> {
             let arguments = call.args.iter().map(Argument::Written);
             return self.inline(file, function, arguments, position);
         }
+        if let Some(Dispatch::Inherited(definition)) = names::dispatch_of(&call.name) {
+            return self.inherited(definition, call, position);
+        }
         if call.is_qualified() {
             return self.obstacle(format!("the call of `{}`", call.name), position);
         }
@@ -29,6 +32,61 @@ impl<'a> Lowerer<'a> {
             return self.sum(call);
         }
         self.native(call, position)
+    }
+
+    /// Writes the overridden function in place of `inherited(…)`, as a helper is.
+    fn inherited(
+        &mut self,
+        definition: usize,
+        call: &'a FnCallExpr,
+        position: Position,
+    ) -> Lowering {
+        let mut given = self.operands(&call.args)?;
+        let Some(Code::This) = given.pop() else {
+            return self.obstacle("`inherited` for another element than `self`", position);
+        };
+        let leading: Vec<Option<&Value>> = given.iter().map(Code::constant).collect();
+        let beneath = self
+            .facts
+            .inherited(self.context.file, definition, &leading);
+        let function = beneath.as_ref().and_then(|beneath| {
+            let name = names::rule(&beneath.definition.name);
+            self.library.files[beneath.script].function(&name, beneath.definition.parameters.len())
+        });
+        let (Some(beneath), Some(function)) = (beneath, function) else {
+            return self.obstacle("`inherited` with a key that is worked out", position);
+        };
+        let first = match beneath.first_argument {
+            FirstArgument::Given => given.pop(),
+            // An argument that is dropped must not have any effect, such as an error.
+            _ if given
+                .iter()
+                .any(|code| !matches!(code, Code::Constant(_) | Code::Local(_))) =>
+            {
+                return self.obstacle("an argument of `inherited` that is not used", position);
+            }
+            FirstArgument::Nothing => None,
+            FirstArgument::Key(key) => Some(Code::Constant(key.clone())),
+            FirstArgument::Stored(field) => Some(self.stored(field, position)?),
+        };
+        let arguments = first.into_iter().chain([Code::This]).map(Argument::Lowered);
+        self.inherited += 1;
+        let code = self.inline(beneath.script, function, arguments, position);
+        self.inherited -= 1;
+        code
+    }
+
+    /// The stored value under one of the element's own derived fields.
+    fn stored(&self, field: &str, position: Position) -> Lowering {
+        let mut primitives = self.library.primitives.iter();
+        match primitives.position(|(name, _)| name == "element.stored") {
+            Some(index) => Ok(self.primitive(
+                index,
+                vec![Code::This, Code::Constant(field.into())],
+                position,
+            )),
+            None => self.obstacle("a stored value", position),
+        }
     }
 
     /// The script function that a call names, and the position of its file.

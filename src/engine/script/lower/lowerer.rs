@@ -41,6 +41,33 @@ pub trait Facts {
 
     /// A field that never changes.
     fn field(&self, element: &Element, key: &str) -> Option<Value>;
+
+    /// What `inherited` calls in a ledger function, if that is given these arguments before `self`.
+    /// One that is not known before it runs is `None`.
+    fn inherited(
+        &self,
+        script: usize,
+        definition: usize,
+        leading: &[Option<&Value>],
+    ) -> Option<Inherited<'_>>;
+}
+
+/// A ledger function that another has overridden.
+pub struct Inherited<'a> {
+    pub script: usize,
+    pub definition: &'a Definition,
+    pub first_argument: FirstArgument<'a>,
+}
+
+/// What an overridden ledger function gets before `self`.
+pub enum FirstArgument<'a> {
+    Nothing,
+    /// What the call of `inherited` has there.
+    Given,
+    /// The key of its family.
+    Key(&'a Value),
+    /// The stored value of the field with this name.
+    Stored(&'a str),
 }
 
 #[derive(Clone)]
@@ -78,6 +105,8 @@ pub struct Lowerer<'a> {
     pub context: Context,
     variables: Vec<(&'a str, Binding)>,
     helpers: Vec<&'a Function>,
+    /// So many of those are called by `inherited`. The interpreter counts their calls anew.
+    pub inherited: usize,
     /// Whether the innermost function has a `return` so far.
     pub returns: bool,
     pub cost: usize,
@@ -107,6 +136,7 @@ pub fn lower(
         context,
         variables: Vec::new(),
         helpers: Vec::new(),
+        inherited: 0,
         returns: false,
         cost: 0,
         nodes: 0,
@@ -267,7 +297,7 @@ impl<'a> Lowerer<'a> {
             .helpers
             .iter()
             .any(|open| std::ptr::eq(*open, function));
-        if is_recursive || self.helpers.len() >= deepest {
+        if is_recursive || self.helpers.len().saturating_sub(self.inherited) >= deepest {
             return self.obstacle("recursion, or calls this deep", position);
         }
         self.helpers.push(function);

@@ -22,4 +22,4 @@ mod switches;
 pub use code::Lowered;
 pub use frame::{Aside, Exit, LedgerHost, Outcome};
 pub use library::Library;
-pub use lowerer::{Facts, Obstacle, lower};
+pub use lowerer::{Facts, FirstArgument, Inherited, Obstacle, lower};

@@ -1,0 +1,89 @@
+//! Which scripts each framework names, and which of its extensions names them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::diagnostic::Findings;
+use crate::engine::framework::{Frameworks, function_name};
+use crate::engine::script::{RuleFiles, Scripts};
+use crate::json::Damage;
+use crate::source::{FileKind, Sources};
+
+/// For each framework: its scripts' paths, `None` for one that does not exist, each with the position
+/// of the extension that names it. The framework's own come first.
+pub struct ScriptPaths(Vec<IndexMap<Option<String>, Option<usize>>>);
+
+/// Those of a framework's scripts that could be parsed.
+pub struct OwnScripts {
+    pub scripts: Vec<usize>,
+    /// For each of them, the position of the extension that names it.
+    pub extensions: Vec<Option<usize>>,
+    /// Whether those are all.
+    pub is_read: bool,
+}
+
+impl ScriptPaths {
+    pub fn of(
+        frameworks: &Frameworks,
+        damage: &BTreeMap<String, Arc<Damage>>,
+        sources: &Sources,
+        findings: &mut Findings,
+    ) -> Self {
+        let mut all = Vec::new();
+        for (id, framework) in frameworks {
+            let mut paths = IndexMap::new();
+            for (written, location) in framework.scripts() {
+                let resolved = sources.resolve(written, FileKind::Script);
+                if let Err(finding) = &resolved {
+                    damage[id].filter(findings, |found| found.push(location.mark(finding.clone())));
+                }
+                paths
+                    .entry(resolved.ok())
+                    .or_insert(framework.extension_with(&location));
+            }
+            paths.sort_by_key(|_, extension| *extension);
+            all.push(paths);
+        }
+        Self(all)
+    }
+
+    /// The scripts that frameworks name, each with what its functions are there.
+    pub fn rule_files(&self, frameworks: &Frameworks) -> RuleFiles {
+        let mut files = RuleFiles::new();
+        for (framework, paths) in frameworks.values().zip(&self.0) {
+            // The function of an action that has been removed must not turn into a field.
+            let of_removed = framework
+                .extensions
+                .iter()
+                .flat_map(|it| &it.removed_actions);
+            let actions = framework
+                .actions
+                .keys()
+                .chain(of_removed)
+                .map(|id| function_name(id));
+            let overridden = framework.extensions.iter().flat_map(|it| &it.overrides);
+            for path in paths.keys().flatten() {
+                let file = files.entry(path.clone()).or_default();
+                file.actions.extend(actions.clone());
+                file.overridden
+                    .extend(overridden.clone().map(|name| function_name(name)));
+            }
+        }
+        files
+    }
+
+    pub fn parsed(&self, framework: usize, scripts: &Scripts) -> OwnScripts {
+        let paths = &self.0[framework];
+        let parsed = paths
+            .iter()
+            .filter_map(|(path, extension)| Some((scripts.index_of(path.as_ref()?)?, *extension)));
+        let (scripts, extensions): (Vec<_>, Vec<_>) = parsed.unzip();
+        OwnScripts {
+            is_read: scripts.len() == paths.len(),
+            scripts,
+            extensions,
+        }
+    }
+}
