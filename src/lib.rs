@@ -38,6 +38,8 @@
 //! | Speak JSON | [`Session`] |
 //! | Bring a world of your own | [`plugin`] |
 //! | Set [`Limits`], add functions | [`Loader`] |
+//! | Build on other projects | [`Sources::with_layers`] |
+//! | Speak a player's language | [`Project::in_language`] |
 //! | Prove rules | [`Suite`], [`explore`] |
 //! | Roll dice, render dialogue | [`Dice`], [`text`] |
 //!
@@ -83,9 +85,9 @@ pub use dice::{Dice, Odds, Roll, Total};
 pub use engine::schema;
 pub use engine::{
     Change, Combatant, Command, Comparison, Difference, ElementChanges, Entry, Explanation,
-    FunctionInfo, InputType, LayerChange, Loader, Outcome, Plan, Project, Receipt, Report, Request,
-    RuleProfile, RunOptions, Session, Sheet, Slot, Suite, Update, World, Write, explore, plugin,
-    view,
+    FunctionInfo, InputType, LayerChange, Loader, LocaleUpdate, Outcome, Plan, Project, Receipt,
+    Report, Request, RuleProfile, RunOptions, Session, Sheet, Slot, Suite, Update, World, Write,
+    explore, plugin, view,
 };
 #[cfg(feature = "coverage")]
 pub use engine::{Coverage, Reached};

@@ -12,6 +12,7 @@
  * @property {string | null} description
  * @property {Array<InputView>} parameters
  * @property {Array<string>} choices
+ * @property {Record<string, string>} [choiceLabels]
  */
 
 /**
@@ -75,6 +76,7 @@
  * @property {string} code
  * @property {Severity} severity
  * @property {string} message
+ * @property {string | null} [layer]
  * @property {string | null} file
  * @property {number | null} line
  * @property {number | null} column
@@ -127,6 +129,7 @@
  * @property {string} kind
  * @property {string | null} [status]
  * @property {string} reason
+ * @property {string | null} [layer]
  * @property {string | null} [file]
  * @property {number | null} [line]
  * @property {Array<Explanation>} parts
@@ -179,6 +182,7 @@
  * @property {Array<FrameView>} frames
  * @property {LevelsView | null} levels
  * @property {Record<string, string | null> | null} combat
+ * @property {Record<string, string>} [fieldLabels]
  * @property {number} presets
  */
 
@@ -193,6 +197,7 @@
  * @property {number | null} max
  * @property {Array<Value> | null} options
  * @property {Record<string, string>} synonyms
+ * @property {Record<string, string>} [optionLabels]
  * @property {Value} default
  */
 
@@ -225,6 +230,7 @@
  * @typedef {object} LevelsView
  * @property {number | null} max
  * @property {string | null} class
+ * @property {string | null} [classLabel]
  * @property {Array<InputView>} parameters
  */
 
@@ -237,6 +243,7 @@
  * @property {boolean | null} editable
  * @property {Array<string> | null} fixed
  * @property {Array<InputView> | null} columns
+ * @property {Record<string, string>} [fieldLabels]
  */
 
 /**
@@ -299,6 +306,7 @@
 /**
  * @typedef {object} OutcomeView
  * @property {string} id
+ * @property {string | null} [layer]
  * @property {string} file
  * @property {number} line
  * @property {string} status
@@ -356,6 +364,10 @@
  * @property {Array<string>} templates
  * @property {boolean} hasGame
  * @property {Array<string>} files
+ * @property {Array<string>} layers
+ * @property {string | null} language
+ * @property {Array<string>} languages
+ * @property {Record<string, string>} phrases
  */
 
 /**
@@ -369,6 +381,7 @@
 /**
  * @typedef {object} Related
  * @property {string} message
+ * @property {string | null} [layer]
  * @property {string} file
  * @property {number} line
  * @property {number} column
@@ -411,6 +424,7 @@
  * @property {Record<string, Value>} modifiers
  * @property {Record<string, Array<Named>>} lists
  * @property {Record<string, Array<Record<string, Value>>>} rows
+ * @property {Record<string, string>} [texts]
  * @property {Record<string, Points>} pools
  * @property {Array<SlotView>} slots
  * @property {Record<string, Record<string, Array<Named>>>} offers
@@ -443,6 +457,7 @@
 
 /**
  * @typedef {object} SourceView
+ * @property {string | null} [layer]
  * @property {string} path
  * @property {string} text
  */

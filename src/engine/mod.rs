@@ -4,6 +4,7 @@
 mod command;
 pub mod explore;
 mod framework;
+mod language;
 pub mod plugin;
 mod project;
 mod runtime;
@@ -13,6 +14,7 @@ pub mod schema;
 mod script;
 mod session;
 mod state;
+mod translation;
 pub mod view;
 mod world;
 
@@ -24,6 +26,7 @@ pub use scenario::{Coverage, Reached};
 pub use scenario::{Outcome, Report, RunOptions, Suite, Update};
 pub use session::Session;
 pub use state::{Change, Entry, Request, Write};
+pub use translation::LocaleUpdate;
 pub use world::{
     Combatant, Comparison, Difference, ElementChanges, Explanation, LayerChange, Receipt, Sheet,
     Slot, World,

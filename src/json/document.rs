@@ -132,6 +132,24 @@ impl JsonLocation {
         }
     }
 
+    /// Its members, if it is an object. Unlike one from [`key`](Self::key), each of these locations is
+    /// reached without a search, so that reading a long object takes linear time.
+    pub(crate) fn members(&self) -> Vec<(String, Self)> {
+        let (Some(Content::Object(members)), Some(files)) =
+            (self.node().map(|node| &node.content), self.files())
+        else {
+            return Vec::new();
+        };
+        let member = |member: &Member| {
+            let path = self.key(&member.key).path;
+            (
+                member.key.to_string(),
+                Self::root(files.clone(), member.value.clone(), path),
+            )
+        };
+        members.iter().map(member).collect()
+    }
+
     /// A plain value itself; for an object, an array or something missing, the key that names it.
     pub fn place(&self) -> Option<Place> {
         let reached = self.reach()?;

@@ -14,8 +14,8 @@ pub use decode::{Damage, Decoded, decode};
 pub use document::JsonLocation;
 pub use parse::parse;
 pub use patchwork::{Clash, Form, Patchwork};
-pub use print::pretty;
-pub use rewrite::corrected;
+pub use print::{one_member_a_line, pretty};
+pub use rewrite::{corrected, rewritten};
 pub use saved::LargeFile;
 #[cfg(feature = "qvs")]
 pub use saved::read_saved;

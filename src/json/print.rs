@@ -1,6 +1,6 @@
 //! JSON laid out as people write it: what fits a line stays on one.
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 const WIDTH: usize = 120;
 
@@ -18,6 +18,18 @@ pub fn on_one_line(value: &Json) -> String {
         }
         plain => plain.to_string(),
     }
+}
+
+/// A whole file that is a long table, in which one finds a key by its line.
+pub fn one_member_a_line(members: &Map<String, Json>) -> String {
+    let line = |(key, value): (&String, &Json)| {
+        format!("  {}: {}", Json::from(key.as_str()), on_one_line(value))
+    };
+    let lines: Vec<String> = members.iter().map(line).collect();
+    if lines.is_empty() {
+        return "{}\n".to_owned();
+    }
+    format!("{{\n{}\n}}\n", lines.join(",\n"))
 }
 
 /// A whole file.

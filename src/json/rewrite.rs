@@ -20,18 +20,22 @@ pub fn corrected<'a>(
     root: &JsonLocation,
     corrections: impl IntoIterator<Item = &'a Correction>,
 ) -> String {
-    let Some(root) = root.node() else {
-        return text.to_owned();
-    };
-    let mut wanted = plain(root);
+    let mut wanted = root.node().map(plain).unwrap_or_default();
     for correction in corrections {
         apply(&mut wanted, correction);
     }
+    rewritten(text, root, &wanted)
+}
+
+/// The text with only the edits that give it the wanted value.
+pub fn rewritten(text: &str, root: &JsonLocation, wanted: &Json) -> String {
     let mut editor = Editor {
         text,
         edits: Vec::new(),
     };
-    editor.node(root, &wanted);
+    if let Some(root) = root.node() {
+        editor.node(root, wanted);
+    }
     editor.finish()
 }
 

@@ -62,7 +62,7 @@ fn own_files(root: &Path, limits: &Limits) -> Result<Sources> {
 }
 
 /// The way to a folder past any link, so that two ways to one folder give one layer.
-fn true_address(root: &Path, address: &str) -> Result<String, Diagnostic> {
+pub fn true_address(root: &Path, address: &str) -> Result<String, Diagnostic> {
     let real_root = root.join(".").canonicalize();
     let real_root = real_root.map_err(|error| cannot("open the project", root, error))?;
     let folder = root.join(address).canonicalize();

@@ -5,8 +5,8 @@ mod disk;
 mod gather;
 mod manifest;
 
-#[cfg(feature = "cli")]
-pub use disk::used_folders;
 #[cfg(feature = "qvs")]
 pub use disk::with_layers_from;
+#[cfg(feature = "cli")]
+pub use disk::{true_address, used_folders};
 pub use manifest::Manifest;

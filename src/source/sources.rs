@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::encoding::decode_in;
-use super::kind::{FileKind, is_passed_over, meant_name};
+use super::kind::{FileKind, MANIFEST, is_passed_over, meant_name};
 use super::path::normalize;
 use crate::diagnostic::{Diagnostic, Findings, Layer, Place, SourceFile, nearest};
 use crate::limits::Limits;
@@ -44,7 +44,10 @@ impl File {
         limits: &Limits,
         findings: &mut Findings,
     ) -> Option<Arc<SourceFile>> {
-        let limit = FileKind::of(path)?.size_limit(limits);
+        let limit = match FileKind::of(path) {
+            None if path == MANIFEST => limits.json_bytes,
+            kind => kind?.size_limit(limits),
+        };
         decode_in(self.layer.as_ref(), path, &self.bytes, limit, findings)
     }
 }

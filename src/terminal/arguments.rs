@@ -22,8 +22,11 @@ pub struct Arguments {
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t, display_order = 101)]
     pub format: Format,
+    /// The language for names, labels and refusals, such as de [default: the rules' own]
+    #[arg(long, global = true, value_name = "LANGUAGE", display_order = 102)]
+    pub locale: Option<String>,
     /// Leave every rule to Rhai's interpreter, and lower none
-    #[arg(long, global = true, display_order = 102)]
+    #[arg(long, global = true, display_order = 103)]
     pub interpret: bool,
 }
 
@@ -93,6 +96,11 @@ pub enum Command {
     /// Run the QVS add-on on a PHost game
     #[command(subcommand)]
     Qvs(Qvs),
+    /// Write or update a translation's file, and list what it lacks
+    Locale {
+        /// The language, such as de or pt-BR
+        language: String,
+    },
     /// List the functions that scripts can call
     Api {
         /// List only those whose name has this text in it
@@ -117,6 +125,9 @@ pub struct Init {
     /// The shipped set to start from
     #[arg(long, value_name = "SET", default_value = "keeper")]
     pub template: String,
+    /// Start an add-on to this shipped set or folder, and copy nothing; give as many as needed
+    #[arg(long, value_name = "SET|DIR", conflicts_with = "template")]
+    pub uses: Vec<String>,
 }
 
 #[derive(Args)]
@@ -138,6 +149,9 @@ pub struct Test {
     /// Run only scenarios whose id or file has this text in it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub filter: Option<String>,
+    /// Also run the scenarios of the layers beneath, against this project's rules
+    #[arg(long)]
+    pub with_used: bool,
     /// The seed of scenarios that have none [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -193,6 +207,8 @@ pub enum SchemaKind {
     Framework,
     Scenario,
     Layout,
+    Project,
+    Locale,
     Command,
     Qvs,
 }

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::arguments::Format;
+use super::phrases::Phrases;
 use super::render;
 use crate::Diagnostic;
-use crate::workspace::Failure;
+use crate::workspace::{Failure, plain};
 
 /// How a command that ran has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +33,7 @@ pub struct Console {
     diagnostics: Vec<Diagnostic>,
     /// What leads from the working directory to the project, so that paths can be clicked.
     pub project_prefix: String,
+    pub phrases: Phrases,
     write_error: Option<io::Error>,
     has_lost_reader: bool,
 }
@@ -43,6 +45,7 @@ impl Console {
             object: serde_json::Map::new(),
             diagnostics: Vec::new(),
             project_prefix: String::new(),
+            phrases: Phrases::default(),
             write_error: None,
             has_lost_reader: false,
         }
@@ -62,6 +65,11 @@ impl Console {
         if self.is_text() {
             self.write(anstream::stdout(), line);
         }
+    }
+
+    /// Prints one of the command's own phrases.
+    pub fn say(&mut self, english: &str, values: &[(&str, &dyn std::fmt::Display)]) {
+        self.line(plain(self.phrases.fill(english, values)));
     }
 
     /// Adds an object's keys to the JSON format.
@@ -137,7 +145,11 @@ impl Console {
                         _ = write!(
                             anstream::stderr(),
                             "{}",
-                            render::refusal(&error, &self.project_prefix)
+                            render::refusal(
+                                &error,
+                                &self.phrases.get("refused"),
+                                &self.project_prefix
+                            )
                         )
                     }
                     Some(code) => {

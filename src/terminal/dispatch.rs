@@ -7,9 +7,9 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use super::arguments::{Arguments, Command};
-use super::author::{api, catalogue, check, explore, init, roll, schema, test, text};
+use super::author::{api, catalogue, check, explore, init, locale, roll, schema, test, text};
 use super::console::{Console, Ending, Status};
-use super::play::{act, build, combat, create, inspect, migrate};
+use super::play::{act, build, combat, create, inspect, migrate, show};
 use super::{qvs, serve};
 use crate::threads::roomy_thread;
 use crate::workspace::Workspace;
@@ -21,6 +21,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     silence_panics_in_rhai();
     let workspace = Workspace {
         project: arguments.project.clone(),
+        language: arguments.locale.clone(),
         only_interprets: arguments.interpret,
     };
     let work = || {
@@ -50,14 +51,15 @@ fn silence_panics_in_rhai() {
 
 fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Ending {
     match command {
-        Command::Init(init) => init::run(init, console),
+        Command::Init(init) => init::run(init, workspace, console),
+        Command::Locale { language } => locale::run(language, workspace, console),
         Command::Check(check) => check::run(check, workspace, console),
         Command::Test(test) => test::run(test, workspace, console),
         Command::Explore(explore) => explore::run(explore, workspace, console),
         Command::Api { filter } => api::run(filter.as_deref().unwrap_or(""), workspace, console),
         Command::Schema { kind } => schema::run(*kind, workspace, console),
         Command::New(new) => create::run(new, workspace, console),
-        Command::Show(saved) => inspect::show(saved, workspace, console),
+        Command::Show(saved) => show::run(saved, workspace, console),
         Command::History(saved) => inspect::history(saved, workspace, console),
         Command::Explain(explain) => inspect::explain(explain, workspace, console),
         Command::Act(act) => act::act(act, workspace, console),

@@ -5,6 +5,7 @@ mod assignments;
 mod author;
 mod console;
 mod dispatch;
+mod phrases;
 mod play;
 mod progress;
 mod project;

@@ -6,10 +6,11 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use crate::source::FileKind;
+use crate::source::{FileKind, MANIFEST};
 use crate::value::as_typed;
+use crate::view::EntryView;
 use crate::workspace::plain;
-use crate::{Diagnostic, Entry, Error, Place, Value};
+use crate::{Diagnostic, Error, Layer, Place, Value};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -25,10 +26,38 @@ pub fn styled(style: Style, text: impl Display) -> String {
 }
 
 fn path(place: &Place, prefix: &str) -> String {
-    match FileKind::of(place.file()) {
-        Some(_) => format!("{prefix}{}", place.file()),
-        None => place.file().to_owned(),
+    shown_path(place.layer(), place.file(), prefix)
+}
+
+/// A file by its way from the working directory, after the name of its layer if it has one.
+pub fn shown_path(layer: Option<&Layer>, file: &str, prefix: &str) -> String {
+    match layer {
+        Some(layer) => format!(
+            "[{}] {}",
+            layer.name(),
+            on_disk(Some(layer), file, prefix)
+                .as_deref()
+                .unwrap_or(file)
+        ),
+        None => on_disk(None, file, prefix).unwrap_or_else(|| file.to_owned()),
     }
+}
+
+/// The way to a project's file from the working directory. A shipped set's is not on the disk.
+pub fn on_disk(layer: Option<&Layer>, file: &str, prefix: &str) -> Option<String> {
+    match layer {
+        Some(layer) => Some(format!("{prefix}{}/{file}", layer.folder()?)),
+        None => (FileKind::of(file).is_some() || file.ends_with(MANIFEST))
+            .then(|| format!("{prefix}{file}")),
+    }
+}
+
+/// An object about a file, with the key `layer` if the file is a layer's.
+pub fn with_layer(mut object: serde_json::Value, layer: Option<&Layer>) -> serde_json::Value {
+    if let Some(layer) = layer {
+        object["layer"] = layer.name().into();
+    }
+    object
 }
 
 pub fn file_and_line(place: &Place, prefix: &str) -> String {
@@ -93,8 +122,8 @@ fn window(line: &str, marked: Range<usize>) -> (&str, Range<usize>) {
     )
 }
 
-/// A refusal is no mistake in the rules, so it gets no source excerpt.
-pub fn refusal(refusal: &Error, prefix: &str) -> String {
+/// A refusal is no mistake in the rules, so it gets no source excerpt. `word` is what to call it.
+pub fn refusal(refusal: &Error, word: &str, prefix: &str) -> String {
     let mut text = String::new();
     for reason in refusal.diagnostics() {
         let place = reason
@@ -104,7 +133,7 @@ pub fn refusal(refusal: &Error, prefix: &str) -> String {
         _ = writeln!(
             text,
             "{}: {}{}",
-            styled(BAD, format!("refused[{}]", reason.code)),
+            styled(BAD, format!("{word}[{}]", reason.code)),
             plain(&reason.message),
             place.unwrap_or_default()
         );
@@ -160,10 +189,13 @@ fn list_item(item: &Value) -> String {
 }
 
 /// An entry's request, and under it what happened and what was said.
-pub fn entry(entry: &Entry) -> String {
-    let mut text = styled(HEADING, entry.title());
-    let said = entry.said.iter().map(|line| format!("> {line}"));
-    for line in entry.lines().into_iter().chain(said) {
+pub fn entry(view: &EntryView, label: Option<&str>) -> String {
+    let mut text = styled(HEADING, &view.title);
+    if let Some(label) = label {
+        _ = write!(text, "  {}", styled(FAINT, label));
+    }
+    let said = view.entry.said.iter().map(|line| format!("> {line}"));
+    for line in view.lines.iter().cloned().chain(said) {
         _ = write!(text, "\n  {}", plain(line));
     }
     text

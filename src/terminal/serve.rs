@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::arguments::Serve;
 use super::console::{Console, Ending, Status};
-use crate::workbench::{GamePaths, Server, Workbench};
+use super::project;
+use crate::workbench::{GamePaths, Language, Server, Workbench};
 use crate::workspace::{Workspace, plain};
 
 pub fn run(serve: &Serve, workspace: &Workspace, console: &mut Console) -> Ending {
@@ -14,6 +15,10 @@ pub fn run(serve: &Serve, workspace: &Workspace, console: &mut Console) -> Endin
     });
     let workspace = workspace.in_folder(serve.dir.as_deref());
     let workbench = Workbench::open(workspace, serve.saves.clone(), game)?;
+    // A broken project is shown in the browser, but a language that cannot be had is told here.
+    if let Ok(project) = workbench.project(&Language(None)) {
+        project::in_language(project, &workbench.workspace, console)?;
+    }
     let server = Server::bind(serve.port)?;
     let url = server.url();
     console.line(plain(format!(

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::drafts::{Draft, Drafts};
 use super::extract::{Body, Query};
 use super::reply::{Rejection, Reply};
-use super::state::Shared;
+use super::state::{Language, Shared};
 use super::world_file::{WorldAnswer, WorldFile};
 use crate::value::Values;
 use crate::view::{Form, FormView};
@@ -24,13 +24,18 @@ pub struct RollRequest {
     draft: Option<String>,
 }
 
-pub async fn roll(State(workbench): Shared, Body(request): Body<RollRequest>) -> Reply<Draft> {
+pub async fn roll(
+    State(workbench): Shared,
+    language: Language,
+    Body(request): Body<RollRequest>,
+) -> Reply<Draft> {
     let RollRequest {
         framework,
         pool,
         draft,
     } = request;
-    let rolls = World::new(&workbench.project()?, random_seed()).roll_pool(&framework, &pool)?;
+    let rolls =
+        World::new(&workbench.project(&language)?, random_seed()).roll_pool(&framework, &pool)?;
     // Whoever runs the server sees every attempt.
     let shown: Vec<String> = rolls.iter().map(Roll::to_string).collect();
     let mut drafts = workbench.drafts();
@@ -69,10 +74,15 @@ pub struct CheckRequest {
     inputs: Values,
 }
 
-pub async fn check(State(workbench): Shared, Body(request): Body<CheckRequest>) -> Reply<FormView> {
-    let project = workbench.project()?;
+pub async fn check(
+    State(workbench): Shared,
+    language: Language,
+    Body(request): Body<CheckRequest>,
+) -> Reply<FormView> {
+    let project = workbench.project(&language)?;
     if let Some(name) = &request.world {
-        let mut session = Session::new(WorldFile::named(&workbench, name)?.open()?.world);
+        let mut session =
+            Session::new(WorldFile::named(&workbench, name, &language)?.open()?.world);
         return Ok(Json(session.check(
             None,
             request.element.as_deref(),

@@ -1,12 +1,15 @@
 //! A project's folder as far as it could be read, loaded again whenever a file has changed.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::mutex::lock;
 use crate::view::SourceView;
 use crate::workspace::fingerprint::Fingerprint;
 use crate::workspace::{Failure, ProjectFolder, Workspace};
-use crate::{Diagnostic, Error, Sources, Suite};
+use crate::{Diagnostic, Error, Project, Sources, Suite};
+
+const MOST_LANGUAGES: usize = 16;
 
 pub struct WatchedProject {
     pub folder: ProjectFolder,
@@ -21,6 +24,31 @@ pub struct Loaded {
     pub obstacle: Option<Error>,
     /// The files that can be shown: its own, and the settings of a game around it.
     pub files: Vec<SourceView>,
+    /// The project in each language that has been asked for.
+    translated: Mutex<HashMap<String, Project>>,
+}
+
+impl Loaded {
+    /// A language that it lacks, or whose file has an error, gives the original. `findings` has that error.
+    pub fn project_in(&self, language: Option<&str>) -> Project {
+        let project = self.suite.project();
+        let Some(language) = language else {
+            return project.clone();
+        };
+        let mut translated = lock(&self.translated);
+        if translated.len() >= MOST_LANGUAGES {
+            translated.clear();
+        }
+        let translate = || {
+            project
+                .in_language(language)
+                .unwrap_or_else(|_| project.clone())
+        };
+        translated
+            .entry(language.to_owned())
+            .or_insert_with(translate)
+            .clone()
+    }
 }
 
 impl WatchedProject {
@@ -52,6 +80,7 @@ impl WatchedProject {
                     obstacle: suite.project().require_runnable().err(),
                     files: self.files(&suite),
                     suite,
+                    translated: Mutex::default(),
                 }
             }
             Err(failure) => {
@@ -61,6 +90,7 @@ impl WatchedProject {
                     obstacle: Some(Error::invalid(findings.clone())),
                     findings,
                     files: Vec::new(),
+                    translated: Mutex::default(),
                 }
             }
         }
@@ -68,12 +98,10 @@ impl WatchedProject {
 
     fn files(&self, suite: &Suite) -> Vec<SourceView> {
         let project = suite.project();
-        let mut files = Vec::new();
-        for (path, _) in project.sources().iter() {
-            files.extend(project.source(path).ok());
-        }
+        let mut files = project.source_views();
         if let Some((path, text)) = self.folder.as_host().settings_source() {
             files.push(SourceView {
+                layer: None,
                 path: path.to_owned(),
                 text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
             });

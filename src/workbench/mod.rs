@@ -9,6 +9,7 @@ mod drafts;
 mod extract;
 mod game;
 mod guard;
+mod language;
 mod loaded;
 mod mutex;
 mod paths;
@@ -22,4 +23,4 @@ mod world_file;
 mod worlds;
 
 pub use server::Server;
-pub use state::{GamePaths, Workbench};
+pub use state::{GamePaths, Language, Workbench};

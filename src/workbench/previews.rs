@@ -11,11 +11,15 @@ use crate::text::Context;
 use crate::value::Values;
 use crate::view::{TestView, TextView};
 use crate::workspace::{limits, random_seed};
-use crate::{Dice, Odds, Report, RunOptions};
+use crate::{Dice, Odds, Report, RunOptions, Suite};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct TestRequest {
     filter: Option<String>,
+    /// Whether the scenarios of the layers beneath run too.
+    #[serde(default)]
+    with_used: bool,
 }
 
 pub async fn test(State(workbench): Shared, Body(request): Body<TestRequest>) -> Json<TestView> {
@@ -26,11 +30,15 @@ pub async fn test(State(workbench): Shared, Body(request): Body<TestRequest>) ->
             ..Report::default()
         }
     } else {
-        let filter = request.filter.unwrap_or_default();
-        loaded.suite.run(&RunOptions {
-            filter,
+        let options = RunOptions {
+            filter: request.filter.unwrap_or_default(),
             ..RunOptions::default()
-        })
+        };
+        if request.with_used {
+            Suite::load_with_used(loaded.suite.project(), None).run(&options)
+        } else {
+            loaded.suite.run(&options)
+        }
     };
     Json(report.view())
 }

@@ -30,6 +30,10 @@ pub struct Workbench {
     drafts: Mutex<Drafts>,
 }
 
+/// `None` is the language that the rules are written in.
+#[derive(Clone)]
+pub struct Language(pub Option<String>);
+
 pub struct GamePaths {
     pub gamedir: PathBuf,
     /// PHost's root directory.
@@ -117,11 +121,11 @@ impl Workbench {
     }
 
     /// The project, if its rules can run.
-    pub fn project(&self) -> crate::Result<Project> {
+    pub fn project(&self, language: &Language) -> crate::Result<Project> {
         let loaded = self.loaded();
         match &loaded.obstacle {
             Some(error) => Err(error.clone()),
-            None => Ok(loaded.suite.project().clone()),
+            None => Ok(loaded.project_in(language.0.as_deref())),
         }
     }
 

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::paths::{check_name, require_inside};
 use super::reply::{Rejection, Reply};
-use super::state::Workbench;
+use super::state::{Language, Workbench};
 use crate::World;
 use crate::view::{DiagnosticView, WorldView};
 use crate::workspace::{Failure, LockedFile, random_seed, save_new};
@@ -22,6 +22,7 @@ pub struct WorldFile {
     pub workbench: Arc<Workbench>,
     name: String,
     path: PathBuf,
+    language: Language,
 }
 
 pub struct OpenWorld {
@@ -49,15 +50,20 @@ impl FromRequestParts<Arc<Workbench>> for WorldFile {
         head: &mut Parts,
         workbench: &Arc<Workbench>,
     ) -> Result<Self, Rejection> {
+        let Ok(language) = Language::from_request_parts(head, workbench).await;
         match extract::Path::<String>::from_request_parts(head, workbench).await {
-            Ok(name) => Self::named(workbench, &name),
+            Ok(name) => Self::named(workbench, &name, &language),
             Err(error) => Err(Rejection::new(error.status(), error.body_text())),
         }
     }
 }
 
 impl WorldFile {
-    pub fn named(workbench: &Arc<Workbench>, name: &str) -> Result<Self, Rejection> {
+    pub fn named(
+        workbench: &Arc<Workbench>,
+        name: &str,
+        language: &Language,
+    ) -> Result<Self, Rejection> {
         check_name(name)?;
         let path = workbench.saves.join(format!("{name}.json"));
         require_inside(&workbench.saves, &path)?;
@@ -65,6 +71,7 @@ impl WorldFile {
             workbench: workbench.clone(),
             name: name.to_owned(),
             path,
+            language: language.clone(),
         })
     }
 
@@ -73,7 +80,7 @@ impl WorldFile {
             let message = format!("there is no world `{}`", self.name);
             return Err(Rejection::new(StatusCode::NOT_FOUND, message));
         }
-        let project = self.workbench.project()?;
+        let project = self.workbench.project(&self.language)?;
         let (file, contents) = LockedFile::open(&project, &self.path)?;
         Ok(OpenWorld {
             world: World::load(&project, &format!("{}.json", self.name), &contents)?,
@@ -98,7 +105,10 @@ impl WorldFile {
     /// An empty world, if there is none of this name yet.
     pub fn begin(&self) -> Result<World, Rejection> {
         self.require_unused()?;
-        Ok(World::new(&self.workbench.project()?, random_seed()))
+        Ok(World::new(
+            &self.workbench.project(&self.language)?,
+            random_seed(),
+        ))
     }
 
     fn require_unused(&self) -> Result<(), Rejection> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::extract::{Body, Document, Query};
 use super::paths::{check_name, require_inside};
 use super::reply::{Rejection, Reply};
-use super::state::Shared;
+use super::state::{Language, Shared};
 use super::world_file::{WorldAnswer, WorldFile};
 use crate::view::{DiagnosticView, LevelAlternative, Member, SlotAlternatives};
 use crate::workspace::files;
@@ -29,7 +29,7 @@ struct ListedWorld {
     diagnostics: Vec<DiagnosticView>,
 }
 
-pub async fn list(State(workbench): Shared) -> Json<WorldsAnswer> {
+pub async fn list(State(workbench): Shared, language: Language) -> Json<WorldsAnswer> {
     let files = std::fs::read_dir(&workbench.saves)
         .into_iter()
         .flatten()
@@ -42,7 +42,7 @@ pub async fn list(State(workbench): Shared) -> Json<WorldsAnswer> {
     let mut worlds = Vec::new();
     for name in names {
         let (elements, diagnostics) =
-            match WorldFile::named(&workbench, &name).and_then(|file| file.open()) {
+            match WorldFile::named(&workbench, &name, &language).and_then(|file| file.open()) {
                 Ok(mut open) => (open.world.members(), Vec::new()),
                 Err(failed) => (
                     Vec::new(),

@@ -92,6 +92,7 @@ impl ProjectFolder {
             finding.is_error() || of_game.iter().all(|other| topic(other) != topic(finding))
         });
         findings.extend(of_game);
+        findings.extend(suite.project().check_languages());
         if suite.project().sources().is_empty() {
             let finding = Diagnostic::error(
                 "project.missing",

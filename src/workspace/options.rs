@@ -15,6 +15,8 @@ use crate::{Limits, Loader};
 pub struct Workspace {
     /// The project's folder, if one was given.
     pub project: Option<PathBuf>,
+    /// The language that players read, if one was given.
+    pub language: Option<String>,
     pub only_interprets: bool,
 }
 
@@ -23,7 +25,7 @@ impl Workspace {
     pub fn in_folder(&self, dir: Option<&Path>) -> Self {
         Self {
             project: dir.map(Path::to_owned).or_else(|| self.project.clone()),
-            only_interprets: self.only_interprets,
+            ..self.clone()
         }
     }
 

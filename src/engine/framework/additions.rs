@@ -35,7 +35,7 @@ const OF_ROW_LISTS: [(&str, Form); 5] = [
 /// In these, the members that are maps or lists are added to in turn.
 const NESTED: [&str; 2] = ["grants", "levels"];
 /// The keys that hold one value, which only `change` alters.
-const SINGLE: [&str; 7] = [
+pub const SINGLE_KEYS: [&str; 7] = [
     "name",
     "description",
     "elementType",
@@ -154,7 +154,7 @@ fn misplaced(key: &str, sections: &[(&str, Form)]) -> Diagnostic {
             "a file has either `id` or `extends`",
         );
     }
-    if SINGLE.contains(&key) {
+    if SINGLE_KEYS.contains(&key) {
         let message = format!("an extension only adds, and `{key}` is neither a map nor a list");
         let hint = format!(r#"to alter it, write `"change": [{{ "at": "{key}", "set": … }}]`"#);
         return Diagnostic::error("extension.declaration", message).hint(hint);
@@ -186,7 +186,7 @@ mod tests {
         ];
         for (mut keys, sections) in tables {
             keys.retain(|key| sections.iter().all(|(known, _)| known != key));
-            keys.retain(|key| !SINGLE.contains(&&**key) && !OWN_KEYS.contains(&&**key));
+            keys.retain(|key| !SINGLE_KEYS.contains(&&**key) && !OWN_KEYS.contains(&&**key));
             keys.retain(|key| key != "id");
             assert_eq!(keys, ["constructor"]);
         }

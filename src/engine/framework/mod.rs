@@ -45,10 +45,9 @@ pub use creation::{PoolRolls, accept_inputs};
 pub use declaration::{Framework, Frameworks};
 pub use effect::Effect;
 pub use effect_inputs::EffectInputs;
-pub use extension::Extension;
 pub use filter::{Filter, Operator, Unmet};
-pub use frame::{Frame, LayoutNode, Section, load_layouts};
-pub use input::{Input, InputType, accept_all, problem_at};
+pub use frame::{Frame, LayoutNode, load_layouts};
+pub use input::{Accepted, Input, InputType, accept_all, problem_at};
 pub use levels::{LEVEL, LEVELS, Levels};
 pub use list::{List, ListKind, OWNER};
 pub use load::load;
@@ -59,3 +58,5 @@ pub use pool::Pool;
 pub use preset::{Preset, Tier};
 pub use references::unknown_framework;
 pub use versions::{LayerVersions, Pending, Versions};
+#[cfg(feature = "schema")]
+pub use {additions::SINGLE_KEYS, extension::Extension, list::RowList};

@@ -47,8 +47,10 @@ impl Project {
         self.rules().templates.keys().map(String::as_str)
     }
 
-    /// The template at a path such as `rules/dispatch/turnout.text`.
+    /// The template at a path such as `rules/dispatch/turnout.text`. In a project with a language, it
+    /// is the translated one.
     pub fn template(&self, path: &str) -> Result<&Template> {
+        let path = self.translated_template(path).unwrap_or(path);
         Ok(self.rules().template(path)?)
     }
 

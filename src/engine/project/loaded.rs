@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::signature_file::SignatureFile;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::engine::framework::LayoutNode;
+use crate::engine::language::Locale;
 use crate::engine::runtime::{Guard, PluginData, PluginInfo, Primitive, Runtime};
 use crate::engine::state::Table;
 use crate::json::{self, JsonLocation};
@@ -17,11 +18,15 @@ use crate::json::{self, JsonLocation};
 /// Frameworks and rules that have been checked. It never changes, is cheap to clone, and can be
 /// shared between threads.
 #[derive(Clone)]
-pub struct Project(pub(in crate::engine) Arc<Loaded>);
+pub struct Project(
+    pub(in crate::engine) Arc<Loaded>,
+    /// The language that its views and refusals are in.
+    pub(in crate::engine) Option<Arc<Locale>>,
+);
 
 impl Project {
     pub(super) fn of(loaded: Loaded) -> Self {
-        Self(Arc::new(loaded))
+        Self(Arc::new(loaded), None)
     }
 }
 

@@ -8,6 +8,7 @@ mod contents;
 mod fields;
 mod frames;
 mod functions;
+mod language;
 mod lint;
 mod lint_calls;
 mod lint_inherited;

@@ -88,6 +88,8 @@ impl SuiteEntry {
     }
 
     pub fn run(&self, project: &Project, seed: u64) -> Outcome {
+        // A scenario expects the original messages.
+        let project = &project.untranslated();
         let failures = match self.read(project) {
             Ok(scenario) => scenario.run(project, seed, &self.location),
             Err(problems) => problems,

@@ -35,6 +35,7 @@ mod top_level;
 mod walk;
 mod walk_constructor;
 mod walk_variables;
+mod wording;
 
 pub use compile::RuleFiles;
 #[cfg(feature = "cli")]
@@ -48,5 +49,5 @@ pub use lower::{
 pub use maths::functions as maths_functions;
 pub use meter::Meter;
 
-pub use outline::{Argument, Definition, Path, Role, Usage};
+pub use outline::{Argument, Definition, Path, Role, Usage, Wording};
 pub use scripts::Scripts;

@@ -29,6 +29,19 @@ pub struct Outline {
     pub written_keys: BTreeSet<String>,
     /// What is wrong whatever the frameworks are.
     pub warnings: Vec<Diagnostic>,
+    /// What it says to players, each with the index of the definition that it is in.
+    pub wordings: Vec<(Option<usize>, Wording)>,
+}
+
+/// A text for players. A message and a line are patterns, in which each worked-out part is a gap.
+pub enum Wording {
+    Refusal {
+        code: String,
+        message: Option<String>,
+    },
+    Line(String),
+    /// The label of an effect.
+    Effect(String),
 }
 
 impl Outline {

@@ -15,6 +15,7 @@ use super::names;
 use super::observe::Probe;
 use super::outline::{Argument, MapEntry, Outline, Path, Role, Usage};
 use super::tokens::place;
+use super::wording::wording_in;
 use crate::diagnostic::SourceFile;
 
 pub(super) struct Walker<'a> {
@@ -334,6 +335,10 @@ impl Walker<'_> {
     fn call(&mut self, call: &FnCallExpr, position: Position) {
         let first_usage = self.facts.outline.usages.len();
         self.expressions(&call.args);
+        if let Some(wording) = wording_in(call) {
+            let definition = self.definition_at(position);
+            self.facts.outline.wordings.push((definition, wording));
+        }
         if call.name == "refuse" {
             self.facts
                 .probes

@@ -82,12 +82,21 @@ impl Entry {
 
     /// Its rolls and then its writes, each in words.
     pub fn lines(&self) -> Vec<String> {
-        let rolls = self.rolls.iter().map(|roll| format!("rolled {roll}"));
+        self.lines_with(|line| line)
+    }
+
+    /// `reword` gets each line, but without the id that another element's write starts with.
+    pub(in crate::engine) fn lines_with(&self, reword: impl Fn(String) -> String) -> Vec<String> {
+        let rolls = self
+            .rolls
+            .iter()
+            .map(|roll| reword(format!("rolled {roll}")));
         let writes = self.writes.iter().map(|write| {
+            let change = reword(write.change.to_string());
             if write.element == self.element && write.change != Change::Delete {
-                write.change.to_string()
+                change
             } else {
-                format!("{} {}", write.element.id(), write.change)
+                format!("{} {change}", write.element.id())
             }
         });
         rolls.chain(writes).collect()

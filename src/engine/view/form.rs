@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::diagnostic::DiagnosticView;
 use super::input::InputView;
+use super::labels::translating;
 use super::sheet::Points;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Roll;
 use crate::engine::command::Command;
-use crate::engine::framework::{Framework, Method, Pool, PoolRolls, accept_inputs};
+use crate::engine::framework::{Accepted, Framework, Method, Pool, PoolRolls, accept_inputs};
 use crate::engine::runtime::Birth;
 use crate::engine::world::World;
 use crate::value::{Element, Value, Values, borrowed};
@@ -125,7 +126,7 @@ impl Form {
         accepted
             .problems
             .retain(|(key, _)| self.given.contains_key(key));
-        accepted.or_refuse().map(drop)
+        self.refuse_problems(accepted)
     }
 
     /// Refuses all that is wrong except for the lack of rolls, so that it comes out before a player
@@ -143,7 +144,7 @@ impl Form {
                 problem.hints.push(advice.to_owned());
             }
         }
-        accepted.or_refuse().map(drop)
+        self.refuse_problems(accepted)
     }
 
     /// An input with only the values that its pool still allows, given what the others have. For an
@@ -155,6 +156,12 @@ impl Form {
             return Err(finding.suggest(key, framework.inputs.keys()).into());
         };
         let mut input = InputView::of(key, declared);
+        if let Some(locale) = self.draft.project().locale() {
+            input.visit_labels(
+                &format!("{}.inputs", framework.id),
+                &mut translating(locale),
+            );
+        }
         let Some(others) = self.rest_of_pool(key)? else {
             return Ok(input);
         };
@@ -194,9 +201,10 @@ impl Form {
                 findings.map(|finding| problem(None, finding)).collect()
             }
             Err(_) => {
-                let findings = accepted.problems.iter();
+                let project = self.draft.project();
+                let findings = accepted.problems.into_iter();
                 findings
-                    .map(|(key, finding)| problem(Some(key), finding))
+                    .map(|(key, finding)| problem(Some(&key), &project.translate_refusal(finding)))
                     .collect()
             }
         };
@@ -214,6 +222,14 @@ impl Form {
             Some(element) => Command::edit(given).on(element),
             None => Command::create_with_rolls(&self.framework().id, given, self.chosen_rolls()),
         }
+    }
+
+    fn refuse_problems(&self, accepted: Accepted) -> Result<()> {
+        let project = self.draft.project();
+        accepted
+            .or_refuse()
+            .map(drop)
+            .map_err(|error| project.translate_error(error))
     }
 
     fn framework(&self) -> &Framework {

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::input::InputView;
-use crate::diagnostic::Result;
 use crate::engine::framework::{
     Action, Combat, Frame, Framework, LayoutNode, Levels, List, ListKind, Method, Pool,
 };
@@ -44,6 +43,9 @@ pub struct FrameworkView {
     pub levels: Option<LevelsView>,
     /// By combat role, the field or the action that has it.
     pub combat: Option<IndexMap<&'static str, Option<String>>>,
+    /// By key: what to call a field that declares no label, where a language has a word for it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub field_labels: IndexMap<String, String>,
     /// The number of its presets.
     pub presets: usize,
     /// The paths of its scripts.
@@ -128,6 +130,9 @@ pub struct ListView {
     pub fixed: Option<Vec<String>>,
     /// For rows: their columns.
     pub columns: Option<Vec<InputView>>,
+    /// For rows: what to call a field that is no column, where a language has a word for it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub field_labels: IndexMap<String, String>,
     /// The framework of its entries.
     #[serde(skip)]
     pub of: String,
@@ -149,6 +154,9 @@ pub struct ActionView {
     pub parameters: Vec<InputView>,
     /// The keys of its choices. A sheet has what each offers.
     pub choices: Vec<String>,
+    /// By key: what to call a choice, where a language has a word for it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub choice_labels: IndexMap<String, String>,
 }
 
 /// One way to lay a sheet out.
@@ -194,20 +202,16 @@ pub struct LevelsView {
     pub max: Option<u64>,
     /// The key of the decision that is a class.
     pub class: Option<String>,
+    /// What to call that decision, where a language has a word for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class_label: Option<String>,
     /// The other decisions.
     pub parameters: Vec<InputView>,
 }
 
-impl Project {
-    /// What the framework with this id declares. That of a row is [`Element::framework`](crate::Element::framework).
-    pub fn framework(&self, id: &str) -> Result<FrameworkView> {
-        let (_, framework) = self.rules().framework(id)?;
-        Ok(FrameworkView::of(framework, self))
-    }
-}
-
 impl FrameworkView {
-    pub(super) fn of(framework: &Framework, project: &Project) -> Self {
+    /// It is in the original language.
+    pub(in crate::engine) fn of(framework: &Framework, project: &Project) -> Self {
         let modifiers = framework
             .modifiers
             .iter()
@@ -246,6 +250,7 @@ impl FrameworkView {
                 .collect(),
             levels: framework.levels.as_ref().map(levels_view),
             combat: framework.combat.as_ref().map(roles),
+            field_labels: IndexMap::new(),
             presets: framework.content.len(),
             scripts: scripts.collect(),
             location: framework.location.clone(),
@@ -313,6 +318,7 @@ fn list_view(key: &str, list: &List, project: &Project) -> ListView {
         editable,
         fixed: list.is_rows().then(|| list.fixed.clone()),
         columns: rows.map(|rows| InputView::of_all(&rows.inputs)),
+        field_labels: IndexMap::new(),
         of: list.of.clone(),
     }
 }
@@ -324,6 +330,7 @@ fn action_view(id: &str, action: &Action) -> ActionView {
         description: action.description.clone(),
         parameters: InputView::of_all(&action.parameters),
         choices: action.choose.keys().cloned().collect(),
+        choice_labels: IndexMap::new(),
     }
 }
 
@@ -351,6 +358,7 @@ fn levels_view(levels: &Levels) -> LevelsView {
     LevelsView {
         max: levels.max,
         class: levels.class().map(|(key, _)| key.to_owned()),
+        class_label: None,
         parameters: InputView::of_all(&levels.decisions.parameters),
     }
 }

@@ -31,6 +31,9 @@ pub struct InputView {
     /// The options that are only another spelling, each with the option that it stands for. A
     /// menu leaves them out.
     pub synonyms: IndexMap<String, String>,
+    /// By an option as text: what to call it, where a language has a word for it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub option_labels: IndexMap<String, String>,
     /// Its value if none is given. Without one, a value is needed.
     pub default: Option<Value>,
 }
@@ -47,6 +50,7 @@ impl InputView {
         synonyms.retain(|_, meant| options.contains(&meant.as_str().into()));
         Self {
             synonyms,
+            option_labels: IndexMap::new(),
             key: key.to_owned(),
             label: input.label.clone(),
             value_type: input.value_type,

@@ -11,16 +11,19 @@
 //! | [`TextView`] | [`TextView::of`] |
 
 mod alternatives;
+mod catalogue;
 mod diagnostic;
 mod form;
 mod framework;
 mod input;
+mod labels;
 mod project;
 mod sheet;
 mod text;
 mod world;
 
 pub use alternatives::{BarredOption, LevelAlternative, SlotAlternatives};
+pub use catalogue::CatalogueView;
 pub use diagnostic::{DiagnosticView, ErrorView, Excerpt};
 pub use form::{Form, FormView, Problem};
 pub use framework::{
@@ -28,7 +31,8 @@ pub use framework::{
     ModifierView, PoolView,
 };
 pub use input::InputView;
-pub use project::{CatalogueView, OutcomeView, ProjectView, SourceView, TestView};
+pub(in crate::engine) use labels::Label;
+pub use project::{OutcomeView, ProjectView, SourceView, TestView};
 pub use sheet::{Named, Points, SheetView, SlotView};
 pub use text::{OutputView, TextView};
 pub use world::{EntryView, Member, WorldView};

@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use super::catalogue::CatalogueView;
 use super::diagnostic::DiagnosticView;
 use super::framework::FrameworkView;
 use super::input::InputView;
-use crate::diagnostic::{Diagnostic, Findings, Result};
+use super::labels::translating;
+use crate::diagnostic::{Diagnostic, Findings, Result, SourceFile};
+use crate::engine::framework::Framework;
 use crate::engine::project::Project;
 use crate::engine::scenario::{Outcome, Report, Suite};
 use crate::value::Value;
@@ -32,26 +35,13 @@ pub struct ProjectView {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SourceView {
-    /// Its path from the project's root.
+    /// The layer that it comes from, unless it is the project's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// Its path from the root of the project or the layer.
     pub path: String,
     /// Its text, in which every line ends in `\n`.
     pub text: String,
-}
-
-/// A catalogue as it was read.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct CatalogueView {
-    /// Its id.
-    pub id: String,
-    /// What to call it.
-    pub label: Option<String>,
-    /// Its columns.
-    pub columns: Vec<InputView>,
-    /// Its rows, each a map.
-    pub rows: Vec<Value>,
 }
 
 /// How a run of scenarios went.
@@ -94,6 +84,20 @@ pub struct OutcomeView {
 }
 
 impl Project {
+    /// What the framework with this id declares. That of a row is [`Element::framework`](crate::Element::framework).
+    pub fn framework(&self, id: &str) -> Result<FrameworkView> {
+        let (_, framework) = self.rules().framework(id)?;
+        Ok(self.framework_view(framework))
+    }
+
+    fn framework_view(&self, framework: &Framework) -> FrameworkView {
+        let mut view = FrameworkView::of(framework, self);
+        if let Some(locale) = self.locale() {
+            view.visit_labels(self, &mut translating(locale));
+        }
+        view
+    }
+
     /// The ids of its catalogues.
     pub fn catalogues(&self) -> impl Iterator<Item = &str> {
         self.rules().catalogues.keys().map(String::as_str)
@@ -106,12 +110,16 @@ impl Project {
             Some(key) => vec![catalogue.rows[catalogue.require(id, key)?].clone()],
             None => catalogue.rows.clone(),
         };
-        Ok(CatalogueView {
+        let mut view = CatalogueView {
             id: id.to_owned(),
             label: catalogue.label.clone(),
             columns: InputView::of_all(&catalogue.columns),
             rows,
-        })
+        };
+        if let Some(locale) = self.locale() {
+            view.visit_labels(&mut translating(locale));
+        }
+        Ok(view)
     }
 
     /// One of the files that it was loaded from.
@@ -123,10 +131,25 @@ impl Project {
             let message = format!("the project has no readable file `{path}`");
             return Err(Diagnostic::error("file.missing", message).into());
         };
-        Ok(SourceView {
-            path: path.to_owned(),
+        Ok(SourceView::of(&file))
+    }
+
+    /// All of those that can be read, also where several layers have one path. The lowest come first.
+    pub fn source_views(&self) -> Vec<SourceView> {
+        let files =
+            self.sources()
+                .read_in_every_layer(|_| true, self.limits(), &mut Findings::default());
+        files.iter().map(|file| SourceView::of(file)).collect()
+    }
+}
+
+impl SourceView {
+    fn of(file: &SourceFile) -> Self {
+        Self {
+            layer: file.layer.as_ref().map(|layer| layer.name().to_owned()),
+            path: file.path.clone(),
             text: file.text.clone(),
-        })
+        }
     }
 }
 
@@ -141,7 +164,7 @@ impl Suite {
             loads,
             diagnostics: DiagnosticView::of_all(&self.check()),
             frameworks: offered
-                .map(|framework| FrameworkView::of(framework, project))
+                .map(|framework| project.framework_view(framework))
                 .collect(),
             templates: project.templates().map(str::to_owned).collect(),
         }

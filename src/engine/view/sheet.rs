@@ -8,7 +8,8 @@ use serde::Serialize;
 use crate::diagnostic::{Findings, Result};
 use crate::dice::Roll;
 use crate::engine::framework::Framework;
-use crate::engine::world::{Slot, World};
+use crate::engine::project::Project;
+use crate::engine::world::{Sheet, Slot, World};
 use crate::value::{Element, Value, Values};
 
 /// An element's sheet. A field whose rule fails is left out.
@@ -35,6 +36,10 @@ pub struct SheetView {
     pub lists: IndexMap<String, Vec<Named>>,
     /// By row list, each row's fields and its `id`.
     pub rows: IndexMap<String, Vec<IndexMap<String, Value>>>,
+    /// By a text among its values and rows: what people read in its place, where a language has a
+    /// word for it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub texts: BTreeMap<String, String>,
     /// The pools' points.
     pub pools: IndexMap<String, Points>,
     /// Its slots, filled or not.
@@ -118,6 +123,35 @@ impl World {
     }
 }
 
+/// What a player has typed freely stays as it is.
+fn translated_texts(
+    sheet: &Sheet,
+    framework: &Framework,
+    project: &Project,
+) -> BTreeMap<String, String> {
+    let mut texts = BTreeMap::new();
+    let Some(locale) = project.locale() else {
+        return texts;
+    };
+    for (key, value) in &sheet.values {
+        for text in value.one_or_many().iter().filter_map(Value::as_text) {
+            let translated = match framework.inputs.get(key) {
+                Some(_) => locale
+                    .label(&format!("{}.inputs.{key}.options.{text}", framework.id))
+                    .map(str::to_owned),
+                None => Some(project.translate(text)).filter(|translated| translated != text),
+            };
+            texts.extend(translated.map(|translated| (text.to_owned(), translated)));
+        }
+    }
+    for (row, sheet) in sheet.rows.iter().flat_map(|(_, rows)| rows) {
+        if let Ok((_, framework)) = project.rules().framework(row.framework()) {
+            texts.extend(translated_texts(sheet, framework, project));
+        }
+    }
+    texts
+}
+
 /// Draws up sheets. A rule that fails costs only its own part, so that the rest can still be seen
 /// and undone.
 pub(super) struct SheetMaker<'a> {
@@ -153,6 +187,7 @@ impl SheetMaker<'_> {
             framework: framework.id.clone(),
             inputs,
             rolls,
+            texts: translated_texts(&sheet, framework, &project),
             rows: sheet.rows_as_maps(),
             values: sheet.values.into_iter().collect(),
             modifiers: sheet.modifiers.into_iter().collect(),

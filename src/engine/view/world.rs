@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::diagnostic::DiagnosticView;
 use super::sheet::{SheetMaker, SheetView};
 use crate::diagnostic::{Findings, Result};
-use crate::engine::state::{Entry, Request};
+use crate::engine::language::Purpose;
+use crate::engine::state::{Change, Entry, Request};
 use crate::engine::world::{Combatant, World};
 use crate::value::{Element, Value};
 
@@ -60,7 +61,8 @@ pub struct EntryView {
     pub title: String,
     /// Its rolls and writes.
     pub lines: Vec<String>,
-    /// By id, what to call each element, preset and row that it mentions.
+    /// By id, what to call each element, preset and row that it mentions. A translated label of
+    /// an effect is here under its original.
     pub names: BTreeMap<String, String>,
 }
 
@@ -79,23 +81,38 @@ impl World {
         let combatants = maker.part(World::combatants);
         let diagnostics = DiagnosticView::of_all(&maker.findings.sorted());
         let older = self.journal().len().saturating_sub(MOST_ENTRIES);
-        let latest = self.journal()[older..].to_vec();
-        let mut journal = Vec::new();
-        for (entry, number) in latest.into_iter().zip(older + 1..) {
-            journal.push(EntryView {
-                number,
-                title: entry.title(),
-                lines: entry.lines(),
-                names: self.names_in(&entry),
-                entry,
-            });
-        }
+        let positions = older..self.journal().len();
+        let journal = positions
+            .filter_map(|position| self.entry_view(position))
+            .collect();
         Ok(WorldView {
             journal,
             elements: self.members(),
             sheet,
             combatants,
             diagnostics,
+        })
+    }
+
+    /// The entry at a position of the journal, counted from 0. Its lines, and what was said in it, are
+    /// in the project's language.
+    pub fn entry_view(&mut self, position: usize) -> Option<EntryView> {
+        let mut entry = self.journal().get(position)?.clone();
+        let project = self.project().clone();
+        for line in &mut entry.said {
+            *line = project.translate(line);
+        }
+        Some(EntryView {
+            number: position + 1,
+            title: entry.title(),
+            lines: entry.lines_with(|line| {
+                let locale = project.locale();
+                locale
+                    .and_then(|locale| locale.sentence(&Purpose::Journal, &line))
+                    .unwrap_or(line)
+            }),
+            names: self.names_in(&entry),
+            entry,
         })
     }
 
@@ -110,6 +127,16 @@ impl World {
             values.extend(write.change.value());
         }
         let mut names = BTreeMap::new();
+        for write in &entry.writes {
+            if let Change::EffectAdd { label, .. } | Change::EffectRemove { label } = &write.change
+                && let Some(word) = self
+                    .project()
+                    .locale()
+                    .and_then(|locale| locale.word(label))
+            {
+                names.insert(label.clone(), word.to_owned());
+            }
+        }
         while let Some(value) = values.pop() {
             match &value {
                 Value::Element(element) => {

@@ -64,6 +64,7 @@ impl World {
 
     /// An element's slots, filled or not, in the order of their levels.
     pub fn slots(&mut self, element: &Element) -> Result<Vec<Slot>> {
+        let project = self.project.clone();
         let build = self.store().living(element)?.build.clone();
         let mut judge = self.judge();
         let (index, _) = judge.reader().open(element)?;
@@ -73,7 +74,7 @@ impl World {
             let name = &slot.bundle.choices.keys()[slot.position];
             slots.push(Slot {
                 path: slot.path.to_string(),
-                label: slot.choice().label.as_ref().unwrap_or(name).clone(),
+                label: project.word(slot.choice().label.as_ref().unwrap_or(name)),
                 level: Some(slot.level).filter(|level| *level != NOW),
                 picks: build.picks(&slot.path).to_vec(),
                 lacking: judge.lacking(index, &holdings, slot)?,

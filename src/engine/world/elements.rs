@@ -9,7 +9,7 @@ use crate::engine::project::Project;
 use crate::engine::runtime::{
     Birth, DiceSource, Field, Judge, Reader, Savepoint, Sites, State, Transaction, WorldState,
 };
-use crate::engine::state::{Change, Entry, FieldKind, Store};
+use crate::engine::state::{Change, Entry, FieldKind, Origin, Store};
 use crate::random::{Purpose, Random};
 use crate::value::{Element, Value};
 
@@ -142,7 +142,21 @@ impl World {
             Ok(_) => reader.title_of(element),
             Err(_) => reader.name_of(element).map(|name| name.to_string()),
         };
-        name.unwrap_or_else(|_| element.id().to_owned())
+        let name = name.unwrap_or_else(|_| element.id().to_owned());
+        self.translated_name(element, &name)
+            .map_or(name, str::to_owned)
+    }
+
+    /// What players have named keeps its name.
+    fn translated_name(&self, element: &Element, name: &str) -> Option<&str> {
+        let locale = self.project.locale()?;
+        match self.store().resolve(element)?.origin {
+            Origin::Content => {
+                locale.label(&format!("{}.content.{}", element.framework(), element.id()))
+            }
+            Origin::Row if name != element.id() => locale.word(name),
+            _ => None,
+        }
     }
 
     /// Reads an input, a stored value, a ledger field, a modifier or a list.
@@ -174,7 +188,8 @@ impl World {
     }
 
     /// One text of one of the project's templates, as a script's `text.render` gives it.
-    /// Placeholders take their values from `values`, and else from the element's fields.
+    /// Placeholders take their values from `values`, and else from the element's fields. In a
+    /// project with a language, it is a text of the translated template.
     pub fn render(
         &mut self,
         path: &str,
@@ -183,6 +198,8 @@ impl World {
         seed: u64,
     ) -> Result<String> {
         let mut random = Random::new(seed, Purpose::Text, 0);
+        let project = self.project.clone();
+        let path = project.translated_template(path).unwrap_or(path);
         self.reader().render(path, element, values, &mut random)
     }
 

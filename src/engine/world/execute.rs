@@ -43,6 +43,11 @@ impl World {
         command: &Command,
         idle: IdleRequests,
     ) -> Result<Receipt> {
+        let receipt = self.obey(command, idle);
+        receipt.map_err(|error| self.project.translate_error(error))
+    }
+
+    fn obey(&mut self, command: &Command, idle: IdleRequests) -> Result<Receipt> {
         self.project.require_runnable()?;
         let faces = command.faces.as_deref();
         let mut receipt = Receipt::default();

@@ -16,12 +16,16 @@ impl World {
     /// Says why a field has its value: its rule, all that the rule read, and so on down.
     pub fn explain(&mut self, element: &Element, key: &str) -> Result<Explanation> {
         let (field, _) = self.reader().locate(element, key)?;
-        Explainer {
+        let mut explainer = Explainer {
             world: self,
             subject: field.element,
             explained: HashSet::new(),
+        };
+        let mut explanation = explainer.value(field)?;
+        if let Some(locale) = self.project.locale() {
+            explanation.translate(locale);
         }
-        .value(field)
+        Ok(explanation)
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Place;
+use crate::engine::language::{Locale, Purpose};
 use crate::value::Value;
 
 /// A value, where it comes from, and the same for each value that went into it. It displays as a
@@ -45,6 +46,23 @@ impl Explanation {
             reason: reason.into(),
             place: None,
             parts: Vec::new(),
+        }
+    }
+
+    /// The names of fields stay, since they are what the rules' own lines say.
+    pub(super) fn translate(&mut self, locale: &Locale) {
+        let mut pending = vec![self];
+        while let Some(node) = pending.pop() {
+            if let Some(reason) = locale.sentence(&Purpose::Explanation, &node.reason) {
+                node.reason = reason;
+            }
+            if let Some(name) = locale
+                .word(&node.name)
+                .filter(|_| matches!(node.kind, "contribution" | "grant"))
+            {
+                node.name = name.to_owned();
+            }
+            pending.extend(&mut node.parts);
         }
     }
 }

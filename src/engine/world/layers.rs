@@ -1,5 +1,7 @@
 //! The layers that a saved world was made with, beside those of the project that opens it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Error, Layer, Result, quoted_list};
@@ -95,7 +97,7 @@ impl Project {
         let version = |layers: &LayerVersions, name: &str| {
             Some(layers.get(name)?.values().copied().max().unwrap_or(1))
         };
-        let names: std::collections::BTreeSet<&String> = before.keys().chain(now.keys()).collect();
+        let names: BTreeSet<&String> = before.keys().chain(now.keys()).collect();
         let changed = names
             .into_iter()
             .filter(|name| before.get(*name) != now.get(*name));

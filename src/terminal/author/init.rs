@@ -1,12 +1,40 @@
 //! `rulekeeper init`
 
+use std::path::Path;
+
+use super::addon;
 use super::schema::{editor_files, naming_its_schema};
+use crate::diagnostic::quoted_list;
 use crate::terminal::arguments::Init;
 use crate::terminal::console::{Console, Ending, Status};
-use crate::workspace::{Failure, files, plain};
+use crate::workspace::{Failure, Workspace, files, plain};
 use crate::{Diagnostic, Sources};
 
-pub fn run(Init { dir, template }: &Init, console: &mut Console) -> Ending {
+pub fn run(init: &Init, workspace: &Workspace, console: &mut Console) -> Ending {
+    let dir = &init.dir;
+    let what = if init.uses.is_empty() {
+        write(dir, &copy_of(&init.template, dir)?, console)?;
+        format!("the `{}` set", init.template)
+    } else {
+        // The way to a used folder starts in the new one, so that must be there first.
+        let is_new = !dir.exists();
+        std::fs::create_dir_all(dir).map_err(|error| Failure::io("create", dir, error))?;
+        let files = addon::files(dir, &init.uses, workspace);
+        if files.is_err() && is_new {
+            _ = std::fs::remove_dir(dir);
+        }
+        write(dir, &files?, console)?;
+        format!("an add-on to {}", quoted_list(&init.uses))
+    };
+    console.line(plain(format!(
+        "Wrote {what}. Next: rulekeeper test {}",
+        dir.display()
+    )));
+    Ok(Status::Fine)
+}
+
+/// The files of a set. Its translations go where `rulekeeper locale` keeps them, if that place is free.
+fn copy_of(template: &str, dir: &Path) -> Result<Sources, Failure> {
     if !templates().any(|set| set == template) {
         let finding =
             Diagnostic::error("project.template", format!("there is no set `{template}`"));
@@ -14,8 +42,20 @@ pub fn run(Init { dir, template }: &Init, console: &mut Console) -> Ending {
             finding.suggest(template, templates()),
         ));
     }
-    let mut new_files = Vec::new();
+    let mut files = Sources::new();
     for (path, contents) in Sources::shipped(template)?.iter() {
+        let usual = path.replacen(&format!("locales/{template}/"), "locales/", 1);
+        let is_taken = std::fs::read(dir.join(&usual))
+            .is_ok_and(|old| old != naming_its_schema(&usual, contents));
+        files.insert(if is_taken { path } else { &usual }, contents);
+    }
+    Ok(files)
+}
+
+/// Writes a project's files and those for editors, or none.
+fn write(dir: &Path, project: &Sources, console: &mut Console) -> Result<(), Failure> {
+    let mut new_files = Vec::new();
+    for (path, contents) in project.iter() {
         new_files.push((path.to_owned(), naming_its_schema(path, contents)));
     }
     // A project that gains a second set has its schemas already.
@@ -44,11 +84,7 @@ pub fn run(Init { dir, template }: &Init, console: &mut Console) -> Ending {
     )?;
     let written: Vec<&String> = new_files.iter().map(|(path, _)| path).collect();
     console.data(serde_json::json!({ "files": written }));
-    console.line(plain(format!(
-        "Wrote the `{template}` set. Next: rulekeeper test {}",
-        dir.display()
-    )));
-    Ok(Status::Fine)
+    Ok(())
 }
 
 /// The sets that a project can start from. QVS has `qvs init`, and needs no copy of its rules.

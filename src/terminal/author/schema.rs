@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::json::pretty;
 use crate::qvs::{self, HostProject};
-use crate::source::FileKind;
+use crate::source::{FileKind, MANIFEST};
 use crate::terminal::arguments::SchemaKind;
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::project;
@@ -15,26 +15,37 @@ use crate::{Sources, schema};
 
 /// A schema that a project keeps for editors.
 struct Kept {
-    describes: FileKind,
+    /// `None` for `rulekeeper.json`.
+    describes: Option<FileKind>,
     path: &'static str,
     make: fn() -> Json,
 }
 
-const KEPT: [Kept; 3] = [
+const KEPT: [Kept; 5] = [
     Kept {
-        describes: FileKind::Framework,
+        describes: Some(FileKind::Framework),
         path: "schemas/framework.schema.json",
         make: schema::framework,
     },
     Kept {
-        describes: FileKind::Scenario,
+        describes: Some(FileKind::Scenario),
         path: "schemas/scenario.schema.json",
         make: of_scenarios,
     },
     Kept {
-        describes: FileKind::Layout,
+        describes: Some(FileKind::Layout),
         path: "schemas/layout.schema.json",
         make: schema::layout,
+    },
+    Kept {
+        describes: Some(FileKind::Locale),
+        path: "schemas/locale.schema.json",
+        make: schema::locale,
+    },
+    Kept {
+        describes: None,
+        path: "schemas/project.schema.json",
+        make: schema::project,
     },
 ];
 const EDITOR_SETTINGS: &str = ".vscode/settings.json";
@@ -45,6 +56,8 @@ pub fn run(kind: Option<SchemaKind>, workspace: &Workspace, console: &mut Consol
         Some(SchemaKind::Framework) => schema::framework(),
         Some(SchemaKind::Scenario) => of_scenarios(),
         Some(SchemaKind::Layout) => schema::layout(),
+        Some(SchemaKind::Project) => schema::project(),
+        Some(SchemaKind::Locale) => schema::locale(),
         Some(SchemaKind::Command) => schema::command(),
         Some(SchemaKind::Qvs) => of_settings(workspace, console)?,
     };
@@ -94,7 +107,10 @@ fn editor_settings() -> Json {
     let mut settings = json!({ "json.schemas": [], "files.associations": {} });
     let mut schemas = Vec::new();
     for kept in KEPT {
-        let pattern = format!("/{}/**/*.json", kept.describes.folder());
+        let pattern = match kept.describes {
+            Some(kind) => format!("/{}/**/*.json", kind.folder()),
+            None => format!("/{MANIFEST}"),
+        };
         schemas.push(json!({ "fileMatch": [pattern], "url": format!("./{}", kept.path) }));
         settings["files.associations"][format!("**{pattern}")] = "jsonc".into();
     }
@@ -104,9 +120,9 @@ fn editor_settings() -> Json {
 
 /// A file's contents with `$schema`, which any editor follows, if it is an object. No line moves.
 pub fn naming_its_schema(path: &str, contents: &[u8]) -> Vec<u8> {
-    let kept = KEPT
-        .iter()
-        .find(|kept| FileKind::of(path) == Some(kept.describes));
+    let kept = KEPT.iter().find(|kept| {
+        FileKind::of(path) == kept.describes && (kept.describes.is_some() || path == MANIFEST)
+    });
     let lines = contents.split_inclusive(|byte| *byte == b'\n');
     let comments = lines.take_while(|line| line.starts_with(b"//"));
     let (head, body) = contents.split_at(comments.map(<[u8]>::len).sum());

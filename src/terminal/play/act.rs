@@ -7,7 +7,7 @@ use crate::Command;
 use crate::terminal::arguments::{Act, Columns, Edit, Row};
 use crate::terminal::assignments::typed;
 use crate::terminal::console::{Console, Ending, Status};
-use crate::workspace::{Workspace, plain};
+use crate::workspace::Workspace;
 
 pub fn act(act: &Act, workspace: &Workspace, console: &mut Console) -> Ending {
     let (mut file, element) = SaveFile::open_element(&act.saved, workspace, console)?;
@@ -55,6 +55,6 @@ pub fn undo(path: &Path, workspace: &Workspace, console: &mut Console) -> Ending
     let entry = file.world.undo()?;
     file.save()?;
     console.data(serde_json::json!({ "undone": entry }));
-    console.line(plain(format!("Undid {}", entry.title())));
+    console.say("Undid {entry}", &[("entry", &entry.title())]);
     Ok(Status::Fine)
 }

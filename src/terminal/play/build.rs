@@ -30,7 +30,7 @@ pub fn choices(choices: &Choices, workspace: &Workspace, console: &mut Console) 
         }
     }
     if slots.is_empty() {
-        console.line("No choice is open.");
+        console.say("No choice is open.", &[]);
     }
     let ways = world.level_options(&element)?;
     print_next_level(&ways, console);
@@ -46,20 +46,28 @@ fn print_slot(slot: &Slot, options: &[Element], console: &mut Console) {
         styled(FAINT, &slot.label)
     ));
     if !slot.picks.is_empty() {
-        console.line(indented("picked", slot.picks.iter().map(Element::id)));
+        console.line(indented(
+            &console.phrases.get("picked"),
+            slot.picks.iter().map(Element::id),
+        ));
     }
     if slot.lacking > 0 {
         let mut options: Vec<&str> = options.iter().map(Element::id).collect();
         if options.is_empty() {
             options.push("nothing is legal now");
         }
-        console.line(indented(&format!("pick {}", slot.lacking), options));
+        console.line(indented(
+            &console
+                .phrases
+                .fill("pick {count}", &[("count", &slot.lacking)]),
+            options,
+        ));
     }
 }
 
 fn print_next_level(ways: &[Vec<(String, Value)>], console: &mut Console) {
     if !ways.is_empty() {
-        console.line(styled(HEADING, "Next level"));
+        console.line(styled(HEADING, console.phrases.get("Next level")));
     }
     let mut decisions = IndexMap::<&str, IndexSet<String>>::new();
     for (key, value) in ways.iter().flatten() {
@@ -154,7 +162,7 @@ fn carry_out(
     let open: Vec<&str> = open.map(|slot| slot.path.as_str()).collect();
     console.data(json!({ "open": open }));
     if !open.is_empty() {
-        console.line(indented("still open", open));
+        console.line(indented(&console.phrases.get("still open"), open));
     }
     Ok(Status::Fine)
 }

@@ -44,11 +44,10 @@ pub fn run(new: &New, workspace: &Workspace, console: &mut Console) -> Ending {
         save_new(&mut world, path)?;
     }
     console.data(json!({ "element": element.id(), "file": path.to_string_lossy() }));
-    console.line(plain(format!(
-        "Saved {} in {}",
-        element.id(),
-        path.display()
-    )));
+    console.say(
+        "Saved {id} in {file}",
+        &[("id", &element.id()), ("file", &path.display())],
+    );
     Ok(Status::Fine)
 }
 
@@ -110,7 +109,9 @@ fn roll(
         for roll in &rolls {
             console.line(format!("  {roll}"));
         }
-        if !prompt::is_possible(console) || !prompt::confirm("Reroll all?", false)? {
+        if !prompt::is_possible(console)
+            || !prompt::confirm(&console.phrases.get("Reroll all?"), false, &console.phrases)?
+        {
             return Ok(rolls);
         }
     }
@@ -127,13 +128,16 @@ fn assign(
     let mut assigned = Vec::new();
     for (key, roll) in pool.inputs.iter().zip(rolls) {
         let value = if prompt::is_possible(console) {
-            interview::pool_value(form, key)?
+            interview::pool_value(form, key, &console.phrases)?
         } else {
             roll.total.into()
         };
         assigned.push(format!("{key}={value}"));
         form.set(key, value);
     }
-    console.line(plain(format!("  assigned {}", assigned.join(" "))));
+    let assigned = console
+        .phrases
+        .fill("assigned {values}", &[("values", &assigned.join(" "))]);
+    console.line(plain(format!("  {assigned}")));
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::prompt::{self, Choice};
 use crate::terminal::console::Console;
+use crate::terminal::phrases::Phrases;
 use crate::terminal::render::{BAD, styled};
 use crate::view::{Form, FrameworkView, InputView, Named, PoolView};
 use crate::workspace::{Failure, plain};
@@ -35,7 +36,7 @@ pub fn inputs(
     }
     for input in &framework.inputs {
         if pool_of(&input.key).is_none() && is_open(&input.key, form) {
-            form.set(&input.key, prompt::value(input)?);
+            form.set(&input.key, prompt::value(input, &console.phrases)?);
         }
     }
     for pool in &framework.pools {
@@ -48,7 +49,7 @@ pub fn inputs(
             console.line(pool_heading(pool));
         }
         for key in open {
-            let value = pool_value(form, key)?;
+            let value = pool_value(form, key, &console.phrases)?;
             form.set(key, value);
         }
     }
@@ -60,17 +61,20 @@ pub fn pool_heading(pool: &PoolView) -> String {
 }
 
 /// Asks for one input of a pool, within what the others leave.
-pub fn pool_value(form: &Form, key: &str) -> Result<Value, Failure> {
+pub fn pool_value(form: &Form, key: &str, phrases: &Phrases) -> Result<Value, Failure> {
     let mut input = form.allowed(key)?;
     if let Some(left) = form.points_left_for(key) {
-        input.label = format!("{}, with {left} points left", input.label);
+        input.label = phrases.fill(
+            "{label}, with {points} points left",
+            &[("label", &input.label), ("points", &left)],
+        );
     }
     match input.options.as_deref() {
         Some([only]) => return Ok(only.clone()),
         Some([first, ..]) => input.default = Some(first.clone()),
         _ => {}
     }
-    prompt::value(&input)
+    prompt::value(&input, phrases)
 }
 
 /// Asks for the next level's decisions, and then for the picks that it opens.
@@ -79,7 +83,7 @@ pub fn next_level(
     world: &mut World,
     element: &Element,
 ) -> Result<Plan, Failure> {
-    let decisions = decisions(world, element)?;
+    let decisions = decisions(world, element, &console.phrases)?;
     let plan = Plan::level_up(
         decisions
             .iter()
@@ -89,7 +93,11 @@ pub fn next_level(
 }
 
 /// Asks for each decision among those that the earlier ones still allow.
-fn decisions(world: &mut World, element: &Element) -> Result<Decisions, Failure> {
+fn decisions(
+    world: &mut World,
+    element: &Element,
+    phrases: &Phrases,
+) -> Result<Decisions, Failure> {
     let mut given = Decisions::new();
     // Without levels, or without any legal way, trying gives the reason.
     let Some(levels) = world.project().framework(element.framework())?.levels else {
@@ -99,15 +107,19 @@ fn decisions(world: &mut World, element: &Element) -> Result<Decisions, Failure>
     let mut ways: Vec<Decisions> = ways.map(Decisions::from_iter).collect();
     if let Some(key) = &levels.class {
         let classes = world.view(Some(element))?.sheet.map(|sheet| sheet.classes);
-        let class = class(key, &values_of(key, &ways), &classes.unwrap_or_default())?;
+        let class = class(
+            levels.class_label.as_ref().unwrap_or(key),
+            &values_of(key, &ways),
+            &classes.unwrap_or_default(),
+        )?;
         ways.retain(|way| way.get(key) == class.as_ref());
         given.extend(class.map(|class| (key.clone(), class)));
     }
     for parameter in levels.parameters {
         let key = parameter.key.clone();
         if parameter.options.is_none() {
-            given.insert(key, prompt::value(&parameter)?);
-        } else if let Some(value) = among(parameter, values_of(&key, &ways))? {
+            given.insert(key, prompt::value(&parameter, phrases)?);
+        } else if let Some(value) = among(parameter, values_of(&key, &ways), phrases)? {
             ways.retain(|way| way.get(&key) == Some(&value));
             given.insert(key, value);
         }
@@ -140,13 +152,17 @@ fn class(question: &str, legal: &[Value], classes: &[Named]) -> Result<Option<Va
 }
 
 /// Asks for a parameter with only the legal ones of its options.
-fn among(mut parameter: InputView, legal: Vec<Value>) -> Result<Option<Value>, Failure> {
+fn among(
+    mut parameter: InputView,
+    legal: Vec<Value>,
+    phrases: &Phrases,
+) -> Result<Option<Value>, Failure> {
     if legal.len() < 2 {
         return Ok(legal.into_iter().next());
     }
     parameter.default = parameter.default.filter(|default| legal.contains(default));
     parameter.options = Some(legal);
-    prompt::value(&parameter).map(Some)
+    prompt::value(&parameter, phrases).map(Some)
 }
 
 /// Which open slots are asked for.
@@ -207,10 +223,17 @@ fn fill(
                 name: draft.name(option),
             })
             .collect();
-        let question = format!("{} ({}), {lacking} to pick", slot.label, slot.path);
+        let question = console.phrases.fill(
+            "{label} ({slot}), {count} to pick",
+            &[
+                ("label", &slot.label),
+                ("slot", &slot.path),
+                ("count", &lacking),
+            ],
+        );
         choices.push(Choice {
             id: "later".to_owned(),
-            name: "(leave it for later)".to_owned(),
+            name: console.phrases.get("(leave it for later)"),
         });
         let Some(option) = options.get(prompt::menu(&question, choices, 0)?) else {
             break;

@@ -12,7 +12,7 @@ use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::project;
 use crate::terminal::render::{FAINT, HEADING, styled, table};
 use crate::workspace::{Failure, LockedFile, Workspace, plain};
-use crate::{Comparison, Diagnostic, Difference, ElementChanges, World};
+use crate::{Comparison, Diagnostic, Difference, ElementChanges, LayerChange, World};
 
 const LONGEST_VALUE: usize = 200;
 
@@ -35,6 +35,7 @@ pub fn run(migrate: &Migrate, workspace: &Workspace, console: &mut Console) -> E
                     "file": name,
                     "opens": true,
                     "comparesDerived": comparison.compares_derived,
+                    "layers": comparison.layers,
                     "elements": comparison.elements,
                 }));
                 if migrate.write {
@@ -100,6 +101,9 @@ fn each_once(paths: &[PathBuf]) -> Result<Vec<&PathBuf>, Failure> {
 }
 
 fn print(file: &str, comparison: &Comparison, console: &mut Console) {
+    for layer in &comparison.layers {
+        console.line(plain(format!("{file}: {}", layer_line(layer))));
+    }
     for element in &comparison.elements {
         console.line(styled(HEADING, format!("{file}: {}", heading(element))));
         if element.changes.is_empty() {
@@ -114,6 +118,16 @@ fn print(file: &str, comparison: &Comparison, console: &mut Console) {
         console.line(styled(FAINT, note));
     }
     console.report(&comparison.diagnostics);
+}
+
+fn layer_line(layer: &LayerChange) -> String {
+    let name = &layer.name;
+    match (layer.from_version, layer.to_version) {
+        (None, _) => format!("the layer `{name}` is new"),
+        (_, None) => format!("the layer `{name}` is gone"),
+        (Some(from), Some(to)) if from == to => format!("the layer `{name}` is updated"),
+        (Some(from), Some(to)) => format!("the layer `{name}` goes from version {from} to {to}"),
+    }
 }
 
 fn heading(changes: &ElementChanges) -> String {

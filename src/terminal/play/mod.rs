@@ -9,3 +9,4 @@ mod interview;
 pub mod migrate;
 mod prompt;
 mod save_file;
+pub mod show;

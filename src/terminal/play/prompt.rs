@@ -7,6 +7,7 @@ use inquire::validator::Validation;
 use inquire::{Confirm, InquireError, Select, Text};
 
 use crate::terminal::console::Console;
+use crate::terminal::phrases::Phrases;
 use crate::view::InputView;
 use crate::workspace::{Failure, plain};
 use crate::{Diagnostic, InputType, Value};
@@ -48,9 +49,27 @@ pub fn is_possible(console: &Console) -> bool {
         && io::stderr().is_terminal()
 }
 
-pub fn confirm(question: &str, default: bool) -> Result<bool, Failure> {
+/// It takes the language's words for yes and no, and the English ones, or the start of any.
+pub fn confirm(question: &str, default: bool, phrases: &Phrases) -> Result<bool, Failure> {
+    let [yes, no] = [phrases.get("yes"), phrases.get("no")].map(|word| plain(word.to_lowercase()));
+    let parser = |typed: &str| {
+        let words = [(&*yes, true), (&*no, false), ("yes", true), ("no", false)];
+        let typed = typed.trim().to_lowercase();
+        let meant = words
+            .iter()
+            .find(|(word, _)| !typed.is_empty() && word.starts_with(&typed));
+        meant.map(|(_, answer)| *answer).ok_or(())
+    };
+    let [y, n] = [&yes, &no].map(|word| String::from_iter(word.chars().take(1)));
+    let hint = |default| match default {
+        true => format!("{}/{n}", y.to_uppercase()),
+        false => format!("{y}/{}", n.to_uppercase()),
+    };
     Confirm::new(&plain(question))
         .with_default(default)
+        .with_parser(&parser)
+        .with_formatter(&|answer| if answer { yes.clone() } else { no.clone() })
+        .with_default_value_formatter(&hint)
         .prompt()
         .map_err(given_up)
 }
@@ -71,7 +90,7 @@ pub fn menu(question: &str, choices: Vec<Choice>, first: usize) -> Result<usize,
 }
 
 /// Asks until the answer is one that the input accepts.
-pub fn value(input: &InputView) -> Result<Value, Failure> {
+pub fn value(input: &InputView, phrases: &Phrases) -> Result<Value, Failure> {
     if let Some(options) = &input.options {
         let is_synonym = |option: &Value| input.synonyms.contains_key(&option.to_string());
         let options: Vec<&Value> = options
@@ -80,7 +99,11 @@ pub fn value(input: &InputView) -> Result<Value, Failure> {
             .collect();
         let choices = options.iter().map(|option| Choice {
             id: option.to_string(),
-            name: option.to_string(),
+            name: input
+                .option_labels
+                .get(&option.to_string())
+                .cloned()
+                .unwrap_or_else(|| option.to_string()),
         });
         let default = options
             .iter()
@@ -89,34 +112,42 @@ pub fn value(input: &InputView) -> Result<Value, Failure> {
         return Ok(options[chosen].clone());
     }
     if input.value_type == InputType::Boolean {
-        return confirm(&input.label, input.default == Some(true.into())).map(Value::from);
+        return confirm(&input.label, input.default == Some(true.into()), phrases).map(Value::from);
     }
-    typed_value(input)
+    typed_value(input, phrases)
 }
 
-fn typed_value(input: &InputView) -> Result<Value, Failure> {
+fn typed_value(input: &InputView, phrases: &Phrases) -> Result<Value, Failure> {
     let mut question = input.label.clone();
     if let (Some(min), Some(max)) = (&input.min, &input.max) {
-        question = format!("{question} ({min} to {max})");
+        question = phrases.fill(
+            "{label} ({min} to {max})",
+            &[("label", &question), ("min", min), ("max", max)],
+        );
     }
     if let Some(default) = &input.default {
         question = format!("{question} [{default}]");
     }
-    let validator = |answer: &str| match meaning(input, answer) {
+    let validator = |answer: &str| match meaning(input, answer, phrases) {
         Ok(_) => Ok(Validation::Valid),
         Err(problem) => Ok(Validation::Invalid(plain(problem.message).into())),
     };
     let answer = Text::new(&plain(question))
         .with_validator(validator)
         .prompt();
-    Ok(meaning(input, &answer.map_err(given_up)?)?)
+    Ok(meaning(input, &answer.map_err(given_up)?, phrases)?)
 }
 
-fn meaning(input: &InputView, answer: &str) -> Result<Value, Diagnostic> {
+fn meaning(input: &InputView, answer: &str, phrases: &Phrases) -> Result<Value, Diagnostic> {
     match (answer.trim(), &input.default) {
         ("", Some(default)) => Ok(default.clone()),
-        ("", None) => Err(Diagnostic::error("input.missing", "this needs a value")),
-        (answer, _) => input.accept(&input.parse(answer)),
+        ("", None) => Err(Diagnostic::error(
+            "input.missing",
+            phrases.get("this needs a value"),
+        )),
+        (answer, _) => input
+            .accept(&input.parse(answer))
+            .map_err(|problem| phrases.reason(problem)),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::terminal::console::Console;
 use crate::terminal::{project, render};
 use crate::view::FrameworkView;
 use crate::workspace::{Failure, LockedFile, Workspace};
-use crate::{Command, Element, Entry, Project, World};
+use crate::{Command, Element, Entry, Project, Request, World};
 
 /// A saved world in its locked file.
 pub struct SaveFile {
@@ -73,12 +73,28 @@ impl SaveFile {
         console: &mut Console,
     ) -> Result<(), Failure> {
         let Some(entry) = entry else {
-            console.line("Nothing changes.");
+            console.say("Nothing changes.", &[]);
             return Ok(());
         };
         self.save()?;
         console.data(entry);
-        console.line(render::entry(entry));
+        let last = self.world.journal().len().saturating_sub(1);
+        console.line(self.entry_text(last));
         Ok(())
+    }
+
+    /// The entry at a position. In a language, the label of its action follows what was typed.
+    pub fn entry_text(&mut self, position: usize) -> String {
+        let Some(view) = self.world.entry_view(position) else {
+            return String::new();
+        };
+        let mut label = None;
+        if let Request::Action { id, .. } = &view.entry.request
+            && self.world.project().language().is_some()
+            && let Ok(framework) = self.framework_of(&view.entry.element)
+        {
+            label = framework.action(id).and_then(|action| action.label.clone());
+        }
+        render::entry(&view, label.as_deref())
     }
 }

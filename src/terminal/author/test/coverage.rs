@@ -6,15 +6,17 @@ use std::fmt::Write;
 use serde_json::{Value as Json, json};
 
 use crate::terminal::console::Console;
-use crate::terminal::render::{HEADING, file_and_line, percent, styled, table};
+use crate::terminal::render::{
+    HEADING, file_and_line, on_disk, percent, shown_path, styled, table, with_layer,
+};
 use crate::workspace::plain;
-use crate::{Coverage, Reached};
+use crate::{Coverage, Reached, Sources};
 
 /// How often each line of a script has run.
 type Lines = BTreeMap<usize, u64>;
 
-pub fn print(coverage: &Coverage, console: &mut Console) {
-    let lines = print_lines(&coverage.lines, console);
+pub fn print(coverage: &Coverage, sources: &Sources, console: &mut Console) {
+    let lines = print_lines(&coverage.lines, sources, console);
     let actions = print_parts("Actions", &coverage.actions, console);
     let refusals = print_parts("Refusal codes", &coverage.refusals, console);
     console.data(json!({
@@ -23,7 +25,11 @@ pub fn print(coverage: &Coverage, console: &mut Console) {
 }
 
 /// Gives the same as JSON.
-fn print_lines(scripts: &BTreeMap<String, Lines>, console: &mut Console) -> Json {
+fn print_lines(
+    scripts: &BTreeMap<String, Lines>,
+    sources: &Sources,
+    console: &mut Console,
+) -> Json {
     let all: usize = scripts.values().map(Lines::len).sum();
     let mut reached = all;
     let mut rows = Vec::new();
@@ -33,11 +39,12 @@ fn print_lines(scripts: &BTreeMap<String, Lines>, console: &mut Console) -> Json
         reached -= missed.len();
         if !missed.is_empty() {
             rows.push([
-                format!("{}{path}", console.project_prefix),
+                shown_path(sources.layer_of(path), path, &console.project_prefix),
                 stretches(lines),
             ]);
         }
-        files.push(json!({ "file": path, "total": lines.len(), "missed": missed }));
+        let file = json!({ "file": path, "total": lines.len(), "missed": missed });
+        files.push(with_layer(file, sources.layer_of(path)));
     }
     print_section("Lines", reached, all, rows, console);
     json!({ "total": all, "reached": reached, "files": files })
@@ -49,7 +56,8 @@ fn print_parts(title: &str, parts: &[Reached], console: &mut Console) -> Json {
     let mut missed = Vec::new();
     for Reached { name, place, .. } in parts.iter().filter(|part| part.runs == 0) {
         rows.push([name.clone(), file_and_line(place, &console.project_prefix)]);
-        missed.push(json!({ "name": name, "file": place.file(), "line": place.line() }));
+        let part = json!({ "name": name, "file": place.file(), "line": place.line() });
+        missed.push(with_layer(part, place.layer()));
     }
     let reached = parts.len() - missed.len();
     print_section(title, reached, parts.len(), rows, console);
@@ -98,10 +106,14 @@ fn stretches(lines: &Lines) -> String {
 }
 
 /// Actions stand as its functions. `prefix` leads from the working directory to the project.
-pub fn lcov(coverage: &Coverage, prefix: &str) -> String {
+pub fn lcov(coverage: &Coverage, sources: &Sources, prefix: &str) -> String {
     let mut text = String::new();
     for (path, lines) in &coverage.lines {
-        _ = writeln!(text, "TN:\nSF:{prefix}{path}");
+        // The tools that read this open each file, and a shipped set's is not on the disk.
+        let Some(file) = on_disk(sources.layer_of(path), path, prefix) else {
+            continue;
+        };
+        _ = writeln!(text, "TN:\nSF:{file}");
         let actions: Vec<&Reached> = coverage
             .actions
             .iter()

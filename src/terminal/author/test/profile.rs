@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::RuleProfile;
 use crate::terminal::console::Console;
-use crate::terminal::render::{HEADING, file_and_line, percent, styled, table};
+use crate::terminal::render::{HEADING, file_and_line, percent, styled, table, with_layer};
 
 const MOST_SHOWN: usize = 15;
 
@@ -58,7 +58,7 @@ fn costliest(rules: &[RuleProfile], prefix: &str) -> String {
 }
 
 fn describe(rule: &RuleProfile) -> Json {
-    json!({
+    let described = json!({
         "name": rule.name,
         "kind": rule.kind,
         "file": rule.place.file(),
@@ -67,5 +67,6 @@ fn describe(rule: &RuleProfile) -> Json {
         "loweredCalls": rule.lowered_calls,
         "seconds": rule.time.as_secs_f64(),
         "reason": rule.obstacle.as_ref().map(|(reason, _)| reason),
-    })
+    });
+    with_layer(described, rule.place.layer())
 }

@@ -31,7 +31,7 @@ fn run_once(
         shard: test.shard,
     };
     if test.update {
-        let (suite, report) = load_and_run(folder, &workspace.loader(), &options, console)?;
+        let (suite, report) = load_and_run(test, folder, &workspace.loader(), &options, console)?;
         update::write(&suite, &folder.root, options.seed, &report, console)?;
     }
     let covers = test.coverage || test.lcov.is_some();
@@ -39,7 +39,7 @@ fn run_once(
         .loader()
         .count_calls(covers || test.profile)
         .count_lines(covers);
-    let (suite, report) = load_and_run(folder, &loader, &options, console)?;
+    let (suite, report) = load_and_run(test, folder, &loader, &options, console)?;
     console.data(&report);
     console.report(&report.diagnostics);
     print_failures(&report, test, console);
@@ -48,11 +48,12 @@ fn run_once(
     let has_run = project.require_runnable().is_ok();
     let mut reached = Coverage::default();
     if covers && has_run {
-        // A host's project lies over the built-in rules, which are not its own to cover.
-        reached = project.coverage(|path| folder.has_file(path));
+        // The layers beneath are not the project's to cover, unless their scenarios run too.
+        reached =
+            project.coverage(|path| test.with_used || project.sources().layer_of(path).is_none());
     }
     if test.coverage && has_run {
-        coverage::print(&reached, console);
+        coverage::print(&reached, project.sources(), console);
     }
     if test.profile && has_run {
         profile::print(&project.profile(), console);
@@ -66,20 +67,25 @@ fn run_once(
     if let Some(path) = &test.lcov {
         files::overwrite(
             path,
-            coverage::lcov(&reached, &console.project_prefix).as_bytes(),
+            coverage::lcov(&reached, project.sources(), &console.project_prefix).as_bytes(),
         )?;
     }
     Ok(Status::fine_if(report.is_success()))
 }
 
 fn load_and_run(
+    test: &Test,
     folder: &ProjectFolder,
     loader: &Loader,
     options: &RunOptions,
     console: &mut Console,
 ) -> Result<(Suite, Report), Failure> {
     let project = loader.analyse(&project::read(folder, console)?);
-    let suite = Suite::load_in_parallel(&project, options.jobs);
+    let suite = if test.with_used {
+        Suite::load_with_used(&project, options.jobs)
+    } else {
+        Suite::load_in_parallel(&project, options.jobs)
+    };
     let progress = Progress::new("scenarios");
     let report = suite.run_with_progress(options, |done, all| progress.show(done, all));
     Ok((suite, report))
@@ -94,6 +100,9 @@ fn print_failures(report: &Report, test: &Test, console: &mut Console) {
     let folder = prefix.trim_end_matches(['/', '\\']);
     if !folder.is_empty() {
         rerun = format!("{rerun} {}", shell_word(folder));
+    }
+    if test.with_used {
+        rerun.push_str(" --with-used");
     }
     if let Some(seed) = test.seed {
         rerun = format!("{rerun} --seed {seed}");
