@@ -1,11 +1,12 @@
 import { h } from "../core/dom.js";
 import { runScenarios } from "../core/last-run.js";
+import { project } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
 import { amendAddress } from "../core/routes.js";
 import { counted } from "../core/words.js";
-import { textControl } from "../forms/controls.js";
-import { diagnosticList, sourceLink } from "../parts/diagnostics.js";
+import { checkbox, textControl } from "../forms/controls.js";
+import { diagnosticList, layerTag, sourceLink } from "../parts/diagnostics.js";
 import { bar, card, loadState, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
@@ -21,7 +22,8 @@ const FEW = 12;
 export function scenariosPage(query) {
   let typed = query.get("filter") ?? "";
   let filter = typed;
-  const run = new Remote(() => runScenarios(filter));
+  let withUsed = query.get("withUsed") === "true";
+  const run = new Remote(() => runScenarios(filter, withUsed));
 
   function refresh() {
     void run.load();
@@ -31,6 +33,13 @@ export function scenariosPage(query) {
   function submit() {
     filter = typed.trim();
     amendAddress({ filter: filter || null });
+    refresh();
+  }
+
+  /** @param {boolean} checked */
+  function includeUsed(checked) {
+    withUsed = checked;
+    amendAddress({ withUsed: checked ? "true" : null });
     refresh();
   }
 
@@ -51,6 +60,8 @@ export function scenariosPage(query) {
             textControl({ id: "filter", label: "Only those whose id or file has" }, typed, (text) => (typed = text)),
             h("button.primary", {}, "Run"),
           ),
+          Boolean(project.value?.layers.length) &&
+            checkbox("Include the scenarios of the layers beneath", withUsed, includeUsed),
           h(
             "div",
             { role: "status" },
@@ -79,7 +90,7 @@ function verdict({ success, passed, failed, scenarios, diagnostics }) {
 /** @param {TestView} run */
 function results({ scenarios, diagnostics }) {
   const passed = scenarios.filter(({ status }) => status === "passed");
-  const files = [...new Set(passed.map(({ file }) => file))];
+  const files = new Map(passed.map((scenario) => [fileKey(scenario), scenario]));
   return [
     diagnosticList(outsideOf(scenarios, diagnostics)),
     scenarios
@@ -87,7 +98,7 @@ function results({ scenarios, diagnostics }) {
       .map((scenario) =>
         h(
           "section.card",
-          { key: scenario.id, "aria-label": scenario.id },
+          { key: JSON.stringify([scenario.layer, scenario.id]), "aria-label": scenario.id },
           h("div.scenario", {}, h("h2.verdict.error", {}, scenario.id), sourceLink(scenario)),
           diagnosticList(scenario.failures),
         ),
@@ -98,10 +109,10 @@ function results({ scenarios, diagnostics }) {
         h(
           "div",
           {},
-          files.map((file) =>
+          [...files].map(([key, file]) =>
             fileGroup(
-              file ?? "",
-              passed.filter((scenario) => scenario.file === file),
+              file,
+              passed.filter((scenario) => fileKey(scenario) === key),
               passed.length <= FEW,
             ),
           ),
@@ -121,20 +132,33 @@ function outsideOf(scenarios, diagnostics) {
 }
 
 /** @param {DiagnosticView} diagnostic */
-function identity({ file, line, column, message }) {
-  return [file, line, column, message].join();
+function identity({ layer, file, line, column, message }) {
+  return [layer, file, line, column, message].join();
+}
+
+/** @typedef {{layer?: string | null, file: string}} LayerFile */
+
+/** @param {LayerFile} place */
+function fileKey({ layer, file }) {
+  return JSON.stringify([layer, file]);
 }
 
 /**
- * @param {string} file
+ * @param {LayerFile} place
  * @param {OutcomeView[]} scenarios
  * @param {boolean} open
  */
-function fileGroup(file, scenarios, open) {
+function fileGroup(place, scenarios, open) {
   return h(
     "details.scenario-file",
-    { key: file, open },
-    h("summary", {}, h("code", {}, file), h("span.note", {}, counted(scenarios.length, "scenario"))),
+    { key: fileKey(place), open },
+    h(
+      "summary",
+      {},
+      layerTag(place.layer),
+      h("code", {}, place.file),
+      h("span.note", {}, counted(scenarios.length, "scenario")),
+    ),
     h(
       "ul",
       {},

@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { currentFailures } from "../core/last-run.js";
 import { project } from "../core/project.js";
 import { Remote } from "../core/remote.js";
-import { diagnosticView } from "../parts/diagnostics.js";
+import { diagnosticView, layerTag } from "../parts/diagnostics.js";
 import { marked } from "../parts/marks.js";
 import { button, loadState, pageHead } from "../parts/page.js";
 
@@ -17,22 +17,24 @@ import { button, loadState, pageHead } from "../parts/page.js";
 export function sourcePage(query) {
   const path = query.get("path") ?? "";
   const target = Number(query.get("line"));
-  const source = new Remote(() => api.source(path));
-  const failures = new Remote(() => currentFailures(path));
+  const source = new Remote(() => api.source(path, query.get("layer")));
+  // An address without a layer means the file that counts, and only the server knows whose that is.
+  const layer = () => source.value?.layer ?? query.get("layer");
+  const failures = new Remote(() => currentFailures(path, layer()));
   const name = path.split("/").at(-1) ?? path;
 
   return {
     title: () => name,
     async refresh() {
       const isFirst = source.value === null;
-      void failures.load();
       await source.load();
+      void failures.load();
       if (isFirst) document.querySelector(".source .is-target")?.scrollIntoView({ block: "center" });
     },
     view() {
       const lines = source.value?.text.replace(/\r?\n$/, "").split(/\r\n|\r|\n/) ?? [];
       const all = [...(project.value?.diagnostics ?? []), ...(failures.value ?? [])].filter(
-        ({ file }) => file === path,
+        (found) => found.file === path && (found.layer ?? null) === layer(),
       );
       // An error at the end of a file may lie past its last line.
       const at = (/** @type {number} */ number) =>
@@ -40,7 +42,7 @@ export function sourcePage(query) {
       return [
         pageHead(
           name,
-          h("code", {}, path),
+          h("span", {}, layerTag(layer()), h("code", {}, path)),
           button("Back", () => history.back()),
         ),
         loadState(source),

@@ -16,16 +16,26 @@ export function prose(message) {
   return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h("code", {}, part) : part));
 }
 
+/** @param {string | null | undefined} layer None for a file of the project's own. */
+export function layerTag(layer) {
+  return layer && [h("span.tag.layer", {}, layer), " "];
+}
+
 /**
  * A place whose file cannot be shown, such as a binary one, is only named.
- * @param {{file?: string | null, line?: number | null}} place
+ * @param {{layer?: string | null, file?: string | null, line?: number | null}} place
  * @param {{short?: boolean}} [options] `short` leaves out the folders.
  */
-export function sourceLink({ file, line }, { short = false } = {}) {
+export function sourceLink({ layer, file, line }, { short = false } = {}) {
   if (!file) return null;
   const text = `${short ? file.split("/").at(-1) : file}${line ? `:${line}` : ""}`;
-  if (!hasSource(file)) return h("span.place", {}, text);
-  return h("a.place", { href: href("source", { path: file, line }), title: short ? file : null }, text);
+  if (!hasSource(file)) return h("span.place", {}, layerTag(layer), text);
+  return h(
+    "a.place",
+    { href: href("source", { layer, path: file, line }), title: short ? file : null },
+    layerTag(layer),
+    text,
+  );
 }
 
 /**

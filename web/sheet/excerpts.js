@@ -8,26 +8,30 @@ import { Remote } from "../core/remote.js";
 const MOST_LINES = 8;
 
 export class Excerpts {
-  /** @type {Map<string, Remote<string[]>>} By path, the lines of each file that has been asked for. */
+  /** @type {Map<string, Remote<string[]>>} By layer and path, the lines of each file that has been asked for. */
   #files = new Map();
 
   refresh() {
     for (const file of this.#files.values()) void file.load();
   }
 
-  /** @param {{file?: string | null, line?: number | null}} place */
-  view({ file, line }) {
+  /** @param {{layer?: string | null, file?: string | null, line?: number | null}} place */
+  view({ layer, file, line }) {
     if (!file || !line || !hasSource(file)) return null;
-    const lines = this.#linesOf(file);
+    const lines = this.#linesOf(file, layer ?? null);
     return lines && h("pre.excerpt", {}, blockAt(lines, line - 1));
   }
 
-  /** @param {string} path */
-  #linesOf(path) {
-    let file = this.#files.get(path);
+  /**
+   * @param {string} path
+   * @param {string | null} layer
+   */
+  #linesOf(path, layer) {
+    const key = JSON.stringify([layer, path]);
+    let file = this.#files.get(key);
     if (!file) {
-      file = new Remote(async () => (await api.source(path)).text.split("\n"));
-      this.#files.set(path, file);
+      file = new Remote(async () => (await api.source(path, layer)).text.split("\n"));
+      this.#files.set(key, file);
       void file.load();
     }
     return file.value;
