@@ -25,7 +25,7 @@ pub fn built_in() -> &'static Sources {
 pub fn over_built_in(overlay: &Sources) -> Sources {
     let mut rules = built_in().clone();
     // A host's own framework may have the id that a later release gave to an object in space.
-    for id in framework_ids(overlay) {
+    for (_, id) in values_of("id", overlay) {
         if let Some(table) = Table::IN_SPACE.into_iter().find(|table| table.name() == id) {
             rules.remove(&framework_path(table));
         }
@@ -41,16 +41,16 @@ pub fn over_built_in(overlay: &Sources) -> Sources {
     sources
 }
 
-/// Mistakes are left for the loader to report.
-fn framework_ids(sources: &Sources) -> impl Iterator<Item = String> {
+/// The path of each framework file, and its text under a key. Mistakes are left for the loader to report.
+fn values_of<'a>(key: &str, sources: &'a Sources) -> impl Iterator<Item = (&'a str, String)> {
     let frameworks = sources
         .iter()
         .filter(|(path, _)| FileKind::of(path) == Some(FileKind::Framework));
-    frameworks.filter_map(|(path, bytes)| {
+    frameworks.filter_map(move |(path, bytes)| {
         let (limits, mut findings) = (Limits::default(), Findings::default());
         let file = decode(path, bytes, limits.json_bytes, &mut findings)?;
         let root = json::parse(&file, limits.nesting, &mut findings)?;
-        Some(json::decode::<String>(&root.key("id"), &mut findings)?.value)
+        Some((path, root.key(key).text()?.to_owned()))
     })
 }
 
@@ -86,17 +86,36 @@ impl Rules {
         })
     }
 
-    /// Leaves out the replaced helpers, frameworks and templates that had a part in these errors, and
-    /// says whether there were any. If the turn cannot do without what failed, all of them go.
-    pub fn fall_back(&mut self, errors: &[Diagnostic], is_vital: bool) -> Result<bool> {
-        let is_built_in = |path: &str| built_in().get(path).is_some();
-        let shared: BTreeSet<String> = self
-            .overlay
+    /// The host's files that the built-in rules depend on: those that replace a helper, a framework or a
+    /// template, and the extensions of frameworks with their scripts.
+    fn shared_files(&self) -> BTreeSet<String> {
+        let project = &self.program.project;
+        let built_in_ids: Vec<String> = values_of("id", built_in()).map(|(_, id)| id).collect();
+        let frameworks = built_in_ids
             .iter()
-            .map(|(path, _)| path.to_owned())
-            .filter(|path| is_built_in(path) && !is_rule(path))
-            .collect();
-        let in_built_in_rule = |error: &&Diagnostic| is_vital || files_of(error).all(is_built_in);
+            .filter_map(|id| project.framework(id).ok());
+        let scripts = frameworks.flat_map(|framework| framework.scripts);
+        let extensions =
+            values_of("extends", &self.overlay).filter(|(_, id)| built_in_ids.contains(id));
+        let replaced = built_in()
+            .iter()
+            .map(|(path, _)| path)
+            .filter(|path| !is_rule(path));
+        let paths = replaced
+            .chain(extensions.map(|(path, _)| path))
+            .map(str::to_owned);
+        paths
+            .chain(scripts)
+            .filter(|path| self.overlay.get(path).is_some())
+            .collect()
+    }
+
+    /// Leaves out the shared files that had a part in these errors, and says whether there were any.
+    /// If the turn cannot do without what failed, all of them go.
+    pub fn fall_back(&mut self, errors: &[Diagnostic], is_vital: bool) -> Result<bool> {
+        let shared = self.shared_files();
+        let is_common = |path: &str| built_in().get(path).is_some() || shared.contains(path);
+        let in_built_in_rule = |error: &&Diagnostic| is_vital || files_of(error).all(is_common);
         let blamed = |error| {
             files_of(error)
                 .filter(|path| shared.contains(*path))
