@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use serde::de::IgnoredAny;
 use serde_json::{Map, Value as Json, json};
 
 use super::choose::{require_tag, translations};
@@ -114,7 +113,8 @@ impl Project {
         }
         // Only a file with comments has anything to lose by being written anew, in the order of the keys.
         let old = &file.source.text;
-        let text = match serde_json::from_str::<IgnoredAny>(old) {
+        let text = match serde_json::from_str::<Map<String, Json>>(old) {
+            Ok(same) if same == entries => return Ok(old_bytes.to_vec()),
             Ok(_) => json::one_member_a_line(&entries),
             Err(_) => json::rewritten(old, &file.root, &entries.into()),
         };
