@@ -29,6 +29,8 @@ fn the_examples_run_as_printed(
         "docs/tables.md",
         "docs/building.md",
         "docs/versions.md",
+        "docs/addons.md",
+        "docs/languages.md",
         "docs/scripts.md",
         "docs/scenarios.md",
         "docs/testing.md",

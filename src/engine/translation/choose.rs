@@ -20,10 +20,11 @@ impl Project {
     /// ```
     /// use rulekeeper::{Project, Sources};
     ///
-    /// let lamp = r#"{ "id": "lamp", "name": "Lamp", "elementType": "item", "inputs": {} }"#;
-    /// let german = r#"{ "lamp.name": "Lampe" }"#;
+    /// let lamp = r#"{ "id": "lamp", "name": "Lamp", "elementType": "item",
+    ///                 "inputs": { "oil": { "label": "Oil" } } }"#;
+    /// let german = r#"{ "lamp.inputs.oil": "Öl" }"#;
     /// let project = Project::load(&Sources::from_iter([("frameworks/lamp.json", lamp), ("locales/de.json", german)]))?;
-    /// assert_eq!(project.in_language("de")?.framework("lamp")?.name, "Lampe");
+    /// assert_eq!(project.in_language("de")?.framework("lamp")?.inputs[0].label, "Öl");
     /// # Ok::<(), rulekeeper::Error>(())
     /// ```
     pub fn in_language(&self, language: &str) -> Result<Self> {

@@ -105,13 +105,17 @@ impl FrameworkView {
         if let Some(levels) = &mut self.levels {
             if let Some(class) = &levels.class {
                 named(
-                    &section("levels.choose"),
+                    &format!("{id}.levels.choose"),
                     class,
                     &mut levels.class_label,
                     visit,
                 );
             }
-            inputs(&section("levels.parameters"), &mut levels.parameters, visit);
+            inputs(
+                &format!("{id}.levels.parameters"),
+                &mut levels.parameters,
+                visit,
+            );
         }
         for layout in self.frames.iter_mut().flat_map(|frame| &mut frame.layout) {
             layout.visit_labels(&section("frames"), visit);
