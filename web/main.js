@@ -2,7 +2,9 @@
 
 import { mount, patch } from "./core/dom.js";
 import { keepingFocus } from "./core/focus.js";
+import { pageTag } from "./core/language.js";
 import { ignoreRepeatedGestures } from "./core/once.js";
+import { phrase } from "./core/phrases.js";
 import { hasOnlyAGame, project } from "./core/project.js";
 import { drawWith, redraw } from "./core/redraw.js";
 import { currentRoute, href } from "./core/routes.js";
@@ -44,7 +46,11 @@ const PAGES = new Map(
 
 /** @returns {Page} */
 function missingPage() {
-  return { title: () => "No such page", refresh() {}, view: () => pageHead("No such page", "Choose one above.") };
+  return {
+    title: () => phrase("No such page"),
+    refresh() {},
+    view: () => pageHead(phrase("No such page"), phrase("Choose one above.")),
+  };
 }
 
 let visits = 0;
@@ -57,10 +63,15 @@ function visit() {
 
 let current = visit();
 
+function refresh() {
+  current.page.refresh();
+}
+
 drawWith(() =>
   keepingFocus(() => {
-    patch(mount("shell"), shellView(current.name, visits, current.page.view()));
+    patch(mount("shell"), shellView(current.name, visits, current.page, refresh));
     drawDialog();
+    document.documentElement.lang = pageTag();
     document.title = `${current.page.title()} · Rulekeeper`;
   }),
 );
@@ -71,7 +82,7 @@ window.addEventListener("hashchange", () => {
   noticeForNewPage();
   window.scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
-  current.page.refresh();
+  refresh();
 });
 
 ignoreRepeatedGestures();
@@ -82,5 +93,5 @@ if (project.value?.hasGame && current.name === "" && (location.hash === "" || ha
   history.replaceState(null, "", href("game"));
   current = visit();
 }
-current.page.refresh();
-void watch(() => current.page.refresh());
+refresh();
+void watch(refresh);

@@ -2,16 +2,21 @@
 
 import { h } from "./core/dom.js";
 import { focusOn } from "./core/focus.js";
+import { inEnglish, phrase, phraseView } from "./core/phrases.js";
 import { hasOnlyAGame, isBroken, project } from "./core/project.js";
 import { href } from "./core/routes.js";
 import { server } from "./core/watch.js";
 import { diagnosticList } from "./parts/diagnostics.js";
+import { languagePicker } from "./parts/language-picker.js";
 import { noticeView } from "./parts/notice.js";
 import { button, loadState } from "./parts/page.js";
 
 /** @import { View } from "./core/dom.js" */
+/** @import { Page } from "./core/routes.js" */
 
 const PLAY_PAGES = ["", "new", "edit", "sheet", "encounter"];
+/** These stay in English, like the files and the diagnostics that they show. */
+const AUTHORS_PAGES = ["text", "odds", "scenarios", "problems", "source", "game"];
 /** These mark the project's errors themselves. */
 const ERROR_PAGES = ["problems", "source"];
 const MOST_ERRORS_SHOWN = 3;
@@ -19,11 +24,14 @@ const MOST_ERRORS_SHOWN = 3;
 /**
  * @param {string} page
  * @param {number} visit A new number gives a page elements of its own.
- * @param {View} content
+ * @param {Page} shown
+ * @param {() => void} onLanguage Called once the project has come in another language.
  */
-export function shellView(page, visit, content) {
+export function shellView(page, visit, shown, onLanguage) {
+  const isAuthors = AUTHORS_PAGES.includes(page);
+  const content = isAuthors ? inEnglish(() => shown.view()) : shown.view();
   return [
-    button("Skip to the page", () => focusOn("main"), { class: "skip" }),
+    button(phrase("Skip to the page"), () => focusOn("main"), { class: "skip" }),
     h(
       "header.top",
       {},
@@ -37,7 +45,7 @@ export function shellView(page, visit, content) {
           "Rulekeeper",
         ),
         navigation(page),
-        h("span.project-name", {}, project.value?.name),
+        h("div.top-end", {}, h("span.project-name", {}, project.value?.name), languagePicker(onLanguage)),
       ),
     ),
     h(
@@ -47,14 +55,19 @@ export function shellView(page, visit, content) {
         h(
           "p",
           {},
-          h("strong", {}, "The server is gone. "),
-          "Start ",
-          h("code", {}, "rulekeeper serve"),
-          " again, and this page goes on by itself.",
+          h("strong", {}, phrase("The server is gone.")),
+          " ",
+          phraseView("Start {command} again, and this page goes on by itself.", {
+            command: h("code", {}, "rulekeeper serve"),
+          }),
         ),
     ),
     h("div.broken", { role: "alert" }, isBroken() && !ERROR_PAGES.includes(page) && brokenProject()),
-    h("main", { key: visit, tabindex: -1 }, project.value ? content : loadState(project)),
+    h(
+      "main",
+      { key: visit, tabindex: -1, lang: isAuthors ? "en" : null },
+      project.value ? content : loadState(project),
+    ),
     noticeView(),
   ];
 }
@@ -69,13 +82,17 @@ function navigation(page) {
     h("a", { href: href(target), "aria-current": target === current ? "page" : null }, label);
   return h(
     "nav",
-    { "aria-label": "Main" },
-    !hasOnlyAGame() && link("", "Play"),
-    link("text", "Text"),
-    link("odds", "Odds"),
-    link("scenarios", "Scenarios"),
-    project.value?.hasGame && link("game", "Game"),
-    link("problems", "Problems", diagnostics.length > 0 && [" ", h("span.tag", { class: tone }, diagnostics.length)]),
+    { "aria-label": phrase("Main") },
+    !hasOnlyAGame() && link("", phrase("Play")),
+    link("text", phrase("Text")),
+    link("odds", phrase("Odds")),
+    link("scenarios", phrase("Scenarios")),
+    project.value?.hasGame && link("game", phrase("Game")),
+    link(
+      "problems",
+      phrase("Problems"),
+      diagnostics.length > 0 && [" ", h("span.tag", { class: tone }, diagnostics.length)],
+    ),
   );
 }
 
@@ -84,8 +101,15 @@ function brokenProject() {
   return h(
     "section.stack",
     {},
-    h("p", {}, h("strong", {}, "The project does not load. "), "Mend the file and save it, and this page goes on."),
+    h(
+      "p",
+      {},
+      h("strong", {}, phrase("The project does not load.")),
+      " ",
+      phrase("Mend the file and save it, and this page goes on."),
+    ),
     diagnosticList(errors.slice(0, MOST_ERRORS_SHOWN)),
-    errors.length > MOST_ERRORS_SHOWN && h("a", { href: href("problems") }, `All ${errors.length} errors`),
+    errors.length > MOST_ERRORS_SHOWN &&
+      h("a", { href: href("problems") }, phrase("All {count} errors", { count: errors.length })),
   );
 }

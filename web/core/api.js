@@ -1,7 +1,9 @@
 // The only module that talks to the server.
 
 import { Failure } from "./failure.js";
+import { askedLanguage } from "./language.js";
 import { tellNamesakesApart, tellListedNamesakesApart } from "./namesakes.js";
+import { phrase } from "./phrases.js";
 
 /** @import * as T from "../types.js" */
 /** @typedef {Record<string, unknown>} Body */
@@ -27,11 +29,15 @@ async function request(route, options) {
   let response;
   /** @type {Answer & {diagnostics?: T.DiagnosticView[], refusal?: string}} */
   let answer;
+  const headers = new Headers(options.headers);
+  const language = askedLanguage();
+  // A header cannot hold every letter that a file's name can.
+  if (language !== null) headers.set("Rulekeeper-Locale", encodeURIComponent(language));
   try {
-    response = await fetch(`/api/${route}`, { cache: "no-store", ...options });
+    response = await fetch(`/api/${route}`, { cache: "no-store", ...options, headers });
     answer = JSON.parse(await response.text(), withoutPrototype);
   } catch {
-    throw Failure.saying(0, "no-answer", "The server did not answer. Is `rulekeeper serve` still running?");
+    throw Failure.saying(0, "no-answer", phrase("The server did not answer. Is `rulekeeper serve` still running?"));
   }
   if (!response.ok) throw new Failure(response.status, answer.diagnostics ?? [], answer.refusal);
   return answer;

@@ -1,13 +1,19 @@
 // The project as last seen, which every page shares.
 
 import { api } from "./api.js";
+import { askedLanguage, offerLanguages } from "./language.js";
+import { speak } from "./phrases.js";
 import { Remote } from "./remote.js";
 
 /** @import { FrameworkView, ProjectAnswer } from "../types.js" */
 
 /** @type {Remote<ProjectAnswer>} */
 export const project = new Remote(async () => {
-  const fresh = await api.project();
+  const asked = askedLanguage();
+  let fresh = await api.project();
+  offerLanguages(fresh.languages);
+  if (askedLanguage() !== asked) fresh = await api.project();
+  speak(fresh);
   // A half-typed rule must not take away the form or the sheet that is open.
   return fresh.loads ? fresh : { ...fresh, frameworks: frameworks() };
 });

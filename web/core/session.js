@@ -1,5 +1,6 @@
 import { api } from "./api.js";
 import { asFailure, Failure } from "./failure.js";
+import { phrase } from "./phrases.js";
 import { Remote } from "./remote.js";
 
 /** @import { Body } from "./api.js" */
@@ -49,8 +50,9 @@ export class Session {
       if (asFailure(error).status !== 409) throw error;
       await this.world.load();
       if (this.version === version) throw error;
-      const message =
-        "Another tab or a command changed this world, so nothing was saved. It has been reloaded: look it over, then try again.";
+      const message = phrase(
+        "Another tab or a command changed this world, so nothing was saved. It has been reloaded: look it over, then try again.",
+      );
       throw Failure.saying(409, "world.changed", message);
     }
   }

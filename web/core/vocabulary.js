@@ -1,21 +1,36 @@
 // The engine speaks of keys and ids, and a player knows labels and names.
 
+import { spokenLanguage } from "./phrases.js";
 import { frameworkOf } from "./project.js";
-import { humanize, isMap, optionName, show } from "./words.js";
+import {
+  capitalize,
+  humanize,
+  isFreeText,
+  isMap,
+  optionLabel,
+  optionName,
+  show,
+  translatedSlotLabel,
+} from "./words.js";
 
-/** @import { FrameworkView, Value, WorldAnswer } from "../types.js" */
+/** @import { FrameworkView, InputView, Value, WorldAnswer } from "../types.js" */
 
 export class Vocabulary {
   /** @type {Map<string, string>} By key. */
   #labels = new Map();
   /** @type {Map<string, string>} By id. */
   #names = new Map();
+  /** @type {Map<string, InputView>} By key. */
+  #inputs = new Map();
+  /** @type {Map<string, string>} The translations of texts that the rules work out. */
+  #texts = new Map();
 
   /** @param {FrameworkView | undefined} framework */
   constructor(framework) {
     if (!framework) return;
     for (const { id, label } of [...framework.actions, ...framework.pools]) if (label) this.#labels.set(id, label);
-    this.withLabels([...framework.lists, ...framework.modifiers, ...framework.inputs]);
+    this.withTranslations(framework.fieldLabels);
+    this.withLabels([...framework.lists, ...framework.modifiers]).withInputs(framework.inputs);
   }
 
   /**
@@ -33,13 +48,32 @@ export class Vocabulary {
       ...Object.values(sheet.offers).flatMap((byChoice) => Object.values(byChoice).flat()),
       ...world.elements,
     ];
-    vocabulary.withLabels(sheet.slots.map(({ path, label }) => ({ key: path, label: optionName(label) })));
+    vocabulary.withLabels(
+      sheet.slots.map((slot) => ({ key: slot.path, label: translatedSlotLabel(slot) ?? optionName(slot.label) })),
+    );
     return vocabulary.withNames(named.map(({ id, name }) => [id, name]));
   }
 
   /** @param {{key: string, label: string | null}[]} declared They go before the labels that it has. */
   withLabels(declared) {
     for (const { key, label } of declared) if (label) this.#labels.set(key, label);
+    return this;
+  }
+
+  /** @param {Record<string, string>} [labels] By key, for what has a label only in a language. */
+  withTranslations(labels = {}) {
+    return this.withLabels(Object.entries(labels).map(([key, label]) => ({ key, label })));
+  }
+
+  /** @param {InputView[]} inputs They bring their labels, and those of their options. */
+  withInputs(inputs) {
+    for (const input of inputs) this.#inputs.set(input.key, input);
+    return this.withLabels(inputs);
+  }
+
+  /** @param {Iterable<[string, string]>} texts */
+  withTexts(texts) {
+    this.#texts = new Map(texts);
     return this;
   }
 
@@ -54,18 +88,37 @@ export class Vocabulary {
     return this.#labels.get(key) ?? humanize(key.split("/").at(-1) ?? key);
   }
 
-  /**
-   * @param {Value | undefined} value
-   * @returns {string}
-   */
-  value(value) {
-    if (typeof value === "string") return show(this.#names.get(value) ?? value);
-    if (Array.isArray(value) && value.length > 0) return value.map((item) => this.value(item)).join(", ");
-    if (!isMap(value)) return show(value);
-    return show(Object.entries(value).map(([key, item]) => `${this.label(key)} ${this.value(item)}`));
+  /** @param {string} id */
+  name(id) {
+    return this.#names.get(id);
   }
 
-  /** @param {string} message One of the engine's, which has its keys and ids in backticks. */
+  /**
+   * @param {Value | undefined} value
+   * @param {string} [key] Whose value it is.
+   * @returns {string}
+   */
+  value(value, key = "") {
+    if (typeof value === "string") return show(this.#text(value, this.#inputs.get(key)));
+    if (Array.isArray(value) && value.length > 0) return value.map((item) => this.value(item, key)).join(", ");
+    if (!isMap(value)) return show(value);
+    return show(Object.entries(value).map(([inner, item]) => `${this.label(inner)} ${this.value(item, inner)}`));
+  }
+
+  /**
+   * @param {string} text
+   * @param {InputView | undefined} input
+   */
+  #text(text, input) {
+    // What a player has typed may happen to be the original of a translated name.
+    if (isFreeText(input) && spokenLanguage() !== null) return text;
+    return optionLabel(input, text) ?? this.#names.get(text) ?? this.#texts.get(text) ?? text;
+  }
+
+  /**
+   * The first two patterns are whole English clauses, so a translation passes them untouched.
+   * @param {string} message One of the engine's, which has its keys and ids in backticks.
+   */
   reword(message) {
     const reworded = message
       .replace(/^`[^`]+` \((.+)\) needs a value$/, "$1 needs a value")
@@ -73,7 +126,7 @@ export class Vocabulary {
       .replace(/`([^`]+)`/g, (_, /** @type {string} */ word) => this.#word(word));
     // A message that starts with somebody's name keeps its spelling.
     const startsWithName = [...this.#names.values()].some((name) => name && reworded.startsWith(name));
-    return startsWithName ? reworded : reworded.charAt(0).toUpperCase() + reworded.slice(1);
+    return startsWithName ? reworded : capitalize(reworded);
   }
 
   /** @param {string} word */

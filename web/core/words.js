@@ -1,6 +1,8 @@
 // Values and keys as people read them.
 
-/** @import { Value } from "../types.js" */
+import { phrase, spokenLanguage } from "./phrases.js";
+
+/** @import { InputView, SlotView, Value } from "../types.js" */
 
 /**
  * `max_hp` and `pointBuy` become "Max hp" and "Point buy".
@@ -13,7 +15,25 @@ export function humanize(key) {
       /(\p{Ll})(\p{Lu})(?=\p{Ll})/gu,
       (_, /** @type {string} */ end, /** @type {string} */ start) => `${end} ${start.toLowerCase()}`,
     );
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalize(words);
+}
+
+/** @param {string} text */
+export function capitalize(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * A frame's id or an element's type. A project has no translations for these, so the usual ones are phrases.
+ * @param {string} id
+ */
+export function kindName(id) {
+  if (id === "sheet") return phrase("Sheet");
+  if (id === "card") return phrase("Card");
+  if (id === "character") return phrase("Character");
+  if (id === "creature") return phrase("Creature");
+  if (id === "item") return phrase("Item");
+  return humanize(id);
 }
 
 /**
@@ -21,7 +41,7 @@ export function humanize(key) {
  * @returns {string}
  */
 export function show(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "boolean") return value ? phrase("yes") : phrase("no");
   // Twelve digits hide the noise of floats; integers stay whole.
   if (typeof value === "number")
     return String(Number.isInteger(value) ? value : Number(value.toPrecision(12))).replace(/^-/, "−");
@@ -52,6 +72,7 @@ export function isBlank(value) {
 }
 
 /**
+ * For the authors' pages, which are in English.
  * @param {number} count
  * @param {string} noun
  */
@@ -65,6 +86,31 @@ export function counted(count, noun) {
  */
 export function optionName(option) {
   return /^\p{Ll}{2}[\p{L}\d_-]*$/u.test(option) ? humanize(option) : option;
+}
+
+/**
+ * @param {InputView | undefined} input
+ * @param {string} option
+ * @returns {string | undefined} Its translation. A synonym has that of the option that it stands for.
+ */
+export function optionLabel(input, option) {
+  return input?.optionLabels?.[input.synonyms[option] ?? option];
+}
+
+/**
+ * Whether a player types its value freely, so that no language may change it.
+ * @param {InputView | undefined} input
+ */
+export function isFreeText(input) {
+  return input?.type === "text" && !input.options?.length;
+}
+
+/**
+ * A translated label is none of the rules' ids, so it keeps its hyphens and capitals. Any other gives nothing.
+ * @param {SlotView} slot
+ */
+export function translatedSlotLabel({ path, label }) {
+  return spokenLanguage() !== null && label !== path.split("/").at(-1) ? capitalize(label) : undefined;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { Failure } from "../core/failure.js";
+import { phrase } from "../core/phrases.js";
 
 /** @import { InputView, Value, Values } from "../types.js" */
 
@@ -88,7 +89,7 @@ export class Answers {
   changes(inputs) {
     const changed = inputs.filter((input) => this.#isChanged(input));
     const [blank] = this.blanked(inputs);
-    if (blank) throw Failure.refusing("input.missing", `${blank.label} needs a value`);
+    if (blank) throw Failure.refusing("input.missing", phrase("{label} needs a value", { label: blank.label }));
     return Object.fromEntries(changed.map((input) => [input.key, parse(input, this.text(input))]));
   }
 }

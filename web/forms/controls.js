@@ -1,7 +1,8 @@
 // Labelled controls, with their hints and problems tied to them for screen readers.
 
 import { h } from "../core/dom.js";
-import { optionName } from "../core/words.js";
+import { phrase } from "../core/phrases.js";
+import { optionLabel, optionName } from "../core/words.js";
 import { prose } from "../parts/diagnostics.js";
 
 /** @import { Properties, View } from "../core/dom.js" */
@@ -82,8 +83,8 @@ export function checkbox(label, checked, onChange) {
 
 /** @param {{min: number | null, max: number | null}} range */
 export function rangeInWords({ min, max }) {
-  if (min == null) return max == null ? null : `At most ${max}`;
-  return max == null ? `At least ${min}` : `${min} to ${max}`;
+  if (min == null) return max == null ? null : phrase("At most {max}", { max });
+  return max == null ? phrase("At least {min}", { min }) : phrase("{min} to {max}", { min, max });
 }
 
 /**
@@ -105,7 +106,7 @@ export function inputControl(input, answers, { problems = [], onInput = (text) =
   }
   if (input.options?.length) {
     const distinct = input.options.map(String).filter((option) => !(option in input.synonyms));
-    const options = distinct.map((option) => ({ id: option, name: optionName(option) }));
+    const options = distinct.map((option) => ({ id: option, name: optionLabel(input, option) ?? optionName(option) }));
     return selectControl(labelling, options, input.synonyms[text] ?? text, onInput);
   }
   if (input.type === "text") return textControl(labelling, text, onInput);

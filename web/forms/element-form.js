@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { asFailure } from "../core/failure.js";
 import { focusOn } from "../core/focus.js";
+import { phrase, spokenLanguage } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
 import { Vocabulary } from "../core/vocabulary.js";
@@ -33,6 +34,8 @@ export class ElementForm {
   #check;
   /** @type {Failure | null} */
   #failure = null;
+  /** @type {string | null} The one that the failure is worded in. */
+  #failureLanguage = null;
   #wasSubmitted = false;
   #isBusy = false;
 
@@ -44,6 +47,7 @@ export class ElementForm {
   }
 
   recheck() {
+    if (this.#failureLanguage !== spokenLanguage()) this.#failure = null;
     redraw();
     return this.#check.load();
   }
@@ -101,7 +105,7 @@ export class ElementForm {
       points: this.#check.value?.pools[pool.id],
       problemsOf: (key) => {
         if (!isUnrolled || key !== pool.id) return this.#problemsOf(key);
-        return this.#wasSubmitted && roll ? ["Roll the values first."] : [];
+        return this.#wasSubmitted && roll ? [phrase("Roll the values first.")] : [];
       },
       roll: rollAndHandOut,
     };
@@ -126,6 +130,7 @@ export class ElementForm {
       await request();
     } catch (error) {
       this.#failure = asFailure(error).rewordWith(this.#vocabulary());
+      this.#failureLanguage = spokenLanguage();
     }
     this.#isBusy = false;
     redraw();
@@ -153,7 +158,7 @@ export class ElementForm {
       { novalidate: true, onSubmit: () => this.#submit() },
       plain.length > 0 &&
         card(
-          "Basics",
+          phrase("Basics"),
           h(
             "div.controls",
             {},
@@ -177,9 +182,9 @@ export class ElementForm {
         failureView(this.#failure),
         warningList(this.#check.value?.warnings ?? [], this.#vocabulary()),
         this.#problemsOf(null).map((problem) => h("p.problem", {}, prose(problem))),
-        isHeldUp && h("p.problem", {}, "Not saved yet. See the problems above."),
+        isHeldUp && h("p.problem", {}, phrase("Not saved yet. See the problems above.")),
       ),
-      h("div.buttons", {}, h("button.primary", {}, confirm), h("a.button", { href: cancel }, "Cancel")),
+      h("div.buttons", {}, h("button.primary", {}, confirm), h("a.button", { href: cancel }, phrase("Cancel"))),
     );
   }
 

@@ -1,7 +1,8 @@
 // One pool of the creation form, by whichever method is chosen.
 
 import { h } from "../core/dom.js";
-import { counted, humanize } from "../core/words.js";
+import { phrase, phraseView } from "../core/phrases.js";
+import { humanize } from "../core/words.js";
 import { prose } from "../parts/diagnostics.js";
 import { faces } from "../parts/dice.js";
 import { bar, button, card, empty } from "../parts/page.js";
@@ -85,7 +86,9 @@ export function poolCard(form, onMethod) {
       h("div", { role: "status" }, pointsLeft(form.points)),
     ),
     method.name === "roll" && rollPanel(form),
-    totals && !isUnrolled && h("p.hint", {}, "Give each value its place. Choosing one that is taken swaps the two."),
+    totals &&
+      !isUnrolled &&
+      h("p.hint", {}, phrase("Give each value its place. Choosing one that is taken swaps the two.")),
     !isUnrolled &&
       h(
         "div.pool-inputs",
@@ -107,15 +110,22 @@ export function pointsLeft(points) {
   return h(
     "p.points",
     { class: left < 0 && "is-over" },
-    h(
-      "span",
-      {},
-      left < 0
-        ? [h("strong", {}, counted(-left, "point")), ` over the budget of ${points.budget}`]
-        : [h("strong", {}, left), ` of ${counted(points.budget, "point")} left`],
-    ),
+    h("span", {}, pointsInWords(left, points.budget)),
     bar(points.spent / points.budget, left < 0 ? "error" : null),
   );
+}
+
+/**
+ * @param {number} left
+ * @param {number} budget
+ */
+function pointsInWords(left, budget) {
+  if (left < 0) {
+    const over = left === -1 ? phrase("1 point") : phrase("{count} points", { count: -left });
+    return phraseView("{points} over the budget of {budget}", { points: h("strong", {}, over), budget });
+  }
+  const gaps = { left: h("strong", {}, left), budget };
+  return budget === 1 ? phraseView("{left} of 1 point left", gaps) : phraseView("{left} of {budget} points left", gaps);
 }
 
 /** @param {PoolForm} form */
@@ -128,17 +138,23 @@ function rollPanel({ method, rolls, log, roll }) {
       h(
         "div.buttons",
         {},
-        button(isRolled ? "Reroll all" : "Roll values", roll, { class: !isRolled && "primary" }),
-        h("span.note", {}, "The server rolls ", h("code", {}, method.dice), " for each value and logs every attempt."),
+        button(isRolled ? phrase("Reroll all") : phrase("Roll values"), roll, { class: !isRolled && "primary" }),
+        h(
+          "span.note",
+          {},
+          phraseView("The server rolls {dice} for each value and logs every attempt.", {
+            dice: h("code", {}, method.dice),
+          }),
+        ),
       ),
-    !roll && !isRolled && empty("Values are rolled only at creation, and these were not."),
+    !roll && !isRolled && empty(phrase("Values are rolled only at creation, and these were not.")),
     h(
       "div",
       { "aria-live": "polite" },
       isRolled &&
         h(
           "ul.rolls",
-          { "aria-label": "Rolled totals" },
+          { "aria-label": phrase("Rolled totals") },
           rolls.map((one) => h("li", {}, h("strong", {}, one.total), faces(one))),
         ),
     ),
@@ -146,7 +162,7 @@ function rollPanel({ method, rolls, log, roll }) {
       h(
         "details.more",
         {},
-        h("summary", {}, `Log of ${log.length} attempts`),
+        h("summary", {}, phrase("Log of {count} attempts", { count: log.length })),
         h(
           "ol.roll-log",
           {},
@@ -187,13 +203,13 @@ function stepper({ method, answers, problemsOf }, input) {
   const { min, max } = rangeOf(input, method);
   const text = answers.text(input);
   const cost = method.costs?.[text];
-  const hint = [rangeInWords({ min, max }), cost !== undefined && ` · costs ${cost}`];
+  const hint = [rangeInWords({ min, max }), cost !== undefined && ` · ${phrase("costs {cost}", { cost })}`];
   /** @type {(label: string, name: string, by: number) => ReturnType<typeof button>} */
   const step = (label, name, by) => {
     const next = String(clamp(Number(text) + by, min, max));
     // The arrow keys do the same in the field, so these need no tab stop.
     return button(label, () => answers.set(input, next), {
-      "aria-label": `${name} ${input.label}`,
+      "aria-label": name,
       "aria-disabled": next === text,
       tabindex: -1,
       "data-repeats": true,
@@ -205,7 +221,7 @@ function stepper({ method, answers, problemsOf }, input) {
       h(
         "div.stepper",
         {},
-        step("−", "Lower", -1),
+        step("−", phrase("Lower {label}", { label: input.label }), -1),
         h("input", {
           ...properties,
           type: "number",
@@ -214,7 +230,7 @@ function stepper({ method, answers, problemsOf }, input) {
           value: text,
           onInput: (typed) => answers.set(input, typed),
         }),
-        step("+", "Raise", 1),
+        step("+", phrase("Raise {label}", { label: input.label }), 1),
       ),
   );
 }

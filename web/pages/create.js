@@ -1,5 +1,6 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { frameworkOf, isBroken } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
@@ -21,14 +22,14 @@ export function createPage(query) {
   const [id, world] = [query.get("framework"), query.get("world")];
   if (id !== null) return formPage(id, world ?? "");
   return {
-    title: () => "Create",
+    title: () => phrase("Create"),
     refresh() {},
     view: () =>
       h(
         "div.narrow",
         {},
-        pageHead("Create", world && `In the world ${world}`),
-        card("Frameworks", frameworkPicker(world)),
+        pageHead(phrase("Create"), world && phrase("In the world {world}", { world })),
+        card(phrase("Frameworks"), frameworkPicker(world)),
       ),
   };
 }
@@ -47,7 +48,7 @@ function formPage(id, into) {
   let typedName = null;
 
   const framework = () => frameworkOf(id);
-  const title = () => `New ${framework()?.name ?? id}`;
+  const title = () => phrase("New {framework}", { framework: framework()?.name ?? id });
   const inputs = () => form.answers.values(framework()?.inputs ?? []);
   const request = () => ({ framework: id, inputs: inputs(), draft: draft()?.draft });
 
@@ -77,7 +78,7 @@ function formPage(id, into) {
 
   /** The element's own name, numbered if a world has that already. */
   function suggestedName() {
-    const stem = fileName(String(inputs().name ?? "")) || "World";
+    const stem = fileName(String(inputs().name ?? "")) || fileName(phrase("World"));
     const taken = new Set(worlds.value?.worlds.map(({ name }) => name.toLowerCase()));
     let name = stem;
     for (let number = 2; taken.has(name.toLowerCase()); number += 1) name = `${stem} ${number}`;
@@ -87,13 +88,13 @@ function formPage(id, into) {
   function destination() {
     const saved = worlds.value?.worlds.map(({ name }) => ({ id: name, name })) ?? [];
     return card(
-      "World",
+      phrase("World"),
       h(
         "div.controls",
         {},
         selectControl(
-          { id: "into", label: "Save in", hint: "Elements of one world can act on each other." },
-          [{ id: "", name: "A new world" }, ...saved],
+          { id: "into", label: phrase("Save in"), hint: phrase("Elements of one world can act on each other.") },
+          [{ id: "", name: phrase("A new world") }, ...saved],
           into,
           (name) => {
             into = name;
@@ -102,7 +103,7 @@ function formPage(id, into) {
         ),
         !into &&
           textControl(
-            { id: "world-name", label: "World’s name", hint: "Letters, digits, spaces, - and _" },
+            { id: "world-name", label: phrase("World’s name"), hint: phrase("Letters, digits, spaces, - and _") },
             typedName ?? "",
             (name) => {
               typedName = name;
@@ -130,8 +131,8 @@ function formPage(id, into) {
         pageHead(title(), framework()?.description),
         kept.failure && loadState(kept),
         framework()
-          ? form.view("Create", into ? href("sheet", { world: into }) : href(""), destination())
-          : !isBroken() && empty("The project has no such framework."),
+          ? form.view(phrase("Create"), into ? href("sheet", { world: into }) : href(""), destination())
+          : !isBroken() && empty(phrase("The project has no such framework.")),
       ),
   };
 }

@@ -1,6 +1,7 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { asFailure } from "../core/failure.js";
+import { phrase } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
 import { go, href } from "../core/routes.js";
 import { Session } from "../core/session.js";
@@ -23,7 +24,7 @@ export function editPage(query) {
 
   const sheet = () => session.world.value?.sheet;
   const framework = () => frameworkOf(sheet()?.framework);
-  const title = () => `Edit ${sheet()?.name ?? ""}`;
+  const title = () => phrase("Edit {name}", { name: sheet()?.name ?? "" });
   const address = () => ({ world: session.name, element: sheet()?.id });
 
   /** @type {ElementForm} */
@@ -36,7 +37,7 @@ export function editPage(query) {
       // Only what is to be saved is checked, since giving an input anew can cause a warning.
       const check = await api.check({ ...address(), inputs: form.answers.changes(filled) });
       for (const { key, label } of blanked) {
-        check.problems.push({ key, code: "input.missing", message: `${label} needs a value` });
+        check.problems.push({ key, code: "input.missing", message: phrase("{label} needs a value", { label }) });
       }
       return check;
     },
@@ -75,9 +76,9 @@ export function editPage(query) {
       h(
         "div.narrow",
         {},
-        pageHead(title(), "The rules check every input again. What actions have written stays."),
+        pageHead(title(), phrase("The rules check every input again. What actions have written stays.")),
         loadState(session.world),
-        seen !== null && form.view("Save", href("sheet", address())),
+        seen !== null && form.view(phrase("Save"), href("sheet", address())),
       ),
   };
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { Failure } from "../core/failure.js";
+import { phrase } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { href } from "../core/routes.js";
@@ -31,7 +32,7 @@ export function encounterPage(query) {
     changeNow(session, async (version) => {
       const world = await session.change("combat", { deed: "start" }, version);
       setTurn(session.name, turnAfter(world.combatants, null));
-      return "The fight begins.";
+      return phrase("The fight begins.");
     });
 
   /** @param {WorldAnswer} world */
@@ -67,9 +68,15 @@ export function encounterPage(query) {
       h(
         "form.deeds",
         { novalidate: true, onSubmit: () => act(roles.damage ? "damage" : "heal") },
-        h("input", { type: "number", min: 0, "aria-label": `Amount for ${name}`, value: amount, onInput }),
-        roles.damage && h("button", { "aria-label": `Damage ${name}` }, "Damage"),
-        roles.heal && button("Heal", () => act("heal"), { "aria-label": `Heal ${name}` }),
+        h("input", {
+          type: "number",
+          min: 0,
+          "aria-label": phrase("Amount for {name}", { name }),
+          value: amount,
+          onInput,
+        }),
+        roles.damage && h("button", { "aria-label": phrase("Damage {name}", { name }) }, phrase("Damage")),
+        roles.heal && button(phrase("Heal"), () => act("heal"), { "aria-label": phrase("Heal {name}", { name }) }),
       )
     );
   }
@@ -86,7 +93,7 @@ export function encounterPage(query) {
     return h(
       "li.combatant",
       { key: element, class: defeated && "is-defeated", "aria-label": name, "aria-current": isActing || null },
-      figure("Initiative", initiative),
+      figure(phrase("Initiative"), initiative),
       h(
         "div.combatant-body",
         {},
@@ -94,13 +101,13 @@ export function encounterPage(query) {
           "p.combatant-head",
           {},
           h("a", { href: href("sheet", { world: world.name, element }) }, name),
-          isActing && h("span.tag.accent", {}, "Acting"),
-          defeated && h("span.tag.error", {}, "Defeated"),
+          isActing && h("span.tag.accent", {}, phrase("Acting")),
+          defeated && h("span.tag.error", {}, phrase("Defeated")),
           health != null && h("span.health", {}, healthInWords(combatant)),
         ),
         healthBar(combatant),
       ),
-      figure("Defence", defence),
+      figure(phrase("Defence"), defence),
       deeds(world, combatant),
     );
   }
@@ -113,15 +120,19 @@ export function encounterPage(query) {
     return [
       worldTabs(world, null),
       pageHead(
-        "Encounter",
+        phrase("Encounter"),
         h(
           "span",
           { role: "status" },
-          turn && acting ? `Round ${turn.round}: ${acting.name}’s turn` : "No fight is running.",
+          turn && acting
+            ? phrase("Round {round}: {name}’s turn", { round: turn.round, name: acting.name })
+            : phrase("No fight is running."),
         ),
         canFight &&
-          button(acting ? "Next turn" : "Start fight", acting ? () => nextTurn(world) : start, { class: "primary" }),
-        acting && button("End fight", end),
+          button(acting ? phrase("Next turn") : phrase("Start fight"), acting ? () => nextTurn(world) : start, {
+            class: "primary",
+          }),
+        acting && button(phrase("End fight"), end),
         undoButton(session, null),
       ),
       diagnosticList(world.diagnostics),
@@ -131,17 +142,17 @@ export function encounterPage(query) {
         canFight
           ? h(
               "ol.combatants",
-              { "aria-label": "Order of initiative" },
+              { "aria-label": phrase("Order of initiative") },
               world.combatants.map((one) => combatantView(world, one, one === acting)),
             )
-          : h("div.card", {}, empty("There are no combatants to show.")),
+          : h("div.card", {}, empty(phrase("There are no combatants to show."))),
         h("div.rail", {}, journalCard(world)),
       ),
     ];
   }
 
   return {
-    title: () => `Encounter in ${session.name}`,
+    title: () => phrase("Encounter in {world}", { world: session.name }),
     refresh: () => session.world.load(),
     view: () => [loadState(session.world), session.world.value && tracker(session.world.value)],
   };
@@ -153,8 +164,9 @@ export function encounterPage(query) {
  */
 function wholeAmount(typed) {
   const amount = Number(typed);
-  if (typed.trim() === "") throw Failure.refusing("input.missing", "Amount needs a value");
-  if (!Number.isInteger(amount)) throw Failure.refusing("input.type", `Amount must be a whole number, not ${typed}`);
-  if (!Number.isSafeInteger(amount)) throw Failure.refusing("input.range", "Amount is too large");
+  if (typed.trim() === "") throw Failure.refusing("input.missing", phrase("Amount needs a value"));
+  if (!Number.isInteger(amount))
+    throw Failure.refusing("input.type", phrase("Amount must be a whole number, not {typed}", { typed }));
+  if (!Number.isSafeInteger(amount)) throw Failure.refusing("input.range", phrase("Amount is too large"));
   return amount;
 }

@@ -1,9 +1,9 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { frameworkOf, frameworks, isBroken, project } from "../core/project.js";
 import { Remote } from "../core/remote.js";
 import { href } from "../core/routes.js";
-import { counted } from "../core/words.js";
 import { diagnosticList } from "../parts/diagnostics.js";
 import { frameworkPicker } from "../parts/framework-picker.js";
 import { card, empty, loadState, pageHead } from "../parts/page.js";
@@ -15,21 +15,21 @@ import { card, empty, loadState, pageHead } from "../parts/page.js";
 export function homePage() {
   const worlds = new Remote(api.worlds);
   return {
-    title: () => "Play",
+    title: () => phrase("Play"),
     refresh: () => worlds.load(),
     view: () =>
       project.value && [
-        pageHead(project.value.name, "Create something, play it, and ask any number why."),
+        pageHead(project.value.name, phrase("Create something, play it, and ask any number why.")),
         h(
           "div.split",
           {},
           card(
-            "Saved worlds",
+            phrase("Saved worlds"),
             loadState(worlds),
-            worlds.value?.worlds.length === 0 && empty("Nothing is saved yet. What you create appears here."),
+            worlds.value?.worlds.length === 0 && empty(phrase("Nothing is saved yet. What you create appears here.")),
             h("ul.worlds", {}, worlds.value?.worlds.map(worldItem)),
           ),
-          h("div.stack", {}, card("Create", frameworkPicker(null)), statusCard(project.value)),
+          h("div.stack", {}, card(phrase("Create"), frameworkPicker(null)), statusCard(project.value)),
         ),
       ],
   };
@@ -46,8 +46,17 @@ function worldItem({ name, elements, diagnostics }) {
       {},
       h("h3", {}, name),
       canFight &&
-        h("a", { href: href("encounter", { world: name }), "aria-label": `Encounter in ${name}` }, "Encounter"),
-      elements.length > 0 && h("a", { href: href("new", { world: name }), "aria-label": `Add to ${name}` }, "+ Add"),
+        h(
+          "a",
+          { href: href("encounter", { world: name }), "aria-label": phrase("Encounter in {world}", { world: name }) },
+          phrase("Encounter"),
+        ),
+      elements.length > 0 &&
+        h(
+          "a",
+          { href: href("new", { world: name }), "aria-label": phrase("Add to {name}", { name }) },
+          phrase("+ Add"),
+        ),
     ),
     h(
       "div.offers",
@@ -70,20 +79,30 @@ function statusCard({ loads, diagnostics, templates }) {
   const presets = frameworks().reduce((sum, framework) => sum + framework.presets, 0);
   const tone = diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";
   return card(
-    "Project",
+    phrase("Project"),
     diagnostics.length === 0
-      ? h("p.verdict.good", {}, "No errors or warnings")
-      : h("p.verdict", { class: tone }, h("a", { href: href("problems") }, counted(diagnostics.length, "problem"))),
+      ? h("p.verdict.good", {}, phrase("No errors or warnings"))
+      : h(
+          "p.verdict",
+          { class: tone },
+          h(
+            "a",
+            { href: href("problems") },
+            diagnostics.length === 1 ? phrase("1 problem") : phrase("{count} problems", { count: diagnostics.length }),
+          ),
+        ),
     loads &&
       h(
         "p.note",
         {},
         [
-          counted(frameworks().length, "framework"),
-          counted(presets, "preset"),
-          counted(templates.length, "template"),
+          frameworks().length === 1
+            ? phrase("1 framework")
+            : phrase("{count} frameworks", { count: frameworks().length }),
+          presets === 1 ? phrase("1 preset") : phrase("{count} presets", { count: presets }),
+          templates.length === 1 ? phrase("1 template") : phrase("{count} templates", { count: templates.length }),
         ].join(" · "),
       ),
-    h("p.note", {}, "Save a file in your editor, and every page follows."),
+    h("p.note", {}, phrase("Save a file in your editor, and every page follows.")),
   );
 }

@@ -1,9 +1,10 @@
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { amendAddress, href } from "../core/routes.js";
 import { Session } from "../core/session.js";
-import { humanize } from "../core/words.js";
+import { kindName } from "../core/words.js";
 import { checkbox, selectControl } from "../forms/controls.js";
 import { undoButton } from "../parts/changes.js";
 import { diagnosticList } from "../parts/diagnostics.js";
@@ -51,14 +52,14 @@ export function sheetPage(query) {
 
   /** @param {Context} context */
   function viewOptions(context) {
-    const frames = context.framework.frames.map(({ id }) => ({ id, name: humanize(id) }));
+    const frames = context.framework.frames.map(({ id }) => ({ id, name: kindName(id) }));
     return h(
       "div.view-options",
       {},
       frames.length > 0 &&
         selectControl(
-          { id: "frame", label: "Frame" },
-          [...frames, { id: "", name: "Everything" }],
+          { id: "frame", label: phrase("Frame") },
+          [...frames, { id: "", name: phrase("Everything") }],
           frameOf(context)?.id ?? "",
           (id) => {
             chosenFrame = id;
@@ -66,7 +67,7 @@ export function sheetPage(query) {
             redraw();
           },
         ),
-      checkbox("Show what is empty", showsEmpty, (checked) => {
+      checkbox(phrase("Show what is empty"), showsEmpty, (checked) => {
         showsEmpty = checked;
         redraw();
       }),
@@ -82,7 +83,7 @@ export function sheetPage(query) {
         sheet.name,
         [[levelsInWords(context), framework.name].filter(Boolean).join(" · "), vitals(context)],
         levelUpButton(context),
-        h("a.button", { href: href("edit", { world: world.name, element: sheet.id }) }, "Edit"),
+        h("a.button", { href: href("edit", { world: world.name, element: sheet.id }) }, phrase("Edit")),
         undoButton(session, sheet.id),
         saveScenarioButton(session),
       ),
@@ -101,7 +102,7 @@ export function sheetPage(query) {
         h(
           "div.rail",
           {},
-          why.view() ?? h("p.why-hint", {}, "Click any number to see why it is what it is."),
+          why.view() ?? h("p.why-hint", {}, phrase("Click any number to see why it is what it is.")),
           journalCard(world),
           viewOptions(context),
         ),
@@ -119,7 +120,7 @@ export function sheetPage(query) {
       return [
         world && worldTabs(world, sheet?.id ?? ""),
         loadState(session.world),
-        world && !sheet && empty("This world has no element."),
+        world && !sheet && empty(phrase("This world has no element.")),
         world && sheet && framework && sheetView({ session, world, sheet, framework, why, showsEmpty }),
       ];
     },
@@ -133,8 +134,8 @@ function vitals({ world, sheet, framework, why }) {
   const field = framework.combat?.health;
   if (!bar || !field) return null;
   const text = healthInWords(combatant);
-  return button([bar, text], () => why.open({ element: sheet.id, field }, "Health"), {
+  return button([bar, text], why.opener({ element: sheet.id, field }, phrase("Health")), {
     class: "vitals",
-    "aria-label": `Health ${text}`,
+    "aria-label": phrase("Health {health}", { health: text }),
   });
 }

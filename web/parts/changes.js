@@ -1,6 +1,7 @@
 // The two ways in which a page changes a world: at once, or after a dialog. Both tell what came of it.
 
 import { asFailure } from "../core/failure.js";
+import { phrase } from "../core/phrases.js";
 import { Vocabulary } from "../core/vocabulary.js";
 import { warningList } from "./diagnostics.js";
 import { openDialog } from "./dialog.js";
@@ -36,8 +37,8 @@ export async function changeNow(session, change) {
 
 /**
  * @param {Session} session
- * @param {{title: string, confirm: string, body: () => View, inputs?: InputView[]}} question A refusal uses the
- *   labels of its `inputs`.
+ * @param {{title: string, confirm: string, body: () => View, inputs?: InputView[], labels?: Record<string, string>}} question
+ *   A refusal uses the labels of its `inputs`, and the `labels` of what else it asks.
  * @param {Change} change
  */
 export function changeAfterAsking(session, question, change) {
@@ -52,7 +53,8 @@ export function changeAfterAsking(session, question, change) {
         return () => tell(outcome);
       } catch (error) {
         if (asFailure(error).status === 409) seen = session.version;
-        throw asFailure(error).rewordWith(Vocabulary.ofWorld(session.world.value).withLabels(question.inputs ?? []));
+        const vocabulary = Vocabulary.ofWorld(session.world.value).withTranslations(question.labels);
+        throw asFailure(error).rewordWith(vocabulary.withLabels(question.inputs ?? []));
       }
     },
   });
@@ -61,7 +63,7 @@ export function changeAfterAsking(session, question, change) {
 /** @param {WorldAnswer} world */
 export function lastEntry(world) {
   const entry = world.journal.at(-1);
-  return [entry ? entryView(entry, world) : "Done.", warningList(world.warnings, Vocabulary.ofWorld(world))];
+  return [entry ? entryView(entry, world) : phrase("Done."), warningList(world.warnings, Vocabulary.ofWorld(world))];
 }
 
 /**
@@ -72,16 +74,19 @@ export function lastEntry(world) {
 export function undoButton(session, shown) {
   const world = session.world.value;
   const entry = world?.journal.at(-1);
-  if (!world || !entry) return button("Undo", () => {}, { "aria-disabled": true });
+  if (!world || !entry) return button(phrase("Undo"), () => {}, { "aria-disabled": true });
   const actor = actorOf(entry, world);
-  const step = actor ? `${actor}’s step: ${entryTitle(entry, world)}` : entryTitle(entry, world);
+  const step = entryTitle(entry, world);
   const undo = () =>
     changeNow(session, async (version) => {
       await session.change("undo", session.element ? { element: session.element } : {}, version);
-      return actor ? `Undone, ${step}` : `Undone: ${step}`;
+      return actor
+        ? phrase("Undone, {name}’s step: {step}", { name: actor, step })
+        : phrase("Undone: {step}", { step });
     });
-  let label = "Undo";
-  if (actor && entry.element !== shown) label = `Undo ${actor}’s step`;
-  if (isEverybodys(entry)) label = "Undo the fight’s start";
-  return button(label, undo, { "aria-disabled": false, title: step });
+  let label = phrase("Undo");
+  if (actor && entry.element !== shown) label = phrase("Undo {name}’s step", { name: actor });
+  if (isEverybodys(entry)) label = phrase("Undo the fight’s start");
+  const title = actor ? phrase("{name}’s step: {step}", { name: actor, step }) : step;
+  return button(label, undo, { "aria-disabled": false, title });
 }

@@ -1,6 +1,7 @@
 // Errors, warnings and refusals, drawn the same way everywhere.
 
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { hasSource } from "../core/project.js";
 import { href } from "../core/routes.js";
 
@@ -18,7 +19,7 @@ export function prose(message) {
 
 /** @param {string | null | undefined} layer None for a file of the project's own. */
 export function layerTag(layer) {
-  return layer && [h("span.tag.layer", {}, layer), " "];
+  return layer && h("span.tag.layer", {}, layer, " ");
 }
 
 /**
@@ -85,12 +86,12 @@ export function failureView(failure) {
   return h(
     "div.diagnostic.refusal",
     {},
-    h("p.diagnostic-head", {}, h("span.severity", {}, failure.refusal ? "Refused" : "Not saved")),
+    h("p.diagnostic-head", {}, h("span.severity", {}, failure.refusal ? phrase("Refused") : phrase("Not saved"))),
     failure.reasons.map((reason) => h("p", {}, prose(reason))),
     h(
       "details.more",
       {},
-      h("summary", {}, "Details"),
+      h("summary", {}, phrase("Details")),
       failure.diagnostics.map((reason) => [
         h("p.diagnostic-head", {}, h("code.code", {}, reason.code), sourceLink(reason, { short: true })),
         reason.hints.map((hint) => h("p.hint", {}, prose(hint))),
@@ -110,7 +111,7 @@ export function warningList(warnings, vocabulary) {
     h(
       "div.diagnostic.warning",
       {},
-      h("p.diagnostic-head", {}, h("span.severity", {}, "Warning")),
+      h("p.diagnostic-head", {}, h("span.severity", {}, phrase("Warning"))),
       warnings.map(({ message }) => h("p", {}, vocabulary.reword(message))),
     )
   );

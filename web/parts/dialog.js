@@ -3,6 +3,7 @@
 import { h, mount, patch } from "../core/dom.js";
 import { asFailure } from "../core/failure.js";
 import { rememberFocus } from "../core/focus.js";
+import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { failureView } from "./diagnostics.js";
 import { tellFailure } from "./notice.js";
@@ -77,7 +78,7 @@ export function drawDialog() {
           "div.buttons",
           {},
           h("button.primary", { "aria-disabled": question.isBusy }, question.confirm),
-          button("Cancel", closeDialog),
+          button(phrase("Cancel"), closeDialog),
         ),
       ),
   );

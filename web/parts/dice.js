@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 
 /** @import { Roll } from "../types.js" */
 
@@ -11,6 +12,8 @@ export function faces({ dice = [], dropped = [] }) {
     "span.faces",
     {},
     dice.map((face) => h("span.die", {}, face)),
-    dropped.map((face) => h("s.die.dropped", { title: "Dropped" }, h("span.unseen", {}, "dropped "), face)),
+    dropped.map((face) =>
+      h("s.die.dropped", { title: phrase("Dropped") }, h("span.unseen", {}, phrase("dropped"), " "), face),
+    ),
   );
 }

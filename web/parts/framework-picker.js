@@ -1,7 +1,8 @@
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { frameworks } from "../core/project.js";
 import { href } from "../core/routes.js";
-import { counted, humanize } from "../core/words.js";
+import { kindName } from "../core/words.js";
 import { empty } from "./page.js";
 
 /** @import { FrameworkView } from "../types.js" */
@@ -15,10 +16,15 @@ const isCharacter = (framework) => framework.elementType === "character";
  */
 const isPlayed = (framework) => isCharacter(framework) || framework.actions.length > 0;
 
+/** @param {FrameworkView} framework */
+function actionCount({ actions }) {
+  return actions.length === 1 ? phrase("1 action") : phrase("{count} actions", { count: actions.length });
+}
+
 /** @param {string | null} world The one to create in, or none for a new one. */
 export function frameworkPicker(world) {
   const all = [...frameworks()].sort((a, b) => Number(isCharacter(b)) - Number(isCharacter(a)));
-  if (all.length === 0) return empty("There is no framework to create from.");
+  if (all.length === 0) return empty(phrase("There is no framework to create from."));
   const played = all.some(isPlayed) ? all.filter(isPlayed) : all;
   const others = all.filter((framework) => !played.includes(framework));
   /** @param {FrameworkView} framework */
@@ -32,12 +38,7 @@ export function frameworkPicker(world) {
           "a.offer",
           { href: address(framework) },
           h("strong", {}, framework.name),
-          h(
-            "span.note",
-            {},
-            framework.description ??
-              `${humanize(framework.elementType)} · ${counted(framework.actions.length, "action")}`,
-          ),
+          h("span.note", {}, framework.description ?? `${kindName(framework.elementType)} · ${actionCount(framework)}`),
         ),
       ),
     ),
@@ -45,7 +46,13 @@ export function frameworkPicker(world) {
       h(
         "details.more",
         {},
-        h("summary", {}, counted(others.length, "other framework")),
+        h(
+          "summary",
+          {},
+          others.length === 1
+            ? phrase("1 other framework")
+            : phrase("{count} other frameworks", { count: others.length }),
+        ),
         h(
           "div.chips",
           {},

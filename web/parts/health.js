@@ -1,3 +1,4 @@
+import { phrase } from "../core/phrases.js";
 import { show } from "../core/words.js";
 import { bar } from "./page.js";
 
@@ -17,5 +18,5 @@ export function healthBar({ health, maximum }) {
  */
 export function healthInWords({ health, maximum, temporary }) {
   const own = maximum === null ? show(health) : `${show(health)} / ${show(maximum)}`;
-  return temporary ? `${own} + ${show(temporary)} temporary` : own;
+  return temporary ? phrase("{health} + {temporary} temporary", { health: own, temporary: show(temporary) }) : own;
 }

@@ -1,6 +1,7 @@
 // What has happened in a world.
 
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
 import { humanize } from "../core/words.js";
 import { givenInWords, outcomeInWords } from "./entry-words.js";
@@ -10,14 +11,14 @@ import { card, empty } from "./page.js";
 
 /** The engine's own actions. Their lines say all that their arguments would. */
 const ENGINE_ACTIONS = new Map([
-  ["row.add", "Add a row"],
-  ["row.set", "Change a row"],
-  ["row.remove", "Remove a row"],
-  ["level.add", "Level up"],
-  ["level.set", "Change a level"],
-  ["level.cut", "Cut the levels back"],
-  ["choice.pick", "Pick"],
-  ["combat.start", "Start the fight"],
+  ["row.add", () => phrase("Add a row")],
+  ["row.set", () => phrase("Change a row")],
+  ["row.remove", () => phrase("Remove a row")],
+  ["level.add", () => phrase("Level up")],
+  ["level.set", () => phrase("Change a level")],
+  ["level.cut", () => phrase("Cut the levels back")],
+  ["choice.pick", () => phrase("Pick")],
+  ["combat.start", () => phrase("Start the fight")],
 ]);
 
 /**
@@ -26,9 +27,11 @@ const ENGINE_ACTIONS = new Map([
  * @param {WorldAnswer} world
  */
 export function entryTitle({ action, element }, world) {
-  if (!action) return "Edit";
+  if (!action) return phrase("Edit");
   const framework = frameworkOf(world.elements.find(({ id }) => id === element)?.framework);
-  return ENGINE_ACTIONS.get(action) ?? framework?.actions.find(({ id }) => id === action)?.label ?? humanize(action);
+  return (
+    ENGINE_ACTIONS.get(action)?.() ?? framework?.actions.find(({ id }) => id === action)?.label ?? humanize(action)
+  );
 }
 
 /** @param {EntryView} entry */
@@ -67,12 +70,12 @@ export function entryView(entry, world) {
 export function journalCard(world) {
   const entries = [...world.journal].reverse();
   return card(
-    "History",
+    phrase("History"),
     entries.length === 0
-      ? empty("Nothing has happened yet.")
+      ? empty(phrase("Nothing has happened yet."))
       : h(
           "ol.journal",
-          { reversed: true, tabindex: 0, "aria-label": "Entries, the latest first" },
+          { reversed: true, tabindex: 0, "aria-label": phrase("Entries, the latest first") },
           entries.map((entry) =>
             h("li", { key: entry.number }, h("span.entry-number", {}, entry.number), entryView(entry, world)),
           ),

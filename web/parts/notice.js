@@ -1,6 +1,7 @@
 // The outcome of the last request, at the foot of the window. It stays until the next one, so nobody has to read fast.
 
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { failureView } from "./diagnostics.js";
 import { button } from "./page.js";
@@ -57,7 +58,7 @@ export function noticeView() {
       "div.notice",
       { key: serial },
       h("div.notice-body", {}, notice.view),
-      button("×", clearNotice, { class: "close", "aria-label": "Dismiss" }),
+      button("×", clearNotice, { class: "close", "aria-label": phrase("Dismiss") }),
     );
   return h(
     "div.notices",

@@ -1,6 +1,7 @@
 // What most pages are made of.
 
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { isBroken } from "../core/project.js";
 import { failureView } from "./diagnostics.js";
 
@@ -63,7 +64,7 @@ export function empty(...text) {
  * @param {{value: unknown, failure: Failure | null}} remote
  */
 export function loadState({ value, failure }) {
-  if (!failure) return value === null && h("p.empty.loading", {}, "Loading…");
+  if (!failure) return value === null && h("p.empty.loading", {}, phrase("Loading…"));
   // The shell already says that the server is gone, or why the project does not load.
   const isToldAbove = failure.status === 0 || (failure.status === 422 && isBroken());
   return !isToldAbove && h("div", { role: "alert" }, failureView(failure));

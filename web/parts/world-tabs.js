@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { href } from "../core/routes.js";
 
 /** @import { View } from "../core/dom.js" */
@@ -15,10 +16,10 @@ export function worldTabs(world, element) {
     h("a", { href: address, "aria-current": isCurrent ? "page" : null }, label);
   return h(
     "nav.world-tabs",
-    { "aria-label": "World" },
+    { "aria-label": phrase("World") },
     h("span.world-name", {}, world.name),
     world.elements.map(({ id, name }) => tab(name, href("sheet", { world: world.name, element: id }), id === element)),
-    world.combatants.length > 0 && tab("Encounter", href("encounter", { world: world.name }), element === null),
-    tab("+ Add", href("new", { world: world.name }), false),
+    world.combatants.length > 0 && tab(phrase("Encounter"), href("encounter", { world: world.name }), element === null),
+    tab(phrase("+ Add"), href("new", { world: world.name }), false),
   );
 }

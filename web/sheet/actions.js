@@ -1,5 +1,6 @@
 import { h } from "../core/dom.js";
 import { distinctNames } from "../core/namesakes.js";
+import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { humanize } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
@@ -57,8 +58,8 @@ function ask(context, action, title) {
       selectControl(
         {
           id: `choice-${key}`,
-          label: humanize(key),
-          problems: offers(key).length === 0 ? ["There is nothing to choose from."] : [],
+          label: action.choiceLabels?.[key] ?? humanize(key),
+          problems: offers(key).length === 0 ? [phrase("There is nothing to choose from.")] : [],
         },
         distinguished(offers(key)),
         choice(key) ?? "",
@@ -69,7 +70,7 @@ function ask(context, action, title) {
   ];
   changeAfterAsking(
     context.session,
-    { title, confirm: "Do it", body, inputs: action.parameters },
+    { title, confirm: phrase("Do it"), body, inputs: action.parameters, labels: action.choiceLabels },
     stepOf(context, () => ({
       action: action.id,
       parameters: answers.values(action.parameters),

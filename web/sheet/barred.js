@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { Vocabulary } from "../core/vocabulary.js";
 
 /** @import { Context } from "./context.js" */
@@ -18,7 +19,7 @@ export function barredList({ world }, barred) {
     h(
       "details.more.barred",
       { open: barred.length <= FEW },
-      h("summary", {}, `${barred.length} not on offer`),
+      h("summary", {}, phrase("{count} not on offer", { count: barred.length })),
       h(
         "ul",
         {},

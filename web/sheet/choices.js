@@ -2,9 +2,12 @@
 
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { pageTag } from "../core/language.js";
+import { phrase, spokenLanguage } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
-import { humanize } from "../core/words.js";
+import { Vocabulary } from "../core/vocabulary.js";
+import { capitalize, humanize, translatedSlotLabel } from "../core/words.js";
 import { checkbox, selectControl } from "../forms/controls.js";
 import { changeAfterAsking } from "../parts/changes.js";
 import { button, loadState } from "../parts/page.js";
@@ -18,20 +21,25 @@ import { latestSheet, stepOf } from "./context.js";
 const MOST_PICKS_AT_ONCE = 30;
 
 /** @param {SlotView} slot */
-const labelOf = ({ label }) => (/\s/.test(label) ? label.charAt(0).toUpperCase() + label.slice(1) : humanize(label));
+function labelOf(slot) {
+  return translatedSlotLabel(slot) ?? (/\s/.test(slot.label) ? capitalize(slot.label) : humanize(slot.label));
+}
 
 /**
  * What opened a slot, from its path: "Fighter 3".
+ * @param {Context} context
  * @param {SlotView} slot
  */
-const originOf = ({ path }) =>
-  humanize(
-    path
-      .split("/")
-      .slice(0, -1)
-      .filter((part) => part !== "first" && part !== "later")
-      .join(" "),
-  );
+function originOf({ world }, { path }) {
+  const parts = path
+    .split("/")
+    .slice(0, -1)
+    .filter((part) => part !== "first" && part !== "later");
+  if (spokenLanguage() === null) return humanize(parts.join(" "));
+  // A path is made of ids, and only names are translated.
+  const words = Vocabulary.ofWorld(world);
+  return parts.map((part) => words.name(part) ?? humanize(part)).join(" ");
+}
 
 /** @param {Context} context */
 export function openChoices(context) {
@@ -40,8 +48,8 @@ export function openChoices(context) {
     open.length > 0 &&
     h(
       "section.card.open-choices",
-      { "aria-label": "Open choices", tabindex: -1 },
-      h("h2", {}, "Open choices"),
+      { "aria-label": phrase("Open choices"), tabindex: -1 },
+      h("h2", {}, phrase("Open choices")),
       h(
         "div.buttons",
         {},
@@ -50,7 +58,11 @@ export function openChoices(context) {
             [
               labelOf(slot),
               " ",
-              h("span.note", {}, [originOf(slot), `pick ${slot.lacking}`].filter(Boolean).join(" · ")),
+              h(
+                "span.note",
+                {},
+                [originOf(context, slot), phrase("pick {count}", { count: slot.lacking })].filter(Boolean).join(" · "),
+              ),
             ],
             () => askForPicks(context, slot),
             { key: slot.path, "aria-haspopup": "dialog" },
@@ -69,10 +81,15 @@ export function slotLine(context, slot) {
   return h(
     "li",
     { key: slot.path },
-    h("span", {}, h("span.note", {}, labelOf(slot), " "), slot.picks.map(({ name }) => name).join(", ") || "open"),
-    button(slot.picks.length > 0 ? "Change" : "Pick", () => askForPicks(context, slot), {
+    h(
+      "span",
+      {},
+      h("span.note", {}, labelOf(slot), " "),
+      slot.picks.map(({ name }) => name).join(", ") || phrase("open"),
+    ),
+    button(slot.picks.length > 0 ? phrase("Change") : phrase("Pick"), () => askForPicks(context, slot), {
       class: "quiet",
-      "aria-label": `Change ${labelOf(slot)}`,
+      "aria-label": phrase("Change {choice}", { choice: labelOf(slot) }),
     }),
   );
 }
@@ -87,6 +104,7 @@ function askForPicks(context, slot) {
     ...slot.picks.map(({ id }) => id),
     ...Array.from({ length: Math.min(slot.lacking, MOST_PICKS_AT_ONCE) }, () => ""),
   ];
+  const origin = originOf(context, slot);
   let dropInvalid = false;
   // The sheet lists only what a slot can still take, which for a filled one is nothing.
   const anew = new Remote(() =>
@@ -105,13 +123,16 @@ function askForPicks(context, slot) {
     for (const [index, pick] of picks.entries()) {
       if (pick && !options.has(pick)) picks[index] = slot.picks[index]?.id ?? "";
     }
-    const sorted = [...options.values()].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    const sorted = [...options.values()].sort((a, b) => a.name.localeCompare(b.name, pageTag(), { numeric: true }));
     return [
-      originOf(slot) && h("p.note", {}, `From ${originOf(slot)}`),
+      origin && h("p.note", {}, phrase("From {origin}", { origin })),
       picks.map((pick, index) =>
         selectControl(
-          { id: `pick-${index}`, label: picks.length === 1 ? labelOf(slot) : `Pick ${index + 1}` },
-          [{ id: "", name: "Leave open" }, ...sorted],
+          {
+            id: `pick-${index}`,
+            label: picks.length === 1 ? labelOf(slot) : phrase("Pick {number}", { number: index + 1 }),
+          },
+          [{ id: "", name: phrase("Leave open") }, ...sorted],
           pick,
           (id) => {
             picks[index] = id;
@@ -121,7 +142,7 @@ function askForPicks(context, slot) {
       ),
       loadState(anew),
       slot.picks.length > 0 &&
-        checkbox("Give up picks that no longer fit", dropInvalid, (checked) => {
+        checkbox(phrase("Give up picks that no longer fit"), dropInvalid, (checked) => {
           dropInvalid = checked;
           void anew.load();
         }),
@@ -130,7 +151,7 @@ function askForPicks(context, slot) {
   };
   changeAfterAsking(
     context.session,
-    { title: labelOf(slot), confirm: "Pick", body },
+    { title: labelOf(slot), confirm: phrase("Pick"), body },
     stepOf(context, () => ({ picks: { [slot.path]: picks.filter(Boolean) }, dropInvalid })),
   );
 }

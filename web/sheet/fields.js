@@ -1,10 +1,11 @@
 // Fields. Each is a button that asks why it has its value.
 
 import { h } from "../core/dom.js";
-import { humanize, isBlank, isMap, show } from "../core/words.js";
+import { phrase } from "../core/phrases.js";
+import { humanize, isBlank, isFreeText, isMap, optionLabel, show } from "../core/words.js";
 import { button } from "../parts/page.js";
 
-/** @import { Value } from "../types.js" */
+/** @import { InputView, SheetView, Value, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** Longer values would burst a tile at the size of a number. */
@@ -25,7 +26,29 @@ export function valueOf({ sheet }, key) {
  * @param {string} key
  */
 export function labelOf({ framework }, key) {
-  return [...framework.inputs, ...framework.modifiers].find((declared) => declared.key === key)?.label ?? humanize(key);
+  const declared = [...framework.inputs, ...framework.modifiers].find((one) => one.key === key);
+  return declared?.label ?? framework.fieldLabels?.[key] ?? humanize(key);
+}
+
+/**
+ * A field of an element or of a row, with its texts in the page's language.
+ * @param {SheetView} sheet
+ * @param {{inputs: InputView[], values: Values}} holder The element or the row.
+ * @param {string} key
+ * @returns {Value | undefined}
+ */
+export function readable(sheet, { inputs, values }, key) {
+  const input = inputs.find((one) => one.key === key);
+  // A rule may pass on what the player has typed, so that is left alone in every field but one with options.
+  const typed = inputs.filter(isFreeText).map((one) => values[one.key]);
+  /** @type {(value: Value) => Value} */
+  const translated = (value) => {
+    if (Array.isArray(value)) return value.map(translated);
+    if (typeof value !== "string") return value;
+    return optionLabel(input, value) ?? (typed.includes(value) ? value : (sheet.texts?.[value] ?? value));
+  };
+  const value = values[key];
+  return value === undefined ? value : translated(value);
 }
 
 /**
@@ -37,7 +60,7 @@ export function labelOf({ framework }, key) {
 export function valueButton({ sheet, why }, look, { field, row, label, within, value }) {
   const subject = { element: sheet.id, field, row };
   const fullLabel = within ? `${within}: ${label}` : label;
-  const text = value === undefined ? "error" : show(value);
+  const text = value === undefined ? phrase("error") : show(value);
   const classes = [
     look,
     value === undefined ? "is-failed" : isBlank(value) && "is-blank",
@@ -51,7 +74,7 @@ export function valueButton({ sheet, why }, look, { field, row, label, within, v
       : text;
   return button(
     [h("span.field-label", {}, label), h("span.field-value", {}, content)],
-    () => why.open(subject, fullLabel),
+    why.opener(subject, fullLabel),
     {
       key: field,
       class: ["field", ...classes].filter(Boolean).join(" "),
@@ -68,10 +91,11 @@ export function valueButton({ sheet, why }, look, { field, row, label, within, v
  * @param {{label?: string | null, within?: string | null}} [options]
  */
 export function fieldView(context, look, key, { label, within } = {}) {
+  const { sheet, framework } = context;
   return valueButton(context, look, {
     field: key,
     label: label ?? labelOf(context, key),
     within,
-    value: valueOf(context, key),
+    value: readable(sheet, { inputs: framework.inputs, values: sheet.values }, key) ?? valueOf(context, key),
   });
 }

@@ -1,6 +1,7 @@
 // Draws a layout tree. A layout says only what belongs together, so the look follows from its shape.
 
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { isBlank, show } from "../core/words.js";
 import { foldedCard } from "../parts/page.js";
 import { actionButton } from "./actions.js";
@@ -80,7 +81,7 @@ function section(context, node) {
     });
   return foldedCard(
     node.label ?? "",
-    { open: !isIdle || context.showsEmpty, note: isIdle && "Nothing yet" },
+    { open: !isIdle || context.showsEmpty, note: isIdle && phrase("Nothing yet") },
     stack(context, node.children ?? [], null),
   );
 }

@@ -1,5 +1,7 @@
 // The layouts that no file declares: the default one, and what a frame leaves out.
 
+import { phrase } from "../core/phrases.js";
+
 /** @import { FrameworkView, LayoutView, SheetView } from "../types.js" */
 
 /**
@@ -44,11 +46,11 @@ export function defaultLayout(framework, sheet) {
   const isInput = (/** @type {LayoutView} */ node) => framework.inputs.some(({ key }) => key === node.key);
   /** @type {[string, LayoutView[]][]} */
   const sections = [
-    ["Inputs", fields.filter(isInput)],
-    ["Values", fields.filter((node) => !isInput(node))],
-    ["Actions", actions],
-    ["Lists", lists],
-    ["Modifiers", modifiers],
+    [phrase("Inputs"), fields.filter(isInput)],
+    [phrase("Values"), fields.filter((node) => !isInput(node))],
+    [phrase("Actions"), actions],
+    [phrase("Lists"), lists],
+    [phrase("Modifiers"), modifiers],
   ];
   const filled = sections.filter(([, children]) => children.length > 0);
   return nodeOf("stack", { children: filled.map(([label, children]) => nodeOf("section", { label, children })) });

@@ -2,9 +2,10 @@
 
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
-import { counted, humanize, isMap, optionName, show } from "../core/words.js";
+import { humanize, isMap, optionLabel, optionName, show } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
 import { checkbox, inputControl, selectControl } from "../forms/controls.js";
 import { changeAfterAsking } from "../parts/changes.js";
@@ -38,7 +39,7 @@ function decisionsOf({ sheet }, levels) {
   return [
     {
       key: levels.class,
-      label: humanize(levels.class),
+      label: levels.classLabel ?? humanize(levels.class),
       type: "text",
       min: null,
       max: null,
@@ -56,9 +57,9 @@ function decisionsOf({ sheet }, levels) {
  * @param {Value | undefined} value
  */
 function nameOf({ framework, sheet }, key, value) {
-  return (
-    (key === framework.levels?.class && sheet.classes.find(({ id }) => id === value)?.name) || optionName(show(value))
-  );
+  const className = key === framework.levels?.class && sheet.classes.find(({ id }) => id === value)?.name;
+  const parameter = framework.levels?.parameters.find((input) => input.key === key);
+  return className || (optionLabel(parameter, String(value)) ?? optionName(show(value)));
 }
 
 /**
@@ -80,7 +81,7 @@ function decisionControl(context, input, answers) {
  */
 export function levelsInWords(context) {
   const [steps, key] = [stepsOf(context), context.framework.levels?.class];
-  if (!key) return steps.length > 0 ? `Level ${steps.length}` : "";
+  if (!key) return steps.length > 0 ? phrase("Level {level}", { level: steps.length }) : "";
   const names = steps.map((step) => nameOf(context, key, step[key]));
   return [...new Set(names)].map((name) => `${name} ${names.filter((other) => other === name).length}`).join(", ");
 }
@@ -91,10 +92,10 @@ export function levelUpButton(context) {
   const isBarred = context.sheet.nextLevel.length === 0;
   return (
     levels &&
-    button("Level up", () => askForLevel(context, levels), {
+    button(phrase("Level up"), () => askForLevel(context, levels), {
       class: "primary",
       "aria-disabled": isBarred,
-      title: isBarred ? "The rules allow no further level." : null,
+      title: isBarred ? phrase("The rules allow no further level.") : null,
     })
   );
 }
@@ -158,12 +159,12 @@ function askForLevel(context, levels) {
   const legalInputs = () => narrowed(inputs, latestSheet(context).nextLevel, answers);
   const body = () => [
     legalInputs().map((input) => decisionControl(context, input, answers)),
-    h("p.note", {}, "Any choices that the level opens appear on the sheet."),
+    h("p.note", {}, phrase("Any choices that the level opens appear on the sheet.")),
     barredList(context, barredDecisions(context, inputs, all.value?.alternatives ?? [], answers)),
   ];
   changeAfterAsking(
     context.session,
-    { title: `Level ${level}`, confirm: "Take the level", body, inputs },
+    { title: phrase("Level {level}", { level }), confirm: phrase("Take the level"), body, inputs },
     stepOf(context, () => ({ levelUp: answers.values(legalInputs()) })),
   );
 }
@@ -188,7 +189,7 @@ function askForRebuild(context, levels, step, level) {
     return [
       legalInputs.map((input) => decisionControl(context, input, answers)),
       loadState(all),
-      checkbox("Give up picks that no longer fit", dropInvalid, (checked) => {
+      checkbox(phrase("Give up picks that no longer fit"), dropInvalid, (checked) => {
         dropInvalid = checked;
         void all.load();
       }),
@@ -197,7 +198,7 @@ function askForRebuild(context, levels, step, level) {
   };
   changeAfterAsking(
     context.session,
-    { title: `Change level ${level}`, confirm: "Rebuild", body, inputs },
+    { title: phrase("Change level {level}", { level }), confirm: phrase("Rebuild"), body, inputs },
     stepOf(context, () => ({ rebuild: { level, with: answers.values(inputs), dropInvalid } })),
   );
 }
@@ -213,14 +214,17 @@ function askToCut(context, level) {
     h(
       "p",
       {},
-      level === last ? `Level ${level} goes, with its picks.` : `Levels ${level} to ${last} go, with their picks.`,
-      " Wounds and spent resources stay.",
+      level === last
+        ? phrase("Level {level} goes, with its picks.", { level })
+        : phrase("Levels {level} to {last} go, with their picks.", { level, last }),
+      " ",
+      phrase("Wounds and spent resources stay."),
     ),
-    checkbox("Give up other picks that no longer fit", dropInvalid, (checked) => (dropInvalid = checked)),
+    checkbox(phrase("Give up other picks that no longer fit"), dropInvalid, (checked) => (dropInvalid = checked)),
   ];
   changeAfterAsking(
     context.session,
-    { title: "Cut the levels back", confirm: "Cut", body },
+    { title: phrase("Cut the levels back"), confirm: phrase("Cut"), body },
     stepOf(context, () => ({ rebuild: { to: level - 1, dropInvalid } })),
   );
 }
@@ -239,11 +243,14 @@ export function buildCard(context) {
   /** @param {number} level */
   const slotLines = (level) =>
     slots.filter((slot) => Math.min(slot.level ?? 0, steps.length) === level).map((slot) => slotLine(context, slot));
-  const note = [steps.length > 0 && counted(steps.length, "level"), slots.length > 0 && counted(slots.length, "choice")]
+  const note = [
+    steps.length > 0 && (steps.length === 1 ? phrase("1 level") : phrase("{count} levels", { count: steps.length })),
+    slots.length > 0 && (slots.length === 1 ? phrase("1 choice") : phrase("{count} choices", { count: slots.length })),
+  ]
     .filter(Boolean)
     .join(" · ");
   return foldedCard(
-    levels ? "Levels and choices" : "Choices",
+    levels ? phrase("Levels and choices") : phrase("Choices"),
     { note },
     h(
       "ul.lines.build",
@@ -260,15 +267,15 @@ export function buildCard(context) {
             h(
               "li.build-level",
               { key: level },
-              h("span", {}, h("strong", {}, `Level ${level} `), words.join(" · ")),
-              button("Cut", () => askToCut(context, level), {
+              h("span", {}, h("strong", {}, phrase("Level {level}", { level }), " "), words.join(" · ")),
+              button(phrase("Cut"), () => askToCut(context, level), {
                 class: "quiet",
-                "aria-label": `Cut from level ${level}`,
+                "aria-label": phrase("Cut from level {level}", { level }),
               }),
               decisions.length > 0 &&
-                button("Change", () => askForRebuild(context, levels, step, level), {
+                button(phrase("Change"), () => askForRebuild(context, levels, step, level), {
                   class: "quiet",
-                  "aria-label": `Change level ${level}`,
+                  "aria-label": phrase("Change level {level}", { level }),
                 }),
             ),
             slotLines(level),

@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { href } from "../core/routes.js";
 import { humanize } from "../core/words.js";
 import { button } from "../parts/page.js";
@@ -28,16 +29,18 @@ export function listView(context, node) {
     h(
       "p",
       {},
-      button(label, () => why.open(subject, label), {
+      button(label, why.opener(subject, label), {
         class: "label list-label",
         "aria-expanded": why.isAbout(subject),
       }),
-      entries && list.max != null && h("span.note", {}, ` ${entries.length} of ${list.max}`),
+      entries &&
+        list.max != null &&
+        h("span.note", {}, " ", phrase("{count} of {max}", { count: entries.length, max: list.max })),
     ),
     h(
       "ul.chips",
       {},
-      !entries?.length && h("li.note", {}, entries ? "None" : "Its rule fails"),
+      !entries?.length && h("li.note", {}, entries ? phrase("None") : phrase("Its rule fails")),
       entries?.map(({ id, name }) =>
         h(
           "li",

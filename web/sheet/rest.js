@@ -1,6 +1,7 @@
 // What the frame leaves out, folded away but within reach.
 
 import { h } from "../core/dom.js";
+import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { textControl } from "../forms/controls.js";
 import { empty, foldedCard } from "../parts/page.js";
@@ -43,7 +44,7 @@ export function restView(context, layout, search) {
   return [
     actions.length > 0 &&
       foldedCard(
-        "More actions",
+        phrase("More actions"),
         { note: actions.length },
         h(
           "div.buttons",
@@ -53,19 +54,19 @@ export function restView(context, layout, search) {
       ),
     lists.length > 0 &&
       foldedCard(
-        "More lists",
+        phrase("More lists"),
         { note: lists.length },
         lists.map((node) => listView({ ...context, showsEmpty: true }, node)),
       ),
     count > 0 &&
       foldedCard(
-        "More fields",
+        phrase("More fields"),
         { note: count },
         (count > MANY || search.text !== "") &&
-          textControl({ id: "field-search", label: "Find a field" }, search.text, onSearch, { type: "search" }),
+          textControl({ id: "field-search", label: phrase("Find a field") }, search.text, onSearch, { type: "search" }),
         foundFields.length > 0 && lines(foundFields),
-        foundModifiers.length > 0 && h("div.group", {}, h("h3.label", {}, "Modifiers"), lines(foundModifiers)),
-        foundFields.length + foundModifiers.length === 0 && empty("No field has such a name."),
+        foundModifiers.length > 0 && h("div.group", {}, h("h3.label", {}, phrase("Modifiers")), lines(foundModifiers)),
+        foundFields.length + foundModifiers.length === 0 && empty(phrase("No field has such a name.")),
       ),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { distinctNames } from "../core/namesakes.js";
+import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { humanize, isBlank, optionName, show } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
@@ -10,7 +11,7 @@ import { pointsLeft } from "../forms/pool.js";
 import { changeAfterAsking, changeNow } from "../parts/changes.js";
 import { button } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
-import { valueButton } from "./fields.js";
+import { readable, valueButton } from "./fields.js";
 
 /** @import { ListView, SheetView, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
@@ -23,20 +24,28 @@ import { valueButton } from "./fields.js";
  */
 export function rowList(context, list, label, columns) {
   const rows = context.sheet.rows[list.key] ?? [];
-  const titles = distinctNames(rows.map((row) => ({ id: String(row.id), name: titleOf(list, row) })));
+  const titles = distinctNames(rows.map((row) => ({ id: String(row.id), name: titleOf(context, list, row) })));
   return h(
     "div.list.row-list",
     { key: list.key, role: "group", "aria-label": label, tabindex: -1 },
     h(
       "div.row-list-head",
       {},
-      h("p", {}, h("span.label", {}, label), list.max != null && h("span.note", {}, ` ${rows.length} of ${list.max}`)),
+      h(
+        "p",
+        {},
+        h("span.label", {}, label),
+        list.max != null && h("span.note", {}, " ", phrase("{count} of {max}", { count: rows.length, max: list.max })),
+      ),
       list.editable &&
-        button("+ Add", () => askToAdd(context, list, label), { class: "quiet", "aria-label": `Add to ${label}` }),
+        button(phrase("+ Add"), () => askToAdd(context, list, label), {
+          class: "quiet",
+          "aria-label": phrase("Add to {name}", { name: label }),
+        }),
     ),
     points(context, context.sheet, list),
     rows.length === 0
-      ? h("p.note", {}, "None")
+      ? h("p.note", {}, phrase("None"))
       : h(
           "ul.records",
           {},
@@ -63,12 +72,24 @@ function titleKeyOf(list, row) {
 }
 
 /**
+ * @param {Context} context
+ * @param {ListView} list
+ * @param {Values} row
+ * @param {string} key
+ */
+function cellOf({ sheet }, list, row, key) {
+  return readable(sheet, { inputs: list.columns ?? [], values: row }, key);
+}
+
+/**
+ * @param {Context} context
  * @param {ListView} list
  * @param {Values} row
  */
-function titleOf(list, row) {
+function titleOf(context, list, row) {
   const key = titleKeyOf(list, row);
-  return key === "name" ? show(row.name) : optionName(show(row[key]));
+  const title = cellOf(context, list, row, key);
+  return key === "name" || title !== row[key] ? show(title) : optionName(show(title));
 }
 
 /**
@@ -88,8 +109,14 @@ function record(context, list, row, title, columns) {
   const rest = columns ? keys.filter((key) => !columns.includes(key)) : [];
   /** @param {string} field */
   const pair = (field) => {
-    const label = list.columns?.find(({ key }) => key === field)?.label ?? humanize(field);
-    return valueButton(context, "pair", { field, row: id, label, within: title, value: row[field] });
+    const label = list.columns?.find(({ key }) => key === field)?.label ?? list.fieldLabels?.[field] ?? humanize(field);
+    return valueButton(context, "pair", {
+      field,
+      row: id,
+      label,
+      within: title,
+      value: cellOf(context, list, row, field),
+    });
   };
   const remove = () =>
     changeNow(
@@ -104,13 +131,21 @@ function record(context, list, row, title, columns) {
       {},
       h("strong", {}, title),
       list.editable && [
-        button("Edit", () => askToChange(context, list, row, title), { class: "quiet", "aria-label": `Edit ${title}` }),
-        button("Remove", remove, { class: "quiet", "aria-label": `Remove ${title}` }),
+        button(phrase("Edit"), () => askToChange(context, list, row, title), {
+          class: "quiet",
+          "aria-label": phrase("Edit {name}", { name: title }),
+        }),
+        button(phrase("Remove"), remove, { class: "quiet", "aria-label": phrase("Remove {name}", { name: title }) }),
       ],
     ),
     h("div.pairs", {}, first.map(pair)),
     rest.length > 0 &&
-      h("details.more", {}, h("summary", {}, `${rest.length} more`), h("div.pairs", {}, rest.map(pair))),
+      h(
+        "details.more",
+        {},
+        h("summary", {}, phrase("{count} more", { count: rest.length })),
+        h("div.pairs", {}, rest.map(pair)),
+      ),
   );
 }
 
@@ -128,7 +163,7 @@ function askToAdd(context, list, label) {
   ];
   changeAfterAsking(
     context.session,
-    { title: `Add to ${label}`, confirm: "Add", body, inputs: columns },
+    { title: phrase("Add to {name}", { name: label }), confirm: phrase("Add"), body, inputs: columns },
     stepOf(context, () => ({ addRow: list.key, parameters: answers.values(columns) })),
   );
 }
@@ -149,10 +184,10 @@ function askToChange(context, list, row, title) {
   };
   changeAfterAsking(
     context.session,
-    { title: `Edit ${title}`, confirm: "Save", body, inputs: columns },
+    { title: phrase("Edit {name}", { name: title }), confirm: phrase("Save"), body, inputs: columns },
     async (version) => {
       const parameters = answers.changes(columns);
-      if (Object.keys(parameters).length === 0) return "Nothing was changed.";
+      if (Object.keys(parameters).length === 0) return phrase("Nothing was changed.");
       return stepOf(context, () => ({ setRow: row.id, parameters }))(version);
     },
   );

@@ -1,6 +1,7 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { Failure } from "../core/failure.js";
+import { phrase, phraseView } from "../core/phrases.js";
 import { project } from "../core/project.js";
 import { href } from "../core/routes.js";
 import { textControl } from "../forms/controls.js";
@@ -12,33 +13,32 @@ import { button } from "../parts/page.js";
 
 /** @param {Session} session */
 export function saveScenarioButton(session) {
-  return button("Save as scenario", () => ask(session), { "aria-haspopup": "dialog" });
+  return button(phrase("Save as scenario"), () => ask(session), { "aria-haspopup": "dialog" });
 }
 
 /** @param {Session} session */
 function ask(session) {
   let id = session.name.toLowerCase().replaceAll(" ", "-");
   const body = () => [
-    h("p.note", {}, "The scenario plays this world’s whole history again and expects the same results."),
+    h("p.note", {}, phrase("The scenario plays this world’s whole history again and expects the same results.")),
     textControl(
-      { id: "scenario-id", label: "Scenario id", hint: "Letters, digits, spaces, - and _" },
+      { id: "scenario-id", label: phrase("Scenario id"), hint: phrase("Letters, digits, spaces, - and _") },
       id,
       (text) => (id = text),
       { maxlength: 64 },
     ),
   ];
-  changeAfterAsking(session, { title: "Save as scenario", confirm: "Save", body }, async (version) => {
-    if (id.trim() === "") throw Failure.refusing("input.missing", "The scenario needs an id.");
+  changeAfterAsking(session, { title: phrase("Save as scenario"), confirm: phrase("Save"), body }, async (version) => {
+    if (id.trim() === "") throw Failure.refusing("input.missing", phrase("The scenario needs an id."));
     const { file } = await session.guarded(version, () => api.saveScenario(session.name, { version, id: id.trim() }));
     // The link needs a project that has the new file.
     await project.load();
     return h(
       "p",
       {},
-      "Saved ",
-      sourceLink({ file }),
-      ". ",
-      h("a", { href: href("scenarios", { filter: file }) }, "Run it"),
+      phraseView("Saved {file}.", { file: sourceLink({ file }) }),
+      " ",
+      h("a", { href: href("scenarios", { filter: file }) }, phrase("Run it")),
     );
   });
 }

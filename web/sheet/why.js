@@ -3,9 +3,10 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { rememberFocus } from "../core/focus.js";
+import { phrase, spokenLanguage } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { Remote } from "../core/remote.js";
-import { counted, show } from "../core/words.js";
+import { show } from "../core/words.js";
 import { prose, sourceLink } from "../parts/diagnostics.js";
 import { button, loadState } from "../parts/page.js";
 import { Excerpts } from "./excerpts.js";
@@ -21,7 +22,7 @@ const OPEN_DEPTH = 1;
 export class Why {
   #world;
   #excerpts = new Excerpts();
-  /** @type {{subject: Subject, label: string, tree: Remote<Explanation>, toggled: Set<string>, restoreFocus: () => void} | null} */
+  /** @type {{subject: Subject, label: string, language: string | null, tree: Remote<Explanation>, toggled: Set<string>, restoreFocus: () => void} | null} */
   #asked = null;
 
   /** @param {string} world */
@@ -30,12 +31,33 @@ export class Why {
   }
 
   /**
+   * What a click on a field does. Only the field knows its label, so after a change of language the open panel takes
+   * its title from here anew.
    * @param {Subject} subject
    * @param {string} label
    */
-  open(subject, label) {
+  opener(subject, label) {
+    if (this.#asked && this.isAbout(subject) && this.#asked.language !== spokenLanguage()) {
+      this.#asked.label = label;
+      this.#asked.language = spokenLanguage();
+    }
+    return () => this.#open(subject, label);
+  }
+
+  /**
+   * @param {Subject} subject
+   * @param {string} label
+   */
+  #open(subject, label) {
     const tree = new Remote(() => api.explain(this.#world, subject));
-    this.#asked = { subject, label, tree, toggled: new Set(), restoreFocus: rememberFocus() };
+    this.#asked = {
+      subject,
+      label,
+      language: spokenLanguage(),
+      tree,
+      toggled: new Set(),
+      restoreFocus: rememberFocus(),
+    };
     void tree.load();
     redraw();
     // On a phone the panel would cover the number that it explains.
@@ -66,12 +88,12 @@ export class Why {
     const root = tree.failure ? null : tree.value;
     return h(
       "aside.card.why",
-      { id: "why", tabindex: -1, "aria-label": `Why ${label}` },
+      { id: "why", tabindex: -1, "aria-label": phrase("Why {label}", { label }) },
       h(
         "header",
         {},
-        h("h2", {}, h("span.label", {}, "Why"), label),
-        button("×", () => this.close(), { class: "close", "aria-label": "Close the explanation" }),
+        h("h2", {}, h("span.label", {}, phrase("Why")), label),
+        button("×", () => this.close(), { class: "close", "aria-label": phrase("Close the explanation") }),
       ),
       loadState(tree),
       root && h("ul.tree", {}, nodeView(root, [], toggled, this.#excerpts)),
@@ -108,13 +130,16 @@ function nodeView(node, path, toggled, excerpts) {
         button(null, toggle, {
           class: "twisty",
           "aria-expanded": isOpen,
-          "aria-label": `${counted(parts.length, "part")} of ${name}`,
+          "aria-label":
+            parts.length === 1
+              ? phrase("1 part of {name}", { name })
+              : phrase("{count} parts of {name}", { count: parts.length, name }),
         }),
       h(
         "p.node-head",
         {},
         h("span.node-name", { class: kind !== "contribution" && "mono" }, name),
-        isSetAside && h("span.tag", {}, status),
+        isSetAside && h("span.tag", {}, status === "suppressed" ? phrase("suppressed") : phrase("inactive")),
         h("strong.node-value", {}, sign, show(value)),
       ),
       h("p.node-reason", {}, prose(reason), " ", sourceLink(node, { short: true })),
