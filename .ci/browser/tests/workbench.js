@@ -34,19 +34,25 @@ async function serve(project, flags) {
 }
 
 /**
- * Without a template there is no project, but only the game. The test fails if any of its pages throws, logs an error,
+ * Without a template there is no project, but only the game. With `addOn`, the project lies over the template: over the
+ * `"shipped"` set, or over a copy in the `"folder"` `../base`. The test fails if any of its pages throws, logs an error,
  * or breaks the content security policy.
  */
-export async function workbench(t, template, { game = false, viewport = { width: 1280, height: 900 } } = {}) {
+export async function workbench(t, template, options = {}) {
+  const { game = false, addOn = null, locale = null, viewport = { width: 1280, height: 900 } } = options;
   const folder = mkdtempSync(join(tmpdir(), "rulekeeper-"));
   const project = join(folder, "project");
-  if (template) execFileSync(RULEKEEPER, ["init", project, "--template", template]);
+  const init = (...words) => execFileSync(RULEKEEPER, ["init", ...words], { cwd: folder });
+  if (addOn === "folder") init("base", "--template", template);
+  if (addOn) init("project", "--uses", addOn === "folder" ? "../base" : template);
+  else if (template) init("project", "--template", template);
   else mkdirSync(project);
   const run = (...words) => execFileSync(RULEKEEPER, words, { cwd: project, encoding: "utf8" });
   const flags = game ? ["--game", join(folder, "game")] : [];
   if (game) run("qvs", "demo", join(folder, "game"));
 
   if (template) flags.push("--project", project);
+  if (locale) flags.push("--locale", locale);
 
   let server = await serve(project, ["--port", "0", ...flags]);
   const context = await browser.newContext({ viewport });
@@ -106,6 +112,7 @@ export async function workbench(t, template, { game = false, viewport = { width:
       mkdirSync(dirname(join(project, path)), { recursive: true });
       writeFileSync(join(project, path), contents);
     },
+    read: (path) => readFileSync(join(project, path), "utf8"),
     remove: (path) => rmSync(join(project, path)),
     /** Plays a step without the page. */
     async play(world, step) {
