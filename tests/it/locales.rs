@@ -66,11 +66,11 @@ fn views_have_the_words_and_the_same_values() {
 
 #[rstest]
 #[case(json!({ "action": "train", "parameters": { "trait": "wit" } }), "Verstand kann nicht über 8 steigen")]
-#[case(json!({ "action": "wear", "choose": { "charm": "iron-ring" } }), "Getragen hat schon einen Eintrag mit Name")]
+#[case(json!({ "action": "wear", "choose": { "charm": "iron-ring" } }), "Getragen hat schon einen Eintrag mit Name „Eisenring“")]
 #[case(json!({ "action": "hurt", "parameters": { "amount": 0 } }), "`amount` muss mindestens 1 sein, nicht 0")]
 #[case(json!({ "action": "hurt" }), "`amount` braucht einen Wert")]
 #[case(json!({ "action": "remove", "choose": { "charm": "oilskin" } }), "steht nicht in der Liste")]
-#[case(json!({ "edit": { "might": 6 } }), "`traits` ist nicht richtig verteilt: 13 von 8 Punkten sind ausgegeben")]
+#[case(json!({ "edit": { "might": 6 } }), "die Verteilung für `traits` stimmt nicht: 13 von 8 Punkten sind ausgegeben")]
 fn a_refusal_of_a_script_or_the_engine_is_translated(#[case] step: Json, #[case] words: &str) {
     let (mut world, _) = ansa(&german(), json!({}));
     let command: Command =
@@ -78,6 +78,62 @@ fn a_refusal_of_a_script_or_the_engine_is_translated(#[case] step: Json, #[case]
             .unwrap();
     let error = (0..9).find_map(|_| world.execute(&command).err()).unwrap();
     assert_has(error, words);
+}
+
+#[test]
+fn explanations_and_the_warning_of_an_edit_are_translated_whole() {
+    let (mut world, keeper) = ansa(&german(), json!({}));
+    world
+        .act(&keeper, "wear", [("charm", "storm-lantern".into())])
+        .unwrap();
+    let reason = world.explain(&keeper, "mod_light").unwrap().reason;
+    assert_eq!(
+        reason,
+        "Modifikator: der größte Beitrag ist 5; gilt, wenn: die Lampe hat Öl"
+    );
+    world
+        .act(&keeper, "train", [("trait", "might".into())])
+        .unwrap();
+    assert_has(
+        &world.edit(&keeper, [("might", 1.into())]).unwrap()[0],
+        "`might` bleibt 4",
+    );
+}
+
+#[test]
+fn only_a_derived_name_of_a_row_is_translated_and_a_number_is_no_word() {
+    let locale = json!({
+        "catalogues.weapon.rows.Dagger": "Dolch",
+        "catalogues.progression.columns.at_2": "zwei",
+        "rules/srd5/character.rhai:MULTICLASS": "{needs} [{scores}]",
+    });
+    let files = layer(
+        "de",
+        &["srd5"],
+        with(Files::new(), "locales/de.json", locale),
+    );
+    let mut world = World::new(
+        &sound(&stacked(files, &[]).unwrap())
+            .in_language("de")
+            .unwrap(),
+        1,
+    );
+    let hero = world.create("srd5", values(&ilse_inputs())).unwrap();
+    let rows = [
+        ("attacks", ("weapon", "dagger".into())),
+        ("inventory", ("name", "Dagger".into())),
+    ];
+    let rows = rows.map(|(list, column)| world.add_row(&hero, list, [column]).unwrap());
+    assert_eq!(rows.map(|row| world.name(&row)), ["Dolch", "Dagger"]);
+
+    let level = |class: &str| {
+        rulekeeper::Plan::level_up([("class", class.into()), ("hp", "average".into())])
+    };
+    world.build(&hero, &level("fighter")).unwrap();
+    assert_has(
+        world.build(&hero, &level("wizard")).unwrap_err(),
+        "Stufe 2: a Wizard needs 13 in int to multiclass [int is 8]",
+    );
 }
 
 #[test]
@@ -202,6 +258,24 @@ fn a_mistake_stops_its_language_at_most(
         .in_language("de")
         .map(|project| project.framework("hero").unwrap().name);
     assert_eq!(name.ok(), (!is_error).then(|| "Hero".to_owned()));
+}
+
+#[test]
+fn a_message_that_is_all_worked_out_is_translated_by_its_code() {
+    let files = hero_files(
+        json!({}),
+        r#"fn go(self) { let reason = "why"; refuse("NO", reason); }"#,
+    );
+    let project = load(with(
+        files,
+        "locales/de.json",
+        json!({ "rules/hero.rhai:NO": "Grund: {reason}" }),
+    ));
+    let (mut world, hero) = start(&project.in_language("de").unwrap());
+    assert_eq!(
+        world.act(&hero, "go", []).unwrap_err().diagnostics()[0].message,
+        "Grund: why"
+    );
 }
 
 #[test]
@@ -417,4 +491,38 @@ fn the_terminals_phrases_are_those_of_its_table() {
     let used: std::collections::BTreeSet<&str> =
         calls.filter_map(|rest| rest.split('"').next()).collect();
     assert_eq!(used, table.keys().map(String::as_str).collect());
+}
+
+/// The engine's messages are matched by their wording, so rewording one must not go unnoticed. The longest
+/// text between a pattern's gaps is looked for, unless the engine puts that together from parts.
+#[test]
+fn the_engine_still_words_its_messages_as_the_table_has_them() {
+    let read = |path| std::fs::read_to_string(path).unwrap();
+    let mut files = files_under(&repository().join("src/engine"));
+    files.retain(|path| path.extension().unwrap() == "rs");
+    let source: String = files.into_iter().map(read).collect();
+    let tables: BTreeMap<String, BTreeMap<String, String>> = serde_json::from_str(&read(
+        repository().join("src/engine/language/de/engine.json"),
+    ))
+    .unwrap();
+    let mut unknown = Vec::new();
+    for pattern in tables.values().flat_map(BTreeMap::keys) {
+        let own_texts = pattern
+            .split('{')
+            .map(|part| part.rsplit('}').next().unwrap());
+        let longest = own_texts.max_by_key(|text| text.len()).unwrap();
+        if !source.contains(longest.trim_matches(['`', '"', ' '])) {
+            unknown.push(pattern.as_str());
+        }
+    }
+    let put_together = [
+        "modifier: ",
+        "pool by budget",
+        "{reason}, suppressed by",
+        "`{key}` must be ",
+        "the slot does not offer it, only",
+        "the slot has room for 1",
+    ];
+    unknown.retain(|pattern| !put_together.iter().any(|start| pattern.starts_with(start)));
+    assert_eq!(unknown, [""; 0]);
 }

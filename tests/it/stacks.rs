@@ -88,6 +88,11 @@ pub fn ansa(project: &Project, more: Json) -> (World, Element) {
     (world, keeper)
 }
 
+/// Those of an `srd5` character.
+pub fn ilse_inputs() -> Json {
+    json!({ "name": "Ilse", "str": 15, "dex": 13, "con": 14, "int": 8, "wis": 12, "cha": 10 })
+}
+
 pub fn luck_input() -> Json {
     json!({ "luck": { "label": "Luck", "min": 0, "max": 3, "defaultValue": 2 } })
 }

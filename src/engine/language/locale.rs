@@ -47,6 +47,13 @@ pub struct Locale {
     pub interface: BTreeMap<String, String>,
 }
 
+/// The translation that one pattern gives.
+struct Fit {
+    text: String,
+    /// How much of the sentence is the pattern's own text, and that of the patterns within it.
+    weight: usize,
+}
+
 impl Locale {
     pub fn new(language: &str) -> Self {
         Self {
@@ -79,53 +86,65 @@ impl Locale {
         self.by_key.get(key).map(String::as_str)
     }
 
-    /// The same by its original, or by the id of what it names.
+    /// The same by its original, or by the id of what it names. A number is never a word, although a
+    /// table's column may have it as its label.
     pub fn word(&self, original: &str) -> Option<&str> {
-        self.words.get(original).map(String::as_str)
+        let word = self.words.get(original).map(String::as_str);
+        word.filter(|_| original.contains(char::is_alphabetic))
     }
 
     /// The translation of the pattern that fits a sentence best.
     pub fn sentence(&self, purpose: &Purpose, sentence: &str) -> Option<String> {
-        self.nested_sentence(purpose, sentence, 0)
+        Some(self.best_fit(purpose, sentence, 0)?.text)
     }
 
-    fn nested_sentence(&self, purpose: &Purpose, sentence: &str, depth: usize) -> Option<String> {
-        let known = self.sentences.get(purpose)?.iter();
-        let fitting =
-            known.filter_map(|(original, text)| Some((original, text, original.read(sentence)?)));
-        let (_, text, values) = fitting.max_by_key(|(original, ..)| original.weight())?;
-        Some(text.fill(|gap| {
-            let value = values
-                .iter()
-                .find(|(name, _)| *name == gap)
-                .map_or("", |(_, value)| value);
-            let translated = match gap {
-                _ if VERBATIM_GAPS.contains(&gap) => None,
-                REASON_GAP if depth < MOST_NESTED_REASONS => {
-                    self.nested_sentence(purpose, value, depth + 1)
-                }
-                _ => self.word(value).map(str::to_owned),
-            };
-            translated.unwrap_or_else(|| value.to_owned())
-        }))
+    fn best_fit(&self, purpose: &Purpose, sentence: &str, depth: usize) -> Option<Fit> {
+        let fits = self
+            .sentences
+            .get(purpose)?
+            .iter()
+            .filter_map(|(original, translated)| {
+                let values = original.read(sentence)?;
+                let mut weight = original.weight();
+                let text = translated.fill(|gap| {
+                    let value = values.iter().find(|(name, _)| *name == gap);
+                    let value = value.map_or("", |(_, value)| value);
+                    if gap == REASON_GAP
+                        && matches!(purpose, Purpose::Reason | Purpose::Explanation)
+                        && depth < MOST_NESTED_REASONS
+                        && let Some(nested) = self.best_fit(purpose, value, depth + 1)
+                    {
+                        weight += nested.weight;
+                        return nested.text;
+                    }
+                    self.in_gap(gap, value).to_owned()
+                });
+                Some(Fit { text, weight })
+            });
+        fits.max_by_key(|fit| fit.weight)
+    }
+
+    /// What people read for the value in a gap.
+    fn in_gap<'a>(&'a self, gap: &str, value: &'a str) -> &'a str {
+        let word = self.word(value).filter(|_| !VERBATIM_GAPS.contains(&gap));
+        word.unwrap_or(value)
     }
 
     /// The message of a refusal, whether a script or the engine gave it.
     pub fn reason(&self, code: &str, message: &str) -> Option<String> {
         let of_script = Purpose::Refusal(code.to_owned());
-        if let Some(text) = self.sentence(&of_script, message) {
-            return Some(text);
-        }
         // The judge of a build puts the level before a script's message.
-        if let Some((level, rest)) = message
-            .split_once(": ")
-            .filter(|_| message.starts_with("level "))
+        if let Some((level, rest)) = message.split_once(": ")
+            && level
+                .strip_prefix("level ")
+                .is_some_and(|number| number.parse::<usize>().is_ok())
             && let Some(text) = self.sentence(&of_script, rest)
         {
             let whole = format!("{level}: {text}");
             return self.sentence(&Purpose::Reason, &whole).or(Some(whole));
         }
-        self.sentence(&Purpose::Reason, message)
+        self.sentence(&of_script, message)
+            .or_else(|| self.sentence(&Purpose::Reason, message))
     }
 
     /// A line that a script has said. One that a template gave is read back for its values, from
@@ -141,10 +160,12 @@ impl Locale {
         self.templates.iter().find_map(|(original, translated)| {
             let mut values = Values::new();
             for clue in template_at(original)?.read_back(line)? {
-                let is_word =
-                    clue.source == ClueSource::Placeholder && !VERBATIM_GAPS.contains(&clue.name);
-                let word = self.word(&clue.value).filter(|_| is_word);
-                values.insert(clue.name.to_owned(), word.unwrap_or(&clue.value).into());
+                // A value that has chosen a case must choose the same one again.
+                let value = match clue.source {
+                    ClueSource::Placeholder => self.in_gap(clue.name, &clue.value),
+                    _ => &clue.value,
+                };
+                values.insert(clue.name.to_owned(), value.into());
             }
             // The same line always reads the same.
             let mut seed = fnv::FnvHasher::default();

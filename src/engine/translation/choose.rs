@@ -44,18 +44,7 @@ impl Project {
             return Err(Error::invalid(findings.sorted()));
         }
         if files.is_empty() {
-            let finding = Diagnostic::error(
-                "locale.missing",
-                format!("the project has no translation for `{chosen}`"),
-            );
-            let others = self
-                .languages()
-                .into_iter()
-                .filter(|known| *known != chosen);
-            let finding = finding.suggest(&chosen, others);
-            return Err(finding
-                .hint(format!("`rulekeeper locale {chosen}` begins one"))
-                .into());
+            return Err(self.no_translation(&chosen).into());
         }
         let texts = translations(&chosen, files.iter(), &originals);
         let mut locale = Locale::new(&chosen);
@@ -67,6 +56,16 @@ impl Project {
             }
         }
         Ok(Self(self.0.clone(), Some(Arc::new(locale))))
+    }
+
+    fn no_translation(&self, language: &str) -> Diagnostic {
+        let message = format!("the project has no translation for `{language}`");
+        let finding = Diagnostic::error("locale.missing", message);
+        if self.languages().iter().any(|known| known == language) {
+            return finding.hint("its file for that language has none of the project's keys");
+        }
+        let hint = format!("`rulekeeper locale {language}` begins one");
+        finding.suggest(language, self.languages()).hint(hint)
     }
 
     /// The languages that it or one of its layers has a file for.

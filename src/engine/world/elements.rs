@@ -150,11 +150,13 @@ impl World {
     /// What players have named keeps its name.
     fn translated_name(&self, element: &Element, name: &str) -> Option<&str> {
         let locale = self.project.locale()?;
-        match self.store().resolve(element)?.origin {
+        let record = self.store().resolve(element)?;
+        let is_derived = matches!(record.shape.fields.get("name"), Some(FieldKind::Derived(_)));
+        match record.origin {
             Origin::Content => {
                 locale.label(&format!("{}.content.{}", element.framework(), element.id()))
             }
-            Origin::Row if name != element.id() => locale.word(name),
+            Origin::Row if is_derived => locale.word(name),
             _ => None,
         }
     }

@@ -43,11 +43,16 @@ impl World {
         command: &Command,
         idle: IdleRequests,
     ) -> Result<Receipt> {
-        let receipt = self.obey(command, idle);
-        receipt.map_err(|error| self.project.translate_error(error))
+        let receipt = self.carry_out_untranslated(command, idle);
+        let mut receipt = receipt.map_err(|error| self.project.translate_error(error))?;
+        let warnings = receipt.warnings.into_iter();
+        receipt.warnings = warnings
+            .map(|warning| self.project.translate_refusal(warning))
+            .collect();
+        Ok(receipt)
     }
 
-    fn obey(&mut self, command: &Command, idle: IdleRequests) -> Result<Receipt> {
+    fn carry_out_untranslated(&mut self, command: &Command, idle: IdleRequests) -> Result<Receipt> {
         self.project.require_runnable()?;
         let faces = command.faces.as_deref();
         let mut receipt = Receipt::default();
