@@ -3,6 +3,7 @@
 mod characters;
 mod fields;
 mod growth;
+mod layers;
 mod missions;
 mod race;
 mod scale;
@@ -11,7 +12,7 @@ mod usage;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("fields", fields::run),
     ("write", fields::one_write),
     ("sheet", characters::sheet),
@@ -19,6 +20,7 @@ const PARTS: [Part; 8] = [
     ("missions", missions::run),
     ("scale", scale::run),
     ("growth", growth::run),
+    ("layers", layers::run),
     ("memory", characters::memory),
 ];
 
