@@ -13,8 +13,10 @@ mod spreadsheet;
 mod stack;
 
 pub use encoding::{check_size, decode, encode_like};
+#[cfg(feature = "cli")]
+pub use folder::read_manifest;
 #[cfg(feature = "folder")]
-pub use folder::{cannot, read_folder, read_manifest};
+pub use folder::{cannot, read_folder};
 #[cfg(feature = "qvs")]
 pub use folder::{is_ignored, read_past};
 pub use kind::{FileKind, MANIFEST};

@@ -230,7 +230,9 @@ pub async fn scenario(
     let path = root.join(&name);
     require_inside(root, &path)?;
     let text = file.open_version(&version)?.world.to_scenario(&id)?;
-    if path.exists() || file.workbench.loaded().suite.ids().any(|taken| taken == id) {
+    let suite = &file.workbench.loaded().suite;
+    let is_taken = path.exists() || suite.project().sources().get(&name).is_some();
+    if is_taken || suite.ids().any(|taken| taken == id) {
         let message = format!("there already is a scenario `{id}`");
         return Err(Rejection::new(StatusCode::CONFLICT, message));
     }

@@ -66,9 +66,7 @@ fn grants_and_the_decisions_of_a_level_are_added_to() {
         2
     );
     let mut world = World::new(&project, 1);
-    let inputs =
-        json!({ "name": "Ilse", "str": 15, "dex": 13, "con": 14, "int": 8, "wis": 12, "cha": 10 });
-    let hero = world.create("srd5", values(&inputs)).unwrap();
+    let hero = world.create("srd5", values(&ilse_inputs())).unwrap();
     assert_eq!(
         get(&mut world, &hero, "proficiencies"),
         json!(["unarmed-strike", "dagger"])
@@ -123,6 +121,17 @@ fn set_replaces_or_adds_and_add_appends() {
             .act(&keeper, "wear", [("charm", ring.into())])
             .unwrap();
     }
+}
+
+#[test]
+fn an_action_that_is_set_anew_keeps_its_function() {
+    let project = sound(&over_keeper(
+        change(json!([{ "at": "actions.rest", "set": { "label": "Doze" } }])),
+        "",
+    ));
+    let (mut world, keeper) = ansa(&project, json!({}));
+    world.act(&keeper, "rest", []).unwrap();
+    assert_eq!(get(&mut world, &keeper, "oil"), 1);
 }
 
 #[test]

@@ -102,6 +102,13 @@ fn a_layer_is_migrated_once_by_its_own_version() {
 }
 
 #[test]
+fn a_layer_that_no_longer_extends_a_framework_is_not_older_for_that() {
+    let saved = saved_in(&sound(&over_keeper(json!({ "version": 3 }), "")), json!({}));
+    let later = sound(&stacked(layer("luck", &["keeper"], Files::new()), &[]).unwrap());
+    assert_eq!(field(&later, &saved, "guard"), 10);
+}
+
+#[test]
 fn a_migration_of_the_game_keeps_what_an_addon_has_stored() {
     let top = || {
         let keys = json!({ "extends": "hero", "inputs": luck_input(), "overrides": ["create"], "actions": { "earn": {} } });

@@ -285,9 +285,7 @@ fn a_rows_function_and_a_levels_check_are_overridden() {
         "fn to_hit(self) { inherited(self) + self.luck }",
     );
     let mut world = World::new(&sound(&stacked(files, &[]).unwrap()), 1);
-    let inputs =
-        json!({ "name": "Ilse", "str": 15, "dex": 13, "con": 14, "int": 8, "wis": 12, "cha": 10 });
-    let hero = world.create("srd5", values(&inputs)).unwrap();
+    let hero = world.create("srd5", values(&ilse_inputs())).unwrap();
     let row = world
         .add_row(&hero, "attacks", [("weapon", "club".into())])
         .unwrap();
@@ -355,6 +353,17 @@ fn a_script_may_still_have_a_helper_named_inherited() {
     let (mut world, hero) =
         hero("fn inherited(n) { n + 1 } fn wealth(self) { inherited(self.level) }");
     assert_eq!(get(&mut world, &hero, "wealth"), 4);
+}
+
+#[test]
+fn an_addons_action_may_have_the_name_of_a_field_beneath() {
+    let script = "fn guard(self, args) { self.oil = self.guard; }";
+    let (mut world, keeper) = ansa(
+        &sound(&over_keeper(json!({ "actions": { "guard": {} } }), script)),
+        json!({}),
+    );
+    world.act(&keeper, "guard", []).unwrap();
+    assert_eq!(get(&mut world, &keeper, "oil"), 10);
 }
 
 #[test]

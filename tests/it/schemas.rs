@@ -50,7 +50,35 @@ fn every_shipped_file_fits(#[values("framework", "scenario", "layout")] kind: &s
 }
 
 #[rstest]
+#[case("framework", "examples/addons", "/frameworks/")]
+#[case("project", "examples/addons", "rulekeeper.json")]
+#[case("locale", "locales", ".json")]
+fn the_files_of_addons_and_languages_fit(
+    #[case] kind: &str,
+    #[case] folder: &str,
+    #[case] part: &str,
+) {
+    let mut files = files_under(&repository().join(folder));
+    files.retain(|path| path.to_string_lossy().replace('\\', "/").contains(part));
+    assert!(!files.is_empty());
+    let validate = of_kind(kind);
+    for path in files {
+        assert_eq!(
+            validate(&parsed(&std::fs::read_to_string(&path).unwrap())),
+            Ok(()),
+            "{path:?}"
+        );
+    }
+}
+
+#[rstest]
 #[case("framework", json!({ "id": "a", "name": "A", "elementType": "x" }))]
+#[case("framework", json!({ "id": "a", "name": "A", "elementType": "x", "inputs": {}, "overrides": [] }))]
+#[case("framework", json!({ "id": "a", "name": "A", "elementType": "x", "inputs": {}, "catalogues": { "c": { "rows": [] } } }))]
+#[case("framework", json!({ "extends": "a", "name": "A" }))]
+#[case("framework", json!({ "extends": "a", "change": [{ "at": "b", "sett": 1 }] }))]
+#[case("project", json!({ "uses": ["keeper"] }))]
+#[case("locale", json!({ "keeper.name": { "txt": "Wärter" } }))]
 #[case("framework", json!({ "id": "a", "name": "A", "elementType": "x", "inputs": { "b": { "label": "B", "mni": 1 } } }))]
 #[case("framework", json!({ "id": "a", "name": "A", "elementType": "x", "inputs": {}, "modifiers": { "m": { "label": "M", "stack": "all" } } }))]
 #[case("scenario", json!([{ "id": "a", "framework": "b", "expectedValeus": {} }]))]
@@ -64,6 +92,9 @@ fn a_mistake_does_not_fit(#[case] kind: &str, #[case] file: Json) {
 #[rstest]
 #[case("init game", "game/frameworks/keeper/keeper.json")]
 #[case("init game", "game/layouts/keeper/sheet.json")]
+#[case("init game", "game/locales/de.json")]
+#[case("init game --uses keeper", "game/rulekeeper.json")]
+#[case("init game --uses keeper", "game/frameworks/game/keeper.json")]
 #[case("qvs init game", "game/qvs.json")]
 fn a_new_file_names_a_schema_that_it_fits(#[case] command: &str, #[case] path: &str) {
     let folder = Folder::new(with(Files::new(), "game/notes.txt", ""));

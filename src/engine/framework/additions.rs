@@ -163,7 +163,8 @@ fn misplaced(key: &str, sections: &[(&str, Form)]) -> Diagnostic {
     Diagnostic::error("json.unknown-key", format!("unknown key `{key}`")).suggest(key, known)
 }
 
-#[cfg(all(test, feature = "schema"))]
+#[cfg(test)]
+#[cfg(feature = "schema")]
 mod tests {
     use super::super::{declaration::Framework, list::RowList};
     use super::*;

@@ -198,9 +198,12 @@ impl Framework {
 
     /// The position of the extension in whose file something is written; `None` for its own file.
     pub fn extension_with(&self, location: &JsonLocation) -> Option<usize> {
+        // Finding a place takes a search, which a framework without extensions is spared.
+        self.extensions.first()?;
+        let place = location.place()?;
         self.extensions
             .iter()
-            .position(|extension| extension.has_written(location))
+            .position(|extension| extension.path == place.file())
     }
 
     /// The inputs, modifiers, lists and actions that an extension has removed, and none has added again.

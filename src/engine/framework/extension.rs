@@ -43,6 +43,8 @@ pub struct Extension {
     /// The actions among them.
     #[serde(skip)]
     pub removed_actions: Vec<String>,
+    #[serde(skip)]
+    pub path: String,
     /// The name of its layer, or of the project.
     #[serde(skip)]
     pub layer: String,
@@ -89,6 +91,7 @@ impl Extension {
         let errors = findings.errors();
         let place = location.place()?;
         let mut extension = Self {
+            path: place.file().to_owned(),
             layer: place.layer_name().unwrap_or(project_name).to_owned(),
             extends: value(location.key("extends"), findings),
             overrides: value(location.key("overrides"), findings),
@@ -118,12 +121,5 @@ impl Extension {
 
     pub fn version(&self) -> u64 {
         self.version.unwrap_or(1)
-    }
-
-    /// Whether something is written in its file.
-    pub fn has_written(&self, location: &JsonLocation) -> bool {
-        let [own, other] = [&self.location, location].map(JsonLocation::place);
-        own.zip(other)
-            .is_some_and(|(own, other)| own.file() == other.file())
     }
 }

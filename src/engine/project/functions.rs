@@ -55,7 +55,10 @@ impl Project {
         });
         let mut functions: Vec<FunctionInfo> = primitives.collect();
         let built_in = built_in_primitives().len();
-        functions.splice(built_in..built_in, maths);
+        let about =
+            "In a function that `overrides` another: calls that one, with the same arguments.";
+        let inherited = FunctionInfo::new("inherited", 1, "self", about, true);
+        functions.splice(built_in..built_in, maths.into_iter().chain([inherited]));
         functions
     }
 

@@ -143,7 +143,7 @@ impl Loader {
         let (frameworks, damage) = (declared.frameworks, declared.damage);
         let paths = ScriptPaths::of(&frameworks, &damage, sources, &mut findings);
         let environment = self.environment_with(&primitives);
-        let rule_files = paths.rule_files(&frameworks);
+        let rule_files = paths.rule_files(&frameworks, sources);
         let scripts = Scripts::load(sources, &rule_files, &environment, &mut findings);
         let mut blueprints = Vec::new();
         for (index, framework) in frameworks.values().enumerate() {

@@ -60,8 +60,7 @@ impl<'a> Overrides<'a> {
                     "the one that is there",
                     self.definition(beneath.rule).place.clone(),
                 );
-            let file = self.framework.extensions[extension].location.place();
-            let file = file.as_ref().map_or("", |place| place.file());
+            let file = &self.framework.extensions[extension].path;
             findings.push(finding.hint(format!(
                 r#"to take its place, write `"overrides": ["{name}"]` in `{file}`"#
             )));

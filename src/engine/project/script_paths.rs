@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::diagnostic::Findings;
-use crate::engine::framework::{Frameworks, function_name};
+use crate::engine::framework::{Framework, Frameworks, function_name};
 use crate::engine::script::{RuleFiles, Scripts};
-use crate::json::Damage;
+use crate::json::{Damage, JsonLocation};
 use crate::source::{FileKind, Sources};
 
 /// For each framework: its scripts' paths, `None` for one that does not exist, each with the position
@@ -50,23 +50,16 @@ impl ScriptPaths {
     }
 
     /// The scripts that frameworks name, each with what its functions are there.
-    pub fn rule_files(&self, frameworks: &Frameworks) -> RuleFiles {
+    pub fn rule_files(&self, frameworks: &Frameworks, sources: &Sources) -> RuleFiles {
         let mut files = RuleFiles::new();
         for (framework, paths) in frameworks.values().zip(&self.0) {
-            // The function of an action that has been removed must not turn into a field.
-            let of_removed = framework
-                .extensions
-                .iter()
-                .flat_map(|it| &it.removed_actions);
-            let actions = framework
-                .actions
-                .keys()
-                .chain(of_removed)
-                .map(|id| function_name(id));
             let overridden = framework.extensions.iter().flat_map(|it| &it.overrides);
             for path in paths.keys().flatten() {
                 let file = files.entry(path.clone()).or_default();
-                file.actions.extend(actions.clone());
+                file.actions.extend(
+                    actions_known_at(sources.first_height(path), framework)
+                        .map(|id| function_name(id)),
+                );
                 file.overridden
                     .extend(overridden.clone().map(|name| function_name(name)));
             }
@@ -86,4 +79,22 @@ impl ScriptPaths {
             extensions,
         }
     }
+}
+
+/// The actions as a script in the layer at a height knows them. What a higher layer adds must not turn
+/// one of its fields into an action, nor what that removes an action into a field.
+fn actions_known_at(height: usize, framework: &Framework) -> impl Iterator<Item = &String> {
+    let extensions = &framework.extensions;
+    let is_added_above = move |id: &str, location: &JsonLocation| {
+        framework.extension_with(location).is_some_and(|position| {
+            let added = extensions[position].location.key("actions").key(id);
+            added.exists() && added.place().is_some_and(|place| place.height() > height)
+        })
+    };
+    let actions = framework
+        .actions
+        .iter()
+        .filter(move |(id, action)| !is_added_above(id, &action.location));
+    let removed = extensions.iter().flat_map(|it| &it.removed_actions);
+    actions.map(|(id, _)| id).chain(removed)
 }

@@ -68,7 +68,7 @@ impl Project {
         for (name, current) in self.layer_versions() {
             for (framework, &saved) in saved.get(&name).into_iter().flatten() {
                 let current = current.get(framework).copied().unwrap_or(1);
-                if saved > current {
+                if saved > current && self.layer_extends(&name, framework) {
                     let message = format!(
                         "this was saved under version {saved} of what `{name}` adds to `{framework}`, \
                          which is newer than the project's version {current}"
@@ -82,6 +82,15 @@ impl Project {
             }
         }
         Ok(())
+    }
+
+    fn layer_extends(&self, layer: &str, framework: &str) -> bool {
+        let framework = self.rules().frameworks.get(framework);
+        framework.is_some_and(|it| {
+            it.extensions
+                .iter()
+                .any(|extension| extension.layer == layer)
+        })
     }
 
     pub(super) fn layer_changes(&self, saved: &LayerVersions) -> Vec<LayerChange> {

@@ -113,6 +113,9 @@ impl Rules {
     /// Leaves out the shared files that had a part in these errors, and says whether there were any.
     /// If the turn cannot do without what failed, all of them go.
     pub fn fall_back(&mut self, errors: &[Diagnostic], is_vital: bool) -> Result<bool> {
+        if errors.is_empty() {
+            return Ok(false);
+        }
         let shared = self.shared_files();
         let is_common = |path: &str| built_in().get(path).is_some() || shared.contains(path);
         let in_built_in_rule = |error: &&Diagnostic| is_vital || files_of(error).all(is_common);

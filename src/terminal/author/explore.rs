@@ -116,7 +116,8 @@ fn keep(
             break (path, Some(failure));
         }
         let file = folder.root.join(&path);
-        if suite.ids().all(|taken| taken != id) && file.symlink_metadata().is_err() {
+        let is_free = project.sources().get(&path).is_none() && file.symlink_metadata().is_err();
+        if is_free && suite.ids().all(|taken| taken != id) {
             let text = scenario_text(find, project, &id, &path);
             files::create(&file, text.as_bytes())?;
             let failure = find.failure_in(project, &path, text.as_bytes());

@@ -11,7 +11,7 @@ pub fn xml(report: &Report) -> Result<String, SerializeError> {
         .outcomes
         .chunk_by(|a, b| a.place.file() == b.place.file())
     {
-        let mut suite = TestSuite::new(text(&outcomes[0].place.layer_and_file()));
+        let mut suite = TestSuite::new(text(outcomes[0].place.layer_and_file()));
         suite.add_test_cases(outcomes.iter().map(case));
         junit.add_test_suite(suite);
     }
@@ -32,7 +32,7 @@ pub fn xml(report: &Report) -> Result<String, SerializeError> {
 
 fn case(outcome: &Outcome) -> TestCase {
     let mut case = TestCase::new(text(&outcome.id), status(&outcome.failures));
-    case.set_classname(text(&outcome.place.layer_and_file()));
+    case.set_classname(text(outcome.place.layer_and_file()));
     case.extra
         .insert("file".into(), text(outcome.place.file()).into());
     case.extra
