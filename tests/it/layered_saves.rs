@@ -151,7 +151,7 @@ fn a_scenario_of_an_addon_counts_in_its_versions() {
 
 fn with_and_without(keys: Json, script: &str) -> Folder {
     let files = [
-        layer("table", &["./luck"], Files::new()),
+        layer("table", &["../luck"], Files::new()),
         inside("luck", addon("luck", &["keeper"], keys, script)),
     ];
     Folder::new(
@@ -209,4 +209,30 @@ fn a_world_that_does_without_a_layer_remembers_it_until_it_is_migrated() {
     let changes = folder.ok("migrate a.json");
     assert_has(&changes, "the layer `luck` is new");
     assert_has(&changes, "10 -> 11");
+}
+
+#[rstest]
+#[case(json!({ "rename": { "luck": "fate" } }))]
+#[case(json!({ "remove": ["luck"] }))]
+#[case(json!({ "content": { "iron-ring": "pearl-ring" } }))]
+fn a_new_layers_migrations_leave_the_names_of_others_alone(#[case] migration: Json) {
+    let (mut world, keeper) = ansa(&lucky(), json!({ "luck": 3 }));
+    world
+        .act(&keeper, "wear", [("charm", "iron-ring".into())])
+        .unwrap();
+    let saved = world.save().unwrap();
+
+    let luck = addon("luck", &["keeper"], json!({ "inputs": luck_input() }), "");
+    let keys = json!({ "version": 2, "migrations": { "2": migration }, "inputs": { "fate": { "label": "Fate", "defaultValue": 0 } } });
+    let both = sound(&stacked(addon("fate", &["../luck"], keys, ""), &[("luck", luck)]).unwrap());
+    let fields = ["luck", "fate", "worn"].map(|key| field(&both, &saved, key));
+    assert_eq!(fields, [json!(3), json!(0), json!(["iron-ring"])]);
+}
+
+#[test]
+fn a_migration_retires_a_layer() {
+    let saved = saved_in(&lucky(), json!({ "luck": 3 }));
+    let keys = json!({ "version": 2, "migrations": { "2": { "remove": ["luck"] } } });
+    let table = sound(&stacked(addon("table", &["keeper"], keys, ""), &[]).unwrap());
+    assert_eq!(field(&table, &saved, "guard"), 10);
 }

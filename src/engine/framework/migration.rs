@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::JsonLocation;
 use crate::value::Values;
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Migration {
     /// From old names to new ones.
@@ -28,6 +28,9 @@ pub struct Migration {
     /// The new ids of presets; `None` for one that is gone.
     #[serde(default)]
     pub content: IndexMap<String, Option<String>>,
+    /// In an extension: what is left of it for a world to which its layer is new.
+    #[serde(skip)]
+    pub for_newcomers: Option<Box<Migration>>,
     #[serde(skip)]
     pub location: JsonLocation,
 }

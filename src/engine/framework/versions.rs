@@ -23,8 +23,7 @@ pub struct Versions {
 #[derive(Clone, Copy)]
 pub struct Pending<'a> {
     pub migration: &'a Migration,
-    /// Whether it is of a layer that is new to the world. Its functions are not called then, since
-    /// the world has none of the old values that they convert.
+    /// Whether it is of a layer that is new to the world.
     pub is_of_new_layer: bool,
 }
 
@@ -77,6 +76,8 @@ fn after(migrations: &IndexMap<String, Migration>, saved: Option<u64>) -> Vec<Pe
             && target > saved.unwrap_or(1)
         {
             let is_of_new_layer = saved.is_none();
+            let reduced = migration.for_newcomers.as_deref();
+            let migration = reduced.filter(|_| is_of_new_layer).unwrap_or(migration);
             by_target.insert(
                 target,
                 Pending {

@@ -7,7 +7,9 @@ use super::blame::Blame;
 use super::loaded::{Extension, Loaded, Project};
 use super::script_paths::ScriptPaths;
 use super::signature_file::SignatureFile;
-use super::{blueprint, fields, frames, lint, lint_inherited, presets, templates, unused};
+use super::{
+    blueprint, fields, frames, lint, lint_inherited, newcomers, presets, templates, unused,
+};
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
 use crate::engine::framework::{self, Increment, Scope, load_layouts};
 use crate::engine::runtime::{Primitive, Rulebook, Runtime, built_in_primitives};
@@ -140,7 +142,7 @@ impl Loader {
         sources.check_names(&mut findings);
         let (primitives, absent_plugins) = self.primitives(sources, &mut findings);
         let declared = framework::load(sources, limits, scope, &mut findings);
-        let (frameworks, damage) = (declared.frameworks, declared.damage);
+        let (mut frameworks, damage) = (declared.frameworks, declared.damage);
         let paths = ScriptPaths::of(&frameworks, &damage, sources, &mut findings);
         let environment = self.environment_with(&primitives);
         let rule_files = paths.rule_files(&frameworks, sources);
@@ -154,6 +156,7 @@ impl Loader {
                 &mut findings,
             ));
         }
+        newcomers::reduce_migrations(&mut frameworks, &blueprints);
         let rules = Rulebook {
             blueprints,
             frameworks,

@@ -15,6 +15,7 @@ mod lint_inherited;
 mod lint_variables;
 mod loaded;
 mod loader;
+mod newcomers;
 mod overrides;
 mod presets;
 mod profile;

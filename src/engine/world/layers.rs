@@ -151,6 +151,9 @@ pub fn needs_layers(error: Error, absent: &LayerVersions, file: &JsonLocation) -
     let finding = finding.see(&cause.message, cause.place.clone());
     finding
         .hint("open it in a project that has this in its `uses`; the file stays as it is")
+        .hint(
+            "to do without it for good, let a migration of this project `remove` what it has added",
+        )
         .into()
 }
 

@@ -23,16 +23,11 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
     keys_to_labels(history, frameworks);
     for (index, framework) in frameworks.values().enumerate() {
         let pending = framework.migrations_since(&versions);
-        for Pending {
-            migration,
-            is_of_new_layer,
-        } in pending.iter().copied()
-        {
+        for Pending { migration, .. } in pending.iter().copied() {
             Migrator {
                 framework,
                 index,
                 migration,
-                calls_functions: !is_of_new_layer,
                 world,
                 tracked: HashMap::new(),
             }
@@ -143,7 +138,6 @@ struct Migrator<'a> {
     framework: &'a Framework,
     index: usize,
     migration: &'a Migration,
-    calls_functions: bool,
     world: &'a mut World,
     /// By `framework/id`, where a function migrates.
     tracked: HashMap<String, Tracked>,
@@ -302,11 +296,6 @@ impl Migrator<'_> {
         })
     }
 
-    /// The migration or one of its parts, if its function is to be called.
-    fn with_function<'m>(&self, migration: &'m Migration) -> Option<&'m Migration> {
-        (self.calls_functions && migration.function.is_some()).then_some(migration)
-    }
-
     /// A function cannot know what later extensions have added, so whatever it drops of that stays.
     fn call(&mut self, migration: &Migration, old: Values) -> Result<Values> {
         let name = migration.function.as_deref().unwrap_or_default();
@@ -343,10 +332,10 @@ impl Migrator<'_> {
             .into_iter()
             .chain(renamed(inputs, migration)?)
             .collect();
-        let Some(function) = self.with_function(migration) else {
+        if migration.function.is_none() {
             return Ok(inputs);
-        };
-        let new_inputs = self.call(function, inputs.clone())?;
+        }
+        let new_inputs = self.call(migration, inputs.clone())?;
         self.tracked.insert(
             name,
             Tracked {
@@ -361,18 +350,19 @@ impl Migrator<'_> {
     /// Rewrites an edit, and gives the writes that must follow it.
     fn edited(&mut self, element: &Element, changes: &mut Values) -> Result<Values> {
         *changes = renamed(take(changes), self.migration)?;
-        let Some(function) = self.with_function(self.migration) else {
+        let migration = self.migration;
+        if migration.function.is_none() {
             return Ok(Values::new());
-        };
+        }
         let mut tracked = self.tracked.remove(&reference(element)).unwrap_or_default();
         tracked.inputs.extend(changes.clone());
-        let new_inputs = self.call(function, tracked.inputs.clone())?;
+        let new_inputs = self.call(migration, tracked.inputs.clone())?;
         let differs = |(key, value): &(String, Value)| {
             changes.contains_key(key) || tracked.new_inputs.get(key) != Some(value)
         };
         *changes = new_inputs.clone().into_iter().filter(differs).collect();
         tracked.new_inputs = new_inputs;
-        self.catch_up(element, tracked, function, None)
+        self.catch_up(element, tracked, migration, None)
     }
 
     /// The writes that one write becomes.
@@ -386,12 +376,12 @@ impl Migrator<'_> {
         let Some(key) = migration.key(key) else {
             return Ok(Values::new());
         };
-        let Some(function) = self.with_function(migration) else {
+        if migration.function.is_none() {
             return Ok(Values::from([(key.to_owned(), value)]));
-        };
+        }
         let mut tracked = self.tracked.remove(&reference(element)).unwrap_or_default();
         tracked.written.insert(key.to_owned(), value);
-        self.catch_up(element, tracked, function, Some(key))
+        self.catch_up(element, tracked, migration, Some(key))
     }
 
     /// The writes that bring the migrated element to what the function makes of the old one.
@@ -399,11 +389,11 @@ impl Migrator<'_> {
         &mut self,
         element: &Element,
         mut tracked: Tracked,
-        function: &Migration,
+        migration: &Migration,
         written: Option<&str>,
     ) -> Result<Values> {
         let mut writes = self.call(
-            function,
+            migration,
             tracked
                 .inputs
                 .clone()
