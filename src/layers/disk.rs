@@ -96,7 +96,7 @@ fn shipped(set: &str, root: &Path) -> Result<Sources> {
     let finding = missing(format!(
         "`{set}` would be a shipped set, and this program has none"
     ));
-    if set.contains(['/', '\\']) || root.join(set).is_dir() {
+    if set.contains(['/', '\\']) || root.join(set).is_dir() || root.join("..").join(set).is_dir() {
         return Err(finding
             .hint("a folder's path starts with `./` or `../`")
             .into());

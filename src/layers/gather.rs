@@ -117,7 +117,10 @@ impl Gatherer<'_, '_> {
         let circle = self.open[start..].iter().chain([&self.open[start]]);
         let names: Vec<&str> = circle.map(|(_, name)| name.as_str()).collect();
         let message = format!("the layers form a circle: {}", names.join(" -> "));
-        Err(entry.error("layer.circle", message).into())
+        let finding = entry.error("layer.circle", message);
+        Err(finding
+            .hint("move what they share into a layer that both use")
+            .into())
     }
 
     fn claim_name(

@@ -367,4 +367,5 @@ fn a_broken_addon_does_not_stop_a_turn(#[case] path: &str, #[case] text: &str) {
     let (_, report) = folder.json("qvs run game");
     assert!(!report["diagnostics"].as_array().unwrap().is_empty());
     assert!(folder.path("game/qvs-state").exists(), "{report:#}");
+    assert!(!report.to_string().contains("has no file"), "{report:#}");
 }

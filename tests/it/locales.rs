@@ -526,3 +526,37 @@ fn the_engine_still_words_its_messages_as_the_table_has_them() {
     unknown.retain(|pattern| !put_together.iter().any(|start| pattern.starts_with(start)));
     assert_eq!(unknown, [""; 0]);
 }
+
+#[test]
+fn names_are_translated_in_a_sentence_that_is_not() {
+    let french =
+        json!({ "charm.content.iron-ring": "Anneau de fer", "keeper.lists.worn": "Porté" });
+    let files = layer(
+        "fr",
+        &["keeper"],
+        with(Files::new(), "locales/fr.json", french),
+    );
+    let project = sound(&stacked(files, &[]).unwrap())
+        .in_language("fr")
+        .unwrap();
+    let (mut world, keeper) = ansa(&project, json!({}));
+    world
+        .act(&keeper, "wear", [("charm", "iron-ring".into())])
+        .unwrap();
+    assert_eq!(
+        world.entry_view(0).unwrap().lines,
+        ["Porté gains Anneau de fer"]
+    );
+}
+
+#[test]
+fn an_explanation_keeps_a_name_that_a_player_has_typed() {
+    let (mut world, keeper) = ansa(&german(), json!({}));
+    world
+        .act(&keeper, "carve", [("name", "Light".into())])
+        .unwrap();
+    assert_eq!(
+        world.explain(&keeper, "mod_guard").unwrap().parts[0].name,
+        "Light"
+    );
+}

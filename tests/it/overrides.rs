@@ -384,3 +384,22 @@ fn a_change_beneath_reaches_the_override() {
         .unwrap();
     assert_eq!(get(&mut world, &keeper, "might"), 8);
 }
+
+#[test]
+fn forgetting_inherited_gets_advice() {
+    let forgetful = over_keeper(
+        json!({ "overrides": ["create"] }),
+        "fn create(input) { #{ luck: 1 } }",
+    );
+    assert_has(&found_in(&forgetful)[0], "inherited(input)");
+
+    let circular = over_keeper(
+        json!({ "overrides": ["guard"] }),
+        "fn guard(self) { self.guard + 1 }",
+    );
+    let (mut world, keeper) = ansa(&sound(&circular), json!({}));
+    assert_has(
+        world.get(&keeper, "guard").unwrap_err(),
+        "`inherited(self)`",
+    );
+}

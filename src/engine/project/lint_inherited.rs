@@ -1,11 +1,17 @@
 //! Checks the calls of `inherited`.
 
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::engine::runtime::{Rule, Rulebook};
+use crate::engine::runtime::{Blueprint, Rule, Rulebook};
 use crate::engine::script::{Definition, Role};
 
 /// Checks that each `inherited(…)` has a function beneath it, and gives that what it takes.
 pub fn check(rules: &Rulebook, findings: &mut Findings) {
+    // A `create` that overrides by accident has been reported already.
+    if findings.errors() == 0 {
+        for blueprint in &rules.blueprints {
+            findings.extend(forgetful_constructor(rules, blueprint));
+        }
+    }
     for script in 0..rules.scripts.len() {
         let owners = || {
             (0..rules.blueprints.len())
@@ -30,6 +36,30 @@ pub fn check(rules: &Rulebook, findings: &mut Findings) {
             );
         }
     }
+}
+
+/// The warning for a `create` that leaves out a value which the game's rules count on.
+fn forgetful_constructor(rules: &Rulebook, blueprint: &Blueprint) -> Option<Diagnostic> {
+    let rule = blueprint.constructor?;
+    let beneath = blueprint.overridden.all_beneath(rule).next()?.rule;
+    let [own, other] = [rule, beneath].map(|rule| rules.scripts.outline(rule.script));
+    let mut calls = own.inherited_calls();
+    if own.constructor_is_open || calls.any(|(function, ..)| function == rule.function) {
+        return None;
+    }
+    let is_given = |key: &String| own.constructor_keys.iter().any(|(given, _)| given == key);
+    let (key, place) = other
+        .constructor_keys
+        .iter()
+        .find(|(key, _)| !is_given(key))?;
+    let message = format!("this `create` gives no `{key}`, as the one beneath does");
+    let finding = Diagnostic::warning("reference.inherited", message);
+    Some(
+        finding
+            .at(rules.definition(rule).place.clone())
+            .see("the one beneath", place.clone())
+            .hint("add to what that gives: `inherited(input) + #{ … }`"),
+    )
 }
 
 fn call_problem(

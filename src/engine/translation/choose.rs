@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::file::{LocaleFile, language_of, serves, tag};
 use super::originals::Originals;
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
-use crate::engine::language::{Locale, PHRASE_PREFIX, phrases};
+use crate::engine::language::{Locale, PHRASE_PREFIX, Purpose, phrases};
 use crate::engine::project::Project;
 
 /// The language that Rulekeeper's own phrases come in, beside English.
@@ -50,7 +50,10 @@ impl Project {
         let mut locale = Locale::new(&chosen);
         for (key, original) in &originals.by_key {
             for purpose in &original.purposes {
-                if let Some(text) = texts.get(key) {
+                // The names in one of the engine's sentences are translated even if it is not.
+                let is_sentence = matches!(purpose, Purpose::Reason | Purpose::Journal);
+                let fallback = is_sentence.then_some(original.text.as_str());
+                if let Some(text) = texts.get(key).copied().or(fallback) {
                     locale.add(key, purpose, &original.text, text);
                 }
             }

@@ -262,6 +262,7 @@ impl Explainer<'_> {
         name: String,
         value: Value,
     ) -> Result<Explanation> {
+        let project = self.world.project.clone();
         let mut reader = self.world.reader();
         let holdings = reader.holdings(element)?;
         let explain = |held: &Held| {
@@ -270,7 +271,7 @@ impl Explainer<'_> {
                 (false, "") => "granted to all".to_owned(),
                 (false, path) => format!("granted by {path}"),
             };
-            let name = reader.store.record(held.element.index()).name.to_string();
+            let name = project.word(&reader.store.record(held.element.index()).name);
             Explanation::new(name, held.element.clone().into(), "grant", reason)
         };
         let parts = reader
@@ -367,12 +368,19 @@ impl Explainer<'_> {
                 self.value(field)
             })?);
         }
+        // What a player has named keeps its name.
+        let label = match carrier {
+            Some((entry, _)) if self.world.reader().name_of(entry)?.as_ref() == label => {
+                self.world.name(entry)
+            }
+            _ => self.world.project.word(label),
+        };
         Ok(Explanation {
             status: Some(status.name()),
             place: location.as_ref().and_then(JsonLocation::place),
             parts,
             ..Explanation::new(
-                label.clone(),
+                label,
                 clamped.unwrap_or(0).into(),
                 "contribution",
                 reasons.join(", "),

@@ -56,12 +56,6 @@ impl Explanation {
             if let Some(reason) = locale.sentence(&Purpose::Explanation, &node.reason) {
                 node.reason = reason;
             }
-            if let Some(name) = locale
-                .word(&node.name)
-                .filter(|_| matches!(node.kind, "contribution" | "grant"))
-            {
-                node.name = name.to_owned();
-            }
             pending.extend(&mut node.parts);
         }
     }

@@ -77,7 +77,7 @@ impl Rules {
     /// `loader` must have the plugin.
     pub fn load(loader: Loader, mut overlay: Sources) -> Result<Self> {
         let mut findings = Vec::new();
-        let program = load_what_works(&loader, &mut overlay, &mut findings)?;
+        let program = load_what_works(&loader, &mut overlay, BTreeSet::new(), &mut findings)?;
         Ok(Self {
             program,
             findings,
@@ -151,10 +151,8 @@ impl Rules {
                 .take(MOST_CAUSES)
                 .map(|error| left_out(error.clone(), &broken)),
         );
-        for path in &broken {
-            self.overlay.remove(path);
-        }
-        self.program = load_what_works(&self.loader, &mut self.overlay, &mut self.findings)?;
+        self.program =
+            load_what_works(&self.loader, &mut self.overlay, broken, &mut self.findings)?;
         Ok(true)
     }
 }
@@ -182,15 +180,35 @@ fn left_out(error: Diagnostic, paths: &BTreeSet<String>) -> Diagnostic {
     ))
 }
 
+/// A file that has been left out is not missing, although the loader cannot know that.
+fn naming_left_out(mut error: Diagnostic, dropped: &BTreeSet<String>) -> Diagnostic {
+    let is_meant = |path: &&String| error.message.contains(&format!("`{path}`"));
+    if error.code == "file.missing"
+        && let Some(path) = dropped.iter().find(is_meant)
+    {
+        error.message = format!("this needs `{path}`, which has been left out");
+        error.hints.clear();
+    }
+    error
+}
+
+/// `dropped` are the files to leave out from the start.
 fn load_what_works(
     loader: &Loader,
     overlay: &mut Sources,
+    mut dropped: BTreeSet<String>,
     findings: &mut Vec<Diagnostic>,
 ) -> Result<Program> {
     loop {
-        let errors = match try_load(loader, overlay) {
+        for path in &dropped {
+            overlay.remove(path);
+        }
+        let errors: Vec<Diagnostic> = match try_load(loader, overlay) {
             Ok(program) => return Ok(program),
-            Err(errors) => errors,
+            Err(errors) => errors
+                .into_iter()
+                .map(|error| naming_left_out(error, &dropped))
+                .collect(),
         };
         let own: BTreeSet<String> = overlay.iter().map(|(path, _)| path.to_owned()).collect();
         let blamed = |error: &Diagnostic| {
@@ -231,9 +249,7 @@ fn load_what_works(
                     .filter_map(|error| blamed(&error).map(|path| left_out(error, &[path].into()))),
             );
         }
-        for path in &broken {
-            overlay.remove(path);
-        }
+        dropped.extend(broken);
     }
 }
 

@@ -180,11 +180,20 @@ impl Reader<'_> {
             path.join(" -> ")
         );
         let mut finding = Diagnostic::error("script.cycle", message);
-        let kind = self.store.record(closing.element).shape.fields[closing.slot];
-        if let ([key, _], FieldKind::Derived(_)) = (&path[..], kind) {
-            let hint =
-                format!("`fn {key}(current, self)` gets the field's stored value as `current`");
-            finding = finding.hint(hint);
+        let record = self.store.record(closing.element);
+        if let ([key, _], FieldKind::Derived(ledger)) =
+            (&path[..], record.shape.fields[closing.slot])
+        {
+            let blueprint = &self.rules.blueprints[record.framework];
+            let mut beneath = blueprint
+                .overridden
+                .all_beneath(blueprint.ledgers[ledger].rule);
+            finding = finding.hint(match beneath.next() {
+                Some(_) => format!("`inherited(self)` gives what the overridden `{key}` does"),
+                None => {
+                    format!("`fn {key}(current, self)` gets the field's stored value as `current`")
+                }
+            });
         }
         finding.into()
     }
