@@ -8,7 +8,9 @@
 
 use std::path::PathBuf;
 
+use num_bigint::BigUint;
 use rstest::rstest;
+use rulekeeper::Dice;
 use rulekeeper::World;
 use serde_json::{Value as Json, json};
 
@@ -87,6 +89,41 @@ fn odds_equal_the_reference_distributions() {
             (&digits(&expected["denominator"]), &counts),
             "{name}"
         );
+    }
+}
+
+#[test]
+fn odds_of_pools_equal_the_reference_distributions() {
+    let big = |digits: &str| digits.parse::<BigUint>().unwrap();
+    let distributions = data("dice-pools.json")["distributions"].clone();
+    assert!(!distributions.as_object().unwrap().is_empty());
+    for (notation, expected) in distributions.as_object().unwrap() {
+        let odds = Dice::parse(notation).unwrap().odds().unwrap();
+        let totals: Vec<i64> = odds.totals.iter().map(|it| it.total).collect();
+        assert_eq!(
+            json!([totals.first(), totals.last(), totals.len()]),
+            json!([expected["min"], expected["max"], expected["outcomes"]]),
+            "{notation}"
+        );
+        assert!(
+            (odds.mean - expected["meanFloat"].as_f64().unwrap()).abs() < 1e-6,
+            "{notation}"
+        );
+
+        let chances = expected.get("odds").unwrap_or(&expected["counts"]);
+        for (total, chance) in chances.as_object().unwrap() {
+            let fraction = match chance.as_str() {
+                Some(fraction) => fraction.to_owned(),
+                None => format!("{chance}/{}", expected["denominator"]),
+            };
+            let (part, whole) = fraction.split_once('/').unwrap_or((&fraction, "1"));
+            let ours = odds.totals.iter().find(|it| it.total.to_string() == *total);
+            assert_eq!(
+                big(ours.map_or("0", |it| &it.count)) * big(whole),
+                big(part) * big(&odds.denominator),
+                "{notation} = {total}"
+            );
+        }
     }
 }
 

@@ -1,22 +1,10 @@
-//! A dice expression, and rolling it.
+//! A dice expression as a tree, and the totals that it can have.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
+use super::die::Die;
 
-use crate::random::{Purpose, Random};
-
-/// Equal dice, of which only the highest or the lowest may count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Group {
-    pub count: i64,
-    pub sides: i64,
-    pub kept: i64,
-    pub keeps_highest: bool,
-}
-
-/// Dice such as `4d6dl1+2`: a sum of groups, each times a factor, and a constant.
+/// Dice such as `4d6dl1+2` or `5d10>=8`.
 ///
 /// ```
 /// let dice = rulekeeper::Dice::parse("2d6")?;
@@ -27,52 +15,73 @@ pub struct Group {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dice {
     pub(super) notation: String,
-    pub(super) groups: Vec<(i64, Group)>,
-    pub(super) constant: i64,
+    /// What follows a `#`.
+    pub(super) label: Option<String>,
+    pub(super) sum: Sum,
+    /// Whether it has a sign that dice rollers read in different ways.
+    pub(super) is_ambiguous: bool,
 }
 
-/// The record of one roll.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Roll {
-    /// What was rolled, such as `2d6+1`.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub notation: String,
-    /// The result.
-    pub total: i64,
-    /// The faces that count, in the order rolled.
-    #[serde(default)]
-    pub dice: Vec<i64>,
-    /// The faces that were dropped, in the order rolled.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub dropped: Vec<i64>,
+/// Terms, each times a factor, and a constant.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sum {
+    pub terms: Vec<(i64, Term)>,
+    pub constant: i64,
 }
 
-/// It displays as `4d6dl1 = 13 (6 4 3, dropped 1)`.
-impl fmt::Display for Roll {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let listed = |faces: &[i64]| {
-            let faces: Vec<String> = faces.iter().map(i64::to_string).collect();
-            faces.join(" ")
-        };
-        write!(
-            f,
-            "{} = {} ({}",
-            self.notation,
-            self.total,
-            listed(&self.dice)
-        )?;
-        if !self.dropped.is_empty() {
-            write!(f, ", dropped {}", listed(&self.dropped))?;
-        }
-        write!(f, ")")
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Term {
+    Group(Group),
+    /// A sum divided by a positive number, and rounded down.
+    Quotient(Sum, i64),
+    /// The sum of the highest or the lowest of several totals.
+    Selection(Vec<Sum>, Keep),
+}
+
+/// Equal dice, of which only the highest or the lowest may count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub count: i64,
+    pub die: Die,
+    pub keep: Keep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Keep {
+    pub count: i64,
+    pub highest: bool,
+}
+
+impl Keep {
+    pub fn all(count: i64) -> Self {
+        let highest = true;
+        Self { count, highest }
     }
-}
 
-/// One face of a die with that many sides.
-fn fair_die(random: &mut Random, sides: i64) -> i64 {
-    random.below(sides.unsigned_abs()) as i64 + 1
+    /// For each of some values, whether it is kept. Of equal ones, the earlier are.
+    pub fn choose(self, values: &[i64]) -> Vec<bool> {
+        let mut ranking: Vec<usize> = (0..values.len()).collect();
+        ranking.sort_by_key(|&at| {
+            if self.highest {
+                -values[at]
+            } else {
+                values[at]
+            }
+        });
+        let mut is_kept = vec![false; values.len()];
+        for &at in ranking.iter().take(self.count as usize) {
+            is_kept[at] = true;
+        }
+        is_kept
+    }
+
+    pub fn total(self, values: &[i64]) -> i64 {
+        let chosen = values.iter().zip(self.choose(values));
+        chosen
+            .filter(|(_, is_kept)| *is_kept)
+            .map(|(value, _)| value)
+            .sum()
+    }
 }
 
 impl Dice {
@@ -81,72 +90,100 @@ impl Dice {
         &self.notation
     }
 
-    /// The number of dice that a roll throws.
+    /// The number of dice that a roll begins with.
     pub(crate) fn count(&self) -> i64 {
-        self.groups.iter().map(|(_, group)| group.count).sum()
+        self.sum.groups().iter().map(|group| group.count).sum()
     }
 
     /// The lowest and the highest total. Both always fit an `i64`.
     pub fn range(&self) -> RangeInclusive<i64> {
+        self.sum.range()
+    }
+
+    /// Its group, if it is one group and nothing else.
+    pub(crate) fn as_group(&self) -> Option<&Group> {
+        match (&self.sum.terms[..], self.sum.constant) {
+            ([(1, Term::Group(group))], 0) => Some(group),
+            _ => None,
+        }
+    }
+}
+
+impl Sum {
+    pub fn of(term: Term) -> Self {
+        let terms = vec![(1, term)];
+        Self { terms, constant: 0 }
+    }
+
+    pub fn number(constant: i64) -> Self {
+        let terms = Vec::new();
+        Self { terms, constant }
+    }
+
+    pub fn groups(&self) -> Vec<&Group> {
+        let mut groups = Vec::new();
+        for (_, term) in &self.terms {
+            match term {
+                Term::Group(group) => groups.push(group),
+                Term::Quotient(sum, _) => groups.extend(sum.groups()),
+                Term::Selection(sums, _) => groups.extend(sums.iter().flat_map(Self::groups)),
+            }
+        }
+        groups
+    }
+
+    pub fn has_more_than_plain_groups(&self) -> bool {
+        let is_plain = |term: &Term| matches!(term, Term::Group(group) if group.die.is_plain());
+        !self.terms.iter().all(|(_, term)| is_plain(term))
+    }
+
+    /// No total, and no step on the way to one, is further from zero than this.
+    pub fn magnitude(&self) -> i64 {
+        let of_terms = self.terms.iter().map(|(factor, term)| {
+            let of_term = match term {
+                Term::Group(group) => {
+                    let range = group.die.range();
+                    let of_die = range.start().abs().max(range.end().abs());
+                    of_die.saturating_mul(group.count)
+                }
+                Term::Quotient(sum, _) => sum.magnitude(),
+                Term::Selection(sums, _) => sums
+                    .iter()
+                    .map(Self::magnitude)
+                    .fold(0, i64::saturating_add),
+            };
+            of_term.saturating_mul(factor.abs().max(1))
+        });
+        of_terms.fold(self.constant.abs(), i64::saturating_add)
+    }
+
+    fn range(&self) -> RangeInclusive<i64> {
         let (mut least, mut most) = (self.constant, self.constant);
-        for (factor, group) in &self.groups {
-            let (all_ones, all_highest) = (factor * group.kept, factor * group.kept * group.sides);
-            least += all_ones.min(all_highest);
-            most += all_ones.max(all_highest);
+        for (factor, term) in &self.terms {
+            let (one_end, other_end) = term.range().into_inner();
+            least += (factor * one_end).min(factor * other_end);
+            most += (factor * one_end).max(factor * other_end);
         }
         least..=most
     }
+}
 
-    /// Its group, if it is written as one group and nothing else.
-    pub(crate) fn as_group(&self) -> Option<Group> {
-        let is_bare = !self.notation.contains(['+', '-', '*', '(']);
-        self.groups
-            .first()
-            .filter(|_| is_bare)
-            .map(|(_, group)| *group)
-    }
-
-    /// Rolls them. The same seed gives the same faces, on every machine and in every release.
-    pub fn roll(&self, seed: u64) -> Roll {
-        self.roll_from(&mut Random::new(seed, Purpose::Dice, 0))
-    }
-
-    pub(crate) fn roll_from(&self, random: &mut Random) -> Roll {
-        let Ok(roll) =
-            self.roll_with(|sides| Ok::<_, std::convert::Infallible>(fair_die(random, sides)));
-        roll
-    }
-
-    /// Rolls with faces from `die`, which is told each die's sides.
-    pub(crate) fn roll_with<E>(
-        &self,
-        mut die: impl FnMut(i64) -> Result<i64, E>,
-    ) -> Result<Roll, E> {
-        let mut roll = Roll {
-            notation: self.notation.clone(),
-            total: self.constant,
-            dice: Vec::new(),
-            dropped: Vec::new(),
-        };
-        for (factor, group) in &self.groups {
-            let faces = (0..group.count)
-                .map(|_| die(group.sides))
-                .collect::<Result<Vec<_>, E>>()?;
-            let mut ranking: Vec<usize> = (0..faces.len()).collect();
-            ranking.sort_by_key(|&at| {
-                if group.keeps_highest {
-                    -faces[at]
-                } else {
-                    faces[at]
-                }
-            });
-            let (kept, dropped) = ranking.split_at_mut(group.kept as usize);
-            kept.sort_unstable();
-            dropped.sort_unstable();
-            roll.total += factor * kept.iter().map(|&at| faces[at]).sum::<i64>();
-            roll.dice.extend(kept.iter().map(|&at| faces[at]));
-            roll.dropped.extend(dropped.iter().map(|&at| faces[at]));
+impl Term {
+    fn range(&self) -> RangeInclusive<i64> {
+        match self {
+            Self::Group(Group { die, keep, .. }) => {
+                let (least, most) = die.range().into_inner();
+                keep.count * least..=keep.count * most
+            }
+            Self::Quotient(sum, divisor) => {
+                let (least, most) = sum.range().into_inner();
+                least.div_euclid(*divisor)..=most.div_euclid(*divisor)
+            }
+            Self::Selection(sums, keep) => {
+                let ranges = sums.iter().map(|sum| sum.range().into_inner());
+                let (least, most): (Vec<i64>, Vec<i64>) = ranges.unzip();
+                keep.total(&least)..=keep.total(&most)
+            }
         }
-        Ok(roll)
     }
 }

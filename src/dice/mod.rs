@@ -1,8 +1,18 @@
 //! Dice: notation, rolls and exact odds. Nothing here knows elements or scripts.
 
+mod comparison;
+mod counts;
+mod cursor;
+mod die;
 mod expression;
+mod group_notation;
+mod group_odds;
 mod notation;
 mod odds;
+mod roll;
+mod words;
 
-pub use expression::{Dice, Roll};
+pub use die::Faces;
+pub use expression::Dice;
 pub use odds::{Odds, Total, share};
+pub use roll::Roll;

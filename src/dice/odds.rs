@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive};
 use serde::Serialize;
 
-use super::expression::{Dice, Group};
+use super::counts::{Budget, too_large};
+use super::expression::{Dice, Keep, Sum, Term};
+use super::group_odds::of_group;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// Steps of big-number arithmetic, which keeps any answer to about a second.
-const MOST_STEPS: u64 = 30_000_000;
 const MOST_TOTALS: usize = 100_000;
 
 /// The exact odds of each total. Counts are decimal texts, since they outgrow every integer type.
@@ -47,7 +47,7 @@ pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
 impl Dice {
     /// Their exact odds. It fails quickly if working them out would take too long.
     pub fn odds(&self) -> Result<Odds> {
-        let counts = self.counts()?;
+        let counts = of_sum(&self.sum, &mut Budget::new())?;
         let outcomes: BigUint = counts.values().sum();
         let least = counts.keys().next().copied().unwrap_or(0);
         let weighted = counts
@@ -64,109 +64,80 @@ impl Dice {
             totals: totals.collect(),
         })
     }
+}
 
-    /// How many of the equally likely outcomes give each total.
-    fn counts(&self) -> Result<BTreeMap<i64, BigUint>, Diagnostic> {
-        let mut budget = Budget(MOST_STEPS);
-        let mut counts = BTreeMap::from([(self.constant, BigUint::one())]);
-        for (factor, group) in &self.groups {
-            let sums = group_counts(*group, &mut budget)?;
-            // A step on a map costs about ten on a vector.
-            budget.spend(&[10, counts.len(), sums.len()])?;
-            let mut combined = BTreeMap::<i64, BigUint>::new();
-            for (total, ways) in &counts {
-                for (sum, more) in (group.kept..).zip(&sums) {
-                    *combined.entry(total + factor * sum).or_default() += ways * more;
-                }
-                if combined.len() > MOST_TOTALS {
-                    return Err(too_large());
-                }
-            }
-            counts = combined;
+/// How many of the equally likely outcomes give each total.
+type Ways<T = i64> = BTreeMap<T, BigUint>;
+
+fn of_sum(sum: &Sum, budget: &mut Budget) -> Result<Ways, Diagnostic> {
+    let mut ways = Ways::from([(sum.constant, BigUint::one())]);
+    for (factor, term) in &sum.terms {
+        let of_term = of_term(term, budget)?;
+        ways = combined(&ways, &of_term, budget, |total, more| total + factor * more)?;
+    }
+    Ok(ways)
+}
+
+fn of_term(term: &Term, budget: &mut Budget) -> Result<Ways, Diagnostic> {
+    match term {
+        Term::Group(group) => {
+            let counts = of_group(group, budget)?;
+            Ok(counts
+                .iter()
+                .map(|(total, ways)| (total, ways.clone()))
+                .collect())
         }
-        Ok(counts)
-    }
-}
-
-struct Budget(u64);
-
-impl Budget {
-    fn spend(&mut self, factors: &[usize]) -> Result<(), Diagnostic> {
-        let steps = factors.iter().fold(1u64, |product, &factor| {
-            product.saturating_mul(factor as u64)
-        });
-        self.0 = self.0.checked_sub(steps).ok_or_else(too_large)?;
-        Ok(())
-    }
-}
-
-fn too_large() -> Diagnostic {
-    Diagnostic::error("limit.odds", "these dice are past the limit for exact odds")
-        .hint("use fewer dice or fewer sides")
-}
-
-/// The ways to get each sum of a group, from its least sum upward.
-fn group_counts(group: Group, budget: &mut Budget) -> Result<Vec<BigUint>, Diagnostic> {
-    let (count, sides, kept) = (
-        group.count as usize,
-        group.sides as usize,
-        group.kept as usize,
-    );
-    if kept == count {
-        budget.spend(&[count, count, sides])?;
-        return Ok((0..count).fold(vec![BigUint::one()], |sums, _| {
-            with_one_more_die(&sums, sides)
-        }));
-    }
-    budget.spend(&[sides, kept, count, kept * sides / 4 + 1])?;
-    let mut sums = highest_counts(count, sides, kept);
-    if !group.keeps_highest {
-        // Turning every die over makes the highest the lowest.
-        sums.reverse();
-    }
-    Ok(sums)
-}
-
-fn with_one_more_die(sums: &[BigUint], sides: usize) -> Vec<BigUint> {
-    let mut window = BigUint::zero();
-    let slide = |sum: usize| {
-        window += sums.get(sum).unwrap_or(&BigUint::ZERO);
-        window -= sum
-            .checked_sub(sides)
-            .map_or(&BigUint::ZERO, |left| &sums[left]);
-        window.clone()
-    };
-    (0..sums.len() + sides - 1).map(slide).collect()
-}
-
-/// Goes through the faces (counted from 0) from the top, deciding how many dice show each.
-fn highest_counts(count: usize, sides: usize, kept: usize) -> Vec<BigUint> {
-    let mut finished = vec![BigUint::zero(); kept * (sides - 1) + 1];
-    // By the number of dice that show a higher face, then by their sum.
-    let mut open = vec![BTreeMap::<usize, BigUint>::new(); kept];
-    open[0].insert(0, BigUint::one());
-    for face in (0..sides).rev() {
-        for placed in (0..kept).rev() {
-            let (left, wanted) = (count - placed, kept - placed);
-            let (done, later) = open.split_at_mut(placed + 1);
-            let mut picks = BigUint::one();
-            let mut endings = BigUint::zero();
-            for showing in 1..=left {
-                picks = picks * (left - showing + 1) / showing;
-                if showing >= wanted {
-                    endings += &picks * BigUint::from(face).pow((left - showing) as u32);
-                    continue;
-                }
-                for (sum, ways) in &done[placed] {
-                    *later[showing - 1].entry(sum + showing * face).or_default() += ways * &picks;
-                }
+        Term::Quotient(sum, divisor) => Ok(regrouped(of_sum(sum, budget)?, |total| {
+            total.div_euclid(*divisor)
+        })),
+        Term::Selection(sums, keep) => {
+            let mut best = Ways::from([(Vec::new(), BigUint::one())]);
+            for sum in sums {
+                let totals = of_sum(sum, budget)?;
+                best = combined(&best, &totals, budget, |best, total| {
+                    with_one_more(best, total, *keep)
+                })?;
             }
-            for (sum, ways) in &done[placed] {
-                finished[sum + wanted * face] += ways * &endings;
-            }
+            Ok(regrouped(best, |totals| totals.iter().sum()))
         }
     }
-    finished
+}
+
+/// The totals that are still kept once there is another, best first.
+fn with_one_more(best: &[i64], total: i64, keep: Keep) -> Vec<i64> {
+    let mut best = [best, &[total]].concat();
+    best.sort_unstable_by_key(|total| if keep.highest { -total } else { *total });
+    best.truncate(keep.count as usize);
+    best
+}
+
+/// The ways for what `combine` makes of two independent results.
+fn combined<T: Ord>(
+    first: &Ways<T>,
+    second: &Ways,
+    budget: &mut Budget,
+    combine: impl Fn(&T, i64) -> T,
+) -> Result<Ways<T>, Diagnostic> {
+    // A step on a map costs about ten on a vector.
+    budget.spend(&[10, first.len(), second.len()])?;
+    let mut combined = Ways::new();
+    for (one, ways) in first {
+        for (other, more) in second {
+            *combined.entry(combine(one, *other)).or_default() += ways * more;
+        }
+        if combined.len() > MOST_TOTALS {
+            return Err(too_large());
+        }
+    }
+    Ok(combined)
+}
+
+fn regrouped<T>(ways: Ways<T>, total_of: impl Fn(T) -> i64) -> Ways {
+    let mut regrouped = Ways::new();
+    for (result, ways) in ways {
+        *regrouped.entry(total_of(result)).or_default() += ways;
+    }
+    regrouped
 }
 
 #[cfg(test)]
@@ -174,6 +145,25 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+
+    /// Follows every way in which the dice can fall, and gives the chance of each total.
+    fn enumerated(dice: &Dice) -> BTreeMap<i64, f64> {
+        let mut chances = BTreeMap::new();
+        let mut open = vec![(Vec::new(), 1.0)];
+        while let Some((faces, chance)) = open.pop() {
+            let mut left = faces.iter().copied();
+            match dice.roll_with(|die| left.next().ok_or(die.clone())) {
+                Ok(roll) => *chances.entry(roll.total).or_default() += chance,
+                // Rerolls can go on for ever, and explosions for long.
+                Err(_) if chance < 1e-10 => {}
+                Err(die) => {
+                    let chance = chance / die.clone().count() as f64;
+                    open.extend(die.map(|face| ([&faces[..], &[face]].concat(), chance)));
+                }
+            }
+        }
+        chances
+    }
 
     #[rstest]
     fn odds_equal_an_enumeration_of_all_rolls(
@@ -186,38 +176,50 @@ mod tests {
             "5d4kl3",
             "3d1kh2",
             "2d6-1d4+3",
-            "(2d4kh1+1)*5+d3"
+            "(2d4kh1+1)*5+d3",
+            "2d4!",
+            "3d5!kl2",
+            "2d6r2",
+            "3d4ro<3kh2",
+            "3d6min2max4dl1",
+            "4d6kh2>=5f1",
+            "2d8!>6kh1cs>=8f<2",
+            "1d6r1min3!",
+            "3dFkl2",
+            "{d4,d6,2d3-1}dl1",
+            "min(d4!,d6)*2",
+            "(2d4-7)/3-d4/2",
+            "0d6+1"
         )]
         written: &str,
     ) {
         let dice = Dice::parse(written).unwrap();
         let odds = dice.odds().unwrap();
-        let outcomes: i64 = dice
-            .groups
-            .iter()
-            .map(|(_, group)| group.sides.pow(group.count as u32))
-            .product();
-        let mut counted = BTreeMap::<i64, u64>::new();
-        for mut outcome in 0..outcomes {
-            let next_face = |sides| {
-                let face = outcome % sides + 1;
-                outcome /= sides;
-                Ok::<_, ()>(face)
-            };
-            *counted
-                .entry(dice.roll_with(next_face).unwrap().total)
-                .or_default() += 1;
+        let mut chances = enumerated(&dice);
+        for Total { total, share, .. } in &odds.totals {
+            let chance = chances.remove(total).unwrap_or(0.0);
+            assert!(
+                (chance - share).abs() < 1e-6,
+                "{total}: {share}, not {chance}"
+            );
         }
-        let counts = odds
-            .totals
-            .iter()
-            .map(|it| (it.total, it.count.parse().unwrap()));
-        assert_eq!(BTreeMap::from_iter(counts), counted);
-        assert_eq!(odds.denominator, outcomes.to_string());
+        assert_eq!(chances, BTreeMap::new());
+        let ends = (odds.totals[0].total, odds.totals.last().unwrap().total);
+        assert_eq!(dice.range().into_inner(), ends);
     }
 
     #[rstest]
-    fn huge_dice_are_refused(#[values("1000d1000000", "500d100kh250", "1d1000000")] written: &str) {
+    fn huge_dice_are_refused(
+        #[values(
+            "1000d1000000",
+            "500d100kh250",
+            "1d1000000",
+            "1d1000000!",
+            "1000d6!",
+            "500d1000r1kh3"
+        )]
+        written: &str,
+    ) {
         assert_eq!(
             Dice::parse(written)
                 .unwrap()

@@ -388,7 +388,7 @@ pub struct Explain {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Roll {
-    /// Such as 3d6, 1d20+5, 4d6dl1 or 2d20kh1
+    /// Such as 3d6, 1d20+5, 4d6dl1, 1d6! or 5d10>=8
     #[arg(required = true)]
     pub dice: Vec<String>,
     /// Add this to the total, as a pool's `bonus` does

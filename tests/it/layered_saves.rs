@@ -151,7 +151,7 @@ fn a_scenario_of_an_addon_counts_in_its_versions() {
 
 fn with_and_without(keys: Json, script: &str) -> Folder {
     let files = [
-        layer("table", &["../luck"], Files::new()),
+        layer("table", &["./luck"], Files::new()),
         inside("luck", addon("luck", &["keeper"], keys, script)),
     ];
     Folder::new(

@@ -308,9 +308,11 @@ impl PointBuy {
 impl Rolled {
     fn group(&self) -> Option<Dice> {
         let dice = Dice::parse(&self.dice).ok()?;
-        let group = dice.as_group()?;
-        let names_every_die = group.kept == group.count && self.dice.contains(['k', 'K']);
-        (group.count <= 10 && group.sides <= 100 && !names_every_die).then_some(dice)
+        let is_bare = !dice.notation().contains(['+', '-', '*', '(']);
+        let group = dice.as_group().filter(|_| is_bare)?;
+        let names_every_die = group.keep.count == group.count && self.dice.contains(['k', 'K']);
+        let is_small = (1..=10).contains(&group.count) && group.die.sides() <= 100;
+        (is_small && !names_every_die).then_some(dice)
     }
 
     fn dice(&self) -> Option<Dice> {

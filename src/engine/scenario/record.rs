@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::snapshot::{Snapshot, is_blank};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dice::{Dice, Roll};
+use crate::dice::Roll;
 use crate::engine::command::{Command, Order, Plan, StepChange};
 use crate::engine::framework::LEVEL;
 use crate::engine::runtime::Birth;
@@ -277,19 +277,8 @@ fn columns_of(entry: &Entry) -> Values {
     all
 }
 
-/// Faces that give these totals again. There are none where it is unknown which of several groups
-/// had the dropped dice.
+/// Faces that give these rolls again, if their records show them.
 pub fn faces(rolls: &[Roll]) -> Option<Vec<i64>> {
-    let mut all = Vec::new();
-    for roll in rolls {
-        let faces = [&roll.dice[..], &roll.dropped].concat();
-        let mut left = faces.iter().copied();
-        let dice = Dice::parse(&roll.notation).ok()?;
-        let again = dice.roll_with(|sides| left.next().filter(|face| *face <= sides).ok_or(()));
-        if again.ok()?.total != roll.total {
-            return None;
-        }
-        all.extend(faces);
-    }
-    Some(all)
+    let of_each: Option<Vec<Vec<i64>>> = rolls.iter().map(Roll::faces).collect();
+    Some(of_each?.concat())
 }

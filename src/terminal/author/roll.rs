@@ -6,11 +6,15 @@ use serde_json::json;
 use crate::terminal::arguments::Roll;
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::render::bar;
-use crate::workspace::random_seed;
+use crate::workspace::{plain, random_seed};
 use crate::{Dice, Odds};
 
 pub fn run(roll: &Roll, console: &mut Console) -> Ending {
     let dice = Dice::parse(&roll.dice.join(" "))?.adjusted(roll.bonus, roll.multiplier)?;
+    let reading = dice.in_words();
+    if let Some(reading) = &reading {
+        console.data(json!({ "reading": reading }));
+    }
     if roll.odds {
         print_odds(&dice.odds()?, console);
     } else {
@@ -18,7 +22,10 @@ pub fn run(roll: &Roll, console: &mut Console) -> Ending {
         let rolled = dice.roll(seed);
         console.data(&rolled);
         console.data(json!({ "seed": seed }));
-        console.line(rolled);
+        console.line(plain(rolled));
+    }
+    if let Some(reading) = reading {
+        console.line(format!("read as: {reading}"));
     }
     Ok(Status::Fine)
 }

@@ -37,13 +37,14 @@ impl DiceSource {
             let begin = || Box::new(Random::new(self.seed, Purpose::Dice, self.position));
             return Ok(dice.roll_from(self.for_dice.get_or_insert_with(begin)));
         };
-        dice.roll_with(|sides| {
+        dice.roll_with(|die| {
             let Some(&face) = faces.get(self.used_faces) else {
                 return Err(wrong_faces(
                     "the action rolls more dice than `rolls` gives faces for",
                 ));
             };
-            if !(1..=sides).contains(&face) {
+            if !die.contains(&face) {
+                let sides = die.clone().count();
                 let message = format!("`rolls` gives a {face} for a die with {sides} sides");
                 return Err(wrong_faces(&message));
             }
