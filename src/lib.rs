@@ -84,10 +84,10 @@ pub use dice::{Dice, Odds, Roll, Total};
 #[cfg(feature = "schema")]
 pub use engine::schema;
 pub use engine::{
-    Change, Combatant, Command, Comparison, Difference, ElementChanges, Entry, Explanation,
-    FunctionInfo, InputType, LayerChange, Loader, LocaleUpdate, Outcome, Plan, Project, Receipt,
-    Report, Request, RuleProfile, RunOptions, Session, Sheet, Slot, Suite, Update, World, Write,
-    explore, plugin, view,
+    Answer, Change, Combatant, Command, Comparison, Difference, ElementChanges, Entry, Explanation,
+    FunctionInfo, HandlerCall, InputType, LayerChange, Loader, LocaleUpdate, Outcome, Plan,
+    Project, Question, Receipt, Report, Request, RuleProfile, RunOptions, Session, Sheet, Slot,
+    Suite, Update, World, Write, explore, plugin, view,
 };
 #[cfg(feature = "coverage")]
 pub use engine::{Coverage, Reached};

@@ -27,6 +27,22 @@ pub fn borrowed(values: &Values) -> impl Iterator<Item = (&str, Value)> {
         .map(|(key, value)| (key.as_str(), value.clone()))
 }
 
+/// The parts of a text such as `fire, cold`.
+pub fn comma_separated(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',')
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+}
+
+/// What somebody means who types a word such as `yes`.
+pub fn typed_boolean(typed: &str) -> Option<bool> {
+    match typed.to_lowercase().as_str() {
+        "true" | "yes" | "y" => Some(true),
+        "false" | "no" | "n" => Some(false),
+        _ => None,
+    }
+}
+
 /// Values as they would be typed, each after a space.
 pub fn as_typed(values: &Values) -> String {
     let typed = |value: &Value| {

@@ -13,6 +13,14 @@
  * @property {Array<InputView>} parameters
  * @property {Array<string>} choices
  * @property {Record<string, string>} [choiceLabels]
+ * @property {Record<string, ChoiceView>} [choiceCounts]
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} id
+ * @property {string} element
+ * @property {Value} value
  */
 
 /**
@@ -25,6 +33,7 @@
  * @typedef {object} BarredOption
  * @property {string} id
  * @property {string} name
+ * @property {string | null} [description]
  * @property {Array<string>} reasons
  */
 
@@ -32,6 +41,14 @@
  * @typedef {object} Build
  * @property {number} base
  * @property {number} player
+ */
+
+/**
+ * @typedef {object} ChoiceView
+ * @property {boolean} optional
+ * @property {boolean} several
+ * @property {number} min
+ * @property {number | null} max
  */
 
 /**
@@ -60,15 +77,27 @@
  * @property {string | null} [setRow]
  * @property {string | null} [removeRow]
  * @property {boolean} [startCombat]
+ * @property {boolean} [nextTurn]
+ * @property {boolean} [endCombat]
+ * @property {string | null} [joinCombat]
+ * @property {string | null} [leaveCombat]
+ * @property {number | null} [passTime]
+ * @property {Record<string, Value> | null} [pin]
+ * @property {Array<string> | null} [unpin]
+ * @property {string | null} [remove]
  * @property {number | null} [damage]
  * @property {number | null} [heal]
  * @property {string | null} [create]
  * @property {RollPool | null} [rollPool]
  * @property {boolean} [undo]
+ * @property {boolean} [takeBack]
+ * @property {boolean} [redo]
+ * @property {boolean} [compact]
  * @property {Record<string, Value>} [parameters]
  * @property {Record<string, Value>} [choose]
  * @property {Record<string, Array<Roll>> | null} [poolRolls]
  * @property {Array<number> | null} [rolls]
+ * @property {Record<string, Value>} [answers]
  */
 
 /**
@@ -95,6 +124,15 @@
  */
 
 /**
+ * @typedef {object} DurationView
+ * @property {string} holder
+ * @property {string} key
+ * @property {string} label
+ * @property {string} name
+ * @property {string} until
+ */
+
+/**
  * @typedef {object} EntryView
  * @property {string} element
  * @property {string | null} [action]
@@ -103,6 +141,8 @@
  * @property {Array<Record<string, Value>>} writes
  * @property {Array<Roll>} rolls
  * @property {Array<string>} said
+ * @property {Array<HandlerCall>} [handlers]
+ * @property {Array<Answer>} [answers]
  * @property {number} number
  * @property {string} title
  * @property {Array<string>} lines
@@ -113,6 +153,8 @@
  * @typedef {object} ErrorView
  * @property {Array<DiagnosticView>} diagnostics
  * @property {string | null} [refusal]
+ * @property {Question | null} [question]
+ * @property {MissingFace | null} [missingFace]
  */
 
 /**
@@ -129,10 +171,18 @@
  * @property {string} kind
  * @property {string | null} [status]
  * @property {string} reason
+ * @property {string | null} [until]
  * @property {string | null} [layer]
  * @property {string | null} [file]
  * @property {number | null} [line]
  * @property {Array<Explanation>} parts
+ */
+
+/**
+ * @typedef {object} FightView
+ * @property {number} round
+ * @property {string | null} turn
+ * @property {Array<string>} order
  */
 
 /**
@@ -186,12 +236,21 @@
  * @property {number} presets
  */
 
-/** @typedef {"text" | "integer" | "number" | "boolean"} InputType */
+/**
+ * @typedef {object} HandlerCall
+ * @property {string} event
+ * @property {string} holder
+ * @property {string} owner
+ * @property {string} function
+ */
+
+/** @typedef {"text" | "integer" | "number" | "boolean" | "tags"} InputType */
 
 /**
  * @typedef {object} InputView
  * @property {string} key
  * @property {string} label
+ * @property {string | null} [description]
  * @property {InputType} type
  * @property {number | null} min
  * @property {number | null} max
@@ -285,15 +344,26 @@
  */
 
 /**
+ * @typedef {object} MissingFace
+ * @property {string} notation
+ * @property {string | null} label
+ * @property {number} min
+ * @property {number} max
+ * @property {Array<Roll>} rolls
+ */
+
+/**
  * @typedef {object} ModifierView
  * @property {string} key
  * @property {string} label
+ * @property {string | null} [description]
  */
 
 /**
  * @typedef {object} Named
  * @property {string} id
  * @property {string} name
+ * @property {string | null} [description]
  */
 
 /**
@@ -371,6 +441,19 @@
  */
 
 /**
+ * @typedef {object} Question
+ * @property {string} id
+ * @property {string} element
+ * @property {string} label
+ * @property {Array<Value>} options
+ * @property {Value} default
+ * @property {Array<Roll>} rolls
+ * @property {Array<string>} said
+ * @property {Array<Answer>} answers
+ * @property {Record<string, string>} names
+ */
+
+/**
  * @typedef {object} Rebuild
  * @property {number | null} [level]
  * @property {Record<string, Value>} [with]
@@ -398,6 +481,9 @@
  * @property {number} total
  * @property {Array<number>} dice
  * @property {Array<number>} [dropped]
+ * @property {Array<number>} [thrown]
+ * @property {string | null} [label]
+ * @property {boolean} [typed]
  */
 
 /**
@@ -428,6 +514,9 @@
  * @property {Record<string, Points>} pools
  * @property {Array<SlotView>} slots
  * @property {Record<string, Record<string, Array<Named>>>} offers
+ * @property {Record<string, string>} barred
+ * @property {Record<string, Value>} pins
+ * @property {Array<string>} derived
  * @property {Array<Record<string, Value>>} nextLevel
  * @property {Array<Named>} classes
  */
@@ -470,6 +559,14 @@
  */
 
 /**
+ * @typedef {object} StepView
+ * @property {string | null} element
+ * @property {string | null} name
+ * @property {string | null} framework
+ * @property {string} action
+ */
+
+/**
  * @typedef {object} StoredShip
  * @property {number} id
  * @property {string} name
@@ -505,12 +602,22 @@
  */
 
 /**
+ * @typedef {object} VersionAnswer
+ * @property {string} version
+ */
+
+/**
  * @typedef {object} WorldAnswer
  * @property {string} name
  * @property {string} version
  * @property {Array<Member>} elements
  * @property {SheetView | null} sheet
  * @property {Array<Combatant>} combatants
+ * @property {FightView | null} fight
+ * @property {number} time
+ * @property {Array<DurationView>} durations
+ * @property {StepView | null} takeBack
+ * @property {StepView | null} redo
  * @property {Array<EntryView>} journal
  * @property {Array<DiagnosticView>} diagnostics
  * @property {Array<DiagnosticView>} warnings

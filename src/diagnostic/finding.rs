@@ -1,6 +1,9 @@
 //! One finding, and a collection of them.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 use super::place::Place;
 use super::wording::{nearest, quoted_list, shortened};
@@ -47,7 +50,13 @@ pub struct Diagnostic {
     pub related: Vec<(String, Place)>,
     pub(crate) path: Vec<PathStep>,
     pub(crate) correction: Option<Box<Correction>>,
+    /// Data for programs, of a type that only a higher module knows.
+    pub(crate) attachment: Option<Arc<dyn Attachment>>,
 }
+
+pub trait Attachment: Any + fmt::Debug + Send + Sync + RefUnwindSafe {}
+
+impl<T: Any + fmt::Debug + Send + Sync + RefUnwindSafe> Attachment for T {}
 
 /// The change to its JSON file that would mend a finding.
 #[derive(Clone, Debug)]
@@ -69,6 +78,7 @@ impl Diagnostic {
             related: Vec::new(),
             path: Vec::new(),
             correction: None,
+            attachment: None,
         }
     }
 
@@ -97,6 +107,16 @@ impl Diagnostic {
     pub fn hint(mut self, hint: impl AsRef<str>) -> Self {
         self.hints.push(shortened(hint.as_ref(), LONGEST_MESSAGE));
         self
+    }
+
+    pub(crate) fn with_attachment(mut self, data: impl Attachment) -> Self {
+        self.attachment = Some(Arc::new(data));
+        self
+    }
+
+    pub(crate) fn attachment<T: Any>(&self) -> Option<&T> {
+        let data: &dyn Any = self.attachment.as_deref()?;
+        data.downcast_ref()
     }
 
     pub(crate) fn see(

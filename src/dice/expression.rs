@@ -90,6 +90,15 @@ impl Dice {
         &self.notation
     }
 
+    /// What they are rolled for.
+    pub(crate) fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    pub(crate) fn set_label(&mut self, label: &str) {
+        self.label = Some(label.to_owned()).filter(|label| !label.is_empty());
+    }
+
     /// The number of dice that a roll begins with.
     pub(crate) fn count(&self) -> i64 {
         self.sum.groups().iter().map(|group| group.count).sum()

@@ -12,7 +12,6 @@ mod odds;
 mod roll;
 mod words;
 
-pub use die::Faces;
 pub use expression::Dice;
 pub use odds::{Odds, Total, share};
 pub use roll::Roll;

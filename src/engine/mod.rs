@@ -25,7 +25,7 @@ pub use project::{FunctionInfo, Loader, Project, RuleProfile};
 pub use scenario::{Coverage, Reached};
 pub use scenario::{Outcome, Report, RunOptions, Suite, Update};
 pub use session::Session;
-pub use state::{Change, Entry, Request, Write};
+pub use state::{Answer, Change, Entry, HandlerCall, Question, Request, Write};
 pub use translation::LocaleUpdate;
 pub use world::{
     Combatant, Comparison, Difference, ElementChanges, Explanation, LayerChange, Receipt, Sheet,

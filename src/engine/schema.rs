@@ -128,6 +128,9 @@ fn of_file<T: JsonSchema>(generator: SchemaGenerator) -> Json {
 fn close(schema: &mut Schema) {
     if let Some(Json::Object(keys)) = schema.get_mut("properties") {
         keys.insert("$schema".to_owned(), json!({ "type": "string" }));
-        schema.insert("additionalProperties".to_owned(), false.into());
+        schema
+            .ensure_object()
+            .entry("additionalProperties")
+            .or_insert(false.into());
     }
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::arguments::Assignment;
+use crate::value::comma_separated;
 use crate::view::InputView;
 use crate::{Diagnostic, Plan, Value};
 
@@ -31,8 +32,7 @@ pub fn typed<'a>(
 pub fn with_picks(plan: Plan, assignments: &[Assignment]) -> Plan {
     let mut picks = IndexMap::<&str, Vec<&str>>::new();
     for (slot, ids) in assignments {
-        let ids = ids.split(',').map(str::trim).filter(|id| !id.is_empty());
-        picks.entry(slot).or_default().extend(ids);
+        picks.entry(slot).or_default().extend(comma_separated(ids));
     }
     picks
         .into_iter()

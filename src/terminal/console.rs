@@ -154,6 +154,9 @@ impl Console {
                     }
                     Some(code) => {
                         self.data(serde_json::json!({ "refusal": code }));
+                        if let Some(question) = error.question() {
+                            self.data(serde_json::json!({ "question": question }));
+                        }
                         self.report(error.diagnostics());
                     }
                     None => self.report(error.diagnostics()),

@@ -9,7 +9,7 @@ use clap_complete::Shell;
 use super::arguments::{Arguments, Command};
 use super::author::{api, catalogue, check, explore, init, locale, roll, schema, test, text};
 use super::console::{Console, Ending, Status};
-use super::play::{act, build, combat, create, inspect, migrate, show};
+use super::play::{act, build, combat, create, game_master, inspect, journal, migrate, show};
 use super::{qvs, serve};
 use crate::threads::roomy_thread;
 use crate::workspace::Workspace;
@@ -65,7 +65,13 @@ fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Endin
         Command::Act(act) => act::act(act, workspace, console),
         Command::Edit(edit) => act::edit(edit, workspace, console),
         Command::Row(row) => act::row(row, workspace, console),
-        Command::Undo { file } => act::undo(file, workspace, console),
+        Command::Undo { file } => journal::undo(file, workspace, console),
+        Command::Redo { file } => journal::redo(file, workspace, console),
+        Command::Compact { file } => journal::compact(file, workspace, console),
+        Command::Time(time) => game_master::time(time, workspace, console),
+        Command::Pin(pin) => game_master::pin(pin, workspace, console),
+        Command::Unpin(unpin) => game_master::unpin(unpin, workspace, console),
+        Command::Remove(remove) => game_master::remove(remove, workspace, console),
         Command::Choices(choices) => build::choices(choices, workspace, console),
         Command::Pick(pick) => build::pick(pick, workspace, console),
         Command::LevelUp(step) => build::level_up(step, workspace, console),

@@ -11,7 +11,7 @@ use super::creation::KeptAnswer;
 use super::drafts::Draft;
 use super::project::{ProjectAnswer, RevisionAnswer};
 use super::world_file::WorldAnswer;
-use super::worlds::{LevelsAnswer, ScenarioAnswer, WorldsAnswer};
+use super::worlds::{LevelsAnswer, ScenarioAnswer, VersionAnswer, WorldsAnswer};
 use crate::qvs::Forecast;
 use crate::view::{ErrorView, FormView, SlotAlternatives, SourceView, TestView, TextView};
 use crate::{Command, Explanation, Odds};
@@ -61,6 +61,7 @@ fn definitions() -> Map<String, Json> {
     generator.subschema_for::<SourceView>();
     generator.subschema_for::<TestView>();
     generator.subschema_for::<TextView>();
+    generator.subschema_for::<VersionAnswer>();
     generator.subschema_for::<WorldAnswer>();
     generator.subschema_for::<WorldsAnswer>();
     let mut definitions = generator.take_definitions(false);

@@ -25,6 +25,7 @@ pub fn router(workbench: Workbench) -> Router {
         .route("/api/worlds", get(worlds::list))
         .route("/api/worlds/{name}", get(worlds::show))
         .route("/api/worlds/{name}/", get(worlds::show))
+        .route("/api/worlds/{name}/version", get(worlds::version))
         .route("/api/worlds/{name}/explain", get(worlds::explain))
         .route("/api/worlds/{name}/options", get(worlds::options))
         .route("/api/worlds/{name}/levels", get(worlds::levels))

@@ -75,11 +75,24 @@ impl WorldFile {
         })
     }
 
-    pub fn open(&self) -> Result<OpenWorld, Rejection> {
+    /// It does not replay the world.
+    pub fn version(&self) -> Result<String, Rejection> {
+        self.require_file()?;
+        let project = self.workbench.project(&self.language)?;
+        let (_, contents) = LockedFile::open(&project, &self.path)?;
+        Ok(version_of(&contents))
+    }
+
+    fn require_file(&self) -> Result<(), Rejection> {
         if !self.path.is_file() {
             let message = format!("there is no world `{}`", self.name);
             return Err(Rejection::new(StatusCode::NOT_FOUND, message));
         }
+        Ok(())
+    }
+
+    pub fn open(&self) -> Result<OpenWorld, Rejection> {
+        self.require_file()?;
         let project = self.workbench.project(&self.language)?;
         let (file, contents) = LockedFile::open(&project, &self.path)?;
         Ok(OpenWorld {

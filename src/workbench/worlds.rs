@@ -77,6 +77,19 @@ pub async fn show(file: WorldFile, Query(query): Query<ShowQuery>) -> Reply<Worl
     file.show(open, element)
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct VersionAnswer {
+    version: String,
+}
+
+/// A page asks this often, to learn of a change that was made elsewhere.
+pub async fn version(file: WorldFile) -> Reply<VersionAnswer> {
+    Ok(Json(VersionAnswer {
+        version: file.version()?,
+    }))
+}
+
 #[derive(Deserialize)]
 pub struct ExplainQuery {
     element: Option<String>,
@@ -140,21 +153,33 @@ struct StepRequest {
     /// It is decoded on its own, which gives each mistake its place.
     #[serde(rename = "step")]
     _step: Value,
+    /// The faces of real dice. The journal marks them as typed.
+    typed: Option<Vec<i64>>,
+    /// The element whose sheet the answer has, if it is not the step's.
+    show: Option<String>,
 }
 
 pub async fn step(file: WorldFile, Document(body): Document) -> Reply<WorldAnswer> {
-    let StepRequest { version, .. } = body.decode().map_err(Rejection::malformed)?;
+    let StepRequest {
+        version,
+        typed,
+        show,
+        ..
+    } = body.decode().map_err(Rejection::malformed)?;
     let step = body.key("step");
-    let command = Command::decode(&step).map_err(Rejection::malformed)?;
+    let mut command = Command::decode(&step).map_err(Rejection::malformed)?;
     if command.chooses_dice() {
-        let message = "a step that is played has no `rolls`: only the server rolls";
+        let message = "a step that is played has no `rolls`: the server rolls, unless the request has `typed` faces";
         return Err(Rejection::malformed(
             step.error("serve.request", message).into(),
         ));
     }
+    if let Some(faces) = typed {
+        command = command.with_faces(faces);
+    }
     let mut open = file.open_version(&version)?;
     let receipt = open.world.execute(&command)?;
-    let mut answer = file.save_and_show(open, command.element())?;
+    let mut answer = file.save_and_show(open, show.as_deref().or(command.element()))?;
     answer.warnings = DiagnosticView::of_all(&receipt.warnings);
     Ok(answer)
 }

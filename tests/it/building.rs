@@ -299,11 +299,14 @@ fn the_commands_build_rebuild_and_undo() {
         "scout/2/perk is no longer picked",
     );
     folder.ok("undo h.json");
+    let undone = folder.read("h.json");
+    let journal = |text| serde_json::from_str::<Json>(text).unwrap()["journal"].take();
+    assert_eq!(journal(&undone), journal(&before));
     assert_has(
         folder.ok("pick h.json scout/1/perk=swift"),
         "Nothing changes.",
     );
-    assert_eq!(folder.read("h.json"), before);
+    assert_eq!(folder.read("h.json"), undone);
 }
 
 #[test]

@@ -32,6 +32,8 @@ fn the_examples_run_as_printed(
         "docs/addons.md",
         "docs/languages.md",
         "docs/scripts.md",
+        "docs/play.md",
+        "docs/dice.md",
         "docs/scenarios.md",
         "docs/testing.md",
         "docs/command.md",

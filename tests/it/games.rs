@@ -80,7 +80,7 @@ fn one_tracker_serves_both_games() {
     let rider = world
         .create("d100", [("name", "Bo".into()), ("method", "roll".into())])
         .unwrap();
-    assert_eq!(world.start_combat().unwrap().unwrap().writes.len(), 2);
+    assert_eq!(world.start_combat().unwrap().unwrap().rolls.len(), 2);
     world.damage(&rider, 2).unwrap();
     world.damage(&hero, 99).unwrap();
     let combatants = world.combatants().unwrap();

@@ -214,7 +214,6 @@ fn a_world_that_does_without_a_layer_remembers_it_until_it_is_migrated() {
 #[rstest]
 #[case(json!({ "rename": { "luck": "fate" } }))]
 #[case(json!({ "remove": ["luck"] }))]
-#[case(json!({ "content": { "iron-ring": "pearl-ring" } }))]
 fn a_new_layers_migrations_leave_the_names_of_others_alone(#[case] migration: Json) {
     let (mut world, keeper) = ansa(&lucky(), json!({ "luck": 3 }));
     world

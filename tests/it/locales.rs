@@ -519,6 +519,7 @@ fn the_engine_still_words_its_messages_as_the_table_has_them() {
         "modifier: ",
         "pool by budget",
         "{reason}, suppressed by",
+        "{reason}, conditional",
         "`{key}` must be ",
         "the slot does not offer it, only",
         "the slot has room for 1",

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::plan::Plan;
 use crate::dice::Roll;
 use crate::engine::framework::PoolRolls;
+use crate::engine::runtime::Answers;
 use crate::value::{Element, Value, Values, named};
 
 /// One change to a world, which [`World::execute`](crate::World::execute) carries out. It is about
@@ -25,8 +26,15 @@ use crate::value::{Element, Value, Values, named};
 pub struct Command {
     pub(in crate::engine) element: Option<Target>,
     pub(in crate::engine) order: Order,
+    pub(in crate::engine) given: Given,
+}
+
+/// What comes from the table in place of chance and of waiting.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Given {
     /// The faces that its dice show, in place of random ones.
-    pub(in crate::engine) faces: Option<Vec<i64>>,
+    pub faces: Option<Vec<i64>>,
+    pub answers: Answers,
 }
 
 /// An element or a row. Ids are only unique within a framework, so a handle is the surer way.
@@ -68,7 +76,53 @@ pub enum Order {
     StartCombat,
     Damage(i64),
     Heal(i64),
+    NextTurn,
+    EndCombat,
+    JoinCombat(String),
+    LeaveCombat(String),
+    PassTime(i64),
+    Pin(Values),
+    Unpin(Vec<String>),
+    Remove(String),
     Undo,
+    TakeBack,
+    Redo,
+    Compact,
+}
+
+impl Order {
+    /// Whether it does not matter which element the command is on.
+    pub fn needs_no_subject(&self) -> bool {
+        matches!(
+            self,
+            Self::StartCombat
+                | Self::NextTurn
+                | Self::EndCombat
+                | Self::JoinCombat(_)
+                | Self::LeaveCombat(_)
+                | Self::PassTime(_)
+                | Self::Remove(_)
+        )
+    }
+
+    /// Whether an action or a handler may run for it.
+    pub fn may_roll(&self) -> bool {
+        matches!(
+            self,
+            Self::Act { .. }
+                | Self::Build(_)
+                | Self::RemoveRow(_)
+                | Self::StartCombat
+                | Self::NextTurn
+                | Self::EndCombat
+                | Self::JoinCombat(_)
+                | Self::LeaveCombat(_)
+                | Self::Damage(_)
+                | Self::Heal(_)
+                | Self::PassTime(_)
+                | Self::Remove(_)
+        )
+    }
 }
 
 impl Target {
@@ -85,7 +139,7 @@ impl From<Order> for Command {
         Self {
             element: None,
             order,
-            faces: None,
+            given: Given::default(),
         }
     }
 }
@@ -163,9 +217,49 @@ impl Command {
         Order::RemoveRow(Target::Id(row.to_owned())).into()
     }
 
-    /// Runs the action that has the role `start`, for every combatant that has one.
+    /// Begins a fight: runs each combatant's action with the role `start`, and fixes the order.
     pub fn start_combat() -> Self {
         Order::StartCombat.into()
+    }
+
+    /// Ends this turn, and starts the next.
+    pub fn next_turn() -> Self {
+        Order::NextTurn.into()
+    }
+
+    /// Ends the fight.
+    pub fn end_combat() -> Self {
+        Order::EndCombat.into()
+    }
+
+    /// Gives the element with this id a place in the fight.
+    pub fn join_combat(id: &str) -> Self {
+        Order::JoinCombat(id.to_owned()).into()
+    }
+
+    /// Takes the element with this id out of the fight.
+    pub fn leave_combat(id: &str) -> Self {
+        Order::LeaveCombat(id.to_owned()).into()
+    }
+
+    /// Moves the world's clock on.
+    pub fn pass_time(amount: i64) -> Self {
+        Order::PassTime(amount).into()
+    }
+
+    /// Puts values in place of derived fields and modifiers. That of a row is named `ROW.COLUMN`.
+    pub fn pin<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Order::Pin(named(values)).into()
+    }
+
+    /// Leaves such fields to their rules again.
+    pub fn unpin<'a>(fields: impl IntoIterator<Item = &'a str>) -> Self {
+        Order::Unpin(fields.into_iter().map(str::to_owned).collect()).into()
+    }
+
+    /// Takes the element with this id out of the fight, every list and the world.
+    pub fn remove(id: &str) -> Self {
+        Order::Remove(id.to_owned()).into()
     }
 
     /// Runs the action that has the role `damage`.
@@ -178,9 +272,24 @@ impl Command {
         Order::Heal(amount).into()
     }
 
-    /// Takes back the journal's last entry.
+    /// Takes back the journal's last entry. Elements that were added after it stay.
     pub fn undo() -> Self {
         Order::Undo.into()
+    }
+
+    /// Takes back whichever came last: an entry, or the adding of an element.
+    pub fn take_back() -> Self {
+        Order::TakeBack.into()
+    }
+
+    /// Brings back what either took last, unless something else has been done since.
+    pub fn redo() -> Self {
+        Order::Redo.into()
+    }
+
+    /// Folds the journal into a starting point, which cannot be undone. No value and no later roll changes.
+    pub fn compact() -> Self {
+        Order::Compact.into()
     }
 
     /// Says which element it is about.
@@ -197,7 +306,13 @@ impl Command {
 
     /// Gives its dice these faces, in order. It fails unless it rolls exactly so many.
     pub fn with_faces(mut self, faces: impl IntoIterator<Item = i64>) -> Self {
-        self.faces = Some(faces.into_iter().collect());
+        self.given.faces = Some(faces.into_iter().collect());
+        self
+    }
+
+    /// Answers a [`Question`](crate::Question). One that is asked several times gets its answers in order.
+    pub fn with_answer(mut self, id: &str, answer: impl Into<Value>) -> Self {
+        self.given.answers.add(id, answer.into());
         self
     }
 
@@ -208,6 +323,6 @@ impl Command {
 
     /// Whether it brings faces or pool rolls of its own, which a server may not want to allow.
     pub fn chooses_dice(&self) -> bool {
-        self.faces.is_some() || matches!(self.order, Order::Create { rolls: Some(_), .. })
+        self.given.faces.is_some() || matches!(self.order, Order::Create { rolls: Some(_), .. })
     }
 }

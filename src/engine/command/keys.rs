@@ -1,14 +1,11 @@
-//! A command as JSON.
+//! The keys of a command in JSON, and which of them go together.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::change::{Command, Order, Target};
-use super::plan::{Plan, StepChange};
-use crate::diagnostic::{Result, quoted_list};
+use crate::diagnostic::quoted_list;
 use crate::engine::framework::PoolRolls;
-use crate::json::JsonLocation;
-use crate::value::{Value, Values, borrowed};
+use crate::value::{Value, Values};
 
 /// Declares a struct with a command's keys and then its own. A scenario's step has the same keys,
 /// and serde's `flatten` would lose the places of their mistakes.
@@ -50,6 +47,28 @@ macro_rules! with_command_keys {
             pub remove_row: Option<String>,
             #[serde(default, skip_serializing_if = "std::ops::Not::not")]
             pub start_combat: bool,
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            pub next_turn: bool,
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            pub end_combat: bool,
+            /// An element's id.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub join_combat: Option<String>,
+            /// An element's id.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub leave_combat: Option<String>,
+            /// How far the clock moves on.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub pass_time: Option<i64>,
+            /// By derived field, the value to put in its place.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub pin: Option<Values>,
+            /// The fields to leave to their rules again.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub unpin: Option<Vec<String>>,
+            /// The id of an element to take out of the world.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub remove: Option<String>,
             /// The amount for the action that has the role `damage`.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub damage: Option<i64>,
@@ -63,6 +82,14 @@ macro_rules! with_command_keys {
             pub roll_pool: Option<RollPool>,
             #[serde(default, skip_serializing_if = "std::ops::Not::not")]
             pub undo: bool,
+            /// Like `undo`, and it also takes back the adding of an element.
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            pub take_back: bool,
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            pub redo: bool,
+            /// Folds the journal into a starting point.
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            pub compact: bool,
             /// An action's parameters, a row's columns, or a new element's inputs.
             #[serde(default, skip_serializing_if = "Values::is_empty")]
             pub parameters: Values,
@@ -75,6 +102,9 @@ macro_rules! with_command_keys {
             /// The faces that its dice show, in order.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub rolls: Option<Vec<i64>>,
+            /// By question: its answer, or a list with one for each time that it is asked.
+            #[serde(default, skip_serializing_if = "Values::is_empty")]
+            pub answers: Values,
             $($own)*
         }
 
@@ -93,15 +123,27 @@ macro_rules! with_command_keys {
                     set_row: keys.set_row.clone(),
                     remove_row: keys.remove_row.clone(),
                     start_combat: keys.start_combat,
+                    next_turn: keys.next_turn,
+                    end_combat: keys.end_combat,
+                    join_combat: keys.join_combat.clone(),
+                    leave_combat: keys.leave_combat.clone(),
+                    pass_time: keys.pass_time,
+                    pin: keys.pin.clone(),
+                    unpin: keys.unpin.clone(),
+                    remove: keys.remove.clone(),
                     damage: keys.damage,
                     heal: keys.heal,
                     create: keys.create.clone(),
                     roll_pool: keys.roll_pool.clone(),
                     undo: keys.undo,
+                    take_back: keys.take_back,
+                    redo: keys.redo,
+                    compact: keys.compact,
                     parameters: keys.parameters.clone(),
                     choose: keys.choose.clone(),
                     pool_rolls: keys.pool_rolls.clone(),
                     rolls: keys.rolls.clone(),
+                    answers: keys.answers.clone(),
                 }
             }
         }
@@ -123,13 +165,13 @@ with_command_keys! {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Rebuild {
     #[serde(skip_serializing_if = "Option::is_none")]
-    level: Option<u64>,
+    pub(super) level: Option<u64>,
     #[serde(default, skip_serializing_if = "Values::is_empty")]
-    with: Values,
+    pub(super) with: Values,
     #[serde(skip_serializing_if = "Option::is_none")]
-    to: Option<u64>,
+    pub(super) to: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    drop_invalid: bool,
+    pub(super) drop_invalid: bool,
 }
 
 /// A pool to roll for the next element of a framework.
@@ -137,9 +179,26 @@ pub struct Rebuild {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RollPool {
-    framework: String,
-    pool: String,
+    pub(super) framework: String,
+    pub(super) pool: String,
 }
+
+/// The requests in which an action or a handler may run, and so roll and ask.
+const RUNNING_SCRIPTS: [&str; 13] = [
+    "action",
+    "levelUp",
+    "rebuild",
+    "startCombat",
+    "damage",
+    "heal",
+    "nextTurn",
+    "endCombat",
+    "joinCombat",
+    "leaveCombat",
+    "passTime",
+    "remove",
+    "removeRow",
+];
 
 /// The key that is at fault, and what is wrong.
 pub type Contradiction = (&'static str, String);
@@ -158,11 +217,22 @@ impl CommandKeys {
             ("setRow", self.set_row.is_some()),
             ("removeRow", self.remove_row.is_some()),
             ("startCombat", self.start_combat),
+            ("nextTurn", self.next_turn),
+            ("endCombat", self.end_combat),
+            ("joinCombat", self.join_combat.is_some()),
+            ("leaveCombat", self.leave_combat.is_some()),
+            ("passTime", self.pass_time.is_some()),
+            ("pin", self.pin.is_some()),
+            ("unpin", self.unpin.is_some()),
+            ("remove", self.remove.is_some()),
             ("damage", self.damage.is_some()),
             ("heal", self.heal.is_some()),
             ("create", self.create.is_some()),
             ("rollPool", self.roll_pool.is_some()),
             ("undo", self.undo),
+            ("takeBack", self.take_back),
+            ("redo", self.redo),
+            ("compact", self.compact),
         ];
         given
             .into_iter()
@@ -177,25 +247,15 @@ impl CommandKeys {
                 format!("a step asks for one thing, so it has either `{request}` or `{second}`");
             return Some((second, message));
         }
-        let companions: [(&str, bool, &[&str]); 5] = [
+        let companions: [(&str, bool, &[&str]); 6] = [
             (
                 "parameters",
                 !self.parameters.is_empty(),
                 &["action", "addRow", "setRow", "create"],
             ),
             ("choose", !self.choose.is_empty(), &["action"]),
-            (
-                "rolls",
-                self.rolls.is_some(),
-                &[
-                    "action",
-                    "levelUp",
-                    "rebuild",
-                    "startCombat",
-                    "damage",
-                    "heal",
-                ],
-            ),
+            ("rolls", self.rolls.is_some(), &RUNNING_SCRIPTS),
+            ("answers", !self.answers.is_empty(), &RUNNING_SCRIPTS),
             ("poolRolls", self.pool_rolls.is_some(), &["create"]),
             (
                 "dropInvalid",
@@ -216,190 +276,5 @@ impl CommandKeys {
         };
         let message = "a rebuild has either `level`, and maybe `with`, or `to`";
         (!is_clear).then(|| ("rebuild", message.to_owned()))
-    }
-
-    /// The command, if any key asks for something. The keys must not contradict each other.
-    pub fn into_command(mut self) -> Option<Command> {
-        Some(Command {
-            element: self.element.take().map(Target::Id),
-            faces: self.rolls.take(),
-            order: self.into_order()?,
-        })
-    }
-
-    fn into_order(self) -> Option<Order> {
-        if self.level_up.is_some() || self.rebuild.is_some() || self.picks.is_some() {
-            return Some(Order::Build(self.plan()));
-        }
-        Some(if let Some(action) = self.action {
-            Order::Act {
-                action,
-                parameters: self.parameters,
-                choices: self.choose,
-            }
-        } else if let Some(inputs) = self.edit {
-            Order::Edit(inputs)
-        } else if let Some(list) = self.add_row {
-            let columns = self.parameters;
-            Order::AddRow { list, columns }
-        } else if let Some(row) = self.set_row {
-            let columns = self.parameters;
-            Order::SetRow { row, columns }
-        } else if let Some(row) = self.remove_row {
-            Order::RemoveRow(Target::Id(row))
-        } else if self.start_combat {
-            Order::StartCombat
-        } else if let Some(amount) = self.damage {
-            Order::Damage(amount)
-        } else if let Some(amount) = self.heal {
-            Order::Heal(amount)
-        } else if let Some(framework) = self.create {
-            Order::Create {
-                framework,
-                inputs: self.parameters,
-                rolls: self.pool_rolls,
-            }
-        } else if let Some(RollPool { framework, pool }) = self.roll_pool {
-            Order::RollPool { framework, pool }
-        } else if self.undo {
-            Order::Undo
-        } else {
-            return None;
-        })
-    }
-
-    fn plan(&self) -> Plan {
-        let rebuild = self.rebuild.clone().unwrap_or_default();
-        let mut plan = match (&self.level_up, rebuild.level, rebuild.to) {
-            (Some(decisions), ..) => Plan::level_up(borrowed(decisions)),
-            (_, Some(level), _) => Plan::change_level(level as usize, borrowed(&rebuild.with)),
-            (_, _, Some(level)) => Plan::cut_to(level as usize),
-            _ => Plan::new(),
-        };
-        plan.drops_invalid = self.drop_invalid || rebuild.drop_invalid;
-        for (slot, picks) in self.picks.iter().flatten() {
-            plan = plan.pick(slot, picks.one_or_many().iter().cloned());
-        }
-        plan
-    }
-
-    fn checked(self) -> Result<Command, Contradiction> {
-        if let Some(contradiction) = self.contradiction() {
-            return Err(contradiction);
-        }
-        let message = "a command asks for something, such as with `action` or `edit`";
-        self.into_command().ok_or(("action", message.to_owned()))
-    }
-
-    fn of(command: &Command) -> Self {
-        let mut keys = Self {
-            element: command.element().map(str::to_owned),
-            rolls: command.faces.clone(),
-            ..Self::default()
-        };
-        match command.order.clone() {
-            Order::Create {
-                framework,
-                inputs,
-                rolls,
-            } => {
-                keys.create = Some(framework);
-                keys.parameters = inputs;
-                keys.pool_rolls = rolls;
-            }
-            Order::RollPool { framework, pool } => {
-                keys.roll_pool = Some(RollPool { framework, pool })
-            }
-            Order::Act {
-                action,
-                parameters,
-                choices,
-            } => {
-                keys.action = Some(action);
-                keys.parameters = parameters;
-                keys.choose = choices;
-            }
-            Order::Edit(inputs) => keys.edit = Some(inputs),
-            Order::Build(plan) => keys.set_plan(plan),
-            Order::AddRow { list, columns } => {
-                keys.add_row = Some(list);
-                keys.parameters = columns;
-            }
-            Order::SetRow { row, columns } => {
-                keys.set_row = Some(row);
-                keys.parameters = columns;
-            }
-            Order::RemoveRow(row) => keys.remove_row = Some(row.id().to_owned()),
-            Order::StartCombat => keys.start_combat = true,
-            Order::Damage(amount) => keys.damage = Some(amount),
-            Order::Heal(amount) => keys.heal = Some(amount),
-            Order::Undo => keys.undo = true,
-        }
-        keys
-    }
-
-    fn set_plan(&mut self, plan: Plan) {
-        if plan.step.is_none() || !plan.picks.is_empty() {
-            self.picks = Some(plan.picks.into_iter().collect());
-        }
-        let rebuild = Rebuild {
-            drop_invalid: plan.drops_invalid,
-            ..Rebuild::default()
-        };
-        match plan.step {
-            None => {}
-            Some(StepChange::Add(decisions)) => self.level_up = Some(decisions),
-            Some(StepChange::Change(level, with)) => {
-                let level = Some(level.unsigned_abs());
-                self.rebuild = Some(Rebuild {
-                    level,
-                    with,
-                    ..rebuild
-                });
-            }
-            Some(StepChange::Cut(level)) => {
-                let to = Some(level.unsigned_abs());
-                self.rebuild = Some(Rebuild { to, ..rebuild });
-            }
-        }
-        self.drop_invalid = plan.drops_invalid && self.rebuild.is_none();
-    }
-}
-
-impl Command {
-    /// Reads a command's JSON. Unlike through serde, the error has every mistake, with its place and
-    /// the name that was probably meant.
-    pub fn parse(json: &str) -> Result<Self> {
-        Self::decode(&JsonLocation::parse("request", json)?)
-    }
-
-    /// The same for a command within a larger JSON text.
-    pub fn decode(location: &JsonLocation) -> Result<Self> {
-        let checked = location.decode::<CommandKeys>()?.checked();
-        checked.map_err(|(key, message)| location.key(key).error("scenario.form", message).into())
-    }
-}
-
-impl Serialize for Command {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        CommandKeys::of(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Command {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let checked = CommandKeys::deserialize(deserializer)?.checked();
-        checked.map_err(|(_, message)| serde::de::Error::custom(message))
-    }
-}
-
-#[cfg(feature = "schema")]
-impl schemars::JsonSchema for Command {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Command".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        CommandKeys::json_schema(generator)
     }
 }

@@ -71,6 +71,13 @@ impl Chance {
     }
 
     pub(super) fn value(&mut self, input: &Input) -> Value {
+        if input.value_type == InputType::Tags {
+            let known = input
+                .options
+                .clone()
+                .unwrap_or_else(|| vec![TEXTS[0].into(), TEXTS[2].into()]);
+            return known.into_iter().filter(|_| self.one_in(3)).collect();
+        }
         if let Some(option) = input
             .options
             .as_ref()
@@ -84,7 +91,7 @@ impl Chance {
         let most = max.unwrap_or_else(|| least.max(0.0) + REACH as f64);
         match input.value_type {
             InputType::Boolean => self.one_in(2).into(),
-            InputType::Text => TEXTS[self.below(TEXTS.len())].into(),
+            InputType::Text | InputType::Tags => TEXTS[self.below(TEXTS.len())].into(),
             InputType::Integer => self.between(least as i64, most as i64).into(),
             InputType::Number => {
                 (self.between((least * 4.0).floor() as i64, (most * 4.0).ceil() as i64) as f64

@@ -16,10 +16,11 @@ pub enum Kind {
     Edit,
     Rebuild,
     Fight,
+    Turn,
 }
 
 /// How often each kind is drawn, before a run's own leaning.
-pub const WEIGHTS: [(Kind, usize); 7] = [
+pub const WEIGHTS: [(Kind, usize); 8] = [
     (Kind::Action, 12),
     (Kind::Pick, 6),
     (Kind::LevelUp, 4),
@@ -27,6 +28,7 @@ pub const WEIGHTS: [(Kind, usize); 7] = [
     (Kind::Edit, 1),
     (Kind::Rebuild, 1),
     (Kind::Fight, 1),
+    (Kind::Turn, 6),
 ];
 
 /// Plays one element at random.
@@ -48,10 +50,39 @@ impl RandomPlayer<'_> {
             Kind::Row => self.row(),
             Kind::Edit => self.edit(),
             Kind::Rebuild => self.rebuild(),
-            Kind::Fight => {
-                self.framework.combat.as_ref()?.named("start")?;
-                Some(Command::start_combat())
-            }
+            Kind::Fight => self.fight(),
+            Kind::Turn => self.turn(),
+        }
+    }
+
+    /// Begins a fight, or changes who is in it.
+    fn fight(&mut self) -> Option<Command> {
+        self.framework.combat.as_ref()?;
+        let Some(fight) = &self.world.state.play().fight else {
+            return Some(Command::start_combat());
+        };
+        let id = self.element.id();
+        Some(match self.chance.below(4) {
+            _ if !fight.has(self.element.index()) => Command::join_combat(id),
+            0 => Command::start_combat(),
+            1 => Command::end_combat(),
+            _ => Command::leave_combat(id),
+        })
+    }
+
+    /// Lets a turn or some time go by, where that can matter.
+    fn turn(&mut self) -> Option<Command> {
+        let play = self.world.state.play();
+        let waits_for_time = !play.timers.due_at(i64::MAX).is_empty();
+        if waits_for_time && (play.fight.is_none() || self.chance.one_in(6)) {
+            return Some(Command::pass_time(
+                self.chance.one_of([1, 10, 100, 100_000])?,
+            ));
+        }
+        match play.fight {
+            Some(_) => Some(Command::next_turn()),
+            None if self.chance.one_in(3) => self.fight(),
+            None => None,
         }
     }
 
@@ -77,6 +108,21 @@ impl RandomPlayer<'_> {
         let mut choices = Values::new();
         for (key, choice) in &action.choose {
             let offered = self.world.reader().on_offer(self.element, choice).ok()?;
+            if choice.least() == 0 && (offered.items().is_empty() || self.chance.one_in(3)) {
+                continue;
+            }
+            if choice.takes_several() {
+                let most = choice
+                    .max
+                    .unwrap_or(u64::MAX)
+                    .min(offered.items().len() as u64);
+                let count = self
+                    .chance
+                    .between(choice.least_if_given() as i64, most as i64);
+                let chosen = self.chance.shuffled(offered.items().to_vec()).into_iter();
+                choices.insert(key.clone(), chosen.take(count as usize).collect());
+                continue;
+            }
             let chosen = match self.held_among(&offered) {
                 Some(held) if !self.chance.one_in(4) => held,
                 _ => self.chance.one_of(offered.items())?.clone(),

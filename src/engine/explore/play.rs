@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::chance::Chance;
 use super::commands::{Kind, RandomPlayer, WEIGHTS};
 use super::creation;
-use crate::diagnostic::{ErrorKind, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::engine::command::Command;
 use crate::engine::framework::{Framework, PoolRolls};
 use crate::engine::project::Project;
@@ -17,6 +17,8 @@ use crate::value::{Element, borrowed};
 const CREATION_ATTEMPTS: usize = 40;
 const COMMAND_ATTEMPTS: usize = 12;
 const PICKS_IN_A_LEVEL: usize = 2;
+/// A request that asks more often counts as refused.
+const MOST_QUESTIONS: usize = 50;
 
 /// What a run did, as a scenario. Requests that were refused are not in it.
 pub struct Run {
@@ -176,7 +178,7 @@ impl<'a> Game<'a> {
             })
         });
         let fighters = frameworks.values().filter(|other| other.combat.is_some());
-        if choices.clone().any(|choice| choice.combatant)
+        if (framework.combat.is_some() || choices.clone().any(|choice| choice.combatant))
             && let Some(opponent) = self.chance.one_of(fighters)
         {
             wanted.insert(&opponent.id);
@@ -223,9 +225,21 @@ impl<'a> Game<'a> {
     }
 
     /// Carries a command out as a scenario would, and writes it down unless it is refused.
-    fn carry_out(&mut self, command: Command, element: &Element, own: &Element) -> Result<()> {
-        let addressed = command.clone().on(element);
-        let outcome = self.world.carry_out(&addressed, IdleRequests::Recorded);
+    fn carry_out(&mut self, mut command: Command, element: &Element, own: &Element) -> Result<()> {
+        let mut addressed = command.clone().on(element);
+        let mut outcome = self.world.carry_out(&addressed, IdleRequests::Recorded);
+        for _ in 0..MOST_QUESTIONS {
+            let Some(question) = outcome.as_ref().err().and_then(Error::question) else {
+                break;
+            };
+            let answer = self
+                .chance
+                .one_of(&question.options)
+                .unwrap_or(&question.default);
+            command = command.with_answer(&question.id, answer.clone());
+            addressed = command.clone().on(element);
+            outcome = self.world.carry_out(&addressed, IdleRequests::Recorded);
+        }
         let Some(outcome) = unless_refused(outcome).transpose() else {
             return Ok(());
         };

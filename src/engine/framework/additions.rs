@@ -1,12 +1,13 @@
 //! Adding the maps and lists of an extension to those of its framework.
 
 use super::catalogue_changes::RowChange;
+use super::content_table::CONTENT_FROM;
 use super::extension::{Extension, OWN_KEYS};
 use crate::diagnostic::{Diagnostic, Findings, PathStep};
 use crate::json::{Clash, Form, JsonLocation, Patchwork};
 
 /// The keys of a framework that hold a map or a list, and so can be added to.
-const OF_FRAMEWORKS: [(&str, Form); 17] = [
+const OF_FRAMEWORKS: [(&str, Form); 18] = [
     ("scripts", Form::List),
     ("inputs", Form::Object),
     ("pools", Form::Object),
@@ -24,13 +25,15 @@ const OF_FRAMEWORKS: [(&str, Form); 17] = [
     ("actions", Form::Object),
     ("frames", Form::List),
     ("content", Form::List),
+    ("on", Form::Object),
 ];
-const OF_ROW_LISTS: [(&str, Form); 5] = [
+const OF_ROW_LISTS: [(&str, Form); 6] = [
     ("scripts", Form::List),
     ("columns", Form::Object),
     ("caps", Form::List),
     ("effects", Form::List),
     ("fixed", Form::List),
+    ("on", Form::Object),
 ];
 /// In these, the members that are maps or lists are added to in turn.
 const NESTED: [&str; 2] = ["grants", "levels"];
@@ -72,6 +75,8 @@ impl Additions<'_> {
                 let scripts = self.path(&["scripts"]);
                 self.tree.open(&scripts, Form::List, &part);
                 self.tree.push(&scripts, &part);
+            } else if key == CONTENT_FROM && self.start.is_empty() {
+                // The table is read once the framework's inputs are known.
             } else if key != "$schema" && !OWN_KEYS.contains(&key) {
                 self.findings.push(part.mark_key(misplaced(key, sections)));
                 is_whole = false;
@@ -132,6 +137,8 @@ fn repeated(section: &str, Clash { name, old, new }: Clash) -> Diagnostic {
             format!(r#"to add to it, write `"sections": [{{ "frame": "{name}", "source": … }}]`"#)
         }
         "catalogues" => "to add rows to it, give only `rows` or `source`".to_owned(),
+        "on" => "to add to that handler, list its function in `overrides` and call `inherited`"
+            .to_owned(),
         "scripts" | "invariants" | "fixed" => "leave it out here".to_owned(),
         _ if section.starts_with("grants") => "leave it out here".to_owned(),
         _ => {
@@ -188,7 +195,7 @@ mod tests {
         for (mut keys, sections) in tables {
             keys.retain(|key| sections.iter().all(|(known, _)| known != key));
             keys.retain(|key| !SINGLE_KEYS.contains(&&**key) && !OWN_KEYS.contains(&&**key));
-            keys.retain(|key| key != "id");
+            keys.retain(|key| key != "id" && key != CONTENT_FROM);
             assert_eq!(keys, ["constructor"]);
         }
     }

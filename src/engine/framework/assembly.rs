@@ -6,6 +6,7 @@ use super::additions::Additions;
 use super::alteration::{Edit, Operation};
 use super::catalogue_changes::RowChange;
 use super::conflicts::Conflicts;
+use super::content_table::CONTENT_FROM;
 use super::extension::Extension;
 use crate::diagnostic::{Diagnostic, Findings, PathStep};
 use crate::json::{Form, JsonLocation, Patchwork};
@@ -224,6 +225,13 @@ impl Assembler<'_> {
             self.conflicts.note(edit.names.clone(), edit);
             return Ok(());
         }
+        if start.is_empty() && self.is_about_a_table_row(edit, position, extension) {
+            let change = RowChange::of_preset(&extension.extends, edit);
+            self.assembly.row_changes.push(change);
+            let path = [position.to_string()].into_iter().chain(edit.names.clone());
+            self.conflicts.note(path.collect(), edit);
+            return Ok(());
+        }
         let mut path = vec![position.to_string()];
         for step in start {
             if let PathStep::Key(key) = step {
@@ -249,6 +257,22 @@ impl Assembler<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a path leads through `content` to an id that only a table of presets can have.
+    fn is_about_a_table_row(&self, edit: &Edit, position: usize, extension: &Extension) -> bool {
+        let [section, id, ..] = &edit.names[..] else {
+            return false;
+        };
+        let framework = &self.assembly.frameworks[position];
+        let extensions = framework.extensions.iter().chain([extension]);
+        let mut files = extensions
+            .map(|it| &it.location)
+            .chain([&framework.location]);
+        let content = [PathStep::Key(section.clone())];
+        section == "content"
+            && files.any(|file| file.key(CONTENT_FROM).exists())
+            && self.trees[&position].step_to(&content, id).is_none()
     }
 
     fn finish(mut self) -> Assembly {

@@ -1,4 +1,4 @@
-//! What comes with a piece of content: grants, choices and effects.
+//! What comes with a piece of content: grants, choices, effects and handlers.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::amount::Amount;
 use super::effect::{Effect, finish_effects};
 use super::filter::Filter;
+use super::handler::Handlers;
 use crate::diagnostic::Findings;
 use crate::json::JsonLocation;
 
@@ -21,6 +22,8 @@ pub struct Bundle {
     pub choices: IndexMap<String, ContentChoice>,
     #[serde(default)]
     pub effects: Vec<Effect>,
+    #[serde(default)]
+    pub on: Handlers,
     #[serde(skip)]
     pub location: JsonLocation,
 }
@@ -59,7 +62,11 @@ fn one() -> Amount {
 
 impl Bundle {
     pub fn is_empty(&self) -> bool {
-        self.grants.is_empty() && self.choices.is_empty() && self.effects.is_empty()
+        self.grants.is_empty() && self.choices.is_empty() && !self.acts_on_holder()
+    }
+
+    pub fn acts_on_holder(&self) -> bool {
+        !self.effects.is_empty() || !self.on.is_empty()
     }
 
     /// Each granted preset's framework and id.

@@ -393,10 +393,11 @@ impl Catalogue {
                 .chain(&column.default_value);
             let allowed: HashSet<String> = allowed.map(Value::to_string).collect();
             for (row, places) in self.rows.iter().zip(&self.places) {
-                let Some(value) = row.entry(name).map(Value::to_string) else {
-                    continue;
-                };
-                if !allowed.contains(&value) && !findings.is_full() {
+                let values = row.entry(name).into_iter().flat_map(Value::one_or_many);
+                let mut values = values.map(Value::to_string);
+                if let Some(value) = values.find(|value| !allowed.contains(value))
+                    && !findings.is_full()
+                {
                     let finding =
                         Diagnostic::error("reference.key", format!("`{id}` has no `{value}`"));
                     findings.push(

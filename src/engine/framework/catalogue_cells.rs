@@ -52,7 +52,7 @@ impl<'a> CellReader<'a> {
         }
         cell.check()?;
         let value = match wanted {
-            InputType::Text => None,
+            InputType::Text | InputType::Tags => None,
             InputType::Integer | InputType::Number => self.number(cell, wanted, doubts)?,
             InputType::Boolean => cell.boolean().map(Value::from),
         };

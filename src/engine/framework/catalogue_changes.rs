@@ -1,4 +1,4 @@
-//! What extensions do to the rows of a catalogue: they add some, or alter one.
+//! What extensions do to the rows of a catalogue or of a table of presets: they add some, or alter one.
 
 use serde::Deserialize;
 
@@ -14,6 +14,7 @@ use crate::value::{Value, Values};
 const ROWS_DEPTH: usize = 3;
 
 pub struct RowChange {
+    /// For a table of presets, the id of their framework.
     pub catalogue: String,
     pub location: JsonLocation,
     /// `None` for an entry of `catalogues` that only has more rows.
@@ -61,6 +62,15 @@ impl RowChange {
         })
     }
 
+    /// An edit whose path leads through `content` to a row of a table.
+    pub fn of_preset(framework: &str, edit: &Edit) -> Self {
+        Self {
+            catalogue: framework.to_owned(),
+            location: edit.location.key("at"),
+            edit: Some(edit.clone()),
+        }
+    }
+
     pub fn apply(&self, table: &mut Table<'_>, findings: &mut Findings) {
         match &self.edit {
             Some(edit) => {
@@ -73,10 +83,28 @@ impl RowChange {
 }
 
 impl Table<'_> {
+    /// Adds the rows of a file, which is named by its path alone or by an object with `source`.
+    pub fn add_source(&mut self, location: &JsonLocation, findings: &mut Findings) {
+        let Some(path) = location.text() else {
+            self.add(location, findings);
+            return;
+        };
+        let source = RowSource {
+            rows: None,
+            path: Some(path),
+            decimal_mark: None,
+            none: None,
+        };
+        self.rows.extend(
+            self.reader
+                .read(&source, location, self.sources, self.limits, findings),
+        );
+    }
+
     fn add(&mut self, location: &JsonLocation, findings: &mut Findings) -> Option<()> {
         let more: MoreRows = json::decode_sound(location, findings)?;
         if more.rows.is_some() == more.source.is_some() {
-            let message = "more rows for a catalogue come from either `rows` or `source`";
+            let message = "rows come from either `rows` or `source`";
             findings.push(location.error("catalogue.declaration", message));
             return None;
         }
@@ -95,7 +123,12 @@ impl Table<'_> {
 
     fn alter(&mut self, edit: &Edit, findings: &mut Findings) -> Result<(), Diagnostic> {
         let value = edit.value();
-        let Some(key) = edit.names.get(ROWS_DEPTH) else {
+        let is_preset = edit
+            .names
+            .first()
+            .is_some_and(|section| section == "content");
+        let depth = if is_preset { 1 } else { ROWS_DEPTH };
+        let Some(key) = edit.names.get(depth) else {
             let objects: Vec<Values> = json::decode_sound(&value, findings).unwrap_or_default();
             self.rows
                 .extend(self.reader.objects(&objects, &value, findings));
@@ -103,9 +136,13 @@ impl Table<'_> {
         };
         let keys: Vec<String> = self.rows.iter().map(|row| row.key(self.key)).collect();
         let Some(position) = keys.iter().position(|known| known == key) else {
-            return Err(edit.dead_end(ROWS_DEPTH, "", keys));
+            return Err(edit.dead_end(depth, "", keys));
         };
-        match (&edit.names[ROWS_DEPTH + 1..], edit.operation) {
+        // A preset's inputs have the same path wherever it is written.
+        let is_input =
+            is_preset && matches!(&edit.names[2..], [section, _, ..] if section == "parameters");
+        let depth = depth + usize::from(is_input);
+        match (&edit.names[depth + 1..], edit.operation) {
             (_, Operation::Add) => return Err(edit.no_list()),
             ([], Operation::Remove) => _ = self.rows.remove(position),
             ([], Operation::Set) => {
@@ -115,14 +152,10 @@ impl Table<'_> {
             }
             ([column, rest @ ..], operation) => {
                 let Some(input) = self.reader.columns.get(column) else {
-                    return Err(edit.dead_end(
-                        ROWS_DEPTH + 1,
-                        "",
-                        self.reader.columns.keys().collect(),
-                    ));
+                    return Err(edit.dead_end(depth + 1, "", self.reader.columns.keys().collect()));
                 };
                 if !rest.is_empty() {
-                    return Err(edit.dead_end::<&str>(ROWS_DEPTH + 2, "", Vec::new()));
+                    return Err(edit.dead_end::<&str>(depth + 2, "", Vec::new()));
                 }
                 // A cell that is removed is empty, and takes its column's default.
                 let (cell, written) = match operation {

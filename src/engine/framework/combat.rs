@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct Combat {
     health: Option<String>,
     maximum: Option<String>,
@@ -14,19 +15,22 @@ pub struct Combat {
     defence: Option<String>,
     initiative: Option<String>,
     defeated: Option<String>,
+    /// The field with the time that passes when a round ends.
+    round_time: Option<String>,
     damage: Option<String>,
     heal: Option<String>,
     start: Option<String>,
 }
 
 impl Combat {
-    pub const FIELD_ROLES: [&str; 6] = [
+    pub const FIELD_ROLES: [&str; 7] = [
         "health",
         "maximum",
         "defence",
         "initiative",
         "defeated",
         "temporary",
+        "roundTime",
     ];
     pub const ACTION_ROLES: [&str; 3] = ["damage", "heal", "start"];
 
@@ -39,6 +43,7 @@ impl Combat {
             "defence" => &self.defence,
             "initiative" => &self.initiative,
             "defeated" => &self.defeated,
+            "roundTime" => &self.round_time,
             "damage" => &self.damage,
             "heal" => &self.heal,
             "start" => &self.start,
@@ -49,10 +54,10 @@ impl Combat {
 
     /// What the field with a role holds.
     pub fn type_of(role: &str) -> InputType {
-        if role == "defeated" {
-            InputType::Boolean
-        } else {
-            InputType::Number
+        match role {
+            "defeated" => InputType::Boolean,
+            "roundTime" => InputType::Integer,
+            _ => InputType::Number,
         }
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::action::{Action, Choice, function_name};
 use super::bundle::{Bundle, ContentChoice, Grants};
@@ -16,6 +17,7 @@ use super::effect_inputs::EffectInputs;
 use super::extension::Extension;
 use super::family::Family;
 use super::frame::Frame;
+use super::handler::{Handler, Handlers};
 use super::input::{Accepted, Input};
 use super::levels::Levels;
 use super::list::{List, RowList};
@@ -94,6 +96,14 @@ pub struct Framework {
     /// Its presets.
     #[serde(default)]
     pub content: Vec<Preset>,
+    /// A CSV or JSON file under `catalogues/` whose rows are more presets, or a list of such files. In
+    /// place of a path, an object may have `source`, `decimalMark` and `none`.
+    #[serde(rename = "contentFrom")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<serde_json::Value>"))]
+    pub(super) _content_from: Option<IgnoredAny>,
+    /// What runs for an event on one of its elements, or on whoever holds one.
+    #[serde(default)]
+    pub on: Handlers,
     /// What each of its elements is granted and may choose, and the effects on its own modifiers.
     #[serde(skip)]
     pub bundle: Arc<Bundle>,
@@ -184,6 +194,12 @@ impl Framework {
         [&*self.bundle]
             .into_iter()
             .chain(self.content.iter().flat_map(Preset::bundles))
+    }
+
+    /// Its own handlers, and those of its presets.
+    pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
+        let of_presets = self.bundles().flat_map(|bundle| bundle.on.iter());
+        self.on.iter().chain(of_presets)
     }
 
     /// The effects that its elements have on whoever holds them.

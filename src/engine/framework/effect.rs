@@ -23,6 +23,9 @@ pub struct Effect {
     /// Conditions on the element that has the effect.
     #[serde(default, rename = "where")]
     pub filter: Filter,
+    /// Conditions on the context of `effect.total`. With these it counts only there.
+    #[serde(rename = "for")]
+    pub only_for: Option<Filter>,
     pub label: Option<String>,
     #[serde(skip)]
     pub location: JsonLocation,
@@ -41,6 +44,9 @@ pub(super) fn finish_effects(
         effect.amount.check(true, &location.key("amount"), findings);
         effect.when.check(&location.key("when"), findings);
         effect.filter.check(&location.key("where"), findings);
+        if let Some(only_for) = &effect.only_for {
+            only_for.check(&location.key("for"), findings);
+        }
         match (&effect.modifier, &effect.target) {
             (Some(_), None) => {}
             (None, Some(_)) if allows_target => {}

@@ -10,14 +10,16 @@ use super::declaration::Framework;
 use super::effect::finish_effects;
 use super::family::KeySets;
 use super::frame::check_frames;
+use super::handler::Handlers;
 use super::input::InputType;
 use super::levels::LEVELS;
 use super::list::{OWNER, RowList};
 use super::migration::finish_migrations;
 use super::modifier::check_modifiers;
 use super::pool::{Pool, check_pools};
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::JsonLocation;
+use crate::value::require_valid_id;
 
 impl Framework {
     /// Finishes each section, and then checks the sections against each other. Returns a framework
@@ -40,6 +42,7 @@ impl Framework {
             preset.finish_loading(location.key("content").index(index), findings);
         }
         self.make_bundle(findings);
+        self.on = Handlers::read(&location.key("on"), findings);
 
         check_pools(&self.pools, &self.inputs, findings);
         check_modifiers(&self.modifiers, findings);
@@ -110,11 +113,19 @@ impl Framework {
         self.bundle = Arc::new(bundle);
     }
 
-    /// Finishes the effects and the inputs, which the file has under `section`. An input that a
-    /// pool or an effect's amount names is an integer, unless it declares a type.
+    /// Finishes the effects and the inputs, which the file has under `section`.
     fn finish_inputs(&mut self, section: &str, keys: &KeySets, findings: &mut Findings) {
         let location = self.location.key("effects");
         finish_effects(&mut self.effects, true, &location, findings);
+        self.infer_integer_inputs();
+        keys.fill_in_options(&mut self.inputs, &self.location.key(section), findings);
+        for (key, input) in &mut self.inputs {
+            input.finish_loading(key, self.location.key(section).key(key), findings);
+        }
+    }
+
+    /// An input that a pool or an effect's amount names is an integer, unless it declares a type.
+    pub(super) fn infer_integer_inputs(&mut self) {
         let pooled = self
             .pools
             .values()
@@ -129,10 +140,6 @@ impl Framework {
                 input.declared_type.get_or_insert(InputType::Integer);
             }
         }
-        keys.fill_in_options(&mut self.inputs, &self.location.key(section), findings);
-        for (key, input) in &mut self.inputs {
-            input.finish_loading(key, self.location.key(section).key(key), findings);
-        }
     }
 
     /// Adds the list for a row list, and returns the framework of its rows.
@@ -146,6 +153,7 @@ impl Framework {
         let id = format!("{}.{key}", self.id);
         let location = self.location.key("rows").key(&key);
         check_id(&key, &location, findings);
+        rows.on = Handlers::read(&location.key("on"), findings);
         self.lists
             .insert(key.clone(), rows.take_list(id.clone(), location.clone()));
         for (list, column) in self.pools.values().filter_map(Pool::column) {
@@ -169,6 +177,7 @@ impl Framework {
             scripts: rows.scripts,
             inputs: rows.columns,
             effects: rows.effects,
+            on: rows.on,
             row_of: Some((self.id.clone(), key)),
             location,
             ..Self::default()
@@ -210,15 +219,14 @@ impl Framework {
     }
 
     fn check_preset_ids(&mut self, findings: &mut Findings) {
-        let id_location = |index| self.location.key("content").index(index).key("id");
         for (index, preset) in self.content.iter().enumerate() {
-            check_id(&preset.id, &id_location(index), findings);
+            if let Err(invalid) = require_valid_id(&preset.id) {
+                findings.push(preset.mark(invalid));
+            }
             if let Some(earlier) = self.preset_positions.insert(preset.id.clone(), index) {
-                let finding = id_location(index).error(
-                    "id.repeated",
-                    format!("two presets have the id `{}`", preset.id),
-                );
-                findings.push(finding.see("the other one", id_location(earlier).place()));
+                let message = format!("two presets have the id `{}`", preset.id);
+                let finding = preset.mark(Diagnostic::error("id.repeated", message));
+                findings.push(finding.see("the other one", self.content[earlier].place()));
             }
         }
     }
@@ -247,9 +255,8 @@ fn check_columns(rows: &RowList, location: &JsonLocation, findings: &mut Finding
     }
 }
 
-/// An id has no `/`, because a saved world names an element as `framework/id`.
 fn check_id(id: &str, location: &JsonLocation, findings: &mut Findings) {
-    if id.is_empty() || id.contains('/') {
-        findings.push(location.error("id.invalid", "an id is not empty and has no `/`"));
+    if let Err(invalid) = require_valid_id(id) {
+        findings.push(location.mark(invalid));
     }
 }

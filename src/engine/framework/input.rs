@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, shortened};
 use crate::json::JsonLocation;
-use crate::value::{Value, Values};
+use crate::value::{Value, Values, comma_separated};
 
 /// The type of an input, a parameter or a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -24,6 +24,8 @@ pub enum InputType {
     Number,
     /// `true` or `false`.
     Boolean,
+    /// A list of different texts.
+    Tags,
 }
 
 impl InputType {
@@ -47,6 +49,7 @@ impl InputType {
                 .filter(|number| number.is_finite())
                 .map(Value::Number),
             Self::Text | Self::Boolean => (Self::of(value) == Some(self)).then(|| value.clone()),
+            Self::Tags => tags_in(value),
         }
     }
 
@@ -57,8 +60,22 @@ impl InputType {
             Self::Integer => "an integer",
             Self::Number => "a number",
             Self::Boolean => "true or false",
+            Self::Tags => "a list of texts",
         }
     }
+}
+
+/// A list of texts, or one text with commas between them. A repeated one counts once.
+fn tags_in(value: &Value) -> Option<Value> {
+    let tags: IndexSet<&str> = match value {
+        Value::Text(text) => comma_separated(text).collect(),
+        _ => value
+            .as_list()?
+            .iter()
+            .map(Value::as_text)
+            .collect::<Option<_>>()?,
+    };
+    Some(tags.into_iter().collect())
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -66,6 +83,7 @@ impl InputType {
 #[serde(rename_all = "camelCase")]
 pub struct Input {
     pub label: String,
+    pub description: Option<String>,
     /// Left out, it follows from the other keys, or is `text`.
     #[serde(rename = "type")]
     pub(super) declared_type: Option<InputType>,
@@ -105,6 +123,30 @@ impl Input {
         }
     }
 
+    /// Its label, type and default, before it is finished.
+    pub(super) fn without_limits(&self) -> Self {
+        let value_type = self.declared_type.unwrap_or_else(|| self.inferred_type());
+        Self {
+            label: self.label.clone(),
+            default_value: self.default_for(value_type),
+            ..Self::of_type(value_type, None, None, None)
+        }
+    }
+
+    /// Tags need no default, since there may be none.
+    fn default_for(&self, value_type: InputType) -> Option<Value> {
+        let no_tags = (value_type == InputType::Tags).then(|| Vec::new().into());
+        self.default_value.clone().or(no_tags)
+    }
+
+    /// Whether a field with this starting value still has its type. A constructor may have given it another.
+    pub fn has_type_of(&self, initial: &Value) -> bool {
+        match (self.value_type, initial) {
+            (InputType::Tags, Value::List(_)) => tags_in(initial).is_some(),
+            (wanted, _) => InputType::of(initial) == Some(wanted),
+        }
+    }
+
     /// Works out the type, and checks the bounds, the options and the default against each other.
     pub(super) fn finish_loading(
         &mut self,
@@ -114,6 +156,7 @@ impl Input {
     ) {
         self.location = location;
         self.value_type = self.declared_type.unwrap_or_else(|| self.inferred_type());
+        self.default_value = self.default_for(self.value_type);
         let errors = findings.errors();
         self.check_bounds(findings);
         if findings.errors() > errors {
@@ -134,6 +177,9 @@ impl Input {
     /// The type of the first value that the declaration has, but a number if integers and
     /// fractions are mixed.
     fn inferred_type(&self) -> InputType {
+        if let Some(Value::List(_)) = self.default_value {
+            return InputType::Tags;
+        }
         let options = self.options.iter().flatten();
         let samples = self
             .min
@@ -234,6 +280,9 @@ impl Input {
     }
 
     pub fn check_option(&self, key: &str, value: &Value) -> Result<(), Diagnostic> {
+        if let (InputType::Tags, Value::List(tags)) = (self.value_type, value) {
+            return tags.iter().try_for_each(|tag| self.check_option(key, tag));
+        }
         match &self.options {
             Some(options) if !options.iter().any(|option| option.same_as(value)) => {
                 let finding = Diagnostic::error(

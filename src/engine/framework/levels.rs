@@ -46,10 +46,11 @@ impl Levels {
         self.decisions.choose = take(&mut self.choose);
         self.decisions.finish_loading(location.clone(), findings);
         let classes = if self.class().is_some() { 1 } else { 0 };
-        if self.decisions.choose.len() > classes {
+        let is_one = |choice: &Choice| !choice.optional && !choice.takes_several();
+        if self.decisions.choose.len() > classes || !self.decisions.choose.values().all(is_one) {
             findings.push(location.key("choose").error(
                 "level.declaration",
-                "a step chooses one class at most, `of` a framework",
+                "a step chooses one class at most, `of` a framework, and without `optional`, `min` or `max`",
             ));
         }
         if self.decisions.argument_names().any(|name| name == LEVEL) {

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::effect::Effect;
 use super::filter::Filter;
+use super::handler::Handlers;
 use super::input::Input;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::JsonLocation;
@@ -20,7 +21,7 @@ pub struct List {
     /// The framework of its entries.
     pub of: String,
     pub max: Option<u64>,
-    /// Whether its entries' effects count.
+    /// Whether its entries' effects and handlers count.
     #[serde(default)]
     pub effects: bool,
     /// A field in which no two entries may be the same.
@@ -82,6 +83,9 @@ pub struct RowList {
     caps: Vec<Cap>,
     #[serde(default)]
     pub effects: Vec<Effect>,
+    /// What runs, for each row, for an event on its owner.
+    #[serde(default)]
+    pub on: Handlers,
     /// With `false`, only actions change it.
     editable: Option<bool>,
     /// The columns that a player cannot change later.
@@ -95,7 +99,7 @@ impl RowList {
             label: self.label.clone(),
             of,
             max: self.max,
-            effects: !self.effects.is_empty(),
+            effects: !self.effects.is_empty() || !self.on.is_empty(),
             distinct_by: self.distinct_by.take(),
             caps: std::mem::take(&mut self.caps),
             fixed: self.fixed.clone(),

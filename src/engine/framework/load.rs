@@ -146,17 +146,23 @@ impl LoadedFrameworks {
             incomplete: self.incomplete,
             ..KeySets::default()
         };
-        for draft in &*drafts {
-            let presets = draft.framework.content.iter();
-            let ids = presets.map(|preset| preset.id.as_str().into()).collect();
-            keys.by_id.insert(draft.framework.id.clone(), ids);
-        }
         let mut changes = BTreeMap::<String, Vec<RowChange>>::new();
         for change in row_changes {
             changes
                 .entry(change.catalogue.clone())
                 .or_default()
                 .push(change);
+        }
+        for Draft { framework, .. } in &mut *drafts {
+            let changes = changes.remove(&framework.id).unwrap_or_default();
+            let errors = findings.errors();
+            if !framework.lacks_names {
+                framework.read_content_tables(&changes, sources, limits, findings);
+            }
+            framework.lacks_names |= findings.errors() > errors;
+            let presets = framework.content.iter();
+            let ids = presets.map(|preset| preset.id.as_str().into()).collect();
+            keys.by_id.insert(framework.id.clone(), ids);
         }
         for draft in drafts {
             let framework = &mut draft.framework;

@@ -23,6 +23,7 @@ pub const UNTYPED: &str = "untyped";
 #[serde(rename_all = "camelCase")]
 pub struct Modifier {
     pub label: String,
+    pub description: Option<String>,
     #[serde(default)]
     pub stack: Stack,
     /// For `typed`: how the contributions of each type stack.

@@ -10,15 +10,17 @@ use serde::Deserialize;
 use super::bundle::{Bundle, ContentChoice, Grants};
 use super::effect::Effect;
 use super::filter::Filter;
-use crate::diagnostic::{Diagnostic, Findings};
+use super::handler::Handlers;
+use crate::diagnostic::{Diagnostic, Findings, Place};
 use crate::json::JsonLocation;
 use crate::value::Values;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Preset {
     pub id: String,
     pub name: Option<String>,
+    pub description: Option<String>,
     /// Its inputs.
     #[serde(default)]
     pub parameters: Values,
@@ -28,6 +30,9 @@ pub struct Preset {
     choices: IndexMap<String, ContentChoice>,
     #[serde(default)]
     effects: Vec<Effect>,
+    /// What runs for an event on its holder.
+    #[serde(default, rename = "on")]
+    _on: Handlers,
     /// What it brings at a level such as `3` or `4, 8`, or as the `first` or a `later` class.
     #[serde(default)]
     levels: IndexMap<String, Bundle>,
@@ -42,6 +47,9 @@ pub struct Preset {
     pub bundles: Vec<(Tier, Arc<Bundle>)>,
     #[serde(skip)]
     pub location: JsonLocation,
+    /// For a row of a table: where its cells are.
+    #[serde(skip)]
+    cells: IndexMap<String, Place>,
 }
 
 /// When a bundle comes.
@@ -80,17 +88,52 @@ impl Tier {
 }
 
 impl Preset {
+    pub(super) fn of_row(
+        id: String,
+        name: Option<String>,
+        description: Option<String>,
+        parameters: Values,
+        cells: IndexMap<String, Place>,
+    ) -> Self {
+        Self {
+            id,
+            name,
+            description,
+            parameters,
+            cells,
+            ..Self::default()
+        }
+    }
+
+    /// For a row of a table: the cell of a column, or else the row.
+    pub(super) fn cell(&self, column: &str) -> Option<Place> {
+        self.cells.get(column).or(self.cells.get("id")).cloned()
+    }
+
+    /// Points a finding at its id.
+    pub fn mark(&self, finding: Diagnostic) -> Diagnostic {
+        match self.cell("id") {
+            Some(cell) => finding.at(cell),
+            None => self.location.key("id").mark(finding),
+        }
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        self.cell("id").or_else(|| self.location.key("id").place())
+    }
+
     pub fn bundles(&self) -> impl Iterator<Item = &Bundle> {
         self.bundles.iter().map(|(_, bundle)| &**bundle)
     }
 
-    /// Turns its own grants, choices and effects, and each entry of `levels`, into bundles.
+    /// Turns its own grants, choices, effects and handlers, and each entry of `levels`, into bundles.
     pub(super) fn finish_loading(&mut self, location: JsonLocation, findings: &mut Findings) {
         self.requires.check(&location.key("requires"), findings);
         let mut own = Bundle {
             grants: take(&mut self.grants),
             choices: take(&mut self.choices),
             effects: take(&mut self.effects),
+            on: Handlers::read(&location.key("on"), findings),
             location: JsonLocation::default(),
         };
         own.finish_loading(location.clone(), findings);
@@ -118,6 +161,7 @@ impl Preset {
                     }
                 }
             }
+            bundle.on = Handlers::read(&location.key("on"), findings);
             bundle.finish_loading(location, findings);
             let bundle = Arc::new(bundle);
             for tier in tiers {

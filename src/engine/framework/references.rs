@@ -10,7 +10,7 @@ use super::creation::{PoolRolls, accept_inputs};
 use super::declaration::{Framework, Frameworks};
 use super::effect::Effect;
 use super::holders::{knows_all_targets, reach};
-use super::input::InputType;
+use super::input::{InputType, problem_at};
 use super::list::ListKind;
 use super::pool::Pool;
 use super::preset::{Preset, Tier};
@@ -434,7 +434,7 @@ fn check_role(framework: &Framework, role: &str) -> Result<(), Diagnostic> {
             .next()
             .is_some_and(|first| first.value_type == InputType::Integer);
     if takes_amount
-        && action.choose.is_empty()
+        && action.choose.values().all(|choice| choice.least() == 0)
         && parameters.all(|other| other.default_value.is_some())
     {
         return Ok(());
@@ -478,7 +478,14 @@ fn check_tiers(
 
 fn check_parameters(framework: &Framework, preset: &Preset, findings: &mut Findings) {
     let accepted = accept_inputs(framework, &preset.parameters, &PoolRolls::new());
-    for mut finding in accepted.problems_at(&preset.location.key("parameters")) {
+    for (key, problem) in &accepted.problems {
+        let mut finding = match preset.cell(key) {
+            Some(cell) => problem
+                .clone()
+                .see("declared here", problem.place.clone())
+                .at(cell),
+            None => problem_at(key, problem, &preset.location.key("parameters")),
+        };
         if finding.code == "roll.missing" {
             finding = finding.hint("a preset cannot use the method `roll`");
         }

@@ -1,4 +1,4 @@
-//! Joining a framework to its scripts: its fields, its constructor and its actions.
+//! Joining a framework to its scripts: its fields, its constructor, its actions and its handlers.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::overrides::Overrides;
 use super::script_paths::OwnScripts;
 use crate::diagnostic::{Diagnostic, Findings, nearest};
-use crate::engine::framework::{Framework, LEVELS, OWNER, function_name};
+use crate::engine::framework::{Framework, Handler, LEVELS, OWNER, function_name};
 use crate::engine::runtime::{Beneath, Blueprint, Ledger, Rule, with_role};
 use crate::engine::script::{Definition, Role, Scripts};
 use crate::engine::state::{FieldKind, Shape};
@@ -42,16 +42,26 @@ pub fn build(
         by_name.entry(&function.name).or_default().push(rule);
     }
     let mut actions = HashMap::new();
+    let mut handlers = HashMap::new();
     for (name, rules) in by_name {
-        if let Some(rule) = overrides.topmost(rules, findings, report_repeat)
-            && let Some((id, _)) = framework.action_of(name)
-        {
+        let Some(rule) = overrides.topmost(rules, findings, report_repeat) else {
+            continue;
+        };
+        if let Some((id, _)) = framework.action_of(name) {
             actions.insert(id.clone(), rule);
+        }
+        if framework.handlers().any(|handler| handler.function == name) {
+            handlers.insert(name.to_owned(), rule);
         }
     }
     overrides.link_helpers(findings);
     if own.is_read && !framework.lacks_names {
         report_missing_functions(framework, &actions, &own.scripts, scripts, findings);
+        for handler in framework.handlers() {
+            if !handlers.contains_key(&handler.function) {
+                findings.push(missing_handler(framework, handler, &own.scripts, scripts));
+            }
+        }
     }
 
     let mut outlines = own.scripts.iter().map(|&script| scripts.outline(script));
@@ -65,6 +75,7 @@ pub fn build(
         is_read: own.is_read,
         constructor,
         actions,
+        handlers,
         invariants,
         ledgers,
     }
@@ -333,5 +344,30 @@ fn missing_action(framework: &Framework, id: &str, others: &[&Definition]) -> Di
         ),
         Some(function) => finding.hint(format!("did you mean `{}`?", function.name)),
         None => finding,
+    }
+}
+
+fn missing_handler(
+    framework: &Framework,
+    handler: &Handler,
+    own: &[usize],
+    scripts: &Scripts,
+) -> Diagnostic {
+    let name = &handler.function;
+    let message = format!(
+        "no script of `{}` has `fn {name}(self, event)`",
+        framework.id
+    );
+    let finding = handler.location.error("reference.function", message);
+    let functions = own
+        .iter()
+        .flat_map(|&script| &scripts.outline(script).definitions);
+    match functions.clone().find(|function| function.name == *name) {
+        Some(function) => finding.see(
+            "this one is private or has other parameters",
+            function.place.clone(),
+        ),
+        None if own.is_empty() => finding.hint("name a script under `constructor` or `scripts`"),
+        None => finding.suggest(name, functions.map(|function| &function.name)),
     }
 }

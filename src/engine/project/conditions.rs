@@ -22,6 +22,7 @@ impl Holds {
                 FieldKind::List(_) | FieldKind::Granted(_) => Some(Self::List),
                 FieldKind::Stored => match framework.inputs.get(key)?.value_type {
                     InputType::Integer => Some(Self::Plain(InputType::Number)),
+                    InputType::Tags => Some(Self::List),
                     other => Some(Self::Plain(other)),
                 },
                 _ => None,
@@ -92,7 +93,12 @@ pub fn check_operand(
             format!("`{key}` is {}, and {other}", input.value_type.noun()),
         )
     };
+    let has_tags = input.value_type == InputType::Tags;
     let problem = match operator {
+        Operator::Has | Operator::Lacks if has_tags => input.check_option(key, value).err()?,
+        _ if has_tags && value.as_list().is_none() => {
+            mismatch("is tested with `has` or `lacks`".to_owned())
+        }
         Operator::Has | Operator::Lacks => mismatch("no list".to_owned()),
         _ if !is_comparable => mismatch(format!("{} is not", value.quoted())),
         Operator::Eq | Operator::Ne | Operator::In => input.check_option(key, value).err()?,

@@ -3,7 +3,7 @@
 use super::conditions::{Holds, check_operand};
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::engine::framework::{
-    Amount, Combat, Filter, InputType, Migration, Operator, accept_all,
+    Amount, Combat, Filter, InputType, Migration, Operator, accept_all, holder_field,
 };
 use crate::engine::runtime::{Rulebook, STEP_PARAMETERS};
 use crate::engine::state::FieldKind;
@@ -14,6 +14,7 @@ pub fn check(rules: &Rulebook, index: usize, findings: &mut Findings) {
     let mut names = Names { rules, findings };
     names.declarations(index);
     names.content(index);
+    names.actions(index);
     names.functions(index);
     for migration in rules.frameworks[index].latest_migrations() {
         names.latest_migration(index, migration);
@@ -188,6 +189,10 @@ impl Names<'_> {
             });
             self.filter(&effect.when, holders, holders, &effect.location.key("when"));
             self.filter(&effect.filter, own, holders, &effect.location.key("where"));
+            if let Some(only_for) = &effect.only_for {
+                // Only the rule that asks knows the keys of its context.
+                self.filter(only_for, &[], holders, &effect.location.key("for"));
+            }
         }
         for preset in &framework.content {
             self.filter(
@@ -308,44 +313,79 @@ impl Names<'_> {
         holders: &[usize],
         location: &JsonLocation,
     ) {
-        for (key, operator, field) in filter.holder_operands() {
-            let location = location.key(key).key(operator.key());
-            self.field(holders, field, &location.key("field"));
-            let [own, other] = [(subjects, key), (holders, field)]
-                .map(|(frameworks, key)| Holds::of(self.rules, frameworks, key));
-            if let Some(message) = Holds::misfit((key, own), operator, (field, other)) {
-                self.findings
-                    .push(location.warning("list.condition", message));
+        for (key, condition, location) in filter.conditions(location) {
+            let advice = "`when` in an effect, or `requires` in a preset or an action";
+            self.own_field(subjects, holders, key, advice, &location);
+            for (operator, operand) in condition.operands() {
+                let location = location.key(operator.key());
+                match holder_field(operand) {
+                    Some(field) => {
+                        self.comparison((subjects, key), operator, (holders, field), &location)
+                    }
+                    None => self.plain_operand((subjects, key), operator, operand, &location),
+                }
             }
         }
-        for (key, condition) in &filter.0 {
-            self.own_field(
-                subjects,
-                holders,
-                key,
-                "`when` in an effect, or `requires` in a preset",
-                &location.key(key),
-            );
-            let &[subject] = subjects else { continue };
-            for (operator, operand) in condition
-                .operands()
-                .filter(|(_, operand)| !matches!(operand, Value::Map(_)))
-            {
-                let values = if operator == Operator::In {
-                    operand.items()
-                } else {
-                    std::slice::from_ref(operand)
+    }
+
+    /// A condition between a field of the subject and one of the holder.
+    fn comparison(
+        &mut self,
+        own: FieldOf<'_>,
+        operator: Operator,
+        other: FieldOf<'_>,
+        location: &JsonLocation,
+    ) {
+        self.field(other.0, other.1, &location.key("field"));
+        let [own, other] =
+            [own, other].map(|(frameworks, key)| (key, Holds::of(self.rules, frameworks, key)));
+        if let Some(message) = Holds::misfit(own, operator, other) {
+            self.findings
+                .push(location.warning("list.condition", message));
+        }
+    }
+
+    fn plain_operand(
+        &mut self,
+        field: FieldOf<'_>,
+        operator: Operator,
+        operand: &Value,
+        location: &JsonLocation,
+    ) {
+        let (&[subject], key) = field else { return };
+        let values = match operand {
+            Value::Map(_) | Value::Null => &[],
+            _ if operator == Operator::In => operand.items(),
+            _ => std::slice::from_ref(operand),
+        };
+        for value in values {
+            let problem = check_operand(self.rules, subject, key, operator, value);
+            self.findings
+                .extend(problem.map(|finding| location.mark(finding)));
+        }
+    }
+
+    fn actions(&mut self, index: usize) {
+        let frameworks = &self.rules.frameworks;
+        let (framework, own) = (&frameworks[index], &[index]);
+        let of_levels = framework.levels.iter().map(|levels| &levels.decisions);
+        for action in framework.actions.values().chain(of_levels) {
+            self.filter(&action.requires, own, own, &action.location.key("requires"));
+            for choice in action.choose.values() {
+                let offered: Vec<usize> = match framework.offered_by(choice) {
+                    Some(id) => Vec::from_iter(frameworks.get_index_of(id)),
+                    None => (0..frameworks.len())
+                        .filter(|&other| frameworks[other].combat.is_some())
+                        .collect(),
                 };
-                let problems = values
-                    .iter()
-                    .filter_map(|value| check_operand(self.rules, subject, key, operator, value));
-                self.findings.extend(
-                    problems.map(|finding| location.key(key).key(operator.key()).mark(finding)),
-                );
+                self.filter(&choice.filter, &offered, own, &choice.location.key("where"));
             }
         }
     }
 }
+
+/// A field of an element that is of one of some frameworks.
+type FieldOf<'a> = (&'a [usize], &'a str);
 
 fn as_warning(finding: Diagnostic) -> Diagnostic {
     Diagnostic {

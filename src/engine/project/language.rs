@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::loaded::Project;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind};
 use crate::engine::language::Locale;
+use crate::engine::state::Question;
 use crate::source::FileKind;
 
 impl Project {
@@ -36,6 +37,13 @@ impl Project {
             .and_then(|locale| locale.reason(&reason.code, &reason.message))
         {
             reason.message = text;
+        }
+        if let Some(question) = reason.attachment::<Question>() {
+            let mut question = question.clone();
+            for text in question.said.iter_mut().chain([&mut question.label]) {
+                *text = self.translate(text);
+            }
+            return reason.with_attachment(question);
         }
         reason
     }

@@ -59,9 +59,9 @@ pub fn check(
 
 /// Every name that may follow a dot.
 fn all_keys(rules: &Rulebook) -> BTreeSet<&str> {
-    const BUILT_IN: [&str; 18] = [
+    const BUILT_IN: [&str; 20] = [
         "len", "is_empty", "bytes", "chars", "name", "start", "end", "floor", "ceiling", "round",
-        "message", "label", "amount", "entry", "type", "status", "by", "level",
+        "message", "label", "amount", "entry", "type", "status", "by", "level", "holder", "key",
     ];
     let fields = rules
         .blueprints

@@ -5,8 +5,8 @@ use super::subject::Subject;
 use crate::diagnostic::{Diagnostic, Error, Place};
 use crate::dice::Dice;
 use crate::engine::framework::{Catalogue, Combat, Framework, Modifier};
-use crate::engine::runtime::{Parameter, impure};
-use crate::engine::script::{Access, Argument};
+use crate::engine::runtime::{Parameter, check_option_key, impure};
+use crate::engine::script::{Access, Argument, MapEntry};
 use crate::text::Supply;
 
 impl<'a> Lint<'a> {
@@ -83,14 +83,13 @@ impl<'a> Lint<'a> {
                         .err(),
                     place,
                 ),
-                (Parameter::BonusType, Argument::Text(name, place)) => (
-                    modifiers
-                        .iter()
-                        .map(|(_, modifier)| modifier.check_type(name))
-                        .reduce(Result::or)
-                        .and_then(Result::err),
-                    place,
-                ),
+                (Parameter::Options(_), Argument::Text(name, place)) => {
+                    (unknown_type(&modifiers, name), place)
+                }
+                (Parameter::Options(known), Argument::Map(entries)) => {
+                    self.options(known, entries, &modifiers);
+                    continue;
+                }
                 (Parameter::Column, Argument::Text(key, place)) => {
                     let rows = named.and_then(|rows| rules.frameworks.get_index_of(&rows.id));
                     (
@@ -145,6 +144,22 @@ impl<'a> Lint<'a> {
                     return self.render(path, place, &arguments[1..]);
                 }
                 _ => continue,
+            };
+            self.findings
+                .extend(problem.map(|finding| finding.at(place.clone())));
+        }
+    }
+
+    fn options(&mut self, known: &[&str], entries: &[MapEntry], modifiers: &[(usize, &Modifier)]) {
+        for MapEntry {
+            key,
+            place,
+            literal,
+        } in entries
+        {
+            let problem = match (check_option_key(key, known), literal) {
+                (Ok(()), Some(name)) if key == "type" => unknown_type(modifiers, name),
+                (checked, _) => checked.err(),
             };
             self.findings
                 .extend(problem.map(|finding| finding.at(place.clone())));
@@ -210,4 +225,12 @@ impl<'a> Lint<'a> {
             .filter(|_| found.is_empty())
             .map_or_else(|| found.into_iter().collect(), Err)
     }
+}
+
+/// It is enough that one of the modifiers has the type.
+fn unknown_type(modifiers: &[(usize, &Modifier)], name: &str) -> Option<Diagnostic> {
+    let checked = modifiers
+        .iter()
+        .map(|(_, modifier)| modifier.check_type(name));
+    checked.reduce(Result::or)?.err()
 }

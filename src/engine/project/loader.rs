@@ -8,10 +8,11 @@ use super::loaded::{Extension, Loaded, Project};
 use super::script_paths::ScriptPaths;
 use super::signature_file::SignatureFile;
 use super::{
-    blueprint, fields, frames, lint, lint_inherited, newcomers, presets, templates, unused,
+    blueprint, fields, frames, lint, lint_events, lint_inherited, newcomers, presets, templates,
+    unused,
 };
 use crate::diagnostic::{Diagnostic, Error, Findings, Result};
-use crate::engine::framework::{self, Increment, Scope, load_layouts};
+use crate::engine::framework::{self, Framework, Increment, Scope, load_layouts};
 use crate::engine::runtime::{Primitive, Rulebook, Runtime, built_in_primitives};
 use crate::engine::script::{Environment, Function, Scripts};
 use crate::engine::state::SharedSteps;
@@ -157,7 +158,9 @@ impl Loader {
             ));
         }
         newcomers::reduce_migrations(&mut frameworks, &blueprints);
+        let handlers = frameworks.values().flat_map(Framework::handlers);
         let rules = Rulebook {
+            handled_events: handlers.map(|handler| handler.event.clone()).collect(),
             blueprints,
             frameworks,
             catalogues: declared.catalogues,
@@ -198,6 +201,10 @@ impl Loader {
         lint::check(&rules, is_complete, is_called, &mut findings);
         if is_complete {
             lint_inherited::check(&rules, &mut findings);
+            // A script that cannot be read may emit any event.
+            if findings.errors() == 0 {
+                lint_events::check(&rules, &mut findings);
+            }
             unused::check_requirements(&rules, &mut findings);
         }
 

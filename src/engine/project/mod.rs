@@ -11,6 +11,7 @@ mod functions;
 mod language;
 mod lint;
 mod lint_calls;
+mod lint_events;
 mod lint_inherited;
 mod lint_variables;
 mod loaded;

@@ -50,6 +50,6 @@ pub fn build(
 
 fn report(error: Error, preset: &Preset, findings: &mut Findings) {
     for finding in error.into_diagnostics() {
-        findings.push(finding.see("making this preset", preset.location.key("id").place()));
+        findings.push(finding.see("making this preset", preset.place()));
     }
 }

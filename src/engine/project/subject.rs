@@ -1,7 +1,7 @@
 //! What a variable in a rule is known to be, without running anything.
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::engine::framework::{Action, Framework, OWNER};
+use crate::engine::framework::{Action, Choice, Framework, OWNER};
 use crate::engine::runtime::Rulebook;
 use crate::engine::script::{Definition, Role};
 
@@ -34,9 +34,15 @@ impl<'a> Subject<'a> {
         let Some(position) = position.filter(|_| !function.rebound.contains(name)) else {
             return Self::Unknown;
         };
+        let is_its_handler = |&owner: &usize| {
+            rules.blueprints[owner]
+                .handlers
+                .contains_key(&function.name)
+        };
         match (function.role, position) {
             _ if owners.is_empty() && name != "self" => Self::Unknown,
             (Role::Constructor, _) => Self::Inputs(owners.to_vec()),
+            (Role::Action, 1) if owners.iter().any(is_its_handler) => Self::Unknown,
             (Role::Action, 1) => Self::Arguments(owners.to_vec(), &function.name),
             (Role::Action, _) => Self::Element(owners.to_vec()),
             (Role::Ledger, _) if name == "self" => Self::Element(owners.to_vec()),
@@ -206,6 +212,12 @@ impl<'a> Subject<'a> {
         if is_sound && !known.iter().any(|name| *name == key) {
             let message = format!("the action `{id}` has no parameter or choice `{key}`");
             return Err(Diagnostic::error("reference.input", message).suggest(key, known));
+        }
+        let mut choices = actions
+            .iter()
+            .filter_map(|(_, action)| action.choose.get(key));
+        if choices.any(Choice::takes_several) {
+            return Ok(Self::Unknown);
         }
         let is_combatant = |(_, action): &(_, &Action)| {
             action

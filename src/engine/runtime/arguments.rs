@@ -59,6 +59,13 @@ impl<'a> Arguments<'a> {
         self.get(position, "a map", Value::as_map)
     }
 
+    pub(super) fn map_if_given(
+        self,
+        position: usize,
+    ) -> Result<Option<&'a BTreeMap<String, Value>>> {
+        self.has(position).then(|| self.map(position)).transpose()
+    }
+
     pub(super) fn has(self, position: usize) -> bool {
         position < self.values.len()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::dependents::{Link, Lists};
-use crate::engine::state::Holdings;
+use crate::engine::state::{Holdings, PlayFact};
 use crate::value::Value;
 
 /// One field of one element.
@@ -36,6 +36,8 @@ pub enum Dependency {
     PluginData(usize),
     /// Any key of that plugin's state.
     PluginState(usize),
+    /// A part of the fight, or the clock.
+    Play(PlayFact),
     /// A row of a catalogue. It never changes, and only explanations ask for it.
     CatalogueRow {
         catalogue: usize,
@@ -247,6 +249,12 @@ impl Cache {
         let mut waiting = Vec::new();
         loop {
             match self.readers.take_first(&mut next) {
+                // Nobody notes who has read a preset's field, since nearly all of those never change.
+                Some(reader)
+                    if self.is_current(reader) && reader.field().element < self.content_len =>
+                {
+                    return self.forget_all();
+                }
                 Some(reader) if self.is_current(reader) => {
                     let rest = std::mem::replace(&mut next, self.forget(reader.field()));
                     if rest != Link::default() {
@@ -260,6 +268,14 @@ impl Cache {
                 },
             }
         }
+    }
+
+    fn forget_all(&mut self) {
+        *self = Self {
+            last_stamp: self.last_stamp,
+            dropped: self.dropped + 1,
+            ..Self::new(self.content_len)
+        };
     }
 
     /// Drops a value, and gives those that read it.

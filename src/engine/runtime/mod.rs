@@ -29,7 +29,7 @@ mod write;
 pub use arguments::Arguments;
 pub use cache::{Dependency, Field, State};
 pub use judge::{Judge, STEP_PARAMETERS};
-pub use primitives::{Primitive, UNEXPLAINED, built_in_primitives};
+pub use primitives::{Primitive, UNEXPLAINED, built_in_primitives, check_option_key};
 pub use read::{Contribution, Reader, Status, Traced, impure};
 pub use requests::Runtime;
 pub use rule::{Beneath, Overridden, Rule};
@@ -37,7 +37,7 @@ pub use rulebook::{Blueprint, Ledger, PluginInfo, Rulebook, with_role};
 pub use signature::{Parameter, Signature};
 pub use state::{PluginData, WorldState};
 pub use transaction::{
-    Changed, Committed, DiceSource, Guard, Sites, Transaction, derived_update, fill_rolled_pools,
-    roll_pool,
+    Answers, Changed, Committed, DiceSource, Guard, Sites, Transaction, derived_update,
+    fill_rolled_pools, roll_pool,
 };
 pub use write::{Author, Birth, Savepoint, Writer};

@@ -30,6 +30,8 @@ pub struct Rulebook {
     /// By path: the template, or its syntax error.
     pub templates: BTreeMap<String, Result<Template, Diagnostic>>,
     pub steps: SharedSteps,
+    /// The events that any handler is for.
+    pub handled_events: foldhash::HashSet<String>,
     pub sources: Sources,
     pub limits: Limits,
 }
@@ -48,6 +50,8 @@ pub struct Blueprint {
     pub is_read: bool,
     pub constructor: Option<Rule>,
     pub actions: HashMap<String, Rule>,
+    /// By the name of their function.
+    pub handlers: HashMap<String, Rule>,
     pub invariants: Vec<Rule>,
     /// What derives each `FieldKind::Derived`.
     pub ledgers: Vec<Ledger>,

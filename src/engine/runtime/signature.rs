@@ -39,8 +39,9 @@ pub enum Parameter {
     CatalogueKey,
     /// A combat role that a field has.
     Role,
-    /// A type of the modifier that an earlier argument names.
-    BonusType,
+    /// A map with some of these keys. A text in its place, or under `type`, is a type of the
+    /// modifier that an earlier argument names.
+    Options(&'static [&'static str]),
     Notation,
     Template,
     /// An element or a map that gives a template its values.

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use super::cache::{Cache, Dependency, Field};
 use crate::engine::script::Meter;
 use crate::engine::state::patch::Earlier;
-use crate::engine::state::{Build, DirectEffect, EarlierBuild, Record, Store, Table};
+use crate::engine::state::{
+    Build, DirectEffect, EarlierBuild, EarlierFight, Fight, Play, Record, Store, Table, Timer,
+    TimerId,
+};
 use crate::limits::Limits;
 use crate::value::{Value, Values};
 
@@ -18,6 +21,7 @@ pub type PluginData = Arc<dyn Any + Send + Sync>;
 pub struct WorldState {
     pub(super) seed: u64,
     pub(super) store: Store,
+    pub(super) play: Play,
     pub(super) cache: Cache,
     /// The budget of the running request.
     pub(super) meter: Meter,
@@ -68,6 +72,25 @@ pub enum Undo {
         key: Box<str>,
         old: Box<Earlier>,
     },
+    /// The effect that was at a position.
+    EffectExpire {
+        element: usize,
+        position: usize,
+        old: Box<DirectEffect>,
+    },
+    Pin {
+        element: usize,
+        key: Box<str>,
+        old: Option<Box<Value>>,
+    },
+    Timer {
+        id: TimerId,
+        old: Option<Box<Timer>>,
+    },
+    Time(i64),
+    /// The whole fight before it began or ended.
+    Fight(Option<Box<Fight>>),
+    FightPart(Box<EarlierFight>),
 }
 
 impl WorldState {
@@ -82,6 +105,7 @@ impl WorldState {
             seed,
             cache: Cache::new(store.content_len()),
             store,
+            play: Play::default(),
             meter: Meter::new(&Limits {
                 // The library reads no clock until a rule runs.
                 time: None,
@@ -121,6 +145,15 @@ impl WorldState {
         &self.cache
     }
 
+    pub fn play(&self) -> &Play {
+        &self.play
+    }
+
+    /// Lets the ids of so many deleted elements of each framework count as used.
+    pub fn set_forgotten(&mut self, counts: BTreeMap<String, usize>) {
+        self.store.forgotten = counts;
+    }
+
     /// Turns the elements made so far into the presets of all later worlds.
     pub fn into_content(self) -> Arc<Table> {
         self.store.into_content()
@@ -134,6 +167,10 @@ impl WorldState {
     pub fn plugin_data_mut(&mut self, plugin: usize) -> &mut PluginData {
         self.cache.invalidate(Dependency::PluginData(plugin));
         &mut self.plugin_data[plugin]
+    }
+
+    pub fn plugin_states(&self) -> &BTreeMap<String, Values> {
+        &self.plugin_states
     }
 
     pub fn plugin_state(&self, plugin: &str) -> Option<&Values> {

@@ -104,9 +104,10 @@ pub fn attempt<T>(
         finding.hints.extend(reason.hints.iter().cloned());
         finding = finding.see("refused by", reason.place.clone());
     }
-    // A code with a dot is about the request's own values, which are then the likelier mistake.
+    // A code with a dot is about the request's own values, and a question lacks an answer. The request
+    // is then the likelier mistake.
     if let Some(code) = refusal.refusal()
-        && (expected.is_some() || (is_step && !code.contains('.')))
+        && (expected.is_some() || (is_step && !code.contains('.') && refusal.question().is_none()))
     {
         finding = expectation.correct(finding, code);
     }

@@ -184,7 +184,7 @@ pub fn check_effects(
     expected: &[Values],
     location: &JsonLocation,
 ) -> Result<Vec<Diagnostic>> {
-    let actual = world.reader().sources(element, key)?;
+    let actual = world.reader().sources(element, &[key], None)?;
     if actual.items().len() != expected.len() {
         let mut read =
             |effect: &Value, key: &str| Ok(effect.entry(key).cloned().unwrap_or_default());
@@ -264,6 +264,30 @@ pub fn check_options(
         &actual,
         location,
     ))
+}
+
+/// Holds the outcome of a request against the question that it should have stopped at.
+pub fn check_question<T>(
+    expected: &str,
+    result: Result<T>,
+    step: &JsonLocation,
+) -> Result<Option<T>, Vec<Diagnostic>> {
+    let location = step.key("expectedQuestion");
+    let wrong = |actual: &str| mismatch(&location, "question", &format!("`{expected}`"), actual);
+    let Err(error) = result else {
+        return Err(vec![location.strike(wrong("none"))]);
+    };
+    let reason = &error.diagnostics()[0];
+    let finding = match error.question() {
+        Some(question) if question.id == expected => return Ok(None),
+        Some(question) => location.correct(wrong(&format!("`{}`", question.id)), &question.id),
+        None if error.kind() == ErrorKind::Refused => wrong(&format!(
+            "the refusal `{}` ({})",
+            reason.code, reason.message
+        )),
+        None => return Err(in_scenario(error, &location)),
+    };
+    Err(vec![finding.see("it stopped here", reason.place.clone())])
 }
 
 /// Each expected line may be a list of the lines that it may be.

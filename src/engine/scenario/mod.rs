@@ -8,6 +8,7 @@ mod coverage;
 mod entry;
 mod expect;
 mod record;
+mod replay_command;
 mod report;
 mod snapshot;
 mod step;
@@ -21,7 +22,7 @@ pub use compare::{MISMATCH, check_value, during, in_scenario, mismatch};
 #[cfg(feature = "coverage")]
 pub use coverage::{Coverage, Reached};
 pub use expect::check_values;
-pub use record::faces;
+pub use replay_command::faces;
 pub use report::{Outcome, Report};
 pub use suite::{RunOptions, Suite};
 pub use update::Update;

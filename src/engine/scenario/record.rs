@@ -3,21 +3,25 @@
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
+use super::replay_command::{command_of, faces};
 use super::snapshot::{Snapshot, is_blank};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dice::Roll;
-use crate::engine::command::{Command, Order, Plan, StepChange};
-use crate::engine::framework::LEVEL;
+use crate::engine::command::Command;
 use crate::engine::runtime::Birth;
-use crate::engine::state::{Change, Entry, Request};
+use crate::engine::state::{Change, Entry, whole_world};
 use crate::engine::world::{IdleRequests, World};
 use crate::json::pretty;
-use crate::value::{Element, Value, Values, borrowed};
+use crate::value::{Element, borrowed};
 
 impl World {
     /// The text of a scenario with this id that plays the whole journal again. Each step expects
     /// what it says and the fields that it changes in any element, as today's rules give them.
     pub fn to_scenario(&self, id: &str) -> Result<String> {
+        if self.is_compacted() {
+            let message =
+                "a scenario plays a journal from its beginning, and this one has been compacted";
+            return Err(Diagnostic::error("scenario.form", message).into());
+        }
         // Like the scenario, it has none of the data that a program gives its plugins.
         let mut world = World::new(self.project(), self.state.seed()).draft();
         let mut scenario = json!({ "id": id, "seed": self.state.seed() });
@@ -64,7 +68,7 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     fn record(&mut self, entry: &Entry) -> Result<()> {
-        if entry.element.framework().is_empty() {
+        if entry.element.framework().is_empty() && entry.element != whole_world() {
             let message = format!(
                 "a scenario's step cannot stand for a transaction of the plugin `{}`",
                 entry.element.id()
@@ -77,8 +81,17 @@ impl Recorder<'_> {
         {
             command = command.with_faces(faces);
         }
-        let subject = entry.element.id();
+        for answer in entry.answers() {
+            command = command.with_answer(&answer.id, answer.value.clone());
+        }
+        let own = self.own.clone();
+        let subject = if command.order.needs_no_subject() {
+            own.id()
+        } else {
+            entry.element.id()
+        };
         let addressed = command.clone().on_id(subject);
+        let before = self.round_and_turn();
         self.create_next(self.joined_before(entry, &addressed)?)?;
         self.world.carry_out(&addressed, IdleRequests::Recorded)?;
 
@@ -89,10 +102,25 @@ impl Recorder<'_> {
             // An element that is gone has no fields, so only the writes can show its end.
             let mut writes = played.writes.iter();
             if writes.any(|write| write.change == Change::Delete) {
-                step["expectedWrites"] = json!(played)["writes"].take();
+                let actor = if is_own { &own } else { &played.element };
+                let outlines = played
+                    .writes
+                    .iter()
+                    .map(|write| IndexMap::<_, _>::from_iter(write.outline(actor)));
+                step["expectedWrites"] = json!(outlines.collect::<Vec<_>>());
             }
         }
+        let after = self.round_and_turn();
+        if after != before {
+            step["expectedRound"] = json!(after.0);
+            step["expectedTurn"] = json!(after.1);
+        }
         self.add_step(step, subject)
+    }
+
+    fn round_and_turn(&self) -> (i64, Option<Element>) {
+        let fight = self.world.state.play().fight.as_ref();
+        fight.map_or((0, None), |fight| (fight.round(), fight.current().cloned()))
     }
 
     /// How many of the waiting elements had joined when an entry was made. A world does not note
@@ -193,92 +221,4 @@ fn add_keys(object: &mut Json, more: Json) {
     if let (Json::Object(object), Json::Object(more)) = (object, more) {
         object.extend(more.into_iter().filter(|(_, value)| !is_blank(value)));
     }
-}
-
-/// The command that asks for what an entry did. Picks and columns show only in its writes.
-fn command_of(entry: &Entry, world: &World) -> Result<Command> {
-    let (id, arguments) = match &entry.request {
-        Request::Edit { inputs } => return Ok(Command::edit(borrowed(inputs))),
-        Request::Action { id, arguments } => (id.as_str(), &**arguments),
-    };
-    let name = |key: &str| arguments.get(key).map(Value::to_string).unwrap_or_default();
-    let mut decisions = arguments.clone();
-    let level = decisions
-        .remove(LEVEL)
-        .and_then(|level| level.as_integer())
-        .unwrap_or(0);
-    let build = |step: Option<StepChange>| {
-        let drops_invalid = matches!(step, Some(StepChange::Change(..) | StepChange::Cut(_)));
-        let picks = picks_of(entry);
-        Command::build(Plan {
-            step,
-            picks,
-            drops_invalid,
-        })
-    };
-    Ok(match id {
-        "row.add" => Command::add_row(&name("list"), borrowed(&columns_of(entry))),
-        "row.set" => Command::set_row(&name("row"), borrowed(&columns_of(entry))),
-        "row.remove" => Command::remove_row(&name("row")),
-        "level.add" => build(Some(StepChange::Add(arguments.clone()))),
-        "level.set" => build(Some(StepChange::Change(level, decisions))),
-        "level.cut" => build(Some(StepChange::Cut(level))),
-        "choice.pick" => build(None),
-        "combat.start" => Command::start_combat(),
-        _ => {
-            let (_, framework) = world
-                .project()
-                .rules()
-                .framework(entry.element.framework())?;
-            let declared = &framework.action(id)?.choose;
-            let arguments = arguments.clone().into_iter();
-            let (choices, parameters) = arguments.partition(|(key, _)| declared.contains_key(key));
-            let action = id.to_owned();
-            Order::Act {
-                action,
-                parameters,
-                choices,
-            }
-            .into()
-        }
-    })
-}
-
-fn own_changes(entry: &Entry) -> impl Iterator<Item = &Change> {
-    let own = entry
-        .writes
-        .iter()
-        .filter(|write| write.element == entry.element);
-    own.map(|write| &write.change)
-}
-
-/// Each slot that an entry wrote, with its last picks.
-fn picks_of(entry: &Entry) -> Vec<(String, Value)> {
-    let mut slots = IndexMap::new();
-    for change in own_changes(entry) {
-        if let Change::Pick { path, picks } = change {
-            slots.insert(path.clone(), picks.iter().map(Element::id).collect());
-        }
-    }
-    slots.into_iter().collect()
-}
-
-fn columns_of(entry: &Entry) -> Values {
-    let mut all = Values::new();
-    for change in own_changes(entry) {
-        match change {
-            Change::RowAdd { columns, .. } => all.extend(columns.clone()),
-            Change::RowSet { column, value, .. } => {
-                all.insert(column.clone(), value.clone());
-            }
-            _ => {}
-        }
-    }
-    all
-}
-
-/// Faces that give these rolls again, if their records show them.
-pub fn faces(rolls: &[Roll]) -> Option<Vec<i64>> {
-    let of_each: Option<Vec<Vec<i64>>> = rolls.iter().map(Roll::faces).collect();
-    Some(of_each?.concat())
 }

@@ -1,23 +1,25 @@
 //! One step of a character scenario: a command, and what that must lead to.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::compare::{attempt, check_value, during, in_scenario, mismatch};
 use super::expect::{
-    check_each, check_effects, check_open_choices, check_options, check_rows, check_said,
-    check_values,
+    check_each, check_effects, check_open_choices, check_options, check_question, check_rows,
+    check_said, check_values,
 };
 use super::writes::{ExpectedWrite, check_writes};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::engine::command::{Command, CommandKeys, Rebuild, RollPool, with_command_keys};
 use crate::engine::framework::PoolRolls;
 use crate::engine::runtime::Sites;
+use crate::engine::state::{Entry, PlayFact};
 use crate::engine::world::{IdleRequests, World};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
 
 const MOST_TIMES: u64 = 1000;
+const QUESTION: &str = "QUESTION";
 
 with_command_keys! {
     #[derive(Deserialize)]
@@ -52,7 +54,23 @@ with_command_keys! {
         /// By combat role, the value of its field.
         #[serde(default)]
         pub expected_roles: IndexMap<String, Value>,
+        /// The id of the question that the request stops at.
+        expected_question: Option<String>,
+        /// The fight's round, or 0 outside one.
+        expected_round: Option<i64>,
+        /// The id of the one whose turn it is, or `null` outside a fight.
+        #[serde(default, deserialize_with = "even_if_null")]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+        expected_turn: Option<Value>,
+        /// The ids of all who are in the fight, in order.
+        expected_order: Option<Vec<Value>>,
+        /// What the world's clock shows.
+        expected_time: Option<i64>,
     }
+}
+
+fn even_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
 }
 
 impl Step {
@@ -70,9 +88,43 @@ impl Step {
     }
 
     fn expects_of_request(&self) -> bool {
-        self.expected_writes.is_some()
-            || self.expected_said.is_some()
-            || self.expected_refusal.is_some()
+        self.expected_writes.is_some() || self.expected_said.is_some() || self.is_to_be_refused()
+    }
+
+    pub fn is_to_be_refused(&self) -> bool {
+        self.expected_refusal.is_some() || self.expected_question.is_some()
+    }
+
+    /// What it expects of the world as a whole, each with its key and what messages call it.
+    fn expected_play(&self) -> impl Iterator<Item = (&'static str, &'static str, PlayFact, Value)> {
+        let all = [
+            (
+                "expectedRound",
+                "the round",
+                PlayFact::Round,
+                self.expected_round.map(Value::from),
+            ),
+            (
+                "expectedTurn",
+                "the turn",
+                PlayFact::Turn,
+                self.expected_turn.clone(),
+            ),
+            (
+                "expectedOrder",
+                "the order",
+                PlayFact::Order,
+                self.expected_order.clone().map(Value::from),
+            ),
+            (
+                "expectedTime",
+                "the time",
+                PlayFact::Time,
+                self.expected_time.map(Value::from),
+            ),
+        ];
+        all.into_iter()
+            .filter_map(|(key, subject, fact, value)| Some((key, subject, fact, value?)))
     }
 
     pub fn expects_something(&self) -> bool {
@@ -83,6 +135,7 @@ impl Step {
             || !self.expected_effects.is_empty()
             || !self.expected_options.is_empty()
             || !self.expected_roles.is_empty()
+            || self.expected_play().next().is_some()
     }
 
     /// The first of its keys that contradicts another.
@@ -96,7 +149,16 @@ impl Step {
             ("action", message.to_owned())
         } else if let Some(contradiction) = keys.contradiction() {
             contradiction
-        } else if self.expected_message.is_some() && self.expected_refusal.is_none() {
+        } else if self.expected_question.is_some()
+            && self
+                .expected_refusal
+                .as_ref()
+                .is_some_and(|code| code != QUESTION)
+        {
+            let message =
+                "a step that stops at a question has the refusal `QUESTION`, and no other";
+            ("expectedRefusal", message.to_owned())
+        } else if self.expected_message.is_some() && !self.is_to_be_refused() {
             let message = "`expectedMessage` goes with `expectedRefusal`";
             ("expectedMessage", message.to_owned())
         } else if !(1..=MOST_TIMES).contains(&self.times.unwrap_or(1)) {
@@ -163,7 +225,11 @@ impl Step {
             .as_ref()
             .err()
             .and_then(|error| self.check_message(error, location));
-        let receipt = attempt(result, self.expected_refusal.as_deref(), location, request)?;
+        let question = result.as_ref().err().and_then(Error::question).cloned();
+        let receipt = match &self.expected_question {
+            Some(id) => check_question(id, result, location)?,
+            None => attempt(result, self.expected_refusal.as_deref(), location, request)?,
+        };
         if self.create.is_some()
             && let Some(created) = receipt.and_then(|receipt| receipt.created)
         {
@@ -178,10 +244,26 @@ impl Step {
         let said = self.expected_said.as_ref();
         let wrong_lines =
             said.and_then(|expected| check_said(expected, entry, &sites.said, location));
-        Ok([wrong_message, wrong_writes, wrong_lines]
+        let mut failures: Vec<_> = [wrong_message, wrong_writes, wrong_lines]
             .into_iter()
             .flatten()
-            .collect())
+            .collect();
+        // Any other refusal may have come before the questions.
+        let used = question
+            .as_ref()
+            .map(|question| &question.answers[..])
+            .or(entry.map(Entry::answers));
+        for (id, warning) in used
+            .map(|used| command.given.answers.unused(used))
+            .unwrap_or_default()
+        {
+            let finding = Diagnostic {
+                severity: Severity::Error,
+                ..warning
+            };
+            failures.push(location.key("answers").key(id).mark_key(finding));
+        }
+        Ok(failures)
     }
 
     fn check_message(&self, refusal: &Error, location: &JsonLocation) -> Option<Diagnostic> {
@@ -204,6 +286,10 @@ impl Step {
         location: &JsonLocation,
     ) -> Vec<Diagnostic> {
         let mut failures = Vec::new();
+        for (key, subject, fact, expected) in self.expected_play() {
+            let actual = world.reader().play_fact(fact).unwrap_or_default();
+            failures.extend(check_value(subject, &expected, &actual, &location.key(key)));
+        }
         if let Some(expected) = &self.expected_open_choices {
             let location = location.key("expectedOpenChoices");
             failures.extend(check_open_choices(world, element, expected, &location));

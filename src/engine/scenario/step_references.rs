@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::engine::framework::{Action, Combat, Framework, accept_all, problem_at};
 use crate::engine::runtime::{Blueprint, Rulebook};
 use crate::json::JsonLocation;
-use crate::value::Values;
+use crate::value::{Value, Values};
 
 /// A step, and the framework of its element.
 pub struct StepReferences<'a> {
@@ -93,6 +93,15 @@ impl StepReferences<'_> {
                 self.blueprint.check_field(&framework.id, key),
             );
         }
+        // A name with a dot is a row's, which only a run knows.
+        for key in step
+            .pin
+            .iter()
+            .flat_map(Values::keys)
+            .filter(|key| !key.contains('.'))
+        {
+            report("pin", key, self.blueprint.check_field(&framework.id, key));
+        }
         for key in step.expected_rows.keys() {
             report("expectedRows", key, framework.row_list(key).err());
         }
@@ -125,14 +134,17 @@ impl StepReferences<'_> {
         for (key, choice) in &action.choose {
             let offered = self.framework.offered_by(choice);
             let offered = offered.and_then(|id| self.rules.frameworks.get(id));
-            let problem = match given.get(key).map(ToString::to_string) {
-                Some(id) if others.contains(&&id) => None,
-                Some(id) => offered.and_then(|offered| offered.check_preset(&id)),
-                None => Some(Diagnostic::error(
-                    "input.missing",
-                    format!("`{key}` needs a choice"),
-                )),
+            let ids = choice.named_in(given.get(key).unwrap_or(&Value::Null));
+            let unknown = |id: &Value| {
+                let id = id.to_string();
+                offered
+                    .filter(|_| !others.contains(&&id))?
+                    .check_preset(&id)
             };
+            let problem = choice
+                .check_count(key, ids.len())
+                .err()
+                .or_else(|| ids.iter().find_map(unknown));
             if let Some(problem) = problem {
                 problems.push(section(key).key(key).mark(problem));
             }

@@ -8,6 +8,9 @@ use crate::engine::state::{Entry, Write};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value};
 
+/// The writes whose `op` starts with one of these are compared only if the step expects any such.
+const BOOKKEEPING: [&str; 2] = ["combat.", "timer"];
+
 #[derive(Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ExpectedWrite {
@@ -75,11 +78,17 @@ pub fn check_writes(
     actor: &Element,
     location: &JsonLocation,
 ) -> Option<Diagnostic> {
-    let actual: Vec<_> = entry
+    let is_compared = |op: &str| {
+        let group = BOOKKEEPING.iter().find(|start| op.starts_with(**start));
+        group.is_none_or(|start| expected.iter().any(|write| write.op.starts_with(start)))
+    };
+    let writes = entry
         .iter()
-        .flat_map(|entry| &entry.writes)
-        .map(|write| ExpectedWrite::of(write, actor))
-        .collect();
+        .flat_map(|entry| entry.writes.iter().enumerate());
+    let (positions, actual): (Vec<usize>, Vec<ExpectedWrite>) = writes
+        .filter(|(_, write)| is_compared(write.change.op()))
+        .map(|(position, write)| (position, ExpectedWrite::of(write, actor)))
+        .unzip();
     let agreeing = expected
         .iter()
         .zip(&actual)
@@ -103,7 +112,9 @@ pub fn check_writes(
     );
     let finding = finding.see(
         "the write was made here",
-        sites.get(agreeing).cloned().flatten(),
+        positions
+            .get(agreeing)
+            .and_then(|position| sites.get(*position)?.clone()),
     );
     let finding = finding.hint(format!(
         "all actual writes: {}",

@@ -74,6 +74,18 @@ impl Bindings {
                     host.primitive(index, &values)
                 })
             });
+            if name == names::EMIT {
+                let bindings = self.clone();
+                engine.register_raw_fn(
+                    names::EMIT_STATEMENT,
+                    any_types(*arity),
+                    move |context, arguments| {
+                        bindings.run(&context, arguments, |host, values| {
+                            host.primitive(index, &values).map(|_| Value::Null)
+                        })
+                    },
+                );
+            }
         }
         for function in maths::functions() {
             self.register_function(engine, function);

@@ -1,6 +1,7 @@
 //! Everything that touches Rhai. It knows elements only as handles, and reaches them through
 //! [`Host`].
 
+mod awaited;
 mod batches;
 mod bindings;
 mod chain;
@@ -49,5 +50,5 @@ pub use lower::{
 pub use maths::functions as maths_functions;
 pub use meter::Meter;
 
-pub use outline::{Argument, Definition, Path, Role, Usage, Wording};
+pub use outline::{Argument, Definition, MapEntry, Path, Role, Usage, Wording};
 pub use scripts::Scripts;

@@ -12,6 +12,12 @@ const ACTION: &str = "action$";
 /// The word by which a function calls the one that it overrides.
 pub const INHERITED_WORD: &str = "inherited";
 
+/// The primitive that gives an event's details back.
+pub const EMIT: &str = "event.emit";
+/// The same as a statement in a handler, where it gives nothing. Rhai takes a function's last statement
+/// for its result even with a `;`, and the details of one event would then be merged into another's.
+pub const EMIT_STATEMENT: &str = "event.emit;";
+
 /// A ledger function or action. Under its own name it would replace a built-in, such as `max`.
 pub fn rule(name: &str) -> String {
     format!("{RULE}{name}")
@@ -85,6 +91,7 @@ pub fn written(name: &str) -> &str {
     let dispatched = || dispatch_of(name).and(name.rsplit('$').next());
     name.strip_prefix(RULE)
         .or(name.strip_prefix(ENTRY))
+        .or((name == EMIT_STATEMENT).then_some(EMIT))
         .or_else(own_helper)
         .or_else(dispatched)
         .or_else(constant)

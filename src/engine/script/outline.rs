@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Place};
 pub enum Role {
     Constructor,
     Ledger,
+    /// An action or a handler.
     Action,
     Helper,
 }
@@ -29,6 +30,8 @@ pub struct Outline {
     pub written_keys: BTreeSet<String>,
     /// What is wrong whatever the frameworks are.
     pub warnings: Vec<Diagnostic>,
+    /// The events that its durations are seen to wait for.
+    pub awaited_events: Vec<(String, Place)>,
     /// What it says to players, each with the index of the definition that it is in.
     pub wordings: Vec<(Option<usize>, Wording)>,
 }

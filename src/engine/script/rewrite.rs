@@ -17,6 +17,9 @@ use super::tokens::Tokens;
 /// Reserved words that are real methods of Rhai.
 const KEYWORD_METHODS: [&str; 4] = ["call", "curry", "type_of", "is_shared"];
 
+/// A script may have a constant of such a name, which then hides the primitives as a variable does.
+const COMMON_WORDS: [&str; 2] = ["event", "time"];
+
 #[derive(Default)]
 pub struct Rewrite {
     /// The identifier that the parser gets at a position.
@@ -43,6 +46,8 @@ struct Callable<'a> {
     /// Each with its position among the functions.
     actions: HashMap<(&'a str, usize), usize>,
     fields: BTreeSet<&'a str>,
+    /// Whether the file has a function or a map key named `emit`.
+    defines_emit: bool,
 }
 
 impl Plan<'_> {
@@ -82,6 +87,11 @@ impl Plan<'_> {
                 Role::Helper | Role::Constructor => callable.helpers.insert(signature),
             };
         }
+        let tokens = self.tokens;
+        let mut words = (0..tokens.len()).filter(|&index| tokens.word(index) == Some("emit"));
+        callable.defines_emit = words.any(|index| {
+            *tokens.before(index) == Token::Fn || *tokens.at(index + 1) == Token::Colon
+        });
         callable
     }
 
@@ -107,6 +117,12 @@ impl Plan<'_> {
         if tokens.is_called(index) {
             return self.callee(index, word, callable).map(|name| (name, 1));
         }
+        let is_hidden = survey.is_local[index]
+            || (COMMON_WORDS.contains(&word) && survey.constants.contains(word));
+        // A handler's own parameter is called `event`, and it must be able to emit all the same.
+        if self.is_call_of_emit(index) && !(is_hidden && callable.defines_emit) {
+            return Some((self.name_of_emit(index).to_owned(), 3));
+        }
         if survey.is_local[index] {
             return None;
         }
@@ -116,7 +132,9 @@ impl Plan<'_> {
         };
         match (tokens.at(index + 1), tokens.word(index + 2)) {
             (Token::Period, Some(method))
-                if self.vocabulary.is_namespace(word) && tokens.is_called(index + 2) =>
+                if self.vocabulary.is_namespace(word)
+                    && !is_hidden
+                    && tokens.is_called(index + 2) =>
             {
                 Some((format!("{word}.{method}"), 3))
             }
@@ -125,6 +143,31 @@ impl Plan<'_> {
             }
             (Token::DoubleColon, _) => None,
             _ => constant(word).map(|name| (name, 1)),
+        }
+    }
+
+    fn is_call_of_emit(&self, index: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.word(index) == Some("event")
+            && *tokens.at(index + 1) == Token::Period
+            && tokens.word(index + 2) == Some("emit")
+            && tokens.is_called(index + 2)
+    }
+
+    fn name_of_emit(&self, index: usize) -> &'static str {
+        let Self { tokens, survey, .. } = self;
+        let role = survey
+            .function_at(index)
+            .map(|function| self.roles[function]);
+        let starts_statement = matches!(
+            tokens.before(index),
+            Token::LeftBrace | Token::RightBrace | Token::SemiColon
+        );
+        let after = survey.after_call(index + 2).map(|after| tokens.at(after));
+        if role == Some(Role::Action) && starts_statement && after == Some(&Token::SemiColon) {
+            names::EMIT_STATEMENT
+        } else {
+            names::EMIT
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Survey {
     pub is_local: Vec<bool>,
     /// By the index of a `(`: how many arguments follow it.
     arguments: HashMap<usize, usize>,
+    /// By the index of an opening bracket: that of the closing one.
+    closings: HashMap<usize, usize>,
 }
 
 impl Survey {
@@ -52,6 +54,11 @@ impl Survey {
     /// The number of arguments that the name at this token is called with.
     pub fn arity(&self, name: usize) -> usize {
         self.arguments.get(&(name + 1)).copied().unwrap_or(0)
+    }
+
+    /// The token after the arguments that the name at this token is called with.
+    pub fn after_call(&self, name: usize) -> Option<usize> {
+        Some(self.closings.get(&(name + 1))? + 1)
     }
 
     /// The index of the function that a token is part of.
@@ -215,6 +222,7 @@ impl<'a> Reader<'a> {
         };
         self.unbind(&bracket.bound);
         self.unbind(&bracket.in_closure);
+        self.survey.closings.insert(bracket.opening, closing);
         let has_last_argument =
             !matches!(self.tokens.before(closing), Token::Comma | Token::LeftParen);
         self.survey.arguments.insert(

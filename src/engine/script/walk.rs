@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Module, Position, ScriptFuncDef, Stmt};
 
+use super::awaited::events_awaited_by;
 use super::chain::{Chain, Link};
 use super::closures::ITEM_METHODS;
 use super::facts::{Facts, Form, INDEXED, Import, Reference};
@@ -339,6 +340,10 @@ impl Walker<'_> {
             let definition = self.definition_at(position);
             self.facts.outline.wordings.push((definition, wording));
         }
+        for (event, position) in events_awaited_by(call) {
+            let awaited = (event.to_owned(), place(self.file, position));
+            self.facts.outline.awaited_events.push(awaited);
+        }
         if call.name == "refuse" {
             self.facts
                 .probes
@@ -365,7 +370,7 @@ impl Walker<'_> {
                 self.note_feedback(path, first_usage, position);
             }
             let usage = Usage::Call {
-                name: call.name.to_string(),
+                name: call.name.replace(names::EMIT_STATEMENT, names::EMIT),
                 place: place(self.file, position),
                 arguments,
             };

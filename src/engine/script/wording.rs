@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use rhai::{Expr, FnCallExpr};
 
+use super::awaited::entry;
 use super::chain::{Chain, Link};
 use super::names;
 use super::outline::Wording;
 
-/// The wording in a call of `refuse`, `say` or `effect.add`.
+/// The wording in a call of `refuse`, `say`, `ask` or `effect.add`.
 pub fn wording_in(call: &FnCallExpr) -> Option<Wording> {
     use Expr::StringConstant as Text;
     match (call.name.as_str(), &call.args[..]) {
@@ -17,6 +18,10 @@ pub fn wording_in(call: &FnCallExpr) -> Option<Wording> {
             message: message.first().map(pattern),
         }),
         ("say", [line]) if has_words(line) => Some(Wording::Line(pattern(line))),
+        ("ask", [_, _, options]) => {
+            let label = entry(options, "label").filter(|label| has_words(label))?;
+            Some(Wording::Line(pattern(label)))
+        }
         ("effect.add", [_, _, _, Text(label, _), ..]) => Some(Wording::Effect(label.to_string())),
         _ => None,
     }

@@ -139,12 +139,12 @@ pub struct Held {
     pub counts: bool,
 }
 
-/// Something with effects on the holder.
+/// Something with effects on the holder, or handlers for its events.
 pub struct Carrier {
     pub element: Element,
     /// The path of what brought it, or the key of its list.
     pub under: Arc<str>,
-    /// `None` for the effects of its framework.
+    /// `None` for those of its framework.
     pub bundle: Option<Arc<Bundle>>,
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
+use super::course::{Answer, Course, HandlerCall};
 use super::store::Store;
 use super::write::{Change, Write};
 use crate::dice::Roll;
@@ -57,7 +58,8 @@ impl Request {
 )]
 #[non_exhaustive]
 pub struct Entry {
-    /// The element that acted or was edited. For a plugin's transaction its id is the plugin's name.
+    /// The element that acted or was edited. For a plugin's transaction its id is the plugin's name,
+    /// and for what is about no element, such as time passing, it is `world`.
     pub element: Element,
     /// What was asked of it.
     pub request: Request,
@@ -67,6 +69,7 @@ pub struct Entry {
     pub rolls: Vec<Roll>,
     /// The lines that the rules said, in order.
     pub said: Vec<String>,
+    pub(in crate::engine) course: Option<Box<Course>>,
 }
 
 impl Entry {
@@ -80,7 +83,22 @@ impl Entry {
         format!("{element}: {request}{}", as_typed(values))
     }
 
-    /// Its rolls and then its writes, each in words.
+    /// The handlers that ran, in the order in which they began.
+    pub fn handlers(&self) -> &[HandlerCall] {
+        self.course.as_ref().map_or(&[], |course| &course.handlers)
+    }
+
+    /// The answers to the questions that were asked, in order.
+    pub fn answers(&self) -> &[Answer] {
+        self.course.as_ref().map_or(&[], |course| &course.answers)
+    }
+
+    /// Whether the dice move on after it.
+    pub(in crate::engine) fn uses_dice(&self) -> bool {
+        self.course.as_ref().is_none_or(|course| !course.keeps_dice)
+    }
+
+    /// Its rolls, its answers, and then its handlers and writes as they came, each in words.
     pub fn lines(&self) -> Vec<String> {
         self.lines_with(|line| line)
     }
@@ -91,15 +109,34 @@ impl Entry {
             .rolls
             .iter()
             .map(|roll| reword(format!("rolled {roll}")));
-        let writes = self.writes.iter().map(|write| {
-            let change = reword(write.change.to_string());
-            if write.element == self.element && write.change != Change::Delete {
-                change
-            } else {
-                format!("{} {change}", write.element.id())
-            }
+        let answers = self.answers().iter().map(|Answer { id, element, value }| {
+            reword(format!("{} answers {id}: {value}", element.id()))
         });
-        rolls.chain(writes).collect()
+        let mut lines: Vec<String> = rolls.chain(answers).collect();
+        let mut handlers = self.handlers().iter().peekable();
+        for (position, write) in self.writes.iter().enumerate() {
+            while let Some(call) = handlers.next_if(|call| call.after <= position) {
+                lines.push(reword(call.to_string()));
+            }
+            let change = reword(write.change.to_string());
+            lines.push(if self.names_element_of(write) {
+                format!("{} {change}", write.element.id())
+            } else {
+                change
+            });
+        }
+        lines.extend(handlers.map(|call| reword(call.to_string())));
+        lines
+    }
+
+    fn names_element_of(&self, write: &Write) -> bool {
+        match &write.change {
+            Change::Delete
+            | Change::CombatJoin { .. }
+            | Change::CombatLeave
+            | Change::CombatTurn => true,
+            other => write.element != self.element && !other.is_of_whole_world(),
+        }
     }
 
     /// Puts patches in place of the writes at their positions.
@@ -182,6 +219,10 @@ struct EntryJson<'a> {
     writes: Vec<IndexMap<&'static str, Value>>,
     rolls: &'a [Roll],
     said: &'a [String],
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    handlers: &'a [HandlerCall],
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    answers: &'a [Answer],
 }
 
 impl Serialize for Entry {
@@ -199,6 +240,8 @@ impl Serialize for Entry {
             writes: self.writes.iter().map(outline).collect(),
             rolls: &self.rolls,
             said: &self.said,
+            handlers: self.handlers(),
+            answers: self.answers(),
         };
         json.serialize(serializer)
     }

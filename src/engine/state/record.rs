@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::build::Build;
 use super::shape::{FieldKind, Shape};
 use crate::diagnostic::Diagnostic;
-use crate::engine::framework::PoolRolls;
+use crate::engine::framework::{Filter, PoolRolls};
 use crate::value::{Element, Value, Values};
 
 /// Where an element comes from. `element.all` lists elements in this order.
@@ -29,6 +29,14 @@ pub struct DirectEffect {
     pub amount: i64,
     pub label: String,
     pub bonus_type: Option<String>,
+    pub only_for: Option<Arc<OnlyFor>>,
+}
+
+/// The conditions that an effect has on the context of a roll.
+#[derive(Debug)]
+pub struct OnlyFor {
+    pub written: Values,
+    pub filter: Filter,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +55,8 @@ pub struct Record {
     /// By slot: the starting values that writes hide.
     pub overwritten: BTreeMap<usize, Value>,
     pub effects: Vec<DirectEffect>,
+    /// By key: the values that a game master has put in place of derived ones.
+    pub pins: Values,
     pub build: Arc<Build>,
     pub deleted: bool,
 }
@@ -90,6 +100,36 @@ impl Record {
         self.overwritten
             .get(&slot)
             .unwrap_or_else(|| self.stored(slot))
+    }
+
+    /// The value that a slot is pinned at. A pin on what is no longer derived does nothing.
+    pub fn pin(&self, slot: usize) -> Option<&Value> {
+        if self.pins.is_empty() {
+            return None;
+        }
+        let (key, kind) = self.shape.fields.get_index(slot)?;
+        self.pins.get(key).filter(|_| kind.can_be_pinned())
+    }
+
+    /// The positions of an entry in a list, or of the effects with a label on a modifier.
+    pub fn positions_of<'a>(
+        &'a self,
+        slot: usize,
+        subject: &'a Value,
+    ) -> impl Iterator<Item = usize> + 'a {
+        let entries = self.stored(slot).items().iter().enumerate();
+        let entries = entries
+            .filter(move |(_, entry)| *entry == subject)
+            .map(|(position, _)| position);
+        let is_it = move |effect: &DirectEffect| {
+            effect.slot == slot && subject.as_text() == Some(&effect.label)
+        };
+        let effects = self.effects.iter().enumerate();
+        entries.chain(
+            effects
+                .filter(move |(_, effect)| is_it(effect))
+                .map(|(position, _)| position),
+        )
     }
 
     /// Changes the entries of the list in a slot.

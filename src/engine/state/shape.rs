@@ -32,6 +32,10 @@ impl FieldKind {
         matches!(self, Self::Stored | Self::Derived(_))
     }
 
+    pub fn can_be_pinned(self) -> bool {
+        matches!(self, Self::Derived(_) | Self::Modifier(_))
+    }
+
     pub fn require_value(self, key: &str) -> Result<(), Diagnostic> {
         let (noun, how) = match self {
             Self::Stored | Self::Derived(_) => return Ok(()),

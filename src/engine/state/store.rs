@@ -1,5 +1,6 @@
 //! The elements of a world, after the project's content.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -37,13 +38,15 @@ impl Table {
 pub struct Store {
     content: Arc<Table>,
     own: Table,
+    /// By framework: how many deleted elements a compacted world has forgotten. Their ids stay used.
+    pub forgotten: BTreeMap<String, usize>,
 }
 
 impl Store {
     pub fn new(content: Arc<Table>) -> Self {
         Self {
             content,
-            own: Table::default(),
+            ..Self::default()
         }
     }
 
@@ -148,9 +151,15 @@ impl Store {
         of(Origin::Added).chain(of(Origin::Created))
     }
 
+    /// How many different ids the world's own elements of a framework have had.
+    pub fn ids_used(&self, framework: &str) -> usize {
+        let forgotten = self.forgotten.get(framework).copied().unwrap_or(0);
+        self.own.members.get(framework).map_or(0, NameMap::len) + forgotten
+    }
+
     /// An id such as `keeper-2` that no element of the framework has had.
     pub fn unused_id(&self, framework: &str, stem: &str) -> String {
-        let first = self.own.members.get(framework).map_or(0, NameMap::len) + 1;
+        let first = self.ids_used(framework) + 1;
         let mut ids = (first..).map(|number| format!("{stem}-{number}"));
         ids.find(|id| self.find(framework, id).is_none())
             .unwrap_or_default()

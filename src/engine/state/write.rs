@@ -1,12 +1,11 @@
 //! Writes: the smallest changes to a world.
 
-use std::fmt;
 use std::sync::Arc;
 
 use super::build::numbered;
 use super::patch;
 use crate::engine::framework::PoolRolls;
-use crate::value::{Element, Value, Values, as_typed};
+use crate::value::{Element, Value, Values};
 
 /// One change to one element.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +56,8 @@ pub enum Change {
         label: String,
         /// Its type, for a typed modifier.
         bonus_type: Option<String>,
+        /// The conditions on the context of a roll, if it counts only there.
+        only_for: Option<Arc<Values>>,
     },
     /// Removes all such effects with a label.
     #[non_exhaustive]
@@ -141,6 +142,73 @@ pub enum Change {
         /// A `Set`, a `RowSet` or a `PluginSet`, with the patch as its value.
         change: Box<Change>,
     },
+    /// Gives the element a place in the fight. The first to join begins it.
+    #[non_exhaustive]
+    CombatJoin {
+        /// Its place in the order, counted from 0.
+        position: usize,
+        /// What later newcomers are compared with.
+        initiative: Value,
+    },
+    /// Takes the element out of the fight.
+    CombatLeave,
+    /// Begins a round. Like the fight's end and the clock, it is about no element, and the write
+    /// has one with the id `world`.
+    #[non_exhaustive]
+    CombatRound {
+        /// Its number, counted from 1.
+        round: i64,
+    },
+    /// Begins the element's turn.
+    CombatTurn,
+    /// Ends the fight.
+    CombatEnd,
+    /// Moves the clock on.
+    #[non_exhaustive]
+    Time {
+        /// What it shows from then on.
+        now: i64,
+    },
+    /// Says when an effect, a list entry or a row ends, or what is left of that.
+    #[non_exhaustive]
+    Timer {
+        /// The modifier or the list.
+        key: String,
+        /// The effect's label, or the entry or row.
+        subject: Value,
+        /// How many of the same come before it there.
+        number: usize,
+        /// A list of maps, each with `at`, or with `event`, `of`, and maybe `count` and `next`.
+        until: Value,
+    },
+    /// Removes one effect or list entry whose time is up.
+    #[non_exhaustive]
+    Expire {
+        /// The modifier or the list.
+        key: String,
+        /// The effect's label, or the entry.
+        subject: Value,
+        /// How many of the same come before it there.
+        number: usize,
+    },
+    /// Puts a value in place of a derived field or a modifier.
+    #[non_exhaustive]
+    Pin {
+        /// The element's row that has the field, if it is not its own.
+        row: Option<Element>,
+        /// The field.
+        key: String,
+        /// What it reads as.
+        value: Value,
+    },
+    /// Leaves such a field to its rule again.
+    #[non_exhaustive]
+    Unpin {
+        /// The element's row that has the field, if it is not its own.
+        row: Option<Element>,
+        /// The field.
+        key: String,
+    },
 }
 
 impl Change {
@@ -195,20 +263,36 @@ impl Change {
             | Self::RowAdd { key, .. }
             | Self::RowSet { key, .. }
             | Self::RowRemove { key, .. }
+            | Self::Timer { key, .. }
+            | Self::Expire { key, .. }
+            | Self::Pin { key, .. }
+            | Self::Unpin { key, .. }
             | Self::Pick { path: key, .. } => Some(key),
             Self::Patch { change } => change.key(),
             Self::EffectRemove { .. }
             | Self::Create { .. }
             | Self::Delete
             | Self::LevelSet { .. }
-            | Self::LevelCut { .. } => None,
+            | Self::LevelCut { .. }
+            | Self::CombatJoin { .. }
+            | Self::CombatLeave
+            | Self::CombatRound { .. }
+            | Self::CombatTurn
+            | Self::CombatEnd
+            | Self::Time { .. } => None,
         }
     }
 
     /// What it writes, if that is one value.
     pub(in crate::engine) fn value(&self) -> Option<Value> {
         Some(match self {
-            Self::Set { value, .. } | Self::PluginSet { value, .. } => value.clone(),
+            Self::Set { value, .. } | Self::PluginSet { value, .. } | Self::Pin { value, .. } => {
+                value.clone()
+            }
+            Self::Timer { subject, .. } | Self::Expire { subject, .. } => subject.clone(),
+            Self::CombatJoin { initiative, .. } => initiative.clone(),
+            Self::CombatRound { round } => (*round).into(),
+            Self::Time { now } => (*now).into(),
             Self::ListAdd { entry, .. } | Self::ListRemove { entry, .. } => entry.clone().into(),
             Self::EffectAdd { amount, .. } => (*amount).into(),
             Self::RowAdd { columns, .. } => columns.clone().into(),
@@ -220,7 +304,11 @@ impl Change {
             Self::EffectRemove { .. }
             | Self::Create { .. }
             | Self::Delete
-            | Self::RowRemove { .. } => return None,
+            | Self::RowRemove { .. }
+            | Self::CombatLeave
+            | Self::CombatTurn
+            | Self::CombatEnd
+            | Self::Unpin { .. } => return None,
         })
     }
 
@@ -230,6 +318,7 @@ impl Change {
                 Some(row)
             }
             Self::Patch { change } => change.row(),
+            Self::Pin { row, .. } | Self::Unpin { row, .. } => row.as_ref(),
             _ => None,
         }
     }
@@ -238,6 +327,22 @@ impl Change {
         matches!(
             self,
             Self::LevelSet { .. } | Self::LevelCut { .. } | Self::Pick { .. }
+        )
+    }
+
+    /// Whether it is about the world as a whole.
+    pub(in crate::engine) fn is_of_whole_world(&self) -> bool {
+        matches!(
+            self,
+            Self::CombatRound { .. } | Self::CombatEnd | Self::Time { .. }
+        )
+    }
+
+    /// Whether it may take an entry out of a list.
+    pub(in crate::engine) fn removes_entry(&self) -> bool {
+        matches!(
+            self,
+            Self::ListRemove { .. } | Self::RowRemove { .. } | Self::Expire { .. }
         )
     }
 
@@ -259,105 +364,16 @@ impl Change {
             Self::Pick { .. } => "choice.pick",
             Self::PluginSet { .. } => "plugin.set",
             Self::Patch { .. } => "patch",
-        }
-    }
-}
-
-impl Write {
-    /// The write as a scenario expects it of an action of `actor`.
-    pub(in crate::engine) fn outline(&self, actor: &Element) -> Vec<(&'static str, Value)> {
-        let mut parts = vec![("op", self.change.op().into())];
-        let (key, value) = match &self.change {
-            Change::Create { .. } | Change::Delete => (
-                Some(self.element.framework()),
-                Some(self.element.clone().into()),
-            ),
-            change => (change.key(), change.value()),
-        };
-        if self.element != *actor && !matches!(self.change, Change::Create { .. } | Change::Delete)
-        {
-            parts.push(("element", self.element.clone().into()));
-        }
-        if let Some(key) = key {
-            parts.push(("key", key.into()));
-        }
-        if let Some(row) = self.change.row() {
-            parts.push(("row", row.clone().into()));
-        }
-        if let Some(value) = value {
-            parts.push(("value", value));
-        }
-        if let Change::EffectAdd { label, .. } | Change::EffectRemove { label } = &self.change {
-            parts.push(("label", label.as_str().into()));
-        }
-        if let Change::EffectAdd {
-            bonus_type: Some(bonus_type),
-            ..
-        } = &self.change
-        {
-            parts.push(("type", bonus_type.as_str().into()));
-        }
-        parts
-    }
-
-    /// Whether it may change what a field of an element reads as.
-    pub(in crate::engine) fn affects(&self, element: &Element, field: &str) -> bool {
-        match &self.change {
-            change if let Some((key, _)) = change.stored() => {
-                key == field && change.row().unwrap_or(&self.element) == element
-            }
-            Change::RowRemove { row, .. } if row == element => true,
-            change => {
-                self.element == *element
-                    && (change.key() == Some(field)
-                        || change.changes_build()
-                        || *change == Change::Delete)
-            }
-        }
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Set { key, value } | Self::PluginSet { key, value } => {
-                write!(f, "{key} = {}", value.quoted())
-            }
-            Self::ListAdd { key, entry } => write!(f, "{key} gains {}", entry.id()),
-            Self::ListRemove { key, entry } => write!(f, "{key} loses {}", entry.id()),
-            Self::EffectAdd {
-                key, amount, label, ..
-            } => write!(f, "{key} {amount:+} from {label}"),
-            Self::EffectRemove { label } => write!(f, "{label} ends"),
-            Self::Create { .. } => write!(f, "is created"),
-            Self::Delete => write!(f, "is deleted"),
-            Self::RowAdd { key, row, columns } => {
-                write!(f, "{key} gains {}:{}", row.id(), as_typed(columns))
-            }
-            Self::RowSet {
-                row, column, value, ..
-            } => write!(f, "{}.{column} = {}", row.id(), value.quoted()),
-            Self::RowRemove { key, row } => write!(f, "{key} loses {}", row.id()),
-            Self::LevelSet { level, step } => write!(f, "level {level}:{}", as_typed(step)),
-            Self::Patch { change } => {
-                let (key, patch) = change.stored().unwrap_or(("", &Value::Null));
-                let row = change
-                    .row()
-                    .map(|row| format!("{}.", row.id()))
-                    .unwrap_or_default();
-                write!(f, "{row}{key} {}", patch::in_words(patch))
-            }
-            Self::LevelCut { level } => write!(f, "back to level {level}"),
-            Self::Pick { path, picks } if picks.is_empty() => {
-                write!(f, "{path} is no longer picked")
-            }
-            Self::Pick { path, picks } => {
-                write!(
-                    f,
-                    "{path}: {}",
-                    picks.iter().map(Element::id).collect::<Vec<_>>().join(", ")
-                )
-            }
+            Self::CombatJoin { .. } => "combat.join",
+            Self::CombatLeave => "combat.leave",
+            Self::CombatRound { .. } => "combat.round",
+            Self::CombatTurn => "combat.turn",
+            Self::CombatEnd => "combat.end",
+            Self::Time { .. } => "time",
+            Self::Timer { .. } => "timer",
+            Self::Expire { .. } => "expire",
+            Self::Pin { .. } => "pin",
+            Self::Unpin { .. } => "unpin",
         }
     }
 }

@@ -114,6 +114,13 @@ impl Originals {
                 name,
                 Some(&preset.id),
             );
+            if let Some(description) = &preset.description {
+                self.add_label(
+                    format!("{id}.content.{}.description", preset.id),
+                    description,
+                    None,
+                );
+            }
         }
         let mut others = Vec::new();
         for (name, choice) in framework.bundles().flat_map(|bundle| &bundle.choices) {

@@ -78,10 +78,7 @@ impl World {
                     reasons = against;
                 }
             }
-            let option = Named {
-                id: preset.clone(),
-                name: world.name(preset),
-            };
+            let option = world.named_one(preset);
             if reasons.is_empty() {
                 alternatives.options.push(option);
             } else {
@@ -139,7 +136,9 @@ impl World {
         if drop_invalid {
             plan = plan.drop_invalid();
         }
-        match self.draft().execute(&Command::build(plan).on(element)) {
+        let mut command = Command::build(plan).on(element);
+        command.given.answers.assumes_defaults = true;
+        match self.draft().execute(&command) {
             Ok(_) => Ok(Vec::new()),
             Err(error) if error.kind() == ErrorKind::Refused => {
                 let reasons = error.into_diagnostics().into_iter();

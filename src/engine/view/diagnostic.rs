@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Error, Place};
+use crate::engine::state::{MissingFace, Question};
 
 /// Bytes of a long source line that are shown on each side of the mark.
 const CONTEXT: usize = 200;
@@ -46,6 +47,12 @@ pub struct ErrorView {
     /// The first code, if the rules refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
+    /// What a player must decide first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
+    /// The die for which the command's faces lack one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_face: Option<MissingFace>,
 }
 
 impl DiagnosticView {
@@ -77,6 +84,8 @@ impl From<&Error> for ErrorView {
         Self {
             diagnostics: DiagnosticView::of_all(error.diagnostics()),
             refusal: error.refusal().map(str::to_owned),
+            question: error.question().cloned(),
+            missing_face: error.missing_face().cloned(),
         }
     }
 }

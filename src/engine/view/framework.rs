@@ -108,6 +108,9 @@ pub struct ModifierView {
     pub key: String,
     /// What to call it.
     pub label: String,
+    /// What it stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
 }
 
 /// A list or a row list.
@@ -157,6 +160,24 @@ pub struct ActionView {
     /// By key: what to call a choice, where a language has a word for it.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub choice_labels: IndexMap<String, String>,
+    /// By key: how many elements a choice takes, where that is not exactly one.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub choice_counts: IndexMap<String, ChoiceView>,
+}
+
+/// How many elements an action's choice takes.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ChoiceView {
+    /// Whether it may be left out.
+    pub optional: bool,
+    /// Whether it takes a list.
+    pub several: bool,
+    /// The fewest, once any is given.
+    pub min: u64,
+    /// The most that a list may have.
+    pub max: Option<u64>,
 }
 
 /// One way to lay a sheet out.
@@ -218,6 +239,7 @@ impl FrameworkView {
             .map(|(key, modifier)| ModifierView {
                 key: key.clone(),
                 label: modifier.label.clone(),
+                description: modifier.description.clone(),
             });
         let lists = framework.lists.iter();
         let sources = project.sources();
@@ -324,7 +346,21 @@ fn list_view(key: &str, list: &List, project: &Project) -> ListView {
 }
 
 fn action_view(id: &str, action: &Action) -> ActionView {
+    let unusual = action
+        .choose
+        .iter()
+        .filter(|(_, choice)| choice.optional || choice.takes_several());
+    let counts = unusual.map(|(key, choice)| {
+        let view = ChoiceView {
+            optional: choice.least() == 0,
+            several: choice.takes_several(),
+            min: choice.least_if_given(),
+            max: choice.max,
+        };
+        (key.clone(), view)
+    });
     ActionView {
+        choice_counts: counts.collect(),
         id: id.to_owned(),
         label: action.label.clone(),
         description: action.description.clone(),

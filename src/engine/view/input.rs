@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::framework::{Input, InputType};
-use crate::value::Value;
+use crate::value::{Value, typed_boolean};
 
 /// An input, a parameter or a column.
 #[derive(Clone, Debug, Serialize)]
@@ -17,6 +17,9 @@ pub struct InputView {
     pub key: String,
     /// What to call it.
     pub label: String,
+    /// What it is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
     /// Its type.
     #[serde(rename = "type")]
     pub value_type: InputType,
@@ -53,6 +56,7 @@ impl InputView {
             option_labels: IndexMap::new(),
             key: key.to_owned(),
             label: input.label.clone(),
+            description: input.description.clone(),
             value_type: input.value_type,
             min: input.min.clone(),
             max: input.max.clone(),
@@ -79,8 +83,9 @@ impl InputView {
     pub fn parse(&self, typed: &str) -> Value {
         let value = match self.value_type {
             InputType::Text => None,
+            InputType::Tags => InputType::Tags.convert(&typed.into()),
             InputType::Integer | InputType::Number => number(typed.trim()),
-            InputType::Boolean => boolean(typed.trim()),
+            InputType::Boolean => typed_boolean(typed.trim()).map(Value::from),
         };
         value.unwrap_or_else(|| typed.into())
     }
@@ -92,12 +97,4 @@ fn number(typed: &str) -> Option<Value> {
     }
     let number: f64 = typed.parse().ok()?;
     number.is_finite().then_some(Value::Number(number))
-}
-
-fn boolean(typed: &str) -> Option<Value> {
-    match typed.to_lowercase().as_str() {
-        "true" | "yes" | "y" => Some(true.into()),
-        "false" | "no" | "n" => Some(false.into()),
-        _ => None,
-    }
 }

@@ -31,6 +31,13 @@ fn text(key: String, id: Option<&str>, original: &mut String, visit: &mut Visito
     }
 }
 
+/// Visits the description of what has this key, if there is one.
+fn described(key: &str, description: &mut Option<String>, visit: &mut Visitor<'_>) {
+    if let Some(description) = description {
+        text(format!("{key}.description"), None, description, visit);
+    }
+}
+
 /// Visits the label of something with an id, for which that stands in if there is none.
 fn named(section: &str, id: &str, label: &mut Option<String>, visit: &mut Visitor<'_>) {
     let translated = visit(Label {
@@ -69,6 +76,7 @@ impl InputView {
     pub(super) fn visit_labels(&mut self, section: &str, visit: &mut Visitor<'_>) {
         let key = format!("{section}.{}", self.key);
         text(key.clone(), Some(&self.key), &mut self.label, visit);
+        described(&key, &mut self.description, visit);
         let options = self.options.iter().flatten().filter_map(Value::as_text);
         let options = options.filter(|option| !self.synonyms.contains_key(*option));
         self.option_labels = unlabelled(&format!("{key}.options"), options, visit);
@@ -80,9 +88,7 @@ impl FrameworkView {
         let id = self.id.clone();
         let section = |name: &str| format!("{id}.{name}");
         text(section("name"), Some(&id), &mut self.name, visit);
-        if let Some(description) = &mut self.description {
-            text(section("description"), None, description, visit);
-        }
+        described(&id, &mut self.description, visit);
         inputs(&section("inputs"), &mut self.inputs, visit);
         self.field_labels = field_labels(&id, project, visit);
         for pool in &mut self.pools {
@@ -90,7 +96,8 @@ impl FrameworkView {
         }
         for modifier in &mut self.modifiers {
             let key = format!("{id}.modifiers.{}", modifier.key);
-            text(key, Some(&modifier.key), &mut modifier.label, visit);
+            text(key.clone(), Some(&modifier.key), &mut modifier.label, visit);
+            described(&key, &mut modifier.description, visit);
         }
         for list in &mut self.lists {
             named(&section("lists"), &list.key, &mut list.label, visit);
@@ -146,9 +153,11 @@ impl ActionView {
     fn visit_labels(&mut self, section: &str, visit: &mut Visitor<'_>) {
         named(section, &self.id, &mut self.label, visit);
         let part = |name: &str| format!("{section}.{}.{name}", self.id);
-        if let Some(description) = &mut self.description {
-            text(part("description"), None, description, visit);
-        }
+        described(
+            &format!("{section}.{}", self.id),
+            &mut self.description,
+            visit,
+        );
         inputs(&part("parameters"), &mut self.parameters, visit);
         self.choice_labels = unlabelled(
             &part("choose"),

@@ -8,6 +8,7 @@
 //! | [`Form`], [`FormView`] | [`World::form`](crate::World::form), [`World::edit_form`](crate::World::edit_form) |
 //! | [`WorldView`] with its [`SheetView`] | [`World::view`](crate::World::view) |
 //! | [`SlotAlternatives`], [`LevelAlternative`] | [`World::slot_alternatives`](crate::World::slot_alternatives), [`World::level_alternatives`](crate::World::level_alternatives) |
+//! | [`FightView`], [`DurationView`] | [`World::fight`](crate::World::fight), [`World::durations`](crate::World::durations) |
 //! | [`TextView`] | [`TextView::of`] |
 
 mod alternatives;
@@ -17,21 +18,24 @@ mod form;
 mod framework;
 mod input;
 mod labels;
+mod play;
 mod project;
 mod sheet;
 mod text;
 mod world;
 
+pub use crate::engine::state::MissingFace;
 pub use alternatives::{BarredOption, LevelAlternative, SlotAlternatives};
 pub use catalogue::CatalogueView;
 pub use diagnostic::{DiagnosticView, ErrorView, Excerpt};
 pub use form::{Form, FormView, Problem};
 pub use framework::{
-    ActionView, FrameView, FrameworkView, LayoutView, LevelsView, ListView, MethodView,
+    ActionView, ChoiceView, FrameView, FrameworkView, LayoutView, LevelsView, ListView, MethodView,
     ModifierView, PoolView,
 };
 pub use input::InputView;
 pub(in crate::engine) use labels::Label;
+pub use play::{DurationView, FightView, StepView};
 pub use project::{OutcomeView, ProjectView, SourceView, TestView};
 pub use sheet::{Named, Points, SheetView, SlotView};
 pub use text::{OutputView, TextView};

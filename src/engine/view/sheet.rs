@@ -46,6 +46,12 @@ pub struct SheetView {
     pub slots: Vec<SlotView>,
     /// By action and choice, the elements on offer.
     pub offers: IndexMap<String, IndexMap<String, Vec<Named>>>,
+    /// By action, why the element cannot take it now.
+    pub barred: IndexMap<String, String>,
+    /// By key or `ROW.COLUMN`, the values that are pinned.
+    pub pins: IndexMap<String, Value>,
+    /// The keys of its own fields that can be pinned.
+    pub derived: Vec<String>,
     /// Each legal set of decisions for the next level.
     pub next_level: Vec<IndexMap<String, Value>>,
     /// All classes, legal or not.
@@ -62,6 +68,9 @@ pub struct Named {
     pub id: Element,
     /// Its name.
     pub name: String,
+    /// A preset's description.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
 }
 
 /// Where a pool stands.
@@ -99,12 +108,51 @@ pub struct SlotView {
 }
 
 impl World {
-    fn named<'a>(&mut self, elements: impl IntoIterator<Item = &'a Element>) -> Vec<Named> {
-        let name = |element: &Element| Named {
+    pub(super) fn named_one(&mut self, element: &Element) -> Named {
+        let project = self.project().clone();
+        let framework = project.rules().frameworks.get(element.framework());
+        let description =
+            framework.and_then(|framework| framework.preset(element.id())?.description.as_ref());
+        Named {
             id: element.clone(),
             name: self.name(element),
-        };
-        elements.into_iter().map(name).collect()
+            description: description.map(|description| project.word(description)),
+        }
+    }
+
+    fn named<'a>(&mut self, elements: impl IntoIterator<Item = &'a Element>) -> Vec<Named> {
+        elements
+            .into_iter()
+            .map(|element| self.named_one(element))
+            .collect()
+    }
+
+    /// By action whose `requires` an element does not meet: why not.
+    pub fn barred_actions(&mut self, element: &Element) -> Result<Vec<(String, String)>> {
+        let project = self.project().clone();
+        let mut barred = Vec::new();
+        for (id, action) in &project.rules().open(self.store(), element)?.1.actions {
+            if let Some(reason) = self.reader().unmet_requirement(element, id, action)? {
+                barred.push((id.clone(), project.translate_refusal(reason).message));
+            }
+        }
+        Ok(barred)
+    }
+
+    /// An element's pinned fields with their values, and then those of its rows, as `ROW.COLUMN`.
+    pub fn pins(&self, element: &Element) -> Result<Vec<(String, Value)>> {
+        let record = self.store().living(element)?;
+        let mut pins = Vec::from_iter(record.pins.clone());
+        let lists = &self.project().rules().frameworks[record.framework].lists;
+        for (key, _) in lists.iter().filter(|(_, list)| list.is_rows()) {
+            for row in record.value(key).elements() {
+                let own = self.store().living(row)?.pins.iter();
+                pins.extend(
+                    own.map(|(column, value)| (format!("{}.{column}", row.id()), value.clone())),
+                );
+            }
+        }
+        Ok(pins)
     }
 
     pub(super) fn points(&mut self, element: &Element) -> Result<IndexMap<String, Points>> {
@@ -174,6 +222,12 @@ impl SheetMaker<'_> {
         let framework = &project.rules().frameworks[record.framework];
         let inputs = Values::clone(&record.inputs);
         let rolls = record.rolls.clone();
+        let derived = record
+            .shape
+            .fields
+            .iter()
+            .filter(|(_, kind)| kind.can_be_pinned());
+        let derived = derived.map(|(key, _)| key.clone()).collect();
         let sheet = self.part(|world| world.sheet(element));
         self.findings.extend(sheet.errors.iter().cloned());
         let mut lists = IndexMap::new();
@@ -195,6 +249,12 @@ impl SheetMaker<'_> {
             pools: self.part(|world| world.points(element)),
             slots: self.slots(element),
             offers: self.offers(element, framework),
+            barred: self
+                .part(|world| world.barred_actions(element))
+                .into_iter()
+                .collect(),
+            pins: self.world.pins(element)?.into_iter().collect(),
+            derived,
             next_level: next_level.into_iter().map(IndexMap::from_iter).collect(),
             classes: self.classes(framework),
         })

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::diagnostic::DiagnosticView;
+use super::play::{DurationView, FightView, StepView};
 use super::sheet::{SheetMaker, SheetView};
 use crate::diagnostic::{Findings, Result};
 use crate::engine::language::Purpose;
@@ -26,6 +27,16 @@ pub struct WorldView {
     pub sheet: Option<SheetView>,
     /// The elements that have combat roles, in order of initiative.
     pub combatants: Vec<Combatant>,
+    /// The fight, if one is under way.
+    pub fight: Option<FightView>,
+    /// What the world's clock shows.
+    pub time: i64,
+    /// All that will end by itself.
+    pub durations: Vec<DurationView>,
+    /// What [`take_back`](crate::Command::take_back) would take.
+    pub take_back: Option<StepView>,
+    /// What [`redo`](crate::Command::redo) would bring back.
+    pub redo: Option<StepView>,
     /// The latest 200 entries, oldest first.
     pub journal: Vec<EntryView>,
     /// The rules that fail, and warnings.
@@ -85,7 +96,13 @@ impl World {
         let journal = positions
             .filter_map(|position| self.entry_view(position))
             .collect();
+        let [take_back, redo] = self.steps_at_hand();
         Ok(WorldView {
+            fight: self.fight(),
+            time: self.time(),
+            durations: self.durations(),
+            take_back,
+            redo,
             journal,
             elements: self.members(),
             sheet,
@@ -125,16 +142,32 @@ impl World {
             values.push(write.element.clone().into());
             values.extend(write.change.row().cloned().map(Value::from));
             values.extend(write.change.value());
+            if let Change::Timer { until, .. } = &write.change {
+                values.push(until.clone());
+            }
+        }
+        for call in entry.handlers() {
+            values.extend([call.holder.clone().into(), call.owner.clone().into()]);
+        }
+        for answer in entry.answers() {
+            values.extend([answer.element.clone().into(), answer.value.clone()]);
         }
         let mut names = BTreeMap::new();
         for write in &entry.writes {
-            if let Change::EffectAdd { label, .. } | Change::EffectRemove { label } = &write.change
+            let label = match &write.change {
+                Change::EffectAdd { label, .. } | Change::EffectRemove { label } => {
+                    Some(label.as_str())
+                }
+                Change::Timer { subject, .. } | Change::Expire { subject, .. } => subject.as_text(),
+                _ => None,
+            };
+            if let Some(label) = label
                 && let Some(word) = self
                     .project()
                     .locale()
                     .and_then(|locale| locale.word(label))
             {
-                names.insert(label.clone(), word.to_owned());
+                names.insert(label.to_owned(), word.to_owned());
             }
         }
         while let Some(value) = values.pop() {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::commit::IdleRequests;
 use super::elements::World;
 use crate::diagnostic::Result;
-use crate::engine::command::{Plan, StepChange};
+use crate::engine::command::{Given, Plan, StepChange};
 use crate::engine::framework::{Input, InputType, LEVEL, Levels};
 use crate::engine::runtime::Rulebook;
 use crate::engine::state::NOW;
@@ -36,11 +36,11 @@ impl World {
         &mut self,
         element: &Element,
         plan: &Plan,
-        faces: Option<&[i64]>,
+        given: &Given,
         idle: IdleRequests,
     ) -> Result<()> {
         let (action, arguments) = in_the_journal(plan);
-        self.perform(element, action, faces, idle, |transaction| {
+        self.perform(element, action, given, idle, |transaction| {
             let level = match &plan.step {
                 None => None,
                 Some(StepChange::Add(decisions)) => {
@@ -155,6 +155,7 @@ fn samples(parameter: &Input) -> Vec<Value> {
     let declared = declared.into_iter().flatten().next().cloned();
     match parameter.value_type {
         InputType::Boolean => vec![false.into(), true.into()],
+        InputType::Tags => vec![declared.unwrap_or_else(|| Vec::new().into())],
         InputType::Text => vec![declared.unwrap_or_else(|| "".into())],
         InputType::Integer | InputType::Number => vec![declared.unwrap_or_else(|| 0.into())],
     }

@@ -1,12 +1,13 @@
-//! A world's elements as a tracker sees them, which knows only combat roles.
+//! A world's elements as a tracker sees them, and the commands of a fight.
 
 use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::commit::IdleRequests;
 use super::elements::World;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
+use crate::engine::command::Given;
+use crate::engine::state::{Fight, Request, whole_world};
 use crate::value::{Element, Value, Values};
 
 /// An element with combat roles. A role that its framework leaves out is [`Value::Null`].
@@ -62,35 +63,67 @@ impl World {
         Ok(combatants)
     }
 
-    /// Each combatant that has an action with the role `start`, and that action.
-    pub(super) fn start_actions(&mut self) -> Vec<(Element, String)> {
-        let reader = self.reader();
-        let mut actions = Vec::new();
-        for element in reader.combatants() {
-            if let Ok((action, _)) = reader.role_action(&element, "start", 0, None) {
-                actions.push((element, action));
-            }
-        }
-        actions
+    pub(super) fn begin_fight(&mut self, given: &Given) -> Result<()> {
+        let first = self.reader().first_to_start()?;
+        let has_start_role = self.reader().first_with_role("start").is_some();
+        let (has_drawn, mut done) = self.transact(given, |transaction| {
+            transaction.start_combat()?;
+            Ok(transaction.has_drawn())
+        })?;
+        // Without that role, the first release made no entry, and what a seed rolls later must stay.
+        done.course.keeps_dice = !has_start_role && !has_drawn;
+        self.record(first, Request::action("combat.start", Values::new()), done);
+        Ok(())
     }
 
-    pub(super) fn run_start_roles(&mut self, faces: Option<&[i64]>) -> Result<()> {
-        let actions = self.start_actions();
-        let Some((first, _)) = actions.first() else {
-            let message = "no element has an action for the combat role `start`";
-            return Err(Error::refuse("NO_SUCH_ROLE", message));
-        };
-        self.perform(
-            first,
-            "combat.start",
-            faces,
-            IdleRequests::Recorded,
-            |transaction| {
-                for (element, action) in &actions {
-                    transaction.run_action(element, action, &Values::new())?;
-                }
-                Ok(Values::new())
-            },
+    /// The journal has it under the name of the one whose turn ends.
+    pub(super) fn pass_turn(&mut self, given: &Given) -> Result<()> {
+        let current = self
+            .state
+            .play()
+            .fight
+            .as_ref()
+            .and_then(Fight::current)
+            .cloned();
+        let current = current.unwrap_or_else(whole_world);
+        self.perform_plainly(
+            current,
+            "combat.next",
+            Values::new(),
+            given,
+            |transaction| transaction.next_turn(),
+        )
+    }
+
+    pub(super) fn end_fight(&mut self, given: &Given) -> Result<()> {
+        self.perform_plainly(
+            whole_world(),
+            "combat.end",
+            Values::new(),
+            given,
+            |transaction| transaction.end_combat(),
+        )
+    }
+
+    pub(super) fn join_fight(&mut self, id: &str, given: &Given) -> Result<()> {
+        let element = self.element(Some(id))?;
+        self.perform_plainly(
+            element.clone(),
+            "combat.join",
+            Values::new(),
+            given,
+            |transaction| transaction.join_combat(&element),
+        )
+    }
+
+    pub(super) fn leave_fight(&mut self, id: &str, given: &Given) -> Result<()> {
+        let element = self.element(Some(id))?;
+        self.perform_plainly(
+            element.clone(),
+            "combat.leave",
+            Values::new(),
+            given,
+            |transaction| transaction.leave_combat(&element),
         )
     }
 
@@ -99,9 +132,9 @@ impl World {
         element: &Element,
         role: &str,
         amount: i64,
-        faces: Option<&[i64]>,
+        given: &Given,
     ) -> Result<()> {
         let (action, arguments) = self.reader().role_action(element, role, amount, None)?;
-        self.run_action(element, &action, &arguments, faces)
+        self.run_action(element, &action, &arguments, given)
     }
 }

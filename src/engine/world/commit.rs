@@ -1,7 +1,9 @@
 //! From a transaction to an entry of the journal.
 
 use super::elements::{Mark, World};
+use super::history::Undone;
 use crate::diagnostic::Result;
+use crate::engine::command::Given;
 use crate::engine::runtime::{Committed, DiceSource, Transaction};
 use crate::engine::state::{Change, Entry, Request, append};
 use crate::value::{Element, Values};
@@ -20,11 +22,16 @@ impl World {
     /// Does some work as a transaction, with the dice of the journal's next position.
     pub(super) fn transact<T>(
         &mut self,
-        faces: Option<&[i64]>,
+        given: &Given,
         work: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
     ) -> Result<(T, Committed)> {
-        let dice = DiceSource::new(self.state.seed(), self.journal.len() as u64, faces);
+        let dice = DiceSource::new(
+            self.state.seed(),
+            self.dice_position,
+            given.faces.as_deref(),
+        );
         let mut transaction = self.project.runtime().transaction(&mut self.state, dice);
+        transaction.set_answers(given.answers.clone());
         if self.notes_sites {
             transaction.note_sites();
         }
@@ -37,15 +44,29 @@ impl World {
         &mut self,
         element: &Element,
         action: &str,
-        faces: Option<&[i64]>,
+        given: &Given,
         idle: IdleRequests,
         work: impl FnOnce(&mut Transaction<'_>) -> Result<Values>,
     ) -> Result<()> {
         let element = self.store().changeable(element)?.element.clone();
-        let (arguments, done) = self.transact(faces, work)?;
+        let (arguments, done) = self.transact(given, work)?;
         if idle == IdleRequests::Recorded || !done.writes.is_empty() {
             self.record(element, Request::action(action, arguments), done);
         }
+        Ok(())
+    }
+
+    /// Does one of the engine's own requests, which may also be about the world as a whole.
+    pub(super) fn perform_plainly(
+        &mut self,
+        element: Element,
+        action: &str,
+        arguments: Values,
+        given: &Given,
+        work: impl FnOnce(&mut Transaction<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let ((), done) = self.transact(given, work)?;
+        self.record(element, Request::action(action, arguments), done);
         Ok(())
     }
 
@@ -54,12 +75,12 @@ impl World {
         element: &Element,
         action: &str,
         arguments: &Values,
-        faces: Option<&[i64]>,
+        given: &Given,
     ) -> Result<()> {
         self.perform(
             element,
             action,
-            faces,
+            given,
             IdleRequests::Recorded,
             |transaction| transaction.run_action(element, action, arguments),
         )
@@ -73,7 +94,7 @@ impl World {
         work: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
     ) -> Result<T> {
         self.project.require_runnable()?;
-        let (result, done) = self.transact(None, work)?;
+        let (result, done) = self.transact(&Given::default(), work)?;
         if done.writes.is_empty() && done.rolls.is_empty() && done.said.is_empty() {
             self.act_outside(done.outside_effects);
         } else {
@@ -89,7 +110,9 @@ impl World {
             writes: done.writes,
             rolls: done.rolls,
             said: done.said,
+            course: done.course.into_box(),
         };
+        self.undone = Undone::default();
         self.append(
             entry,
             Mark {
@@ -106,6 +129,7 @@ impl World {
         if let Some(last) = self.journal.last_mut() {
             last.shorten(earlier_patches);
         }
+        self.dice_position = self.dice_position.wrapping_add(entry.uses_dice().into());
         append(&mut self.journal, entry, self.state.store());
         self.marks.push(mark);
     }

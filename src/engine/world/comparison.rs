@@ -113,7 +113,7 @@ impl World {
         keys_to_labels(&mut stored, frameworks);
         let mut stored = under_todays_names(stored_data(&stored.births, &stored.journal)?);
         let mut world = self.filled_with(history, file)?;
-        let stored_now = stored_data(&world.births, &world.journal)?;
+        let stored_now = stored_data(&world.births, world.start.iter().chain(&world.journal))?;
 
         // The comparison itself tells of the migration, and of the layers that are gone.
         world
@@ -179,7 +179,10 @@ impl World {
 }
 
 /// By `framework/id`: the inputs, and over them the writes.
-fn stored_data(births: &[Birth], journal: &[Entry]) -> Result<BTreeMap<String, Values>> {
+fn stored_data<'a>(
+    births: &[Birth],
+    journal: impl IntoIterator<Item = &'a Entry>,
+) -> Result<BTreeMap<String, Values>> {
     let mut data: BTreeMap<String, Values> = BTreeMap::new();
     for birth in births {
         data.insert(

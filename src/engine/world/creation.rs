@@ -1,8 +1,10 @@
 //! Adding elements from outside, rolling their pools, and changing their inputs.
 
 use super::elements::{NextElement, World};
+use super::history::Undone;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dice::{Dice, Roll};
+use crate::engine::command::Given;
 use crate::engine::framework::{Pool, PoolRolls};
 use crate::engine::runtime::{Birth, fill_rolled_pools, roll_pool};
 use crate::engine::state::Request;
@@ -31,15 +33,22 @@ impl World {
         if rolls.is_none() {
             self.roll_missing_pools(&mut birth)?;
         }
-        let (element, _) =
-            self.transact(None, |transaction| transaction.add_element(birth.clone()))?;
+        let (element, _) = self.transact(&Given::default(), |transaction| {
+            transaction.add_element(birth.clone())
+        })?;
         // With the defaults, so that a later change of one leaves this element alone.
         birth.inputs = Values::clone(&self.store().record(element.index()).inputs);
-        self.births.push(birth);
+        self.note_birth(birth);
+        self.undone = Undone::default();
         if rolls.is_none() {
             self.next_element = NextElement::default();
         }
         Ok(element)
+    }
+
+    pub(super) fn note_birth(&mut self, birth: Birth) {
+        self.birth_positions.push(self.length());
+        self.births.push(birth);
     }
 
     fn roll_missing_pools(&self, birth: &mut Birth) -> Result<()> {
@@ -92,8 +101,9 @@ impl World {
         element: &Element,
         changes: &Values,
     ) -> Result<Vec<Diagnostic>> {
-        let (warnings, done) =
-            self.transact(None, |transaction| transaction.edit(element, changes))?;
+        let (warnings, done) = self.transact(&Given::default(), |transaction| {
+            transaction.edit(element, changes)
+        })?;
         // The journal has the values as they were accepted, such as 3 for `3.0`.
         let record = self.store().living(element)?;
         let accepted = |key: &String| {

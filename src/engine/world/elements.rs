@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::history::Undone;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{LayerVersions, PoolRolls};
 use crate::engine::project::Project;
 use crate::engine::runtime::{
-    Birth, DiceSource, Field, Judge, Reader, Savepoint, Sites, State, Transaction, WorldState,
+    Answers, Birth, DiceSource, Field, Judge, Reader, Savepoint, Sites, State, Transaction,
+    WorldState,
 };
 use crate::engine::state::{Change, Entry, FieldKind, Origin, Store};
 use crate::random::{Purpose, Random};
@@ -23,9 +25,16 @@ pub struct World {
     pub(in crate::engine) state: WorldState,
     /// The elements that were added from outside, as they began.
     pub(in crate::engine) births: Vec<Birth>,
+    /// For each of those: how many entries came before it, those of the starting point included.
+    pub(super) birth_positions: Vec<usize>,
+    /// The entries into which an earlier journal has been folded.
+    pub(super) start: Vec<Entry>,
     pub(super) journal: Vec<Entry>,
     /// One for each entry.
     pub(super) marks: Vec<Mark>,
+    /// Which of the seed's dice the next transaction gets.
+    pub(super) dice_position: u64,
+    pub(super) undone: Undone,
     /// What the last entry's writes become once another entry follows, by position.
     pub(super) patches: Vec<(usize, Change)>,
     pub(super) next_element: NextElement,
@@ -63,8 +72,12 @@ impl World {
             project: project.clone(),
             state: project.new_state(seed),
             births: Vec::new(),
+            birth_positions: Vec::new(),
+            start: Vec::new(),
             journal: Vec::new(),
             marks: Vec::new(),
+            dice_position: 0,
+            undone: Undone::default(),
             patches: Vec::new(),
             next_element: NextElement::default(),
             absent_layers: LayerVersions::new(),
@@ -210,6 +223,20 @@ impl World {
         &self.journal
     }
 
+    /// What its clock shows, in the game's own unit.
+    pub fn time(&self) -> i64 {
+        self.state.play().time
+    }
+
+    pub(in crate::engine) fn is_compacted(&self) -> bool {
+        !self.start.is_empty()
+    }
+
+    /// The number of its entries, with those of the starting point.
+    pub(super) fn length(&self) -> usize {
+        self.start.len() + self.journal.len()
+    }
+
     #[inline(always)]
     pub(in crate::engine) fn store(&self) -> &Store {
         self.state.store()
@@ -227,7 +254,9 @@ impl World {
     /// A transaction that is only for trying things, and never committed.
     pub(super) fn trial(&mut self) -> Transaction<'_> {
         let runtime = self.project.runtime();
-        runtime.transaction(&mut self.state, DiceSource::default())
+        let mut trial = runtime.transaction(&mut self.state, DiceSource::default());
+        trial.set_answers(Answers::defaults());
+        trial
     }
 }
 

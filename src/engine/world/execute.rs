@@ -6,7 +6,7 @@ use super::commit::IdleRequests;
 use super::elements::World;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::dice::Roll;
-use crate::engine::command::{Command, Order, Target};
+use crate::engine::command::{Command, Given, Order, Target};
 use crate::engine::state::{Entry, Origin};
 use crate::value::Element;
 
@@ -22,9 +22,13 @@ pub struct Receipt {
     pub entry: Option<Entry>,
     /// The entry that `undo` took back.
     pub undone: Option<Entry>,
+    /// The element whose adding `take_back` took back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uncreated: Option<Element>,
     /// What was rolled for a pool.
     pub rolls: Vec<Roll>,
-    /// After an edit: a warning for each write of an action that hides the change.
+    /// A warning for each answer that nothing asked for. After an edit, one for each write of an action
+    /// that hides the change.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -34,6 +38,9 @@ impl World {
         let length = self.journal.len();
         let mut receipt = self.carry_out(command, IdleRequests::Dropped)?;
         receipt.entry = self.journal.get(length).cloned();
+        let used = receipt.entry.as_ref().map_or(&[][..], Entry::answers);
+        let unused = command.given.answers.unused(used).into_iter();
+        receipt.warnings.extend(unused.map(|(_, warning)| warning));
         Ok(receipt)
     }
 
@@ -54,7 +61,10 @@ impl World {
 
     fn carry_out_untranslated(&mut self, command: &Command, idle: IdleRequests) -> Result<Receipt> {
         self.project.require_runnable()?;
-        let faces = command.faces.as_deref();
+        let given = &command.given;
+        if !command.order.may_roll() {
+            require_no_faces(given)?;
+        }
         let mut receipt = Receipt::default();
         match &command.order {
             Order::Create {
@@ -62,22 +72,12 @@ impl World {
                 inputs,
                 rolls,
             } => {
-                require_no_faces(faces)?;
                 let id = command.element();
                 receipt.created = Some(self.add_element(framework, id, inputs, rolls.as_ref())?);
             }
             Order::RollPool { framework, pool } => {
-                require_no_faces(faces)?;
-                receipt.rolls = self.roll_for_next_element(framework, pool)?;
+                receipt.rolls = self.roll_for_next_element(framework, pool)?
             }
-            Order::Undo => {
-                require_no_faces(faces)?;
-                if let Some(Target::Id(id)) = &command.element {
-                    self.require_last_entry_of(id)?;
-                }
-                receipt.undone = Some(self.take_back_last_entry()?);
-            }
-            Order::StartCombat => self.run_start_roles(faces)?,
             Order::Act {
                 action,
                 parameters,
@@ -85,17 +85,10 @@ impl World {
             } => {
                 let mut arguments = parameters.clone();
                 arguments.extend(choices.clone());
-                self.run_action(&self.subject(command)?, action, &arguments, faces)?;
+                self.run_action(&self.subject(command)?, action, &arguments, given)?;
             }
-            Order::Damage(amount) => {
-                self.run_role(&self.subject(command)?, "damage", *amount, faces)?
-            }
-            Order::Heal(amount) => {
-                self.run_role(&self.subject(command)?, "heal", *amount, faces)?
-            }
-            Order::Build(plan) => self.change_build(&self.subject(command)?, plan, faces, idle)?,
+            Order::Build(plan) => self.change_build(&self.subject(command)?, plan, given, idle)?,
             Order::Edit(inputs) => {
-                require_no_faces(faces)?;
                 let element = self.subject(command)?;
                 if self.store().living(&element)?.origin == Origin::Row {
                     self.change_row(&element, inputs, idle)?;
@@ -104,22 +97,41 @@ impl World {
                 }
             }
             Order::AddRow { list, columns } => {
-                require_no_faces(faces)?;
                 receipt.created = Some(self.append_row(&self.subject(command)?, list, columns)?);
             }
             Order::SetRow { row, columns } => {
-                require_no_faces(faces)?;
                 let row = self.row(&self.subject(command)?, row)?;
                 self.change_row(&row, columns, idle)?;
             }
-            Order::RemoveRow(row) => {
-                require_no_faces(faces)?;
-                let row = match row {
-                    Target::Handle(row) => row.clone(),
-                    Target::Id(id) => self.row(&self.subject(command)?, id)?,
-                };
-                self.delete_row(&row)?;
+            Order::RemoveRow(Target::Handle(row)) => self.delete_row(row, given)?,
+            Order::RemoveRow(Target::Id(id)) => {
+                let row = self.row(&self.subject(command)?, id)?;
+                self.delete_row(&row, given)?;
             }
+            Order::StartCombat => self.begin_fight(given)?,
+            Order::NextTurn => self.pass_turn(given)?,
+            Order::EndCombat => self.end_fight(given)?,
+            Order::JoinCombat(id) => self.join_fight(id, given)?,
+            Order::LeaveCombat(id) => self.leave_fight(id, given)?,
+            Order::Damage(amount) => {
+                self.run_role(&self.subject(command)?, "damage", *amount, given)?
+            }
+            Order::Heal(amount) => {
+                self.run_role(&self.subject(command)?, "heal", *amount, given)?
+            }
+            Order::PassTime(amount) => self.pass_time(*amount, given)?,
+            Order::Pin(values) => self.pin(&self.subject(command)?, values, idle)?,
+            Order::Unpin(fields) => self.unpin(&self.subject(command)?, fields, idle)?,
+            Order::Remove(id) => self.remove(id, given)?,
+            Order::Undo => {
+                if let Some(Target::Id(id)) = &command.element {
+                    self.require_last_entry_of(id)?;
+                }
+                receipt.undone = Some(self.take_back_last_entry()?);
+            }
+            Order::TakeBack => self.take_back_last_step(&mut receipt)?,
+            Order::Redo => receipt.created = self.redo_step()?,
+            Order::Compact => self.compact()?,
         }
         Ok(receipt)
     }
@@ -144,8 +156,8 @@ impl World {
     }
 }
 
-fn require_no_faces(faces: Option<&[i64]>) -> Result<()> {
-    if faces.is_some_and(|faces| !faces.is_empty()) {
+fn require_no_faces(given: &Given) -> Result<()> {
+    if given.faces.as_ref().is_some_and(|faces| !faces.is_empty()) {
         let message = "`rolls` gives faces, but this request rolls no dice of an action";
         return Err(Diagnostic::error("scenario.rolls", message).into());
     }

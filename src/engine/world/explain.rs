@@ -5,11 +5,9 @@ use std::collections::HashSet;
 use super::elements::World;
 use super::explanation::Explanation;
 use crate::diagnostic::{Place, Result};
-use crate::engine::framework::{Modifier, Stack};
-use crate::engine::runtime::{Contribution, Dependency, Field, Status, Traced, with_role};
+use crate::engine::runtime::{Dependency, Field, Traced, with_role};
 use crate::engine::script::Role;
-use crate::engine::state::{FieldKind, Held, Write};
-use crate::json::JsonLocation;
+use crate::engine::state::{FieldKind, Held, PlayFact, Write};
 use crate::value::{Element, Value};
 
 impl World {
@@ -29,8 +27,8 @@ impl World {
     }
 }
 
-struct Explainer<'a> {
-    world: &'a mut World,
+pub(super) struct Explainer<'a> {
+    pub world: &'a mut World,
     subject: usize,
     explained: HashSet<Field>,
 }
@@ -46,11 +44,12 @@ impl Explainer<'_> {
         }
     }
 
-    fn value(&mut self, field: Field) -> Result<Explanation> {
+    pub(super) fn value(&mut self, field: Field) -> Result<Explanation> {
         let record = self.world.store().record(field.element);
         let name = self.name(field.element, record.key(field.slot));
         let kind = record.shape.fields[field.slot];
         let framework = record.framework;
+        let is_pinned = record.pin(field.slot).is_some();
         let value = self.world.reader().read_field(field, kind)?;
         match kind {
             FieldKind::Stored => Ok(self.stored(field, name)),
@@ -60,6 +59,7 @@ impl Explainer<'_> {
                     .notes_sites
                     .then(|| self.last_write(field)?.1)
                     .flatten(),
+                parts: self.entries_that_end(field),
                 ..Explanation::new(name, value, "list", "list")
             }),
             FieldKind::Owner => Ok(Explanation::new(name, value, "input", "whose row it is")),
@@ -72,6 +72,7 @@ impl Explainer<'_> {
             _ if !self.explained.insert(field) => {
                 Ok(Explanation::new(name, value, "repeat", "see above"))
             }
+            _ if is_pinned => self.pinned(field, name, value),
             FieldKind::Modifier(index) => self.modifier(field, index, name, value),
             FieldKind::Derived(ledger) => {
                 let traced = self.world.reader().dependencies(field, ledger)?;
@@ -90,6 +91,52 @@ impl Explainer<'_> {
                 })
             }
         }
+    }
+
+    /// Takes the pin off for a moment, to show what the rule would give.
+    fn pinned(&mut self, field: Field, name: String, value: Value) -> Result<Explanation> {
+        let project = self.world.project.clone();
+        let record = self.world.store().record(field.element);
+        let (element, key) = (record.element.clone(), record.key(field.slot).to_owned());
+        let mut writer = project.runtime().writer(&mut self.world.state);
+        let savepoint = writer.savepoint();
+        writer.set_pin(&element, &key, None)?;
+        self.explained.remove(&field);
+        let unpinned = self.value(field);
+        self.explained.insert(field);
+        project
+            .runtime()
+            .writer(&mut self.world.state)
+            .roll_back_to(savepoint);
+        let reason = match &unpinned {
+            Ok(unpinned) => format!("pinned; without the pin it is {}", unpinned.value.quoted()),
+            Err(_) => "pinned; without the pin its rule fails".to_owned(),
+        };
+        Ok(Explanation {
+            parts: Vec::from_iter(unpinned),
+            ..Explanation::new(name, value, "pin", reason)
+        })
+    }
+
+    fn entries_that_end(&mut self, list: Field) -> Vec<Explanation> {
+        let key = self.world.store().record(list.element).key(list.slot);
+        let timers = self
+            .world
+            .state
+            .play()
+            .timers
+            .held_by(list.element)
+            .map(|(_, timer)| timer);
+        let timers: Vec<_> = timers.filter(|timer| timer.key == key).cloned().collect();
+        let mut parts = Vec::new();
+        for timer in &timers {
+            let name = self.world.subject_name(timer);
+            parts.push(Explanation {
+                until: Some(self.world.time_left(timer)),
+                ..Explanation::new(name, timer.subject.clone(), "entry", "entry")
+            });
+        }
+        parts
     }
 
     /// Explains each thing once that went into the field with this name.
@@ -188,6 +235,20 @@ impl Explainer<'_> {
                     .unwrap_or_default();
                 Explanation::new(name.clone(), state.into(), "plugin", "the plugin's state")
             }
+            Dependency::Play(fact) => {
+                let (name, reason) = match fact {
+                    PlayFact::Round => ("combat.round()", "the fight"),
+                    PlayFact::Turn => ("combat.current()", "the fight"),
+                    PlayFact::Order => ("combat.order()", "the fight"),
+                    PlayFact::Time => ("time.now()", "the clock"),
+                };
+                Explanation::new(
+                    name.to_owned(),
+                    self.world.reader().play_fact(fact)?,
+                    "play",
+                    reason,
+                )
+            }
             Dependency::Members(framework) => {
                 let id = &rules.frameworks[framework].id;
                 Explanation::new(
@@ -214,6 +275,14 @@ impl Explainer<'_> {
                 place,
                 ..Explanation::new(name, value, "write", reason)
             };
+        }
+        if record.overwritten.contains_key(&field.slot) && self.world.is_compacted() {
+            return Explanation::new(
+                name,
+                value,
+                "write",
+                "written before the journal was compacted",
+            );
         }
         if record.inputs.get(key) == Some(&value) {
             return Explanation::new(name, value, "input", "input");
@@ -281,110 +350,6 @@ impl Explainer<'_> {
         Ok(Explanation {
             parts,
             ..Explanation::new(name, value, "list", "derived list")
-        })
-    }
-
-    fn modifier(
-        &mut self,
-        field: Field,
-        index: usize,
-        name: String,
-        value: Value,
-    ) -> Result<Explanation> {
-        let project = self.world.project.clone();
-        let modifier = &project.rules().frameworks
-            [self.world.store().record(field.element).framework]
-            .modifiers[index];
-        let (contributions, raw) = self.world.reader().contributions(field, index)?;
-        let how = match modifier.stack {
-            Stack::Sum => "sum",
-            Stack::Max => "largest",
-            Stack::Min => "smallest",
-            Stack::Typed => "sum of the types",
-        };
-        let mut reason = match raw {
-            None => "modifier with no contribution".to_owned(),
-            Some(raw) if value == raw.into() => format!("modifier: {how} is {raw}"),
-            Some(raw) => format!(
-                "modifier: {how} is {raw}, clamped to the total of {}",
-                modifier.total
-            ),
-        };
-        for condition in modifier.applies_when.iter() {
-            reason.push_str(&format!("; applies when: {condition}"));
-        }
-        let parts = contributions
-            .iter()
-            .map(|contribution| self.contribution(contribution, &contributions, modifier));
-        let parts = parts.collect::<Result<_>>()?;
-        Ok(Explanation {
-            place: modifier.location.place(),
-            parts,
-            ..Explanation::new(name, value, "modifier", reason)
-        })
-    }
-
-    fn contribution(
-        &mut self,
-        contribution: &Contribution,
-        all: &[Contribution],
-        modifier: &Modifier,
-    ) -> Result<Explanation> {
-        let Contribution {
-            label,
-            amount,
-            bonus_type,
-            status,
-            carrier,
-            amount_from,
-            location,
-        } = contribution;
-        let clamped = amount.map(|amount| modifier.each.clamp(amount));
-        let mut reasons = vec![match carrier {
-            None => "effect".to_owned(),
-            Some((entry, path)) if path.is_empty() || path == entry.id() => entry.id().to_owned(),
-            Some((entry, path)) if path.split('/').any(|part| part == entry.id()) => path.clone(),
-            Some((entry, path)) => format!("{} in {path}", entry.id()),
-        }];
-        if modifier.stack == Stack::Typed {
-            reasons.push(bonus_type.clone());
-        }
-        if let Some(amount) = amount
-            && clamped != Some(*amount)
-        {
-            reasons.push(format!("{amount} clamped to each of {}", modifier.each));
-        }
-        match status {
-            Status::Applied => {}
-            Status::Suppressed(other) => {
-                reasons.push(format!("suppressed by {}", all[*other].label))
-            }
-            Status::Inactive(unmet) => reasons.push(format!("inactive: {unmet}")),
-        }
-        let mut parts = Vec::new();
-        if let Some((element, key)) = amount_from {
-            let (field, _) = self.world.reader().locate(element, key)?;
-            parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
-                self.value(field)
-            })?);
-        }
-        // What a player has named keeps its name.
-        let label = match carrier {
-            Some((entry, _)) if self.world.reader().name_of(entry)?.as_ref() == label => {
-                self.world.name(entry)
-            }
-            _ => self.world.project.word(label),
-        };
-        Ok(Explanation {
-            status: Some(status.name()),
-            place: location.as_ref().and_then(JsonLocation::place),
-            parts,
-            ..Explanation::new(
-                label,
-                clamped.unwrap_or(0).into(),
-                "contribution",
-                reasons.join(", "),
-            )
         })
     }
 }

@@ -17,14 +17,16 @@ pub struct Explanation {
     pub name: String,
     /// Its value.
     pub value: Value,
-    /// `rule`, `input`, `constructor`, `write`, `list`, `modifier`, `contribution`, `pool`,
-    /// `elements`, `build`, `grant`, `catalogue`, `plugin`, `unset`, or `repeat` for a field that the
-    /// tree has already explained.
+    /// `rule`, `input`, `constructor`, `write`, `list`, `entry`, `modifier`, `contribution`, `pin`, `pool`,
+    /// `elements`, `build`, `grant`, `catalogue`, `play`, `plugin`, `unset`, or `repeat` for a field that
+    /// the tree has already explained.
     pub kind: &'static str,
-    /// For a contribution: `applied`, `suppressed` or `inactive`.
+    /// For a contribution: `applied`, `suppressed`, `inactive` or `conditional`.
     pub status: Option<&'static str>,
     /// Both in words, with any clamping.
     pub reason: String,
+    /// For what ends by itself: what is left, as in `until Ilse's next turn ends`.
+    pub until: Option<String>,
     /// The rule or the declaration.
     pub place: Option<Place>,
     /// What the rule read, or what the modifier is made of.
@@ -44,6 +46,7 @@ impl Explanation {
             kind,
             status: None,
             reason: reason.into(),
+            until: None,
             place: None,
             parts: Vec::new(),
         }
@@ -73,6 +76,9 @@ impl fmt::Display for Explanation {
                 node.value.quoted(),
                 node.reason
             )?;
+            if let Some(until) = &node.until {
+                write!(f, ", {until}")?;
+            }
             if let Some(place) = &node.place {
                 write!(f, ", {}:{}", place.layer_and_file(), place.line())?;
             }
@@ -103,6 +109,8 @@ struct ExplanationJson<'a> {
     status: Option<&'a str>,
     reason: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    until: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     layer: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
@@ -119,6 +127,7 @@ impl Serialize for Explanation {
             kind: self.kind,
             status: self.status,
             reason: &self.reason,
+            until: self.until.as_deref(),
             layer: self.place.as_ref().and_then(Place::layer_name),
             file: self.place.as_ref().map(Place::file),
             line: self.place.as_ref().map(Place::line),

@@ -15,11 +15,34 @@ pub struct History {
     pub seed: u64,
     pub versions: Versions,
     pub births: Vec<Birth>,
+    /// For each birth, how many entries came before it. It is 0 for one that is left out.
+    pub birth_positions: Vec<usize>,
+    /// The entries of the starting point come first.
     pub journal: Vec<Entry>,
+    pub start: StartingPoint,
+    pub undone: Undone,
     /// By `framework/id`: an element's fields when it was saved.
     pub last_seen: BTreeMap<String, Values>,
     /// What reading the file had to say.
     pub notes: Vec<Diagnostic>,
+}
+
+/// What is left of a journal that has been compacted.
+#[derive(Clone, Default)]
+pub struct StartingPoint {
+    /// The number of its entries.
+    pub length: usize,
+    pub dice_position: u64,
+    /// By framework, the number of deleted elements that it leaves out.
+    pub forgotten: BTreeMap<String, usize>,
+}
+
+/// What `redo` can bring back. In each list that comes from the end.
+#[derive(Clone, Default)]
+pub struct Undone {
+    pub entries: Vec<Entry>,
+    /// Each with the number of entries before it.
+    pub births: Vec<(usize, Birth)>,
 }
 
 impl History {
@@ -100,6 +123,20 @@ fn rename_in(change: &mut Change, rename: &impl Fn(&Element) -> Option<Element>)
     };
     match change {
         Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => return replace(entry),
+        Change::Pin { row, value, .. } => {
+            *value = renamed(value, rename);
+            return row.as_mut().is_none_or(replace);
+        }
+        Change::Unpin { row, .. } => return row.as_mut().is_none_or(replace),
+        Change::Timer { subject, until, .. } => {
+            *until = renamed(until, rename);
+            *subject = renamed(subject, rename);
+            return *subject != Value::Null;
+        }
+        Change::Expire { subject, .. } => {
+            *subject = renamed(subject, rename);
+            return *subject != Value::Null;
+        }
         Change::Patch { change } => return rename_in(change, rename),
         Change::Pick { picks, .. } => picks.retain_mut(replace),
         Change::LevelSet { step, .. } => {

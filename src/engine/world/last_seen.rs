@@ -6,6 +6,7 @@ use std::hash::Hasher;
 use indexmap::IndexMap;
 
 use super::elements::World;
+use super::save::SavedText;
 use super::saved_value::reference;
 use super::sheet::Effort;
 use crate::diagnostic::{Diagnostic, Result};
@@ -20,7 +21,8 @@ const CHECKSUM: &str = "checksum";
 pub type Fields = IndexMap<String, Value>;
 
 impl World {
-    /// As [`save`](Self::save), and with the value of each field, if the file has room for that.
+    /// As [`save`](Self::save), and with the value of each field and what
+    /// [`redo`](crate::Command::redo) can bring back, if the file has room for that.
     /// [`load_and_compare`](Self::load_and_compare) can then tell what changed rules do to derived
     /// fields. In a world whose fields take long to work out, it has those of the elements in the
     /// last entry, and of as many others as a fixed budget allows.
@@ -57,8 +59,13 @@ impl World {
             ));
         }
         lines.push(format!(r#""{CHECKSUM}": {{"value":"{}"}}"#, sum.text()));
-        let member = format!(",\n  \"lastSeen\": {{\n    {}\n  }}", lines.join(",\n    "));
-        self.save_with(&member).or_else(|_| self.save())
+        let mut text = SavedText::of(self);
+        text.add_undone();
+        text.add(
+            "lastSeen",
+            format!("{{\n    {}\n  }}", lines.join(",\n    ")),
+        );
+        text.finish().or_else(|_| self.save())
     }
 
     /// The fields of an element, and then of each of its rows.

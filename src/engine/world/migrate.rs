@@ -5,7 +5,7 @@ use std::mem::take;
 
 use super::effect_targets::keys_to_labels;
 use super::elements::World;
-use super::history::History;
+use super::history::{History, Undone};
 use super::last_written::LastWritten;
 use super::saved_value::{dereference, reference};
 use crate::diagnostic::{Diagnostic, Result};
@@ -23,6 +23,10 @@ pub fn migrate(history: &mut History, world: &mut World) -> Result<Vec<Diagnosti
     keys_to_labels(history, frameworks);
     for (index, framework) in frameworks.values().enumerate() {
         let pending = framework.migrations_since(&versions);
+        if !pending.is_empty() {
+            // What has been undone has the old names, and is no part of the world.
+            history.undone = Undone::default();
+        }
         for Pending { migration, .. } in pending.iter().copied() {
             Migrator {
                 framework,
@@ -232,9 +236,30 @@ impl Migrator<'_> {
         | Change::EffectAdd { key, .. }
         | Change::RowAdd { key, .. }
         | Change::RowSet { key, .. }
-        | Change::RowRemove { key, .. } = &mut change
+        | Change::RowRemove { key, .. }
+        | Change::Timer { key, .. }
+        | Change::Expire { key, .. }
+        | Change::Pin { row: None, key, .. }
+        | Change::Unpin { row: None, key } = &mut change
         {
             let Some(new) = migration.key(key) else {
+                return Ok(Vec::new());
+            };
+            *key = new.to_owned();
+        }
+        if let Change::Pin {
+            row: Some(row),
+            key,
+            ..
+        }
+        | Change::Unpin {
+            row: Some(row),
+            key,
+        } = &mut change
+            && let Some((_, list)) = row.framework().rsplit_once('.')
+            && let Some(part) = migration.rows.get(list)
+        {
+            let Some(new) = part.key(key) else {
                 return Ok(Vec::new());
             };
             *key = new.to_owned();

@@ -1,7 +1,7 @@
 //! From a saved world's JSON to the world, by migrating and replaying its history.
 
 use super::elements::World;
-use super::history::History;
+use super::history::{History, StartingPoint, Undone};
 use super::last_seen;
 use super::last_written::LastWritten;
 use super::layers::{needs_layers, opened_without};
@@ -47,18 +47,10 @@ impl World {
             Some(place) => error.via("while migrating", &place),
             None => error,
         })?;
-        for (index, birth) in history.births.into_iter().enumerate() {
-            self.replay_birth(birth)
-                .map_err(|error| misfit(error, &file.key("elements").index(index)))?;
-            memory.check(file)?;
-        }
-        self.journal.reserve_exact(history.journal.len());
-        self.marks.reserve_exact(history.journal.len());
-        for (index, entry) in history.journal.into_iter().enumerate() {
-            self.replay(entry)
-                .map_err(|error| misfit(error, &file.key("journal").index(index)))?;
-            memory.check(file)?;
-        }
+        self.replay_history(history, |list, index, result| {
+            result.map_err(|error| misfit(error, &file.key(list).index(index)))?;
+            memory.check(file)
+        })?;
         self.require_slots(file)?;
         Ok(self)
     }
@@ -173,37 +165,45 @@ fn read_history(
         }
     }
     file.for_each("elements", |element: SavedElement, _, location| {
-        let SavedElement {
-            framework,
-            version,
-            id,
-            inputs,
-            rolls,
-        } = element;
-        note_version(&mut history, project, &framework, version, location)?;
-        history.births.push(Birth {
-            framework,
-            id,
-            inputs,
-            rolls,
-        });
+        note_version(
+            &mut history,
+            project,
+            &element.framework,
+            element.version,
+            location,
+        )?;
+        let (position, birth) = element.into_birth();
+        history.births.push(birth);
+        history.birth_positions.push(position);
         memory.check(location)
     })?;
+    history.start = StartingPoint {
+        length: saved.start.len(),
+        dice_position: saved.dice,
+        forgotten: saved
+            .forgotten
+            .iter()
+            .map(|(framework, &count)| (framework.clone(), count as usize))
+            .collect(),
+    };
     let mut last_written = LastWritten::default();
-    file.for_each("journal", |entry: SavedEntry, _, location| {
-        for (framework, version) in entry.versions() {
-            note_version(&mut history, project, framework, version, location)?;
-        }
-        let mut entry = entry.into_entry(location)?;
-        // Format 1 has every value whole, which may not fit into memory.
-        for write in &mut entry.writes {
-            last_written
-                .shorten(write)
-                .map_err(|finding| location.mark(finding))?;
-        }
-        history.journal.push(entry);
-        memory.check(location)
-    })?;
+    for list in ["start", "journal"] {
+        file.for_each(list, |entry: SavedEntry, _, location| {
+            for (framework, version) in entry.versions() {
+                note_version(&mut history, project, framework, version, location)?;
+            }
+            let mut entry = entry.into_entry(location)?;
+            // Format 1 has every value whole, which may not fit into memory.
+            for write in &mut entry.writes {
+                last_written
+                    .shorten(write)
+                    .map_err(|finding| location.mark(finding))?;
+            }
+            history.journal.push(entry);
+            memory.check(location)
+        })?;
+    }
+    history.undone = read_undone(file, memory)?;
     if saved.last_seen.is_some() {
         file.for_each("lastSeen", |fields: Values, name, location| {
             history.last_seen.insert(name.to_owned(), fields);
@@ -215,6 +215,20 @@ fn read_history(
         ));
     }
     Ok(history)
+}
+
+/// Only `redo` holds it against the rules, so that a world opens whatever has been undone in it.
+fn read_undone(file: &LargeFile, memory: &OpeningMemory) -> Result<Undone> {
+    let mut undone = Undone::default();
+    file.for_each("undone", |entry: SavedEntry, _, location| {
+        undone.entries.push(entry.into_entry(location)?);
+        memory.check(location)
+    })?;
+    file.for_each("undoneElements", |element: SavedElement, _, location| {
+        undone.births.push(element.into_birth());
+        memory.check(location)
+    })?;
+    Ok(undone)
 }
 
 /// Stops the reading or the replaying of a file that takes far more memory than its size suggests,

@@ -3,6 +3,7 @@
 use super::commit::IdleRequests;
 use super::elements::World;
 use crate::diagnostic::{Error, Result};
+use crate::engine::command::Given;
 use crate::engine::framework::{List, ListKind};
 use crate::engine::runtime::Author;
 use crate::value::{Element, Values, named};
@@ -18,7 +19,7 @@ impl World {
         self.perform(
             owner,
             "row.add",
-            None,
+            &Given::default(),
             IdleRequests::Recorded,
             |transaction| {
                 let list = transaction.open(owner)?.1.row_list(key)?;
@@ -37,18 +38,18 @@ impl World {
         idle: IdleRequests,
     ) -> Result<()> {
         let owner = self.owner_if_editable(row, columns)?;
-        self.perform(&owner, "row.set", None, idle, |transaction| {
+        self.perform(&owner, "row.set", &Given::default(), idle, |transaction| {
             transaction.set_columns(row, columns)?;
             Ok(named([("row", row.id().into())]))
         })
     }
 
-    pub(super) fn delete_row(&mut self, row: &Element) -> Result<()> {
+    pub(super) fn delete_row(&mut self, row: &Element, given: &Given) -> Result<()> {
         let owner = self.owner_if_editable(row, &Values::new())?;
         self.perform(
             &owner,
             "row.remove",
-            None,
+            given,
             IdleRequests::Recorded,
             |transaction| {
                 transaction.remove_row(row, Author::Rules)?;

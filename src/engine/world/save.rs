@@ -3,88 +3,171 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::effect_targets::label_to_key;
 use super::elements::World;
 use super::history::for_each_value_in;
-use super::save_format::{FORMAT_WITH_LAYERS, SavedElement, SavedEntry, format_for};
+use super::save_format::{
+    FORMAT_WITH_LAYERS, FORMAT_WITH_PLAY, SavedElement, SavedEntry, format_for,
+};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::value::Value;
+use crate::engine::runtime::Birth;
+use crate::engine::state::Entry;
+
+/// The members of a file's object so far, and the oldest format that can hold them.
+pub(super) struct SavedText<'a> {
+    world: &'a World,
+    members: Vec<String>,
+    format: u64,
+}
 
 impl World {
     /// The world as the JSON that [`load`](Self::load) and the command read. It fails only if that
     /// would be too large to load.
     pub fn save(&self) -> Result<String> {
-        self.save_with("")
+        SavedText::of(self).finish()
     }
 
-    /// `more` is further members of the file's object, each after a comma.
-    pub(super) fn save_with(&self, more: &str) -> Result<String> {
-        let rules = self.project.rules();
-        let version_of = |id: &str| rules.frameworks.get(id).map_or(1, |known| known.version());
-        let to_key = |framework: &str, input: &str, value: &mut Value| {
-            label_to_key(&rules.frameworks, framework, input, value);
-        };
-        let elements = one_item_a_line(self.births.iter().cloned().map(|mut birth| {
-            for (input, value) in &mut birth.inputs {
-                to_key(&birth.framework, input, value);
-            }
-            SavedElement {
-                version: version_of(&birth.framework),
-                framework: birth.framework,
-                id: birth.id,
-                inputs: birth.inputs,
-                rolls: birth.rolls,
-            }
-        }));
-        let mut layers = self.absent_layers.clone();
-        layers.extend(self.project.layer_versions());
-        let mut format = if layers.is_empty() {
-            1
-        } else {
-            FORMAT_WITH_LAYERS
-        };
-        let journal = one_item_a_line((1..).zip(self.journal.iter().cloned()).map(
-            |(number, mut entry)| {
-                if number == self.journal.len() {
-                    entry.shorten(self.patches.clone());
-                }
-                for_each_value_in(&mut entry, to_key);
-                format = format.max(format_for(&entry.writes));
-                SavedEntry::new(&entry, version_of)
-            },
-        ));
-        let raised_versions: BTreeMap<&str, u64> = rules
-            .frameworks
-            .keys()
-            .map(|id| (id.as_str(), version_of(id)))
-            .filter(|(_, version)| *version > 1)
-            .collect();
+    fn version_of(&self, framework: &str) -> u64 {
+        let frameworks = &self.project.rules().frameworks;
+        frameworks.get(framework).map_or(1, |known| known.version())
+    }
+}
 
-        let mut members = vec![
-            format!("\"format\": {format}"),
-            format!("\"seed\": {}", self.state.seed()),
-        ];
-        if !raised_versions.is_empty() {
-            members.push(format!(
-                "\"versions\": {}",
-                serde_json::json!(raised_versions)
-            ));
+impl<'a> SavedText<'a> {
+    pub fn of(world: &'a World) -> Self {
+        let mut text = Self {
+            world,
+            members: Vec::new(),
+            format: 1,
+        };
+        text.add("seed", world.state.seed());
+        text.add_versions();
+        text.add_elements();
+        if world.is_compacted() {
+            text.add_start();
         }
+        let journal = (1..)
+            .zip(world.journal.iter().cloned())
+            .map(|(number, mut entry)| {
+                if number == world.journal.len() {
+                    entry.shorten(world.patches.clone());
+                }
+                entry
+            });
+        text.add_entries("journal", journal);
+        text
+    }
+
+    pub fn add(&mut self, key: &str, json: impl std::fmt::Display) {
+        self.members.push(format!("\"{key}\": {json}"));
+    }
+
+    fn add_versions(&mut self) {
+        let world = self.world;
+        let ids = world.project.rules().frameworks.keys();
+        let mut versions: BTreeMap<&String, u64> =
+            ids.map(|id| (id, world.version_of(id))).collect();
+        versions.retain(|_, version| *version > 1);
+        if !versions.is_empty() {
+            self.add("versions", json!(versions));
+        }
+        let mut layers = world.absent_layers.clone();
+        layers.extend(world.project.layer_versions());
         if !layers.is_empty() {
-            members.push(format!("\"layers\": {}", serde_json::json!(layers)));
+            self.format = self.format.max(FORMAT_WITH_LAYERS);
+            self.add("layers", json!(layers));
         }
-        members.push(format!("\"elements\": {elements}"));
-        members.push(format!("\"journal\": {journal}"));
-        let text = format!("{{\n  {}{more}\n}}\n", members.join(",\n  "));
-        let limit = rules.limits.save_bytes;
+    }
+
+    fn add_elements(&mut self) {
+        let world = self.world;
+        let births = world.births.iter().cloned().zip(&world.birth_positions);
+        let elements = one_item_a_line(births.map(|(mut birth, &position)| {
+            for (input, value) in &mut birth.inputs {
+                label_to_key(
+                    &world.project.rules().frameworks,
+                    &birth.framework,
+                    input,
+                    value,
+                );
+            }
+            let element = saved_element(world, birth, position);
+            self.format = self.format.max(element.format());
+            element
+        }));
+        self.add("elements", elements);
+    }
+
+    fn add_start(&mut self) {
+        let world = self.world;
+        self.format = FORMAT_WITH_PLAY;
+        let used = world
+            .journal
+            .iter()
+            .filter(|entry| entry.uses_dice())
+            .count();
+        self.add("dice", world.dice_position.wrapping_sub(used as u64));
+        if !world.store().forgotten.is_empty() {
+            self.add("forgotten", json!(world.store().forgotten));
+        }
+        self.add_entries("start", world.start.iter().cloned());
+    }
+
+    fn add_entries(&mut self, key: &str, entries: impl Iterator<Item = Entry>) {
+        let world = self.world;
+        let entries = one_item_a_line(entries.map(|mut entry| {
+            for_each_value_in(&mut entry, |framework, input, value| {
+                label_to_key(&world.project.rules().frameworks, framework, input, value);
+            });
+            self.format = self.format.max(format_for(&entry));
+            SavedEntry::new(&entry, |framework| world.version_of(framework))
+        }));
+        self.add(key, entries);
+    }
+
+    /// Adds what `redo` can bring back.
+    pub fn add_undone(&mut self) {
+        let world = self.world;
+        if !world.undone.entries.is_empty() {
+            let saved = |entry| SavedEntry::new(entry, |framework| world.version_of(framework));
+            self.add(
+                "undone",
+                one_item_a_line(world.undone.entries.iter().map(saved)),
+            );
+            self.format = FORMAT_WITH_PLAY;
+        }
+        if !world.undone.births.is_empty() {
+            let births = world.undone.births.iter().cloned();
+            let saved = |(position, birth)| saved_element(world, birth, position);
+            self.add("undoneElements", one_item_a_line(births.map(saved)));
+            self.format = FORMAT_WITH_PLAY;
+        }
+    }
+
+    pub fn finish(self) -> Result<String> {
+        let text = format!(
+            "{{\n  \"format\": {},\n  {}\n}}\n",
+            self.format,
+            self.members.join(",\n  ")
+        );
+        let limit = self.world.project.limits().save_bytes;
         if text.len() > limit {
             let message =
                 format!("the saved world would be larger than the limit of {limit} bytes");
-            return Err(Diagnostic::error("limit.file-size", message).into());
+            let finding = Diagnostic::error("limit.file-size", message);
+            return Err(finding
+                .hint("`rulekeeper compact FILE` folds its journal into a starting point")
+                .into());
         }
         Ok(text)
     }
+}
+
+fn saved_element(world: &World, birth: Birth, position: usize) -> SavedElement {
+    let version = world.version_of(&birth.framework);
+    SavedElement::new(birth, position, version)
 }
 
 /// A JSON array that reads and diffs well.

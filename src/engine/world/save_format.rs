@@ -6,26 +6,48 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::saved_value::{decode, decode_all, dereference, encode, encode_all, reference};
+use super::saved_write::SavedWrite;
 use crate::diagnostic::Diagnostic;
 use crate::dice::Roll;
-use crate::engine::framework::{LEVEL, PoolRolls};
-use crate::engine::state::{Change, Entry, Request, Write};
+use crate::engine::framework::PoolRolls;
+use crate::engine::runtime::Birth;
+use crate::engine::state::{Answer, Change, Course, Entry, HandlerCall, Request};
 use crate::json::JsonLocation;
-use crate::value::{Element, Value, Values};
+use crate::value::{Value, Values};
 
-/// The newest format. Format 2 adds patches and the write `plugin.set`, and format 3 adds `layers`.
-pub const FORMAT: u64 = 3;
+/// The newest format. A world is saved in the oldest that can hold it, so that older programs read all
+/// that they can.
+pub const FORMAT: u64 = FORMAT_WITH_PLAY;
+const FORMAT_WITH_PATCHES: u64 = 2;
 pub const FORMAT_WITH_LAYERS: u64 = 3;
+pub const FORMAT_WITH_PLAY: u64 = 4;
 
-/// The oldest format that can hold some writes, so that older programs read all that they can.
-pub fn format_for(writes: &[Write]) -> u64 {
-    let is_new = |write: &Write| {
-        matches!(
-            write.change,
-            Change::Patch { .. } | Change::PluginSet { .. }
-        )
-    };
-    if writes.iter().any(is_new) { 2 } else { 1 }
+pub fn format_for(entry: &Entry) -> u64 {
+    if entry.course.is_some() || entry.rolls.iter().any(needs_play) {
+        return FORMAT_WITH_PLAY;
+    }
+    let of_writes = entry.writes.iter().map(|write| match write.change {
+        Change::Set { .. }
+        | Change::ListAdd { .. }
+        | Change::ListRemove { .. }
+        | Change::EffectAdd { only_for: None, .. }
+        | Change::EffectRemove { .. }
+        | Change::Delete
+        | Change::RowAdd { .. }
+        | Change::RowSet { .. }
+        | Change::RowRemove { .. }
+        | Change::LevelSet { .. }
+        | Change::LevelCut { .. }
+        | Change::Pick { .. } => 1,
+        Change::Create { ref rolls, .. } if !rolls.values().flatten().any(needs_play) => 1,
+        Change::Patch { .. } | Change::PluginSet { .. } => FORMAT_WITH_PATCHES,
+        _ => FORMAT_WITH_PLAY,
+    });
+    of_writes.max().unwrap_or(1)
+}
+
+fn needs_play(roll: &Roll) -> bool {
+    roll.typed || roll.label.is_some() || !roll.thrown.is_empty()
 }
 
 /// The file without what its lists hold, which is read one item at a time.
@@ -44,6 +66,21 @@ pub struct SavedWorld {
     pub elements: Vec<IgnoredAny>,
     /// Each a [`SavedEntry`].
     pub journal: Vec<IgnoredAny>,
+    /// The entries that an earlier journal has been folded into.
+    #[serde(default)]
+    pub start: Vec<IgnoredAny>,
+    /// How far the dice had come by then.
+    #[serde(default)]
+    pub dice: u64,
+    /// By framework, how many deleted elements were left out then.
+    #[serde(default)]
+    pub forgotten: BTreeMap<String, u32>,
+    /// The entries that `redo` can bring back, the next one last.
+    #[serde(default, rename = "undone")]
+    _undone: Vec<IgnoredAny>,
+    /// The same for elements.
+    #[serde(default, rename = "undoneElements")]
+    _undone_elements: Vec<IgnoredAny>,
     /// Each element's fields when the file was written. Only previews of rule changes read them.
     #[serde(rename = "lastSeen")]
     pub last_seen: Option<BTreeMap<String, IgnoredAny>>,
@@ -57,6 +94,9 @@ pub struct SavedElement {
     pub inputs: Values,
     #[serde(default, skip_serializing_if = "PoolRolls::is_empty")]
     pub rolls: PoolRolls,
+    /// How many entries of `start` and `journal` came before it, if any did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<usize>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -73,34 +113,83 @@ pub struct SavedEntry {
     rolls: Vec<Roll>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     said: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    handlers: Vec<SavedHandlerCall>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    answers: Vec<SavedAnswer>,
+    #[serde(
+        default,
+        rename = "keepsDice",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    keeps_dice: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct SavedWrite {
-    op: String,
-    /// Left out if it is the entry's own element.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    element: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    row: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<Value>,
-    /// In place of `value`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<String>,
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    bonus_type: Option<String>,
-    /// The version of a created element's framework.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    version: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    inputs: Option<Values>,
-    #[serde(default, skip_serializing_if = "PoolRolls::is_empty")]
-    rolls: PoolRolls,
+#[derive(Serialize, Deserialize)]
+struct SavedHandlerCall {
+    event: String,
+    holder: String,
+    owner: String,
+    function: String,
+    /// How many of the entry's writes came before it.
+    #[serde(default)]
+    after: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedAnswer {
+    id: String,
+    element: String,
+    value: Value,
+}
+
+impl SavedElement {
+    pub fn new(birth: Birth, position: usize, version: u64) -> Self {
+        let Birth {
+            framework,
+            id,
+            inputs,
+            rolls,
+        } = birth;
+        let after = Some(position).filter(|position| *position > 0);
+        Self {
+            framework,
+            version,
+            id,
+            inputs,
+            rolls,
+            after,
+        }
+    }
+
+    pub fn format(&self) -> u64 {
+        if self.after.is_some() || self.rolls.values().flatten().any(needs_play) {
+            FORMAT_WITH_PLAY
+        } else {
+            1
+        }
+    }
+
+    /// It also gives the number of entries before it.
+    pub fn into_birth(self) -> (usize, Birth) {
+        let Self {
+            framework,
+            id,
+            inputs,
+            rolls,
+            after,
+            ..
+        } = self;
+        (
+            after.unwrap_or(0),
+            Birth {
+                framework,
+                id,
+                inputs,
+                rolls,
+            },
+        )
+    }
 }
 
 impl SavedEntry {
@@ -110,11 +199,26 @@ impl SavedEntry {
             .iter()
             .map(|write| SavedWrite::new(write, &entry.element, &version_of))
             .collect();
+        let handlers = entry.handlers().iter().map(|call| SavedHandlerCall {
+            event: call.event.clone(),
+            holder: reference(&call.holder),
+            owner: reference(&call.owner),
+            function: call.function.clone(),
+            after: call.after,
+        });
+        let answers = entry.answers().iter().map(|answer| SavedAnswer {
+            id: answer.id.clone(),
+            element: reference(&answer.element),
+            value: encode(&answer.value),
+        });
         let saved = Self {
             element: reference(&entry.element),
             writes,
             rolls: entry.rolls.clone(),
             said: entry.said.clone(),
+            handlers: handlers.collect(),
+            answers: answers.collect(),
+            keeps_dice: !entry.uses_dice(),
             ..Self::default()
         };
         match &entry.request {
@@ -132,9 +236,7 @@ impl SavedEntry {
 
     /// The framework and the version of each element that the entry creates.
     pub fn versions(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.writes
-            .iter()
-            .filter_map(|write| Some((write.element.as_ref()?.split_once('/')?.0, write.version?)))
+        self.writes.iter().filter_map(SavedWrite::version)
     }
 
     pub fn into_entry(self, location: &JsonLocation) -> Result<Entry, Diagnostic> {
@@ -160,168 +262,30 @@ impl SavedEntry {
             };
             write.into_write(&element).ok_or_else(damaged)
         });
+        let handlers = self.handlers.into_iter().map(|call| HandlerCall {
+            event: call.event,
+            holder: dereference(&call.holder),
+            owner: dereference(&call.owner),
+            function: call.function,
+            after: call.after,
+        });
+        let answers = self.answers.into_iter().map(|answer| Answer {
+            id: answer.id,
+            element: dereference(&answer.element),
+            value: decode(&answer.value),
+        });
+        let course = Course {
+            handlers: handlers.collect(),
+            answers: answers.collect(),
+            keeps_dice: self.keeps_dice,
+        };
         Ok(Entry {
+            course: course.into_box(),
             writes: writes.collect::<Result<_, _>>()?,
             rolls: self.rolls,
             said: self.said,
             element,
             request,
         })
-    }
-}
-
-impl SavedWrite {
-    fn new(write: &Write, actor: &Element, version_of: impl Fn(&str) -> u64) -> Self {
-        let element = (write.element != *actor).then(|| reference(&write.element));
-        let change = &write.change;
-        if let Change::Patch { change } = change {
-            let whole = Write {
-                element: write.element.clone(),
-                change: Change::clone(change),
-            };
-            let saved = Self::new(&whole, actor, version_of);
-            return Self {
-                patch: saved.value,
-                value: None,
-                ..saved
-            };
-        }
-        let saved = Self {
-            op: change.op().to_owned(),
-            element,
-            key: change.key().map(str::to_owned),
-            row: change.row().map(|row| row.id().to_owned()),
-            value: change.value().as_ref().map(encode),
-            ..Self::default()
-        };
-        match change {
-            Change::ListAdd { entry, .. } | Change::ListRemove { entry, .. } => Self {
-                value: Some(reference(entry).into()),
-                ..saved
-            },
-            Change::Pick { picks, .. } => Self {
-                value: Some(picks.iter().map(reference).collect()),
-                ..saved
-            },
-            Change::EffectAdd {
-                label, bonus_type, ..
-            } => Self {
-                label: Some(label.clone()),
-                bonus_type: bonus_type.clone(),
-                ..saved
-            },
-            Change::EffectRemove { label } => Self {
-                label: Some(label.clone()),
-                ..saved
-            },
-            Change::Create { inputs, rolls } => Self {
-                version: Some(version_of(write.element.framework())),
-                inputs: Some(inputs.clone()),
-                rolls: rolls.clone(),
-                ..saved
-            },
-            _ => saved,
-        }
-    }
-
-    fn into_write(mut self, actor: &Element) -> Option<Write> {
-        if let Some(patch) = self.patch.take() {
-            let Write { element, change } = Self {
-                value: Some(patch),
-                ..self
-            }
-            .into_write(actor)?;
-            change.stored()?;
-            return Some(Write {
-                element,
-                change: Change::Patch {
-                    change: Box::new(change),
-                },
-            });
-        }
-        let value = self.value.unwrap_or_default();
-        let element = self
-            .element
-            .map_or_else(|| actor.clone(), |element| dereference(&element));
-        let row = || {
-            Some(dereference(&format!(
-                "{}.{}/{}",
-                element.framework(),
-                self.key.as_ref()?,
-                self.row.as_ref()?
-            )))
-        };
-        let map = || value.as_map().map(decode_all);
-        let number = |value: &Value| usize::try_from(value.as_integer()?).ok();
-        let change = match self.op.as_str() {
-            "set" => Change::Set {
-                key: self.key?,
-                value: decode(&value),
-            },
-            "plugin.set" => Change::PluginSet {
-                key: self.key?,
-                value: decode(&value),
-            },
-            "list.add" => Change::ListAdd {
-                key: self.key?,
-                entry: dereference(value.as_text()?),
-            },
-            "list.remove" => Change::ListRemove {
-                key: self.key?,
-                entry: dereference(value.as_text()?),
-            },
-            "effect.add" => Change::EffectAdd {
-                key: self.key?,
-                amount: value.as_integer()?,
-                label: self.label?,
-                bonus_type: self.bonus_type,
-            },
-            "effect.remove" => Change::EffectRemove { label: self.label? },
-            "create" => Change::Create {
-                inputs: self.inputs?,
-                rolls: self.rolls,
-            },
-            "delete" => Change::Delete,
-            "row.add" => Change::RowAdd {
-                row: row()?,
-                key: self.key?,
-                columns: map()?,
-            },
-            "row.set" => {
-                let (column, value) = map().filter(|map| map.len() == 1)?.pop_first()?;
-                Change::RowSet {
-                    row: row()?,
-                    key: self.key?,
-                    column,
-                    value,
-                }
-            }
-            "row.remove" => Change::RowRemove {
-                row: row()?,
-                key: self.key?,
-            },
-            "level.set" => {
-                let mut step = map()?;
-                Change::LevelSet {
-                    level: number(&step.remove(LEVEL)?)?,
-                    step: step.into(),
-                }
-            }
-            "level.cut" => Change::LevelCut {
-                level: number(&value)?,
-            },
-            "choice.pick" if matches!(value, Value::List(_)) => {
-                let picks = value
-                    .items()
-                    .iter()
-                    .map(|pick| pick.as_text().map(dereference));
-                Change::Pick {
-                    path: self.key?,
-                    picks: picks.collect::<Option<_>>()?,
-                }
-            }
-            _ => return None,
-        };
-        Some(Write { element, change })
     }
 }

@@ -1,4 +1,4 @@
-//! A method for each command. Each gives just its own result, and where `execute` would drop a
+//! A method for each of the commonest commands. Each gives just its own result, and where `execute` would drop a
 //! change that writes nothing, these give it an entry.
 
 use super::commit::IdleRequests;
@@ -77,10 +77,10 @@ impl World {
         self.entry(&Order::RemoveRow(Target::Handle(row.clone())).into())
     }
 
-    /// Runs the action that has the role `start` for every combatant that has one, as one entry of
-    /// the journal. If none has, nothing happens.
+    /// Begins a fight, as one entry of the journal. If no combatant has the role `start` or
+    /// `initiative`, nothing happens.
     pub fn start_combat(&mut self) -> Result<Option<&Entry>> {
-        if self.start_actions().is_empty() {
+        if self.reader().first_to_start().is_err() {
             return Ok(None);
         }
         self.entry(&Command::start_combat()).map(Some)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::elements::World;
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
-use crate::engine::framework::{Framework, InputType, List, accept_inputs};
+use crate::engine::framework::{Framework, List, accept_inputs};
 use crate::engine::state::Record;
 use crate::value::Element;
 
@@ -19,6 +19,7 @@ impl World {
             let mut problems: Vec<Diagnostic> =
                 of_inputs.into_iter().map(|(_, problem)| problem).collect();
             problems.extend(written_problems(record, framework));
+            problems.extend(idle_pins(record));
             for (key, list) in framework
                 .lists
                 .iter()
@@ -40,10 +41,10 @@ impl World {
         let entries = holder.value(key);
         let broken =
             |part, code, message: String| Some(list.location.key(part).error(code, message));
-        let stored = |element: &Element, key: &str| {
+        let mut stored = |element: &Element, key: &str| {
             let record = self.store().resolve(element).ok_or(())?;
             match record.field(key) {
-                Ok((slot, kind)) if kind.is_stored() => Ok(record.stored(slot).clone()),
+                Ok((slot, kind)) if kind.is_stored() => Ok(Some(record.stored(slot).clone())),
                 _ => Err(()),
             }
         };
@@ -59,7 +60,7 @@ impl World {
             let mut seen = HashSet::new();
             let values = entries
                 .elements()
-                .filter_map(|entry| stored(entry, field).ok());
+                .filter_map(|entry| stored(entry, field).ok()?);
             if let Some(value) = values
                 .map(|value| value.quoted())
                 .find(|value| !seen.insert(value.clone()))
@@ -74,7 +75,7 @@ impl World {
         for cap in &list.caps {
             let falls_under_cap = |entry: &&Element| {
                 matches!(
-                    cap.filter.first_unmet(*entry, &holder.element, stored),
+                    cap.filter.first_unmet(*entry, &holder.element, &mut stored),
                     Ok(None)
                 )
             };
@@ -139,12 +140,26 @@ fn written_problems<'a>(
     record.overwritten.iter().filter_map(|(&slot, initial)| {
         let (key, input) = framework.inputs.get_index(slot)?;
         // A constructor may have given the field another type than its input has.
-        let has_its_type = InputType::of(initial) == Some(input.value_type);
+        let has_its_type = input.has_type_of(initial);
         let problem = input
             .accept(key, record.stored(slot))
             .err()
             .filter(|_| has_its_type)?;
         Some(input.location.mark(problem))
+    })
+}
+
+/// The pins on what the rules no longer derive.
+fn idle_pins(record: &Record) -> impl Iterator<Item = Diagnostic> {
+    let is_idle = |key: &&String| {
+        record
+            .field(key)
+            .ok()
+            .is_none_or(|(_, kind)| !kind.can_be_pinned())
+    };
+    record.pins.keys().filter(is_idle).map(|key| {
+        let message = format!("`{key}` is pinned, but no rule derives it, so the pin does nothing");
+        Diagnostic::error("field.kind", message).hint("`unpin` takes it off")
     })
 }
 

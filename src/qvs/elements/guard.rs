@@ -63,6 +63,9 @@ pub fn permit(write: &Write) -> Result<()> {
         Change::Create { .. } | Change::Delete => format!(
             "a {framework} comes and goes only through the `qvs` primitives, such as `qvs.remove`"
         ),
+        Change::Timer { .. } | Change::Time { .. } | Change::CombatJoin { .. } => {
+            "a duration, the clock or a fight would be lost at the end of the turn".to_owned()
+        }
         _ => format!("a {framework}'s rows, levels and picks would be lost at the end of the turn"),
     };
     Err(Diagnostic::error("qvs.read-only", problem).into())

@@ -1,6 +1,4 @@
-//! `rulekeeper act`, `edit`, `row` and `undo`
-
-use std::path::Path;
+//! `rulekeeper act`, `edit` and `row`
 
 use super::save_file::SaveFile;
 use crate::Command;
@@ -16,7 +14,11 @@ pub fn act(act: &Act, workspace: &Workspace, console: &mut Console) -> Ending {
         .action(&act.action)
         .map_or(&[][..], |it| &it.parameters);
     let arguments = typed(act.set.iter().chain(&act.choose), parameters)?;
-    file.execute(&Command::act(&act.action, arguments).on(&element), console)?;
+    file.play(
+        Command::act(&act.action, arguments).on(&element),
+        &act.table,
+        console,
+    )?;
     Ok(Status::Fine)
 }
 
@@ -44,17 +46,11 @@ pub fn row(row: &Row, workspace: &Workspace, console: &mut Console) -> Ending {
             let row = file.world.row(&owner, name)?;
             Command::set_row(name, typed(set, &file.framework_of(&row)?.inputs)?)
         }
-        Row::Remove { row, .. } => Command::remove_row(row),
+        Row::Remove { row, table, .. } => {
+            file.play(Command::remove_row(row).on(&owner), table, console)?;
+            return Ok(Status::Fine);
+        }
     };
     file.execute(&command.on(&owner), console)?;
-    Ok(Status::Fine)
-}
-
-pub fn undo(path: &Path, workspace: &Workspace, console: &mut Console) -> Ending {
-    let mut file = SaveFile::open(path, workspace, console)?;
-    let entry = file.world.undo()?;
-    file.save()?;
-    console.data(serde_json::json!({ "undone": entry }));
-    console.say("Undid {entry}", &[("entry", &entry.title())]);
     Ok(Status::Fine)
 }

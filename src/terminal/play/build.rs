@@ -6,7 +6,7 @@ use serde_json::json;
 use super::interview::{self, Slots};
 use super::prompt;
 use super::save_file::SaveFile;
-use crate::terminal::arguments::{Choices, LevelUp, Pick, Rebuild};
+use crate::terminal::arguments::{Choices, FromTable, LevelUp, Pick, Rebuild};
 use crate::terminal::assignments::{typed, with_picks};
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::render::{FAINT, HEADING, styled};
@@ -100,7 +100,14 @@ pub fn pick(pick: &Pick, workspace: &Workspace, console: &mut Console) -> Ending
         let hint = "`rulekeeper choices FILE` lists the slots";
         return Err(Failure::could_not_run(finding.hint(hint)));
     };
-    carry_out(file, &element, plan, pick.drop_invalid, console)
+    carry_out(
+        file,
+        &element,
+        plan,
+        pick.drop_invalid,
+        &FromTable::default(),
+        console,
+    )
 }
 
 pub fn level_up(step: &LevelUp, workspace: &Workspace, console: &mut Console) -> Ending {
@@ -112,7 +119,7 @@ pub fn level_up(step: &LevelUp, workspace: &Workspace, console: &mut Console) ->
         let decisions = typed(&step.set, &level_parameters(&file, &element)?)?;
         with_picks(Plan::level_up(decisions), &step.pick)
     };
-    carry_out(file, &element, plan, false, console)
+    carry_out(file, &element, plan, false, &step.table, console)
 }
 
 pub fn rebuild(rebuild: &Rebuild, workspace: &Workspace, console: &mut Console) -> Ending {
@@ -130,6 +137,7 @@ pub fn rebuild(rebuild: &Rebuild, workspace: &Workspace, console: &mut Console) 
         &element,
         with_picks(plan, &step.pick),
         rebuild.drop_invalid,
+        &step.table,
         console,
     )
 }
@@ -144,11 +152,17 @@ fn carry_out(
     element: &Element,
     plan: Plan,
     drops_invalid: bool,
+    table: &FromTable,
     console: &mut Console,
 ) -> Ending {
     let dropping = Command::build(plan.clone().drop_invalid()).on(element);
     let keeping = Command::build(plan).on(element);
-    match file.execute(if drops_invalid { &dropping } else { &keeping }, console) {
+    let command = if drops_invalid {
+        dropping.clone()
+    } else {
+        keeping
+    };
+    match file.play(command, table, console) {
         // The advice is only given where following it would help.
         Err(Failure::Rules(error))
             if error.refusal().is_some() && file.world.draft().execute(&dropping).is_ok() =>

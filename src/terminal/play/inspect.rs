@@ -11,13 +11,8 @@ use crate::workspace::{Workspace, plain};
 pub fn explain(explain: &Explain, workspace: &Workspace, console: &mut Console) -> Ending {
     let (mut file, element) = SaveFile::open_element(&explain.saved, workspace, console)?;
     file.let_go();
-    let explanation = if let Some((id, column)) = explain.field.split_once('.')
-        && let Ok(row) = file.world.row(&element, id)
-    {
-        file.world.explain(&row, column)?
-    } else {
-        file.world.explain(&element, &explain.field)?
-    };
+    let (subject, key) = file.field(&element, &explain.field);
+    let explanation = file.world.explain(&subject, key)?;
     console.data(&explanation);
     console.line(plain(explanation).trim_end());
     Ok(Status::Fine)

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, IsTerminal};
 
 use inquire::validator::Validation;
-use inquire::{Confirm, InquireError, Select, Text};
+use inquire::{Confirm, InquireError, MultiSelect, Select, Text};
 
 use crate::terminal::console::Console;
 use crate::terminal::phrases::Phrases;
@@ -27,6 +27,12 @@ impl fmt::Display for Choice {
 }
 
 impl Choice {
+    fn of_option(option: &Value, input: &InputView) -> Self {
+        let id = option.to_string();
+        let name = input.option_labels.get(&id).unwrap_or(&id).clone();
+        Self { id, name }
+    }
+
     /// Higher for a better match, so that typing `elf` and Enter never takes `half-elf`.
     fn score(&self, typed: &str) -> Option<i64> {
         let typed = typed.to_lowercase();
@@ -91,20 +97,18 @@ pub fn menu(question: &str, choices: Vec<Choice>, first: usize) -> Result<usize,
 
 /// Asks until the answer is one that the input accepts.
 pub fn value(input: &InputView, phrases: &Phrases) -> Result<Value, Failure> {
+    if let (InputType::Tags, Some(options)) = (input.value_type, &input.options) {
+        return tags(input, options);
+    }
     if let Some(options) = &input.options {
         let is_synonym = |option: &Value| input.synonyms.contains_key(&option.to_string());
         let options: Vec<&Value> = options
             .iter()
             .filter(|option| !is_synonym(option))
             .collect();
-        let choices = options.iter().map(|option| Choice {
-            id: option.to_string(),
-            name: input
-                .option_labels
-                .get(&option.to_string())
-                .cloned()
-                .unwrap_or_else(|| option.to_string()),
-        });
+        let choices = options
+            .iter()
+            .map(|option| Choice::of_option(option, input));
         let default = options
             .iter()
             .position(|option| Some(*option) == input.default.as_ref());
@@ -115,6 +119,29 @@ pub fn value(input: &InputView, phrases: &Phrases) -> Result<Value, Failure> {
         return confirm(&input.label, input.default == Some(true.into()), phrases).map(Value::from);
     }
     typed_value(input, phrases)
+}
+
+fn tags(input: &InputView, options: &[Value]) -> Result<Value, Failure> {
+    let choices = options
+        .iter()
+        .map(|option| Choice::of_option(option, input));
+    let default = input
+        .default
+        .as_ref()
+        .and_then(Value::as_list)
+        .unwrap_or_default();
+    let ticked: Vec<usize> = (0..options.len())
+        .filter(|&position| default.contains(&options[position]))
+        .collect();
+    let chosen = MultiSelect::new(&plain(&input.label), choices.collect())
+        .with_default(&ticked)
+        .with_page_size(PAGE_SIZE)
+        .prompt();
+    Ok(chosen
+        .map_err(given_up)?
+        .into_iter()
+        .map(|choice| choice.id)
+        .collect())
 }
 
 fn typed_value(input: &InputView, phrases: &Phrases) -> Result<Value, Failure> {

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::terminal::arguments::Saved;
+use super::prompt;
+use super::questions::{Asker, with_advice};
+use crate::terminal::arguments::{FromTable, Saved};
 use crate::terminal::console::Console;
 use crate::terminal::{project, render};
 use crate::view::FrameworkView;
@@ -48,6 +50,16 @@ impl SaveFile {
         self.world.project().framework(element.framework())
     }
 
+    /// What a name such as `guard` or `ROW.COLUMN` means: the element or its row, and the key there.
+    pub fn field<'n>(&mut self, element: &Element, name: &'n str) -> (Element, &'n str) {
+        if let Some((id, column)) = name.split_once('.')
+            && let Ok(row) = self.world.row(element, id)
+        {
+            return (row, column);
+        }
+        (element.clone(), name)
+    }
+
     pub fn save(&mut self) -> Result<(), Failure> {
         self.file.replace(&mut self.world)?;
         self.let_go();
@@ -65,6 +77,37 @@ impl SaveFile {
         let receipt = self.world.execute(command)?;
         console.report(&receipt.warnings);
         self.save_and_report(receipt.entry.as_ref(), console)
+    }
+
+    /// The same for a command in which rules may roll and ask. In a terminal, it asks for the answers
+    /// that are missing.
+    pub fn play(
+        &mut self,
+        mut command: Command,
+        table: &FromTable,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        if let Some(faces) = &table.rolls {
+            command = command.with_faces(faces.iter().copied());
+        }
+        for (id, answer) in &table.answer {
+            command = command.with_answer(id, answer.as_str());
+        }
+        let mut asker = Asker::default();
+        loop {
+            let refusal = match self.execute(&command, console) {
+                Err(Failure::Rules(refusal)) => refusal,
+                other => return other,
+            };
+            let Some(question) = refusal.question().cloned() else {
+                return Err(refusal.into());
+            };
+            self.let_go();
+            if !prompt::is_possible(console) {
+                return Err(with_advice(refusal, &question, &console.phrases).into());
+            }
+            command = command.with_answer(&question.id, asker.ask(&question, console)?);
+        }
     }
 
     pub fn save_and_report(

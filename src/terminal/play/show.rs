@@ -1,12 +1,13 @@
 //! `rulekeeper show`
 
+use indexmap::IndexMap;
 use serde_json::json;
 
 use super::save_file::SaveFile;
 use crate::terminal::arguments::Saved;
 use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::phrases::Phrases;
-use crate::terminal::render::{HEADING, shown, styled, table};
+use crate::terminal::render::{FAINT, HEADING, shown, styled, table};
 use crate::view::{ActionView, FrameworkView};
 use crate::workspace::Workspace;
 use crate::{Element, Sheet, Value, World};
@@ -25,6 +26,13 @@ pub fn run(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Endin
         "elements": elements,
     }));
     console.data(&sheet);
+    let mut durations = file.world.durations();
+    durations.retain(|duration| duration.holder == element);
+    let pins = IndexMap::<_, _>::from_iter(file.world.pins(&element)?);
+    // A condition that cannot be read is among the sheet's errors.
+    let barred =
+        IndexMap::<_, _>::from_iter(file.world.barred_actions(&element).unwrap_or_default());
+    console.data(json!({ "durations": durations, "pins": pins, "barred": barred }));
 
     console.line(styled(
         HEADING,
@@ -55,6 +63,14 @@ pub fn run(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Endin
             console,
         );
     }
+    let durations = durations
+        .into_iter()
+        .map(|duration| [duration.name, duration.key, duration.until]);
+    print_section(&phrases.get("Running out"), &table(durations), console);
+    let pins = pins
+        .iter()
+        .map(|(name, value)| [name.clone(), shown(value)]);
+    print_section(&phrases.get("Pinned"), &table(pins), console);
     let open = slots.into_iter().filter(|slot| slot.lacking > 0);
     let open = open.map(|slot| {
         let lacking = phrases.fill("pick {count}", &[("count", &slot.lacking)]);
@@ -63,7 +79,7 @@ pub fn run(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Endin
     print_section(&phrases.get("Open choices"), &table(open), console);
     print_section(
         &phrases.get("Actions"),
-        &table(framework.actions.iter().map(usage)),
+        &actions(&framework.actions, &barred),
         console,
     );
     let others = elements.iter().filter(|other| **other != element);
@@ -166,6 +182,24 @@ impl Reading<'_> {
     }
 }
 
+/// One that the element cannot take is faint, and has the reason after it.
+fn actions(actions: &[ActionView], barred: &IndexMap<String, String>) -> String {
+    // A label may have line breaks, and each action must stay on its own line.
+    let text = table(
+        actions
+            .iter()
+            .map(|action| usage(action).map(|cell| cell.replace('\n', " "))),
+    );
+    let lines = text
+        .lines()
+        .zip(actions)
+        .map(|(line, action)| match barred.get(&action.id) {
+            Some(reason) => styled(FAINT, format!("{line}  ({reason})")),
+            None => line.to_owned(),
+        });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// What to type for an action, and its label.
 fn usage(action: &ActionView) -> [String; 2] {
     let mut words = vec![action.id.clone()];
@@ -179,7 +213,20 @@ fn usage(action: &ActionView) -> [String; 2] {
         action
             .choices
             .iter()
-            .map(|key| format!("--choose {key}=...")),
+            .map(|key| match action.choice_counts.get(key) {
+                None => format!("--choose {key}=..."),
+                Some(count) => {
+                    let flag = format!(
+                        "--choose {key}={}",
+                        if count.several { "...,..." } else { "..." }
+                    );
+                    if count.optional {
+                        format!("[{flag}]")
+                    } else {
+                        flag
+                    }
+                }
+            }),
     );
     [words.join(" "), action.label.clone().unwrap_or_default()]
 }

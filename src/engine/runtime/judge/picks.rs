@@ -72,9 +72,8 @@ impl<'a> Judge<'a> {
             return Ok(Some(("ALREADY_HELD", reason)));
         }
 
-        let looks_at_holder = choice.from.is_some()
-            || !preset.requires.is_empty()
-            || choice.filter.holder_operands().next().is_some();
+        let looks_at_holder =
+            choice.from.is_some() || !preset.requires.is_empty() || choice.filter.reads_holder();
         if !looks_at_holder {
             return self.unmet_condition(element, choice, pick, preset);
         }

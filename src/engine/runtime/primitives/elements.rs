@@ -1,15 +1,14 @@
-//! The primitives of elements, and of their pools and effects.
+//! The primitives of elements, and of their pools.
 
 use super::primitive::{Primitive, impure, pure};
 use crate::diagnostic::Result;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::read::Reader;
 use crate::engine::runtime::signature::Parameter::{
-    Action, BonusType, Framework, Inputs, Key, Modifier, Other, Pool, Subject, WrittenKey,
+    Action, Framework, Inputs, Key, Other, Pool, Subject, WrittenKey,
 };
 use crate::engine::runtime::transaction::Transaction;
 use crate::engine::runtime::write::Author;
-use crate::engine::state::Change;
 use crate::value::Value;
 
 pub fn elements() -> Vec<Primitive> {
@@ -101,60 +100,4 @@ pub fn pools() -> Vec<Primitive> {
         })
         .doc("e, id", "The name of the method that was chosen."),
     ]
-}
-
-pub fn effects() -> Vec<Primitive> {
-    vec![
-        impure("effect.add", &[Subject, Modifier, Other, Other], add_effect).doc(
-            "e, modifier, amount, label",
-            "Adds an effect that no list entry carries.",
-        ),
-        impure(
-            "effect.add",
-            &[Subject, Modifier, Other, Other, BonusType],
-            add_effect,
-        )
-        .doc(
-            "e, modifier, amount, label, type",
-            "The same, for a typed modifier.",
-        ),
-        impure("effect.remove", &[Subject, Other], remove_effects).doc(
-            "e, label",
-            "Removes such effects, and says whether there were any.",
-        ),
-        pure("effect.sources", &[Subject, Modifier], |reader, given| {
-            reader.sources(given.element(0)?, given.text(1)?)
-        })
-        .doc(
-            "e, modifier",
-            "The contributions: maps of label, amount, type, entry, status and by.",
-        ),
-    ]
-}
-
-fn add_effect(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    let change = Change::EffectAdd {
-        key: given.text(1)?.to_owned(),
-        label: given.text(3)?.to_owned(),
-        amount: given.integer(2)?,
-        bonus_type: if given.has(4) {
-            Some(given.text(4)?.to_owned())
-        } else {
-            None
-        },
-    };
-    transaction.write(given.element(0)?, change)?;
-    Ok(Value::Null)
-}
-
-fn remove_effects(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    let element = given.element(0)?;
-    let label = given.text(1)?.to_owned();
-    let effects = &transaction.store().changeable(element)?.effects;
-    let was_there = effects.iter().any(|effect| effect.label == label);
-    transaction.charge(effects.len() / 16)?;
-    if was_there {
-        transaction.write(element, Change::EffectRemove { label })?;
-    }
-    Ok(was_there.into())
 }

@@ -1,17 +1,20 @@
 //! The primitives of lists, row lists and catalogues.
 
 use super::elements::set;
+use super::options::{Options, UNTIL};
 use super::primitive::{Primitive, impure, pure};
 use crate::diagnostic::Result;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::cache::Dependency;
 use crate::engine::runtime::read::Reader;
 use crate::engine::runtime::signature::Parameter::{
-    Catalogue, CatalogueKey, Column, Entry, Inputs, List, Other, RowList, Subject, WrittenKey,
+    self, Catalogue, CatalogueKey, Column, Entry, Inputs, List, Other, RowList, Subject, WrittenKey,
 };
 use crate::engine::runtime::transaction::Transaction;
 use crate::engine::runtime::write::Author;
 use crate::value::Value;
+
+const WITH_END: Parameter = Parameter::Options(&[UNTIL]);
 
 pub fn lists() -> Vec<Primitive> {
     vec![
@@ -19,6 +22,8 @@ pub fn lists() -> Vec<Primitive> {
             "e, key, entry",
             "Adds an element, which may be given by its id, or refuses.",
         ),
+        impure("list.add", &[Subject, List, Entry, WITH_END], add_entry)
+            .doc("e, key, entry, options", "The same, with `until` in a map."),
         impure("list.remove", &[Subject, List, Entry], remove_entry)
             .doc("e, key, entry", "Takes one such entry out, or refuses."),
         pure("list.has", &[Subject, List, Entry], |reader, given| {
@@ -36,7 +41,9 @@ pub fn lists() -> Vec<Primitive> {
 fn add_entry(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
     let (holder, key) = (given.element(0)?, given.text(1)?);
     let entry = transaction.reader().entry(holder, key, given.value(2))?;
-    transaction.add_entry(holder, key, entry)?;
+    let endings = Options::at(given, 3, &[UNTIL])?.endings(holder, transaction)?;
+    transaction.add_entry(holder, key, entry.clone())?;
+    transaction.end_with(holder, key, entry.into(), endings)?;
     Ok(Value::Null)
 }
 
@@ -51,6 +58,10 @@ pub fn rows() -> Vec<Primitive> {
     vec![
         impure("row.add", &[Subject, RowList, Inputs], add_row)
             .doc("e, key, columns", "Adds a row, and gives it."),
+        impure("row.add", &[Subject, RowList, Inputs, WITH_END], add_row).doc(
+            "e, key, columns, options",
+            "The same, with `until` in a map.",
+        ),
         impure("row.set", &[Subject, WrittenKey, Other], set_column).doc(
             "row, column, value",
             "Changes a row. Short: `row.column = value`.",
@@ -64,7 +75,10 @@ pub fn rows() -> Vec<Primitive> {
 }
 
 fn add_row(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    let row = transaction.add_row(given.element(0)?, given.text(1)?, given.map(2)?)?;
+    let (owner, key) = (given.element(0)?, given.text(1)?);
+    let endings = Options::at(given, 3, &[UNTIL])?.endings(owner, transaction)?;
+    let row = transaction.add_row(owner, key, given.map(2)?)?;
+    transaction.end_with(owner, key, row.clone().into(), endings)?;
     Ok(row.into())
 }
 

@@ -1,11 +1,15 @@
 //! The functions that scripts call. One table registers them, checks their calls and runs them.
 
 mod builds;
+mod effects;
 mod elements;
+mod fights;
 mod lists;
+mod options;
 mod play;
 mod primitive;
 
+pub use options::check_option_key;
 pub use play::UNEXPLAINED;
 pub use primitive::Primitive;
 
@@ -15,12 +19,14 @@ pub fn built_in_primitives() -> Vec<Primitive> {
         elements::elements(),
         lists::lists(),
         elements::pools(),
-        elements::effects(),
+        effects::effects(),
         lists::rows(),
         lists::catalogues(),
         builds::levels(),
         builds::choices(),
-        play::combat(),
+        fights::roles(),
+        fights::turns(),
+        fights::events_and_time(),
         play::dice_and_texts(),
     ];
     groups.into_iter().flatten().collect()

@@ -1,68 +1,34 @@
-//! The primitives of combat roles, dice, texts and refusals.
+//! The primitives of dice, texts, questions and refusals.
 
 use std::sync::Arc;
 
+use super::options::Options;
 use super::primitive::{Primitive, impure, pure};
-use crate::diagnostic::{Error, Result};
-use crate::dice::Dice;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::dice::{Dice, Roll};
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::read::Reader;
 use crate::engine::runtime::signature::Parameter::{
-    self, Notation, Other, Role, Subject, Supplier, Template,
+    self, Notation, Other, Subject, Supplier, Template,
 };
-use crate::engine::runtime::transaction::Transaction;
+use crate::engine::runtime::transaction::{Asking, Transaction};
 use crate::value::{Element, Value, Values};
 
 /// The message of a refusal that gives none.
 pub const UNEXPLAINED: &str = "the rules do not allow this";
 
-pub fn combat() -> Vec<Primitive> {
-    vec![
-        pure("combat.get", &[Subject, Role], |reader, given| {
-            reader.role_value(given.element(0)?, given.text(1)?)
-        })
-        .doc("e, role", "The field that has a combat role, or `()`."),
-        impure("combat.damage", &[Subject, Other], damage)
-            .doc("e, amount", "Runs the action that has the role `damage`."),
-        impure("combat.damage", &[Subject, Other, Other], damage).doc(
-            "e, amount, details",
-            "The same, with further parameters for an action that takes them.",
-        ),
-        impure("combat.heal", &[Subject, Other], heal)
-            .doc("e, amount", "Runs the action that has the role `heal`."),
-    ]
-}
-
-fn damage(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    act_in_role(transaction, given, "damage")
-}
-
-fn heal(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    act_in_role(transaction, given, "heal")
-}
-
-fn act_in_role(
-    transaction: &mut Transaction<'_>,
-    given: Arguments<'_>,
-    role: &str,
-) -> Result<Value> {
-    let details = if given.has(2) {
-        Some(given.map(2)?)
-    } else {
-        None
-    };
-    let (element, amount) = (given.element(0)?, given.integer(1)?);
-    let (action, arguments) = transaction
-        .reader()
-        .role_action(element, role, amount, details)?;
-    transaction.run_action(element, &action, &arguments)?;
-    Ok(Value::Null)
-}
+const QUESTION_OPTIONS: &[&str] = &["label", "options", "default"];
 
 pub fn dice_and_texts() -> Vec<Primitive> {
     vec![
         impure("dice.roll", &[Notation], roll)
             .doc("notation", "The total of dice such as `2d6+1`."),
+        impure("dice.roll", &[Notation, Other], roll)
+            .doc("notation, label", "The same, with a name in the journal."),
+        impure("dice.faces", &[Notation], faces)
+            .doc("notation", "The kept dice of one group, as an array."),
+        impure("dice.faces", &[Notation, Other], faces)
+            .doc("notation, label", "The same, with a name in the journal."),
         render(&[Template]).doc("path", "One text of a template."),
         render(&[Template, Supplier]).doc(
             "path, values",
@@ -73,6 +39,15 @@ pub fn dice_and_texts() -> Vec<Primitive> {
             "The same, with values from a map and else from an element.",
         ),
         impure("say", &[Other], say).doc("text", "Adds a line to the journal's entry."),
+        impure(
+            "ask",
+            &[Subject, Other, Parameter::Options(QUESTION_OPTIONS)],
+            ask,
+        )
+        .doc(
+            "e, id, question",
+            "What the element's player decides. The map has `label`, `options` and `default`.",
+        ),
         pure("refuse", &[Other], refuse)
             .doc("code", "Ends the action or creation with nothing written."),
         pure("refuse", &[Other, Other], refuse)
@@ -82,8 +57,62 @@ pub fn dice_and_texts() -> Vec<Primitive> {
 
 fn roll(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
     let dice = Dice::parse(given.text(0)?)?;
+    Ok(roll_labelled(transaction, dice, given)?.total.into())
+}
+
+fn faces(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
+    let dice = Dice::parse(given.text(0)?)?;
+    if dice.as_group().is_none() {
+        let message = format!(
+            "`dice.faces` takes one group of dice such as `5d6`, not `{}`",
+            dice.notation()
+        );
+        return Err(Diagnostic::error("script.arguments", message).into());
+    }
+    Ok(roll_labelled(transaction, dice, given)?
+        .dice
+        .into_iter()
+        .collect())
+}
+
+fn roll_labelled(
+    transaction: &mut Transaction<'_>,
+    mut dice: Dice,
+    given: Arguments<'_>,
+) -> Result<Roll> {
+    if given.has(1) {
+        dice.set_label(given.text(1)?);
+    }
     transaction.charge(10 + dice.count() as usize)?;
-    Ok(transaction.roll(&dice)?.total.into())
+    transaction.roll(&dice)
+}
+
+fn ask(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
+    let (id, question) = (given.text(1)?, Options::at(given, 2, QUESTION_OPTIONS)?);
+    let yes_or_no = [true.into(), false.into()];
+    let is_plain = |option: &Value| !matches!(option, Value::Null | Value::List(_) | Value::Map(_));
+    let options = question.get(
+        "options",
+        "an array with texts, numbers, booleans or elements",
+        |options| {
+            options
+                .as_list()
+                .filter(|options| !options.is_empty() && options.iter().all(is_plain))
+        },
+    )?;
+    let options = options.unwrap_or(&yes_or_no);
+    let default = question.get("default", "one of the options", |default| {
+        options.iter().find(|option| option.same_as(default))
+    })?;
+    transaction.ask(&Asking {
+        element: given.element(0)?,
+        id,
+        label: question
+            .get("label", "a text", Value::as_text)?
+            .unwrap_or(id),
+        options,
+        default: default.unwrap_or(&options[0]),
+    })
 }
 
 /// In a transaction each call draws anew. A pure function always gets the same text.

@@ -1,15 +1,32 @@
 //! The parameters and choices of an action or a level: what is on offer, and what was given.
 
+use super::fields::read_at;
 use super::lists::not_in_list;
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{Action, Choice, accept_all};
 use crate::value::{Element, Value, Values};
 
-/// The element that was chosen, or why it cannot be.
-type Chosen = Result<Element, Diagnostic>;
+/// What was chosen, or why it cannot be.
+type Chosen = Result<Value, Diagnostic>;
 
 impl Reader<'_> {
+    /// Why an element cannot take an action at all, whatever its arguments.
+    pub fn unmet_requirement(
+        &mut self,
+        element: &Element,
+        id: &str,
+        action: &Action,
+    ) -> Result<Option<Diagnostic>> {
+        let unmet = self.unmet(&action.requires, element, element, &action.location)?;
+        Ok(unmet.map(|unmet| {
+            action
+                .location
+                .key("requires")
+                .error("PREREQUISITE", format!("for `{id}`, {unmet}"))
+        }))
+    }
+
     /// The arguments with their defaults, and with elements in place of ids. A refusal has every
     /// problem.
     pub fn accept_arguments(
@@ -24,7 +41,7 @@ impl Reader<'_> {
         for (key, choice) in &action.choose {
             match self.choose(element, key, choice, given.get(key))? {
                 Ok(chosen) => {
-                    accepted.values.insert(key.clone(), chosen.into());
+                    accepted.values.insert(key.clone(), chosen);
                 }
                 Err(problem) => {
                     let problem = action.location.key("choose").key(key).mark(problem);
@@ -36,6 +53,49 @@ impl Reader<'_> {
     }
 
     fn choose(
+        &mut self,
+        element: &Element,
+        key: &str,
+        choice: &Choice,
+        given: Option<&Value>,
+    ) -> Result<Chosen> {
+        let given = given.unwrap_or(&Value::Null);
+        if choice.takes_several() {
+            return self.choose_several(element, key, choice, given);
+        }
+        if choice.optional && choice.named_in(given).is_empty() {
+            return Ok(Ok(Value::Null));
+        }
+        self.choose_one(element, key, choice, Some(given))
+    }
+
+    fn choose_several(
+        &mut self,
+        element: &Element,
+        key: &str,
+        choice: &Choice,
+        given: &Value,
+    ) -> Result<Chosen> {
+        let named = choice.named_in(given);
+        if let Err(problem) = choice.check_count(key, named.len()) {
+            return Ok(Err(problem));
+        }
+        let mut chosen = Vec::new();
+        for one in &named {
+            self.charge(1 + chosen.len() / 16)?;
+            match self.choose_one(element, key, choice, Some(one))? {
+                Ok(found) if chosen.contains(&found) => {
+                    let message = format!("`{key}` has `{found}` twice");
+                    return Ok(Err(Diagnostic::error("input.repeated", message)));
+                }
+                Ok(found) => chosen.push(found),
+                Err(problem) => return Ok(Err(problem)),
+            }
+        }
+        Ok(Ok(chosen.into()))
+    }
+
+    fn choose_one(
         &mut self,
         element: &Element,
         key: &str,
@@ -58,7 +118,11 @@ impl Reader<'_> {
         if let Some(id) = id
             && let Some(found) = self.find_on_offer(element, choice, kind, id)?
         {
-            return Ok(Ok(found));
+            let Some(reason) = self.reason_not_to_offer(element, choice, &found)? else {
+                return Ok(Ok(found.into()));
+            };
+            let message = format!("`{id}` in `{key}`: its {reason}");
+            return Ok(Err(Diagnostic::error("NOT_AN_OPTION", message)));
         }
         let problem = match (id, &choice.from) {
             (None, _) => Diagnostic::error("input.missing", format!("`{key}` needs a choice")),
@@ -92,12 +156,42 @@ impl Reader<'_> {
         Ok(found)
     }
 
+    /// The first of a choice's conditions that a candidate fails, in words.
+    fn reason_not_to_offer(
+        &mut self,
+        element: &Element,
+        choice: &Choice,
+        candidate: &Element,
+    ) -> Result<Option<String>> {
+        let mut read = |subject: &Element, key: &str| {
+            // Combatants are of any framework, so one may well lack a field that others have.
+            if choice.combatant && self.locate(subject, key).is_err() {
+                return Ok(None);
+            }
+            self.read(subject, key).map(Some)
+        };
+        let unmet = choice.filter.first_unmet(candidate, element, &mut read);
+        Ok(unmet
+            .map_err(|error| read_at(error, &choice.location))?
+            .map(|unmet| unmet.to_string()))
+    }
+
     /// The elements that an action's choice offers.
     pub fn on_offer(&mut self, element: &Element, choice: &Choice) -> Result<Value> {
-        match &choice.from {
-            Some(list) => self.entries(element, list),
-            None if choice.combatant => Ok(self.combatants().into_iter().collect()),
-            None => self.all(choice.of.as_deref().unwrap_or_default()),
+        let candidates = match &choice.from {
+            Some(list) => self.entries(element, list)?,
+            None if choice.combatant => self.combatants().into_iter().collect(),
+            None => self.all(choice.of.as_deref().unwrap_or_default())?,
+        };
+        let mut offered = Vec::new();
+        for candidate in candidates.elements() {
+            if self
+                .reason_not_to_offer(element, choice, candidate)?
+                .is_none()
+            {
+                offered.push(candidate.clone());
+            }
         }
+        Ok(offered.into_iter().collect())
     }
 }

@@ -15,6 +15,28 @@ impl Reader<'_> {
             .collect()
     }
 
+    /// The first combatant that has a role.
+    pub fn first_with_role(&self, role: &str) -> Option<Element> {
+        let has_it = |element: &Element| {
+            let combat = self.framework_of(element.index()).combat.as_ref();
+            combat.is_some_and(|combat| combat.named(role).is_some())
+        };
+        self.combatants().into_iter().find(has_it)
+    }
+
+    /// The combatant under whose name the journal has the start of a fight, or why none can start.
+    pub fn first_to_start(&self) -> Result<Element> {
+        let first = self
+            .first_with_role("start")
+            .or_else(|| self.first_with_role("initiative"));
+        first.ok_or_else(|| {
+            Error::refuse(
+                "NO_SUCH_ROLE",
+                "no element has an action for the combat role `start`, or the role `initiative`",
+            )
+        })
+    }
+
     /// The value of the field that has a role; nothing if none has.
     pub fn role_value(&mut self, element: &Element, role: &str) -> Result<Value> {
         Combat::check_role(role, &Combat::FIELD_ROLES)?;

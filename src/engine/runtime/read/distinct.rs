@@ -25,7 +25,7 @@ struct Counts {
 impl DistinctValues {
     /// Forgets the counts that a write may make wrong.
     pub fn note(&mut self, change: &Change) {
-        let removes = matches!(change, Change::ListRemove { .. } | Change::RowRemove { .. });
+        let removes = change.removes_entry();
         let written = change.stored().map(|(key, _)| key).or(change.key());
         self.0
             .retain(|_, counts| !removes && written != Some(&counts.field));

@@ -50,6 +50,10 @@ impl Reader<'_> {
         let record = self.store.record(field.element);
         let framework = record.framework;
         self.cache.begin(field, record.shape.fields.len());
+        if let Some(pinned) = record.pin(field.slot) {
+            self.cache.finish(Some(pinned.clone()));
+            return aside.put_copy(pinned);
+        }
         let checks_stack = (depth + 1).is_multiple_of(FIELDS_PER_STACK_CHECK);
         let outcome = if checks_stack || self.rules.scripts.counts_calls() {
             self.derive_and_watch(field, kind, framework, aside)

@@ -103,7 +103,9 @@ impl<'a> Reader<'a> {
         location: &JsonLocation,
     ) -> Result<Option<Unmet<'f>>> {
         filter
-            .first_unmet(subject, holder, |element, key| self.read(element, key))
+            .first_unmet(subject, holder, &mut |element, key| {
+                self.read(element, key).map(Some)
+            })
             .map_err(|error| read_at(error, location))
     }
 
@@ -168,7 +170,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn read_at(error: Error, location: &JsonLocation) -> Error {
+pub(super) fn read_at(error: Error, location: &JsonLocation) -> Error {
     match location.place() {
         Some(place) => error.via("read here", &place),
         None => error,

@@ -193,7 +193,7 @@ impl<'a> Walk<'a> {
         if !counts || into.is_some() {
             return Vec::new();
         }
-        if !framework.effects.is_empty() {
+        if !framework.effects.is_empty() || !framework.on.is_empty() {
             self.holdings.carriers.push(Carrier {
                 element: element.clone(),
                 under: under.clone(),
@@ -259,7 +259,7 @@ impl<'a> Walk<'a> {
         class: Option<usize>,
         level: usize,
     ) -> Vec<(usize, Task<'a>)> {
-        if !bundle.effects.is_empty() {
+        if bundle.acts_on_holder() {
             self.holdings.carriers.push(Carrier {
                 element: element.clone(),
                 under: path.clone(),

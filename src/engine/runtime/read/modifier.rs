@@ -1,57 +1,35 @@
 //! What feeds a modifier, and its value.
 
+use super::fields::read_at;
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::{Effect, Modifier, Stacked, UNTYPED, Unmet};
+use crate::engine::framework::{Effect, Filter, Modifier, Stacked, UNTYPED, Unmet};
 use crate::engine::runtime::cache::Field;
 use crate::engine::state::{Carrier, FieldKind, Holdings};
-use crate::json::JsonLocation;
-use crate::value::{Element, Value};
+use crate::value::{Element, Value, Values};
+
+/// A modifier's field, and its position among the framework's modifiers.
+pub type ModifierField = (Field, usize);
 
 /// An effect on a modifier, before stacking.
-struct Offer<'h> {
-    /// Before the modifier's `each` clamps it; or why the effect is inactive.
-    amount: Result<i64, Unmet<'h>>,
-    bonus_type: &'h str,
-    source: Source<'h>,
+pub(super) struct Offer<'h> {
+    /// Before the modifier's `each` clamps it.
+    pub amount: Result<i64, Idle<'h>>,
+    pub bonus_type: &'h str,
+    pub source: Source<'h>,
 }
 
-enum Source<'h> {
+/// Why an effect does not count.
+pub(super) enum Idle<'h> {
+    Unmet(Unmet<'h>),
+    /// It is only for some rolls, and this is a plain read.
+    Conditional(&'h Filter),
+}
+
+pub(super) enum Source<'h> {
     Carried(&'h Carrier, &'h Effect),
     /// Its position among the element's direct effects.
     Direct(usize),
-}
-
-/// An effect on a modifier, and what came of it.
-pub struct Contribution {
-    pub label: String,
-    /// Before the modifier's `each` clamps it; `None` if it is inactive.
-    pub amount: Option<i64>,
-    pub bonus_type: String,
-    pub status: Status,
-    /// The element that has the effect, and what brought that.
-    pub carrier: Option<(Element, String)>,
-    /// The field that its amount comes from.
-    pub amount_from: Option<(Element, String)>,
-    pub location: Option<JsonLocation>,
-}
-
-pub enum Status {
-    Applied,
-    /// By the contribution at this position.
-    Suppressed(usize),
-    /// For this reason.
-    Inactive(String),
-}
-
-impl Status {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Applied => "applied",
-            Self::Suppressed(_) => "suppressed",
-            Self::Inactive(_) => "inactive",
-        }
-    }
 }
 
 impl<'a> Reader<'a> {
@@ -59,7 +37,7 @@ impl<'a> Reader<'a> {
         &self,
         element: &Element,
         key: &str,
-    ) -> Result<(Field, usize), Diagnostic> {
+    ) -> Result<ModifierField, Diagnostic> {
         let (index, _) = self.open(element)?.1.modifier(key)?;
         Ok((self.locate(element, key)?.0, index))
     }
@@ -73,11 +51,48 @@ impl<'a> Reader<'a> {
         if !holdings.is_fed[index] && self.store.record(field.element).effects.is_empty() {
             return Ok(0.into());
         }
-        let offers = self.offers(&holdings, field, index)?;
+        let offers = self.offers(&holdings, &[(field, index)], None)?;
         if offers.is_empty() {
             return Ok(0.into());
         }
         Ok(stack(self.modifier(field, index), &offers).value.into())
+    }
+
+    /// Stacks the effects on several modifiers by the first one's rule. A pinned modifier adds its pin
+    /// in place of its effects.
+    pub fn total(&mut self, element: &Element, keys: &[&str], context: &Values) -> Result<i64> {
+        let mut modifiers = self.read_modifiers(element, keys)?;
+        let Some(&(field, index)) = modifiers.first() else {
+            return Ok(0);
+        };
+        let record = self.store.record(field.element);
+        let pins = modifiers
+            .iter()
+            .filter_map(|(field, _)| record.pin(field.slot)?.as_integer());
+        let pinned = pins.fold(0, i64::saturating_add);
+        modifiers.retain(|(field, _)| record.pin(field.slot).is_none());
+        let holdings = self.holdings(field.element)?;
+        let offers = self.offers(&holdings, &modifiers, Some(context))?;
+        Ok(stack(self.modifier(field, index), &offers)
+            .value
+            .saturating_add(pinned))
+    }
+
+    /// Finds each once. A direct effect drops a modifier's value, and through this read, the reader's.
+    pub(super) fn read_modifiers(
+        &mut self,
+        element: &Element,
+        keys: &[&str],
+    ) -> Result<Vec<ModifierField>> {
+        let mut modifiers = Vec::new();
+        for key in keys {
+            let (field, index) = self.locate_modifier(element, key)?;
+            self.read_field(field, FieldKind::Modifier(index))?;
+            if !modifiers.contains(&(field, index)) {
+                modifiers.push((field, index));
+            }
+        }
+        Ok(modifiers)
     }
 
     fn effects_of<'h>(&self, carrier: &'h Carrier) -> &'h [Effect]
@@ -110,21 +125,42 @@ impl<'a> Reader<'a> {
         is_fed
     }
 
-    /// The effects of what the element holds, and then those that were added directly.
-    fn offers<'h>(
+    /// For each modifier, the effects of what the element holds, and then those that were added directly.
+    pub(super) fn offers<'h>(
         &mut self,
         holdings: &'h Holdings,
-        field: Field,
-        index: usize,
+        modifiers: &[ModifierField],
+        context: Option<&Values>,
     ) -> Result<Vec<Offer<'h>>>
+    where
+        'a: 'h,
+    {
+        let mut offers = Vec::new();
+        for &(field, index) in modifiers {
+            let direct = self.store.record(field.element).effects.len();
+            self.meter.charge(direct + holdings.carriers.len() / 8)?;
+            if holdings.is_fed[index] {
+                self.add_carried_offers(holdings, (field, index), context, &mut offers)?;
+            }
+            self.add_direct_offers(field, context, &mut offers)?;
+        }
+        Ok(offers)
+    }
+
+    fn add_carried_offers<'h>(
+        &mut self,
+        holdings: &'h Holdings,
+        (field, index): ModifierField,
+        context: Option<&Values>,
+        offers: &mut Vec<Offer<'h>>,
+    ) -> Result<()>
     where
         'a: 'h,
     {
         let holder = self.handle(field.element);
         let id = &self.framework_of(field.element).modifiers.keys()[index];
         let modifier = self.modifier(field, index);
-        let mut offers = Vec::new();
-        for carrier in holdings.carriers.iter().filter(|_| holdings.is_fed[index]) {
+        for carrier in &holdings.carriers {
             for effect in self.effects_of(carrier) {
                 let feeds_it = match (&effect.modifier, &effect.target) {
                     (_, Some(input)) => self
@@ -136,29 +172,44 @@ impl<'a> Reader<'a> {
                         .is_some_and(|name| modifier.is_named(id, name)),
                 };
                 if feeds_it {
-                    let bonus_type = effect.bonus_type.as_deref().unwrap_or(UNTYPED);
-                    let amount = self.effect_amount(effect, &carrier.element, holder)?;
                     offers.push(Offer {
-                        amount,
-                        bonus_type,
+                        amount: self.effect_amount(effect, &carrier.element, holder, context)?,
+                        bonus_type: effect.bonus_type.as_deref().unwrap_or(UNTYPED),
                         source: Source::Carried(carrier, effect),
                     });
                 }
             }
         }
-        let direct = &self.store.record(field.element).effects;
-        self.meter
-            .charge(direct.len() + holdings.carriers.len() / 8)?;
-        for (position, effect) in direct.iter().enumerate() {
-            if effect.slot == field.slot {
-                offers.push(Offer {
-                    amount: Ok(effect.amount),
-                    bonus_type: effect.bonus_type.as_deref().unwrap_or(UNTYPED),
-                    source: Source::Direct(position),
-                });
+        Ok(())
+    }
+
+    fn add_direct_offers<'h>(
+        &mut self,
+        field: Field,
+        context: Option<&Values>,
+        offers: &mut Vec<Offer<'h>>,
+    ) -> Result<()>
+    where
+        'a: 'h,
+    {
+        let record = self.store.record(field.element);
+        for (position, effect) in record.effects.iter().enumerate() {
+            if effect.slot != field.slot {
+                continue;
             }
+            let idle = match &effect.only_for {
+                Some(only_for) => {
+                    self.unmet_by_context(&only_for.filter, &record.element, context)?
+                }
+                None => None,
+            };
+            offers.push(Offer {
+                amount: idle.map_or(Ok(effect.amount), Err),
+                bonus_type: effect.bonus_type.as_deref().unwrap_or(UNTYPED),
+                source: Source::Direct(position),
+            });
         }
-        Ok(offers)
+        Ok(())
     }
 
     fn effect_amount<'h>(
@@ -166,123 +217,43 @@ impl<'a> Reader<'a> {
         effect: &'h Effect,
         own: &Element,
         holder: &Element,
-    ) -> Result<Result<i64, Unmet<'h>>> {
+        context: Option<&Values>,
+    ) -> Result<Result<i64, Idle<'h>>> {
+        if let Some(only_for) = &effect.only_for {
+            let idle = self.unmet_by_context(only_for, holder, context);
+            if let Some(idle) = idle.map_err(|error| read_at(error, &effect.location))? {
+                return Ok(Err(idle));
+            }
+        }
         for (filter, subject) in [(&effect.filter, own), (&effect.when, holder)] {
             if let Some(unmet) = self.unmet(filter, subject, holder, &effect.location)? {
-                return Ok(Err(unmet));
+                return Ok(Err(Idle::Unmet(unmet)));
             }
         }
         self.amount(&effect.amount, own, holder, &effect.location)
             .map(Ok)
     }
 
-    /// Every effect on a modifier, and their total before `total` clamps it.
-    pub fn contributions(
+    fn unmet_by_context<'h>(
         &mut self,
-        field: Field,
-        index: usize,
-    ) -> Result<(Vec<Contribution>, Option<i64>)> {
-        let holdings = self.holdings(field.element)?;
-        let offers = self.offers(&holdings, field, index)?;
-        let stacked = stack(self.modifier(field, index), &offers);
-        let active: Vec<usize> = (0..offers.len())
-            .filter(|&position| offers[position].amount.is_ok())
-            .collect();
-        let mut suppressors = stacked.suppressed_by.into_iter();
-        let describe = |offer: Offer<'_>| {
-            let status = match &offer.amount {
-                Ok(_) => suppressors
-                    .next()
-                    .flatten()
-                    .map_or(Status::Applied, |other| Status::Suppressed(active[other])),
-                Err(unmet) => Status::Inactive(unmet.to_string()),
-            };
-            self.describe(offer, status, field.element)
+        filter: &'h Filter,
+        holder: &Element,
+        context: Option<&Values>,
+    ) -> Result<Option<Idle<'h>>> {
+        let Some(context) = context else {
+            return Ok(Some(Idle::Conditional(filter)));
         };
-        Ok((
-            offers.into_iter().map(describe).collect::<Result<_>>()?,
-            stacked.raw,
-        ))
-    }
-
-    fn describe(
-        &mut self,
-        offer: Offer<'_>,
-        status: Status,
-        holder: usize,
-    ) -> Result<Contribution> {
-        let amount = offer.amount.ok();
-        let bonus_type = offer.bonus_type.to_owned();
-        let (carrier, effect) = match offer.source {
-            Source::Carried(carrier, effect) => (carrier, effect),
-            Source::Direct(position) => {
-                let label = self.store.record(holder).effects[position].label.clone();
-                return Ok(Contribution {
-                    label,
-                    amount,
-                    bonus_type,
-                    status,
-                    carrier: None,
-                    amount_from: None,
-                    location: None,
-                });
-            }
+        let mut read = |element: Option<&Element>, key: &str| match element {
+            Some(holder) => self.read(holder, key).map(Some),
+            None => Ok(context.get(key).cloned()),
         };
-        let amount_from = match (effect.amount.holder_field(), effect.amount.own_field()) {
-            // An inactive effect's amount was never read, and may not be readable.
-            _ if amount.is_none() => None,
-            (Some(key), _) => Some((self.handle(holder).clone(), key.to_owned())),
-            (_, Some(key)) if effect.target.is_none() => {
-                Some((carrier.element.clone(), key.to_owned()))
-            }
-            _ => None,
-        };
-        let label = match &effect.label {
-            Some(label) => label.clone(),
-            None => self.name_of(&carrier.element)?.to_string(),
-        };
-        Ok(Contribution {
-            label,
-            amount,
-            bonus_type,
-            status,
-            carrier: Some((carrier.element.clone(), carrier.under.to_string())),
-            amount_from,
-            location: effect.target.is_none().then(|| effect.location.clone()),
-        })
-    }
-
-    /// The contributions as scripts and scenarios see them.
-    pub fn sources(&mut self, element: &Element, key: &str) -> Result<Value> {
-        let (field, index) = self.locate_modifier(element, key)?;
-        // A direct effect drops the modifier's value, and through this read, the reader's.
-        self.read_field(field, FieldKind::Modifier(index))?;
-        let each = self.modifier(field, index).each;
-        let (contributions, _) = self.contributions(field, index)?;
-        let describe = |contribution: &Contribution| {
-            let amount = contribution.amount.map_or(0, |amount| each.clamp(amount));
-            let entry = match &contribution.carrier {
-                Some((entry, _)) => entry.clone().into(),
-                None => Value::Null,
-            };
-            let by = match contribution.status {
-                Status::Suppressed(other) => contributions[other].label.as_str().into(),
-                _ => Value::Null,
-            };
-            Value::map([
-                ("label", contribution.label.as_str().into()),
-                ("amount", amount.into()),
-                ("type", contribution.bonus_type.as_str().into()),
-                ("entry", entry),
-                ("status", contribution.status.name().into()),
-                ("by", by),
-            ])
-        };
-        Ok(contributions.iter().map(describe).collect())
+        Ok(filter
+            .first_unmet(None, Some(holder), &mut read)?
+            .map(Idle::Unmet))
     }
 }
 
-fn stack(modifier: &Modifier, offers: &[Offer<'_>]) -> Stacked {
+pub(super) fn stack(modifier: &Modifier, offers: &[Offer<'_>]) -> Stacked {
     let active = offers
         .iter()
         .filter_map(|offer| Some((offer.bonus_type, *offer.amount.as_ref().ok()?)));

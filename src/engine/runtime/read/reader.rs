@@ -11,7 +11,7 @@ use crate::engine::runtime::rule::Rule;
 use crate::engine::runtime::rulebook::Rulebook;
 use crate::engine::runtime::state::{PluginData, WorldState};
 use crate::engine::script::Meter;
-use crate::engine::state::{Origin, Store};
+use crate::engine::state::{Origin, Play, Store};
 use crate::value::{Element, Value, Values};
 
 /// What a pure primitive does.
@@ -21,6 +21,7 @@ pub type ReadBody = Arc<dyn Fn(&mut Reader<'_>, Arguments<'_>) -> Result<Value> 
 pub struct Reader<'a> {
     pub rules: &'a Rulebook,
     pub store: &'a Store,
+    pub play: &'a Play,
     pub(super) bodies: &'a [Option<ReadBody>],
     pub(super) cache: &'a mut Cache,
     pub(super) meter: &'a mut Meter,
@@ -72,6 +73,7 @@ impl<'a> Reader<'a> {
             rules,
             bodies,
             store: &state.store,
+            play: &state.play,
             cache: &mut state.cache,
             meter: &mut state.meter,
             plugin_data: &state.plugin_data,

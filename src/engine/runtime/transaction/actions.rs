@@ -1,7 +1,7 @@
 //! Running actions, and other functions that may write.
 
 use super::running::Transaction;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::engine::runtime::read::too_deep;
 use crate::engine::runtime::rule::Rule;
 use crate::value::{Element, Value, Values};
@@ -14,6 +14,9 @@ impl Transaction<'_> {
         let framework = record.framework;
         let element = record.element.clone();
         let action = rules.frameworks[framework].action(id)?;
+        if let Some(reason) = self.reader().unmet_requirement(&element, id, action)? {
+            return Err(Error::refused(vec![reason]));
+        }
         let arguments = self.reader().accept_arguments(&element, action, given)?;
         if let Some(&rule) = rules.blueprints[framework].actions.get(id) {
             self.execute(rule, &[element.into(), arguments.clone().into()])?;
@@ -44,7 +47,10 @@ impl Transaction<'_> {
         let rules = self.rules();
         let limit = rules.limits.call_depth;
         if self.depth > limit {
-            return Err(too_deep(limit).into());
+            return Err(self
+                .circle_of_events(limit)
+                .unwrap_or_else(|| too_deep(limit))
+                .into());
         }
         self.first_rule.get_or_insert(&rules.definition(rule).place);
         self.depth += 1;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dice::{Dice, Roll};
 use crate::engine::framework::{Framework, Pool, PoolRolls};
+use crate::engine::state::MissingFace;
 use crate::random::{Purpose, Random};
 use crate::value::Values;
 
@@ -37,11 +38,23 @@ impl DiceSource {
             let begin = || Box::new(Random::new(self.seed, Purpose::Dice, self.position));
             return Ok(dice.roll_from(self.for_dice.get_or_insert_with(begin)));
         };
-        dice.roll_with(|die| {
+        let roll = dice.roll_with(|die| {
             let Some(&face) = faces.get(self.used_faces) else {
-                return Err(wrong_faces(
-                    "the action rolls more dice than `rolls` gives faces for",
-                ));
+                let missing = MissingFace {
+                    notation: dice.notation().to_owned(),
+                    label: dice.label().map(str::to_owned),
+                    min: *die.start(),
+                    max: *die.end(),
+                    rolls: Vec::new(),
+                };
+                let finding =
+                    wrong_faces("the action rolls more dice than `rolls` gives faces for");
+                let hint = format!(
+                    "face {} would be for `{}`",
+                    faces.len() + 1,
+                    dice.notation()
+                );
+                return Err(finding.hint(hint).with_attachment(missing));
             };
             if !die.contains(&face) {
                 let sides = die.clone().count();
@@ -50,7 +63,15 @@ impl DiceSource {
             }
             self.used_faces += 1;
             Ok(face)
+        })?;
+        Ok(Roll {
+            typed: true,
+            ..roll
         })
+    }
+
+    pub(super) fn has_drawn(&self) -> bool {
+        self.for_dice.is_some() || self.for_text.is_some()
     }
 
     pub(super) fn text_random(&mut self) -> &mut Random {

@@ -63,24 +63,46 @@ impl Transaction<'_> {
         Ok(warnings)
     }
 
-    /// Deletes an element, after its rows and after taking it out of every list.
+    /// Deletes an element. It leaves the fight first, and what waits for its events ends afterwards.
     pub fn delete(&mut self, element: &Element, author: Author) -> Result<()> {
         let element = &self.store().changeable(element)?.element.clone();
-        let framework = self.writer.framework_of(element.index());
-        if framework.row_of.is_some() {
+        if self.writer.framework_of(element.index()).row_of.is_some() {
             return self.remove_row(element, author);
         }
-        for (key, _) in framework.lists.iter().filter(|(_, list)| list.is_rows()) {
+        self.changing_turns(|this| {
+            this.give_up_seat(element)?;
+            // A handler for the end of its turn may have deleted it already.
+            if this.store().living_at(element.index()).is_none() {
+                return Ok(());
+            }
+            for deleted in this.delete_with_rows(element, author)? {
+                this.end_all_waiting_for(&deleted)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Also takes it out of every list. Gives all that is gone.
+    fn delete_with_rows(&mut self, element: &Element, author: Author) -> Result<Vec<Element>> {
+        let mut deleted = vec![element.clone()];
+        let lists = &self.writer.framework_of(element.index()).lists;
+        for (key, _) in lists.iter().filter(|(_, list)| list.is_rows()) {
             let rows = self.reader().read(element, key)?;
             for row in rows.elements().rev() {
-                self.remove_row(row, author)?;
+                let change = Change::RowRemove {
+                    key: key.clone(),
+                    row: row.clone(),
+                };
+                self.write_as(author, element, change)?;
+                deleted.push(row.clone());
             }
         }
         for (holder, key) in self.lists_holding(element)? {
             let entry = element.clone();
             self.write_as(author, &holder, Change::ListRemove { key, entry })?;
         }
-        self.write_as(author, element, Change::Delete)
+        self.write_as(author, element, Change::Delete)?;
+        Ok(deleted)
     }
 
     /// The holder and the key of a list, once for each time that it has the element.

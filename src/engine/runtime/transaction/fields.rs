@@ -2,7 +2,6 @@
 
 use super::running::Transaction;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::InputType;
 use crate::engine::runtime::write::Author;
 use crate::engine::state::{Change, FieldKind, Write};
 use crate::value::{Element, Value};
@@ -45,8 +44,10 @@ impl Transaction<'_> {
             return Ok(());
         };
         let index = record.element.index();
-        let may_close_slots =
-            matches!(write.change, Change::ListRemove { .. }) && !record.build.picks.is_empty();
+        let may_close_slots = matches!(
+            write.change,
+            Change::ListRemove { .. } | Change::Expire { .. }
+        ) && !record.build.picks.is_empty();
         if write.change.changes_build() || may_close_slots {
             let before = self.pending.builds.entry(index);
             before.or_insert_with(|| record.build.clone());
@@ -85,7 +86,7 @@ impl Transaction<'_> {
         let inputs = &reader.framework_of(field.element).inputs;
         // A constructor may have given the field another type than its input has.
         if let Some((_, input)) = inputs.get_index(field.slot)
-            && InputType::of(initial) == Some(input.value_type)
+            && input.has_type_of(initial)
             && author == Author::Rules
             && let Err(finding) = input.accept(key, &value)
         {

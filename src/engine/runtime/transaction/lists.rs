@@ -81,7 +81,15 @@ impl Transaction<'_> {
 
     pub fn remove_row(&mut self, row: &Element, author: Author) -> Result<()> {
         let (owner, key) = self.reader().require_row(row)?;
-        let row = row.clone();
-        self.write_as(author, &owner, Change::RowRemove { key, row })
+        let row = self.store().living(row)?.element.clone();
+        self.write_as(
+            author,
+            &owner,
+            Change::RowRemove {
+                key,
+                row: row.clone(),
+            },
+        )?;
+        self.end_all_waiting_for(&row)
     }
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::dice::DiceSource;
 use super::guard::Guard;
 use super::pending::Pending;
+use super::questions::Answers;
+use super::turns::Turns;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::dice::{Dice, Roll};
 use crate::engine::framework::Framework;
@@ -16,7 +18,7 @@ use crate::engine::runtime::rulebook::Rulebook;
 use crate::engine::runtime::state::WorldState;
 use crate::engine::runtime::write::{Savepoint, Writer};
 use crate::engine::script::Meter;
-use crate::engine::state::{Change, Store, Write};
+use crate::engine::state::{Change, Course, MissingFace, Play, Store, Write};
 use crate::limits::Limits;
 use crate::value::{Element, Value, Values};
 
@@ -44,6 +46,7 @@ pub struct Committed {
     pub sites: Option<Box<Sites>>,
     pub rolls: Vec<Roll>,
     pub said: Vec<String>,
+    pub course: Course,
     /// What plugins want to do outside the world.
     pub outside_effects: Vec<Box<dyn FnOnce()>>,
 }
@@ -64,6 +67,10 @@ pub struct Transaction<'a> {
     pub(super) done: Committed,
     pub(super) dice: DiceSource,
     pub(super) pending: Pending,
+    pub(super) answers: Answers,
+    pub(super) turns: Turns,
+    /// The events whose handlers are running, each with its element, the outermost first.
+    pub(super) events: Vec<(Element, String)>,
     /// How many rules are running, one within the other.
     pub(super) depth: usize,
     /// The first rule that it ran, at which a guard's findings point.
@@ -77,6 +84,9 @@ pub(super) struct Checkpoint {
     writes: usize,
     rolls: usize,
     said: usize,
+    handlers: usize,
+    answers: usize,
+    turns: Turns,
     outside_effects: usize,
     pending_rows: usize,
 }
@@ -90,6 +100,9 @@ impl<'a> Transaction<'a> {
             done: Committed::default(),
             dice,
             pending: Pending::default(),
+            answers: Answers::default(),
+            turns: Turns::default(),
+            events: Vec::new(),
             depth: 0,
             first_rule: None,
         }
@@ -110,6 +123,9 @@ impl<'a> Transaction<'a> {
             writes: self.done.writes.len(),
             rolls: self.done.rolls.len(),
             said: self.done.said.len(),
+            handlers: self.done.course.handlers.len(),
+            answers: self.done.course.answers.len(),
+            turns: self.turns,
             outside_effects: self.done.outside_effects.len(),
             pending_rows: self.pending.rows.len(),
         }
@@ -119,6 +135,7 @@ impl<'a> Transaction<'a> {
     pub(super) fn roll_back_to(&mut self, checkpoint: Checkpoint) {
         self.writer.roll_back_to(checkpoint.savepoint);
         self.dice = checkpoint.dice;
+        self.turns = checkpoint.turns;
         let done = &mut self.done;
         done.writes.truncate(checkpoint.writes);
         done.patches.truncate(
@@ -132,6 +149,8 @@ impl<'a> Transaction<'a> {
         self.pending.distinct = DistinctValues::default();
         done.rolls.truncate(checkpoint.rolls);
         done.said.truncate(checkpoint.said);
+        done.course.handlers.truncate(checkpoint.handlers);
+        done.course.answers.truncate(checkpoint.answers);
         done.outside_effects.truncate(checkpoint.outside_effects);
         self.pending.rows.truncate(checkpoint.pending_rows);
         self.pending.forget_from(self.writer.store().next_index());
@@ -157,6 +176,10 @@ impl<'a> Transaction<'a> {
 
     pub fn store(&self) -> &Store {
         self.writer.store()
+    }
+
+    pub fn play(&self) -> &Play {
+        &self.writer.state().play
     }
 
     #[inline]
@@ -187,12 +210,31 @@ impl<'a> Transaction<'a> {
         self.done.sites = Some(Box::default());
     }
 
+    /// Whether it has drawn any random number.
+    pub fn has_drawn(&self) -> bool {
+        self.dice.has_drawn()
+    }
+
     pub fn set_dice(&mut self, dice: DiceSource) {
         self.dice = dice;
     }
 
     pub fn roll(&mut self, dice: &Dice) -> Result<Roll> {
-        let roll = self.dice.roll(dice)?;
+        let roll =
+            self.dice
+                .roll(dice)
+                .map_err(|finding| match finding.attachment::<MissingFace>() {
+                    Some(missing) => {
+                        let rolls = self.done.rolls.clone();
+                        let missing = MissingFace {
+                            rolls,
+                            ..missing.clone()
+                        };
+                        finding.with_attachment(missing)
+                    }
+                    None => finding,
+                })?;
+        self.charge(roll.thrown.len())?;
         self.done.rolls.push(roll.clone());
         Ok(roll)
     }

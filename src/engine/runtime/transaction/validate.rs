@@ -1,11 +1,12 @@
 //! The end of a transaction: rows, pools and builds are judged as they have come out, and then the
 //! guards have their say.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use super::dice::DiceSource;
 use super::guard::Changed;
+use super::questions::Answers;
 use super::running::{Committed, Transaction};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::engine::runtime::judge::{Decision, Problem};
@@ -27,8 +28,10 @@ impl Transaction<'_> {
         let checkpoint = self.checkpoint();
         let outer_pending = take(&mut self.pending);
         self.dice = DiceSource::default();
+        let outer_answers = replace(&mut self.answers, Answers::defaults());
         let result = work(self).and_then(|()| self.validate(checkpoint.savepoint));
         self.pending = outer_pending;
+        self.answers = outer_answers;
         self.roll_back_to(checkpoint);
         match result {
             Ok(()) => Ok(true),

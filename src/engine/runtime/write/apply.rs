@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::effects::read_conditions;
 use super::elements::Birth;
 use super::writer::{Author, Writer};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{OWNER, PoolRolls, accept_all};
-use crate::engine::runtime::cache::{Dependency, Field};
+use crate::engine::runtime::cache::Field;
 use crate::engine::runtime::state::Undo;
 use crate::engine::state::patch::Earlier;
 use crate::engine::state::{Build, Change, DirectEffect, Origin, Write};
@@ -17,10 +18,11 @@ impl Writer<'_> {
     pub fn apply(&mut self, write: &Write, author: Author) -> Result<()> {
         let element = &write.element;
 
-        let index = match write.change {
+        let index = match &write.change {
             Change::Create { .. } | Change::PluginSet { .. } | Change::Patch { .. } => {
                 self.store().next_index()
             }
+            change if change.is_of_whole_world() => self.store().next_index(),
             _ => self.store().changeable(element)?.element.index(),
         };
         match &write.change {
@@ -32,14 +34,25 @@ impl Writer<'_> {
             }
             Change::ListRemove { key, entry } => {
                 self.framework_of(index).list(key)?.require_added(key)?;
-                self.remove_entry(element, key, entry)?;
+                self.remove_entry(element, key, entry, 0)?;
             }
             Change::EffectAdd {
                 key,
                 amount,
                 label,
                 bonus_type,
-            } => self.add_effect(element, key, *amount, label, bonus_type.as_deref())?,
+                only_for,
+            } => {
+                let (field, modifier) = self.reader().locate_modifier(element, key)?;
+                let effect = DirectEffect {
+                    slot: field.slot,
+                    amount: *amount,
+                    label: label.clone(),
+                    bonus_type: bonus_type.clone(),
+                    only_for: only_for.as_deref().map(read_conditions).transpose()?,
+                };
+                self.add_effect(field, modifier, effect)?;
+            }
             Change::EffectRemove { label } => self.remove_effects(index, label)?,
             Change::Create { inputs, rolls } => {
                 let birth = Birth {
@@ -50,7 +63,7 @@ impl Writer<'_> {
                 };
                 self.create(birth, Origin::Created, author)?;
             }
-            Change::Delete => self.delete(index),
+            Change::Delete => self.delete(index)?,
             Change::RowAdd { key, row, columns } => {
                 self.add_row(element, key, row, columns, author)?;
             }
@@ -66,8 +79,8 @@ impl Writer<'_> {
             }
             Change::RowRemove { key, row } => {
                 let row_index = self.require_own_row(element, key, row)?;
-                self.remove_entry(element, key, row)?;
-                self.delete(row_index);
+                self.remove_entry(element, key, row, 0)?;
+                self.delete(row_index)?;
             }
             Change::LevelSet { .. } | Change::LevelCut { .. } | Change::Pick { .. } => {
                 let build = self.changed_build(index, &write.change)?;
@@ -78,6 +91,32 @@ impl Writer<'_> {
                 self.note_plugin_write(element, key, Earlier::of(old, value));
             }
             Change::Patch { change } => self.apply_patch(element, change)?,
+            Change::CombatJoin {
+                position,
+                initiative,
+            } => self.join_fight(index, *position, initiative)?,
+            Change::CombatLeave => self.leave_fight(index)?,
+            Change::CombatRound { round } => self.begin_round(*round)?,
+            Change::CombatTurn => self.begin_turn(index)?,
+            Change::CombatEnd => self.end_fight(),
+            Change::Time { now } => self.set_time(*now),
+            Change::Timer {
+                key,
+                subject,
+                number,
+                until,
+            } => self.set_timer(element, key, subject, *number, until)?,
+            Change::Expire {
+                key,
+                subject,
+                number,
+            } => self.expire(element, key, subject, *number)?,
+            Change::Pin { row, key, value } => {
+                self.set_pin(row.as_ref().unwrap_or(element), key, Some(value))?
+            }
+            Change::Unpin { row, key } => {
+                self.set_pin(row.as_ref().unwrap_or(element), key, None)?
+            }
         }
         Ok(())
     }
@@ -116,15 +155,27 @@ impl Writer<'_> {
         self.state.undo.push(Undo::ListAdd(list));
     }
 
-    fn remove_entry(&mut self, holder: &Element, key: &str, named: &Element) -> Result<()> {
+    /// `number` is how many of the same entry come before it.
+    pub(super) fn remove_entry(
+        &mut self,
+        holder: &Element,
+        key: &str,
+        named: &Element,
+        number: usize,
+    ) -> Result<()> {
         let (field, entry) = self.locate_entry(holder, key, named)?;
-        let entries = self.store().record(field.element).stored(field.slot);
-        let Some(position) = entries.items().iter().position(|held| *held == entry) else {
+        let Some(position) = self
+            .store()
+            .record(field.element)
+            .positions_of(field.slot, &entry)
+            .nth(number)
+        else {
             return Err(not_held(key, named).into());
         };
         self.change_list(field, |entries| {
             entries.remove(position);
         });
+        self.drop_timer(field.element, key, &entry, number);
         self.state.undo.push(Undo::ListRemove {
             field,
             position,
@@ -150,48 +201,21 @@ impl Writer<'_> {
         Ok((field, self.store().living(entry)?.element.clone().into()))
     }
 
-    fn add_effect(
-        &mut self,
-        element: &Element,
-        key: &str,
-        amount: i64,
-        label: &str,
-        bonus_type: Option<&str>,
-    ) -> Result<()> {
-        let (field, modifier) = self.reader().locate_modifier(element, key)?;
-        if let Some(bonus_type) = bonus_type {
-            self.framework_of(field.element).modifiers[modifier].check_type(bonus_type)?;
+    fn delete(&mut self, element: usize) -> Result<()> {
+        // The rules let it leave first, but a file may have been edited.
+        if self
+            .state
+            .play
+            .fight
+            .as_ref()
+            .is_some_and(|fight| fight.has(element))
+        {
+            self.leave_fight(element)?;
         }
-        if let Some(record) = self.record_mut(field.element) {
-            record.effects.push(DirectEffect {
-                slot: field.slot,
-                amount,
-                label: label.to_owned(),
-                bonus_type: bonus_type.map(str::to_owned),
-            });
-        }
-        self.invalidate(Dependency::Value(field));
-        self.state.undo.push(Undo::EffectAdd(field));
-        Ok(())
-    }
-
-    fn remove_effects(&mut self, element: usize, label: &str) -> Result<()> {
-        let old = self.store().record(element).effects.clone();
-        self.meter().charge(old.len())?;
-        if let Some(record) = self.record_mut(element) {
-            record.effects.retain(|effect| effect.label != label);
-        }
-        for effect in old.iter().filter(|effect| effect.label == label) {
-            let slot = effect.slot;
-            self.invalidate(Dependency::Value(Field { element, slot }));
-        }
-        self.state.undo.push(Undo::EffectRemove { element, old });
-        Ok(())
-    }
-
-    fn delete(&mut self, element: usize) {
+        self.drop_timers_where(element, |_| true);
         self.set_deleted(element, true);
         self.state.undo.push(Undo::Delete(element));
+        Ok(())
     }
 
     fn add_row(

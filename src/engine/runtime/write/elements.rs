@@ -68,6 +68,7 @@ impl Writer<'_> {
             stored: Vec::new(),
             overwritten: BTreeMap::new(),
             effects: Vec::new(),
+            pins: Values::new(),
             build: Arc::default(),
             deleted: false,
         };

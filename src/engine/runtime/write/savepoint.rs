@@ -47,6 +47,17 @@ impl Writer<'_> {
         }
     }
 
+    /// Takes back the last change, if it has added an element.
+    pub fn take_back_addition(&mut self) {
+        if let Some(undo) = self
+            .state
+            .undo
+            .pop_if(|undo| matches!(undo, Undo::Create(_)))
+        {
+            self.take_back(undo);
+        }
+    }
+
     /// Keeps the changes since the savepoint. They can still be taken back, and what that needs
     /// is made small, since it stays for as long as the journal does.
     pub fn release(&mut self, savepoint: Savepoint) {
@@ -129,6 +140,26 @@ impl Writer<'_> {
                 if let Some(record) = self.record_mut(element) {
                     record.effects = old;
                 }
+            }
+            Undo::EffectExpire {
+                element,
+                position,
+                old,
+            } => self.put_effect_back(element, position, *old),
+            Undo::Pin { element, key, old } => {
+                _ = self.replace_pin(element, &key, old.map(|old| *old))
+            }
+            Undo::Timer { id, old } => _ = self.state.play.timers.replace(id, old.map(|old| *old)),
+            Undo::Time(old) => _ = self.replace_time(old),
+            Undo::Fight(old) => {
+                self.state.play.fight = old.map(|old| *old);
+                self.invalidate_fight();
+            }
+            Undo::FightPart(earlier) => {
+                if let Some(fight) = &mut self.state.play.fight {
+                    fight.restore(*earlier);
+                }
+                self.invalidate_fight();
             }
             Undo::Create(element) => {
                 self.invalidate_element(element);

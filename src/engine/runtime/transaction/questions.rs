@@ -1,0 +1,164 @@
+//! Asking a player. Without an answer the transaction is refused, and its sender repeats it with one.
+
+use std::collections::BTreeMap;
+
+use super::running::Transaction;
+use crate::diagnostic::{Diagnostic, Error, Result, quoted_list};
+use crate::engine::state::{Answer, Question};
+use crate::value::{Element, Value, Values, typed_boolean};
+
+/// The answers that a request has brought.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answers {
+    /// By id: one answer, or a list with one for each time that it is asked.
+    pub given: Values,
+    /// Whether a question without an answer gets its default, as when something is only tried.
+    pub assumes_defaults: bool,
+}
+
+/// A question as a script puts it.
+pub struct Asking<'a> {
+    pub element: &'a Element,
+    pub id: &'a str,
+    pub label: &'a str,
+    pub options: &'a [Value],
+    pub default: &'a Value,
+}
+
+impl Answers {
+    pub fn defaults() -> Self {
+        Self {
+            assumes_defaults: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn add(&mut self, id: &str, answer: Value) {
+        let all = match self.given.get(id) {
+            Some(earlier) => earlier
+                .one_or_many()
+                .iter()
+                .cloned()
+                .chain([answer])
+                .collect(),
+            None => answer,
+        };
+        self.given.insert(id.to_owned(), all);
+    }
+
+    /// A warning for each id that has more answers than were asked for.
+    pub fn unused(&self, used: &[Answer]) -> Vec<(&str, Diagnostic)> {
+        let mut warnings = Vec::new();
+        for (id, answers) in &self.given {
+            let (given, asked) = (answers.one_or_many().len(), times_asked(used, id));
+            let message = match asked {
+                _ if asked >= given => continue,
+                0 => format!("nothing has asked for the answer `{id}`"),
+                _ => format!("`{id}` has {given} answers, and only {asked} of them were asked for"),
+            };
+            let others = used
+                .iter()
+                .map(|answer| &answer.id)
+                .filter(|other| *other != id);
+            warnings.push((
+                id.as_str(),
+                Diagnostic::warning("answer.unused", message).suggest(id, others),
+            ));
+        }
+        warnings
+    }
+}
+
+fn times_asked(answers: &[Answer], id: &str) -> usize {
+    answers.iter().filter(|answer| answer.id == id).count()
+}
+
+impl Transaction<'_> {
+    pub fn set_answers(&mut self, answers: Answers) {
+        self.answers = answers;
+    }
+
+    pub fn ask(&mut self, asking: &Asking<'_>) -> Result<Value> {
+        let element = self.store().living(asking.element)?.element.clone();
+        self.charge(10 + self.done.course.answers.len() / 16)?;
+        let given = self
+            .answers
+            .given
+            .get(asking.id)
+            .map_or(&[][..], Value::one_or_many);
+        let value = match given.get(times_asked(&self.done.course.answers, asking.id)) {
+            Some(answer) => asking.option_meant_by(answer)?.clone(),
+            None if self.answers.assumes_defaults => asking.default.clone(),
+            None => return Err(Error::refused(vec![self.stop_for(asking)?])),
+        };
+        let id = asking.id.to_owned();
+        self.done.course.answers.push(Answer {
+            id,
+            element,
+            value: value.clone(),
+        });
+        Ok(value)
+    }
+
+    /// The names are looked up now, since an element that this transaction has made will be gone.
+    fn stop_for(&mut self, asking: &Asking<'_>) -> Result<Diagnostic> {
+        let mut names = BTreeMap::new();
+        for element in asking
+            .options
+            .iter()
+            .filter_map(Value::as_element)
+            .chain([asking.element])
+        {
+            names.insert(
+                element.id().to_owned(),
+                self.reader().name_of(element)?.to_string(),
+            );
+        }
+        let name = self.reader().name_of(asking.element)?;
+        let reason = Diagnostic::error("QUESTION", format!("{name} must decide: {}", asking.label));
+        let reason = reason.hint(format!(
+            "answer `{}` with one of {}",
+            asking.id,
+            asking.listed_options()
+        ));
+        Ok(reason.with_attachment(Question {
+            id: asking.id.to_owned(),
+            element: asking.element.clone(),
+            label: asking.label.to_owned(),
+            options: asking.options.to_vec(),
+            default: asking.default.clone(),
+            rolls: self.done.rolls.clone(),
+            said: self.done.said.clone(),
+            answers: self.done.course.answers.clone(),
+            names,
+        }))
+    }
+}
+
+impl Asking<'_> {
+    /// A command line has only texts, so a text also means the option that is written so.
+    fn option_meant_by(&self, answer: &Value) -> Result<&Value> {
+        let is_typed_as = |option: &&Value| match (option, answer.as_text().map(str::trim)) {
+            (_, None) => false,
+            (Value::Boolean(boolean), Some(typed)) => typed_boolean(typed) == Some(*boolean),
+            (Value::Integer(_) | Value::Number(_), Some(typed)) => {
+                typed.parse().ok() == option.as_number()
+            }
+            (other, Some(typed)) => other.to_string() == typed,
+        };
+        let exact = self.options.iter().find(|option| option.same_as(answer));
+        exact
+            .or_else(|| self.options.iter().find(is_typed_as))
+            .ok_or_else(|| {
+                let message = format!("{} is not an option of `{}`", answer.quoted(), self.id);
+                let reason = Diagnostic::error("NOT_AN_OPTION", message);
+                Error::refused(vec![
+                    reason.hint(format!("known here: {}", self.listed_options())),
+                ])
+            })
+    }
+
+    fn listed_options(&self) -> String {
+        quoted_list(self.options.iter().map(Value::to_string))
+    }
+}

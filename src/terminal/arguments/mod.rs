@@ -1,0 +1,13 @@
+//! The command line. Doc comments here are the help texts.
+
+mod assignment;
+mod author;
+mod commands;
+mod play;
+mod qvs;
+
+pub use assignment::Assignment;
+pub use author::*;
+pub use commands::{Arguments, Command, Format};
+pub use play::*;
+pub use qvs::*;
