@@ -7,11 +7,15 @@
     reason = "a test fails by panicking"
 )]
 
+mod arena;
 mod building;
 mod catalogues;
 mod command;
+mod conditions;
+mod content_tables;
 mod docs;
 mod effects;
+mod events;
 mod explore;
 mod extensions;
 mod files;
@@ -29,6 +33,9 @@ mod migrations;
 mod mutation;
 mod overrides;
 mod play;
+mod play_commands;
+mod play_properties;
+mod play_saves;
 mod plugins;
 mod pools;
 #[cfg(unix)]

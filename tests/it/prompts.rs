@@ -1,4 +1,4 @@
-//! The questions of `new`, `pick` and `level-up`, in a real pseudo-terminal.
+//! The questions of `new`, `pick`, `level-up` and the rules, in a real pseudo-terminal.
 
 use std::process::Stdio;
 
@@ -154,4 +154,19 @@ fn giving_up_writes_nothing(#[values(ESCAPE, CTRL_C)] key: &str) {
     terminal.sees("nothing was written");
     assert_eq!(terminal.status(), 2);
     assert_eq!(folder.read("w.json"), before);
+}
+
+#[test]
+fn a_rules_questions_are_asked_one_after_the_other() {
+    let folder = crate::play_commands::duel();
+    let mut terminal = Terminal::start(&folder, "act a.json gamble --rolls 4,5,6");
+    terminal.answers("Ilse: How many dice?", "");
+    terminal.sees("rolled 2d6 = 9");
+    terminal.answers("How many more?", "1");
+    terminal.answers("Who gets it?", "bo");
+    assert_eq!(terminal.status(), 0);
+    assert_eq!(
+        folder.json("show a.json --element fighter-2").1["values"]["temp"],
+        15
+    );
 }

@@ -2,6 +2,7 @@
 
 mod characters;
 mod fields;
+mod fights;
 mod growth;
 mod layers;
 mod missions;
@@ -12,7 +13,7 @@ mod usage;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 10] = [
     ("fields", fields::run),
     ("write", fields::one_write),
     ("sheet", characters::sheet),
@@ -21,6 +22,7 @@ const PARTS: [Part; 9] = [
     ("scale", scale::run),
     ("growth", growth::run),
     ("layers", layers::run),
+    ("fights", fights::run),
     ("memory", characters::memory),
 ];
 

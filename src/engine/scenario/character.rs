@@ -26,6 +26,8 @@ pub struct CharacterScenario {
     #[serde(rename = "description")]
     _description: Option<String>,
     framework: String,
+    /// The element's id, if it is not the framework's with `-1`.
+    element: Option<String>,
     /// The element's inputs.
     #[serde(default)]
     parameters: Values,
@@ -83,7 +85,11 @@ impl CharacterScenario {
         }
         let mut world = World::new(project, seed).for_scenario();
         let inputs = borrowed(&self.parameters);
-        let create = Command::create_with_rolls(&self.framework, inputs, self.pool_rolls.clone());
+        let mut create =
+            Command::create_with_rolls(&self.framework, inputs, self.pool_rolls.clone());
+        if let Some(id) = &self.element {
+            create = create.on_id(id);
+        }
         let refusal = self.expected_refusal.as_deref();
         let created = attempt(world.execute(&create), refusal, location, "parameters")?;
         Ok(created.map(|_| world))
@@ -98,7 +104,10 @@ impl CharacterScenario {
     ) -> Result<Option<World>, Vec<Diagnostic>> {
         let birth = Birth {
             framework: self.framework.clone(),
-            id: format!("{}-1", self.framework),
+            id: self
+                .element
+                .clone()
+                .unwrap_or_else(|| format!("{}-1", self.framework)),
             inputs: self.parameters.clone(),
             rolls: self.pool_rolls.clone(),
         };
@@ -219,7 +228,12 @@ impl CharacterScenario {
         let rules = project.rules();
         let creations = self.actions.iter().filter(|step| step.create.is_some());
         let created = creations.filter_map(|step| step.element.as_ref());
-        let others: Vec<&String> = self.others.keys().chain(created).collect();
+        let others: Vec<&String> = self
+            .others
+            .keys()
+            .chain(&self.element)
+            .chain(created)
+            .collect();
         for (position, step) in self.actions.iter().enumerate() {
             let location = location.key("actions").index(position);
             let Some(id) = self

@@ -201,7 +201,10 @@ fn creation(birth: &Birth) -> Command {
 }
 
 fn birth_keys(birth: &Birth) -> Json {
-    json!({ "framework": birth.framework, "parameters": birth.inputs, "poolRolls": birth.rolls })
+    let unusual_id = Some(&birth.id).filter(|id| **id != format!("{}-1", birth.framework));
+    json!({
+        "framework": birth.framework, "element": unusual_id, "parameters": birth.inputs, "poolRolls": birth.rolls,
+    })
 }
 
 /// Whether the element acted in an entry, or was written to.
