@@ -271,6 +271,13 @@
  * @property {string | null} key
  * @property {string | null} label
  * @property {Array<string>} columns
+ * @property {string | null} [format]
+ * @property {boolean} [hideEmpty]
+ * @property {string | null} [groupBy]
+ * @property {Record<string, string>} [groupLabels]
+ * @property {Value} [max]
+ * @property {string | null} [action]
+ * @property {string | null} [list]
  * @property {Array<LayoutView>} children
  */
 
@@ -514,6 +521,8 @@
  * @property {Record<string, Points>} pools
  * @property {Array<SlotView>} slots
  * @property {Record<string, Record<string, Array<Named>>>} offers
+ * @property {Record<string, Record<string, Array<Value>>>} options
+ * @property {Record<string, Record<string, Record<string, Value>>>} entryFields
  * @property {Record<string, string>} barred
  * @property {Record<string, Value>} pins
  * @property {Array<string>} derived

@@ -91,7 +91,7 @@ impl JsonLocation {
         }
     }
 
-    pub(super) fn path(&self) -> &[PathStep] {
+    pub(crate) fn path(&self) -> &[PathStep] {
         &self.path
     }
 

@@ -59,7 +59,7 @@ fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Endin
         Command::Api { filter } => api::run(filter.as_deref().unwrap_or(""), workspace, console),
         Command::Schema { kind } => schema::run(*kind, workspace, console),
         Command::New(new) => create::run(new, workspace, console),
-        Command::Show(saved) => show::run(saved, workspace, console),
+        Command::Show(show) => show::run(show, workspace, console),
         Command::History(saved) => inspect::history(saved, workspace, console),
         Command::Explain(explain) => inspect::explain(explain, workspace, console),
         Command::Act(act) => act::act(act, workspace, console),

@@ -181,6 +181,7 @@ fn an_added_effect_may_be_for_some_rolls() {
 #[case(json!({ "on": { "turn.strat": "react" } }), "", "reference.event", "turn.strat")]
 #[case(json!({}), r#"effect.add(self, "mod_luck", 1, "A", #{ until: ["turn.ned"] })"#, "reference.event", "turn.ned")]
 #[case(json!({}), r#"list.add(self, "bag", "ruby", #{ untill: "turn.end" })"#, "script.arguments", "untill")]
+#[case(json!({}), r#"effect.add(self, "mod_luck", 1, "A", "turn.end")"#, "script.arguments", "turn.end")]
 #[case(json!({ "on": { "turn.end": "reakt" } }), "", "reference.function", "reakt")]
 #[case(json!({ "on": { "turn.end": { "run": "react", "prio": 1 } } }), "", "json.unknown-key", "prio")]
 #[case(json!({ "actions": { "go": { "requires": { "levl": { "gt": 1 } } } } }), "", "reference.field", "levl")]
@@ -229,5 +230,70 @@ fn a_scenario_fails(#[case] mut step: Json, #[case] code: &str) {
     assert_eq!(
         folder.json("test").1["scenarios"][0]["failures"][0]["code"],
         code
+    );
+}
+
+#[test]
+fn what_is_given_for_a_round_as_it_starts_lasts_through_it() {
+    let script = r#"fn rally(self, event) {
+        for ally in combat.order() { effect.add(ally, "mod_luck", 1, "Rally", #{ until: "round.start" }); }
+    }"#;
+    let (mut world, first) = start(&load(fighter(
+        json!({ "on": { "round.start": "rally" } }),
+        script,
+    )));
+    let second = world.create("hero", []).unwrap();
+    for command in [
+        Command::start_combat(),
+        Command::next_turn(),
+        Command::next_turn(),
+    ] {
+        world.execute(&command).unwrap();
+        assert_eq!(
+            [&first, &second].map(|hero| get(&mut world, hero, "mod_luck")),
+            [2, 2]
+        );
+    }
+}
+
+#[test]
+fn a_long_sleep_is_skipped_in_one_request() {
+    let script = "fn doze(self, event) { if combat.round() < 600 { combat.next(); } }";
+    let (mut world, _) = start(&load(fighter(
+        json!({ "on": { "turn.start": "doze" } }),
+        script,
+    )));
+    world.start_combat().unwrap();
+    assert_eq!(world.fight().unwrap().round, 600);
+}
+
+#[test]
+fn an_addon_handles_an_event_beside_the_game() {
+    let game = fighter(
+        json!({ "on": { "turn.start": "tick" } }),
+        r#"fn tick(self, event) { say("game"); }"#,
+    );
+    let folder = Folder::new(
+        game.into_iter()
+            .map(|(path, text)| (format!("game/{path}"), text))
+            .collect(),
+    );
+    folder.write(
+        "more/rulekeeper.json",
+        r#"{ "name": "more", "uses": ["../game"] }"#,
+    );
+    let on = json!({ "turn.start": ["late", { "run": "early", "priority": -1 }] });
+    folder.write(
+        "more/frameworks/more.json",
+        pretty(json!({ "extends": "hero", "scripts": ["rules/more.rhai"], "on": on })),
+    );
+    folder.write(
+        "more/rules/more.rhai",
+        r#"fn early(self, event) { say("early"); } fn late(self, event) { say("late"); }"#,
+    );
+    folder.ok("new hero --out a.json --project more");
+    assert_eq!(
+        folder.json("combat a.json start --project more").1["said"],
+        json!(["early", "game", "late"])
     );
 }

@@ -20,6 +20,7 @@ mod explore;
 mod extensions;
 mod files;
 mod findings;
+mod frames;
 mod games;
 mod generated;
 mod growth;

@@ -117,7 +117,7 @@ fn the_game_master_has_the_last_word() {
     let sheet = folder.ok("show a.json");
     assert_eq!(folder.json("compact a.json").1["folded"], 3);
     assert_eq!(folder.ok("show a.json"), sheet);
-    assert_has(folder.ok("history a.json"), "Nothing has happened");
+    assert_has(folder.ok("history a.json"), "have been folded");
 }
 
 #[test]

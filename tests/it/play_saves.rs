@@ -172,6 +172,8 @@ fn a_pin_on_a_rule_that_is_gone_only_warns() {
     r#"{"op":"combat.turn","element":"fighter/ilse"},{"op":"combat.end"}"#
 )]
 #[case(r#""op":"combat.leave""#, r#""op":"combat.join""#)]
+#[case(r#""at":12"#, r#""at":"12""#)]
+#[case(r#""op":"combat.round","value":1"#, r#""op":"combat.round","value":0"#)]
 #[case(r#""until":["#, r#""until":7,"label":"x","inputs":{"a":1},"patch":["#)]
 fn a_fight_that_has_been_edited_into_nonsense_is_an_error(#[case] old: &str, #[case] new: &str) {
     let saved = evening().save().unwrap();
@@ -243,4 +245,29 @@ fn compacting_keeps_a_build_and_a_handle_to_what_is_gone() {
     );
     world.act(&hero, "go", []).unwrap();
     assert_eq!(get(&mut world, &hero, "epitaph"), "gem-3");
+}
+
+#[test]
+fn the_conditions_of_an_added_effect_follow_a_migration() {
+    let rules = |field: &str, gem: &str| {
+        format!(
+            r#"
+        fn create(input) {{ #{{ {field}: 5 }} }}
+        fn go(self) {{ effect.add(self, "mod_luck", 2, "A", #{{ for: #{{ dc: #{{ lt: #{{ field: "{field}" }} }}, gem: #{{ eq: element.find("gem", "{gem}") }} }} }}); }}
+        fn bonus(self) {{ effect.total(self, "mod_luck", #{{ dc: 1, gem: element.find("gem", "{gem}") }}) }}"#
+        )
+    };
+    let (mut world, hero) = hero(&rules("limit", "glass"));
+    world.act(&hero, "go", []).unwrap();
+    let migration =
+        json!({ "version": 2, "migrations": { "2": { "rename": { "limit": "cap" } } } });
+    let mut files = hero_files(migration, &rules("cap", "bead"));
+    let mut gems: Json = serde_json::from_str(&files[1].1.replace("glass", "bead")).unwrap();
+    merge(
+        &mut gems,
+        json!({ "version": 2, "migrations": { "2": { "content": { "glass": "bead" } } } }),
+    );
+    files[1].1 = gems.to_string();
+    let mut world = World::load(&load(files), "a.json", world.save().unwrap()).unwrap();
+    assert_eq!(get(&mut world, &hero, "bonus"), 2);
 }

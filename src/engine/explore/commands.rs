@@ -92,11 +92,20 @@ impl RandomPlayer<'_> {
         let weighted =
             actions.flat_map(|entry| std::iter::repeat_n(entry, 1 + entry.1.choose.len()));
         let (id, action) = self.chance.one_of(weighted)?;
-        let parameters = if self.chance.one_in(2) {
+        let mut parameters = if self.chance.one_in(2) {
             self.chance.modest_values(&action.parameters)
         } else {
             self.chance.values(&action.parameters)
         };
+        for (key, parameter) in &action.parameters {
+            if let Ok(Some(options)) = self
+                .world
+                .reader()
+                .options_in_field(self.element, parameter)
+            {
+                parameters.insert(key.clone(), self.chance.one_of(options)?);
+            }
+        }
         Some(Command::from(Order::Act {
             action: id.clone(),
             parameters,

@@ -3,11 +3,12 @@
 use super::catalogue_changes::RowChange;
 use super::content_table::CONTENT_FROM;
 use super::extension::{Extension, OWN_KEYS};
+use super::handler::ON;
 use crate::diagnostic::{Diagnostic, Findings, PathStep};
 use crate::json::{Clash, Form, JsonLocation, Patchwork};
 
 /// The keys of a framework that hold a map or a list, and so can be added to.
-const OF_FRAMEWORKS: [(&str, Form); 18] = [
+const OF_FRAMEWORKS: [(&str, Form); 17] = [
     ("scripts", Form::List),
     ("inputs", Form::Object),
     ("pools", Form::Object),
@@ -25,15 +26,13 @@ const OF_FRAMEWORKS: [(&str, Form); 18] = [
     ("actions", Form::Object),
     ("frames", Form::List),
     ("content", Form::List),
-    ("on", Form::Object),
 ];
-const OF_ROW_LISTS: [(&str, Form); 6] = [
+const OF_ROW_LISTS: [(&str, Form); 5] = [
     ("scripts", Form::List),
     ("columns", Form::Object),
     ("caps", Form::List),
     ("effects", Form::List),
     ("fixed", Form::List),
-    ("on", Form::Object),
 ];
 /// In these, the members that are maps or lists are added to in turn.
 const NESTED: [&str; 2] = ["grants", "levels"];
@@ -77,6 +76,8 @@ impl Additions<'_> {
                 self.tree.push(&scripts, &part);
             } else if key == CONTENT_FROM && self.start.is_empty() {
                 // The table is read once the framework's inputs are known.
+            } else if key == ON {
+                // Several layers may handle one event, so these are read from each file by itself.
             } else if key != "$schema" && !OWN_KEYS.contains(&key) {
                 self.findings.push(part.mark_key(misplaced(key, sections)));
                 is_whole = false;
@@ -137,8 +138,6 @@ fn repeated(section: &str, Clash { name, old, new }: Clash) -> Diagnostic {
             format!(r#"to add to it, write `"sections": [{{ "frame": "{name}", "source": … }}]`"#)
         }
         "catalogues" => "to add rows to it, give only `rows` or `source`".to_owned(),
-        "on" => "to add to that handler, list its function in `overrides` and call `inherited`"
-            .to_owned(),
         "scripts" | "invariants" | "fixed" => "leave it out here".to_owned(),
         _ if section.starts_with("grants") => "leave it out here".to_owned(),
         _ => {
@@ -166,7 +165,11 @@ fn misplaced(key: &str, sections: &[(&str, Form)]) -> Diagnostic {
         let hint = format!(r#"to alter it, write `"change": [{{ "at": "{key}", "set": … }}]`"#);
         return Diagnostic::error("extension.declaration", message).hint(hint);
     }
-    let known = sections.iter().map(|(known, _)| *known).chain(OWN_KEYS);
+    let known = sections
+        .iter()
+        .map(|(known, _)| *known)
+        .chain(OWN_KEYS)
+        .chain([ON]);
     Diagnostic::error("json.unknown-key", format!("unknown key `{key}`")).suggest(key, known)
 }
 
@@ -195,7 +198,7 @@ mod tests {
         for (mut keys, sections) in tables {
             keys.retain(|key| sections.iter().all(|(known, _)| known != key));
             keys.retain(|key| !SINGLE_KEYS.contains(&&**key) && !OWN_KEYS.contains(&&**key));
-            keys.retain(|key| key != "id" && key != CONTENT_FROM);
+            keys.retain(|key| key != "id" && key != CONTENT_FROM && key != ON);
             assert_eq!(keys, ["constructor"]);
         }
     }

@@ -381,7 +381,7 @@ impl Catalogue {
 
     pub(super) fn check_references(&self, keys: &KeySets, findings: &mut Findings) {
         for (name, column) in &self.columns {
-            let Some(id) = &column.options_from else {
+            let Some(id) = column.options_from() else {
                 continue;
             };
             let Some(known) = keys.get(id, &column.location.key("optionsFrom"), findings) else {

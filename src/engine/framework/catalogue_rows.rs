@@ -161,7 +161,7 @@ impl RowReader<'_> {
                 format!("`{name}` needs a value in this row"),
             )),
             // References are checked once all catalogues have been read.
-            _ if column.options_from.is_some() => column.typed(name, value),
+            _ if column.options_from().is_some() => column.typed(name, value),
             _ => column.accept(name, value),
         }
     }

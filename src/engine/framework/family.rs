@@ -61,7 +61,7 @@ impl KeySets {
         findings: &mut Findings,
     ) {
         for (key, input) in inputs {
-            let Some(id) = &input.options_from else {
+            let Some(id) = input.options_from() else {
                 continue;
             };
             if let Some(keys) = self.get(id, &location.key(key).key("optionsFrom"), findings) {

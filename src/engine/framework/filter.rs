@@ -133,6 +133,18 @@ impl Filter {
     pub(super) fn check(&self, location: &JsonLocation, findings: &mut Findings) {
         for clause in &self.0 {
             match clause {
+                Clause::Field(field, _) if location.key(field).items().is_some() => {
+                    let hint = "`anyOf` takes a list of alternatives, and `not` one object with conditions";
+                    findings.push(
+                        location
+                            .key(field)
+                            .error(
+                                "json.type",
+                                "expected a condition such as `{ \"gte\": 3 }`, found a list",
+                            )
+                            .hint(hint),
+                    );
+                }
                 Clause::Field(field, condition) => condition.check(&location.key(field), findings),
                 Clause::AnyOf(filters) => {
                     check_alternatives(filters, &location.key(ANY_OF), findings)

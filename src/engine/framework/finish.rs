@@ -42,7 +42,11 @@ impl Framework {
             preset.finish_loading(location.key("content").index(index), findings);
         }
         self.make_bundle(findings);
-        self.on = Handlers::read(&location.key("on"), findings);
+        let own = self
+            .extensions
+            .iter()
+            .filter(|extension| extension.extends == self.id);
+        self.on = Handlers::with_extensions(&self.location, own, findings);
 
         check_pools(&self.pools, &self.inputs, findings);
         check_modifiers(&self.modifiers, findings);
@@ -153,13 +157,17 @@ impl Framework {
         let id = format!("{}.{key}", self.id);
         let location = self.location.key("rows").key(&key);
         check_id(&key, &location, findings);
-        rows.on = Handlers::read(&location.key("on"), findings);
+        let of_rows = self
+            .extensions
+            .iter()
+            .filter(|extension| extension.extends == id);
+        rows.on = Handlers::with_extensions(&location, of_rows, findings);
         self.lists
             .insert(key.clone(), rows.take_list(id.clone(), location.clone()));
         for (list, column) in self.pools.values().filter_map(Pool::column) {
             if list == key
                 && let Some(column) = rows.columns.get_mut(column)
-                && column.options_from.is_none()
+                && column.options_from().is_none()
             {
                 column.declared_type.get_or_insert(InputType::Integer);
             }

@@ -2,18 +2,24 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
+use crate::value::Value;
 
 const GROUPS: [&str; 3] = ["stack", "row", "section"];
 const KEYED: [&str; 3] = ["field", "list", "action"];
+/// These draw a number as so many filled parts of a whole.
+const GAUGES: [&str; 2] = ["track", "clock"];
+
+const MOST_PARTS: i64 = 100;
 
 fn node_types() -> Vec<&'static str> {
-    [&GROUPS[..], &KEYED, &["text"]].concat()
+    [&GROUPS[..], &KEYED, &GAUGES, &["text"]].concat()
 }
 
 #[derive(Deserialize)]
@@ -23,6 +29,9 @@ pub struct Frame {
     pub source: String,
     #[serde(default)]
     pub default: bool,
+    /// Whether `show` prints it, in place of the list of all fields.
+    #[serde(default)]
+    pub terminal: bool,
 }
 
 /// A layout that an extension adds to a frame.
@@ -41,6 +50,7 @@ pub struct Section {
 
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct LayoutNode {
     #[serde(rename = "type")]
     #[cfg_attr(feature = "schema", schemars(extend("enum" = node_types())))]
@@ -50,13 +60,42 @@ pub struct LayoutNode {
     /// For a row list: the fields to show first.
     #[serde(default)]
     pub columns: Vec<String>,
+    /// For a field: how its value is written.
+    pub format: Option<Format>,
+    /// Whether what is zero, false or empty is left out, here and in all that it holds.
+    #[serde(default)]
+    pub hide_empty: bool,
+    /// For a list: the field of its entries by which they are grouped.
+    pub group_by: Option<String>,
+    /// By a value of that field, the group's heading.
+    #[serde(default)]
+    pub group_labels: IndexMap<String, String>,
+    /// For a track or a clock: the number of its parts, or the key of the field that has it.
+    pub max: Option<Value>,
+    /// For a track or a clock: the action that a click runs, with the new value as its first parameter.
+    pub action: Option<String>,
+    /// For a track or a clock: the row list for each of whose rows it is drawn.
+    pub list: Option<String>,
     #[serde(default)]
     pub children: Vec<LayoutNode>,
     #[serde(skip)]
     pub location: JsonLocation,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub enum Format {
+    /// A number has its sign, also where that is `+`.
+    Signed,
+}
+
 impl LayoutNode {
+    /// Without `max`, such a node is one of the author's own, as it was in the first release.
+    pub fn is_gauge(&self) -> bool {
+        GAUGES.contains(&self.node_type.as_str()) && self.max.is_some()
+    }
+
     /// Adds a section to the root of a frame's layout.
     pub fn add(&mut self, section: &Section, layout: Self) -> Result<(), Diagnostic> {
         if self.node_type != "stack" || self.label.is_some() {
@@ -91,8 +130,14 @@ impl LayoutNode {
 
     /// Takes out the nodes that show one of these keys.
     pub fn leave_out(&mut self, keys: &[&String]) {
-        self.children
-            .retain(|child| child.key.as_ref().is_none_or(|key| !keys.contains(&key)));
+        self.children.retain(|child| {
+            child
+                .list
+                .as_ref()
+                .or(child.key.as_ref())
+                .is_none_or(|key| !keys.contains(&key))
+        });
+        self.action.take_if(|action| keys.contains(&&*action));
         for child in &mut self.children {
             child.leave_out(keys);
         }
@@ -106,7 +151,17 @@ impl LayoutNode {
                 format!("Required key `{key}` is missing in a `{node_type}` node"),
             )
         };
-        if KEYED.contains(&node_type) {
+        if let Some(max) = &self.max
+            && max.as_text().is_none()
+            && max
+                .as_integer()
+                .is_none_or(|max| !(1..=MOST_PARTS).contains(&max))
+        {
+            let message =
+                format!("expected a number from 1 to {MOST_PARTS}, or the key of a field");
+            findings.push(location.key("max").error("json.type", message));
+        }
+        if KEYED.contains(&node_type) || self.is_gauge() {
             if self.key.is_none() {
                 findings.push(lacks("key"));
             }
@@ -114,6 +169,9 @@ impl LayoutNode {
             if self.label.is_none() {
                 findings.push(lacks("label"));
             }
+        } else if GAUGES.contains(&node_type) {
+            let message = format!("a `{node_type}` needs `max`, or it is not drawn");
+            findings.push(location.key("type").warning("frame.node-type", message));
         } else if !GROUPS.contains(&node_type) {
             let finding = location.key("type").warning(
                 "frame.node-type",

@@ -5,8 +5,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::action::function_name;
+use super::extension::Extension;
 use crate::diagnostic::Findings;
 use crate::json::{self, JsonLocation};
+
+pub const ON: &str = "on";
 
 /// The events that the engine emits.
 pub mod events {
@@ -79,6 +82,24 @@ impl Handlers {
             }
         }
         Self(handlers)
+    }
+
+    /// Those of a framework or a row list, and then those of each of its extensions.
+    pub(super) fn with_extensions<'a>(
+        own: &'a JsonLocation,
+        extensions: impl Iterator<Item = &'a Extension>,
+        findings: &mut Findings,
+    ) -> Self {
+        let mut handlers = Self::read(&own.key(ON), findings);
+        for on in extensions
+            .map(|extension| extension.location.key(ON))
+            .filter(JsonLocation::exists)
+        {
+            if json::decode_sound::<Self>(&on, findings).is_some() {
+                handlers.0.extend(Self::read(&on, findings).0);
+            }
+        }
+        handlers
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Error, Findings, shortened};
+use super::amount::holder_field;
+use crate::diagnostic::{Diagnostic, Error, Findings, PathStep, shortened};
 use crate::json::JsonLocation;
 use crate::value::{Value, Values, comma_separated};
 
@@ -93,8 +94,10 @@ pub struct Input {
     pub max: Option<Value>,
     /// The only values that are allowed.
     pub options: Option<Vec<Value>>,
-    /// The catalogue or framework whose keys are options.
-    pub options_from: Option<String>,
+    /// The catalogue or framework whose keys are options. For an action's parameter it may also be
+    /// `{ "field": "key" }`, a list of the acting element.
+    #[serde(rename = "optionsFrom")]
+    options_source: Option<Value>,
     /// Without one, a value must be given.
     pub default_value: Option<Value>,
     /// The options that are only another spelling, each with the option that it stands for.
@@ -133,6 +136,27 @@ impl Input {
         }
     }
 
+    /// The id of the catalogue or framework whose keys are its options.
+    pub fn options_from(&self) -> Option<&str> {
+        self.options_source.as_ref()?.as_text()
+    }
+
+    /// The field of the acting element that lists its options.
+    pub fn options_field(&self) -> Option<&str> {
+        holder_field(self.options_source.as_ref()?)
+    }
+
+    fn check_options_source(&self, findings: &mut Findings) {
+        let is_parameter = matches!(self.location.path(), [PathStep::Key(section), _, _, _] if section == "actions");
+        let message = match self.options_field() {
+            _ if self.options_source.is_none() || self.options_from().is_some() => return,
+            Some(_) if is_parameter && self.options.is_none() => return,
+            Some(_) => "only an action's parameter without `options` can take them from a field",
+            None => r#"expected the id of a catalogue or a framework, or `{ "field": "key" }`"#,
+        };
+        findings.push(self.location.key("optionsFrom").error("json.type", message));
+    }
+
     /// Tags need no default, since there may be none.
     fn default_for(&self, value_type: InputType) -> Option<Value> {
         let no_tags = (value_type == InputType::Tags).then(|| Vec::new().into());
@@ -159,6 +183,7 @@ impl Input {
         self.default_value = self.default_for(self.value_type);
         let errors = findings.errors();
         self.check_bounds(findings);
+        self.check_options_source(findings);
         if findings.errors() > errors {
             return;
         }

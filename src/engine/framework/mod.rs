@@ -50,7 +50,7 @@ pub use declaration::{Framework, Frameworks};
 pub use effect::Effect;
 pub use effect_inputs::EffectInputs;
 pub use filter::{Filter, Unmet};
-pub use frame::{Frame, LayoutNode, load_layouts};
+pub use frame::{Format, Frame, LayoutNode, load_layouts};
 pub use handler::{Handler, events};
 pub use input::{Accepted, Input, InputType, accept_all, problem_at};
 pub use levels::{LEVEL, LEVELS, Levels};

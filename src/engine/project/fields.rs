@@ -371,6 +371,15 @@ impl Names<'_> {
         let of_levels = framework.levels.iter().map(|levels| &levels.decisions);
         for action in framework.actions.values().chain(of_levels) {
             self.filter(&action.requires, own, own, &action.location.key("requires"));
+            for parameter in action.parameters.values() {
+                if let Some(key) = parameter.options_field() {
+                    self.field(
+                        own,
+                        key,
+                        &parameter.location.key("optionsFrom").key("field"),
+                    );
+                }
+            }
             for choice in action.choose.values() {
                 let offered: Vec<usize> = match framework.offered_by(choice) {
                     Some(id) => Vec::from_iter(frameworks.get_index_of(id)),

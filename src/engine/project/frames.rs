@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Diagnostic, Findings};
 use crate::engine::framework::LayoutNode;
 use crate::engine::runtime::Rulebook;
 use crate::json::JsonLocation;
 use crate::source::FileKind;
+use crate::value::Value;
 
 /// By the id of each frame whose file can be read: its layout. `files` are the layouts by path.
 pub fn layouts_of(
@@ -69,6 +70,13 @@ fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mu
             unknown.map(|finding| node.location.key("columns").index(position).mark(finding)),
         );
     }
+    if let (Some(field), Some((entries, id, _))) = (&node.group_by, entries) {
+        let unknown = rules.blueprints[entries].check_field(id, field);
+        findings.extend(unknown.map(|finding| node.location.key("groupBy").mark(finding)));
+    }
+    if node.is_gauge() {
+        check_gauge(node, rules, index, findings);
+    }
     let unknown = node
         .key
         .as_ref()
@@ -82,4 +90,41 @@ fn check_layout(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mu
     node.children
         .iter()
         .for_each(|child| check_layout(child, rules, index, findings));
+}
+
+fn check_gauge(node: &LayoutNode, rules: &Rulebook, index: usize, findings: &mut Findings) {
+    let framework = &rules.frameworks[index];
+    let mut report = |key, problem: Option<Diagnostic>| {
+        findings.extend(problem.map(|finding| node.location.key(key).mark(finding)));
+    };
+    let subject = match node.list.as_ref().map(|key| framework.row_list(key)) {
+        None => Some(index),
+        Some(Ok(list)) => rules.frameworks.get_index_of(&list.of),
+        Some(Err(unknown)) => return report("list", Some(unknown)),
+    };
+    for (key, field) in [
+        ("key", node.key.as_deref()),
+        ("max", node.max.as_ref().and_then(Value::as_text)),
+    ] {
+        if let (Some(subject), Some(field)) = (subject, field) {
+            report(
+                key,
+                rules.blueprints[subject].check_field(&rules.frameworks[subject].id, field),
+            );
+        }
+    }
+    let Some(id) = &node.action else { return };
+    let problem = match framework.action(id) {
+        Ok(action)
+            if action.parameters.is_empty()
+                || (node.list.is_some() && action.choose.is_empty()) =>
+        {
+            let message = format!(
+                "`{id}` must take the new value as its first parameter, and a row as its first choice if there is a `list`"
+            );
+            Some(Diagnostic::error("reference.action", message))
+        }
+        other => other.err(),
+    };
+    report("action", problem);
 }

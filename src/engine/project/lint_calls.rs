@@ -4,7 +4,7 @@ use super::lint::Lint;
 use super::subject::Subject;
 use crate::diagnostic::{Diagnostic, Error, Place};
 use crate::dice::Dice;
-use crate::engine::framework::{Catalogue, Combat, Framework, Modifier};
+use crate::engine::framework::{Catalogue, Combat, Framework, Modifier, events};
 use crate::engine::runtime::{Parameter, check_option_key, impure};
 use crate::engine::script::{Access, Argument, MapEntry};
 use crate::text::Supply;
@@ -83,9 +83,10 @@ impl<'a> Lint<'a> {
                         .err(),
                     place,
                 ),
-                (Parameter::Options(_), Argument::Text(name, place)) => {
-                    (unknown_type(&modifiers, name), place)
-                }
+                (Parameter::Options(_), Argument::Text(name, place)) => (
+                    unknown_type(&modifiers, name).or_else(|| event_as_type(name)),
+                    place,
+                ),
                 (Parameter::Options(known), Argument::Map(entries)) => {
                     self.options(known, entries, &modifiers);
                     continue;
@@ -233,4 +234,14 @@ fn unknown_type(modifiers: &[(usize, &Modifier)], name: &str) -> Option<Diagnost
         .iter()
         .map(|(_, modifier)| modifier.check_type(name));
     checked.reduce(Result::or)?.err()
+}
+
+fn event_as_type(name: &str) -> Option<Diagnostic> {
+    let finding = Diagnostic::warning(
+        "script.arguments",
+        format!("`{name}` is taken for the effect's type, so the effect never ends"),
+    );
+    events::ALL
+        .contains(&name)
+        .then(|| finding.hint(format!(r#"write `#{{ until: "{name}" }}`"#)))
 }

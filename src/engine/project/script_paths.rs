@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::diagnostic::Findings;
-use crate::engine::framework::{Framework, Frameworks, Handler, function_name};
+use crate::engine::framework::{Framework, Frameworks, function_name};
 use crate::engine::script::{RuleFiles, Scripts};
 use crate::json::{Damage, JsonLocation};
 use crate::source::{FileKind, Sources};
@@ -61,7 +61,7 @@ impl ScriptPaths {
                         .map(|id| function_name(id)),
                 );
                 file.actions
-                    .extend(handlers_known_at(sources.first_height(path), framework));
+                    .extend(framework.handlers().map(|handler| handler.function.clone()));
                 file.overridden
                     .extend(overridden.clone().map(|name| function_name(name)));
             }
@@ -99,19 +99,4 @@ fn actions_known_at(height: usize, framework: &Framework) -> impl Iterator<Item 
         .filter(move |(id, action)| !is_added_above(id, &action.location));
     let removed = extensions.iter().flat_map(|it| &it.removed_actions);
     actions.map(|(id, _)| id).chain(removed)
-}
-
-/// The same for the functions of handlers.
-fn handlers_known_at(height: usize, framework: &Framework) -> impl Iterator<Item = String> {
-    let is_known = move |handler: &&Handler| {
-        framework.extension_with(&handler.location).is_none()
-            || handler
-                .location
-                .place()
-                .is_some_and(|place| place.height() <= height)
-    };
-    framework
-        .handlers()
-        .filter(is_known)
-        .map(|handler| handler.function.clone())
 }

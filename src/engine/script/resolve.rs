@@ -264,6 +264,7 @@ fn exported_name(statement: &rhai::Stmt) -> Option<&str> {
 }
 
 fn wrong_arity(name: &str, given: usize, arities: &BTreeSet<usize>) -> Diagnostic {
+    let name = names::written(name);
     let wanted: Vec<_> = arities.iter().map(ToString::to_string).collect();
     let message = format!(
         "`{name}` is given {}, but takes {}",

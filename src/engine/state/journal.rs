@@ -80,7 +80,10 @@ impl Entry {
             Request::Edit { inputs } => inputs,
         };
         let (element, request) = (self.element.id(), self.request.name());
-        format!("{element}: {request}{}", as_typed(values))
+        let mut given = values.clone();
+        // An optional choice that was left out has no value.
+        given.retain(|_, value| *value != Value::Null);
+        format!("{element}: {request}{}", as_typed(&given))
     }
 
     /// The handlers that ran, in the order in which they began.

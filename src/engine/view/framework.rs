@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::frame::{FrameView, frame_view};
 use super::input::InputView;
-use crate::engine::framework::{
-    Action, Combat, Frame, Framework, LayoutNode, Levels, List, ListKind, Method, Pool,
-};
+use crate::engine::framework::{Action, Combat, Framework, Levels, List, ListKind, Method, Pool};
 use crate::engine::project::Project;
 use crate::json::JsonLocation;
 use crate::source::FileKind;
@@ -180,39 +179,6 @@ pub struct ChoiceView {
     pub max: Option<u64>,
 }
 
-/// One way to lay a sheet out.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct FrameView {
-    /// Its id.
-    pub id: String,
-    /// Whether to show it first.
-    pub default: bool,
-    /// Its tree; `None` if its file cannot be read.
-    pub layout: Option<LayoutView>,
-}
-
-/// A node of a frame's tree.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct LayoutView {
-    /// `stack`, `row`, `section`, `field`, `list`, `action`, `text`, or one of the author's own.
-    #[serde(rename = "type")]
-    pub node_type: String,
-    /// The field, list or action that it shows.
-    pub key: Option<String>,
-    /// Its heading or its text.
-    pub label: Option<String>,
-    /// For a row list: the fields to show first.
-    pub columns: Vec<String>,
-    /// What it holds.
-    pub children: Vec<LayoutView>,
-}
-
 /// What is decided for each level.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -287,6 +253,17 @@ impl FrameworkView {
     /// The list or the row list with this key.
     pub fn list(&self, key: &str) -> Option<&ListView> {
         self.lists.iter().find(|list| list.key == key)
+    }
+
+    /// What to call a field, if it declares a label or a language has a word for it.
+    pub fn label_of(&self, key: &str) -> Option<&str> {
+        let of_input = self.input(key).map(|input| &input.label);
+        let of_modifier = self.modifiers.iter().find(|modifier| modifier.key == key);
+        let label = of_input
+            .or(of_modifier.map(|modifier| &modifier.label))
+            .or(self.list(key).and_then(|list| list.label.as_ref()))
+            .or(self.field_labels.get(key));
+        label.map(String::as_str)
     }
 
     /// The action with this id.
@@ -367,26 +344,6 @@ fn action_view(id: &str, action: &Action) -> ActionView {
         parameters: InputView::of_all(&action.parameters),
         choices: action.choose.keys().cloned().collect(),
         choice_labels: IndexMap::new(),
-    }
-}
-
-fn frame_view(frame: &Frame, framework: &Framework, project: &Project) -> FrameView {
-    let index = project.rules().frameworks.get_index_of(&framework.id);
-    let layout = index.and_then(|index| project.0.layouts[index].get(&frame.id));
-    FrameView {
-        id: frame.id.clone(),
-        default: frame.default,
-        layout: layout.map(layout_view),
-    }
-}
-
-fn layout_view(node: &LayoutNode) -> LayoutView {
-    LayoutView {
-        node_type: node.node_type.clone(),
-        key: node.key.clone(),
-        label: node.label.clone(),
-        columns: node.columns.clone(),
-        children: node.children.iter().map(layout_view).collect(),
     }
 }
 

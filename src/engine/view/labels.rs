@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 
 use super::catalogue::CatalogueView;
-use super::framework::{ActionView, FrameworkView, LayoutView};
+use super::frame::LayoutView;
+use super::framework::{ActionView, FrameworkView};
 use super::input::InputView;
 use crate::engine::language::Locale;
 use crate::engine::project::Project;
@@ -169,7 +170,7 @@ impl ActionView {
 
 impl LayoutView {
     fn visit_labels(&mut self, section: &str, visit: &mut Visitor<'_>) {
-        if let Some(label) = &mut self.label {
+        for label in self.label.iter_mut().chain(self.group_labels.values_mut()) {
             text(format!("{section}.{label}"), None, label, visit);
         }
         for child in &mut self.children {

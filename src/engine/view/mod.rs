@@ -15,6 +15,7 @@ mod alternatives;
 mod catalogue;
 mod diagnostic;
 mod form;
+mod frame;
 mod framework;
 mod input;
 mod labels;
@@ -29,9 +30,9 @@ pub use alternatives::{BarredOption, LevelAlternative, SlotAlternatives};
 pub use catalogue::CatalogueView;
 pub use diagnostic::{DiagnosticView, ErrorView, Excerpt};
 pub use form::{Form, FormView, Problem};
+pub use frame::{FrameView, LayoutView};
 pub use framework::{
-    ActionView, ChoiceView, FrameView, FrameworkView, LayoutView, LevelsView, ListView, MethodView,
-    ModifierView, PoolView,
+    ActionView, ChoiceView, FrameworkView, LevelsView, ListView, MethodView, ModifierView, PoolView,
 };
 pub use input::InputView;
 pub(in crate::engine) use labels::Label;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::diagnostic::{Findings, Result};
 use crate::dice::Roll;
-use crate::engine::framework::Framework;
+use crate::engine::framework::{Framework, LayoutNode};
 use crate::engine::project::Project;
 use crate::engine::world::{Sheet, Slot, World};
 use crate::value::{Element, Value, Values};
@@ -46,6 +46,10 @@ pub struct SheetView {
     pub slots: Vec<SlotView>,
     /// By action and choice, the elements on offer.
     pub offers: IndexMap<String, IndexMap<String, Vec<Named>>>,
+    /// By action and parameter, the options that a field lists.
+    pub options: IndexMap<String, IndexMap<String, Vec<Value>>>,
+    /// By list and entry, the fields of the entry that a frame groups the list by.
+    pub entry_fields: IndexMap<String, IndexMap<String, IndexMap<String, Value>>>,
     /// By action, why the element cannot take it now.
     pub barred: IndexMap<String, String>,
     /// By key or `ROW.COLUMN`, the values that are pinned.
@@ -219,7 +223,8 @@ impl SheetMaker<'_> {
     pub fn sheet(&mut self, element: &Element) -> Result<SheetView> {
         let project = self.world.project().clone();
         let record = self.world.store().living(element)?;
-        let framework = &project.rules().frameworks[record.framework];
+        let index = record.framework;
+        let framework = &project.rules().frameworks[index];
         let inputs = Values::clone(&record.inputs);
         let rolls = record.rolls.clone();
         let derived = record
@@ -234,6 +239,7 @@ impl SheetMaker<'_> {
         for (key, entries) in &sheet.lists {
             lists.insert(key.clone(), self.world.named(entries.elements()));
         }
+        let entry_fields = self.entry_fields(&lists, &project.0.layouts[index]);
         let next_level = self.part(|world| world.level_options(element));
         Ok(SheetView {
             id: element.clone(),
@@ -249,6 +255,8 @@ impl SheetMaker<'_> {
             pools: self.part(|world| world.points(element)),
             slots: self.slots(element),
             offers: self.offers(element, framework),
+            options: self.options(element, framework),
+            entry_fields,
             barred: self
                 .part(|world| world.barred_actions(element))
                 .into_iter()
@@ -291,6 +299,51 @@ impl SheetMaker<'_> {
             by_action.insert(id.clone(), by_choice);
         }
         by_action
+    }
+
+    fn options(
+        &mut self,
+        element: &Element,
+        framework: &Framework,
+    ) -> IndexMap<String, IndexMap<String, Vec<Value>>> {
+        let mut by_action = IndexMap::<_, IndexMap<_, _>>::new();
+        for (id, action) in &framework.actions {
+            for (key, parameter) in &action.parameters {
+                if let Some(options) =
+                    self.part(|world| world.reader().options_in_field(element, parameter))
+                {
+                    by_action
+                        .entry(id.clone())
+                        .or_default()
+                        .insert(key.clone(), options);
+                }
+            }
+        }
+        by_action
+    }
+
+    fn entry_fields(
+        &mut self,
+        lists: &IndexMap<String, Vec<Named>>,
+        layouts: &BTreeMap<String, LayoutNode>,
+    ) -> IndexMap<String, IndexMap<String, IndexMap<String, Value>>> {
+        let mut by_list = IndexMap::<_, IndexMap<_, IndexMap<_, _>>>::new();
+        let mut nodes: Vec<&LayoutNode> = layouts.values().collect();
+        while let Some(node) = nodes.pop() {
+            nodes.extend(&node.children);
+            let (Some(key), Some(field)) = (&node.key, &node.group_by) else {
+                continue;
+            };
+            for entry in lists.get(key).into_iter().flatten() {
+                let value = self.part(|world| world.get(&entry.id, field));
+                let fields = by_list
+                    .entry(key.clone())
+                    .or_default()
+                    .entry(entry.id.id().to_owned());
+                fields.or_default().insert(field.clone(), value);
+            }
+        }
+        by_list
     }
 
     fn classes(&mut self, framework: &Framework) -> Vec<Named> {

@@ -228,7 +228,8 @@ impl World {
         self.state.play().time
     }
 
-    pub(in crate::engine) fn is_compacted(&self) -> bool {
+    /// Whether its journal begins at a starting point, into which earlier entries have been folded.
+    pub fn is_compacted(&self) -> bool {
         !self.start.is_empty()
     }
 

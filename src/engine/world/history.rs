@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::engine::framework::Versions;
 use crate::engine::runtime::Birth;
-use crate::engine::state::{Change, Entry, Request, Write};
+use crate::engine::state::{Change, Ending, Entry, Request, Write};
 use crate::value::{Element, Value, Values};
 
 #[derive(Clone, Default)]
@@ -127,9 +127,19 @@ fn rename_in(change: &mut Change, rename: &impl Fn(&Element) -> Option<Element>)
             *value = renamed(value, rename);
             return row.as_mut().is_none_or(replace);
         }
+        Change::EffectAdd {
+            only_for: Some(conditions),
+            ..
+        } => {
+            for condition in Arc::make_mut(conditions).values_mut() {
+                *condition = renamed(condition, rename);
+            }
+        }
         Change::Unpin { row, .. } => return row.as_mut().is_none_or(replace),
         Change::Timer { subject, until, .. } => {
-            *until = renamed(until, rename);
+            *until = Ending::all_in(&renamed(until, rename))
+                .map(|ending| ending.to_value())
+                .collect();
             *subject = renamed(subject, rename);
             return *subject != Value::Null;
         }

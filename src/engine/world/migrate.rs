@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
+use std::sync::Arc;
 
 use super::effect_targets::keys_to_labels;
 use super::elements::World;
@@ -9,7 +10,7 @@ use super::history::{History, Undone};
 use super::last_written::LastWritten;
 use super::saved_value::{dereference, reference};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::{Framework, Frameworks, Migration, Pending, Versions};
+use crate::engine::framework::{Framework, Frameworks, Migration, Pending, Versions, holder_field};
 use crate::engine::state::{Change, Request, Write};
 use crate::value::{Element, Value, Values};
 
@@ -129,7 +130,7 @@ fn rename_content(
         let input = frameworks
             .get(holder)
             .and_then(|holder| holder.inputs.get(key));
-        if input.is_some_and(|input| input.options_from.as_deref() == Some(framework))
+        if input.is_some_and(|input| input.options_from() == Some(framework))
             && let Some(id) = value.as_text().and_then(new_id)
         {
             *value = id.into();
@@ -263,6 +264,15 @@ impl Migrator<'_> {
                 return Ok(Vec::new());
             };
             *key = new.to_owned();
+        }
+        if let Change::EffectAdd {
+            only_for: Some(conditions),
+            ..
+        } = &mut change
+        {
+            Arc::make_mut(conditions)
+                .values_mut()
+                .for_each(|condition| rename_operands(condition, migration));
         }
         let of_rows = change.key().and_then(|key| migration.rows.get(key));
         Ok(match (change, of_rows, &migration.levels) {
@@ -433,6 +443,23 @@ impl Migrator<'_> {
         tracked.new_written.extend(writes.clone());
         self.tracked.insert(reference(element), tracked);
         Ok(writes)
+    }
+}
+
+/// Renames the holder's fields that a condition compares with.
+fn rename_operands(condition: &mut Value, migration: &Migration) {
+    if let Some(new) = holder_field(condition).and_then(|key| migration.key(key)) {
+        *condition = Value::map([("field", new.into())]);
+        return;
+    }
+    match condition {
+        Value::List(parts) => Arc::make_mut(parts)
+            .iter_mut()
+            .for_each(|part| rename_operands(part, migration)),
+        Value::Map(parts) => Arc::make_mut(parts)
+            .values_mut()
+            .for_each(|part| rename_operands(part, migration)),
+        _ => {}
     }
 }
 

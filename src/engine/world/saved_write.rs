@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::saved_value::{decode, decode_all, dereference, encode, encode_all, reference};
 use crate::engine::framework::{LEVEL, PoolRolls};
-use crate::engine::state::{Change, Write, whole_world};
+use crate::engine::state::{Change, Ending, Write, whole_world};
 use crate::value::{Element, Value, Values};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -229,7 +229,7 @@ impl SavedWrite {
             },
             "combat.leave" => Change::CombatLeave,
             "combat.round" => Change::CombatRound {
-                round: value.as_integer()?,
+                round: value.as_integer().filter(|round| *round > 0)?,
             },
             "combat.turn" => Change::CombatTurn,
             "combat.end" => Change::CombatEnd,
@@ -240,7 +240,7 @@ impl SavedWrite {
                 key: self.key?,
                 subject: decode(&value),
                 number: position,
-                until: decode(&self.until.filter(|until| until.as_list().is_some())?),
+                until: Some(decode(&self.until?)).filter(is_list_of_endings)?,
             },
             "expire" => Change::Expire {
                 key: self.key?,
@@ -265,4 +265,10 @@ impl SavedWrite {
         };
         Some(Write { element, change })
     }
+}
+
+fn is_list_of_endings(until: &Value) -> bool {
+    until
+        .as_list()
+        .is_some_and(|endings| endings.len() == Ending::all_in(until).count())
 }

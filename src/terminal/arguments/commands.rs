@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 use super::author::{Check, Explore, Init, Roll, SchemaKind, Serve, Test, Text};
 use super::play::{
     Act, Choices, Combat, Edit, Explain, LevelUp, Migrate, New, Pick, Pin, Rebuild, Remove, Row,
-    Saved, Time, Unpin,
+    Saved, Show, Time, Unpin,
 };
 use super::qvs::Qvs;
 
@@ -54,7 +54,7 @@ pub enum Command {
     /// Create an element and save it
     New(New),
     /// Print a saved element's values, modifiers and lists
-    Show(Saved),
+    Show(Show),
     /// Run one of a saved element's actions
     Act(Act),
     /// Change a saved element's inputs

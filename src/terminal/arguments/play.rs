@@ -38,6 +38,15 @@ pub struct Saved {
 }
 
 #[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// List every field by its key, also where the game has a sheet for the terminal
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
 pub struct Act {
     #[command(flatten)]
     pub saved: Saved,

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
+
 use super::addon;
 use super::schema::{editor_files, naming_its_schema};
 use crate::diagnostic::quoted_list;
@@ -9,6 +11,9 @@ use crate::terminal::arguments::Init;
 use crate::terminal::console::{Console, Ending, Status};
 use crate::workspace::{Failure, Workspace, files, plain};
 use crate::{Diagnostic, Sources};
+
+/// By set, worlds to try it with at once.
+static SAVES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/saves");
 
 pub fn run(init: &Init, workspace: &Workspace, console: &mut Console) -> Ending {
     let dir = &init.dir;
@@ -48,6 +53,10 @@ fn copy_of(template: &str, dir: &Path) -> Result<Sources, Failure> {
         let is_taken = std::fs::read(dir.join(&usual))
             .is_ok_and(|old| old != naming_its_schema(&usual, contents));
         files.insert(if is_taken { path } else { &usual }, contents);
+    }
+    for world in SAVES.get_dir(template).into_iter().flat_map(Dir::files) {
+        let name = world.path().file_name().unwrap_or_default().display();
+        files.insert(format!("saves/{name}"), world.contents());
     }
     Ok(files)
 }

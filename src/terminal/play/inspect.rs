@@ -28,7 +28,12 @@ pub fn history(saved: &Saved, workspace: &Workspace, console: &mut Console) -> E
     }
     let entries: Vec<&Entry> = numbered.iter().map(|(_, entry)| *entry).collect();
     console.data(json!({ "journal": entries }));
-    if numbered.is_empty() {
+    if file.world.is_compacted() {
+        console.say(
+            "Earlier entries have been folded into a starting point.",
+            &[],
+        );
+    } else if numbered.is_empty() {
         console.say("Nothing has happened yet.", &[]);
     }
     let is_text = console.is_text();

@@ -72,7 +72,7 @@ pub fn with_advice(refusal: Error, question: &Question, phrases: &Phrases) -> Er
             .hints
             .splice(0..0, happenings(&question.rolls, &question.said, phrases));
         reason.hints.push(format!(
-            "repeat the command with `--answer {flag}` or another; the dice stay the same"
+            "add an answer to the command, such as `--answer {flag}`; the dice stay the same"
         ));
     }
     Error::refused(reasons)

@@ -3,17 +3,18 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
+use super::laid_out::LaidOut;
+use super::reading::Reading;
 use super::save_file::SaveFile;
-use crate::terminal::arguments::Saved;
+use crate::terminal::arguments::Show;
 use crate::terminal::console::{Console, Ending, Status};
-use crate::terminal::phrases::Phrases;
 use crate::terminal::render::{FAINT, HEADING, shown, styled, table};
 use crate::view::{ActionView, FrameworkView};
 use crate::workspace::Workspace;
-use crate::{Element, Sheet, Value, World};
+use crate::{Element, Sheet, World};
 
-pub fn run(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Ending {
-    let (mut file, element) = SaveFile::open_element(saved, workspace, console)?;
+pub fn run(show: &Show, workspace: &Workspace, console: &mut Console) -> Ending {
+    let (mut file, element) = SaveFile::open_element(&show.saved, workspace, console)?;
     file.let_go();
     let framework = file.framework_of(&element)?;
     let sheet = file.world.sheet(&element)?;
@@ -39,29 +40,21 @@ pub fn run(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Endin
         format!("{} ({})", element.id(), framework.name),
     ));
     let phrases = console.phrases.clone();
-    let mut reading = Reading {
-        world: &mut file.world,
-        phrases: &phrases,
-    };
-    if !sheet.values.is_empty() {
-        console.line(reading.fields(&framework, &sheet.values));
-    }
-    print_section(
-        &phrases.get("Modifiers"),
-        &reading.fields(&framework, &sheet.modifiers),
-        console,
-    );
-    print_section(
-        &phrases.get("Lists"),
-        &reading.fields(&framework, &sheet.lists),
-        console,
-    );
-    for (key, rows) in &sheet.rows {
-        print_section(
-            &reading.field(&framework, key),
-            &reading.rows(rows)?,
-            console,
-        );
+    let frame = framework
+        .frames
+        .iter()
+        .find(|frame| frame.terminal && !show.all);
+    match frame.and_then(|frame| frame.layout.as_ref()) {
+        Some(layout) => {
+            let mut laid_out = LaidOut {
+                world: &mut file.world,
+                element: &element,
+                framework: &framework,
+                phrases: &phrases,
+            };
+            console.line(laid_out.text(layout));
+        }
+        None => print_all_fields(&sheet, &framework, &mut file.world, console)?,
     }
     let durations = durations
         .into_iter()
@@ -92,93 +85,44 @@ pub fn run(saved: &Saved, workspace: &Workspace, console: &mut Console) -> Endin
     Ok(Status::fine_if(sheet.errors.is_empty()))
 }
 
+fn print_all_fields(
+    sheet: &Sheet,
+    framework: &FrameworkView,
+    world: &mut World,
+    console: &mut Console,
+) -> crate::Result<()> {
+    let phrases = console.phrases.clone();
+    let mut reading = Reading {
+        world,
+        phrases: &phrases,
+    };
+    if !sheet.values.is_empty() {
+        console.line(reading.fields(framework, &sheet.values));
+    }
+    print_section(
+        &phrases.get("Modifiers"),
+        &reading.fields(framework, &sheet.modifiers),
+        console,
+    );
+    print_section(
+        &phrases.get("Lists"),
+        &reading.fields(framework, &sheet.lists),
+        console,
+    );
+    for (key, rows) in &sheet.rows {
+        print_section(
+            &reading.field(framework, key),
+            &reading.rows(rows)?,
+            console,
+        );
+    }
+    Ok(())
+}
+
 fn print_section(title: &str, text: &str, console: &mut Console) {
     if !text.is_empty() {
         console.line(styled(HEADING, title));
         console.line(text);
-    }
-}
-
-/// How fields read. Without a language they are keys and ids, as they are typed. With one, they are
-/// labels and names, and each key follows in brackets.
-struct Reading<'a> {
-    world: &'a mut World,
-    phrases: &'a Phrases,
-}
-
-impl Reading<'_> {
-    fn fields(&mut self, framework: &FrameworkView, fields: &[(String, Value)]) -> String {
-        let line = |(key, value): &(String, Value)| {
-            [
-                self.field(framework, key),
-                self.value(framework, key, value),
-            ]
-        };
-        table(fields.iter().map(line))
-    }
-
-    fn rows(&mut self, rows: &[(Element, Sheet)]) -> crate::Result<String> {
-        let Some((first, first_sheet)) = rows.first() else {
-            return Ok("  -".to_owned());
-        };
-        let framework = self.world.project().framework(first.framework())?;
-        let columns = || first_sheet.values.iter().map(|(column, _)| column);
-        let mut lines = vec![vec![String::new()]];
-        lines[0].extend(columns().map(|column| self.field(&framework, column)));
-        for (row, sheet) in rows {
-            let mut cells = vec![row.id().to_owned()];
-            for column in columns() {
-                let field = sheet.values.iter().find(|(key, _)| key == column);
-                cells.push(field.map_or("?".to_owned(), |(key, value)| {
-                    self.value(&framework, key, value)
-                }));
-            }
-            lines.push(cells);
-        }
-        Ok(table(lines))
-    }
-
-    fn field(&self, framework: &FrameworkView, key: &str) -> String {
-        let of_input = framework.input(key).map(|input| &input.label);
-        let of_modifier = framework
-            .modifiers
-            .iter()
-            .find(|modifier| modifier.key == key);
-        let label = of_input
-            .or(of_modifier.map(|modifier| &modifier.label))
-            .or(framework.list(key).and_then(|list| list.label.as_ref()))
-            .or(framework.field_labels.get(key));
-        match label.filter(|_| self.world.project().language().is_some()) {
-            Some(label) => format!("{label} ({key})"),
-            None => key.to_owned(),
-        }
-    }
-
-    fn value(&mut self, framework: &FrameworkView, key: &str, value: &Value) -> String {
-        if self.world.project().language().is_none() {
-            return shown(value);
-        }
-        match (value, framework.input(key)) {
-            (Value::Boolean(true), _) => self.phrases.get("yes"),
-            (Value::Boolean(false), _) => self.phrases.get("no"),
-            (Value::Element(element), _) => self.world.name(element),
-            (Value::Text(text), Some(input)) => input
-                .option_labels
-                .get(&**text)
-                .cloned()
-                .unwrap_or_else(|| text.to_string()),
-            (Value::Text(text), None) => self.world.project().translate(text),
-            (Value::List(items), _)
-                if !items.is_empty() && items.iter().all(|item| item.as_map().is_none()) =>
-            {
-                let items: Vec<String> = items
-                    .iter()
-                    .map(|item| self.value(framework, key, item))
-                    .collect();
-                items.join(", ")
-            }
-            _ => shown(value),
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::fields::read_at;
 use super::lists::not_in_list;
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::framework::{Action, Choice, accept_all};
+use crate::engine::framework::{Action, Choice, Input, accept_all};
 use crate::value::{Element, Value, Values};
 
 /// What was chosen, or why it cannot be.
@@ -38,6 +38,18 @@ impl Reader<'_> {
         self.open(element)?;
         let choice_keys: Vec<&String> = action.choose.keys().collect();
         let mut accepted = accept_all(&action.parameters, given, &choice_keys);
+        for (key, parameter) in &action.parameters {
+            if let Some(value) = accepted.values.get(key)
+                && let Some(options) = self.options_in_field(element, parameter)?
+                && let Err(problem) =
+                    Input::of_type(parameter.value_type, None, None, Some(options))
+                        .check_option(key, value)
+            {
+                accepted
+                    .problems
+                    .push((key.clone(), parameter.location.mark(problem)));
+            }
+        }
         for (key, choice) in &action.choose {
             match self.choose(element, key, choice, given.get(key))? {
                 Ok(chosen) => {
@@ -50,6 +62,41 @@ impl Reader<'_> {
             }
         }
         accepted.or_refuse()
+    }
+
+    /// A parameter's options, if a field lists them. Its default is always among them, and an element is its id.
+    pub fn options_in_field(
+        &mut self,
+        element: &Element,
+        parameter: &Input,
+    ) -> Result<Option<Vec<Value>>> {
+        let Some(key) = parameter.options_field() else {
+            return Ok(None);
+        };
+        let listed = self
+            .read(element, key)
+            .map_err(|error| read_at(error, &parameter.location))?;
+        let Some(items) = listed.as_list() else {
+            let message = format!("`{key}` must be a list, not {}", listed.kind());
+            return Err(parameter
+                .location
+                .key("optionsFrom")
+                .error("input.type", message)
+                .into());
+        };
+        let as_option = |item: &Value| {
+            item.as_element()
+                .map_or_else(|| item.clone(), |element| element.id().into())
+        };
+        let mut options: Vec<Value> = items.iter().map(as_option).collect();
+        if let Some(default) = parameter
+            .default_value
+            .as_ref()
+            .filter(|default| !options.contains(default))
+        {
+            options.insert(0, default.clone());
+        }
+        Ok(Some(options))
     }
 
     fn choose(

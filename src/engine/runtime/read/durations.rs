@@ -18,6 +18,15 @@ impl Reader<'_> {
     }
 
     fn event_in_words(&mut self, event: &AwaitedEvent) -> String {
+        if event.needs_fight()
+            && self
+                .play
+                .fight
+                .as_ref()
+                .is_some_and(|fight| !fight.has(event.of.index()))
+        {
+            return "until the fight ends".to_owned();
+        }
         let name = self
             .title_of(&event.of)
             .unwrap_or_else(|_| event.of.id().to_owned());

@@ -7,7 +7,7 @@ use super::running::Transaction;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::events::{ROUND_START, TURN_START};
 use crate::engine::runtime::read::Listener;
-use crate::engine::state::{HandlerCall, Holdings};
+use crate::engine::state::{HandlerCall, Holdings, TimerId};
 use crate::value::{Element, Value, Values};
 
 /// The keys that the engine adds to the details for a handler.
@@ -15,16 +15,31 @@ const OWN_KEYS: [&str; 2] = ["name", "holder"];
 
 impl Transaction<'_> {
     /// Gives the details as the handlers have left them.
-    pub fn emit(&mut self, element: &Element, event: &str, mut details: Values) -> Result<Values> {
+    pub fn emit(&mut self, element: &Element, event: &str, details: Values) -> Result<Values> {
         let element = &self.store().living(element)?.element.clone();
+        self.emit_for(
+            &self.timers_counting(element, event),
+            element,
+            event,
+            details,
+        )
+    }
+
+    /// The same where only these timers count it.
+    pub(super) fn emit_for(
+        &mut self,
+        timers: &[TimerId],
+        element: &Element,
+        event: &str,
+        mut details: Values,
+    ) -> Result<Values> {
         self.charge(1)?;
-        // Both are noted now, so that nothing which is added during the event hears of it.
-        let timers = self.timers_counting(element, event);
+        // This is noted now, so that no handler which is gained during the event runs for it.
         let holdings = self.reader().holdings_if_handled(element.index(), event)?;
 
         let ends_first = matches!(event, TURN_START | ROUND_START);
         if ends_first {
-            self.count_down(&timers, element, event)?;
+            self.count_down(timers, element, event)?;
         }
         if let Some(holdings) = holdings {
             self.events.push((element.clone(), event.to_owned()));
@@ -33,7 +48,7 @@ impl Transaction<'_> {
             result?;
         }
         if !ends_first {
-            self.count_down(&timers, element, event)?;
+            self.count_down(timers, element, event)?;
         }
         Ok(details)
     }

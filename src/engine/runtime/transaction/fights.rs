@@ -1,8 +1,9 @@
 //! Beginning and ending a fight, and joining and leaving it.
 
 use super::running::Transaction;
+use super::turns::Turns;
 use crate::diagnostic::{Error, Result};
-use crate::engine::framework::events::{COMBAT_END, COMBAT_START, ROUND_START};
+use crate::engine::framework::events::{COMBAT_END, COMBAT_START};
 use crate::engine::state::{Change, Fight, Seat, whole_world};
 use crate::value::{Element, Values};
 
@@ -47,7 +48,7 @@ impl Transaction<'_> {
             }
             this.write(&whole_world(), Change::CombatRound { round: 1 })?;
             this.emit_on_each_combatant(COMBAT_START)?;
-            this.emit_on_each_combatant(ROUND_START)
+            this.emit_round_start()
         })
     }
 
@@ -66,20 +67,28 @@ impl Transaction<'_> {
         }
         self.turns.is_fight_ending = true;
         let result = self.wind_up_fight();
-        self.turns.is_fight_ending = false;
-        self.turns.is_cut_short = false;
+        self.turns = Turns::after_fight(self.turns.is_changing);
         result
     }
 
     fn wind_up_fight(&mut self) -> Result<()> {
-        self.emit_on_each_combatant(COMBAT_END)?;
-        let current = self.fight()?.current().cloned();
-        self.write(&whole_world(), Change::CombatEnd)?;
-        self.end_all_needing_fight(None)?;
-        match current {
-            Some(element) => self.wake_timers(&element),
-            None => Ok(()),
+        if let Some(element) = self.fight()?.current().cloned() {
+            self.close_turn(&element)?;
         }
+        // Who has left gets no event, but what it has until the fight ends must not last into the next.
+        let mut of_others = Vec::new();
+        for (id, timer) in self.play().timers.all() {
+            let awaited = timer
+                .events()
+                .filter(|event| event.name == COMBAT_END && !self.is_in_fight(&event.of));
+            of_others.extend(awaited.map(|event| (id, event.of.clone())));
+        }
+        self.emit_on_each_combatant(COMBAT_END)?;
+        self.write(&whole_world(), Change::CombatEnd)?;
+        for (id, element) in of_others {
+            self.count_down(&[id], &element, COMBAT_END)?;
+        }
+        self.end_all_needing_fight(None)
     }
 
     pub fn join_combat(&mut self, element: &Element) -> Result<()> {

@@ -17,7 +17,9 @@ impl Transaction<'_> {
                 "`{key}` is neither a ledger field nor a modifier, so there is no rule to override"
             );
             let finding = Diagnostic::error("field.kind", message);
-            return Err(finding.hint("change it with `edit` or an action").into());
+            return Err(finding
+                .hint("change it with an action, or with `edit` if it is an input")
+                .into());
         }
         value.require_storable(self.rules().limits.nesting / 2)?;
         // A pin may well stand in for a rule that fails, and then it can be anything.

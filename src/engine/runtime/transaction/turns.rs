@@ -10,6 +10,9 @@ use crate::engine::framework::events::{ROUND_START, TURN_END, TURN_START};
 use crate::engine::state::{Change, Fight, whole_world};
 use crate::value::{Element, Values};
 
+/// So many turns and rounds may begin in one request.
+const MOST_CHANGES: usize = 10_000;
+
 /// Where a transaction stands in changing turns.
 #[derive(Clone, Copy, Default)]
 pub struct Turns {
@@ -18,6 +21,15 @@ pub struct Turns {
     /// Whether the running turn is to end.
     pub is_cut_short: bool,
     stage: Stage,
+}
+
+impl Turns {
+    pub fn after_fight(is_changing: bool) -> Self {
+        Self {
+            is_changing,
+            ..Self::default()
+        }
+    }
 }
 
 /// How far the current combatant's turn has come.
@@ -54,9 +66,7 @@ impl Transaction<'_> {
     }
 
     fn go_on_to_a_turn(&mut self) -> Result<()> {
-        let most_rounds = self.rules().limits.call_depth as i64;
-        let first_round = self.play().fight.as_ref().map_or(0, Fight::round);
-        loop {
+        for _ in 0..MOST_CHANGES {
             if std::mem::take(&mut self.turns.is_cut_short) {
                 self.end_turn()?;
             }
@@ -66,19 +76,17 @@ impl Transaction<'_> {
             if fight.current().is_some() && self.turns.stage == Stage::UnderWay {
                 return Ok(());
             }
-            if fight.round().saturating_sub(first_round) >= most_rounds {
-                let message =
-                    format!("for {most_rounds} rounds, every turn has been ended as it began");
-                let finding = Diagnostic::error("limit.call-depth", message);
-                return Err(finding
-                    .hint("look for a handler of `turn.start` that always calls `combat.next()`")
-                    .into());
-            }
             match fight.next_up().cloned() {
                 Some(element) => self.begin_turn(&element)?,
                 None => self.begin_next_round()?,
             }
         }
+        let message =
+            format!("for {MOST_CHANGES} turns and rounds, every turn has been ended as it began");
+        let finding = Diagnostic::error("limit.call-depth", message);
+        Err(finding
+            .hint("look for a handler of `turn.start` that always calls `combat.next()`")
+            .into())
     }
 
     /// Does nothing if it is ending already.
@@ -92,8 +100,12 @@ impl Transaction<'_> {
         };
         self.turns.stage = Stage::Ending;
         self.emit(&element, TURN_END, Values::new())?;
+        self.close_turn(&element)
+    }
+
+    pub(super) fn close_turn(&mut self, element: &Element) -> Result<()> {
         self.turns.stage = Stage::Over;
-        self.wake_timers(&element)
+        self.wake_timers(element)
     }
 
     fn begin_turn(&mut self, element: &Element) -> Result<()> {
@@ -116,7 +128,26 @@ impl Transaction<'_> {
         };
         let round = fight.round().saturating_add(1);
         self.write(&whole_world(), Change::CombatRound { round })?;
-        self.emit_on_each_combatant(ROUND_START)
+        self.emit_round_start()
+    }
+
+    /// What ends with the last round ends for all before any handler runs. So what one combatant's
+    /// handler gives another for this round lasts through it.
+    pub(super) fn emit_round_start(&mut self) -> Result<()> {
+        let order = self.order();
+        let timers: Vec<_> = order
+            .iter()
+            .map(|element| self.timers_counting(element, ROUND_START))
+            .collect();
+        for (element, timers) in order.iter().zip(&timers) {
+            self.count_down(timers, element, ROUND_START)?;
+        }
+        for element in &order {
+            if self.is_in_fight(element) {
+                self.emit_for(&[], element, ROUND_START, Values::new())?;
+            }
+        }
+        Ok(())
     }
 
     /// One who leaves before the event reaches it is passed over.
