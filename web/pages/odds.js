@@ -10,7 +10,19 @@ import { button, card, foldedCard, pageHead } from "../parts/page.js";
 /** @import { Page } from "../core/routes.js" */
 /** @import { Odds, Total } from "../types.js" */
 
-const EXAMPLES = ["2d6", "1d20+5", "2d20kh1", "4d6dl1", "(2d6+6)*5", "8d6"];
+const EXAMPLES = [
+  "2d6",
+  "1d20+5",
+  "2d20kh1",
+  "4d6dl1",
+  "(2d6+6)*5",
+  "8d6/2",
+  "1d6!",
+  "2d6ro<3",
+  "5d10>=8f1",
+  "4dF",
+  "max(1d8!,1d6!)",
+];
 const MOST_COLUMNS = 100;
 const MOST_LABELS = 10;
 /** Up to here, every column has room for its total and its share. */
@@ -144,9 +156,21 @@ function figures(odds) {
   );
 }
 
+/**
+ * Exploding dice have a tail so long and thin that it would squeeze all likely totals into a corner.
+ * @param {Odds} odds
+ */
+function chartedTotals(odds) {
+  const { totals } = odds;
+  const likely = quantile(odds, 9990n) + 1;
+  return totals.length > ROOMY && likely < totals.length / 2 ? totals.slice(0, likely) : totals;
+}
+
 /** @param {Odds} odds */
-function chart({ totals, denominator }) {
-  const all = BigInt(denominator);
+function chart(odds) {
+  const all = BigInt(odds.denominator);
+  const totals = chartedTotals(odds);
+  const tail = odds.totals.slice(totals.length);
   const width = Math.ceil(totals.length / MOST_COLUMNS);
   const columns = bandsOf(totals, width);
   const highest = columns.reduce((best, column) => (column.ways > best.ways ? column : best));
@@ -180,6 +204,8 @@ function chart({ totals, denominator }) {
         width > 1 && `Each column has ${width} totals. `,
         `The highest stands for ${percent(highest.ways, all)}.`,
       ),
+    tail.length > 0 &&
+      h("p.note", {}, `The chart leaves out ${rangeOf(bandOf(tail))}, with ${percent(bandOf(tail).ways, all)} in all.`),
   ];
 }
 
