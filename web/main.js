@@ -8,7 +8,7 @@ import { phrase } from "./core/phrases.js";
 import { hasOnlyAGame, project } from "./core/project.js";
 import { drawWith, redraw } from "./core/redraw.js";
 import { currentRoute, href } from "./core/routes.js";
-import { watch } from "./core/watch.js";
+import { watch, watchWorld } from "./core/watch.js";
 import { createPage } from "./pages/create.js";
 import { editPage } from "./pages/edit.js";
 import { encounterPage } from "./pages/encounter.js";
@@ -24,6 +24,7 @@ import { closeDialog, drawDialog } from "./parts/dialog.js";
 import { noticeForNewPage } from "./parts/notice.js";
 import { pageHead } from "./parts/page.js";
 import { shellView } from "./shell.js";
+import { closePrompt, drawPrompt } from "./steps/prompt.js";
 
 /** @import { Page } from "./core/routes.js" */
 
@@ -71,6 +72,7 @@ drawWith(() =>
   keepingFocus(() => {
     patch(mount("shell"), shellView(current.name, visits, current.page, refresh));
     drawDialog();
+    drawPrompt();
     document.documentElement.lang = pageTag();
     document.title = `${current.page.title()} · Rulekeeper`;
   }),
@@ -78,6 +80,7 @@ drawWith(() =>
 
 window.addEventListener("hashchange", () => {
   current = visit();
+  closePrompt();
   closeDialog();
   noticeForNewPage();
   window.scrollTo(0, 0);
@@ -95,3 +98,4 @@ if (project.value?.hasGame && current.name === "" && (location.hash === "" || ha
 }
 refresh();
 void watch(refresh);
+void watchWorld(() => current.page);

@@ -27,7 +27,7 @@ function withoutPrototype(_key, value) {
 async function request(route, options) {
   /** @type {Response} */
   let response;
-  /** @type {Answer & {diagnostics?: T.DiagnosticView[], refusal?: string}} */
+  /** @type {Answer & Partial<T.ErrorView>} */
   let answer;
   const headers = new Headers(options.headers);
   const language = askedLanguage();
@@ -39,7 +39,7 @@ async function request(route, options) {
   } catch {
     throw Failure.saying(0, "no-answer", phrase("The server did not answer. Is `rulekeeper serve` still running?"));
   }
-  if (!response.ok) throw new Failure(response.status, answer.diagnostics ?? [], answer.refusal);
+  if (!response.ok) throw new Failure(response.status, answer.diagnostics ?? [], answer);
   return answer;
 }
 
@@ -98,13 +98,15 @@ export const api = {
   worlds: () => get("worlds").then(tellListedNamesakesApart),
   /** @type {(name: string, element?: string | null) => Promise<T.WorldAnswer>} */
   world: (name, element) => get(world(name), { element }).then(tellNamesakesApart),
+  /** @type {(name: string) => Promise<T.VersionAnswer>} */
+  version: (name) => get(`${world(name)}/version`),
   /** @type {(name: string, query: {element: string, field: string, row?: string}) => Promise<T.Explanation>} */
   explain: (name, query) => get(`${world(name)}/explain`, query),
   /** @type {(name: string, query: {element: string, slot: string, dropInvalid: boolean}) => Promise<T.SlotAlternatives>} */
   options: (name, query) => get(`${world(name)}/options`, query),
   /** @type {(name: string, query: {element: string, level: number, dropInvalid: boolean}) => Promise<T.LevelsAnswer>} */
   levels: (name, query) => get(`${world(name)}/levels`, query),
-  /** @type {(name: string, route: "elements" | "steps" | "combat" | "undo", body: Body) => Promise<T.WorldAnswer>} */
+  /** @type {(name: string, route: "elements" | "steps", body: Body) => Promise<T.WorldAnswer>} */
   change: (name, route, body) => post(`${world(name)}/${route}`, body).then(tellNamesakesApart),
   /** @type {(name: string, body: Body) => Promise<{file: string}>} */
   saveScenario: (name, body) => post(`${world(name)}/scenario`, body),

@@ -1,4 +1,4 @@
-/** @import { DiagnosticView } from "../types.js" */
+/** @import { DiagnosticView, ErrorView } from "../types.js" */
 /** @import { Vocabulary } from "./vocabulary.js" */
 
 /** A request that did not succeed. Its status is 0 if no answer came. */
@@ -6,13 +6,15 @@ export class Failure extends Error {
   /**
    * @param {number} status
    * @param {DiagnosticView[]} diagnostics
-   * @param {string | null} [refusal]
+   * @param {Partial<ErrorView>} [more]
    */
-  constructor(status, diagnostics, refusal = null) {
+  constructor(status, diagnostics, { refusal = null, question = null, missingFace = null } = {}) {
     super(diagnostics[0]?.message);
     this.status = status;
     this.diagnostics = diagnostics;
     this.refusal = refusal;
+    this.question = question;
+    this.missingFace = missingFace;
     /** The messages as a player should read them. */
     this.reasons = diagnostics.map(({ message }) => message);
   }
@@ -29,7 +31,7 @@ export class Failure extends Error {
    * @param {string} message
    */
   static refusing(code, message) {
-    return new Failure(0, Failure.saying(0, code, message).diagnostics, code);
+    return new Failure(0, Failure.saying(0, code, message).diagnostics, { refusal: code });
   }
 
   /**

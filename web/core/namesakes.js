@@ -36,6 +36,7 @@ export function tellNamesakesApart(world) {
   const names = distinctNames(world.elements);
   rename(world.elements, names);
   for (const combatant of world.combatants) combatant.name = names.get(combatant.element) ?? combatant.name;
+  for (const step of [world.takeBack, world.redo]) if (step?.element) step.name = names.get(step.element) ?? step.name;
   for (const entry of world.journal) {
     for (const [id, name] of Object.entries(entry.names)) entry.names[id] = names.get(id) ?? name;
   }

@@ -7,6 +7,7 @@
  * @property {() => string} title
  * @property {() => View} view
  * @property {() => unknown} refresh Called when the page opens, and whenever a file has changed.
+ * @property {() => Promise<boolean>} [isBehind] Whether its world has been changed elsewhere.
  */
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 

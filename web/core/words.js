@@ -72,6 +72,17 @@ export function isBlank(value) {
 }
 
 /**
+ * Those whose name has every word of a search.
+ * @template {{name: string}} Thing
+ * @param {Thing[]} things
+ * @param {string} search
+ */
+export function matching(things, search) {
+  const words = search.toLowerCase().split(/\s+/);
+  return things.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
+}
+
+/**
  * For the authors' pages, which are in English.
  * @param {number} count
  * @param {string} noun
@@ -102,7 +113,7 @@ export function optionLabel(input, option) {
  * @param {InputView | undefined} input
  */
 export function isFreeText(input) {
-  return input?.type === "text" && !input.options?.length;
+  return (input?.type === "text" || input?.type === "tags") && !input.options?.length;
 }
 
 /**

@@ -20,9 +20,7 @@ export class Answers {
 
   /** @param {InputView} input */
   text(input) {
-    const start =
-      this.given[input.key] ?? input.default ?? (input.type === "boolean" ? false : (input.options?.[0] ?? ""));
-    return this.#typed.get(input.key) ?? String(start);
+    return this.#typed.get(input.key) ?? asText(this.given[input.key] ?? input.default ?? firstValue(input));
   }
 
   allTyped() {
@@ -77,7 +75,7 @@ export class Answers {
 
   /** @param {InputView} input */
   #isChanged(input) {
-    return this.text(input) !== String(this.given[input.key]);
+    return this.text(input) !== asText(this.given[input.key]);
   }
 
   /**
@@ -94,8 +92,29 @@ export class Answers {
   }
 }
 
+/**
+ * What an input without a default starts from.
+ * @param {InputView} input
+ */
+function firstValue({ type, options }) {
+  if (type === "boolean") return false;
+  return type === "tags" ? [] : (options?.[0] ?? "");
+}
+
+/** @param {Value | undefined} value */
+function asText(value) {
+  return Array.isArray(value) ? value.join(", ") : String(value);
+}
+
+/** @param {string} text */
+export function splitTags(text) {
+  const tags = text.split(",").map((tag) => tag.trim());
+  return [...new Set(tags)].filter((tag) => tag !== "");
+}
+
 /** @param {InputView} input */
 function mayBeBlank(input) {
+  if (input.type === "tags") return true;
   return input.type === "text" && (input.default !== null || Boolean(input.options?.includes("")));
 }
 
@@ -107,6 +126,7 @@ function mayBeBlank(input) {
  */
 function parse(input, text) {
   if (input.type === "boolean") return text === "true";
+  if (input.type === "tags") return splitTags(text);
   if (input.type === "text" || text.trim() === "" || !Number.isFinite(Number(text))) return text;
   return Number(text);
 }

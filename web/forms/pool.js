@@ -188,7 +188,7 @@ function assignment({ inputs, answers, problemsOf }, input, totals) {
     answers.set(input, total);
   };
   return selectControl(
-    { id: `input-${input.key}`, label: input.label, problems: problemsOf(input.key) },
+    { id: `input-${input.key}`, label: input.label, hint: input.description, problems: problemsOf(input.key) },
     options,
     answers.text(input),
     swap,
@@ -203,7 +203,8 @@ function stepper({ method, answers, problemsOf }, input) {
   const { min, max } = rangeOf(input, method);
   const text = answers.text(input);
   const cost = method.costs?.[text];
-  const hint = [rangeInWords({ min, max }), cost !== undefined && ` · ${phrase("costs {cost}", { cost })}`];
+  const price = cost !== undefined && phrase("costs {cost}", { cost });
+  const hint = [input.description, rangeInWords({ min, max }), price].filter(Boolean).join(" · ");
   /** @type {(label: string, name: string, by: number) => ReturnType<typeof button>} */
   const step = (label, name, by) => {
     const next = String(clamp(Number(text) + by, min, max));

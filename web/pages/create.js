@@ -19,8 +19,8 @@ import { card, empty, loadState, pageHead } from "../parts/page.js";
  * @returns {Page}
  */
 export function createPage(query) {
-  const [id, world] = [query.get("framework"), query.get("world")];
-  if (id !== null) return formPage(id, world ?? "");
+  const [id, world, back] = [query.get("framework"), query.get("world"), query.get("back")];
+  if (id !== null) return formPage(id, world ?? "", back === "encounter");
   return {
     title: () => phrase("Create"),
     refresh() {},
@@ -29,7 +29,7 @@ export function createPage(query) {
         "div.narrow",
         {},
         pageHead(phrase("Create"), world && phrase("In the world {world}", { world })),
-        card(phrase("Frameworks"), frameworkPicker(world)),
+        card(phrase("Frameworks"), frameworkPicker(world, back)),
       ),
   };
 }
@@ -37,9 +37,10 @@ export function createPage(query) {
 /**
  * @param {string} id
  * @param {string} into A saved world's name, or nothing for a new one.
+ * @param {boolean} isForFight Whether the form was opened from the fight page, and returns there.
  * @returns {Page}
  */
-function formPage(id, into) {
+function formPage(id, into, isForFight) {
   const worlds = new Remote(api.worlds);
   /** The rolls that no element has used yet. The server keeps them, so they are there again after a reload. */
   const kept = new Remote(() => api.keptRolls(id));
@@ -72,7 +73,8 @@ function formPage(id, into) {
       const world = into
         ? await new Session(into, null).change("elements", body, version)
         : await api.change(typedName?.trim() || suggestedName(), "elements", { ...body, version });
-      go("sheet", { world: world.name, element: world.sheet?.id });
+      if (isForFight) go("encounter", { world: world.name });
+      else go("sheet", { world: world.name, element: world.sheet?.id });
     },
   });
 
@@ -131,7 +133,11 @@ function formPage(id, into) {
         pageHead(title(), framework()?.description),
         kept.failure && loadState(kept),
         framework()
-          ? form.view(phrase("Create"), into ? href("sheet", { world: into }) : href(""), destination())
+          ? form.view(
+              phrase("Create"),
+              into ? href(isForFight ? "encounter" : "sheet", { world: into }) : href(""),
+              destination(),
+            )
           : !isBroken() && empty(phrase("The project has no such framework.")),
       ),
   };

@@ -38,6 +38,7 @@ export function homePage() {
 /** @param {ListedWorld} world */
 function worldItem({ name, elements, diagnostics }) {
   const canFight = elements.some(({ framework }) => frameworkOf(framework)?.combat);
+  const isEmpty = elements.length === 0 && diagnostics.length === 0;
   return h(
     "li",
     { key: name },
@@ -51,7 +52,7 @@ function worldItem({ name, elements, diagnostics }) {
           { href: href("encounter", { world: name }), "aria-label": phrase("Encounter in {world}", { world: name }) },
           phrase("Encounter"),
         ),
-      elements.length > 0 &&
+      (elements.length > 0 || isEmpty) &&
         h(
           "a",
           { href: href("new", { world: name }), "aria-label": phrase("Add to {name}", { name }) },
@@ -70,6 +71,8 @@ function worldItem({ name, elements, diagnostics }) {
         ),
       ),
     ),
+    // Its page can still bring back what was undone.
+    isEmpty && h("a", { href: href("sheet", { world: name }) }, phrase("This world has no element.")),
     !isBroken() && diagnosticList(diagnostics ?? []),
   );
 }

@@ -4,21 +4,29 @@ import { frameworkOf } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { amendAddress, href } from "../core/routes.js";
 import { Session } from "../core/session.js";
+import { Vocabulary } from "../core/vocabulary.js";
 import { kindName } from "../core/words.js";
 import { checkbox, selectControl } from "../forms/controls.js";
-import { undoButton } from "../parts/changes.js";
 import { diagnosticList } from "../parts/diagnostics.js";
+import { durationList } from "../parts/durations.js";
 import { healthBar, healthInWords } from "../parts/health.js";
 import { journalCard } from "../parts/journal.js";
-import { button, empty, loadState, pageHead } from "../parts/page.js";
+import { tell } from "../parts/notice.js";
+import { button, card, loadState, pageHead } from "../parts/page.js";
 import { worldTabs } from "../parts/world-tabs.js";
 import { openChoices } from "../sheet/choices.js";
+import { descriptionView } from "../sheet/descriptions.js";
 import { frameView } from "../sheet/frame.js";
 import { defaultLayout } from "../sheet/layouts.js";
 import { buildCard, levelsInWords, levelUpButton } from "../sheet/levels.js";
+import { pinButtons } from "../sheet/pins.js";
 import { restView } from "../sheet/rest.js";
 import { saveScenarioButton } from "../sheet/save-scenario.js";
 import { Why } from "../sheet/why.js";
+import { stepNow } from "../steps/changes.js";
+import { compactButton } from "../steps/compact.js";
+import { realDiceSwitch } from "../steps/dice-switch.js";
+import { undoButtons } from "../steps/undo.js";
 
 /** @import { Page } from "../core/routes.js" */
 /** @import { Context } from "../sheet/context.js" */
@@ -29,19 +37,33 @@ import { Why } from "../sheet/why.js";
  */
 export function sheetPage(query) {
   const why = new Why(query.get("world") ?? "");
-  const session = new Session(query.get("world") ?? "", query.get("element"), afterChange);
+  const session = new Session(query.get("world") ?? "", query.get("element"), {
+    onChange: afterChange,
+    outlivesElement: true,
+  });
   const search = { text: "" };
   /** A frame's id; the empty text for the default layout; or none, for the framework's own choice. */
   let chosenFrame = query.get("frame");
   let showsEmpty = false;
 
+  /** An undo or a removal may have taken away the element that was on show. */
   function afterChange() {
-    const shown = session.world.value?.sheet?.id ?? null;
-    if (session.element === null || session.element === shown) return why.refresh();
-    // An undo has taken away the element that its entry had made.
+    const world = session.world.value;
+    const [before, shown] = [session.element, world?.sheet?.id ?? null];
+    if (!world || before === shown) return why.refresh();
     session.element = shown;
+    if (before === null) return;
     amendAddress({ element: shown });
-    return why.close();
+    why.close();
+  }
+
+  async function refresh() {
+    const before = session.world.value?.sheet;
+    await session.world.load();
+    const isGone = before && !session.world.value?.elements.some(({ id }) => id === before.id);
+    if (isGone && session.element === before.id)
+      tell(phrase("{name} is no longer in this world.", { name: before.name }));
+    await afterChange();
   }
 
   /** @param {Context} context */
@@ -71,6 +93,7 @@ export function sheetPage(query) {
         showsEmpty = checked;
         redraw();
       }),
+      button(phrase("Remove from the world"), () => stepNow(session, { remove: context.sheet.id }), { class: "quiet" }),
     );
   }
 
@@ -78,14 +101,20 @@ export function sheetPage(query) {
   function sheetView(context) {
     const { world, sheet, framework } = context;
     const layout = frameOf(context)?.layout ?? defaultLayout(framework, sheet);
+    const durations = durationList(world, sheet.id);
+    const explanation = why.view(Vocabulary.ofWorld(world), (asked) => [
+      descriptionView(context, asked.subject),
+      pinButtons(context, asked),
+    ]);
     return [
       pageHead(
         sheet.name,
         [[levelsInWords(context), framework.name].filter(Boolean).join(" · "), vitals(context)],
+        realDiceSwitch(),
         levelUpButton(context),
         h("a.button", { href: href("edit", { world: world.name, element: sheet.id }) }, phrase("Edit")),
-        undoButton(session, sheet.id),
         saveScenarioButton(session),
+        undoButtons(session, world),
       ),
       diagnosticList(world.diagnostics),
       h(
@@ -102,8 +131,9 @@ export function sheetPage(query) {
         h(
           "div.rail",
           {},
-          why.view() ?? h("p.why-hint", {}, phrase("Click any number to see why it is what it is.")),
-          journalCard(world),
+          explanation ?? h("p.why-hint", {}, phrase("Click any number to see why it is what it is.")),
+          durations && card(phrase("Running out"), durations),
+          journalCard(world, compactButton(session)),
           viewOptions(context),
         ),
       ),
@@ -112,7 +142,8 @@ export function sheetPage(query) {
 
   return {
     title: () => session.world.value?.sheet?.name ?? session.name,
-    refresh: () => Promise.all([session.world.load(), why.refresh()]),
+    refresh,
+    isBehind: () => session.isBehind(),
     view() {
       const world = session.world.value;
       const sheet = world?.sheet;
@@ -120,7 +151,7 @@ export function sheetPage(query) {
       return [
         world && worldTabs(world, sheet?.id ?? ""),
         loadState(session.world),
-        world && !sheet && empty(phrase("This world has no element.")),
+        world && !sheet && pageHead(world.name, phrase("This world has no element."), undoButtons(session, world)),
         world && sheet && framework && sheetView({ session, world, sheet, framework, why, showsEmpty }),
       ];
     },

@@ -17,6 +17,7 @@ import { button } from "./page.js";
  * @property {string} title
  * @property {string} confirm The label of the button that submits.
  * @property {() => View} body
+ * @property {boolean} [isFinal] What cannot be undone starts with the focus on Cancel.
  * @property {() => Promise<() => void>} submit What it gives runs once the dialog has closed.
  */
 /** @typedef {Question & {failure: Failure | null, isBusy: boolean, restoreFocus: () => void}} Asked */
@@ -78,7 +79,7 @@ export function drawDialog() {
           "div.buttons",
           {},
           h("button.primary", { "aria-disabled": question.isBusy }, question.confirm),
-          button(phrase("Cancel"), closeDialog),
+          button(phrase("Cancel"), closeDialog, { autofocus: question.isFinal }),
         ),
       ),
   );

@@ -4,15 +4,35 @@ import { phrase, spokenLanguage } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
 import { Vocabulary } from "../core/vocabulary.js";
 import { isBlank, isFreeText, isMap, optionLabel, show, translatedSlotLabel } from "../core/words.js";
+import { fightWriteInWords } from "./play-words.js";
 
-/** @import { EntryView, FrameworkView, Roll, Values, WorldAnswer } from "../types.js" */
+/** @import { EntryView, FrameworkView, StepView, Values, WorldAnswer } from "../types.js" */
+
+/** The element of an entry that is about no element. */
+const WHOLE_WORLD = "world";
 
 /**
+ * Of an element that has gone, only the write that deleted it knows the framework.
  * @param {string} element
  * @param {WorldAnswer} world
  */
-function frameworkOfElement(element, world) {
-  return frameworkOf(world.elements.find(({ id }) => id === element)?.framework);
+function frameworkIdOf(element, world) {
+  const member = world.elements.find(({ id }) => id === element);
+  if (member || element === WHOLE_WORLD) return member?.framework ?? null;
+  const writes = world.journal.flatMap((entry) => entry.writes);
+  const deletion = writes.find(({ op, value }) => op === "delete" && value === element);
+  return deletion ? String(deletion.key) : null;
+}
+
+/**
+ * @param {EntryView} entry
+ * @param {WorldAnswer} world
+ * @returns {StepView}
+ */
+export function stepOfEntry({ element, action, names }, world) {
+  const framework = frameworkIdOf(element, world);
+  const name = element === WHOLE_WORLD && framework === null ? null : (names[element] ?? element);
+  return { element, name, framework, action: action ?? "edit" };
 }
 
 /**
@@ -34,12 +54,12 @@ function vocabularyOf(framework, entry, world) {
  * @param {WorldAnswer} world
  */
 export function givenInWords(entry, world) {
-  const framework = frameworkOfElement(entry.element, world);
+  const framework = frameworkOf(frameworkIdOf(entry.element, world));
   const action = framework?.actions.find(({ id }) => id === entry.action);
   const words = vocabularyOf(framework, entry, world)
     .withTranslations(action?.choiceLabels)
     .withInputs(action?.parameters ?? []);
-  const given = Object.entries(entry.arguments ?? entry.edit ?? {});
+  const given = Object.entries(entry.arguments ?? entry.edit ?? {}).filter(([, value]) => value !== null);
   /** @param {string} key A choice may share its key with an input, and is an element all the same. */
   const inputKey = (key) => (action?.choices.includes(key) ? undefined : key);
   return given.map(([key, value]) => `${words.label(key)}: ${words.value(value, inputKey(key))}`).join(" · ");
@@ -53,7 +73,7 @@ export function givenInWords(entry, world) {
  */
 function textsOf(entry, world) {
   const texts = new Map(Object.entries(world.sheet?.texts ?? {}));
-  const action = frameworkOfElement(entry.element, world)?.actions.find(({ id }) => id === entry.action);
+  const action = frameworkOf(frameworkIdOf(entry.element, world))?.actions.find(({ id }) => id === entry.action);
   for (const parameter of action?.parameters ?? []) {
     const given = String(entry.arguments?.[parameter.key]);
     const label = optionLabel(parameter, given);
@@ -64,28 +84,23 @@ function textsOf(entry, world) {
 }
 
 /**
- * A line for each roll, and then for each write.
+ * A line for each write.
  * @param {EntryView} entry
  * @param {WorldAnswer} world
  */
-export function outcomeInWords(entry, world) {
-  const lines = entry.rolls.map(rollInWords);
+export function writesInWords(entry, world) {
   const texts = textsOf(entry, world);
-  for (const write of entry.writes) {
+  return entry.writes.map((write) => {
     const element = String(write.element ?? entry.element);
-    const framework = frameworkOfElement(element, world);
+    const name = entry.names[element] ?? element;
+    const sentence = fightWriteInWords(write, name);
+    if (sentence) return sentence;
+    const framework = frameworkOf(frameworkIdOf(element, world));
     const line = writeInWords(write, framework, vocabularyOf(framework, entry, world).withTexts(texts));
+    // Creating and deleting name their element themselves, and are filed under whoever did it.
     const isPlainWhose = element === entry.element && entry.action !== "combat.start";
-    lines.push(isPlainWhose ? line : `${entry.names[element] ?? element} – ${line}`);
-  }
-  return lines;
-}
-
-/** @param {Roll} roll */
-function rollInWords({ notation = "", total, dice, dropped = [] }) {
-  const gaps = { dice: notation, total: show(total), faces: dice.join(" "), dropped: dropped.join(" ") };
-  if (dropped.length === 0) return phrase("Rolled {dice} = {total} ({faces})", gaps);
-  return phrase("Rolled {dice} = {total} ({faces}, dropped {dropped})", gaps);
+    return isPlainWhose || write.op === "create" || write.op === "delete" ? line : `${name} – ${line}`;
+  });
 }
 
 /**
@@ -101,6 +116,8 @@ function writeInWords({ op, key, value, row, label }, framework, words) {
   // A row without a name has only its id, which means nothing to a player.
   const rowName = words.value(row) === row ? null : words.value(row);
   const effect = (spokenLanguage() && words.name(String(label))) || show(label);
+  const lasting = typeof value === "string" ? (words.name(value) ?? value) : "";
+  const field = rowName && row ? `${rowName}, ${subject}` : subject;
   switch (op) {
     case "list.add":
       return phrase("{list} gains {entry}", { list: subject, entry: written });
@@ -121,6 +138,14 @@ function writeInWords({ op, key, value, row, label }, framework, words) {
     }
     case "effect.remove":
       return phrase("{effect} ends", { effect });
+    case "timer":
+      return phrase("{effect} lasts for a while", { effect: lasting });
+    case "expire":
+      return phrase("{effect} runs out", { effect: lasting });
+    case "pin":
+      return phrase("{field} is pinned at {value}", { field, value: written });
+    case "unpin":
+      return phrase("{field} is no longer pinned", { field });
     case "create":
       return phrase("{name} is created", { name: words.value(value) });
     case "delete":

@@ -21,14 +21,17 @@ function actionCount({ actions }) {
   return actions.length === 1 ? phrase("1 action") : phrase("{count} actions", { count: actions.length });
 }
 
-/** @param {string | null} world The one to create in, or none for a new one. */
-export function frameworkPicker(world) {
+/**
+ * @param {string | null} world The one to create in, or none for a new one.
+ * @param {string | null} [back] The page that the form returns to, if not the new element's sheet.
+ */
+export function frameworkPicker(world, back = null) {
   const all = [...frameworks()].sort((a, b) => Number(isCharacter(b)) - Number(isCharacter(a)));
   if (all.length === 0) return empty(phrase("There is no framework to create from."));
   const played = all.some(isPlayed) ? all.filter(isPlayed) : all;
   const others = all.filter((framework) => !played.includes(framework));
   /** @param {FrameworkView} framework */
-  const address = ({ id }) => href("new", { framework: id, world });
+  const address = ({ id }) => href("new", { framework: id, world, back });
   return [
     h(
       "div.offers",

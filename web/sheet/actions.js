@@ -1,97 +1,129 @@
+// An element's actions, on its sheet and in a fight.
+
 import { h } from "../core/dom.js";
 import { distinctNames } from "../core/namesakes.js";
 import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
+import { Vocabulary } from "../core/vocabulary.js";
 import { humanize } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
-import { inputControl, selectControl } from "../forms/controls.js";
-import { changeAfterAsking, changeNow } from "../parts/changes.js";
+import { Chooser } from "../forms/chooser.js";
+import { inputControl } from "../forms/controls.js";
 import { button } from "../parts/page.js";
+import { changeAfterAsking, changeNow } from "../steps/changes.js";
+import { barredList } from "./barred.js";
 import { latestSheet, stepOf } from "./context.js";
 
-/** @import { ActionView, Named } from "../types.js" */
-/** @import { Context } from "./context.js" */
+/** @import { Offer } from "../forms/chooser.js" */
+/** @import { ActionView, Values } from "../types.js" */
+/** @import { Actor } from "./context.js" */
+
+/** @param {ActionView} action */
+export function actionTitle({ id, label }) {
+  return label ?? humanize(id);
+}
 
 /**
- * @param {Context} context
- * @param {string} id
- * @param {string | null} [label]
+ * The buttons, and below them why some are grey.
+ * @param {Actor} actor
+ * @param {{key: string | null, label?: string | null}[]} wanted Each action's id, and any label that a frame gives it.
  */
-export function actionButton(context, id, label) {
-  const action = context.framework.actions.find((declared) => declared.id === id);
-  if (!action) return null;
-  const title = label ?? action.label ?? humanize(id);
+export function actionButtons(actor, wanted) {
+  const shown = wanted.flatMap(({ key, label }) => {
+    const action = actor.framework.actions.find(({ id }) => id === key);
+    return action ? [{ action, title: label ?? actionTitle(action), reason: reasonAgainst(actor, action) }] : [];
+  });
+  return [
+    h(
+      "div.buttons",
+      {},
+      shown.map(({ action, title, reason }) => actionButton(actor, action, title, reason)),
+    ),
+    barredList(
+      actor,
+      shown.flatMap(({ title, reason }) => (reason ? [{ name: title, reasons: [reason] }] : [])),
+    ),
+  ];
+}
+
+/**
+ * The reason always stands beside the action's name, and need not repeat it.
+ * @param {Actor} actor
+ * @param {ActionView} action
+ */
+function reasonAgainst({ sheet }, { id }) {
+  return sheet.barred[id]?.replace(`for \`${id}\`, `, "");
+}
+
+/**
+ * @param {Actor} actor
+ * @param {ActionView} action
+ * @param {string} title
+ * @param {string | undefined} reason Why it cannot be taken.
+ */
+function actionButton(actor, action, title, reason) {
   const asks = action.parameters.length + action.choices.length > 0;
-  const run = asks
-    ? () => ask(context, action, title)
-    : () =>
-        changeNow(
-          context.session,
-          stepOf(context, () => ({ action: id })),
-        );
-  return button(title, run, {
-    key: id,
+  const step = stepOf(actor, () => ({ action: action.id }));
+  return button(title, () => (asks ? ask(actor, action, title) : changeNow(actor.session, step)), {
+    key: action.id,
     class: "action",
-    title: action.description,
+    title: reason ? Vocabulary.ofWorld(actor.world).reword(reason) : action.description,
+    "aria-disabled": reason ? true : null,
     "aria-haspopup": asks ? "dialog" : null,
   });
 }
 
 /**
- * @param {Context} context
+ * @param {Actor} actor
  * @param {ActionView} action
  * @param {string} title
  */
-function ask(context, action, title) {
+function ask(actor, action, title) {
   const answers = new Answers(redraw);
-  /** @type {Map<string, string>} */
-  const chosen = new Map();
-  /** @param {string} key */
-  const offers = (key) => latestSheet(context).offers[action.id]?.[key] ?? [];
-  /** @param {string} key */
-  const choice = (key) =>
-    (offers(key).find(({ id }) => id === chosen.get(key)) ?? firstOffer(context, offers(key)))?.id;
-
+  const choices = action.choices.map((key) => ({ key, chooser: new Chooser() }));
   const body = () => [
     action.description && h("p.note", {}, action.description),
-    action.choices.map((key) =>
-      selectControl(
-        {
-          id: `choice-${key}`,
-          label: action.choiceLabels?.[key] ?? humanize(key),
-          problems: offers(key).length === 0 ? [phrase("There is nothing to choose from.")] : [],
-        },
-        distinguished(offers(key)),
-        choice(key) ?? "",
-        (id) => chosen.set(key, id),
+    choices.map(({ key, chooser }) =>
+      chooser.view(
+        { id: `choice-${key}`, label: action.choiceLabels?.[key] ?? humanize(key) },
+        offerOf(actor, action, key),
       ),
     ),
     action.parameters.map((input) => inputControl(input, answers)),
   ];
+  /** A choice without an answer is left out, so that the server says whether it needs one. */
+  const choose = () => {
+    /** @type {Values} */
+    const chosen = Object.create(null);
+    for (const { key, chooser } of choices) {
+      const offer = offerOf(actor, action, key);
+      const ids = chooser.chosen(offer);
+      if (ids[0] !== undefined) chosen[key] = offer.counts?.several ? ids : ids[0];
+      else if (offer.counts?.several && offer.counts.min === 0) chosen[key] = [];
+    }
+    return chosen;
+  };
   changeAfterAsking(
-    context.session,
+    actor.session,
     { title, confirm: phrase("Do it"), body, inputs: action.parameters, labels: action.choiceLabels },
-    stepOf(context, () => ({
-      action: action.id,
-      parameters: answers.values(action.parameters),
-      choose: Object.fromEntries(action.choices.map((key) => [key, choice(key)])),
-    })),
+    stepOf(actor, () => ({ action: action.id, parameters: answers.values(action.parameters), choose: choose() })),
   );
 }
 
 /**
- * A target is more often someone else.
- * @param {Context} context
- * @param {Named[]} offers
+ * @param {Actor} actor
+ * @param {ActionView} action
+ * @param {string} key
+ * @returns {Offer}
  */
-function firstOffer({ sheet }, offers) {
-  return offers.find(({ id }) => id !== sheet.id) ?? offers[0];
-}
-
-/**
- * A preset may still share its name with another, or with an element.
- * @param {Named[]} offers
- */
-function distinguished(offers) {
-  return [...distinctNames(offers)].map(([id, name]) => ({ id, name }));
+function offerOf(actor, action, key) {
+  const offers = latestSheet(actor).offers[action.id]?.[key] ?? [];
+  // A preset may still share its name with another, or with an element.
+  const names = distinctNames(offers);
+  const byId = new Map(offers.map((offer) => [offer.id, offer]));
+  const options = [...names].map(([id, name]) => ({ ...byId.get(id), id, name }));
+  const counts = action.choiceCounts?.[key];
+  // A target is more often someone else.
+  const suggested = counts?.optional ? "" : options.find(({ id }) => id !== actor.sheet.id)?.id;
+  return { options, counts, suggested };
 }

@@ -2,31 +2,29 @@ import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
 import { Vocabulary } from "../core/vocabulary.js";
 
-/** @import { Context } from "./context.js" */
+/** @import { Actor } from "./context.js" */
 
 /** So few reasons need no folding. */
 const FEW = 12;
 
 /**
- * What a dialog does not offer, and why.
- * @param {Context} context
+ * What is not on offer, and why.
+ * @param {Actor} actor
  * @param {{id?: string, name: string, reasons: string[]}[]} barred
  */
 export function barredList({ world }, barred) {
+  if (barred.length === 0) return null;
   const words = Vocabulary.ofWorld(world).withNames(barred.map(({ id, name }) => [id ?? name, name]));
-  return (
-    barred.length > 0 &&
+  return h(
+    "details.more.barred",
+    { open: barred.length <= FEW },
+    h("summary", {}, phrase("{count} not on offer", { count: barred.length })),
     h(
-      "details.more.barred",
-      { open: barred.length <= FEW },
-      h("summary", {}, phrase("{count} not on offer", { count: barred.length })),
-      h(
-        "ul",
-        {},
-        barred.map(({ name, reasons }) =>
-          h("li", {}, h("strong", {}, name), " ", reasons.map((reason) => words.reword(reason)).join(". ")),
-        ),
+      "ul",
+      {},
+      barred.map(({ name, reasons }) =>
+        h("li", {}, h("strong", {}, name), " ", reasons.map((reason) => words.reword(reason)).join(". ")),
       ),
-    )
+    ),
   );
 }

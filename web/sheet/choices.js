@@ -9,7 +9,7 @@ import { Remote } from "../core/remote.js";
 import { Vocabulary } from "../core/vocabulary.js";
 import { capitalize, humanize, translatedSlotLabel } from "../core/words.js";
 import { checkbox, selectControl } from "../forms/controls.js";
-import { changeAfterAsking } from "../parts/changes.js";
+import { changeAfterAsking } from "../steps/changes.js";
 import { button, loadState } from "../parts/page.js";
 import { barredList } from "./barred.js";
 import { latestSheet, stepOf } from "./context.js";

@@ -1,37 +1,34 @@
 // What every part of a sheet is drawn from, and the step that each of them may ask for.
 
-import { lastEntry } from "../parts/changes.js";
+import { stepChange } from "../steps/changes.js";
 
-/** @import { Body } from "../core/api.js" */
 /** @import { Session } from "../core/session.js" */
-/** @import { Change } from "../parts/changes.js" */
-/** @import { FrameworkView, SheetView, WorldAnswer } from "../types.js" */
+/** @import { Command, FrameworkView, SheetView, WorldAnswer } from "../types.js" */
 /** @import { Why } from "./why.js" */
 
 /**
- * @typedef {object} Context
+ * @typedef {object} Actor An element that can take steps.
  * @property {Session} session
  * @property {WorldAnswer} world
  * @property {SheetView} sheet
  * @property {FrameworkView} framework
- * @property {Why} why
- * @property {boolean} showsEmpty
  */
+/** @typedef {Actor & {why: Why, showsEmpty: boolean}} Context */
 
 /**
- * @param {Context} context
- * @param {() => Body} step Asked when it is sent, so that it has a dialog's answers.
- * @returns {Change}
+ * @param {Actor} actor
+ * @param {() => Command} step Asked when it is sent, so that it has a dialog's answers.
  */
 export function stepOf({ session, sheet }, step) {
-  return async (version) =>
-    lastEntry(await session.change("steps", { step: { element: sheet.id, ...step() } }, version));
+  return stepChange(session, () => ({ element: sheet.id, ...step() }));
 }
 
 /**
- * A dialog outlives the drawing that opened it, and must offer what is legal now.
- * @param {Context} context
+ * A dialog outlives the drawing that opened it, and must offer what is legal now. The page may have gone on to
+ * another element meanwhile.
+ * @param {Actor} actor
  */
 export function latestSheet({ session, sheet }) {
-  return session.world.value?.sheet ?? sheet;
+  const latest = session.world.value?.sheet;
+  return latest?.id === sheet.id ? latest : sheet;
 }

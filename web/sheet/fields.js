@@ -4,6 +4,8 @@ import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
 import { humanize, isBlank, isFreeText, isMap, optionLabel, show } from "../core/words.js";
 import { button } from "../parts/page.js";
+import { descriptionOf } from "./descriptions.js";
+import { isPinned } from "./pins.js";
 
 /** @import { InputView, SheetView, Value, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
@@ -40,7 +42,7 @@ export function labelOf({ framework }, key) {
 export function readable(sheet, { inputs, values }, key) {
   const input = inputs.find((one) => one.key === key);
   // A rule may pass on what the player has typed, so that is left alone in every field but one with options.
-  const typed = inputs.filter(isFreeText).map((one) => values[one.key]);
+  const typed = inputs.filter(isFreeText).flatMap((one) => values[one.key]);
   /** @type {(value: Value) => Value} */
   const translated = (value) => {
     if (Array.isArray(value)) return value.map(translated);
@@ -57,12 +59,15 @@ export function readable(sheet, { inputs, values }, key) {
  * @param {{field: string, row?: string, label: string, within?: string | null, value: Value | undefined}} shown
  *   `within` names the group, without which a label such as "Score" says little.
  */
-export function valueButton({ sheet, why }, look, { field, row, label, within, value }) {
+export function valueButton(context, look, { field, row, label, within, value }) {
+  const { sheet, why } = context;
   const subject = { element: sheet.id, field, row };
   const fullLabel = within ? `${within}: ${label}` : label;
   const text = value === undefined ? phrase("error") : show(value);
+  const hasPin = isPinned(sheet, subject);
   const classes = [
     look,
+    hasPin && "is-pinned",
     value === undefined ? "is-failed" : isBlank(value) && "is-blank",
     text.length > SHORT && "is-long",
   ];
@@ -73,12 +78,16 @@ export function valueButton({ sheet, why }, look, { field, row, label, within, v
         )
       : text;
   return button(
-    [h("span.field-label", {}, label), h("span.field-value", {}, content)],
+    [
+      h("span.field-label", {}, label),
+      h("span.field-value", {}, content, hasPin && h("span.pin-mark", {}, phrase("pinned"))),
+    ],
     why.opener(subject, fullLabel),
     {
       key: field,
       class: ["field", ...classes].filter(Boolean).join(" "),
-      "aria-label": `${fullLabel} ${text}`,
+      title: descriptionOf(context, subject),
+      "aria-label": hasPin ? `${fullLabel} ${text}, ${phrase("pinned")}` : `${fullLabel} ${text}`,
       "aria-expanded": why.isAbout(subject),
     },
   );

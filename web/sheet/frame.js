@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
 import { isBlank, show } from "../core/words.js";
 import { foldedCard } from "../parts/page.js";
-import { actionButton } from "./actions.js";
+import { actionButtons } from "./actions.js";
 import { fieldView, valueOf } from "./fields.js";
 import { leavesOf } from "./layouts.js";
 import { listView } from "./lists.js";
@@ -122,11 +122,7 @@ function stack(context, nodes, within, { inRow = false } = {}) {
       case "field":
         return fields(context, run, within, inRow);
       case "action":
-        return h(
-          "div.buttons",
-          {},
-          run.map(({ key, label }) => actionButton(context, key ?? "", label)),
-        );
+        return actionButtons(context, run);
       case "list": {
         const lists = run.map((node) => listView(context, node));
         return isSomething(lists) && h(inRow ? "div.lists" : "div.stack", {}, lists);

@@ -8,7 +8,7 @@ import { Remote } from "../core/remote.js";
 import { humanize, isMap, optionLabel, optionName, show } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
 import { checkbox, inputControl, selectControl } from "../forms/controls.js";
-import { changeAfterAsking } from "../parts/changes.js";
+import { changeAfterAsking } from "../steps/changes.js";
 import { button, foldedCard, loadState } from "../parts/page.js";
 import { barredList } from "./barred.js";
 import { slotLine } from "./choices.js";
@@ -62,17 +62,26 @@ function nameOf({ framework, sheet }, key, value) {
   return className || (optionLabel(parameter, String(value)) ?? optionName(show(value)));
 }
 
+/** @param {InputView} input */
+function takesOneOption({ type, options }) {
+  return type !== "tags" && Boolean(options?.length);
+}
+
 /**
  * @param {Context} context
  * @param {InputView} input
  * @param {Answers} answers
  */
 function decisionControl(context, input, answers) {
-  if (!input.options?.length) return inputControl(input, answers);
-  const options = input.options.map((option) => ({ id: String(option), name: nameOf(context, input.key, option) }));
-  return selectControl({ id: `decision-${input.key}`, label: input.label }, options, answers.text(input), (text) =>
-    answers.set(input, text),
-  );
+  if (!takesOneOption(input)) return inputControl(input, answers);
+  const classes = input.key === context.framework.levels?.class ? context.sheet.classes : [];
+  const options = (input.options ?? []).map((option) => ({
+    id: String(option),
+    name: nameOf(context, input.key, option),
+    description: classes.find(({ id }) => id === option)?.description,
+  }));
+  const labelling = { id: `decision-${input.key}`, label: input.label, hint: input.description };
+  return selectControl(labelling, options, answers.text(input), (text) => answers.set(input, text));
 }
 
 /**
@@ -109,7 +118,7 @@ export function levelUpButton(context) {
 function narrowed(inputs, legal, answers) {
   return inputs.map((input) => {
     const options = [...new Set(legal.flatMap((set) => set[input.key] ?? []))];
-    if (!input.options?.length || options.length === 0) return input;
+    if (!takesOneOption(input) || options.length === 0) return input;
     if (!options.map(String).includes(answers.text(input))) answers.fill(input, String(options[0]));
     legal = legal.filter((set) => String(set[input.key]) === answers.text(input));
     return { ...input, options };
@@ -128,7 +137,7 @@ function barredDecisions(context, inputs, alternatives, answers) {
   const keepsOthers = (decisions, changed) =>
     inputs.every((it) => it === changed || !(it.key in decisions) || String(decisions[it.key]) === answers.text(it));
   const barred = [];
-  for (const input of inputs.filter(({ options }) => options?.length)) {
+  for (const input of inputs.filter(takesOneOption)) {
     /** @param {string} option */
     const having = (option) => alternatives.filter(({ decisions }) => String(decisions[input.key]) === option);
     for (const option of input.options ?? []) {

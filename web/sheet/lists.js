@@ -41,13 +41,13 @@ export function listView(context, node) {
       "ul.chips",
       {},
       !entries?.length && h("li.note", {}, entries ? phrase("None") : phrase("Its rule fails")),
-      entries?.map(({ id, name }) =>
+      entries?.map(({ id, name, description }) =>
         h(
           "li",
           {},
           world.elements.some((element) => element.id === id)
             ? h("a.chip", { href: href("sheet", { world: world.name, element: id }) }, name)
-            : h("span.chip", {}, name),
+            : h("span.chip", { title: description }, name),
         ),
       ),
     ),

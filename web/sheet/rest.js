@@ -5,7 +5,7 @@ import { phrase } from "../core/phrases.js";
 import { redraw } from "../core/redraw.js";
 import { textControl } from "../forms/controls.js";
 import { empty, foldedCard } from "../parts/page.js";
-import { actionButton } from "./actions.js";
+import { actionButtons } from "./actions.js";
 import { fieldView, labelOf } from "./fields.js";
 import { leftOut } from "./layouts.js";
 import { listView } from "./lists.js";
@@ -42,16 +42,7 @@ export function restView(context, layout, search) {
     redraw();
   };
   return [
-    actions.length > 0 &&
-      foldedCard(
-        phrase("More actions"),
-        { note: actions.length },
-        h(
-          "div.buttons",
-          {},
-          actions.map(({ key }) => actionButton(context, key ?? "")),
-        ),
-      ),
+    actions.length > 0 && foldedCard(phrase("More actions"), { note: actions.length }, actionButtons(context, actions)),
     lists.length > 0 &&
       foldedCard(
         phrase("More lists"),

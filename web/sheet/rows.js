@@ -8,7 +8,7 @@ import { humanize, isBlank, optionName, show } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
 import { inputControl } from "../forms/controls.js";
 import { pointsLeft } from "../forms/pool.js";
-import { changeAfterAsking, changeNow } from "../parts/changes.js";
+import { changeAfterAsking, changeNow } from "../steps/changes.js";
 import { button } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
 import { readable, valueButton } from "./fields.js";
@@ -188,7 +188,7 @@ function askToChange(context, list, row, title) {
     async (version) => {
       const parameters = answers.changes(columns);
       if (Object.keys(parameters).length === 0) return phrase("Nothing was changed.");
-      return stepOf(context, () => ({ setRow: row.id, parameters }))(version);
+      return stepOf(context, () => ({ setRow: String(row.id), parameters }))(version);
     },
   );
 }

@@ -5,7 +5,7 @@ import { phrase, phraseView } from "../core/phrases.js";
 import { project } from "../core/project.js";
 import { href } from "../core/routes.js";
 import { textControl } from "../forms/controls.js";
-import { changeAfterAsking } from "../parts/changes.js";
+import { changeAfterAsking } from "../steps/changes.js";
 import { sourceLink } from "../parts/diagnostics.js";
 import { button } from "../parts/page.js";
 

@@ -12,9 +12,12 @@ import { button, loadState } from "../parts/page.js";
 import { Excerpts } from "./excerpts.js";
 
 /** @import { View } from "../core/dom.js" */
+/** @import { Vocabulary } from "../core/vocabulary.js" */
 /** @import { Explanation } from "../types.js" */
 
 /** @typedef {{element: string, field: string, row?: string}} Subject */
+/** @typedef {{subject: Subject, label: string, root: Explanation | null}} Asked */
+/** @typedef {{toggled: Set<string>, excerpts: Excerpts, words: Vocabulary}} Drawing `toggled` has the paths that the user has folded or unfolded. */
 
 /** Rules deeper than this start folded, and are drawn only when they are unfolded. */
 const OPEN_DEPTH = 1;
@@ -82,9 +85,13 @@ export class Why {
     return this.#asked?.tree.load();
   }
 
-  view() {
+  /**
+   * @param {Vocabulary} words
+   * @param {(asked: Asked) => View} preface What the sheet has to say and to offer about the field.
+   */
+  view(words, preface) {
     if (!this.#asked) return null;
-    const { label, tree, toggled } = this.#asked;
+    const { subject, label, tree, toggled } = this.#asked;
     const root = tree.failure ? null : tree.value;
     return h(
       "aside.card.why",
@@ -95,8 +102,9 @@ export class Why {
         h("h2", {}, h("span.label", {}, phrase("Why")), label),
         button("×", () => this.close(), { class: "close", "aria-label": phrase("Close the explanation") }),
       ),
+      preface({ subject, label, root }),
       loadState(tree),
-      root && h("ul.tree", {}, nodeView(root, [], toggled, this.#excerpts)),
+      root && h("ul.tree", {}, nodeView(root, [], { toggled, excerpts: this.#excerpts, words })),
     );
   }
 }
@@ -104,12 +112,12 @@ export class Why {
 /**
  * @param {Explanation} node
  * @param {number[]} path
- * @param {Set<string>} toggled The paths that the user has folded or unfolded.
- * @param {Excerpts} excerpts
+ * @param {Drawing} drawing
  * @returns {View}
  */
-function nodeView(node, path, toggled, excerpts) {
-  const { name, value, kind, status, reason, parts } = node;
+function nodeView(node, path, drawing) {
+  const { name, value, kind, status, reason, until, parts } = node;
+  const { toggled, excerpts, words } = drawing;
   const id = path.join();
   // A modifier's contributions are what people come for.
   const isOpen = (path.length < OPEN_DEPTH || kind === "modifier") !== toggled.has(id);
@@ -138,11 +146,13 @@ function nodeView(node, path, toggled, excerpts) {
       h(
         "p.node-head",
         {},
-        h("span.node-name", { class: kind !== "contribution" && "mono" }, name),
-        isSetAside && h("span.tag", {}, status === "suppressed" ? phrase("suppressed") : phrase("inactive")),
-        h("strong.node-value", {}, sign, show(value)),
+        h("span.node-name", { class: kind !== "contribution" && kind !== "entry" && "mono" }, name),
+        tagOf(node),
+        // An entry's value is only the id that goes with its name, and a conditional amount is in its reason.
+        kind !== "entry" && status !== "conditional" && h("strong.node-value", {}, sign, valueInWords(node, words)),
       ),
       h("p.node-reason", {}, prose(reason), " ", sourceLink(node, { short: true })),
+      until && h("p.node-until", {}, prose(until)),
       // A rule shows its lines with its parts, so that a folded tree stays short.
       (kind === "rule" ? isOpen || parts.length === 0 : path.length === 0) && excerpts.view(node),
     ),
@@ -151,7 +161,24 @@ function nodeView(node, path, toggled, excerpts) {
       h(
         "ul",
         {},
-        parts.map((part, index) => nodeView(part, [...path, index], toggled, excerpts)),
+        parts.map((part, index) => nodeView(part, [...path, index], drawing)),
       ),
   );
+}
+
+/** @param {Explanation} node */
+function tagOf({ kind, status }) {
+  if (kind === "pin") return h("span.tag.warning", {}, phrase("pinned"));
+  if (status === "suppressed") return h("span.tag", {}, phrase("suppressed"));
+  if (status === "inactive") return h("span.tag", {}, phrase("inactive"));
+  return status === "conditional" && h("span.tag", {}, phrase("conditional"));
+}
+
+/**
+ * The fight and lists hold elements, which a player knows by name.
+ * @param {Explanation} node
+ * @param {Vocabulary} words
+ */
+function valueInWords({ kind, value }, words) {
+  return kind === "play" || kind === "list" ? words.value(value) : show(value);
 }

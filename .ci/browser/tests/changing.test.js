@@ -14,6 +14,7 @@ import {
   ILSE,
   offered,
   sees,
+  undoButton,
   unfold,
   workbench,
 } from "./workbench.js";
@@ -67,7 +68,7 @@ test("a slow double click or a held key acts once, but a stepper takes every cli
   let changes = 0;
   page.on("request", (request) => (changes += Number(request.method() === "POST")));
 
-  await button(page, "Undo").click();
+  await undoButton(page).click();
   await button(page, "HP 10").waitFor();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
@@ -92,7 +93,7 @@ test("undo says whose step it takes", async (t) => {
   await create("Coast", "keeper", { ...ANSA, name: "Bo" });
   await play("Coast", { element: "keeper-2", action: "hurt", parameters: { amount: 1 } });
   const page = await open("sheet?world=Coast");
-  await button(page, "Undo Bo’s step").click();
+  await button(page, "Undo Bo’s step: Take a blow").click();
   await sees(page.getByRole("status"), "Undone, Bo’s step: Take a blow");
 });
 

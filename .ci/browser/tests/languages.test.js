@@ -32,7 +32,7 @@ const ENGLISH = {
   hurt: ["Take a blow", { Amount: "9" }],
   brace: "Brace for the next blow",
   braced: "Guard +2 from Braced",
-  undo: ["Undo", "Undone: Brace for the next blow"],
+  undo: ["Undo Brace for the next blow", "Undone: Brace for the next blow"],
   rest: ["Rest by the lamp", "Rolled 1d6"],
 };
 const GERMAN = {
@@ -44,7 +44,7 @@ const GERMAN = {
   hurt: ["Treffer einstecken", { Schaden: "9" }],
   brace: "Gegen den nächsten Treffer wappnen",
   braced: "Abwehr +2 durch Gewappnet",
-  undo: ["Rückgängig", "Zurückgenommen: Gegen den nächsten Treffer wappnen"],
+  undo: ["Rückgängig Gegen den nächsten Treffer wappnen", "Zurückgenommen: Gegen den nächsten Treffer wappnen"],
   rest: ["An der Lampe rasten", "Gewürfelt: 1d6"],
 };
 

@@ -34,7 +34,7 @@ test("a second ring is refused, with the reason, and the code for whoever asks",
   await sees(alert, "LIST_CAP");
   await button(page, "Cancel").click();
   assert.deepEqual(await page.getByRole("group", { name: "Worn" }).locator(".chip").allTextContents(), ["Iron Ring"]);
-  await button(page, "Undo").click();
+  await button(page, "Undo Put on a charm").click();
   await button(page, "Guard 11").waitFor();
 });
 
@@ -60,7 +60,7 @@ test("what the frame leaves out is within reach, and so is what an action makes"
   await heading(page, "Driftwood").waitFor();
   await control(page, "Frame").selectOption({ label: "Everything" });
   await button(page, "Slot Trinket").waitFor();
-  await button(page, "Undo Ansa’s step").click();
+  await button(page, "Undo Ansa’s step: Carve a charm").click();
   await heading(page, "Ansa").waitFor();
 });
 
@@ -156,7 +156,7 @@ test("what was played is saved as a scenario that passes", async (t) => {
   run("test", "--filter", "a-hard-night");
 });
 
-test("the tracker orders, hurts, heals and passes over the defeated", async (t) => {
+test("the tracker orders, hurts and heals, and the defeated keep their turn", async (t) => {
   const { open, create, run } = await workbench(t, "d100");
   await create("Ice", "d100", HAULER);
   await create("Ice", "d100", { ...HAULER, name: "Ulf" });
@@ -173,7 +173,7 @@ test("the tracker orders, hurts, heals and passes over the defeated", async (t) 
   await button(page, `Damage ${first.name}`).click();
   await sees(row, "Defeated");
   await button(page, "Next turn").click();
-  await sees(page, `Round 2: ${second.name}’s turn`);
+  await sees(page, `Round 2: ${first.name}’s turn`);
   await button(page, `Heal ${first.name}`).click();
   await sees(row, `${first.maximum} / ${first.maximum}`);
 });

@@ -3,11 +3,12 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const { RULEKEEPER, CHROMIUM } = process.env;
@@ -15,6 +16,9 @@ assert(RULEKEEPER && CHROMIUM, "set RULEKEEPER and CHROMIUM, or use .ci/browser/
 
 /** Only a failing test waits this long. */
 const PATIENCE_MS = 60_000;
+
+/** A small game that has every feature of play. It is no template, so it is copied. */
+const ARENA = fileURLToPath(new URL("../../../tests/fixtures/arena", import.meta.url));
 
 let browser;
 before(async () => {
@@ -45,6 +49,7 @@ export async function workbench(t, template, options = {}) {
   const init = (...words) => execFileSync(RULEKEEPER, ["init", ...words], { cwd: folder });
   if (addOn === "folder") init("base", "--template", template);
   if (addOn) init("project", "--uses", addOn === "folder" ? "../base" : template);
+  else if (template === "arena") cpSync(ARENA, project, { recursive: true });
   else if (template) init("project", "--template", template);
   else mkdirSync(project);
   const run = (...words) => execFileSync(RULEKEEPER, words, { cwd: project, encoding: "utf8" });
@@ -133,6 +138,9 @@ export const ILSE = { name: "Ilse", str: 15, dex: 13, con: 14, int: 8, wis: 12, 
 export const HAULER = { name: "Tove", method: "manual", brawn: 60, stamina: 60, agility: 50, wits: 50, nerve: 50 };
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
+/** Its name goes on with the step that it would take. */
+export const undoButton = (page) => page.locator(".undo-buttons button").first();
+export const redoButton = (page) => page.locator(".undo-buttons button").last();
 export const control = (within, label) => within.getByLabel(label, { exact: true });
 export const card = (page, name) => page.locator(`.card[aria-label="${name}"]`);
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true, level: 1 });

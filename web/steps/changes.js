@@ -3,15 +3,15 @@
 import { asFailure } from "../core/failure.js";
 import { phrase } from "../core/phrases.js";
 import { Vocabulary } from "../core/vocabulary.js";
-import { warningList } from "./diagnostics.js";
-import { openDialog } from "./dialog.js";
-import { actorOf, entryTitle, entryView, isEverybodys } from "./journal.js";
-import { clearNotice, tell, tellFailure } from "./notice.js";
-import { button } from "./page.js";
+import { warningList } from "../parts/diagnostics.js";
+import { openDialog } from "../parts/dialog.js";
+import { entryView } from "../parts/journal.js";
+import { clearNotice, tell, tellFailure } from "../parts/notice.js";
+import { sendStep } from "./send.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Session } from "../core/session.js" */
-/** @import { InputView, WorldAnswer } from "../types.js" */
+/** @import { Command, InputView, WorldAnswer } from "../types.js" */
 
 /** @typedef {(version: string | null) => Promise<View>} Change It gives what to tell the user. */
 
@@ -37,7 +37,7 @@ export async function changeNow(session, change) {
 
 /**
  * @param {Session} session
- * @param {{title: string, confirm: string, body: () => View, inputs?: InputView[], labels?: Record<string, string>}} question
+ * @param {{title: string, confirm: string, body: () => View, isFinal?: boolean, inputs?: InputView[], labels?: Record<string, string>}} question
  *   A refusal uses the labels of its `inputs`, and the `labels` of what else it asks.
  * @param {Change} change
  */
@@ -60,33 +60,31 @@ export function changeAfterAsking(session, question, change) {
   });
 }
 
-/** @param {WorldAnswer} world */
-export function lastEntry(world) {
-  const entry = world.journal.at(-1);
-  return [entry ? entryView(entry, world) : phrase("Done."), warningList(world.warnings, Vocabulary.ofWorld(world))];
+/**
+ * @param {Session} session
+ * @param {() => Command} step Asked when it is sent, so that it has a dialog's answers.
+ * @returns {Change}
+ */
+export function stepChange(session, step) {
+  return async (version) => {
+    const world = await sendStep(session, step(), version);
+    return world ? lastEntry(world) : phrase("Nothing was changed.");
+  };
 }
 
 /**
- * A world has one history, so the last step may be somebody else's. The button then says whose it is.
  * @param {Session} session
- * @param {string | null} shown The element whose sheet is on show.
+ * @param {Command} step
  */
-export function undoButton(session, shown) {
-  const world = session.world.value;
-  const entry = world?.journal.at(-1);
-  if (!world || !entry) return button(phrase("Undo"), () => {}, { "aria-disabled": true });
-  const actor = actorOf(entry, world);
-  const step = entryTitle(entry, world);
-  const undo = () =>
-    changeNow(session, async (version) => {
-      await session.change("undo", session.element ? { element: session.element } : {}, version);
-      return actor
-        ? phrase("Undone, {name}’s step: {step}", { name: actor, step })
-        : phrase("Undone: {step}", { step });
-    });
-  let label = phrase("Undo");
-  if (actor && entry.element !== shown) label = phrase("Undo {name}’s step", { name: actor });
-  if (isEverybodys(entry)) label = phrase("Undo the fight’s start");
-  const title = actor ? phrase("{name}’s step: {step}", { name: actor, step }) : step;
-  return button(label, undo, { "aria-disabled": false, title });
+export function stepNow(session, step) {
+  return changeNow(
+    session,
+    stepChange(session, () => step),
+  );
+}
+
+/** @param {WorldAnswer} world */
+function lastEntry(world) {
+  const entry = world.journal.at(-1);
+  return [entry ? entryView(entry, world) : phrase("Done."), warningList(world.warnings, Vocabulary.ofWorld(world))];
 }
