@@ -10,7 +10,6 @@ const HEAT_OF_EXCESS = 2;
 
 fn start_downtime(self, event) {
     self.activities = FREE_ACTIVITIES;
-    self.has_trained = false;
 }
 
 fn projects(self) {
@@ -29,7 +28,7 @@ fn indulge(self) {
         say(`${self.name} finds comfort in ${self.vice}, and clears ${relief} stress.`);
     }
     stress::relieve(self, relief);
-    self.craving = false;
+    self.sated = true;
 }
 
 // The one die is that of whatever barber the crew can find.
@@ -38,7 +37,9 @@ fn recover(self) {
         refuse("UNHURT", `${self.name} has no harm`);
     }
     take_time(self);
-    harm::heal(self, labour(self, 1, "recover"));
+    let segments = labour(self, 1, "recover");
+    say(`${self.name} is patched up, which moves the healing clock by ${segments}.`);
+    harm::heal(self, segments);
 }
 
 fn lie_low(self, args) {
@@ -48,6 +49,7 @@ fn lie_low(self, args) {
     }
     take_time(self);
     crew.heat = max(0, crew.heat - labour(self, self[args.skill], "lie_low"));
+    say(`${self.name} covers the tracks. The heat is down to ${crew.heat}.`);
 }
 
 fn work(self, args) {
@@ -63,6 +65,7 @@ fn train(self) {
     take_time(self);
     self.has_trained = true;
     self.xp += 1 + bonus(self, "train");
+    say(`${self.name} practises, and has ${self.xp} experience.`);
 }
 
 private fn take_time(thief) {

@@ -7,13 +7,15 @@ import "rules/heist/lib/stress" as stress;
 const OPENINGS = #{ failure: "desperate", partial: "risky", success: "controlled", critical: "controlled" };
 const HEAT_BY_NOISE = #{ silent: 0, noticed: 2, loud: 4, riotous: 6 };
 const HEAT_OF_BOLTING = 2;
+const USUAL_TIDE = 6;
 
 fn phase(self) {
     if self.job.is_empty() { "downtime" } else { "score" }
 }
 
+// Between scores, the sheet shows the clock of an ordinary ebb.
 fn max_tide(self) {
-    if self.job.is_empty() { 0 } else { self.job[0].tide + self.mod_tide }
+    (self.job.get(0)?.tide ?? USUAL_TIDE) + self.mod_tide
 }
 
 fn flooded(self) {
@@ -48,7 +50,7 @@ fn begin_score(self, args) {
 
 fn end_score(self, args) {
     let payoff = #{ coin: 0, heat: HEAT_BY_NOISE[args.noise] + self.mod_heat };
-    let has_loot = is_full(self, "Vault");
+    let has_loot = is_full(self, "Entry") && is_full(self, "Vault");
     if has_loot {
         payoff.coin = self.job[0].pay;
     }

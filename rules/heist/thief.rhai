@@ -12,16 +12,14 @@ const BEST_SKILL = 3;
 fn create(input) {
     #{
         stress: 0, healing: 0, xp: 0, ability_picks: 1,
-        // These last for one score.
-        armour_used: 0, used_abilities: [], dropped_out: false,
-        // These last for one downtime.
-        activities: 0, craving: false, has_trained: false,
+        // Each score resets these.
+        armour_used: 0, used_abilities: [], dropped_out: false, activities: 0, sated: false, has_trained: false,
     }
 }
 
 // An attribute counts its skills that have a dot, so it rewards breadth.
 fn attribute(key, self) {
-    catalogue.rows("heist-skills").filter(|entry| entry.attribute == key && self[entry.skill] > 0).len()
+    catalogue.rows("heist-skills").filter(|entry| entry.attribute == key && self[entry.name] > 0).len()
 }
 
 fn max_stress(self) {
@@ -71,16 +69,18 @@ fn leave(self) {
 }
 
 fn start_score(self, event) {
-    self.armour_used = 0;
-    self.used_abilities = [];
-    self.dropped_out = false;
-    self.activities = 0;
-    if self.craving && !self.traumas.is_empty() {
+    let craves = !self.sated && !self.traumas.is_empty();
+    let fresh = #{ armour_used: 0, used_abilities: [], dropped_out: false, activities: 0, sated: false, has_trained: false };
+    // Only what has changed is written, which keeps the journal short.
+    for key in fresh.keys() {
+        if self[key] != fresh[key] {
+            self[key] = fresh[key];
+        }
+    }
+    if craves {
         say(`${self.name} has gone without their vice, and it shows.`);
         stress::mark(self, self.traumas.len());
     }
-    // A breakdown in this score will take the craving away again.
-    self.craving = true;
 }
 
 // Experience

@@ -2,11 +2,9 @@
 
 const FATAL = 4;
 const HEALING_SEGMENTS = 4;
-const BOXES = [2, 2, 1, 1];
-const NAMES = ["Bruised", "Gashed", "Broken", "Killed"];
 
 fn free_boxes(thief, level) {
-    BOXES[level - 1] - thief.harm.filter(|wound| wound.level == level).len()
+    catalogue.get("heist-harm", level).boxes - thief.harm.filter(|wound| wound.level == level).len()
 }
 
 // Harm that finds its level full moves up to the next.
@@ -14,7 +12,10 @@ fn inflict(thief, level, name) {
     while free_boxes(thief, level) == 0 {
         level += 1;
     }
-    row.add(thief, "harm", #{ name: if name == "" { NAMES[level - 1] } else { name }, level: level });
+    if name == "" {
+        name = catalogue.get("heist-harm", level).name;
+    }
+    row.add(thief, "harm", #{ name: name, level: level });
     if thief.healing > 0 {
         thief.healing = 0;
     }

@@ -22,7 +22,7 @@ private fn break_down(thief) {
     let trauma = ask(thief, "trauma", #{ label: "It is all too much. What mark does it leave?", options: left });
     list.add(thief, "traumas", trauma);
     thief.stress = 0;
-    thief.craving = false;
+    thief.sated = true;
     thief.dropped_out = true;
     switch thief.status {
         "retired" => say(`${thief.name} has had enough, and gives up the trade.`),
