@@ -173,7 +173,7 @@ function isControl(element) {
 /** @param {Event} event */
 function dispatch(event) {
   const element = event.currentTarget;
-  if (!(element instanceof HTMLElement)) return;
+  if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
   const { onClick, onSubmit, onInput, onKey, onPointer, onWheel } = drawnProperties.get(element) ?? {};
   if (event.type === "click") {
     if (element.getAttribute("aria-disabled") !== "true") onClick?.();
@@ -182,6 +182,8 @@ function dispatch(event) {
     onSubmit?.();
   } else if (event instanceof KeyboardEvent) {
     onKey?.(event);
+  } else if (element instanceof SVGElement) {
+    // A shape hears only clicks and keys.
   } else if (event instanceof PointerEvent) {
     onPointer?.(event, element);
   } else if (event instanceof WheelEvent) {

@@ -2,7 +2,7 @@
 // land on whatever has appeared under the pointer, so it is stopped before any control sees it.
 
 /** A button with `data-repeats`, such as a stepper's, takes every click. */
-const ACTS_ONCE = "button:not([data-repeats]), a, dialog label";
+const ACTS_ONCE = "button:not([data-repeats]), a, dialog label, [role=slider]";
 
 export function ignoreRepeatedGestures() {
   document.addEventListener("click", (event) => event.detail > 1 && stop(event, ACTS_ONCE), { capture: true });

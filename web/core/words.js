@@ -54,6 +54,14 @@ export function show(value) {
 }
 
 /**
+ * As `show`, but a number has its sign, as a bonus does.
+ * @param {Value | undefined} value
+ */
+export function showSigned(value) {
+  return typeof value === "number" && value >= 0 ? `+${show(value)}` : show(value);
+}
+
+/**
  * @param {Value | undefined} value
  * @returns {value is Record<string, Value>}
  */

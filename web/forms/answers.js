@@ -20,7 +20,9 @@ export class Answers {
 
   /** @param {InputView} input */
   text(input) {
-    return this.#typed.get(input.key) ?? asText(this.given[input.key] ?? input.default ?? firstValue(input));
+    const typed = this.#typed.get(input.key);
+    if (typed !== undefined && !isWithdrawn(input, typed)) return typed;
+    return asText(this.given[input.key] ?? input.default ?? firstValue(input));
   }
 
   allTyped() {
@@ -90,6 +92,15 @@ export class Answers {
     if (blank) throw Failure.refusing("input.missing", phrase("{label} needs a value", { label: blank.label }));
     return Object.fromEntries(changed.map((input) => [input.key, parse(input, this.text(input))]));
   }
+}
+
+/**
+ * Options may change behind an open form, and what is no longer on show must not be sent unseen.
+ * @param {InputView} input
+ * @param {string} text
+ */
+function isWithdrawn({ type, options }, text) {
+  return type !== "tags" && text !== "" && options !== null && !options.some((option) => String(option) === text);
 }
 
 /**

@@ -20,6 +20,7 @@ import { frameView } from "../sheet/frame.js";
 import { defaultLayout } from "../sheet/layouts.js";
 import { buildCard, levelsInWords, levelUpButton } from "../sheet/levels.js";
 import { pinButtons } from "../sheet/pins.js";
+import { withoutEmpty } from "../sheet/pruning.js";
 import { restView } from "../sheet/rest.js";
 import { saveScenarioButton } from "../sheet/save-scenario.js";
 import { Why } from "../sheet/why.js";
@@ -100,7 +101,7 @@ export function sheetPage(query) {
   /** @param {Context} context */
   function sheetView(context) {
     const { world, sheet, framework } = context;
-    const layout = frameOf(context)?.layout ?? defaultLayout(framework, sheet);
+    const layout = withoutEmpty(context, frameOf(context)?.layout ?? defaultLayout(framework, sheet));
     const durations = durationList(world, sheet.id);
     const explanation = why.view(Vocabulary.ofWorld(world), (asked) => [
       descriptionView(context, asked.subject),

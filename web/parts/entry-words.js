@@ -3,7 +3,7 @@
 import { phrase, spokenLanguage } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
 import { Vocabulary } from "../core/vocabulary.js";
-import { isBlank, isFreeText, isMap, optionLabel, show, translatedSlotLabel } from "../core/words.js";
+import { isBlank, isFreeText, isMap, optionLabel, show, showSigned, translatedSlotLabel } from "../core/words.js";
 import { fightWriteInWords } from "./play-words.js";
 
 /** @import { EntryView, FrameworkView, StepView, Values, WorldAnswer } from "../types.js" */
@@ -59,7 +59,12 @@ export function givenInWords(entry, world) {
   const words = vocabularyOf(framework, entry, world)
     .withTranslations(action?.choiceLabels)
     .withInputs(action?.parameters ?? []);
-  const given = Object.entries(entry.arguments ?? entry.edit ?? {}).filter(([, value]) => value !== null);
+  const given = Object.entries(entry.arguments ?? entry.edit ?? {}).filter(
+    ([, value]) => value !== null && !(entry.action && value === ""),
+  );
+  // The arguments are saved by the alphabet, and read better in the order in which they were asked.
+  const asked = action ? [...action.choices, ...action.parameters.map(({ key }) => key)] : [];
+  given.sort(([one], [other]) => asked.indexOf(one) - asked.indexOf(other));
   /** @param {string} key A choice may share its key with an input, and is an element all the same. */
   const inputKey = (key) => (action?.choices.includes(key) ? undefined : key);
   return given.map(([key, value]) => `${words.label(key)}: ${words.value(value, inputKey(key))}`).join(" · ");
@@ -133,7 +138,7 @@ function writeInWords({ op, key, value, row, label }, framework, words) {
       if (rowName === null) return phrase("{list} loses a row", { list: subject });
       return phrase("{list} loses {entry}", { list: subject, entry: rowName });
     case "effect.add": {
-      const amount = `${Number(value) < 0 ? "" : "+"}${show(value)}`;
+      const amount = showSigned(value);
       return phrase("{modifier} {amount} from {effect}", { modifier: subject, amount, effect });
     }
     case "effect.remove":
@@ -162,6 +167,7 @@ function writeInWords({ op, key, value, row, label }, framework, words) {
     case "choice.pick":
       return isBlank(value) ? phrase("{choice} is open again", { choice: subject }) : `${subject}: ${written}`;
     default:
+      if (value === null) return phrase("{field} is cleared", { field: subject });
       return phrase("{field} set to {value}", { field: subject, value: written });
   }
 }

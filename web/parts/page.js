@@ -39,7 +39,7 @@ export function foldedCard(title, { note, open = false }, ...children) {
   // No tabindex here: on a details element, -1 takes all that it holds out of the tab order.
   return h(
     "details.card",
-    { open, "aria-label": title },
+    { key: title, open, "aria-label": title },
     h("summary", {}, h("h2", {}, title), h("span.note", {}, note)),
     h("div.card-body", {}, children),
   );

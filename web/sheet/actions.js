@@ -8,14 +8,14 @@ import { Vocabulary } from "../core/vocabulary.js";
 import { humanize } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
 import { Chooser } from "../forms/chooser.js";
-import { inputControl } from "../forms/controls.js";
 import { button } from "../parts/page.js";
 import { changeAfterAsking, changeNow } from "../steps/changes.js";
 import { barredList } from "./barred.js";
 import { latestSheet, stepOf } from "./context.js";
+import { parameterControl, parametersOf } from "./parameters.js";
 
 /** @import { Offer } from "../forms/chooser.js" */
-/** @import { ActionView, Values } from "../types.js" */
+/** @import { ActionView, Command, Values } from "../types.js" */
 /** @import { Actor } from "./context.js" */
 
 /** @param {ActionView} action */
@@ -51,7 +51,7 @@ export function actionButtons(actor, wanted) {
  * @param {Actor} actor
  * @param {ActionView} action
  */
-function reasonAgainst({ sheet }, { id }) {
+export function reasonAgainst({ sheet }, { id }) {
   return sheet.barred[id]?.replace(`for \`${id}\`, `, "");
 }
 
@@ -64,7 +64,7 @@ function reasonAgainst({ sheet }, { id }) {
 function actionButton(actor, action, title, reason) {
   const asks = action.parameters.length + action.choices.length > 0;
   const step = stepOf(actor, () => ({ action: action.id }));
-  return button(title, () => (asks ? ask(actor, action, title) : changeNow(actor.session, step)), {
+  return button(title, () => (asks ? askToAct(actor, action, title) : changeNow(actor.session, step)), {
     key: action.id,
     class: "action",
     title: reason ? Vocabulary.ofWorld(actor.world).reword(reason) : action.description,
@@ -77,24 +77,34 @@ function actionButton(actor, action, title, reason) {
  * @param {Actor} actor
  * @param {ActionView} action
  * @param {string} title
+ * @param {Command} [given] Parameters to start from, and choices that are made already.
  */
-function ask(actor, action, title) {
-  const answers = new Answers(redraw);
-  const choices = action.choices.map((key) => ({ key, chooser: new Chooser() }));
+export function askToAct(actor, action, title, { parameters, choose: made = {} } = {}) {
+  const answers = new Answers(redraw, Object.assign(Object.create(null), parameters));
+  const choices = action.choices
+    .filter((key) => !Object.hasOwn(made, key))
+    .map((key) => ({ key, chooser: new Chooser() }));
+  /** @param {boolean} optional */
+  const choosers = (optional) =>
+    choices
+      .filter(({ key }) => Boolean(action.choiceCounts?.[key]?.optional) === optional)
+      .map(({ key, chooser }) =>
+        chooser.view(
+          { id: `choice-${key}`, label: action.choiceLabels?.[key] ?? humanize(key) },
+          offerOf(actor, action, key),
+        ),
+      );
+  // What may be left out comes last, so that the dialog starts with what the action is about.
   const body = () => [
     action.description && h("p.note", {}, action.description),
-    choices.map(({ key, chooser }) =>
-      chooser.view(
-        { id: `choice-${key}`, label: action.choiceLabels?.[key] ?? humanize(key) },
-        offerOf(actor, action, key),
-      ),
-    ),
-    action.parameters.map((input) => inputControl(input, answers)),
+    choosers(false),
+    parametersOf(actor, action).map((input) => parameterControl(input, answers)),
+    choosers(true),
   ];
   /** A choice without an answer is left out, so that the server says whether it needs one. */
   const choose = () => {
     /** @type {Values} */
-    const chosen = Object.create(null);
+    const chosen = Object.assign(Object.create(null), made);
     for (const { key, chooser } of choices) {
       const offer = offerOf(actor, action, key);
       const ids = chooser.chosen(offer);
@@ -106,7 +116,11 @@ function ask(actor, action, title) {
   changeAfterAsking(
     actor.session,
     { title, confirm: phrase("Do it"), body, inputs: action.parameters, labels: action.choiceLabels },
-    stepOf(actor, () => ({ action: action.id, parameters: answers.values(action.parameters), choose: choose() })),
+    stepOf(actor, () => ({
+      action: action.id,
+      parameters: answers.values(parametersOf(actor, action)),
+      choose: choose(),
+    })),
   );
 }
 

@@ -15,6 +15,12 @@ const FEW = 12;
 export function barredList({ world }, barred) {
   if (barred.length === 0) return null;
   const words = Vocabulary.ofWorld(world).withNames(barred.map(({ id, name }) => [id ?? name, name]));
+  /** @type {Map<string, string[]>} The names that share a reason, which is then said once. */
+  const byReason = new Map();
+  for (const { name, reasons } of barred) {
+    const reason = reasons.map((one) => words.reword(one)).join(". ");
+    byReason.set(reason, [...(byReason.get(reason) ?? []), name]);
+  }
   return h(
     "details.more.barred",
     { open: barred.length <= FEW },
@@ -22,9 +28,7 @@ export function barredList({ world }, barred) {
     h(
       "ul",
       {},
-      barred.map(({ name, reasons }) =>
-        h("li", {}, h("strong", {}, name), " ", reasons.map((reason) => words.reword(reason)).join(". ")),
-      ),
+      [...byReason].map(([reason, names]) => h("li", {}, h("strong", {}, names.join(", ")), " ", reason)),
     ),
   );
 }

@@ -2,12 +2,12 @@
 
 import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
-import { humanize, isBlank, isFreeText, isMap, optionLabel, show } from "../core/words.js";
+import { humanize, isBlank, isFreeText, isMap, optionLabel, show, showSigned } from "../core/words.js";
 import { button } from "../parts/page.js";
 import { descriptionOf } from "./descriptions.js";
 import { isPinned } from "./pins.js";
 
-/** @import { InputView, SheetView, Value, Values } from "../types.js" */
+/** @import { InputView, Value, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
 /** Longer values would burst a tile at the size of a number. */
@@ -33,13 +33,13 @@ export function labelOf({ framework }, key) {
 }
 
 /**
- * A field of an element or of a row, with its texts in the page's language.
- * @param {SheetView} sheet
+ * A field of an element or of a row, with elements by their names and texts in the page's language.
+ * @param {Context} context
  * @param {{inputs: InputView[], values: Values}} holder The element or the row.
  * @param {string} key
  * @returns {Value | undefined}
  */
-export function readable(sheet, { inputs, values }, key) {
+export function readable({ sheet, world }, { inputs, values }, key) {
   const input = inputs.find((one) => one.key === key);
   // A rule may pass on what the player has typed, so that is left alone in every field but one with options.
   const typed = inputs.filter(isFreeText).flatMap((one) => values[one.key]);
@@ -47,7 +47,11 @@ export function readable(sheet, { inputs, values }, key) {
   const translated = (value) => {
     if (Array.isArray(value)) return value.map(translated);
     if (typeof value !== "string") return value;
-    return optionLabel(input, value) ?? (typed.includes(value) ? value : (sheet.texts?.[value] ?? value));
+    const label = optionLabel(input, value);
+    if (label !== undefined || typed.includes(value)) return label ?? value;
+    // An element arrives as its id. An input holds none, whatever its text looks like.
+    const element = input ? undefined : world.elements.find(({ id }) => id === value);
+    return element?.name ?? sheet.texts?.[value] ?? value;
   };
   const value = values[key];
   return value === undefined ? value : translated(value);
@@ -56,14 +60,14 @@ export function readable(sheet, { inputs, values }, key) {
 /**
  * @param {Context} context
  * @param {"tile" | "line" | "pair"} look
- * @param {{field: string, row?: string, label: string, within?: string | null, value: Value | undefined}} shown
+ * @param {{field: string, row?: string, label: string, within?: string | null, format?: string | null, value: Value | undefined}} shown
  *   `within` names the group, without which a label such as "Score" says little.
  */
-export function valueButton(context, look, { field, row, label, within, value }) {
+export function valueButton(context, look, { field, row, label, within, format, value }) {
   const { sheet, why } = context;
   const subject = { element: sheet.id, field, row };
   const fullLabel = within ? `${within}: ${label}` : label;
-  const text = value === undefined ? phrase("error") : show(value);
+  const text = value === undefined ? phrase("error") : format === "signed" ? showSigned(value) : show(value);
   const hasPin = isPinned(sheet, subject);
   const classes = [
     look,
@@ -97,14 +101,15 @@ export function valueButton(context, look, { field, row, label, within, value })
  * @param {Context} context
  * @param {"tile" | "line"} look
  * @param {string} key
- * @param {{label?: string | null, within?: string | null}} [options]
+ * @param {{label?: string | null, within?: string | null, format?: string | null}} [options]
  */
-export function fieldView(context, look, key, { label, within } = {}) {
+export function fieldView(context, look, key, { label, within, format } = {}) {
   const { sheet, framework } = context;
   return valueButton(context, look, {
     field: key,
     label: label ?? labelOf(context, key),
     within,
-    value: readable(sheet, { inputs: framework.inputs, values: sheet.values }, key) ?? valueOf(context, key),
+    format,
+    value: readable(context, { inputs: framework.inputs, values: sheet.values }, key) ?? valueOf(context, key),
   });
 }

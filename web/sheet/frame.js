@@ -2,12 +2,14 @@
 
 import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
-import { isBlank, show } from "../core/words.js";
+import { show } from "../core/words.js";
 import { foldedCard } from "../parts/page.js";
 import { actionButtons } from "./actions.js";
 import { fieldView, valueOf } from "./fields.js";
-import { leavesOf } from "./layouts.js";
+import { gaugesView } from "./gauges.js";
+import { isGauge, leavesOf, showsValue } from "./layouts.js";
 import { listView } from "./lists.js";
+import { isEmptyLeaf } from "./pruning.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { LayoutView } from "../types.js" */
@@ -72,13 +74,9 @@ function runsOf(nodes, kindOf) {
  * @param {LayoutView} node
  */
 function section(context, node) {
-  const values = leavesOf(node).filter(({ type }) => type === "field" || type === "list");
-  const isIdle =
-    values.length > MOST_TILES &&
-    values.every(({ key }) => {
-      const value = valueOf(context, key ?? "");
-      return value !== undefined && isBlank(value);
-    });
+  const values = leavesOf(node).filter(showsValue);
+  // Folding would take away the boxes that the player is about to tick.
+  const isIdle = values.length > MOST_TILES && values.every((leaf) => !isGauge(leaf) && isEmptyLeaf(context, leaf));
   return foldedCard(
     node.label ?? "",
     { open: !isIdle || context.showsEmpty, note: isIdle && phrase("Nothing yet") },
@@ -118,6 +116,7 @@ function stack(context, nodes, within, { inRow = false } = {}) {
         {},
         run.map((node) => group(context, node)),
       );
+    if (first && isGauge(first)) return gaugesView(context, run, within);
     switch (first?.type) {
       case "field":
         return fields(context, run, within, inRow);
@@ -146,7 +145,7 @@ function fields(context, nodes, within, inRow) {
   return h(
     `div.${look}s`,
     {},
-    nodes.map(({ key, label }) => fieldView(context, look, key ?? "", { label, within })),
+    nodes.map(({ key, label, format }) => fieldView(context, look, key ?? "", { label, within, format })),
   );
 }
 

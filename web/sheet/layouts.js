@@ -12,6 +12,17 @@ export function leavesOf(node) {
   return node.children?.length ? node.children.flatMap(leavesOf) : [node];
 }
 
+/** @param {LayoutView} node */
+export function isGauge({ type, max }) {
+  // Without a maximum, these are types of the author's own.
+  return (type === "track" || type === "clock") && max != null;
+}
+
+/** @param {LayoutView} node */
+export function showsValue(node) {
+  return node.type === "field" || node.type === "list" || isGauge(node);
+}
+
 /**
  * All that a sheet has and a layout does not show, by kind.
  * @param {FrameworkView} framework
@@ -19,7 +30,8 @@ export function leavesOf(node) {
  * @param {LayoutView | null} layout
  */
 export function leftOut(framework, sheet, layout) {
-  const shown = new Set((layout ? leavesOf(layout) : []).map(({ type, key }) => `${type} ${key}`));
+  const leaves = layout ? leavesOf(layout) : [];
+  const shown = new Set(leaves.map((node) => `${isGauge(node) && !node.list ? "field" : node.type} ${node.key}`));
   /** @type {(type: LayoutView["type"], keys: string[]) => LayoutView[]} */
   const nodes = (type, keys) => keys.filter((key) => !shown.has(`${type} ${key}`)).map((key) => nodeOf(type, { key }));
   return {

@@ -13,6 +13,7 @@ import { button } from "../parts/page.js";
 import { latestSheet, stepOf } from "./context.js";
 import { readable, valueButton } from "./fields.js";
 
+/** @import { View } from "../core/dom.js" */
 /** @import { ListView, SheetView, Values } from "../types.js" */
 /** @import { Context } from "./context.js" */
 
@@ -23,8 +24,29 @@ import { readable, valueButton } from "./fields.js";
  * @param {string[] | null} columns The fields that the frame wants to see first.
  */
 export function rowList(context, list, label, columns) {
+  const records = titledRows(context, list).map(({ row, title }) => record(context, list, row, title, columns));
+  return rowListFrame(context, list, label, h("ul.records", {}, records));
+}
+
+/**
+ * @param {Context} context
+ * @param {ListView} list
+ */
+export function titledRows(context, list) {
   const rows = context.sheet.rows[list.key] ?? [];
   const titles = distinctNames(rows.map((row) => ({ id: String(row.id), name: titleOf(context, list, row) })));
+  return rows.map((row) => ({ row, title: titles.get(String(row.id)) ?? "" }));
+}
+
+/**
+ * What stands around a list's rows, however those are drawn.
+ * @param {Context} context
+ * @param {ListView} list
+ * @param {string} label
+ * @param {View} drawnRows
+ */
+export function rowListFrame(context, list, label, drawnRows) {
+  const rows = context.sheet.rows[list.key] ?? [];
   return h(
     "div.list.row-list",
     { key: list.key, role: "group", "aria-label": label, tabindex: -1 },
@@ -44,13 +66,30 @@ export function rowList(context, list, label, columns) {
         }),
     ),
     points(context, context.sheet, list),
-    rows.length === 0
-      ? h("p.note", {}, phrase("None"))
-      : h(
-          "ul.records",
-          {},
-          rows.map((row) => record(context, list, row, titles.get(String(row.id)) ?? "", columns)),
-        ),
+    rows.length === 0 ? h("p.note", {}, phrase("None")) : drawnRows,
+  );
+}
+
+/**
+ * @param {Context} context
+ * @param {ListView} list
+ * @param {Values} row
+ * @param {string} title
+ */
+export function rowButtons(context, list, row, title) {
+  const remove = () =>
+    changeNow(
+      context.session,
+      stepOf(context, () => ({ removeRow: String(row.id) })),
+    );
+  return (
+    list.editable && [
+      button(phrase("Edit"), () => askToChange(context, list, row, title), {
+        class: "quiet",
+        "aria-label": phrase("Edit {name}", { name: title }),
+      }),
+      button(phrase("Remove"), remove, { class: "quiet", "aria-label": phrase("Remove {name}", { name: title }) }),
+    ]
   );
 }
 
@@ -77,8 +116,8 @@ function titleKeyOf(list, row) {
  * @param {Values} row
  * @param {string} key
  */
-function cellOf({ sheet }, list, row, key) {
-  return readable(sheet, { inputs: list.columns ?? [], values: row }, key);
+function cellOf(context, list, row, key) {
+  return readable(context, { inputs: list.columns ?? [], values: row }, key);
 }
 
 /**
@@ -118,26 +157,10 @@ function record(context, list, row, title, columns) {
       value: cellOf(context, list, row, field),
     });
   };
-  const remove = () =>
-    changeNow(
-      context.session,
-      stepOf(context, () => ({ removeRow: id })),
-    );
   return h(
     "li",
     { key: id },
-    h(
-      "div.record-head",
-      {},
-      h("strong", {}, title),
-      list.editable && [
-        button(phrase("Edit"), () => askToChange(context, list, row, title), {
-          class: "quiet",
-          "aria-label": phrase("Edit {name}", { name: title }),
-        }),
-        button(phrase("Remove"), remove, { class: "quiet", "aria-label": phrase("Remove {name}", { name: title }) }),
-      ],
-    ),
+    h("div.record-head", {}, h("strong", {}, title), rowButtons(context, list, row, title)),
     h("div.pairs", {}, first.map(pair)),
     rest.length > 0 &&
       h(

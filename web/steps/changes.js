@@ -13,7 +13,7 @@ import { sendStep } from "./send.js";
 /** @import { Session } from "../core/session.js" */
 /** @import { Command, InputView, WorldAnswer } from "../types.js" */
 
-/** @typedef {(version: string | null) => Promise<View>} Change It gives what to tell the user. */
+/** @typedef {(version: string | null) => Promise<View>} Change It gives what to tell the user, if anything. */
 
 /** @type {WeakSet<Session>} */
 const busy = new WeakSet();
@@ -21,15 +21,20 @@ const busy = new WeakSet();
 /**
  * @param {Session} session
  * @param {Change} change
+ * @returns {Promise<boolean>} Whether it was sent and not refused.
  */
 export async function changeNow(session, change) {
   // A change that is asked for before the last one is answered would only conflict with it.
-  if (busy.has(session)) return;
+  if (busy.has(session)) return false;
   busy.add(session);
   try {
-    tell(await change(session.version));
+    const outcome = await change(session.version);
+    if (outcome) tell(outcome);
+    else clearNotice();
+    return true;
   } catch (error) {
     tellFailure(asFailure(error).rewordWith(Vocabulary.ofWorld(session.world.value)));
+    return false;
   } finally {
     busy.delete(session);
   }
@@ -70,6 +75,21 @@ export function stepChange(session, step) {
     const world = await sendStep(session, step(), version);
     return world ? lastEntry(world) : phrase("Nothing was changed.");
   };
+}
+
+/**
+ * For a control that shows its own outcome. A notice would only cover it, unless the rules have more to tell.
+ * @param {Session} session
+ * @param {Command} step
+ */
+export function stepQuietly(session, step) {
+  return changeNow(session, async (version) => {
+    const world = await sendStep(session, step, version);
+    const entry = world?.journal.at(-1);
+    if (!world || !entry) return null;
+    const isPlain = entry.writes.length <= 1 && entry.said.length + entry.rolls.length + world.warnings.length === 0;
+    return isPlain ? null : lastEntry(world);
+  });
 }
 
 /**
