@@ -6,13 +6,14 @@ import { frameworkOf } from "../core/project.js";
 import { redraw } from "../core/redraw.js";
 import { matching } from "../core/words.js";
 import { button, empty } from "../parts/page.js";
-import { actionButtons, actionTitle } from "../sheet/actions.js";
+import { actionTitle, barredActions, buttonRow } from "../sheet/actions.js";
 import { stepNow } from "../steps/changes.js";
+import { actionGroups } from "./action-groups.js";
 
 /** @import { SheetView } from "../types.js" */
 /** @import { Table } from "./table.js" */
 
-/** With more actions than this, a search pays. */
+/** With more actions than this, a search and headings pay. */
 const MANY = 12;
 
 /** @param {Table} table */
@@ -64,6 +65,8 @@ function actionsView({ session, world, searches }, sheet) {
     framework.actions.map((action) => ({ key: action.id, name: actionTitle(action) })),
     search,
   );
+  const actor = { session, world, sheet, framework };
+  const groups = framework.actions.length > MANY ? actionGroups(actor, found) : [];
   return [
     (framework.actions.length > MANY || search !== "") &&
       h("input.search", {
@@ -79,7 +82,17 @@ function actionsView({ session, world, searches }, sheet) {
     h(
       "div.actor-actions",
       { key: sheet.id },
-      actionButtons({ session, world, sheet, framework }, found),
+      groups.length > 1
+        ? groups.map(({ heading, members }) =>
+            h(
+              "div.group",
+              { key: heading, role: "group", "aria-label": heading },
+              h("h3.label", {}, heading),
+              buttonRow(actor, members),
+            ),
+          )
+        : buttonRow(actor, found),
+      barredActions(actor, found),
       found.length === 0 && empty(phrase("Nothing has such a name.")),
     ),
   ];

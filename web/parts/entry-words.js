@@ -6,7 +6,7 @@ import { Vocabulary } from "../core/vocabulary.js";
 import { isBlank, isFreeText, isMap, optionLabel, show, showSigned, translatedSlotLabel } from "../core/words.js";
 import { fightWriteInWords } from "./play-words.js";
 
-/** @import { EntryView, FrameworkView, StepView, Values, WorldAnswer } from "../types.js" */
+/** @import { EntryView, FrameworkView, StepView, Value, Values, WorldAnswer } from "../types.js" */
 
 /** The element of an entry that is about no element. */
 const WHOLE_WORLD = "world";
@@ -59,8 +59,14 @@ export function givenInWords(entry, world) {
   const words = vocabularyOf(framework, entry, world)
     .withTranslations(action?.choiceLabels)
     .withInputs(action?.parameters ?? []);
+  /** @type {(key: string, value: Value) => boolean} A zero, a no or a blank that is the default tells nothing. */
+  const isIdle = (key, value) =>
+    isBlank(value) &&
+    Boolean(
+      action?.choices.includes(key) || action?.parameters.some((input) => input.key === key && input.default === value),
+    );
   const given = Object.entries(entry.arguments ?? entry.edit ?? {}).filter(
-    ([, value]) => value !== null && !(entry.action && value === ""),
+    ([key, value]) => value !== null && !isIdle(key, value),
   );
   // The arguments are saved by the alphabet, and read better in the order in which they were asked.
   const asked = action ? [...action.choices, ...action.parameters.map(({ key }) => key)] : [];

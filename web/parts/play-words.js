@@ -39,14 +39,24 @@ export function fightWriteInWords({ op, value }, name) {
   }
 }
 
-/** @param {EntryView} entry */
+/**
+ * A handler that one event sets off for many has one line, or a fight's start would fill the history.
+ * @param {EntryView} entry
+ */
 export function handlersInWords({ handlers = [], names }) {
-  return handlers.map(({ event, holder, owner, function: run }) =>
+  /** @type {Map<string, {event: string, handler: string, holders: string[]}>} */
+  const lines = new Map();
+  for (const { event, holder, owner, function: run } of handlers) {
+    // An element's own handler has no name but that of its function.
+    const handler = (owner === holder ? undefined : names[owner]) ?? humanize(run);
+    const key = JSON.stringify([event, handler]);
+    lines.set(key, { event, handler, holders: [...(lines.get(key)?.holders ?? []), names[holder] ?? holder] });
+  }
+  return [...lines.values()].map(({ event, handler, holders }) =>
     phrase("{event} sets off {handler} for {name}", {
       event: ENGINE_EVENTS.get(event)?.() ?? humanize(event.replaceAll(".", " ")),
-      // An element's own handler has no name but that of its function.
-      handler: (owner === holder ? undefined : names[owner]) ?? humanize(run),
-      name: names[holder] ?? holder,
+      handler,
+      name: holders.join(", "),
     }),
   );
 }

@@ -23,27 +23,49 @@ export function actionTitle({ id, label }) {
   return label ?? humanize(id);
 }
 
+/** @typedef {{key: string | null, label?: string | null}} Wanted An action's id, and any label that a frame gives it. */
+
 /**
  * The buttons, and below them why some are grey.
  * @param {Actor} actor
- * @param {{key: string | null, label?: string | null}[]} wanted Each action's id, and any label that a frame gives it.
+ * @param {Wanted[]} wanted
  */
 export function actionButtons(actor, wanted) {
-  const shown = wanted.flatMap(({ key, label }) => {
+  return [buttonRow(actor, wanted), barredActions(actor, wanted)];
+}
+
+/**
+ * @param {Actor} actor
+ * @param {Wanted[]} wanted
+ */
+export function buttonRow(actor, wanted) {
+  return h(
+    "div.buttons",
+    {},
+    described(actor, wanted).map(({ action, title, reason }) => actionButton(actor, action, title, reason)),
+  );
+}
+
+/**
+ * @param {Actor} actor
+ * @param {Wanted[]} wanted
+ */
+export function barredActions(actor, wanted) {
+  return barredList(
+    actor,
+    described(actor, wanted).flatMap(({ title, reason }) => (reason ? [{ name: title, reasons: [reason] }] : [])),
+  );
+}
+
+/**
+ * @param {Actor} actor
+ * @param {Wanted[]} wanted
+ */
+function described(actor, wanted) {
+  return wanted.flatMap(({ key, label }) => {
     const action = actor.framework.actions.find(({ id }) => id === key);
     return action ? [{ action, title: label ?? actionTitle(action), reason: reasonAgainst(actor, action) }] : [];
   });
-  return [
-    h(
-      "div.buttons",
-      {},
-      shown.map(({ action, title, reason }) => actionButton(actor, action, title, reason)),
-    ),
-    barredList(
-      actor,
-      shown.flatMap(({ title, reason }) => (reason ? [{ name: title, reasons: [reason] }] : [])),
-    ),
-  ];
 }
 
 /**

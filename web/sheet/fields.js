@@ -12,6 +12,8 @@ import { isPinned } from "./pins.js";
 
 /** Longer values would burst a tile at the size of a number. */
 const SHORT = 6;
+/** Longer values are read as running text, and need the whole width. */
+const LONG = 48;
 
 /**
  * Nothing if the field's rule fails.
@@ -74,6 +76,7 @@ export function valueButton(context, look, { field, row, label, within, format, 
     hasPin && "is-pinned",
     value === undefined ? "is-failed" : isBlank(value) && "is-blank",
     text.length > SHORT && "is-long",
+    text.length > LONG && "is-prose",
   ];
   const content =
     isMap(value) && !isBlank(value)
