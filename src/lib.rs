@@ -41,6 +41,7 @@
 //! | Build on other projects | [`Sources::with_layers`] |
 //! | Speak a player's language | [`Project::in_language`] |
 //! | Prove rules | [`Suite`], [`explore`] |
+//! | Learn the odds of an action | [`OddsQuery`] and [`World::odds`] |
 //! | Roll dice, render dialogue | [`Dice`], [`text`] |
 //!
 //! The default feature `cli` builds the `rulekeeper` command; turn it off to embed. `folder`,
@@ -84,10 +85,11 @@ pub use dice::{Dice, Odds, Roll, Total};
 #[cfg(feature = "schema")]
 pub use engine::schema;
 pub use engine::{
-    Answer, Change, Combatant, Command, Comparison, Difference, ElementChanges, Entry, Explanation,
-    FunctionInfo, HandlerCall, InputType, LayerChange, Loader, LocaleUpdate, Outcome, Plan,
-    Project, Question, Receipt, Report, Request, RuleProfile, RunOptions, Session, Sheet, Slot,
-    Suite, Update, World, Write, explore, plugin, view,
+    ActionOdds, Answer, Chance, Change, Combatant, Command, Comparison, Difference, ElementChanges,
+    Entry, Explanation, FieldHandle, FieldOdds, FunctionInfo, HandlerCall, InputType, LayerChange,
+    Loader, LocaleUpdate, OddsQuery, Outcome, Plan, Project, Question, Receipt, Report, Request,
+    RuleProfile, RunOptions, Session, Sheet, Slot, Suite, Update, VariedOdds, World, Write,
+    explore, plugin, view,
 };
 #[cfg(feature = "coverage")]
 pub use engine::{Coverage, Reached};

@@ -13,14 +13,17 @@ pub enum Purpose {
     Exploring = 3,
 }
 
-pub struct Random(ChaCha8Rng);
+pub struct Random {
+    words: ChaCha8Rng,
+    choices: u64,
+}
 
 /// A copy goes on with the same numbers.
 impl Clone for Random {
     fn clone(&self) -> Self {
-        let mut copy = ChaCha8Rng::from_seed(self.0.get_seed());
-        copy.set_word_pos(self.0.get_word_pos());
-        Self(copy)
+        let mut words = ChaCha8Rng::from_seed(self.words.get_seed());
+        words.set_word_pos(self.words.get_word_pos());
+        Self { words, ..*self }
     }
 }
 
@@ -34,7 +37,15 @@ impl Random {
         {
             bytes.copy_from_slice(&word.to_le_bytes());
         }
-        Self(ChaCha8Rng::from_seed(key))
+        Self {
+            words: ChaCha8Rng::from_seed(key),
+            choices: 0,
+        }
+    }
+
+    /// How many of its draws could have gone another way.
+    pub fn choices(&self) -> u64 {
+        self.choices
     }
 
     /// A number from 0 up to but not including `bound`, each equally likely.
@@ -42,9 +53,10 @@ impl Random {
     /// `rand` has changed its range sampling between releases, so only its raw words are used.
     pub fn below(&mut self, bound: u64) -> u64 {
         let bound = bound.max(1);
+        self.choices += u64::from(bound > 1);
         let unbiased = u64::MAX - u64::MAX % bound;
         loop {
-            let word = self.0.next_u64();
+            let word = self.words.next_u64();
             if word < unbiased {
                 return word % bound;
             }
@@ -58,7 +70,7 @@ mod tests {
 
     #[test]
     fn the_generator_gives_the_published_chacha8_words_for_the_zero_key() {
-        let first = Random::new(0, Purpose::Dice, 0).0.next_u64();
+        let first = Random::new(0, Purpose::Dice, 0).words.next_u64();
         assert_eq!(
             first.to_le_bytes(),
             [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]

@@ -43,6 +43,15 @@ pub fn typed_boolean(typed: &str) -> Option<bool> {
     }
 }
 
+/// The same for a number.
+pub fn typed_number(typed: &str) -> Option<Value> {
+    if let Ok(integer) = typed.parse() {
+        return Some(Value::Integer(integer));
+    }
+    let number: f64 = typed.parse().ok()?;
+    number.is_finite().then_some(Value::Number(number))
+}
+
 /// Values as they would be typed, each after a space.
 pub fn as_typed(values: &Values) -> String {
     let typed = |value: &Value| {

@@ -45,9 +45,14 @@ pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
 }
 
 impl Dice {
+    /// Each total, and how many of the equally likely outcomes give it.
+    pub(super) fn counts(&self) -> Result<Ways, Diagnostic> {
+        of_sum(&self.sum, &mut Budget::new())
+    }
+
     /// Their exact odds. It fails quickly if working them out would take too long.
     pub fn odds(&self) -> Result<Odds> {
-        let counts = of_sum(&self.sum, &mut Budget::new())?;
+        let counts = self.counts()?;
         let outcomes: BigUint = counts.values().sum();
         let least = counts.keys().next().copied().unwrap_or(0);
         let weighted = counts

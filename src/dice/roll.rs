@@ -90,6 +90,19 @@ impl Dice {
         self.roll_from(&mut Random::new(seed, Purpose::Dice, 0))
     }
 
+    /// A roll of which only the total is known.
+    pub(super) fn with_total(&self, total: i64) -> Roll {
+        Roll {
+            notation: self.notation.clone(),
+            total,
+            dice: Vec::new(),
+            dropped: Vec::new(),
+            thrown: Vec::new(),
+            label: self.label.clone(),
+            typed: false,
+        }
+    }
+
     pub(crate) fn roll_from(&self, random: &mut Random) -> Roll {
         let Ok(roll) = self.roll_with(|faces| {
             let sides = faces.end().abs_diff(*faces.start()) + 1;

@@ -5,6 +5,7 @@ mod command;
 pub mod explore;
 mod framework;
 mod language;
+mod odds;
 pub mod plugin;
 mod project;
 mod runtime;
@@ -20,6 +21,7 @@ mod world;
 
 pub use command::{Command, Plan};
 pub use framework::InputType;
+pub use odds::{ActionOdds, Chance, FieldOdds, OddsQuery, VariedOdds};
 pub use project::{FunctionInfo, Loader, Project, RuleProfile};
 #[cfg(feature = "coverage")]
 pub use scenario::{Coverage, Reached};
@@ -28,8 +30,8 @@ pub use session::Session;
 pub use state::{Answer, Change, Entry, HandlerCall, Question, Request, Write};
 pub use translation::LocaleUpdate;
 pub use world::{
-    Combatant, Comparison, Difference, ElementChanges, Explanation, LayerChange, Receipt, Sheet,
-    Slot, World,
+    Combatant, Comparison, Difference, ElementChanges, Explanation, FieldHandle, LayerChange,
+    Receipt, Sheet, Slot, World,
 };
 
 /// Makes Rhai's hashes the same in every run. It holds for the whole process, so only a program may

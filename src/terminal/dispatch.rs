@@ -9,7 +9,7 @@ use clap_complete::Shell;
 use super::arguments::{Arguments, Command};
 use super::author::{api, catalogue, check, explore, init, locale, roll, schema, test, text};
 use super::console::{Console, Ending, Status};
-use super::play::{act, build, combat, create, game_master, inspect, journal, migrate, show};
+use super::play::{act, build, combat, create, game_master, inspect, journal, migrate, odds, show};
 use super::{qvs, serve};
 use crate::threads::roomy_thread;
 use crate::workspace::Workspace;
@@ -63,6 +63,7 @@ fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Endin
         Command::History(saved) => inspect::history(saved, workspace, console),
         Command::Explain(explain) => inspect::explain(explain, workspace, console),
         Command::Act(act) => act::act(act, workspace, console),
+        Command::Odds(odds) => odds::run(odds, workspace, console),
         Command::Edit(edit) => act::edit(edit, workspace, console),
         Command::Row(row) => act::row(row, workspace, console),
         Command::Undo { file } => journal::undo(file, workspace, console),

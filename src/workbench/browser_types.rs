@@ -14,7 +14,7 @@ use super::world_file::WorldAnswer;
 use super::worlds::{LevelsAnswer, ScenarioAnswer, VersionAnswer, WorldsAnswer};
 use crate::qvs::Forecast;
 use crate::view::{ErrorView, FormView, SlotAlternatives, SourceView, TestView, TextView};
-use crate::{Command, Explanation, Odds};
+use crate::{ActionOdds, Command, Explanation, Odds};
 
 const HEAD: &str = "\
 // The shapes of the JSON API. Only the type checker reads this file.
@@ -45,6 +45,7 @@ fn the_browser_has_the_types_of_the_answers() {
 
 fn definitions() -> Map<String, Json> {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
+    generator.subschema_for::<ActionOdds>();
     generator.subschema_for::<Command>();
     generator.subschema_for::<Draft>();
     generator.subschema_for::<ErrorView>();

@@ -29,6 +29,7 @@ pub fn router(workbench: Workbench) -> Router {
         .route("/api/worlds/{name}/explain", get(worlds::explain))
         .route("/api/worlds/{name}/options", get(worlds::options))
         .route("/api/worlds/{name}/levels", get(worlds::levels))
+        .route("/api/worlds/{name}/odds", post(worlds::odds))
         .route("/api/worlds/{name}/elements", post(creation::create))
         .route("/api/worlds/{name}/steps", post(worlds::step))
         .route("/api/worlds/{name}/combat", post(worlds::combat))

@@ -12,7 +12,7 @@ use super::state::{Language, Shared};
 use super::world_file::{WorldAnswer, WorldFile};
 use crate::view::{DiagnosticView, LevelAlternative, Member, SlotAlternatives};
 use crate::workspace::files;
-use crate::{Command, Explanation, Session, Value};
+use crate::{ActionOdds, Command, Explanation, OddsQuery, Session, Value};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -145,6 +145,23 @@ pub async fn levels(file: WorldFile, Query(query): Query<LevelsQuery>) -> Reply<
     let element = world.element(query.element.as_deref())?;
     let alternatives = world.level_alternatives(&element, query.level, query.drop_invalid)?;
     Ok(Json(LevelsAnswer { alternatives }))
+}
+
+/// A page waits for the answer, and cannot stop the work.
+const MOST_PLAYS: u64 = 200_000;
+
+pub async fn odds(file: WorldFile, Document(body): Document) -> Reply<ActionOdds> {
+    let query = OddsQuery::decode(&body).map_err(Rejection::malformed)?;
+    if query.most_plays() > MOST_PLAYS || body.key("vary").exists() {
+        let message = format!(
+            "the workbench takes no `vary`, and at most {MOST_PLAYS} samples over all times"
+        );
+        let finding = body
+            .error("serve.request", message)
+            .hint("`rulekeeper odds` has no such limit");
+        return Err(Rejection::malformed(finding.into()));
+    }
+    Ok(Json(file.open()?.world.odds(&query)?))
 }
 
 #[derive(Deserialize)]

@@ -34,6 +34,8 @@ fn the_examples_run_as_printed(
         "docs/scripts.md",
         "docs/play.md",
         "docs/dice.md",
+        "docs/odds.md",
+        "docs/heist.md",
         "docs/scenarios.md",
         "docs/testing.md",
         "docs/command.md",

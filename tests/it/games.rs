@@ -61,7 +61,7 @@ proptest! {
 }
 
 #[rstest]
-fn a_set_stands_alone(#[values("srd5", "d100", "pitfalls")] set: &str) {
+fn a_set_stands_alone(#[values("srd5", "d100", "heist", "pitfalls")] set: &str) {
     let folder = Folder::new(Files::new());
     folder.ok(&format!("init game --template {set}"));
     folder.ok("check game --deny-warnings");

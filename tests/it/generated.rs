@@ -1,4 +1,4 @@
-//! Random ledger functions. Most are sound, and some overflow, divide by zero or mix up types.
+//! Random ledger functions and actions. Most are sound, and some overflow, divide by zero or mix up types.
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
@@ -103,14 +103,16 @@ const FORMS: [(char, &str); 6] = [
         'T',
         r#""a";"";"ruby";"level";"hp";self.title;NAMES[$I];NAMES[-2];`x${$I}`;`${$F} ${$B}${$T}`
         ;`${$E}${self.none}`;($T + $T);($T + $I);($F + $T);($B + $T);element.id($E)
-        ;$I.to_string();$F.to_string();(if $B { $T } else { $T })
+        ;type_of($A);$I.to_string();$F.to_string();(if $B { $T } else { $T })
         ;(switch $B { true => $T, false => "no" })"#,
     ),
     (
         'L',
         r#"[];NAMES;self.steps;self.bag;[$I, $I];[$T, "a"];[$F, 1];$T.split()
         ;self.steps.filter(|a| a > $I);$L.map(|a| `${a}`);NAMES.filter(|a| $B)
-        ;list.items(self, "bag")"#,
+        ;list.items(self, "bag");self.steps.order(|a, b| b * $I - a);$L.order(|a, b| $I)
+        ;self.bag.order(|a, b| a.amount - b.amount);{ let m = #{ l: [1] }!! m.l.map(|a| m.len()) }
+        ;{ let e = $E!! e.steps.filter(|a| a > e.level) }"#,
     ),
     (
         'E',
@@ -136,11 +138,45 @@ const STATEMENTS: &str = r#"
     ;switch $I { 1 => { $S } _ => $V = 2 }
     ;{ let m = self.marks!! m.z = $I!! if $B { return m!! } }"#;
 
+/// What actions can use, beside the prelude.
+pub const PRELUDE_FOR_ACTIONS: &str = r#"
+    private fn hurt(who, n) { who.steps.push(n); say(`${n} harm`); dice.roll("1d4") + n }
+    private fn stubborn(n) { let roll = dice.roll("1d6"); do { n += 1; } while n < 0; n + roll }
+    fn on_poke(self, event) { self.marks.a += dice.roll("1d3"); #{ n: event.get("n") ?? 0 } }
+"#;
+
+/// Expressions that write, roll or ask. Each is an integer.
+const DEEDS: &str = r#"
+    dice.roll("1d6");dice.roll("2d4+1", $T);dice.roll(`1d${$I}`);dice.faces("3d4")[$I];hurt(self, $I)
+    ;stubborn($I);ask(self, "how", #{ options: [1, 2, $I] });event.emit(self, "poke", #{ n: $I }).n
+    ;(self.steps.pop() ?? 0);(self.steps.shift() ?? 0);(self.marks.remove($T) ?? 0);self.steps.len()
+    ;{ self.hp = $I!! 1 };{ self.steps = [$I]!! 0 };(self.steps.find(|a| a > dice.roll("1d4")) ?? 0)
+    ;self.steps.map(|a| [a, hurt(self, a)]).len();self.marks.keys().len();self.marks.values()[$I]
+    ;$T.split($T).len();$T.sub_string($I, $I).len();$L.index_of($A);$T.to_upper().len()"#;
+
+const WRITES: &str = r#"
+    self.hp = $I!!;self.weight += $F!!;self.weight *= $I!!;self.title = $T!!;self.title += $A!!
+    ;self.brave = $B!!;self.none = $A!!;self[$T] = $I!!;self.level += 1!!;self.hp -= 1!!
+    ;self.steps.push($I)!!;self.steps += $L!!;self.steps += $I!!;self.steps[$I] = $I!!
+    ;self.steps[$I] += $I!!;self.steps.remove($I)!!;self.steps.sort()!!;self.steps.reverse()!!
+    ;self.steps.append($L)!!;self.steps.len()!!;self.marks[$T] = $A!!;self.marks.a -= $I!!
+    ;self.marks += #{ b: [$I] }!!;self.marks.b.push($I)!!;self.title.trim()!!
+    ;self.title.replace($T, $T)!!;$E.amount = $I!!;for gem in self.bag { gem.amount += 1!! }
+    ;{ let m = #{ who: self, all: [[$I]] }!! m.who.steps.push($I)!! m.all[0][0] += 1!! self.none = m.all!! }
+    ;{ let a = self.steps!! a.push($I)!! say(`${a.len()} ${self.steps.len()}`)!! }
+    ;for a in [self.steps] { a.push(1)!! };{ const C = [1]!! self.none = C + [$I]!! }
+    ;say($T)!!;say(`${$A}`)!!;if $B { refuse("NO", $T)!! };list.add(self, "bag", $T)!!
+    ;list.remove(self, "bag", "ruby")!!;effect.add(self, "mod_luck", $I, $T)!!;effect.remove(self, $T)!!
+    ;list.add(self, "bag", element.create("gem", #{ amount: $I }))!!;set_hp(self)!!
+    ;element.act(self, "fill_bag", #{})!!;event.emit(self, "poke")!!;time.pass(1)!!
+    ;try { self.hp = 1 / $I!! } catch { say("caught")!! }"#;
+
 pub struct Author {
     random: ChaCha8Rng,
     variables: Vec<&'static str>,
     /// How many fields have been written, which later ones may read.
     fields: usize,
+    writes_actions: bool,
 }
 
 impl Author {
@@ -149,6 +185,7 @@ impl Author {
             random: ChaCha8Rng::seed_from_u64(seed),
             variables: Vec::new(),
             fields: 0,
+            writes_actions: false,
         }
     }
 
@@ -167,6 +204,17 @@ impl Author {
         );
         self.fields += 1;
         function
+    }
+
+    /// The action with a number.
+    pub fn action(&mut self, number: usize) -> String {
+        self.variables = vec!["x"];
+        self.writes_actions = true;
+        let body = ["$S", "$S $S", "$S $S $S say(`${x}`);"][self.below(3)];
+        format!(
+            "fn a{number}(self) {{ let x = self.level; {} }}\n",
+            self.fill(body, 2)
+        )
     }
 
     /// `$S` is a statement, `$A` any expression, `$V` a variable, `$N` a new one, and `!!` a
@@ -196,7 +244,8 @@ impl Author {
                     if let Some(name) = declared.take() {
                         self.variables.push(name);
                     }
-                    self.one_of(STATEMENTS, depth)
+                    let writes = self.writes_actions && self.below(3) > 0;
+                    self.one_of(if writes { WRITES } else { STATEMENTS }, depth)
                 }
                 kind => self.expression(kind, depth),
             };
@@ -226,6 +275,7 @@ impl Author {
             // Behind a call, the parser cannot see that the type is wrong.
             0 => format!("same({})", self.one_of(ODD, depth)),
             1 if self.fields > 0 => format!("self.f{field}"),
+            15..=28 if kind == 'I' && self.writes_actions => self.one_of(DEEDS, depth),
             2..=14 if kind == 'I' => self.variables[variable].to_owned(),
             _ => self.one_of(forms, depth),
         }
@@ -240,9 +290,8 @@ impl Author {
             .collect();
         let form = forms[self.below(forms.len())];
         let filled = self.fill(form, depth.saturating_sub(1));
-        let is_statement = STATEMENTS
-            .split(';')
-            .any(|statement| statement.trim() == form);
+        let mut statements = STATEMENTS.split(';').chain(WRITES.split(';'));
+        let is_statement = statements.any(|statement| statement.trim() == form);
         let needs_brackets =
             form.starts_with(|first: char| first.is_ascii_digit() || "-{#".contains(first));
         if needs_brackets && !is_statement {

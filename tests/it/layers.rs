@@ -280,7 +280,7 @@ fn watching_follows_the_layers() {
 
 #[rstest]
 fn init_starts_an_addon_that_passes_and_changes_nothing_beneath(
-    #[values("keeper", "srd5", "d100", "dispatch", "pitfalls")] set: &str,
+    #[values("keeper", "srd5", "d100", "heist", "dispatch", "pitfalls")] set: &str,
 ) {
     let folder = Folder::new(Files::new());
     folder.ok(&format!("init {set} --uses {set}"));

@@ -249,8 +249,8 @@ fn a_failure_at_the_end_of_a_long_chain_is_not_evaluated_again_at_each_link() {
 #[test]
 fn the_profile_says_what_was_not_lowered_and_why() {
     let script = "fn plain(self) { self.level }\n\
-                  fn loud(self) {\n element.id(self).to_upper() }\n\
-                  fn odd(self) { [[self.level]] }";
+                  fn loud(self) {\n element.id(self).pad(9, \"x\") }\n\
+                  fn odd(self) { self.level + () }";
     let profile = profile(hero_files(json!({}), script));
     let reason = |name: &str| {
         profile["rules"]
@@ -264,13 +264,13 @@ fn the_profile_says_what_was_not_lowered_and_why() {
     assert_eq!(profile["ledgerCalls"], 3);
     assert_eq!(profile["loweredCalls"], 1);
     assert_eq!(reason("plain"), Json::Null);
-    assert_has(reason("loud"), "`to_upper`");
+    assert_has(reason("loud"), "`pad`");
     assert_has(reason("odd"), "1 of 1 calls");
 }
 
 #[rstest]
 fn every_shipped_scenario_passes_both_ways(
-    #[values("keeper", "srd5", "d100", "dispatch", "pitfalls", "qvs")] set: &str,
+    #[values("keeper", "srd5", "d100", "dispatch", "pitfalls", "qvs", "heist")] set: &str,
 ) {
     let folder = Folder::new(shipped(set));
     let [(_, lowered), (status, interpreted)] =

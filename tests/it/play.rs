@@ -267,3 +267,22 @@ luck = 27  (rule, rules/hero.rhai:1)
 ";
     assert_eq!(world.explain(&hero, "luck").unwrap().to_string(), expected);
 }
+
+#[test]
+fn a_handle_reads_what_the_name_does() {
+    let script = "fn twice(self) { 2 * self.level } fn go(self) { element.delete(self); }";
+    let (mut world, own) = hero(script);
+    let twice = world.field(&own, "twice").unwrap();
+    assert_eq!(world.read(&twice).unwrap(), 6.into());
+    world.edit(&own, [("level", 5.into())]).unwrap();
+    assert_eq!(world.read(&twice).unwrap(), 10.into());
+
+    let (mut other, _) = hero(&format!("fn first(self) {{ 0 }} {script}"));
+    assert_eq!(other.read(&twice).unwrap(), 6.into());
+    world.act(&own, "go", []).unwrap();
+    assert_has(world.read(&twice).unwrap_err(), "has been deleted");
+    assert_has(
+        other.field(&own, "twise").unwrap_err(),
+        "did you mean `twice`",
+    );
+}

@@ -6,6 +6,7 @@ mod fights;
 mod growth;
 mod layers;
 mod missions;
+mod odds;
 mod race;
 mod scale;
 mod templates;
@@ -13,12 +14,13 @@ mod usage;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     ("fields", fields::run),
     ("write", fields::one_write),
     ("sheet", characters::sheet),
     ("templates", templates::run),
     ("missions", missions::run),
+    ("odds", odds::run),
     ("scale", scale::run),
     ("growth", growth::run),
     ("layers", layers::run),

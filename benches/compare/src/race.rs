@@ -2,13 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const WARM_UP: usize = 5;
 const ROUNDS: usize = 41;
 
 /// Does the work once, and gives the time that counts and a checksum.
 pub type Turn<'a> = Box<dyn FnMut() -> (Duration, i64) + 'a>;
+
+pub fn timed<'a>(mut work: impl FnMut() -> i64 + 'a) -> Turn<'a> {
+    Box::new(move || {
+        let start = Instant::now();
+        let checksum = work();
+        (start.elapsed(), checksum)
+    })
+}
 
 /// Prints each one's median time for one of `units`, and the median ratio of its time to the first one's.
 pub fn race(title: &str, units: usize, mut contestants: Vec<(&str, Turn<'_>)>) {

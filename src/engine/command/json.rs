@@ -19,7 +19,7 @@ impl CommandKeys {
                 faces: self.rolls.take(),
                 answers: Answers {
                     given: std::mem::take(&mut self.answers),
-                    assumes_defaults: false,
+                    ..Answers::default()
                 },
             },
             order: self.into_order()?,

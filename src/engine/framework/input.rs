@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::amount::holder_field;
 use crate::diagnostic::{Diagnostic, Error, Findings, PathStep, shortened};
 use crate::json::JsonLocation;
-use crate::value::{Value, Values, comma_separated};
+use crate::value::{Value, Values, comma_separated, typed_boolean, typed_number};
 
 /// The type of an input, a parameter or a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -30,6 +30,17 @@ pub enum InputType {
 }
 
 impl InputType {
+    /// A typed text as a value of this type. What does not fit stays text.
+    pub(in crate::engine) fn parse(self, typed: &str) -> Value {
+        let value = match self {
+            Self::Text => None,
+            Self::Tags => self.convert(&typed.into()),
+            Self::Integer | Self::Number => typed_number(typed.trim()),
+            Self::Boolean => typed_boolean(typed.trim()).map(Value::from),
+        };
+        value.unwrap_or_else(|| typed.into())
+    }
+
     /// The type of a value; `None` for one that no input can have.
     pub fn of(value: &Value) -> Option<Self> {
         match value {
@@ -336,6 +347,12 @@ pub fn accept_all(
     given: &Values,
     also_known: &[&String],
 ) -> Accepted {
+    if let Some(values) = accept_as_given(inputs, given) {
+        return Accepted {
+            values,
+            problems: Vec::new(),
+        };
+    }
     let mut accepted = Accepted::default();
     let mut known = 0;
     for (key, input) in inputs {
@@ -364,6 +381,19 @@ pub fn accept_all(
         ));
     }
     accepted
+}
+
+/// The values, if all are given and right as they are. Copying a map is far quicker than building
+/// one, and a plugin makes thousands of elements so.
+fn accept_as_given(inputs: &IndexMap<String, Input>, given: &Values) -> Option<Values> {
+    let is_right = |(key, input): (&String, &Input)| {
+        given.get(key).is_some_and(|value| {
+            input
+                .accept(key, value)
+                .is_ok_and(|accepted| accepted == *value)
+        })
+    };
+    (given.len() == inputs.len() && inputs.iter().all(is_right)).then(|| given.clone())
 }
 
 impl Accepted {

@@ -40,6 +40,9 @@ impl Project {
         }
         if let Some(question) = reason.attachment::<Question>() {
             let mut question = question.clone();
+            reason.message = reason
+                .message
+                .replace(&question.label, &self.translate(&question.label));
             for text in question.said.iter_mut().chain([&mut question.label]) {
                 *text = self.translate(text);
             }

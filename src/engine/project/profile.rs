@@ -26,7 +26,7 @@ pub struct RuleProfile {
     pub lowered_calls: u64,
     /// Their time, without that of the rules that they started.
     pub time: Duration,
-    /// Why a ledger function was interpreted, or would be, and where the cause is.
+    /// Why it was interpreted, or would be, and where the cause is.
     pub obstacle: Option<(String, Place)>,
 }
 
@@ -57,6 +57,20 @@ impl Project {
         obstacles
     }
 
+    /// The first statement in a rule's own text at which lowered code gives up.
+    fn obstacle_near(&self, rule: Rule) -> Option<&Obstacle> {
+        let scripts = &self.rules().scripts;
+        let definitions = &scripts.outline(rule.script).definitions;
+        let start = definitions[rule.function].place.sort_key();
+        let next = definitions
+            .get(rule.function + 1)
+            .map(|next| next.place.sort_key());
+        scripts.obstacles_in_transactions().find(|obstacle| {
+            let place = obstacle.place.sort_key();
+            place.0 == start.0 && place >= start && next.is_none_or(|next| place < next)
+        })
+    }
+
     fn profile_of(
         &self,
         rule: Rule,
@@ -75,6 +89,9 @@ impl Project {
         };
         let obstacle = match ledger {
             Some(Some(obstacle)) => Some((obstacle.reason.clone(), obstacle.place.clone())),
+            None if lowered_calls < calls => self
+                .obstacle_near(rule)
+                .map(|obstacle| (obstacle.reason.clone(), obstacle.place.clone())),
             Some(None) if lowered_calls < calls => {
                 let reason = format!(
                     "{} of {calls} calls met an error, or a value that only the interpreter handles",

@@ -9,7 +9,7 @@ use crate::engine::state::{Holdings, PlayFact};
 use crate::value::Value;
 
 /// One field of one element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Field {
     pub element: usize,
     pub slot: usize,
@@ -244,6 +244,7 @@ impl Cache {
         }
         let mut next = match changed {
             Dependency::Value(field) => self.forget(field),
+            _ if self.other_readers.is_empty() => return,
             other => self.other_readers.remove(&other).unwrap_or_default(),
         };
         let mut waiting = Vec::new();

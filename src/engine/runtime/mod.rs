@@ -13,6 +13,7 @@
 mod arguments;
 mod cache;
 mod dependents;
+mod fingerprint;
 mod fixed;
 mod inheritance;
 mod judge;
@@ -28,16 +29,17 @@ mod write;
 
 pub use arguments::Arguments;
 pub use cache::{Dependency, Field, State};
+pub use fingerprint::{Baseline, Fingerprint, Part};
 pub use judge::{Judge, STEP_PARAMETERS};
 pub use primitives::{Primitive, UNEXPLAINED, built_in_primitives, check_option_key};
-pub use read::{Contribution, Reader, Status, Traced, impure};
+pub use read::{Contribution, PreparedAction, Reader, Status, Traced, impure};
 pub use requests::Runtime;
 pub use rule::{Beneath, Overridden, Rule};
 pub use rulebook::{Blueprint, Ledger, PluginInfo, Rulebook, with_role};
 pub use signature::{Parameter, Signature};
 pub use state::{PluginData, WorldState};
 pub use transaction::{
-    Answers, Changed, Committed, DiceSource, Guard, Sites, Transaction, derived_update,
-    fill_rolled_pools, roll_pool,
+    Answers, Changed, Committed, DiceSource, Following, Guard, Sites, Transaction, Unanswered,
+    derived_update, fill_rolled_pools, roll_pool,
 };
 pub use write::{Author, Birth, Savepoint, Writer};

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::{
     Catalogue, Catalogues, Framework, Frameworks, Migration, unknown_framework,
 };
-use crate::engine::script::{Definition, Host, Lowered, Obstacle, Role, Scripts};
+use crate::engine::script::{Definition, Host, Lowered, LoweredHost, Obstacle, Role, Scripts};
 use crate::engine::state::{Shape, SharedSteps, Store};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
@@ -212,6 +212,25 @@ impl Rulebook {
     pub fn evaluate(&self, host: &mut impl Host, rule: Rule, arguments: &[Value]) -> Result<Value> {
         self.scripts
             .evaluate(host, rule.script, rule.function, arguments)
+    }
+
+    /// The same for a constructor or an invariant, which is tried as lowered code first. It is pure, so
+    /// there is nothing to take back if that gives up.
+    pub fn evaluate_pure(
+        &self,
+        host: &mut impl LoweredHost,
+        rule: Rule,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let Rule { script, function } = rule;
+        self.scripts.measured(host, script, function, |host| {
+            let spent = host.meter().spent();
+            if let Some(result) = self.scripts.run_lowered(host, script, function, arguments) {
+                return result;
+            }
+            host.meter().go_back_to(spent);
+            self.scripts.interpret(host, script, function, arguments)
+        })
     }
 
     /// Calls a function for what it does.

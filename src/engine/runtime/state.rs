@@ -118,6 +118,21 @@ impl WorldState {
         }
     }
 
+    /// A copy that cannot go back to before now, and so costs nothing for a long journal.
+    pub fn without_past(&self) -> Self {
+        Self {
+            seed: self.seed,
+            store: self.store.clone(),
+            play: self.play.clone(),
+            cache: self.cache.clone(),
+            meter: self.meter.clone(),
+            earlier_operations: 0,
+            undo: Vec::new(),
+            plugin_data: self.plugin_data.clone(),
+            plugin_states: self.plugin_states.clone(),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn begin_request(&mut self, limits: &Limits) {
         self.cache.abandon_evaluations();

@@ -7,6 +7,7 @@ mod compare;
 mod coverage;
 mod entry;
 mod expect;
+mod odds;
 mod record;
 mod replay_command;
 mod report;

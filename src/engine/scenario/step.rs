@@ -8,10 +8,12 @@ use super::expect::{
     check_each, check_effects, check_open_choices, check_options, check_question, check_rows,
     check_said, check_values,
 };
+use super::odds::{self, ExpectedOdds, check_odds};
 use super::writes::{ExpectedWrite, check_writes};
 use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::engine::command::{Command, CommandKeys, Rebuild, RollPool, with_command_keys};
 use crate::engine::framework::PoolRolls;
+use crate::engine::odds::OddsQuery;
 use crate::engine::runtime::Sites;
 use crate::engine::state::{Entry, PlayFact};
 use crate::engine::world::{IdleRequests, World};
@@ -66,6 +68,9 @@ with_command_keys! {
         expected_order: Option<Vec<Value>>,
         /// What the world's clock shows.
         expected_time: Option<i64>,
+        /// By `WHO.FIELD` or `refusals`, the exact odds of some outcomes. The action is not played.
+        #[cfg_attr(feature = "schema", schemars(with = "Option<std::collections::BTreeMap<String, Values>>"))]
+        expected_odds: Option<ExpectedOdds>,
     }
 }
 
@@ -129,6 +134,7 @@ impl Step {
 
     pub fn expects_something(&self) -> bool {
         self.expects_of_request()
+            || self.expected_odds.is_some()
             || self.expected_open_choices.is_some()
             || !self.expected_values_after.is_empty()
             || !self.expected_rows.is_empty()
@@ -149,6 +155,12 @@ impl Step {
             ("action", message.to_owned())
         } else if let Some(contradiction) = keys.contradiction() {
             contradiction
+        } else if self.expected_odds.is_some()
+            && (self.action.is_none() || self.rolls.is_some() || self.expects_of_request())
+        {
+            let message = "`expectedOdds` goes with an `action`, which is not played, so the step has no `rolls` \
+                           and expects no writes, lines, refusal or question";
+            ("expectedOdds", message.to_owned())
         } else if self.expected_question.is_some()
             && self
                 .expected_refusal
@@ -164,7 +176,7 @@ impl Step {
         } else if !(1..=MOST_TIMES).contains(&self.times.unwrap_or(1)) {
             ("times", format!("`times` is from 1 to {MOST_TIMES}"))
         } else {
-            return None;
+            return odds::check_form(self.expected_odds.as_ref()?, &location.key("expectedOdds"));
         };
         Some(location.key(key).error("scenario.form", message))
     }
@@ -189,9 +201,14 @@ impl Step {
             if self.create.is_none() {
                 command = command.on(&subject);
             }
-            match self.carry_out(world, &command, request, &mut subject, location) {
-                Ok(mismatches) => failures = mismatches,
-                Err(failures) => return failures,
+            if let Some(expected) = &self.expected_odds {
+                let query = OddsQuery::new(command).times(self.times.unwrap_or(1));
+                failures = check_odds(world, query, expected, location);
+            } else {
+                match self.carry_out(world, &command, request, &mut subject, location) {
+                    Ok(mismatches) => failures = mismatches,
+                    Err(failures) => return failures,
+                }
             }
         }
         failures.extend(self.check_element(world, &subject, location));

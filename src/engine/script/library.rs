@@ -11,6 +11,7 @@ use rhai::{
 
 use super::convert::{Converter, too_large};
 use super::host::{halt, halt_later, with_host};
+use super::sorting::merge_sort;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 
@@ -133,7 +134,7 @@ fn replace_sorting(engine: &mut Engine) {
              items: &mut Array,
              comparer: FnPtr|
              -> RhaiResult<()> {
-                *items = merge_sort(items, &|a, b| belongs_after(&context, &comparer, a, b))?;
+                *items = merge_sort(items, &mut |a, b| belongs_after(&context, &comparer, a, b))?;
                 Ok(())
             },
         );
@@ -142,7 +143,7 @@ fn replace_sorting(engine: &mut Engine) {
         engine.register_fn(
             name,
             |context: NativeCallContext<'_>, items: Array, comparer: FnPtr| {
-                merge_sort(&items, &|a, b| belongs_after(&context, &comparer, a, b))
+                merge_sort(&items, &mut |a, b| belongs_after(&context, &comparer, a, b))
             },
         );
     }
@@ -180,30 +181,4 @@ fn belongs_after(
         Ok(in_order) => Ok(!in_order),
         Err(found) => Err(format!("a comparer gives a number or a boolean, not {found}").into()),
     }
-}
-
-/// This sort is stable, and sound with any comparer. Rust's may panic on an inconsistent one.
-fn merge_sort(
-    items: &[Dynamic],
-    belongs_after: &dyn Fn(&Dynamic, &Dynamic) -> RhaiResult<bool>,
-) -> RhaiResult<Array> {
-    if items.len() < 2 {
-        return Ok(items.to_vec());
-    }
-    let (left, right) = items.split_at(items.len() / 2);
-    let mut left = merge_sort(left, belongs_after)?.into_iter().peekable();
-    let mut right = merge_sort(right, belongs_after)?.into_iter().peekable();
-    let mut merged = Array::with_capacity(items.len());
-    while let (Some(a), Some(b)) = (left.peek(), right.peek()) {
-        let side = if belongs_after(a, b)? {
-            &mut right
-        } else {
-            &mut left
-        };
-        if let Some(item) = side.next() {
-            merged.push(item);
-        }
-    }
-    merged.extend(left.chain(right));
-    Ok(merged)
 }

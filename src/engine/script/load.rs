@@ -26,6 +26,9 @@ use crate::source::{FileKind, Sources};
 
 const STACK_FOR_LOADING: usize = 32 * STACK_PER_RULE;
 
+/// Lowered code does not check the nesting of the values that it builds, beyond keeping them shallow.
+const LEAST_NESTING_TO_LOWER: usize = 32;
+
 impl Scripts {
     pub fn load(
         sources: &Sources,
@@ -98,7 +101,10 @@ impl Scripts {
         findings.extend(unresolved);
         constants.get_or_init(|| values);
         // Only the interpreter can count lines.
-        if !environment.only_interprets && !environment.observation.lines {
+        if !environment.only_interprets
+            && !environment.observation.lines
+            && environment.limits.nesting >= LEAST_NESTING_TO_LOWER
+        {
             loaded.library = Some(Library::new(&units, &links.imports, &modules, environment));
         }
         for unit in units {

@@ -69,6 +69,11 @@ impl Meter {
         self.spent
     }
 
+    /// Forgets what work has cost that is done again.
+    pub fn go_back_to(&mut self, spent: u64) {
+        self.spent = spent;
+    }
+
     #[inline]
     pub fn charge(&mut self, operations: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(operations as u64);

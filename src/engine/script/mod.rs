@@ -30,6 +30,7 @@ mod outline;
 mod resolve;
 mod rewrite;
 mod scripts;
+mod sorting;
 mod survey;
 mod tokens;
 mod top_level;
@@ -45,7 +46,7 @@ pub use engine::{Environment, standard_functions};
 pub use function::Function;
 pub use host::{Access, Dispatch, Host};
 pub use lower::{
-    Aside, Exit, Facts, FirstArgument, Inherited, LedgerHost, Lowered, Obstacle, Outcome,
+    Aside, Exit, Facts, FirstArgument, Inherited, Lowered, LoweredHost, Obstacle, Outcome,
 };
 pub use maths::functions as maths_functions;
 pub use meter::Meter;

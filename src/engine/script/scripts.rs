@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use indexmap::IndexMap;
 use rhai::{
@@ -18,7 +18,7 @@ use super::host::{Host, lend};
 #[cfg(feature = "coverage")]
 use super::line_counts::HitsByFile;
 use super::link::Modules;
-use super::lower::{Facts, Library, Lowered, Obstacle, lower};
+use super::lower::{Callee, Facts, Library, Lowered, LoweredHost, Obstacle, lower};
 use super::names;
 use super::observe::Tally;
 use super::outline::{Outline, Role};
@@ -52,6 +52,8 @@ pub(super) struct Script {
     module: Option<Arc<Module>>,
     /// The name that each definition is called by.
     entry_points: Vec<String>,
+    /// For each definition: its function for lowered code, once that has been looked up.
+    callees: Vec<OnceLock<Option<Callee>>>,
     /// One for each definition, if calls are counted.
     tallies: Vec<Tally>,
     /// Idle frames. Their caches are what makes a second call fast.
@@ -199,7 +201,18 @@ impl Scripts {
         })
     }
 
-    /// Calls one of a script's definitions for what it writes.
+    /// Like [`Self::interpret`], where the result does not count, and so may be anything.
+    pub fn interpret_for_effect(
+        &self,
+        host: &mut dyn Host,
+        script: usize,
+        definition: usize,
+        arguments: &[Value],
+    ) -> Result<()> {
+        self.call(host, script, definition, arguments, |_| Ok(()))
+    }
+
+    /// Calls one of a script's definitions for what it does.
     pub fn execute(
         &self,
         host: &mut impl Host,
@@ -208,8 +221,43 @@ impl Scripts {
         arguments: &[Value],
     ) -> Result<()> {
         self.measured(host, script, definition, |host| {
-            self.call(host, script, definition, arguments, |_| Ok(()))
+            self.interpret_for_effect(host, script, definition, arguments)
         })
+    }
+
+    /// Calls a definition as lowered code, in a transaction. If that gives up, there is no result, and
+    /// the caller must take back what it has done.
+    pub fn run_lowered(
+        &self,
+        host: &mut dyn LoweredHost,
+        script: usize,
+        position: usize,
+        arguments: &[Value],
+    ) -> Option<Result<Value>> {
+        let library = self.library.as_ref().filter(|_| self.can_run(script))?;
+        let definition = &self.outline(script).definitions[position];
+        let callee = self.scripts[script].callees[position].get_or_init(|| {
+            let name = match definition.role {
+                Role::Ledger | Role::Action => names::rule(&definition.name),
+                Role::Constructor | Role::Helper => definition.name.clone(),
+            };
+            library.callee(script, &name, definition.parameters.len())
+        });
+        let callee = callee.filter(|_| arguments.len() == definition.parameters.len())?;
+        let result = library.run(callee, arguments, host)?;
+        self.note_lowered(script, position);
+        Some(result.map_err(|error| error.or_at(&definition.place)))
+    }
+
+    pub fn lowers(&self) -> bool {
+        self.library.is_some()
+    }
+
+    /// The statements at which lowered code gives up, in the functions that transactions have called.
+    pub fn obstacles_in_transactions(&self) -> impl Iterator<Item = &Obstacle> {
+        self.library
+            .iter()
+            .flat_map(Library::obstacles_in_transactions)
     }
 
     fn call<T>(
@@ -245,6 +293,11 @@ impl Script {
             tallies.resize_with(outline.definitions.len(), Tally::default);
         }
         Self {
+            callees: outline
+                .definitions
+                .iter()
+                .map(|_| OnceLock::new())
+                .collect(),
             entry_points: entry_points.collect(),
             tallies,
             outline,

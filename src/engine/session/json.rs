@@ -9,6 +9,7 @@ use super::methods::Session;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dice::Dice;
 use crate::engine::command::Command;
+use crate::engine::odds::OddsQuery;
 use crate::engine::scenario::{RunOptions, Suite};
 use crate::engine::view::{ErrorView, TextView};
 use crate::json::JsonLocation;
@@ -201,10 +202,13 @@ fn test(session: &mut Session, request: &JsonLocation) -> Result<Json> {
     ))
 }
 
-fn odds(_: &mut Session, request: &JsonLocation) -> Result<Json> {
+fn odds(session: &mut Session, request: &JsonLocation) -> Result<Json> {
     #[derive(Deserialize)]
     struct Odds {
         dice: String,
+    }
+    if request.key("action").exists() {
+        return Ok(json!(session.world().odds(&OddsQuery::decode(request)?)?));
     }
     let Odds { dice } = request.decode()?;
     Ok(json!(Dice::parse(&dice)?.odds()?))

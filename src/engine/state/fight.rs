@@ -144,6 +144,29 @@ impl Fight {
         Some(earlier)
     }
 
+    /// A value that is equal for fights that go on alike.
+    pub fn to_value(&self) -> Value {
+        let mut done: Vec<usize> = self
+            .last_rounds
+            .keys()
+            .copied()
+            .filter(|it| self.has_had_turn(*it))
+            .collect();
+        done.sort_unstable();
+        let of_seat = |seat: &Seat| vec![seat.element.clone().into(), seat.initiative.clone()];
+        Value::from(vec![
+            self.seats.iter().map(of_seat).collect(),
+            done.into_iter().map(|element| element as i64).collect(),
+            self.progress.round.into(),
+            (self.progress.next as i64).into(),
+            self.progress
+                .current
+                .clone()
+                .map(Value::from)
+                .unwrap_or_default(),
+        ])
+    }
+
     pub fn restore(&mut self, earlier: EarlierFight) {
         self.progress = earlier.progress;
         match earlier.rest {

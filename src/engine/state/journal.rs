@@ -103,11 +103,16 @@ impl Entry {
 
     /// Its rolls, its answers, and then its handlers and writes as they came, each in words.
     pub fn lines(&self) -> Vec<String> {
-        self.lines_with(|line| line)
+        self.lines_with(|line| line, |_| true)
     }
 
     /// `reword` gets each line, but without the id that another element's write starts with.
-    pub(in crate::engine) fn lines_with(&self, reword: impl Fn(String) -> String) -> Vec<String> {
+    /// Only the handlers at the positions that `is_shown` allows get a line.
+    pub(in crate::engine) fn lines_with(
+        &self,
+        reword: impl Fn(String) -> String,
+        is_shown: impl Fn(usize) -> bool,
+    ) -> Vec<String> {
         let rolls = self
             .rolls
             .iter()
@@ -116,7 +121,12 @@ impl Entry {
             reword(format!("{} answers {id}: {value}", element.id()))
         });
         let mut lines: Vec<String> = rolls.chain(answers).collect();
-        let mut handlers = self.handlers().iter().peekable();
+        let shown = self
+            .handlers()
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| is_shown(*position));
+        let mut handlers = shown.map(|(_, call)| call).peekable();
         for (position, write) in self.writes.iter().enumerate() {
             while let Some(call) = handlers.next_if(|call| call.after <= position) {
                 lines.push(reword(call.to_string()));
@@ -130,6 +140,23 @@ impl Entry {
         }
         lines.extend(handlers.map(|call| reword(call.to_string())));
         lines
+    }
+
+    /// Whether the handler at a position is for an event of the fight, and no write of its own follows.
+    pub(in crate::engine) fn is_idle_routine(&self, handler: usize) -> bool {
+        let call = &self.handlers()[handler];
+        let is_followed_at_once = self
+            .handlers()
+            .get(handler + 1)
+            .is_some_and(|next| next.after == call.after);
+        let is_of_rules =
+            |write: &Write| !write.change.is_of_whole_world() && write.change != Change::CombatTurn;
+        let has_written =
+            !is_followed_at_once && self.writes.get(call.after).is_some_and(is_of_rules);
+        !has_written
+            && ["turn.", "round.", "combat."]
+                .iter()
+                .any(|kind| call.event.starts_with(kind))
     }
 
     fn names_element_of(&self, write: &Write) -> bool {

@@ -24,7 +24,7 @@ pub use journal::{Entry, Request, append};
 pub use play::{Play, PlayFact, whole_world};
 pub use question::{MissingFace, Question};
 pub use record::{DirectEffect, OnlyFor, Origin, Record};
-pub use shape::{FieldKind, Shape};
+pub use shape::{FieldKind, FieldName, Shape};
 pub use store::{Store, Table};
 pub use timers::{Timer, TimerId};
 pub use write::{Change, Write};

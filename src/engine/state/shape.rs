@@ -1,5 +1,8 @@
 //! Which fields an element has. A field's position is its slot.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::diagnostic::Diagnostic;
 use crate::value::NameMap;
 
@@ -61,6 +64,38 @@ impl FieldKind {
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
     pub fields: NameMap<FieldKind>,
+}
+
+/// A key that is looked up again and again. It remembers its last slot, where it is nearly always found again.
+pub struct FieldName {
+    key: String,
+    last_slot: AtomicUsize,
+}
+
+impl FieldName {
+    pub fn new(key: &str) -> Self {
+        Self {
+            key: key.to_owned(),
+            last_slot: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    #[inline]
+    pub fn find_in(&self, shape: &Shape) -> Option<(usize, FieldKind)> {
+        let slot = self.last_slot.load(Relaxed);
+        if let Some((key, kind)) = shape.fields.get_index(slot)
+            && *key == self.key
+        {
+            return Some((slot, *kind));
+        }
+        let (slot, _, kind) = shape.fields.get_full(&self.key)?;
+        self.last_slot.store(slot, Relaxed);
+        Some((slot, *kind))
+    }
 }
 
 impl Shape {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::record::{Origin, Record};
+use super::shape::{FieldKind, FieldName};
 use crate::diagnostic::Diagnostic;
 use crate::value::{Element, NameMap};
 
@@ -102,6 +103,18 @@ impl Store {
             Some(record) => Ok(record),
             None => Err(gone("does not exist")),
         }
+    }
+
+    /// A living element's record, and the slot and the kind of one of its fields.
+    #[inline]
+    pub fn field_named(
+        &self,
+        element: &Element,
+        name: &FieldName,
+    ) -> Option<(&Record, usize, FieldKind)> {
+        let record = self.resolve(element).filter(|record| !record.deleted)?;
+        let (slot, kind) = name.find_in(&record.shape)?;
+        Some((record, slot, kind))
     }
 
     /// The element at an index, unless it has been deleted.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::sheet::Named;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::engine::command::{Command, Plan};
+use crate::engine::runtime::Unanswered;
 use crate::engine::world::{World, candidate_steps};
 use crate::value::{Element, Value};
 
@@ -137,7 +138,7 @@ impl World {
             plan = plan.drop_invalid();
         }
         let mut command = Command::build(plan).on(element);
-        command.given.answers.assumes_defaults = true;
+        command.given.answers.unanswered = Unanswered::TakesDefault;
         match self.draft().execute(&command) {
             Ok(_) => Ok(Vec::new()),
             Err(error) if error.kind() == ErrorKind::Refused => {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::framework::{Input, InputType};
-use crate::value::{Value, typed_boolean};
+use crate::value::Value;
 
 /// An input, a parameter or a column.
 #[derive(Clone, Debug, Serialize)]
@@ -81,20 +81,6 @@ impl InputView {
     /// What somebody has typed, as a value of its type. What does not fit stays a text, which is then
     /// refused with a reason.
     pub fn parse(&self, typed: &str) -> Value {
-        let value = match self.value_type {
-            InputType::Text => None,
-            InputType::Tags => InputType::Tags.convert(&typed.into()),
-            InputType::Integer | InputType::Number => number(typed.trim()),
-            InputType::Boolean => typed_boolean(typed.trim()).map(Value::from),
-        };
-        value.unwrap_or_else(|| typed.into())
+        self.value_type.parse(typed)
     }
-}
-
-fn number(typed: &str) -> Option<Value> {
-    if let Ok(integer) = typed.parse() {
-        return Some(Value::Integer(integer));
-    }
-    let number: f64 = typed.parse().ok()?;
-    number.is_finite().then_some(Value::Number(number))
 }

@@ -72,6 +72,9 @@ pub struct EntryView {
     pub title: String,
     /// Its rolls and writes.
     pub lines: Vec<String>,
+    /// The same without the handlers of turns, rounds and fights that have written nothing.
+    #[serde(skip)]
+    pub brief_lines: Vec<String>,
     /// By id, what to call each element, preset and row that it mentions. A translated label of
     /// an effect is here under its original.
     pub names: BTreeMap<String, String>,
@@ -119,15 +122,17 @@ impl World {
         for line in &mut entry.said {
             *line = project.translate(line);
         }
+        let translated = |line: String| {
+            let locale = project.locale();
+            locale
+                .and_then(|locale| locale.sentence(&Purpose::Journal, &line))
+                .unwrap_or(line)
+        };
         Some(EntryView {
             number: position + 1,
             title: entry.title(),
-            lines: entry.lines_with(|line| {
-                let locale = project.locale();
-                locale
-                    .and_then(|locale| locale.sentence(&Purpose::Journal, &line))
-                    .unwrap_or(line)
-            }),
+            lines: entry.lines_with(translated, |_| true),
+            brief_lines: entry.lines_with(translated, |handler| !entry.is_idle_routine(handler)),
             names: self.names_in(&entry),
             entry,
         })

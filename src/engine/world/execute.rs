@@ -148,7 +148,7 @@ impl World {
     }
 
     /// The element that a command is about.
-    fn subject(&self, command: &Command) -> Result<Element> {
+    pub(in crate::engine) fn subject(&self, command: &Command) -> Result<Element> {
         match &command.element {
             Some(Target::Handle(element)) => Ok(element.clone()),
             _ => self.element(command.element()),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::author::{Check, Explore, Init, Roll, SchemaKind, Serve, Test, Text};
+use super::odds::Odds;
 use super::play::{
     Act, Choices, Combat, Edit, Explain, LevelUp, Migrate, New, Pick, Pin, Rebuild, Remove, Row,
     Saved, Show, Time, Unpin,
@@ -57,6 +58,8 @@ pub enum Command {
     Show(Show),
     /// Run one of a saved element's actions
     Act(Act),
+    /// Work out how likely each result of an action is, and change nothing
+    Odds(Odds),
     /// Change a saved element's inputs
     Edit(Edit),
     /// Add, change or remove a row of a row list

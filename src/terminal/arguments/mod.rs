@@ -3,11 +3,13 @@
 mod assignment;
 mod author;
 mod commands;
+mod odds;
 mod play;
 mod qvs;
 
 pub use assignment::Assignment;
 pub use author::*;
 pub use commands::{Arguments, Command, Format};
+pub use odds::{Odds, Varied};
 pub use play::*;
 pub use qvs::*;

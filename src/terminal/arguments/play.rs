@@ -23,6 +23,9 @@ pub struct New {
     /// A saved world to add the element to
     #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "seed"])]
     pub into: Option<PathBuf>,
+    /// The element's id [default: the framework's, with a number]
+    #[arg(long, value_name = "ID")]
+    pub id: Option<String>,
     /// The new world's seed [default: a random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

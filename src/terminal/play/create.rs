@@ -13,7 +13,7 @@ use crate::terminal::console::{Console, Ending, Status};
 use crate::terminal::project;
 use crate::view::{Form, FrameworkView, PoolView};
 use crate::workspace::{Failure, Workspace, files, plain, random_seed, save_new};
-use crate::{Command, Element, Plan, Roll, World};
+use crate::{Command, Diagnostic, Element, Error, Plan, Roll, World};
 
 pub fn run(new: &New, workspace: &Workspace, console: &mut Console) -> Ending {
     let path = new
@@ -57,6 +57,14 @@ fn create_and_build(
     new: &New,
     console: &mut Console,
 ) -> Result<Element, Failure> {
+    // Commands name an element by its id alone, so no other framework's may have it either.
+    if let Some(id) = new.id.as_ref().filter(|id| world.element(Some(id)).is_ok()) {
+        return Err(Error::from(Diagnostic::error(
+            "id.repeated",
+            format!("the world already has an element `{id}`"),
+        ))
+        .into());
+    }
     let is_interactive = prompt::is_possible(console);
     let mut form = world.form(&framework.id)?;
     for (key, value) in typed(&new.set, &framework.inputs)? {
@@ -86,7 +94,13 @@ fn create_and_build(
         .given()
         .iter()
         .map(|(key, value)| (key.as_str(), value.clone()));
-    let element = world.create(&framework.id, inputs)?;
+    let element = match &new.id {
+        Some(id) => {
+            world.execute(&Command::create(&framework.id, inputs).on_id(id))?;
+            world.element(Some(id))?
+        }
+        None => world.create(&framework.id, inputs)?,
+    };
     if !new.pick.is_empty() {
         world.execute(&Command::build(with_picks(Plan::new(), &new.pick)).on(&element))?;
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::save_file::SaveFile;
+use super::save_file::{Detail, SaveFile};
 use crate::Entry;
 use crate::terminal::arguments::{Explain, Saved};
 use crate::terminal::console::{Console, Ending, Status};
@@ -39,7 +39,11 @@ pub fn history(saved: &Saved, workspace: &Workspace, console: &mut Console) -> E
     let is_text = console.is_text();
     let positions: Vec<usize> = numbered.iter().map(|(position, _)| *position).collect();
     for position in positions.into_iter().filter(|_| is_text) {
-        console.line(format!("{}. {}", position + 1, file.entry_text(position)));
+        console.line(format!(
+            "{}. {}",
+            position + 1,
+            file.entry_text(position, Detail::Full)
+        ));
     }
     Ok(Status::Fine)
 }

@@ -10,6 +10,7 @@ mod interview;
 pub mod journal;
 mod laid_out;
 pub mod migrate;
+pub mod odds;
 mod prompt;
 mod questions;
 mod reading;

@@ -17,6 +17,12 @@ pub struct SaveFile {
     file: LockedFile,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Brief,
+    Full,
+}
+
 impl SaveFile {
     /// Finds and loads the project too.
     pub fn open(
@@ -122,15 +128,18 @@ impl SaveFile {
         self.save()?;
         console.data(entry);
         let last = self.world.journal().len().saturating_sub(1);
-        console.line(self.entry_text(last));
+        console.line(self.entry_text(last, Detail::Brief));
         Ok(())
     }
 
     /// The entry at a position. In a language, the label of its action follows what was typed.
-    pub fn entry_text(&mut self, position: usize) -> String {
-        let Some(view) = self.world.entry_view(position) else {
+    pub fn entry_text(&mut self, position: usize, detail: Detail) -> String {
+        let Some(mut view) = self.world.entry_view(position) else {
             return String::new();
         };
+        if detail == Detail::Brief {
+            view.lines = std::mem::take(&mut view.brief_lines);
+        }
         let mut label = None;
         if let Request::Action { id, .. } = &view.entry.request
             && self.world.project().language().is_some()

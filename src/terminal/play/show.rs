@@ -78,7 +78,10 @@ pub fn run(show: &Show, workspace: &Workspace, console: &mut Console) -> Ending 
     let others = elements.iter().filter(|other| **other != element);
     print_section(
         &phrases.get("Other elements"),
-        &table(others.map(|other| [other.id().to_owned()])),
+        &table(others.map(|other| {
+            let name = Some(file.world.name(other)).filter(|name| name != other.id());
+            [other.id().to_owned(), name.unwrap_or_default()]
+        })),
         console,
     );
     console.report(&sheet.errors);
@@ -147,12 +150,10 @@ fn actions(actions: &[ActionView], barred: &IndexMap<String, String>) -> String 
 /// What to type for an action, and its label.
 fn usage(action: &ActionView) -> [String; 2] {
     let mut words = vec![action.id.clone()];
-    words.extend(
-        action
-            .parameters
-            .iter()
-            .map(|input| format!("--set {}=...", input.key)),
-    );
+    words.extend(action.parameters.iter().map(|input| match input.default {
+        Some(_) => format!("[--set {}=...]", input.key),
+        None => format!("--set {}=...", input.key),
+    }));
     words.extend(
         action
             .choices

@@ -109,6 +109,24 @@ fn ours(loader: Loader, asks_for_all: bool) -> Turn<'static> {
     Box::new(move || turn(&mut grid, |grid, repeat| grid.write(INPUTS, repeat), &read))
 }
 
+fn ours_by_handles() -> Turn<'static> {
+    let (mut grid, tops) = (Grid::new(Loader::new(), ""), tops(&fields(FIELDS)));
+    let handle = |slot: usize| {
+        (
+            grid.world.field(&grid.element, &grid.names[slot]).unwrap(),
+            i64::from(tops.contains(&slot)),
+        )
+    };
+    let handles: Vec<_> = (INPUTS..INPUTS + FIELDS).map(handle).collect();
+    let read = move |grid: &mut Grid| {
+        handles
+            .iter()
+            .map(|(field, counts)| counts * grid.world.read(field).unwrap().as_integer().unwrap())
+            .sum()
+    };
+    Box::new(move || turn(&mut grid, |grid, repeat| grid.write(INPUTS, repeat), &read))
+}
+
 pub fn run() {
     let (fields, jit) = (fields(FIELDS), LuaJit::start());
     let contestants: Vec<(_, Turn<'_>)> = vec![
@@ -132,6 +150,7 @@ pub fn run() {
             "Rulekeeper, all 200 asked for by name",
             ours(Loader::new(), true),
         ),
+        ("Rulekeeper, all 200 asked for by handle", ours_by_handles()),
         (
             "Rulekeeper, interpreted",
             ours(Loader::new().interpret(true), false),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::options::Options;
 use super::primitive::{Primitive, impure, pure};
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::dice::{Dice, Roll};
+use crate::dice::Dice;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::read::Reader;
 use crate::engine::runtime::signature::Parameter::{
@@ -56,12 +56,12 @@ pub fn dice_and_texts() -> Vec<Primitive> {
 }
 
 fn roll(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    let dice = Dice::parse(given.text(0)?)?;
-    Ok(roll_labelled(transaction, dice, given)?.total.into())
+    let dice = dice_to_roll(transaction, given)?;
+    Ok(transaction.roll_total(&dice)?.into())
 }
 
 fn faces(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
-    let dice = Dice::parse(given.text(0)?)?;
+    let dice = dice_to_roll(transaction, given)?;
     if dice.as_group().is_none() {
         let message = format!(
             "`dice.faces` takes one group of dice such as `5d6`, not `{}`",
@@ -69,22 +69,16 @@ fn faces(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Valu
         );
         return Err(Diagnostic::error("script.arguments", message).into());
     }
-    Ok(roll_labelled(transaction, dice, given)?
-        .dice
-        .into_iter()
-        .collect())
+    Ok(transaction.roll(&dice)?.dice.into_iter().collect())
 }
 
-fn roll_labelled(
-    transaction: &mut Transaction<'_>,
-    mut dice: Dice,
-    given: Arguments<'_>,
-) -> Result<Roll> {
+fn dice_to_roll(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Dice> {
+    let mut dice = Dice::parse(given.text(0)?)?;
     if given.has(1) {
         dice.set_label(given.text(1)?);
     }
     transaction.charge(10 + dice.count() as usize)?;
-    transaction.roll(&dice)
+    Ok(dice)
 }
 
 fn ask(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value> {
@@ -111,7 +105,7 @@ fn ask(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Value>
             .get("label", "a text", Value::as_text)?
             .unwrap_or(id),
         options,
-        default: default.unwrap_or(&options[0]),
+        stated_default: default,
     })
 }
 

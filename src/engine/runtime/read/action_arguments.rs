@@ -3,14 +3,50 @@
 use super::fields::read_at;
 use super::lists::not_in_list;
 use super::reader::Reader;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::engine::framework::{Action, Choice, Input, accept_all};
+use crate::engine::runtime::rule::Rule;
 use crate::value::{Element, Value, Values};
 
 /// What was chosen, or why it cannot be.
 type Chosen = Result<Value, Diagnostic>;
 
+/// An action whose requirement is met, with the arguments that it has accepted.
+pub struct PreparedAction {
+    pub rule: Option<Rule>,
+    /// The element, and the map of its arguments.
+    pub values: [Value; 2],
+}
+
+impl PreparedAction {
+    pub fn arguments(&self) -> &Values {
+        static NONE: Values = Values::new();
+        self.values[1].as_map().unwrap_or(&NONE)
+    }
+}
+
 impl Reader<'_> {
+    pub fn prepare_action(
+        &mut self,
+        element: &Element,
+        id: &str,
+        given: &Values,
+    ) -> Result<PreparedAction> {
+        let record = self.store.changeable(element)?;
+        let action = self.rules.frameworks[record.framework].action(id)?;
+        if let Some(reason) = self.unmet_requirement(&record.element, id, action)? {
+            return Err(Error::refused(vec![reason]));
+        }
+        let arguments = self.accept_arguments(&record.element, action, given)?;
+        Ok(PreparedAction {
+            rule: self.rules.blueprints[record.framework]
+                .actions
+                .get(id)
+                .copied(),
+            values: [record.element.clone().into(), arguments.into()],
+        })
+    }
+
     /// Why an element cannot take an action at all, whatever its arguments.
     pub fn unmet_requirement(
         &mut self,

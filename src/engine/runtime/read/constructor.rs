@@ -32,7 +32,7 @@ impl Reader<'_> {
         });
         let inputs = Value::Map(record.inputs.clone());
         let place = &rules.definition(rule).place;
-        let values = match rules.evaluate(&mut reader, rule, &[inputs])? {
+        let values = match rules.evaluate_pure(&mut reader, rule, &[inputs])? {
             Value::Map(values) => values,
             Value::Null => Arc::default(),
             other => {

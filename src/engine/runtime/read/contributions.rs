@@ -3,6 +3,7 @@
 use super::modifier::{Idle, ModifierField, Offer, Source, stack};
 use super::reader::Reader;
 use crate::diagnostic::Result;
+use crate::engine::framework::Filter;
 use crate::engine::state::{Record, Timer};
 use crate::json::JsonLocation;
 use crate::value::{Element, Value, Values};
@@ -72,13 +73,9 @@ impl Reader<'_> {
                     .flatten()
                     .map_or(Status::Applied, |other| Status::Suppressed(active[other])),
                 Err(Idle::Unmet(unmet)) => Status::Inactive(unmet.to_string()),
-                Err(Idle::Conditional(filter)) => Status::Conditional {
-                    amount: match offer.source {
-                        Source::Carried(_, effect) => effect.amount.fixed(),
-                        Source::Direct(position) => Some(holder.effects[position].amount),
-                    },
-                    condition: filter.to_string(),
-                },
+                Err(Idle::Conditional(filter)) => {
+                    self.status_without_context(offer, filter, holder)
+                }
             };
             contributions.push(Contribution {
                 timer: self.timer_of(offer, &offers[..position], holder).cloned(),
@@ -86,6 +83,31 @@ impl Reader<'_> {
             });
         }
         Ok((contributions, stacked.raw))
+    }
+
+    /// An effect for some rolls is inactive if its other conditions rule it out for all of them.
+    fn status_without_context(
+        &mut self,
+        offer: &Offer<'_>,
+        only_for: &Filter,
+        holder: &Record,
+    ) -> Status {
+        let amount = match offer.source {
+            Source::Direct(position) => Some(holder.effects[position].amount),
+            Source::Carried(carrier, effect) => {
+                // The modifier's value does not need these conditions, so it is no error if they cannot be read.
+                if let Ok(Some(unmet)) =
+                    self.unmet_by_fields(effect, &carrier.element, &holder.element)
+                {
+                    return Status::Inactive(unmet.to_string());
+                }
+                effect.amount.fixed()
+            }
+        };
+        Status::Conditional {
+            amount,
+            condition: only_for.to_string(),
+        }
     }
 
     /// `earlier` are the offers before it, which tell equal list entries apart.

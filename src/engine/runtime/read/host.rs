@@ -4,8 +4,8 @@ use super::reader::Reader;
 use crate::diagnostic::Result;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::cache::Field;
-use crate::engine::script::{Access, Aside, Dispatch, Host, LedgerHost, Meter, Outcome};
-use crate::engine::state::FieldKind;
+use crate::engine::script::{Access, Aside, Dispatch, Host, LoweredHost, Meter, Outcome};
+use crate::engine::state::{FieldKind, FieldName};
 use crate::value::{Element, Value};
 
 impl Host for Reader<'_> {
@@ -46,7 +46,7 @@ impl Host for Reader<'_> {
     }
 }
 
-impl LedgerHost for Reader<'_> {
+impl LoweredHost for Reader<'_> {
     fn read_slot(
         &mut self,
         element: usize,
@@ -58,6 +58,13 @@ impl LedgerHost for Reader<'_> {
         match self.cache.read_integer(field) {
             Some(integer) => Outcome::Integer(integer),
             None => self.read_unmetered(field, kind, aside),
+        }
+    }
+
+    fn read_named(&mut self, element: &Element, name: &FieldName, aside: &mut Aside) -> Outcome {
+        match self.store.field_named(element, name) {
+            Some((record, slot, kind)) => self.read_slot(record.element.index(), slot, kind, aside),
+            None => aside.put_result(self.read(element, name.key())),
         }
     }
 

@@ -21,7 +21,7 @@ impl Reader<'_> {
             Diagnostic::error("invariant.broken", message)
         };
         let mut reader = self.on_behalf_of(Caller::Check);
-        let mut finding = match rules.evaluate(&mut reader, rule, &[element.clone().into()]) {
+        let mut finding = match rules.evaluate_pure(&mut reader, rule, &[element.clone().into()]) {
             Ok(Value::Boolean(true) | Value::Null) => return Ok(()),
             Ok(Value::Boolean(false)) => broken(""),
             Ok(Value::Text(reason)) => broken(&format!(": {reason}")),

@@ -23,6 +23,7 @@ mod pool;
 mod reader;
 mod speech;
 
+pub use action_arguments::PreparedAction;
 pub use contributions::{Contribution, Status};
 pub use dispatch::too_deep;
 pub use distinct::DistinctValues;

@@ -225,13 +225,23 @@ impl<'a> Reader<'a> {
                 return Ok(Err(idle));
             }
         }
-        for (filter, subject) in [(&effect.filter, own), (&effect.when, holder)] {
-            if let Some(unmet) = self.unmet(filter, subject, holder, &effect.location)? {
-                return Ok(Err(Idle::Unmet(unmet)));
-            }
+        if let Some(unmet) = self.unmet_by_fields(effect, own, holder)? {
+            return Ok(Err(Idle::Unmet(unmet)));
         }
         self.amount(&effect.amount, own, holder, &effect.location)
             .map(Ok)
+    }
+
+    pub(super) fn unmet_by_fields<'h>(
+        &mut self,
+        effect: &'h Effect,
+        own: &Element,
+        holder: &Element,
+    ) -> Result<Option<Unmet<'h>>> {
+        match self.unmet(&effect.filter, own, holder, &effect.location)? {
+            None => self.unmet(&effect.when, holder, holder, &effect.location),
+            unmet => Ok(unmet),
+        }
     }
 
     fn unmet_by_context<'h>(

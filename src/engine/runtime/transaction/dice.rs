@@ -21,6 +21,8 @@ pub struct DiceSource {
     /// Faces that were given in place of random ones, and how many of them are used up.
     faces: Option<Arc<[i64]>>,
     used_faces: usize,
+    /// On one of all the ways that the dice can fall: how many forks lie behind.
+    pub(super) forks_passed: Option<usize>,
 }
 
 impl DiceSource {
@@ -31,6 +33,17 @@ impl DiceSource {
             faces: faces.map(Arc::from),
             ..Self::default()
         }
+    }
+
+    pub(super) fn along_a_way() -> Self {
+        Self {
+            forks_passed: Some(0),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn is_along_a_way(&self) -> bool {
+        self.forks_passed.is_some()
     }
 
     pub(super) fn roll(&mut self, dice: &Dice) -> Result<Roll, Diagnostic> {

@@ -4,6 +4,7 @@ use super::dice::{fill_rolled_pools, roll_pool};
 use super::running::Transaction;
 use super::validate::refuse_any;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dice::{Dice, Roll};
 use crate::engine::framework::{Framework, PoolRolls};
 use crate::engine::runtime::write::{Author, Birth, accept_inputs_of};
 use crate::engine::state::{Change, FieldKind, Origin};
@@ -25,13 +26,19 @@ impl Transaction<'_> {
         self.charge_creation(declared)?;
         let mut rolls = PoolRolls::new();
         fill_rolled_pools(declared, &mut inputs, &mut rolls, |pool, dice| {
-            roll_pool(pool, || self.roll(dice))
+            roll_pool(pool, || self.roll_for_pool(dice))
         })?;
         let inputs = accept_inputs_of(Author::Rules, declared, &inputs, &rolls)?;
         let id = self.store().unused_id(framework, framework);
         let element = Element::new(framework, &id, self.store().next_index());
         self.write(&element, Change::Create { inputs, rolls })?;
         Ok(element)
+    }
+
+    /// An input gets only the total.
+    fn roll_for_pool(&mut self, dice: &Dice) -> Result<Roll> {
+        self.roll_total(dice)?;
+        Ok(self.done.rolls[self.done.rolls.len() - 1].clone())
     }
 
     pub(super) fn charge_creation(&mut self, framework: &Framework) -> Result<()> {

@@ -2,8 +2,9 @@
 
 use super::running::Transaction;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::runtime::cache::Field;
 use crate::engine::runtime::write::Author;
-use crate::engine::state::{Change, FieldKind, Write};
+use crate::engine::state::{Change, FieldKind, Origin, Write};
 use crate::value::{Element, Value};
 
 /// What a write costs in operations, so that the budget also bounds the journal.
@@ -16,30 +17,39 @@ impl Transaction<'_> {
     }
 
     pub fn write_as(&mut self, author: Author, element: &Element, change: Change) -> Result<()> {
-        self.charge(WRITE_COST)?;
         let write = Write {
             element: element.clone(),
             change,
         };
-        if author == Author::Rules {
-            let guards = &self.extensions.guards;
-            for (guard, data) in guards.iter().zip(self.state().plugin_data()) {
-                guard.permit(data, &write)?;
-            }
-        }
+        self.admit(author, &write)?;
         self.note_pending(&write)?;
         let patch = self.writer.as_patch(&write);
         self.writer.apply(&write, author)?;
-        self.done
-            .patches
-            .extend(patch.map(|patch| (self.done.writes.len(), patch)));
-        self.done.writes.push(write);
+        self.add_write(write, patch);
         Ok(())
+    }
+
+    fn admit(&mut self, author: Author, write: &Write) -> Result<()> {
+        self.charge(WRITE_COST)?;
+        if author == Author::Rules {
+            let guards = &self.extensions.guards;
+            for (guard, data) in guards.iter().zip(self.state().plugin_data()) {
+                guard.permit(data, write)?;
+            }
+        }
+        self.pending.distinct.note(&write.change);
+        Ok(())
+    }
+
+    fn add_write(&mut self, write: Write, patch: Option<Change>) {
+        if let Some(patch) = patch {
+            self.done.patches.push((self.done.writes.len(), patch));
+        }
+        self.done.writes.push(write);
     }
 
     /// Keeps what is needed to judge, at the end, a write that is about to be applied.
     fn note_pending(&mut self, write: &Write) -> Result<()> {
-        self.pending.distinct.note(&write.change);
         let Some(record) = self.writer.store().resolve(&write.element) else {
             return Ok(());
         };
@@ -79,28 +89,49 @@ impl Transaction<'_> {
         value: Value,
         author: Author,
     ) -> Result<()> {
-        let reader = self.reader();
-        let (field, kind) = reader.locate(element, key)?;
-        let value = reader.typed(field, kind, value)?;
-        let initial = reader.store.record(field.element).initial(field.slot);
-        let inputs = &reader.framework_of(field.element).inputs;
+        let (field, kind) = self.reader().locate(element, key)?;
+        self.set_located(field, kind, value, author)
+    }
+
+    pub(super) fn set_located(
+        &mut self,
+        field: Field,
+        kind: FieldKind,
+        value: Value,
+        author: Author,
+    ) -> Result<()> {
+        let value = self.reader().typed(field, kind, value)?;
+        let record = self.store().record(field.element);
+        let framework = self.writer.framework_of(field.element);
+        let (element, key) = (record.element.clone(), record.key(field.slot).to_owned());
         // A constructor may have given the field another type than its input has.
-        if let Some((_, input)) = inputs.get_index(field.slot)
-            && input.has_type_of(initial)
+        if let Some((_, input)) = framework.inputs.get_index(field.slot)
             && author == Author::Rules
-            && let Err(finding) = input.accept(key, &value)
+            && input.has_type_of(record.initial(field.slot))
+            && let Err(finding) = input.accept(&key, &value)
         {
             return Err(finding.see("declared here", input.location.place()).into());
         }
-        let owner = reader.owner_of(field.element);
-        drop(reader);
-        let key = key.to_owned();
+        let is_plain = record.origin != Origin::Content && framework.row_of.is_none();
+        if is_plain && matches!(value, Value::Integer(_) | Value::Boolean(_)) {
+            // This commonest write needs no second look-up, has no patch, and leaves nothing to judge.
+            let change = Change::Set {
+                key,
+                value: value.clone(),
+            };
+            let write = Write { element, change };
+            self.admit(author, &write)?;
+            self.writer.store_value(field, value);
+            self.add_write(write, None);
+            return Ok(());
+        }
+        let owner = self.reader().owner_of(field.element);
         match owner {
-            None => self.write_as(author, element, Change::Set { key, value }),
+            None => self.write_as(author, &element, Change::Set { key, value }),
             Some((owner, list)) => {
                 let change = Change::RowSet {
                     key: list,
-                    row: element.clone(),
+                    row: element,
                     column: key,
                     value,
                 };

@@ -2,9 +2,12 @@
 
 use super::running::Transaction;
 use crate::diagnostic::{Place, Result};
+use crate::dice::Stretch;
 use crate::engine::runtime::arguments::Arguments;
+use crate::engine::runtime::cache::Field;
 use crate::engine::runtime::write::Author;
-use crate::engine::script::{Access, Dispatch, Host, Meter};
+use crate::engine::script::{Access, Aside, Dispatch, Host, LoweredHost, Meter, Outcome};
+use crate::engine::state::{FieldKind, FieldName};
 use crate::value::{Element, Value};
 
 impl Host for Transaction<'_> {
@@ -54,5 +57,56 @@ impl Host for Transaction<'_> {
             Some(body) => body(self, Arguments { name, values }),
             None => self.reader().primitive(index, values),
         }
+    }
+}
+
+impl LoweredHost for Transaction<'_> {
+    fn read_slot(
+        &mut self,
+        element: usize,
+        slot: usize,
+        kind: FieldKind,
+        aside: &mut Aside,
+    ) -> Outcome {
+        self.reader().read_slot(element, slot, kind, aside)
+    }
+
+    fn read_named(&mut self, element: &Element, name: &FieldName, aside: &mut Aside) -> Outcome {
+        match self.store().field_named(element, name) {
+            // Nothing is remembered of an action, so nobody needs to note what it reads.
+            Some((record, slot, kind)) if kind.is_stored() => aside.put_copy(record.stored(slot)),
+            _ => self.reader().read_named(element, name, aside),
+        }
+    }
+
+    fn set_named(
+        &mut self,
+        element: &Element,
+        name: &FieldName,
+        value: Value,
+        access: Access,
+    ) -> Result<()> {
+        match self.store().field_named(element, name) {
+            Some((record, slot, FieldKind::Stored)) if access != Access::Mutate => {
+                let field = Field {
+                    element: record.element.index(),
+                    slot,
+                };
+                self.set_located(field, FieldKind::Stored, value, Author::Rules)
+            }
+            _ => self.set(element, name.key(), value, access),
+        }
+    }
+
+    fn begin_stretch(&mut self) -> Option<Stretch> {
+        self.begin_followed_stretch()
+    }
+
+    fn end_stretch(&mut self, stretch: Stretch, round: usize, values: &[Value]) -> Result<()> {
+        self.end_followed_stretch(stretch, round, values)
+    }
+
+    fn element_at(&self, element: usize) -> Value {
+        self.store().record(element).element.clone().into()
     }
 }

@@ -7,6 +7,7 @@ mod elements;
 mod events;
 mod fields;
 mod fights;
+mod following;
 mod guard;
 mod host;
 mod levels;
@@ -21,6 +22,7 @@ mod validate;
 
 pub use dice::{DiceSource, fill_rolled_pools, roll_pool};
 pub use fields::derived_update;
+pub use following::Following;
 pub use guard::{Changed, Guard};
-pub use questions::{Answers, Asking};
+pub use questions::{Answers, Asking, Unanswered};
 pub use running::{Committed, Extensions, Sites, Transaction, WriteBody};

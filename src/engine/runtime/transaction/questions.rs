@@ -12,8 +12,19 @@ use crate::value::{Element, Value, Values, typed_boolean};
 pub struct Answers {
     /// By id: one answer, or a list with one for each time that it is asked.
     pub given: Values,
-    /// Whether a question without an answer gets its default, as when something is only tried.
-    pub assumes_defaults: bool,
+    pub unanswered: Unanswered,
+}
+
+/// What becomes of a question without an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Unanswered {
+    /// It refuses the transaction.
+    #[default]
+    Stops,
+    /// It gets the `default` that the rules state, and without one it stops.
+    TakesStatedDefault,
+    /// It gets that or else its first option, as when something is only tried.
+    TakesDefault,
 }
 
 /// A question as a script puts it.
@@ -22,13 +33,13 @@ pub struct Asking<'a> {
     pub id: &'a str,
     pub label: &'a str,
     pub options: &'a [Value],
-    pub default: &'a Value,
+    pub stated_default: Option<&'a Value>,
 }
 
 impl Answers {
     pub fn defaults() -> Self {
         Self {
-            assumes_defaults: true,
+            unanswered: Unanswered::TakesDefault,
             ..Self::default()
         }
     }
@@ -78,6 +89,11 @@ impl Transaction<'_> {
         self.answers = answers;
     }
 
+    /// Those that it has asked for so far.
+    pub fn answers(&self) -> &[Answer] {
+        &self.done.course.answers
+    }
+
     pub fn ask(&mut self, asking: &Asking<'_>) -> Result<Value> {
         let element = self.store().living(asking.element)?.element.clone();
         self.charge(10 + self.done.course.answers.len() / 16)?;
@@ -88,8 +104,12 @@ impl Transaction<'_> {
             .map_or(&[][..], Value::one_or_many);
         let value = match given.get(times_asked(&self.done.course.answers, asking.id)) {
             Some(answer) => asking.option_meant_by(answer)?.clone(),
-            None if self.answers.assumes_defaults => asking.default.clone(),
-            None => return Err(Error::refused(vec![self.stop_for(asking)?])),
+            None => match (self.answers.unanswered, asking.stated_default) {
+                (Unanswered::TakesDefault, _) | (Unanswered::TakesStatedDefault, Some(_)) => {
+                    asking.default().clone()
+                }
+                _ => return Err(Error::refused(vec![self.stop_for(asking)?])),
+            },
         };
         let id = asking.id.to_owned();
         self.done.course.answers.push(Answer {
@@ -126,7 +146,7 @@ impl Transaction<'_> {
             element: asking.element.clone(),
             label: asking.label.to_owned(),
             options: asking.options.to_vec(),
-            default: asking.default.clone(),
+            default: asking.default().clone(),
             rolls: self.done.rolls.clone(),
             said: self.done.said.clone(),
             answers: self.done.course.answers.clone(),
@@ -136,6 +156,10 @@ impl Transaction<'_> {
 }
 
 impl Asking<'_> {
+    fn default(&self) -> &Value {
+        self.stated_default.unwrap_or(&self.options[0])
+    }
+
     /// A command line has only texts, so a text also means the option that is written so.
     fn option_meant_by(&self, answer: &Value) -> Result<&Value> {
         let is_typed_as = |option: &&Value| match (option, answer.as_text().map(str::trim)) {

@@ -4,6 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::dice::DiceSource;
+use super::following::Following;
 use super::guard::Guard;
 use super::pending::Pending;
 use super::questions::Answers;
@@ -73,8 +74,13 @@ pub struct Transaction<'a> {
     pub(super) events: Vec<(Element, String)>,
     /// How many rules are running, one within the other.
     pub(super) depth: usize,
+    /// Whether the interpreter is doing again what lowered code has given up. The rules that it starts are
+    /// then interpreted too, or the work might double with each level.
+    pub(super) is_repeating: bool,
     /// The first rule that it ran, at which a guard's findings point.
     pub(super) first_rule: Option<&'a Place>,
+    /// Only while exact odds are worked out.
+    pub(super) following: Option<&'a mut Following>,
 }
 
 /// A writer's savepoint, with all that the transaction itself had gathered by then.
@@ -85,6 +91,8 @@ pub(super) struct Checkpoint {
     rolls: usize,
     said: usize,
     handlers: usize,
+    events: usize,
+    depth: usize,
     answers: usize,
     turns: Turns,
     outside_effects: usize,
@@ -104,12 +112,14 @@ impl<'a> Transaction<'a> {
             turns: Turns::default(),
             events: Vec::new(),
             depth: 0,
+            is_repeating: false,
             first_rule: None,
+            following: None,
         }
     }
 
     /// Keeps the writes for good. They must have been validated.
-    pub(super) fn keep(mut self) -> Committed {
+    pub fn keep(mut self) -> Committed {
         self.writer.release(self.start);
         self.done.start = self.start;
         self.start = self.writer.savepoint();
@@ -126,6 +136,8 @@ impl<'a> Transaction<'a> {
             handlers: self.done.course.handlers.len(),
             answers: self.done.course.answers.len(),
             turns: self.turns,
+            events: self.events.len(),
+            depth: self.depth,
             outside_effects: self.done.outside_effects.len(),
             pending_rows: self.pending.rows.len(),
         }
@@ -136,6 +148,9 @@ impl<'a> Transaction<'a> {
         self.writer.roll_back_to(checkpoint.savepoint);
         self.dice = checkpoint.dice;
         self.turns = checkpoint.turns;
+        // Only a panic leaves these two otherwise.
+        self.events.truncate(checkpoint.events);
+        self.depth = checkpoint.depth;
         let done = &mut self.done;
         done.writes.truncate(checkpoint.writes);
         done.patches.truncate(
@@ -219,7 +234,41 @@ impl<'a> Transaction<'a> {
         self.dice = dice;
     }
 
+    /// A roll of which the rules get to see only the total.
+    pub fn roll_total(&mut self, dice: &Dice) -> Result<i64> {
+        let roll = match (&mut self.following, &mut self.dice.forks_passed) {
+            (Some(following), Some(forks_passed)) => {
+                following.ways.roll_total(dice, forks_passed)?
+            }
+            _ => self.throw(dice)?,
+        };
+        let total = roll.total;
+        self.note_roll(roll)?;
+        Ok(total)
+    }
+
     pub fn roll(&mut self, dice: &Dice) -> Result<Roll> {
+        let roll = match (&mut self.following, &mut self.dice.forks_passed) {
+            (Some(following), Some(forks_passed)) => {
+                following.ways.roll_faces(dice, forks_passed)?
+            }
+            _ => self.throw(dice)?,
+        };
+        self.note_roll(roll.clone())?;
+        Ok(roll)
+    }
+
+    fn note_roll(&mut self, roll: Roll) -> Result<()> {
+        self.charge(roll.thrown.len())?;
+        self.done.rolls.push(roll);
+        Ok(())
+    }
+
+    pub fn take_rolls(&mut self) -> Vec<Roll> {
+        take(&mut self.done.rolls)
+    }
+
+    fn throw(&mut self, dice: &Dice) -> Result<Roll> {
         let roll =
             self.dice
                 .roll(dice)
@@ -234,8 +283,6 @@ impl<'a> Transaction<'a> {
                     }
                     None => finding,
                 })?;
-        self.charge(roll.thrown.len())?;
-        self.done.rolls.push(roll.clone());
         Ok(roll)
     }
 
@@ -255,7 +302,15 @@ impl<'a> Transaction<'a> {
         values: &Values,
     ) -> Result<String> {
         let random = self.dice.text_random();
-        self.writer.reader().render(path, element, values, random)
+        let before = random.choices();
+        let text = self.writer.reader().render(path, element, values, random)?;
+        if random.choices() != before
+            && self.dice.is_along_a_way()
+            && let Some(following) = &mut self.following
+        {
+            following.drawn_texts.push((path.to_owned(), text.clone()));
+        }
+        Ok(text)
     }
 
     pub fn after_commit(&mut self, effect: Box<dyn FnOnce()>) {

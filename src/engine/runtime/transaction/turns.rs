@@ -24,6 +24,14 @@ pub struct Turns {
 }
 
 impl Turns {
+    /// A number that no other state of it has.
+    pub fn as_number(self) -> usize {
+        let flags = [self.is_changing, self.is_fight_ending, self.is_cut_short];
+        flags.into_iter().fold(self.stage as usize, |number, flag| {
+            2 * number + usize::from(flag)
+        })
+    }
+
     pub fn after_fight(is_changing: bool) -> Self {
         Self {
             is_changing,

@@ -17,9 +17,15 @@ use crate::value::Element;
 impl Transaction<'_> {
     /// Keeps all that the transaction has done, or else nothing.
     pub fn commit(mut self) -> Result<Committed> {
+        self.check()?;
+        Ok(self.keep())
+    }
+
+    /// Judges all that it has done, after which it may be kept.
+    pub fn check(&mut self) -> Result<()> {
         self.validate(self.start)?;
         self.dice.check_all_faces_used()?;
-        Ok(self.keep())
+        self.require_drawn_texts_said()
     }
 
     /// Whether some work would be committed rather than refused. Nothing of it stays, and it rolls

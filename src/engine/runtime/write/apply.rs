@@ -134,6 +134,12 @@ impl Writer<'_> {
         let (field, kind) = reader.locate(element, key)?;
         let value = reader.typed(field, kind, value.clone())?;
         drop(reader);
+        self.store_value(field, value);
+        Ok(())
+    }
+
+    /// The value has the type of the field, which can change.
+    pub fn store_value(&mut self, field: Field, value: Value) {
         let old = self.replace_stored(field, value.clone());
         let mut was_first_write = false;
         if let Some(record) = self.record_mut(field.element)
@@ -147,7 +153,6 @@ impl Writer<'_> {
             old: Earlier::of(old, &value),
             was_first_write,
         });
-        Ok(())
     }
 
     fn append_entry(&mut self, list: Field, entry: Value) {

@@ -3,8 +3,8 @@
 use rhai::{FnCallExpr, Position};
 
 use super::chains::range;
-use super::code::{Code, all};
-use super::frame::Frame;
+use super::code::{Code, Statement, all, sequence};
+use super::frame::{Frame, Locals};
 use super::functions::built_in;
 use super::library::Function;
 use super::lowerer::{Argument, FirstArgument, Lowerer, Lowering};
@@ -17,6 +17,11 @@ impl<'a> Lowerer<'a> {
     pub fn call(&mut self, call: &'a FnCallExpr, position: Position) -> Lowering {
         if call.capture_parent_scope {
             return self.obstacle("a call with `!`", position);
+        }
+        if self.is_for_transaction
+            && let Some(code) = self.call_of_rule(call, position)?
+        {
+            return Ok(code);
         }
         if let Some((file, function)) = self.helper_of(call) {
             let arguments = call.args.iter().map(Argument::Written);
@@ -32,6 +37,35 @@ impl<'a> Lowerer<'a> {
             return self.sum(call);
         }
         self.native(call, position)
+    }
+
+    /// In a transaction: the call of a helper, an action or `inherited`, if it is one.
+    fn call_of_rule(&mut self, call: &'a FnCallExpr, position: Position) -> Lowering<Option<Code>> {
+        let helper = self.helper_of(call);
+        if let Some(callee) =
+            helper.and_then(|(file, _)| self.library.callee(file, &call.name, call.args.len()))
+        {
+            let arguments = self.operands(&call.args)?;
+            return Ok(Some(Code::new(move |frame| {
+                let mut values = Locals::new();
+                for argument in &arguments {
+                    values.push(argument.run(frame)?);
+                }
+                frame.calls?.helpers.call(callee, values, frame)
+            })));
+        }
+        let Some(dispatch) = names::dispatch_of(&call.name) else {
+            return Ok(None);
+        };
+        let (arguments, script, site) = (
+            self.operands(&call.args)?,
+            self.context.file,
+            self.place(position),
+        );
+        Ok(Some(Code::new(move |frame| {
+            let values = all(&arguments, frame)?;
+            frame.act(&site, |host| host.dispatch(script, dispatch, &values))
+        })))
     }
 
     /// Writes the overridden function in place of `inherited(…)`, as a helper is.
@@ -112,10 +146,20 @@ impl<'a> Lowerer<'a> {
             return Ok(is_in_range(parts, is_inclusive));
         }
         let mut arguments = self.operands(&call.args)?;
+        let primitive = if name == names::EMIT_STATEMENT {
+            names::EMIT
+        } else {
+            name
+        };
         let is_called =
-            |(known, arity): &(String, usize)| known == name && *arity == arguments.len();
+            |(known, arity): &(String, usize)| known == primitive && *arity == arguments.len();
         if let Some(index) = self.library.primitives.iter().position(is_called) {
-            return Ok(self.primitive(index, arguments, position));
+            let code = self.primitive(index, arguments, position);
+            return Ok(if name == primitive {
+                code
+            } else {
+                sequence(vec![Statement::run(code)], Code::UNIT)
+            });
         }
         if let Some(key) = names::getter_key(name)
             && let Some(owner) = arguments.pop()
@@ -128,10 +172,7 @@ impl<'a> Lowerer<'a> {
     /// Lowers a call of one of Rhai's operators or functions. For a method, the first argument is
     /// the value that it is called on.
     pub fn built_in(&self, name: &str, arguments: Vec<Code>, position: Position) -> Lowering {
-        if self.library.defined.contains(name) {
-            let reason = format!("`{name}`, which a script or the program defines");
-            return self.obstacle(reason, position);
-        }
+        self.require_standard(name, position)?;
         let (noun, code) = if name.starts_with(char::is_alphabetic) {
             ("the function", built_in(name, arguments))
         } else {
@@ -141,6 +182,16 @@ impl<'a> Lowerer<'a> {
             Some(code) => Ok(code),
             None => self.obstacle(format!("{noun} `{}`", names::written(name)), position),
         }
+    }
+
+    pub fn require_standard(&self, name: &str, position: Position) -> Lowering<()> {
+        if self.library.defined.contains(name) {
+            return self.obstacle(
+                format!("`{name}`, which a script or the program defines"),
+                position,
+            );
+        }
+        Ok(())
     }
 
     /// The commonest primitives on `self` need no look-up by name.
@@ -183,14 +234,19 @@ impl<'a> Lowerer<'a> {
         let site = self.place(position);
         let most_items = self.library.limits.collection_items;
         Code::new(move |frame| {
-            let ask = |values: &[Value], frame: &mut Frame<'_>| frame.host.primitive(index, values);
-            let result = match &arguments[..] {
+            let ask = |values: &[Value], frame: &mut Frame<'_>| match frame.calls {
+                Some(_) => frame.act(&site, |host| host.primitive(index, values)),
+                None => {
+                    let result = frame.host.primitive(index, values);
+                    frame.or_fail(result, &site)
+                }
+            };
+            let value = match &arguments[..] {
                 [a] => ask(&[a.run(frame)?], frame),
                 [a, b] => ask(&[a.run(frame)?, b.run(frame)?], frame),
                 [a, b, c] => ask(&[a.run(frame)?, b.run(frame)?, c.run(frame)?], frame),
                 more => ask(&all(more, frame)?, frame),
-            };
-            let value = frame.or_fail(result, &site)?;
+            }?;
             if value.items().len() >= most_items {
                 return None;
             }

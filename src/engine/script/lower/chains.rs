@@ -3,10 +3,15 @@
 use rhai::{Expr, Position};
 
 use super::code::{Code, OwnField, Statement, sequence};
+use super::frame::Outcome;
 use super::list_methods::ListMethod;
 use super::lowerer::{Lowerer, Lowering};
+use super::mutators::{Mutator, mutator};
 use super::operators::{item, property};
+use super::places::{PreparedLink, Root};
 use crate::engine::script::chain::{Chain, Link};
+use crate::engine::script::closures::closure;
+use crate::engine::state::FieldName;
 use crate::value::Value;
 
 /// The ends of `a..b` or `a..=b`, and whether the range includes its end.
@@ -32,23 +37,93 @@ fn arguments_of<'a>(link: &Link<'a>) -> &'a [Expr] {
     }
 }
 
-/// A link whose arguments have been lowered already.
-struct PreparedLink<'l, 'a> {
-    link: &'l Link<'a>,
-    is_optional: bool,
-    arguments: Vec<Code>,
+fn captures(link: &Link<'_>, variable: &str) -> bool {
+    let Link::Method(call, _) = link else {
+        return false;
+    };
+    call.args
+        .iter()
+        .filter_map(closure)
+        .any(|(_, captured)| captured.contains(&variable))
+}
+
+/// The first method that changes its value, if there is one: the link at which the path to that value
+/// starts, and the method's own.
+fn first_mutation(links: &[PreparedLink<'_, '_>]) -> Option<(usize, usize, Mutator)> {
+    let (end, mutator) =
+        links
+            .iter()
+            .enumerate()
+            .find_map(|(position, prepared)| match prepared.link {
+                Link::Method(call, _) => Some((position, mutator(&call.name, call.args.len())?)),
+                _ => None,
+            })?;
+    let last_method = links[..end]
+        .iter()
+        .rposition(|prepared| matches!(prepared.link, Link::Method(..)));
+    Some((last_method.map_or(0, |position| position + 1), end, mutator))
 }
 
 impl<'a> Lowerer<'a> {
     /// Rhai evaluates every index and argument of a chain before its root, and lowered code keeps
     /// that order: it first stores them in locals, and then follows the links.
-    pub fn chain(&mut self, chain: &Chain<'a>) -> Lowering {
+    pub fn chain(&mut self, chain: &Chain<'a>, mut variable: Option<Root>) -> Lowering {
         let mut setup = Vec::new();
+        let mut links = self.prepared_links(chain, &mut setup)?;
+        let mut root = self.expression(chain.root)?;
+        let mut locked = match chain.root {
+            Expr::Variable(variable, ..) if !matches!(root, Code::This) => variable.1.as_str(),
+            _ => "",
+        };
+        // An element is never locked, so a closure may capture the variable if it turns out to hold one.
+        if let Code::Local(local) = root
+            && chain.links.iter().any(|link| captures(link, locked))
+        {
+            locked = "";
+            setup.push(Statement::run(Code::new(move |frame| {
+                frame.locals[local].as_element().map(|_| Value::Null)
+            })));
+        }
+        while let Some((start, end, mutator)) = first_mutation(&links) {
+            if links.iter().any(|link| link.is_optional) {
+                return self.obstacle(
+                    "`?` before a method that changes its value",
+                    chain.root.position(),
+                );
+            }
+            let mut path = links.drain(..=end).collect::<Vec<_>>();
+            let before: Vec<_> = path.drain(..start).collect();
+            let place_root = match variable.take() {
+                Some(variable) if start == 0 => variable,
+                _ if start == 0
+                    && matches!(
+                        (chain.root, &root),
+                        (Expr::Variable(..), Code::Constant(_) | Code::This)
+                    ) =>
+                {
+                    return self.obstacle(
+                        "a method that changes a constant or `self`",
+                        chain.root.position(),
+                    );
+                }
+                _ => Root::Value(self.links(root, before.into_iter(), locked)?),
+            };
+            root = self.mutation(place_root, path, mutator)?;
+        }
+        let value = self.links(root, links.into_iter(), locked)?;
+        Ok(sequence(setup, value))
+    }
+
+    pub fn prepared_links<'l>(
+        &mut self,
+        chain: &'l Chain<'a>,
+        setup: &mut Vec<Statement>,
+    ) -> Lowering<Vec<PreparedLink<'l, 'a>>> {
         let mut links = Vec::new();
         for (link, &is_optional) in chain.links.iter().zip(&chain.is_optional) {
             let mut arguments = Vec::new();
             for argument in arguments_of(link) {
-                arguments.push(self.evaluate_early(argument, &mut setup)?);
+                arguments.push(self.evaluate_early(argument, setup)?);
             }
             links.push(PreparedLink {
                 link,
@@ -56,18 +131,12 @@ impl<'a> Lowerer<'a> {
                 arguments,
             });
         }
-        let root = self.expression(chain.root)?;
-        let locked = match chain.root {
-            Expr::Variable(variable, ..) if !matches!(root, Code::This) => variable.1.as_str(),
-            _ => "",
-        };
-        let value = self.links(root, links.into_iter(), locked)?;
-        Ok(sequence(setup, value))
+        Ok(links)
     }
 
     /// Adds a statement to `setup` that evaluates an expression, and returns the code that reads
     /// its result. Constants and variables need no such statement.
-    fn evaluate_early(&mut self, expression: &'a Expr, setup: &mut Vec<Statement>) -> Lowering {
+    pub fn evaluate_early(&mut self, expression: &'a Expr, setup: &mut Vec<Statement>) -> Lowering {
         let code = self.operand(expression)?;
         if matches!(code, Code::Constant(_) | Code::Local(_) | Code::This) {
             return Ok(code);
@@ -172,22 +241,25 @@ impl<'a> Lowerer<'a> {
         if let Some(code) = known {
             return code;
         }
-        let key = key.to_owned();
-        let site = self.place(position);
-        Code::new(move |frame| {
+        let (name, site) = (FieldName::new(key), self.place(position));
+        Code::quick(move |frame| {
+            let computed;
             // A local is read in place, which saves cloning it.
-            if let Code::Local(local) = owner
-                && frame.locals[local].as_element().is_none()
-            {
-                return otherwise(&frame.locals[local], &key);
-            }
-            match owner.run(frame)? {
-                Value::Element(element) => {
-                    let read = frame.host.get(&element, &key);
-                    frame.or_fail(read, &site)
+            let owner = match &owner {
+                Code::Local(local) => &frame.locals[*local],
+                other => {
+                    let Some(value) = other.run(frame) else {
+                        return Outcome::Exited;
+                    };
+                    computed = value;
+                    &computed
                 }
-                other => otherwise(&other, &key),
-            }
+            };
+            let Value::Element(element) = owner else {
+                return frame.aside.put(otherwise(owner, name.key()));
+            };
+            let outcome = frame.host.read_named(element, &name, frame.aside);
+            frame.reached_from(outcome, &site)
         })
     }
 

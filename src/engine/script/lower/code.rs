@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::frame::{Aside, Frame, LedgerHost, Outcome};
+use super::frame::{Aside, Frame, Locals, LoweredHost, Outcome};
 use crate::diagnostic::Place;
 use crate::engine::state::FieldKind;
 use crate::value::Value;
@@ -33,11 +33,7 @@ impl OwnField {
         let outcome = frame
             .host
             .read_slot(frame.element, self.slot, self.kind, frame.aside);
-        if let Outcome::Exited = outcome {
-            let error = frame.aside.take_error();
-            frame.fail(error, &self.site);
-        }
-        outcome
+        frame.reached_from(outcome, &self.site)
     }
 }
 
@@ -50,6 +46,11 @@ impl Code {
             let value = closure(frame);
             frame.aside.put(value)
         })
+    }
+
+    /// It leaves the call to the interpreter.
+    pub fn give_up() -> Self {
+        Self::quick(|_| Outcome::Exited)
     }
 
     /// Like [`Self::new`], for a closure that makes its own [`Outcome`] and so builds no value.
@@ -163,7 +164,13 @@ pub fn sequence(mut statements: Vec<Statement>, last: Code) -> Code {
     })
 }
 
-/// One ledger function, for one field of one framework.
+/// Why a function is left to the interpreter.
+pub struct Obstacle {
+    pub reason: String,
+    pub place: Place,
+}
+
+/// One ledger function for one field of one framework, or one function for transactions.
 pub struct Lowered {
     pub(super) code: Code,
     pub(super) locals: usize,
@@ -174,7 +181,7 @@ pub struct Lowered {
 
 impl Lowered {
     #[inline(always)]
-    pub fn run(&self, host: &mut dyn LedgerHost, element: usize, aside: &mut Aside) -> Outcome {
+    pub fn run(&self, host: &mut dyn LoweredHost, element: usize, aside: &mut Aside) -> Outcome {
         if self.locals > FEW_LOCALS {
             return self.run_with(Value::Null, host, element, aside);
         }
@@ -185,6 +192,7 @@ impl Lowered {
             locals: &mut locals,
             aside,
             room: self.room,
+            calls: None,
         });
         // Dropping integers would still be a call for each.
         if locals
@@ -201,11 +209,11 @@ impl Lowered {
     pub fn run_with(
         &self,
         current: Value,
-        host: &mut dyn LedgerHost,
+        host: &mut dyn LoweredHost,
         element: usize,
         aside: &mut Aside,
     ) -> Outcome {
-        let mut locals: SmallVec<[Value; 8]> = smallvec![current];
+        let mut locals: Locals = smallvec![current];
         locals.resize_with(self.locals, Value::default);
         self.code.outcome(&mut Frame {
             host,
@@ -213,6 +221,7 @@ impl Lowered {
             locals: &mut locals,
             aside,
             room: self.room,
+            calls: None,
         })
     }
 }

@@ -49,7 +49,9 @@ impl<'a> Lowerer<'a> {
             Expr::Stmt(block) => self.block(block.statements())?,
             Expr::FnCall(call, position) => self.call(call, *position)?,
             Expr::Dot(..) | Expr::Index(..) => {
-                self.sealed(|lowerer| lowerer.chain(&Chain::of(expression)))?
+                let chain = Chain::of(expression);
+                let root = self.root_of(&chain);
+                self.sealed(|lowerer| lowerer.chain(&chain, root))?
             }
             Expr::And(parts, _) => short_circuit(false, self.operands(parts.iter())?),
             Expr::Or(parts, _) => short_circuit(true, self.operands(parts.iter())?),
@@ -98,7 +100,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Builds a text, list or map of plain parts. If all are constants, so is the result.
+    /// Builds a text, a list or a map. If all are constants, so is the result.
     fn composite(
         &self,
         parts: Vec<Code>,
@@ -114,7 +116,7 @@ impl<'a> Lowerer<'a> {
         }
         Code::new(move |frame| {
             let values = all(&parts, frame)?;
-            frame.make_room(size(&values)?)?;
+            frame.fits(size(&values)?)?;
             build(&values)
         })
     }

@@ -1,12 +1,15 @@
 //! What lowered code runs in, and how it hands on its results.
 
-use crate::diagnostic::{Diagnostic, Error, Place, Result};
-use crate::engine::script::host::Host;
-use crate::engine::state::FieldKind;
-use crate::value::Value;
+use smallvec::SmallVec;
 
-/// A host whose fields can be read by slot.
-pub trait LedgerHost: Host {
+use crate::diagnostic::{Diagnostic, Error, Place, Result};
+use crate::dice::Stretch;
+use crate::engine::script::host::{Access, Host};
+use crate::engine::state::{FieldKind, FieldName};
+use crate::value::{Element, Value};
+
+/// What lowered code needs of a host, beside what the interpreter does.
+pub trait LoweredHost: Host {
     fn read_slot(
         &mut self,
         element: usize,
@@ -15,7 +18,32 @@ pub trait LedgerHost: Host {
         aside: &mut Aside,
     ) -> Outcome;
 
+    /// Like [`Host::get`], for a name that the script spells out.
+    fn read_named(&mut self, element: &Element, name: &FieldName, aside: &mut Aside) -> Outcome;
+
+    /// The same for [`Host::set`].
+    fn set_named(
+        &mut self,
+        element: &Element,
+        name: &FieldName,
+        value: Value,
+        access: Access,
+    ) -> Result<()> {
+        self.set(element, name.key(), value, access)
+    }
+
     fn element_at(&self, element: usize) -> Value;
+
+    /// Hears that a call or a loop begins, if the host follows every way that the dice can fall.
+    fn begin_stretch(&mut self) -> Option<Stretch> {
+        None
+    }
+
+    /// Hears that the call has ended, or one round of the loop. All that the script does from here on
+    /// follows from the world and these values. The error stops a way that is known to go on like another.
+    fn end_stretch(&mut self, _stretch: Stretch, _round: usize, _values: &[Value]) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A result that fits two registers. Passing whole values through memory made rules take about
@@ -162,15 +190,39 @@ impl Aside {
     }
 }
 
+/// A script's function by its file, and its position there.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub file: usize,
+    pub function: usize,
+}
+
+/// The functions that lowered code can call in a transaction.
+pub trait Helpers {
+    /// `None` is an exit, whose reason is in the caller's frame.
+    fn call(&self, callee: Callee, arguments: Locals, caller: &mut Frame<'_>) -> Option<Value>;
+}
+
+pub type Locals = SmallVec<[Value; 8]>;
+
+#[derive(Clone, Copy)]
+pub struct Calls<'a> {
+    pub helpers: &'a dyn Helpers,
+    /// How many helpers are running, one within the other.
+    pub depth: usize,
+}
+
 pub struct Frame<'a> {
-    pub host: &'a mut dyn LedgerHost,
+    pub host: &'a mut dyn LoweredHost,
     /// The index of `self`.
     pub element: usize,
     pub locals: &'a mut [Value],
     pub aside: &'a mut Aside,
-    /// How many more items and bytes the call may build. Past that it gives up, and the
-    /// interpreter reports the limit.
+    /// The items and bytes that a new value may have. A value that grows in place uses it up. Past
+    /// that the call gives up, and the interpreter reports the limit.
     pub room: usize,
+    /// Only in a transaction, where helpers are called and not written in place.
+    pub calls: Option<Calls<'a>>,
 }
 
 impl Frame<'_> {
@@ -190,6 +242,16 @@ impl Frame<'_> {
         }
     }
 
+    /// The same for the outcome of a read.
+    #[inline(always)]
+    pub fn reached_from(&mut self, outcome: Outcome, site: &Place) -> Outcome {
+        if let Outcome::Exited = outcome {
+            let error = self.aside.take_error();
+            self.fail(error, site);
+        }
+        outcome
+    }
+
     /// A host's error is final, and reads as it would from the interpreter.
     #[cold]
     pub fn fail(&mut self, error: Option<Error>, site: &Place) {
@@ -207,8 +269,37 @@ impl Frame<'_> {
         }
     }
 
-    pub fn make_room(&mut self, size: usize) -> Option<()> {
-        self.room = self.room.checked_sub(size)?;
-        Some(())
+    /// Whether a new value may have this size.
+    pub fn fits(&mut self, size: usize) -> Option<()> {
+        self.room.checked_sub(size)?;
+        self.charge(size / 256)
+    }
+
+    pub fn end_stretch(
+        &mut self,
+        stretch: Stretch,
+        round: usize,
+        live_locals: usize,
+    ) -> Option<()> {
+        match self
+            .host
+            .end_stretch(stretch, round, &self.locals[..live_locals])
+        {
+            Ok(()) => Some(()),
+            Err(error) => self.leave(Exit::Fail(error)),
+        }
+    }
+
+    /// Asks the host for what may write or say something, which then has this place.
+    #[inline]
+    pub fn act(
+        &mut self,
+        site: &Place,
+        act: impl FnOnce(&mut dyn LoweredHost) -> Result<Value>,
+    ) -> Option<Value> {
+        self.host.note_site(&|| None);
+        let result = act(self.host);
+        self.host.note_site(&|| Some(site.clone()));
+        self.or_fail(result, site)
     }
 }

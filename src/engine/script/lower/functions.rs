@@ -4,8 +4,10 @@
 use super::code::{Code, all};
 use super::frame::Outcome;
 use super::operators::{LONG_TEXT, display, equal, finite, floats, item, length, of_one, of_two};
+use super::texts;
 use crate::engine::script::maths;
 use crate::value::Value::{self, Boolean, Integer, List, Map, Number, Text};
+use crate::value::Values;
 
 pub fn built_in(name: &str, mut arguments: Vec<Code>) -> Option<Code> {
     match arguments.len() {
@@ -14,6 +16,10 @@ pub fn built_in(name: &str, mut arguments: Vec<Code>) -> Option<Code> {
             let [a, b] = arguments.try_into().ok()?;
             function_of_two(name, a, b)
         }
+        3 if name == "sub_string" => Some(Code::new(move |frame| {
+            let given = all(&arguments, frame)?;
+            texts::sub_string(&given[0], &given[1], Some(&given[2]))
+        })),
         3 if name == "clamp" => Some(Code::new(move |frame| {
             maths::clamp(&all(&arguments, frame)?).ok()
         })),
@@ -33,8 +39,14 @@ fn function_of_one(name: &str) -> Option<fn(&Value) -> Option<Value>> {
         "ceiling" => |value| finite(float(value)?.ceil()),
         "round" => |value| finite(float(value)?.round()),
         "sqrt" => |value| finite(float(value)?.sqrt()),
-        "split" => split,
+        "split" => texts::words,
         "to_string" => to_string,
+        "type_of" => |value| Some(type_of(value).into()),
+        "to_lower" => |value| Some(texts::short(value)?.to_lowercase().into()),
+        "to_upper" => |value| Some(texts::short(value)?.to_uppercase().into()),
+        "parse_int" => |value| texts::short(value)?.trim().parse().ok().map(Integer),
+        "keys" => |value| Some(small(value)?.keys().map(String::as_str).collect()),
+        "values" => |value| Some(small(value)?.values().cloned().collect()),
         _ => return None,
     })
 }
@@ -45,6 +57,19 @@ fn float(value: &Value) -> Option<f64> {
         Some(*number)
     } else {
         None
+    }
+}
+
+fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "()",
+        Boolean(_) => "bool",
+        Integer(_) => "i64",
+        Number(_) => "f64",
+        Text(_) => "string",
+        List(_) => "array",
+        Map(_) => "map",
+        Value::Element(_) => "element",
     }
 }
 
@@ -62,18 +87,9 @@ fn to_int(value: &Value) -> Option<Value> {
     }
 }
 
-fn split(value: &Value) -> Option<Value> {
-    let text = value.as_text()?;
-    if text.len() >= LONG_TEXT {
-        return None;
-    }
-    // Rhai splits an empty text into one empty word.
-    let words = if text.is_empty() {
-        vec![text]
-    } else {
-        text.split_whitespace().collect()
-    };
-    Some(words.into_iter().collect())
+/// A longer map is left to the interpreter, which charges for it.
+fn small(value: &Value) -> Option<&Values> {
+    value.as_map().filter(|map| map.len() < 256)
 }
 
 fn to_string(value: &Value) -> Option<Value> {
@@ -122,6 +138,35 @@ fn function_of_two(name: &str, a: Code, b: Code) -> Option<Code> {
             |a, b| maths::div_round(&[a.clone(), b.clone()]).ok(),
         ),
         "get" => of_two(a, b, |_, _| Outcome::Exited, get),
+        "starts_with" => of_two(
+            a,
+            b,
+            |_, _| Outcome::Exited,
+            |a, b| Some(a.as_text()?.starts_with(texts::short(b)?).into()),
+        ),
+        "ends_with" => of_two(
+            a,
+            b,
+            |_, _| Outcome::Exited,
+            |a, b| Some(a.as_text()?.ends_with(texts::short(b)?).into()),
+        ),
+        "split" => of_two(a, b, |_, _| Outcome::Exited, texts::split),
+        "sub_string" => of_two(
+            a,
+            b,
+            |_, _| Outcome::Exited,
+            |text, start| texts::sub_string(text, start, None),
+        ),
+        "index_of" => Code::new(move |frame| {
+            let (list, value) = (a.run(frame)?, b.run(frame)?);
+            frame.charge(list.items().len() / 4)?;
+            // Rhai takes a text for the name of a function.
+            let position = position_of(
+                list.as_list()?,
+                Some(&value).filter(|value| value.as_text().is_none())?,
+            )?;
+            Some(Integer(position.map_or(-1, |position| position as i64)))
+        }),
         "contains" if a.constant().is_some() && b.constant().is_some() => of_two(
             a,
             b,
@@ -150,18 +195,20 @@ fn contains(set: &Value, value: &Value) -> Option<bool> {
     match (set, value) {
         (Map(map), Text(key)) => Some(map.contains_key(&**key)),
         (Text(text), Text(part)) if text.len() < LONG_TEXT => Some(text.contains(&**part)),
-        // Inside a list, Rhai compares floats in yet another way.
-        (List(items), _) if !matches!(value, Number(_)) => {
-            for item in items.iter() {
-                if let Number(_) = item {
-                    return None;
-                }
-                if equal(item, value)? {
-                    return Some(true);
-                }
-            }
-            Some(false)
-        }
+        (List(items), _) => Some(position_of(items, value)?.is_some()),
         _ => None,
     }
+}
+
+fn position_of(items: &[Value], value: &Value) -> Option<Option<usize>> {
+    for (position, item) in items.iter().enumerate() {
+        // Inside a list, Rhai compares floats in yet another way.
+        if matches!(item, Number(_)) || matches!(value, Number(_)) {
+            return None;
+        }
+        if equal(item, value)? {
+            return Some(Some(position));
+        }
+    }
+    Some(None)
 }

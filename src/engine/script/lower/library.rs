@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+use indexmap::IndexMap;
 use rhai::{Dynamic, Module, ScriptFuncDef, Stmt};
 
+use super::code::{Lowered, Obstacle};
 use crate::diagnostic::SourceFile;
 use crate::engine::script::compile::Unit;
 use crate::engine::script::convert::Converter;
@@ -29,7 +31,7 @@ pub struct Library {
 pub struct File {
     pub source: Arc<SourceFile>,
     /// By name and arity.
-    functions: HashMap<(String, usize), Function>,
+    pub functions: IndexMap<(String, usize), Function>,
     /// By alias: the file's position.
     pub imports: HashMap<String, usize>,
     /// Variables that are given a new value anywhere in it.
@@ -42,6 +44,8 @@ pub struct File {
 pub struct Function {
     definition: Arc<ScriptFuncDef>,
     body: OnceLock<Vec<Stmt>>,
+    /// Its code for transactions, which is made at its first call.
+    pub in_transaction: OnceLock<(Lowered, Option<Obstacle>)>,
 }
 
 impl Library {
@@ -85,9 +89,9 @@ impl Library {
         }
     }
 
-    /// How many items and bytes one call may build while it is sure to be within both limits.
+    /// A value of this size, which then grows by as much again, is sure to be within both limits.
     pub(super) fn room(&self) -> usize {
-        self.limits.collection_items.min(self.limits.text_bytes)
+        self.limits.collection_items.min(self.limits.text_bytes) / 2
     }
 
     /// A top-level constant as one of our values. A constant with a character in it has none,
@@ -115,12 +119,13 @@ fn is_certain_alias(unit: &Unit, alias: &str) -> bool {
 
 impl File {
     fn new(unit: &Unit, imports: HashMap<String, usize>, modules: &Modules) -> Self {
-        let mut functions = HashMap::new();
+        let mut functions = IndexMap::new();
         for definition in unit.ast.iter_fn_def() {
             let signature = (definition.name.to_string(), definition.params.len());
             let function = Function {
                 definition: definition.clone(),
                 body: OnceLock::new(),
+                in_transaction: OnceLock::new(),
             };
             functions.insert(signature, function);
         }

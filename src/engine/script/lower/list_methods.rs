@@ -8,15 +8,18 @@ use super::library::Function;
 use super::lowerer::{Lowerer, Lowering};
 use super::operators::size_of_item;
 use crate::engine::script::closures::closure;
+use crate::engine::script::sorting::merge_sort;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ListMethod {
     Map,
     Filter,
+    Find,
     Some,
     All,
     Reduce,
+    Order,
 }
 
 impl ListMethod {
@@ -24,16 +27,21 @@ impl ListMethod {
         match name {
             "map" => Some(Self::Map),
             "filter" => Some(Self::Filter),
+            "find" => Some(Self::Find),
             "some" => Some(Self::Some),
             "all" => Some(Self::All),
             "reduce" => Some(Self::Reduce),
+            "order" => Some(Self::Order),
             _ => None,
         }
     }
 
     /// How many parameters its closure has.
     fn closure_arity(self) -> usize {
-        if self == Self::Reduce { 2 } else { 1 }
+        match self {
+            Self::Reduce | Self::Order => 2,
+            _ => 1,
+        }
     }
 }
 
@@ -50,7 +58,8 @@ impl<'a> Lowerer<'a> {
         position: Position,
     ) -> Lowering {
         let arity = method.closure_arity();
-        let is_standard = more.len() < arity && !self.library.defined.contains(call.name.as_str());
+        let is_standard = more.len() <= usize::from(method == ListMethod::Reduce)
+            && !self.library.defined.contains(call.name.as_str());
         let (function, captured) = match self.callback(call, arity, locked) {
             Some(callback) if is_standard => callback,
             _ => return self.obstacle(format!("this form of `{}`", call.name), position),
@@ -94,30 +103,48 @@ struct ListLoop {
     method: ListMethod,
     list: Code,
     initial: Code,
-    /// Only `reduce` has a running total. For the other methods this is `item_local` too.
+    /// The running total of `reduce`, or the first item for `order`. For the other methods this is `item_local` too.
     total_local: usize,
     item_local: usize,
     body: Code,
 }
 
 impl ListLoop {
+    fn ordered(&self, items: &[Value], frame: &mut Frame<'_>) -> Option<Value> {
+        let mut belongs_after = |a: &Value, b: &Value| {
+            frame.locals[self.total_local] = a.clone();
+            frame.locals[self.item_local] = b.clone();
+            match self.body.run(frame) {
+                Some(Value::Integer(order)) => Ok(order > 0),
+                _ => Err(()),
+            }
+        };
+        merge_sort(items, &mut belongs_after).ok().map(Value::from)
+    }
+
     #[inline]
     fn run(&self, frame: &mut Frame<'_>) -> Option<Value> {
         let Value::List(items) = self.list.run(frame)? else {
             return None;
         };
+        if self.method == ListMethod::Order {
+            return self.ordered(&items, frame);
+        }
         let mut total = self.initial.run(frame)?;
         let mut kept = Vec::new();
+        let mut size = 0;
         for item in items.iter() {
             frame.locals[self.total_local] = std::mem::take(&mut total);
             frame.locals[self.item_local] = item.clone();
             match (self.method, self.body.run(frame)?) {
                 (ListMethod::Reduce, result) => total = result,
                 (ListMethod::Map, result) => {
-                    frame.make_room(size_of_item(&result)?)?;
+                    size += size_of_item(&result)?;
+                    frame.room.checked_sub(size)?;
                     kept.push(result);
                 }
                 (ListMethod::Filter, Value::Boolean(true)) => kept.push(item.clone()),
+                (ListMethod::Find, Value::Boolean(true)) => return Some(item.clone()),
                 (ListMethod::Some, Value::Boolean(true)) => return Some(true.into()),
                 (ListMethod::All, Value::Boolean(false)) => return Some(false.into()),
                 (_, Value::Boolean(_)) => {}
@@ -125,8 +152,9 @@ impl ListLoop {
             }
         }
         Some(match self.method {
-            ListMethod::Reduce => total,
+            ListMethod::Reduce | ListMethod::Order => total,
             ListMethod::Map | ListMethod::Filter => kept.into(),
+            ListMethod::Find => Value::Null,
             ListMethod::Some => false.into(),
             ListMethod::All => true.into(),
         })

@@ -3,7 +3,7 @@
 
 use rhai::{Expr, Position};
 
-use super::code::{Code, Lowered, Statement, sequence};
+use super::code::{Code, Lowered, Obstacle, Statement, sequence};
 use super::frame::Exit;
 use super::library::{File, Function, Library};
 use crate::diagnostic::Place;
@@ -19,12 +19,6 @@ const MOST_HELPER_LEVELS: usize = 16;
 
 /// A branch that costs more is charged when it is taken, and not with its function.
 pub const CHEAP_BRANCH: usize = 32;
-
-/// Why a function is left to the interpreter.
-pub struct Obstacle {
-    pub reason: String,
-    pub place: Place,
-}
 
 pub type Lowering<T = Code> = Result<T, Obstacle>;
 
@@ -102,6 +96,10 @@ pub struct Context {
 pub struct Lowerer<'a> {
     pub library: &'a Library,
     pub facts: &'a dyn Facts,
+    /// Whether the code may write. Its `self` is then an element like any other.
+    pub is_for_transaction: bool,
+    /// For such code: the first statement at which it gives up.
+    pub first_obstacle: Option<Obstacle>,
     pub context: Context,
     variables: Vec<(&'a str, Binding)>,
     helpers: Vec<&'a Function>,
@@ -124,24 +122,10 @@ pub fn lower(
     facts: &dyn Facts,
 ) -> Lowering<Lowered> {
     let takes_current = key.is_none() && definition.parameters.len() == 2;
-    let locals = usize::from(takes_current);
-    let context = Context {
-        file,
-        next_local: locals,
-        ..Context::default()
-    };
-    let mut lowerer = Lowerer {
-        library,
-        facts,
-        context,
-        variables: Vec::new(),
-        helpers: Vec::new(),
-        inherited: 0,
-        returns: false,
-        cost: 0,
-        nodes: 0,
-        locals,
-    };
+    let mut lowerer = Lowerer::new(library, file, facts);
+    if takes_current {
+        lowerer.new_local();
+    }
     let name = names::rule(&definition.name);
     let Some(function) = lowerer.file().function(&name, definition.parameters.len()) else {
         return Err(Obstacle {
@@ -156,15 +140,49 @@ pub fn lower(
     };
     let arguments = arguments.into_iter().map(Argument::Lowered);
     let code = lowerer.inline(file, function, arguments, Position::NONE)?;
-    Ok(Lowered {
-        code,
-        locals: lowerer.locals,
-        cost: lowerer.cost,
-        room: library.room(),
-    })
+    Ok(lowerer.finish(code))
 }
 
 impl<'a> Lowerer<'a> {
+    pub fn new(library: &'a Library, file: usize, facts: &'a dyn Facts) -> Self {
+        Self {
+            library,
+            facts,
+            is_for_transaction: false,
+            first_obstacle: None,
+            context: Context {
+                file,
+                ..Context::default()
+            },
+            variables: Vec::new(),
+            helpers: Vec::new(),
+            inherited: 0,
+            returns: false,
+            cost: 0,
+            nodes: 0,
+            locals: 0,
+        }
+    }
+
+    pub fn finish(&self, code: Code) -> Lowered {
+        Lowered {
+            code,
+            locals: self.locals,
+            cost: self.cost,
+            room: self.library.room(),
+        }
+    }
+
+    /// The locals that hold a variable, or a value that is still needed.
+    pub fn live_locals(&self) -> usize {
+        self.context.next_local
+    }
+
+    pub fn declare_parameter(&mut self, name: &'a str) {
+        let local = self.new_local();
+        self.variables.push((name, Binding::Local(local)));
+    }
+
     pub fn file(&self) -> &'a File {
         &self.library.files[self.context.file]
     }
@@ -230,9 +248,16 @@ impl<'a> Lowerer<'a> {
     /// Returns a variable's binding, and the statement that fills it. `self` and constants need no
     /// local if the file never assigns to that name.
     fn bind(&mut self, name: &str, value: Code, file: &File) -> (Binding, Statement) {
-        let is_map = matches!(value, Code::Constant(Value::Map(_)));
-        let changes =
-            file.reassigned.contains(name) || (is_map && file.assigned_into.contains(name));
+        // A text, a list or a map may also be changed by a method, and an empty one is there to be filled.
+        let may_grow = match value.constant() {
+            Some(Value::Text(_) | Value::List(_) | Value::Map(_)) if self.is_for_transaction => {
+                true
+            }
+            Some(Value::List(items)) => items.is_empty() || file.assigned_into.contains(name),
+            Some(Value::Map(map)) => map.is_empty() || file.assigned_into.contains(name),
+            _ => false,
+        };
+        let changes = may_grow || file.reassigned.contains(name);
         match value {
             Code::This if !changes => (Binding::This, Statement::NOTHING),
             Code::Constant(value) if !changes => (Binding::Constant(value), Statement::NOTHING),
@@ -303,9 +328,10 @@ impl<'a> Lowerer<'a> {
         self.helpers.push(function);
         self.context.file = file;
         let caller_returns = std::mem::take(&mut self.returns);
-        let body = self.block(function.body())?;
+        let body = self.block(function.body());
         self.helpers.pop();
         let has_return = std::mem::replace(&mut self.returns, caller_returns);
+        let body = body?;
         if !has_return {
             return Ok(body);
         }

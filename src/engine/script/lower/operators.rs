@@ -16,15 +16,29 @@ const LONGEST_NUMBER: usize = 32;
 /// Work on a text of this many bytes or more is left to the interpreter.
 pub const LONG_TEXT: usize = 1000;
 
-/// What a value adds to a list, a map or a text that is built of it. Lists and maps are not nested
-/// here, so that no size has to be worked out by a walk.
+/// A new value is nested no deeper, which is well within any limit under which code is lowered.
+const DEEPEST_VALUE: usize = 8;
+
+/// What a value adds to a list, a map or a text that is built of it.
 pub fn size_of_item(value: &Value) -> Option<usize> {
-    match value {
-        List(_) | Map(_) => None,
-        Text(text) => Some(1 + text.len()),
-        Element(element) => Some(1 + element.id().len()),
-        _ => Some(LONGEST_NUMBER),
-    }
+    size_within(value, DEEPEST_VALUE)
+}
+
+fn size_within(value: &Value, depth: usize) -> Option<usize> {
+    let inner = |part| size_within(part, depth.checked_sub(1)?);
+    Some(
+        1 + match value {
+            List(items) => items.iter().map(inner).sum::<Option<usize>>()?,
+            Map(map) => map
+                .iter()
+                .map(|(key, part)| Some(key.len() + inner(part)?))
+                .sum::<Option<usize>>()?,
+            Text(text) => text.len(),
+            Element(element) => element.id().len(),
+            Integer(integer) => 1 + integer.unsigned_abs().checked_ilog10().unwrap_or(0) as usize,
+            _ => LONGEST_NUMBER,
+        },
+    )
 }
 
 pub fn display(value: &Value, text: &mut String) -> Option<()> {
@@ -115,6 +129,7 @@ pub fn equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
         (Null, Null) => Some(true),
         (Element(a), Element(b)) => Some(a == b),
+        (List(a), List(b)) if a.is_empty() || b.is_empty() => Some(a.len() == b.len()),
         _ => Some(order(a, b)? == Some(Ordering::Equal)),
     }
 }
@@ -187,8 +202,19 @@ pub fn numeric(
     }
 }
 
-/// `+` also joins texts, which takes room.
+/// `+` also joins texts, lists and maps.
 pub fn add(a: &Value, b: &Value, frame: &mut Frame<'_>) -> Option<Value> {
+    if let (List(first), List(second)) = (a, b) {
+        frame.fits(size_of_item(a)? + size_of_item(b)?)?;
+        return Some([&first[..], second].concat().into());
+    }
+    if let (Map(first), Map(second)) = (a, b) {
+        frame.fits(size_of_item(a)? + size_of_item(b)?)?;
+        let entries = first.iter().chain(second.iter());
+        return Some(Value::map(
+            entries.map(|(key, value)| (key.as_str(), value.clone())),
+        ));
+    }
     let joins_texts = matches!(
         (a, b),
         (Text(_), _) | (Integer(_) | Number(_) | Boolean(_), Text(_))
@@ -196,7 +222,7 @@ pub fn add(a: &Value, b: &Value, frame: &mut Frame<'_>) -> Option<Value> {
     if !joins_texts {
         return numeric(a, b, i64::checked_add, |a, b| a + b);
     }
-    frame.make_room(size_of_item(a)? + size_of_item(b)?)?;
+    frame.fits(size_of_item(a)? + size_of_item(b)?)?;
     let mut text = String::new();
     display(a, &mut text)?;
     display(b, &mut text)?;

@@ -1,15 +1,13 @@
-//! Blocks, variables, branches and loops.
+//! Blocks, variables, assignments and branches.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use rhai::{ASTFlags, Expr, FlowControl, OpAssignment, Position, Stmt};
 
-use rhai::{ASTFlags, Expr, FlowControl, Ident, OpAssignment, Stmt};
-
-use super::chains::range;
 use super::code::{Code, Statement, sequence};
-use super::frame::{Exit, Frame, Outcome};
-use super::lowerer::{Binding, CHEAP_BRANCH, Lowerer, Lowering};
-use super::operators::{binary, size_of_item};
+use super::frame::{Exit, Outcome};
+use super::lowerer::{CHEAP_BRANCH, Lowerer, Lowering};
+use super::mutators::add_to;
+use super::operators::{add, binary};
+use super::places::{Root, Update};
 use super::sums;
 use crate::engine::script::chain::{Chain, Link};
 use crate::value::Value;
@@ -20,7 +18,15 @@ impl<'a> Lowerer<'a> {
             let mut lowered = Vec::new();
             for statement in statements {
                 let position = statement.position();
-                lowered.push(lowerer.node(position, |lowerer| lowerer.statement(statement))?);
+                match lowerer.node(position, |lowerer| lowerer.statement(statement)) {
+                    Ok(statement) => lowered.push(statement),
+                    Err(obstacle) if lowerer.is_for_transaction => {
+                        lowerer.first_obstacle.get_or_insert(obstacle);
+                        lowered.push(Statement::run(Code::give_up()));
+                        break;
+                    }
+                    Err(obstacle) => return Err(obstacle),
+                }
             }
             // A block that ends in a `let` or an assignment gives `()`.
             let last = match lowered.pop_if(|last| last.target.is_none()) {
@@ -33,9 +39,11 @@ impl<'a> Lowerer<'a> {
 
     fn statement(&mut self, statement: &'a Stmt) -> Lowering<Statement> {
         match statement {
-            // Rhai would refuse to change a constant's parts.
-            Stmt::Var(parts, flags, position) if flags.contains(ASTFlags::CONSTANT) => {
-                self.obstacle(format!("the local constant `{}`", parts.0.name), *position)
+            // Rhai refuses to change a constant, as it does an item of a constant list.
+            Stmt::Var(parts, flags, _) if flags.contains(ASTFlags::CONSTANT) => {
+                let (name, value, _) = &**parts;
+                let value = self.expression(value)?;
+                Ok(Statement::store(self.declare_item(&name.name), value))
             }
             Stmt::Var(parts, ..) => {
                 let (name, value, _) = &**parts;
@@ -61,7 +69,7 @@ impl<'a> Lowerer<'a> {
             }
             Stmt::While(flow, _) => self.while_loop(flow),
             // This is a `throw`. It gives up, because only the interpreter can report it.
-            Stmt::Return(_, flags, _) if flags.contains(ASTFlags::BREAK) => Ok(Code::new(|_| None)),
+            Stmt::Return(_, flags, _) if flags.contains(ASTFlags::BREAK) => Ok(Code::give_up()),
             Stmt::Return(value, ..) => {
                 self.returns = true;
                 self.exit(value.as_deref(), Exit::Return)
@@ -95,30 +103,68 @@ impl<'a> Lowerer<'a> {
     ) -> Lowering<Statement> {
         let chain = Chain::of(target);
         let position = target.start_position();
-        let value = self.operand(value)?;
-        let Expr::Variable(variable, ..) = chain.root else {
+        let Some(root) = self.root_of(&chain) else {
             return self.obstacle("this assignment", position);
         };
-        let (_, name, modules, _) = &**variable;
-        let local = match self.variable(name) {
-            Some((&Binding::Local(local), true)) if modules.is_empty() => local,
-            _ => return self.obstacle(format!("this assignment to `{name}`"), position),
+        let symbol = operator.get_op_assignment_info().map(|(.., symbol)| symbol);
+        if chain.links.is_empty() {
+            let Root::Variable {
+                local,
+                is_locked: false,
+            } = root
+            else {
+                return self.obstacle("this assignment", position);
+            };
+            let value = self.operand(value)?;
+            let Some(symbol) = symbol else {
+                return Ok(Statement::store(local, value));
+            };
+            return Ok(Statement::store(
+                local,
+                self.updated(local, symbol, value, position)?,
+            ));
+        }
+        self.sealed(|lowerer| {
+            // The value comes before any index.
+            let mut setup = Vec::new();
+            let has_index = chain
+                .links
+                .iter()
+                .any(|link| matches!(link, Link::Index(..)));
+            let value = if has_index {
+                lowerer.evaluate_early(value, &mut setup)?
+            } else {
+                lowerer.operand(value)?
+            };
+            let links = lowerer.prepared_links(&chain, &mut setup)?;
+            let update = symbol
+                .map(|symbol| lowerer.update(symbol, position))
+                .transpose()?;
+            let assignment = lowerer.assignment_to_part(root, links, value, update)?;
+            Ok(Statement::run(sequence(setup, assignment)))
+        })
+    }
+
+    /// The new value of a local after an assignment such as `+=`, whose operator is `symbol`.
+    fn updated(&mut self, local: usize, symbol: &str, value: Code, position: Position) -> Lowering {
+        let old = Code::Local(local);
+        let updated = match symbol {
+            "+" => Some(add_in_place(local, value)),
+            "-" => Some(sums::of_two(old, value, true)),
+            _ => binary(symbol, old, value),
         };
-        let key = match (&chain.links[..], operator.get_op_assignment_info()) {
-            ([], None) => return Ok(Statement::store(local, value)),
-            ([], Some((.., symbol))) => {
-                let Some(updated) = updated(local, symbol, value) else {
-                    return self.obstacle(format!("`{symbol}=`"), position);
-                };
-                return Ok(Statement::store(local, updated));
-            }
-            ([Link::Property(key, _)], None) if !chain.is_optional[0] => {
-                Code::Constant((*key).into())
-            }
-            ([Link::Index(key, _)], None) if !chain.is_optional[0] => self.operand(key)?,
-            _ => return self.obstacle("this assignment to a part", position),
-        };
-        Ok(Statement::run(insert_into_map(local, key, value)))
+        updated.map_or_else(|| self.obstacle(format!("`{symbol}=`"), position), Ok)
+    }
+
+    /// The same for a value that is in no local.
+    fn update(&mut self, symbol: &str, position: Position) -> Lowering<Update> {
+        let (old, new) = (self.new_local(), self.new_local());
+        let code = self.updated(old, symbol, Code::Local(new), position)?;
+        Ok(Box::new(move |old_value, new_value, frame| {
+            frame.locals[old] = old_value;
+            frame.locals[new] = new_value;
+            code.run(frame)
+        }))
     }
 
     /// Lowers code that charges its own cost each time that it runs. If it costs no more than
@@ -156,150 +202,21 @@ impl<'a> Lowerer<'a> {
             None => Outcome::Exited,
         }))
     }
-
-    fn for_loop(
-        &mut self,
-        item: &'a Ident,
-        counter: Option<&'a Ident>,
-        flow: &'a FlowControl,
-    ) -> Lowering {
-        let items = match range(&flow.expr) {
-            Some((start, end, is_inclusive)) => {
-                let start = self.operand(start)?;
-                let end = self.operand(end)?;
-                Items::Range {
-                    start,
-                    end,
-                    is_inclusive,
-                }
-            }
-            None => Items::List(self.operand(&flow.expr)?),
-        };
-        let counter = counter.map(|counter| self.declare_item(&counter.name));
-        let item = self.declare_item(&item.name);
-        let body = self.metered(0, |lowerer| lowerer.block(flow.body.statements()))?;
-        let body = ForBody {
-            counter,
-            item,
-            code: body,
-        };
-        Ok(Code::new(move |frame| match &items {
-            Items::List(list) => {
-                let Value::List(list) = list.run(frame)? else {
-                    return None;
-                };
-                body.run_for(list.iter().cloned(), frame)
-            }
-            Items::Range {
-                start,
-                end,
-                is_inclusive,
-            } => {
-                let (Value::Integer(start), Value::Integer(end)) =
-                    (start.run(frame)?, end.run(frame)?)
-                else {
-                    return None;
-                };
-                let end = end.checked_add((*is_inclusive).into())?;
-                body.run_for((start..end).map(Value::Integer), frame)
-            }
-        }))
-    }
-
-    fn while_loop(&mut self, flow: &'a FlowControl) -> Lowering {
-        let is_endless = matches!(flow.expr, Expr::Unit(_));
-        let condition = self.metered(0, |lowerer| {
-            if is_endless {
-                Ok(Code::Constant(true.into()))
-            } else {
-                lowerer.operand(&flow.expr)
-            }
-        })?;
-        let body = self.metered(0, |lowerer| lowerer.block(flow.body.statements()))?;
-        Ok(Code::new(move |frame| {
-            while condition.test(frame)? {
-                if let ControlFlow::Break(ending) = run_iteration(&body, frame) {
-                    return ending;
-                }
-            }
-            Some(Value::Null)
-        }))
-    }
 }
 
-/// The new value of a local after an assignment such as `+=`, whose operator is `symbol`.
-fn updated(local: usize, symbol: &str, value: Code) -> Option<Code> {
-    let old = Code::Local(local);
-    match symbol {
-        "+" | "-" => Some(sums::of_two(old, value, symbol == "-")),
-        _ => binary(symbol, old, value),
-    }
-}
-
-/// `map[key] = value`, for a map in a local.
-fn insert_into_map(local: usize, key: Code, value: Code) -> Code {
-    Code::new(move |frame| {
-        let value = value.run(frame)?;
-        let key = key.run(frame)?;
-        frame.make_room(size_of_item(&key)? + size_of_item(&value)?)?;
-        let Value::Map(map) = &mut frame.locals[local] else {
-            return None;
-        };
-        // A shared map is copied here, and its size has not been counted yet.
-        let copied = if Arc::get_mut(map).is_some() {
-            Some(0)
-        } else {
-            map.iter()
-                .map(|(key, item)| Some(key.len() + size_of_item(item)?))
-                .sum()
-        };
-        Arc::make_mut(map).insert(key.as_text()?.to_owned(), value);
-        frame.make_room(copied?)?;
-        Some(Value::Null)
-    })
-}
-
-/// What a `for` loop goes through.
-enum Items {
-    List(Code),
-    Range {
-        start: Code,
-        end: Code,
-        is_inclusive: bool,
-    },
-}
-
-/// The body of a `for` loop, and the locals of its variables.
-struct ForBody {
-    counter: Option<usize>,
-    item: usize,
-    code: Code,
-}
-
-impl ForBody {
-    #[inline]
-    fn run_for(&self, items: impl Iterator<Item = Value>, frame: &mut Frame<'_>) -> Option<Value> {
-        for (item, index) in items.zip(0..) {
-            if let Some(counter) = self.counter {
-                frame.locals[counter] = Value::Integer(index);
-            }
-            frame.locals[self.item] = item;
-            if let ControlFlow::Break(ending) = run_iteration(&self.code, frame) {
-                return ending;
-            }
+/// The new value of a local after `+=`. A list or a map is taken out of it, so that it is not copied.
+fn add_in_place(local: usize, value: Code) -> Code {
+    Code::quick(move |frame| {
+        let outcome = value.outcome(frame);
+        if let (Outcome::Integer(more), &Value::Integer(old)) = (outcome, &frame.locals[local]) {
+            return old.checked_add(more).into();
         }
-        Some(Value::Null)
-    }
-}
-
-/// Runs a loop's body once. If that ends the loop, the `Break` holds the loop's result.
-fn run_iteration(body: &Code, frame: &mut Frame<'_>) -> ControlFlow<Option<Value>> {
-    if body.run(frame).is_some() {
-        return ControlFlow::Continue(());
-    }
-    match std::mem::take(&mut frame.aside.exit) {
-        Exit::Continue => ControlFlow::Continue(()),
-        Exit::Break(value) => ControlFlow::Break(Some(value)),
-        other => ControlFlow::Break(frame.leave(other)),
-    }
+        let sum = frame.aside.take(outcome).and_then(|more| {
+            match std::mem::take(&mut frame.locals[local]) {
+                old @ (Value::List(_) | Value::Map(_)) => add_to(old, &more, frame),
+                old => add(&old, &more, frame),
+            }
+        });
+        frame.aside.put(sum)
+    })
 }

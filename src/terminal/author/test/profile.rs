@@ -9,12 +9,17 @@ use crate::terminal::render::{HEADING, file_and_line, percent, styled, table, wi
 const MOST_SHOWN: usize = 15;
 
 pub fn print(rules: &[RuleProfile], console: &mut Console) {
-    let ledgers = || rules.iter().filter(|rule| rule.kind == "ledger");
-    let calls: u64 = ledgers().map(|rule| rule.calls).sum();
-    let lowered: u64 = ledgers().map(|rule| rule.lowered_calls).sum();
+    let (calls, lowered) = calls_of(rules, &["ledger"]);
+    let (action_calls, lowered_action_calls) = calls_of(rules, &["action", "function"]);
     let described: Json = rules.iter().map(describe).collect();
     console.data(json!({
-        "profile": { "ledgerCalls": calls, "loweredCalls": lowered, "rules": described },
+        "profile": {
+            "ledgerCalls": calls,
+            "loweredCalls": lowered,
+            "actionCalls": action_calls,
+            "loweredActionCalls": lowered_action_calls,
+            "rules": described,
+        },
     }));
 
     let prefix = console.project_prefix.clone();
@@ -23,6 +28,11 @@ pub fn print(rules: &[RuleProfile], console: &mut Console) {
         "Costliest rules, without the time of those that they start",
     ));
     console.line(costliest(rules, &prefix));
+    console.line(format!(
+        "{}: {lowered_action_calls} of {action_calls} lowered{}",
+        styled(HEADING, "Calls of actions, handlers and hooks"),
+        percent(lowered_action_calls, action_calls)
+    ));
     let summary = format!(
         "{}: {lowered} of {calls} lowered{}",
         styled(HEADING, "Ledger calls"),
@@ -41,6 +51,14 @@ pub fn print(rules: &[RuleProfile], console: &mut Console) {
     } else {
         console.line(format!("{summary}; not lowered, and why:\n{obstacles}"));
     }
+}
+
+/// All calls of some kinds of rules, and the lowered ones.
+fn calls_of(rules: &[RuleProfile], kinds: &[&str]) -> (u64, u64) {
+    let of_kinds = rules.iter().filter(|rule| kinds.contains(&rule.kind));
+    of_kinds.fold((0, 0), |(calls, lowered), rule| {
+        (calls + rule.calls, lowered + rule.lowered_calls)
+    })
 }
 
 fn costliest(rules: &[RuleProfile], prefix: &str) -> String {
