@@ -7,6 +7,9 @@ fn create(input) {
     #{
         wounds: 0, temp_hp: 0, exhaustion: 0, spent: #{}, raging: false,
         shield: false, shield_magic: 0, armor_magic: 0, initiative_roll: 0,
+        killed: false, stable: false, death_successes: 0, death_failures: 0,
+        imposed: [], reaction_used: false, provoked: false, sneak_turn: "",
+        cp: 0, sp: 0, ep: 0, gp: 0, pp: 0, equipped: false, variant_encumbrance: false, xp: 0,
     }
 }
 

@@ -1,6 +1,9 @@
 // The class features and racial traits that effects and tables cannot express.
 
+import "rules/srd5/lib/creature" as creature;
 import "rules/srd5/lib/life" as life;
+import "rules/srd5/lib/ongoing" as ongoing;
+import "rules/srd5/lib/saves" as saves;
 import "rules/srd5/lib/tally" as tally;
 import "rules/srd5/lib/uses" as uses;
 
@@ -50,7 +53,7 @@ fn use(self, args) {
     uses::spend(self, id, args.amount);
     switch id {
         "eldritch-master" => tally::record(self, "pact", 0),
-        "rage" => self.raging = true,
+        "rage" => start_rage(self),
         "relentless-endurance" => endure(self),
         "second-wind" => life::heal(self, dice.roll("1d10") + self.fighter_level),
         "wholeness-of-body" => life::heal(self, 3 * self.monk_level),
@@ -64,15 +67,80 @@ private fn endure(self) {
     life::heal(self, 1);
 }
 
+private fn start_rage(self) {
+    ongoing::start(self, self, #{ name: "Rage", inflicts: ["rage"], seconds: 60 });
+    self.raging = true;
+    if self.rage_applies {
+        ongoing::end_concentration(self);
+    }
+}
+
+fn keep_raging(self, event) {
+    if self.raging && !self.provoked && !list.has(self, "features", "persistent-rage") {
+        say(`${self.name} has neither attacked nor been hurt, so the rage ends`);
+        end_rage(self);
+    }
+    if self.provoked {
+        self.provoked = false;
+    }
+}
+
 fn end_rage(self) {
     if !self.raging {
         refuse("NOT_RAGING", `${self.name} is not raging`);
     }
     self.raging = false;
+    ongoing::end_all(self, "inflicts", "rage");
 }
 
 fn lay_on_hands(self, args) {
     life::require_able(self);
     uses::spend(self, "lay-on-hands", args.amount);
     combat.heal(args.target, args.amount);
+}
+
+// A creature holds one die at most, whoever gave it.
+fn inspire(self, args) {
+    if args.target == self || creature::has_status(args.target, "inspired") {
+        refuse("NOT_INSPIRABLE", "the die goes to another creature, which has none yet");
+    }
+    pay_action(self, "bardic-inspiration");
+    let gift = #{ name: "Bardic Inspiration", inflicts: ["inspired"], seconds: 600, amount: self.inspiration_die };
+    ongoing::start(args.target, self, gift);
+}
+
+fn patient_defense(self) {
+    pay_action(self, "ki");
+    element.act(self, "dodge", #{});
+}
+
+fn stunning_strike(self, args) {
+    pay_action(self, "ki");
+    let leaves = #{ inflicts: ["stunned"], ends: ["source-end"] };
+    saves::force(self, [args.target], #{ name: "Stunning Strike", save: "con", dc: self.ki_save_dc, leaves: leaves });
+}
+
+fn sacred_weapon(self) {
+    pay_action(self, "channel-divinity");
+    ongoing::start(self, self, #{ name: "Sacred Weapon", inflicts: ["sacred-weapon"], seconds: 60 });
+}
+
+fn turn_undead(self, args) {
+    pay_action(self, "channel-divinity");
+    for target in args.targets {
+        let undead = creature::type(target) == "undead" && !target.dead;
+        if !undead || saves::succeeds(target, "wis", self.save_dc_cleric, #{ forced: true, magic: true }) {
+            continue;
+        }
+        if self.cleric_level >= 5 && target.cr <= self.destroy_undead_cr {
+            life::kill(target);
+        } else {
+            ongoing::start(target, self, #{ name: "Turn Undead", inflicts: ["turned"], seconds: 60, ends: ["damage"] });
+        }
+    }
+}
+
+private fn pay_action(self, resource) {
+    life::require_able(self);
+    uses::spend(self, resource, 1);
 }

@@ -1,13 +1,17 @@
 // Armor, shields, attunement, load and movement.
 
-import "rules/srd5/lib/life" as life;
+import "rules/srd5/lib/creature" as creature;
+import "rules/srd5/lib/ongoing" as ongoing;
 
 const SHIELD_WEIGHT = 6;
+const COINS_PER_POUND = 50.0;
 
 fn armor_type(self) { if self.armor.is_empty() { "none" } else { self.armor[0].type } }
 fn shield_ac(self) { 2 + self.shield_magic }
 
-fn ac(self) {
+fn ac(self) { max(worn_ac(self), self.mod_ac_floor) }
+
+private fn worn_ac(self) {
     if self.armor.is_empty() {
         return 10 + self.dex_mod + self.mod_unarmored + self.mod_ac;
     }
@@ -31,27 +35,45 @@ fn armor_trained(self) {
 }
 
 fn load(self) {
-    let pounds = 0.0;
+    let pounds = (self.cp + self.sp + self.ep + self.gp + self.pp) / COINS_PER_POUND;
     for item in self.inventory {
         pounds += item.total_weight;
     }
+    // Armor that was bought is in the inventory, and weighs no more for being worn.
     for armor in self.armor {
-        pounds += armor.weight;
+        pounds += if owns(self, element.id(armor)) { 0 } else { armor.weight };
     }
-    if self.shield { pounds + SHIELD_WEIGHT } else { pounds }
+    if self.shield && !owns(self, "shield") { pounds + SHIELD_WEIGHT } else { pounds }
 }
+
+private fn owns(self, id) { self.inventory.some(|item| item.item == id && item.count > 0) }
 
 fn carrying_capacity(self) { 15 * self.str }
 
-fn speed(self) {
-    if self.halted {
-        return 0;
+fn encumbrance(self) {
+    if self.variant_encumbrance && self.load > 10 * self.str {
+        "heavily encumbered"
+    } else if self.variant_encumbrance && self.load > 5 * self.str {
+        "encumbered"
+    } else {
+        ""
     }
-    let base = if self.race.is_empty() { 30 } else { self.race[0].speed };
-    div_floor(base + self.mod_speed, if self.exhaustion >= 2 { 2 } else { 1 })
 }
 
-fn fly_speed(self) { if list.has(self, "features", "dragon-wings") { self.speed } else { 0 } }
+fn overloaded(self) { self.load > self.carrying_capacity }
+fn set_encumbrance(self, args) { self.variant_encumbrance = args.variant; }
+
+// More than the capacity can only be dragged.
+fn speed(self) {
+    let base = if self.race.is_empty() { 30 } else { self.race[0].speed };
+    let speed = creature::paced(self, div_floor(base + self.mod_speed, if self.exhaustion >= 2 { 2 } else { 1 }));
+    if self.overloaded { min(speed, 5) } else { speed }
+}
+
+fn fly_speed(self) {
+    let wings = if list.has(self, "features", "dragon-wings") { self.speed } else { 0 };
+    if list.has(self, "statuses", "fly") { max(wings, creature::paced(self, 60)) } else { wings }
+}
 
 fn don_armor(self, args) {
     if !self.armor.is_empty() {
@@ -59,6 +81,7 @@ fn don_armor(self, args) {
     }
     list.add(self, "armor", args.armor);
     self.armor_magic = args.magic;
+    ongoing::end_all(self, "ends", "armor");
 }
 
 fn doff_armor(self) {
@@ -93,5 +116,5 @@ fn attune(self, args) {
 // The item may have held up the hit point maximum.
 fn unattune(self, args) {
     list.remove(self, "attuned", args.item);
-    life::calm_if_unconscious(self);
+    ongoing::settle(self);
 }

@@ -16,3 +16,5 @@ fn each_level_gives_a_hit_die(self) {
 fn only_the_conscious_rage(self) { !self.raging || self.conscious }
 
 fn expertise_needs_proficiency(self) { self.expertise.all(|skill| list.has(self, "skills", skill)) }
+
+fn three_death_saves_decide(self) { self.death_successes < 3 && (self.death_failures < 3 || self.dead) }

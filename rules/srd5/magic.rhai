@@ -1,6 +1,7 @@
-// Spellcasting. All classes share one set of slots, but a warlock's pact slots are counted apart.
+// Spell slots and the numbers of spells. All classes share one set of slots, but a warlock's pact slots are counted apart.
 
 import "rules/srd5/lib/life" as life;
+import "rules/srd5/lib/slots" as slots;
 import "rules/srd5/lib/tally" as tally;
 import "rules/srd5/lib/uses" as uses;
 
@@ -39,6 +40,13 @@ fn slots_left(key, self) {
     pact + tally::left(self, `slots_${key}`, shared_slots(self, key))
 }
 
+// The highest level of spell that a class learns or prepares goes by its own levels alone.
+fn spell_level(key, self) {
+    let class = element.find("class", key);
+    let levels = if casts(self, class) { level.of(self, class) } else { 0 };
+    switch class.caster { "pact" => self.pact_slot_level, "half" => div_ceil(levels, 4), _ => min(9, div_ceil(levels, 2)) }
+}
+
 fn class_save_dc(key, self) {
     let class = element.find("class", key);
     if casts(self, class) { 8 + self.proficiency + self[`${class.ability}_mod`] }
@@ -68,6 +76,10 @@ fn prepared(key, self) {
 fn spells_prepared(self) { self.prepared_cleric + self.prepared_druid + self.prepared_paladin + self.prepared_wizard }
 fn spells_known(self) { total(self, "known") + self.mod_spells }
 fn cantrips_known(self) { total(self, "cantrips") + self.mod_cantrips }
+
+// The bard's table counts the two Magical Secrets of the levels 10, 14 and 18, which have slots of their own.
+fn known_bard_without_secrets(self) { self.known_bard - 2 * max(0, div_floor(self.bard_level - 6, 4)) }
+
 fn spellbook(self) { if self.wizard_level > 0 { 4 + 2 * self.wizard_level } else { 0 } }
 
 // Adds up rows of the class tables, such as `cantrips_bard` and `cantrips_wizard`.
@@ -83,14 +95,8 @@ private fn total(self, prefix) {
 }
 
 fn cast(self, args) {
-    life::require_able(self);
-    if self.rage_applies {
-        refuse("RAGING", `${self.name} cannot cast spells in a rage`);
-    }
-    if !self.armor_trained {
-        refuse("UNTRAINED_ARMOR", `${self.name} cannot cast spells in armor or with a shield without proficiency`);
-    }
-    spend_slot(self, args.slot);
+    slots::require_casting(self);
+    slots::spend(self, args.slot);
 }
 
 fn recover_slot(self, args) {
@@ -116,15 +122,6 @@ fn convert_slot(self, args) {
     if self.sorcery_points_left == self.max_sorcery_points {
         refuse("NOT_SPENT", `${self.name} has no sorcery points to regain`);
     }
-    spend_slot(self, args.slot);
+    slots::spend(self, args.slot);
     tally::regain(self, "sorcery-points", args.slot);
-}
-
-// A pact slot goes first, since a short rest brings it back.
-private fn spend_slot(self, slot) {
-    if self[`slots_${slot}_left`] == 0 {
-        refuse("NO_SLOT", `${self.name} has no slot of level ${slot} left`);
-    }
-    let pact = slot == self.pact_slot_level && self.pact_slots_left > 0;
-    tally::spend(self, if pact { "pact" } else { `slots_${slot}` }, 1);
 }

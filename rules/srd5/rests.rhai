@@ -1,10 +1,12 @@
 // Hit dice, and short and long rests.
 
 import "rules/srd5/lib/life" as life;
+import "rules/srd5/lib/ongoing" as ongoing;
 import "rules/srd5/lib/tally" as tally;
 
 // Largest first, which is the order in which a long rest gives them back.
 const HIT_DICE = [12, 10, 8, 6];
+const HOUR = 3600;
 
 fn hit_dice(key, self) {
     let count = 0;
@@ -19,6 +21,7 @@ fn hit_dice(key, self) {
 fn hit_dice_left(key, self) { tally::left(self, `d${key}`, self[`hit_dice_d${key}`]) }
 
 fn short_rest(self, args) {
+    ongoing::rest(self, HOUR);
     let healed = 0;
     let rolled = 0;
     for die in HIT_DICE {
@@ -62,6 +65,8 @@ fn long_rest(self) {
     if self.down {
         refuse("DOWN", `${self.name} must be alive and have a hit point to gain from a long rest`);
     }
+    ongoing::end_concentration(self);
+    ongoing::rest(self, 8 * HOUR);
     let due = max(1, div_floor(self.level, 2));
     let still_spent = #{};
     for die in HIT_DICE {
