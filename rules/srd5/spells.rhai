@@ -73,7 +73,7 @@ private fn pay_for(self, spell, slot, ritual) {
         return spell.level;
     }
     let resource = resource_for(self, spell);
-    if resource != () && (!ready || (slot == 0 && uses::left(self, resource) > 0)) {
+    if resource != () && (!ready || resource.starts_with("mystic") || (slot == 0 && uses::left(self, resource) > 0)) {
         uses::spend(self, resource, 1);
         return max(2, spell.level);
     }
