@@ -70,14 +70,19 @@ private fn require_feature(self, id) {
 private fn smite_dice(self, args) {
     let slot = args.smite;
     let target = args.target;
-    let can_smite = list.has(self, "features", "divine-smite") && args.attack.melee && args.attack.weapon != "unarmed-strike";
+    let armed = args.attack.melee && args.attack.weapon != "unarmed-strike";
+    let can_smite = armed && list.has(self, "features", "divine-smite");
     if !can_smite && slot > 0 {
         refuse("NO_SMITE", "a smite takes Divine Smite and a melee weapon");
     }
     let sparring = creature::is_character(target) && !creature::is_fighting(self);
-    let levels = if can_smite && slot == 0 && !sparring && !creature::is_dead(target) { slots::levels_left(self) } else { [] };
+    let is_open = can_smite && slot == 0 && !sparring && !creature::is_dead(target);
+    let levels = if is_open { slots::levels_left(self) } else { [] };
     if !levels.is_empty() && ask(self, "divine_smite", #{ label: "Spend a slot on Divine Smite?", default: false }) {
-        slot = if levels.len() == 1 { levels[0] } else { ask(self, "smite_slot", #{ label: "Which slot?", options: levels }) };
+        slot = levels[0];
+        if levels.len() > 1 {
+            slot = ask(self, "smite_slot", #{ label: "Of which level?", options: levels });
+        }
     }
     if slot == 0 {
         return 0;
@@ -108,9 +113,11 @@ private fn require_opening(self, attack, edge) {
 // Outside a fight there are no turns to tell apart, so this is ().
 private fn this_turn() { if combat.round() > 0 { `${combat.round()} ${element.id(combat.current())}` } }
 
-fn leave_fight(self, event) {
-    self.sneak_turn = "";
-    self.provoked = false;
+fn forget_last_fight(self, event) {
+    if self.sneak_turn != "" || self.provoked {
+        self.sneak_turn = "";
+        self.provoked = false;
+    }
 }
 
 // Gives the damage by type. Sneak Attack has the weapon's type, and a penalty lowers no other type than that.
@@ -147,7 +154,8 @@ private fn roll_weapon(self, attack, critical) {
 
 fn offer_uncanny_dodge(self, event) {
     let amount = hits::total(event.hit);
-    let able = list.has(self, "features", "uncanny-dodge") && self.can_react && !list.has(self, "conditions", "blinded");
+    let sees = !list.has(self, "conditions", "blinded");
+    let able = list.has(self, "features", "uncanny-dodge") && self.can_react && sees;
     if able && amount > 0 && ask(self, "uncanny_dodge", #{ label: `Halve ${amount} damage by Uncanny Dodge?` }) {
         life::use_reaction(self);
         #{ hit: hits::halved(event.hit) }

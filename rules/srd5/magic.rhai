@@ -1,4 +1,5 @@
-// Spell slots and the numbers of spells. All classes share one set of slots, but a warlock's pact slots are counted apart.
+// Spell slots, and how many spells a character has. All classes share one set of slots, but a warlock's pact slots are
+// counted apart.
 
 import "rules/srd5/lib/life" as life;
 import "rules/srd5/lib/slots" as slots;
@@ -44,7 +45,11 @@ fn slots_left(key, self) {
 fn spell_level(key, self) {
     let class = element.find("class", key);
     let levels = if casts(self, class) { level.of(self, class) } else { 0 };
-    switch class.caster { "pact" => self.pact_slot_level, "half" => div_ceil(levels, 4), _ => min(9, div_ceil(levels, 2)) }
+    switch class.caster {
+        "pact" => self.pact_slot_level,
+        "half" => div_ceil(levels, 4),
+        _ => min(9, div_ceil(levels, 2)),
+    }
 }
 
 fn class_save_dc(key, self) {

@@ -73,7 +73,8 @@ private fn pay_for(self, spell, slot, ritual) {
         return spell.level;
     }
     let resource = resource_for(self, spell);
-    if resource != () && (!ready || resource.starts_with("mystic") || (slot == 0 && uses::left(self, resource) > 0)) {
+    let only_way = !ready || (resource != () && resource.starts_with("mystic-arcanum"));
+    if resource != () && (only_way || (slot == 0 && uses::left(self, resource) > 0)) {
         uses::spend(self, resource, 1);
         return max(2, spell.level);
     }
@@ -89,7 +90,8 @@ private fn pay_for(self, spell, slot, ritual) {
 }
 
 private fn is_at_will(self, spell) {
-    spell in self.mastered_spells || self.invocations.some(|invocation| invocation.at_will && invocation.spell == spell.id)
+    spell in self.mastered_spells
+        || self.invocations.some(|invocation| invocation.at_will && invocation.spell == spell.id)
 }
 
 private fn resource_for(self, spell) {

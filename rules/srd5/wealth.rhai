@@ -81,7 +81,10 @@ fn take_starting_equipment(self, args) {
 }
 
 private fn pick(self, options, choose) {
-    if choose && options.len() > 1 { ask(self, "equipment", #{ label: "Which one?", options: options }) } else { options[0] }
+    if !choose || options.len() == 1 {
+        return options[0];
+    }
+    ask(self, "equipment", #{ label: "Which one?", options: options })
 }
 
 // "any-simple" or "any-martial-melee".

@@ -24,7 +24,8 @@ fn roll_skill(self, args) {
 }
 
 private fn roll_face(self, ability, kinds, edge) {
-    d20::roll(self, d20::net(d20::edges_of(self, d20::kinds_of("checks", ability) + kinds, #{ ability: ability }) + [edge]))
+    let edges = d20::edges_of(self, d20::kinds_of("checks", ability) + kinds, #{ ability: ability });
+    d20::roll(self, d20::net(edges + [edge]))
 }
 
 private fn report_check(self, what, ability, rolled) {

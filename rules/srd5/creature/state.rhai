@@ -51,7 +51,13 @@ fn end_spell(self, args) {
     if args.cast.concentration { ongoing::end_concentration(self); } else { row.remove(args.cast); }
 }
 
-fn settle(self, event) { ongoing::settle(self); }
+// A spell that has run out takes with it what it did to latecomers, whose own time is not up yet.
+fn settle(self, event) {
+    if event.key == "casts" && self.concentration == () {
+        event.emit(self, "concentration.end");
+    }
+    ongoing::settle(self);
+}
 
 // This is an invariant.
 fn statuses_follow_their_rows(self) {

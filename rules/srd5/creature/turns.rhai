@@ -6,7 +6,10 @@ import "rules/srd5/lib/ongoing" as ongoing;
 import "rules/srd5/lib/saves" as saves;
 
 fn round_seconds(self) { ongoing::ROUND }
-fn can_react(self) { !self.reaction_used && !self.incapacitated && self.mod_no_reactions == 0 }
+
+fn can_react(self) {
+    !(self.reaction_used && self in combat.order()) && !self.incapacitated && self.mod_no_reactions == 0
+}
 
 fn use_reaction(self) { life::use_reaction(self); }
 

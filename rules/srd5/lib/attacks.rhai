@@ -1,7 +1,7 @@
 // An attack roll and its damage, whether by a weapon, a claw or a spell.
 //
-// An attack is a map of `name`, `bonus`, `melee`, `ability` and `edges`. Nobody has a position, so a melee attack is taken
-// to come from within 5 feet, and any other from farther away.
+// An attack is a map of `name`, `bonus`, `melee`, `ability` and `edges`. Nobody has a position, so a melee attack is
+// taken to come from within 5 feet, and any other from farther away.
 
 import "rules/srd5/lib/creature" as creature;
 import "rules/srd5/lib/d20" as d20;

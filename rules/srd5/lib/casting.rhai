@@ -1,6 +1,6 @@
 // Plays a spell from its columns in spells.csv.
 //
-// A cast is a map of the `spell`, `slot`, `option` and `edge`, and of the caster's `level`, `modifier`, `dc` and `attack`.
+// A cast is a map: `spell`, `slot`, `option`, `edge`, and the caster's `level`, `ability`, `modifier`, `dc`, `attack`.
 // Features may add a `bonus` to one damage roll, a `ray_bonus` to each, a `heal_bonus`, `potent` and `supreme`.
 
 import "rules/srd5/lib/attacks" as attacks;
@@ -26,7 +26,8 @@ fn scaled(cast, base) {
     }
     let steps = div_floor(cast.slot - spell.level, spell.upcast_step);
     if steps > 0 && spell.upcast != "" {
-        base += `+${if "d" in spell.upcast { notation::times(spell.upcast, steps) } else { steps * parse_int(spell.upcast) }}`;
+        let is_dice = "d" in spell.upcast;
+        base += `+${if is_dice { notation::times(spell.upcast, steps) } else { steps * parse_int(spell.upcast) }}`;
     }
     if spell.add_modifier { `${base}+${cast.modifier}` } else { base }
 }
@@ -120,7 +121,9 @@ private fn heal(self, cast, targets) {
         };
         amount = max(0, amount) + cast.heal_bonus;
         say(`${element.name(cast.spell)} heals ${element.name(target)} by ${amount}`);
-        combat.heal(target, amount);
+        if amount > 0 {
+            combat.heal(target, amount);
+        }
     }
     if creature::has_feature(self, "blessed-healer") && targets != [self] {
         combat.heal(self, 2 + cast.slot);

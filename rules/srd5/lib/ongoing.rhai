@@ -1,6 +1,6 @@
 // Whatever lasts for a while.
 //
-// Each spell or feature that acts on a creature is a row of its `ongoing`, which the engine removes when its time is up.
+// Each spell or feature that acts on a creature is a row of its `ongoing`, which the engine removes when it runs out.
 // The row names the conditions and statuses that it `inflicts`, and `settle` keeps the two lists in step with the rows.
 // So a condition with two causes is held once, until both have ended. The caster's side of a spell is a row of `casts`.
 
@@ -20,6 +20,10 @@ fn start(target, source, what) {
         return say(`${name} cannot be ${what.inflicts[0]}`);
     }
     what = #{ seconds: 0, concentration: false, ends: [], damage: "", source: element.id(source) } + what;
+    // A caster who is caught in the spell may have lost it by now.
+    if what.concentration && source.concentration != what.spell {
+        return;
+    }
     what.inflicts.retain(|id| !creature::is_immune(target, id, by));
 
     // Nobody stands up just because a spell has ended.

@@ -25,7 +25,8 @@ fn cast(self, cast, targets) {
         targets = [self];
     }
     cast.option = checked_option(spell, cast.option, targets);
-    say(`${self.name} casts ${element.name(spell)}${if cast.slot > spell.level { ` at level ${cast.slot}` } else { "" }}`);
+    let raised = if cast.slot > spell.level { ` at level ${cast.slot}` } else { "" };
+    say(`${self.name} casts ${element.name(spell)}${raised}`);
     ongoing::end_all(self, "ends", "cast");
     if spell.concentration {
         ongoing::end_concentration(self);
@@ -70,7 +71,8 @@ private fn keep_up(self, cast, targets) {
         name: element.name(spell), spell: spell.id, slot: cast.slot, option: cast.option, seconds: seconds,
         targets: ids(targets), concentration: spell.concentration,
     };
-    ongoing::add_row(self, "casts", columns, if seconds == 6 { [#{ event: "turn.end", of: self, next: true }] } else { [] });
+    let endings = if seconds == ongoing::ROUND { [#{ event: "turn.end", of: self, next: true }] } else { [] };
+    ongoing::add_row(self, "casts", columns, endings);
 }
 
 private fn ids(targets) {
@@ -85,6 +87,7 @@ private fn ids(targets) {
 
 // `kept` is a row of `casts`, such as a Spiritual Weapon that strikes again.
 fn repeat(self, cast, kept, targets) {
+    life::require_able(self);
     if cast.spell.timing == "once" {
         refuse("NOT_REPEATABLE", `${kept.name} acts only as it is cast`);
     }
@@ -133,7 +136,9 @@ private fn apply(self, cast, chosen) {
         "false-life" => self.temp_hp = max(self.temp_hp, dice.roll(casting::scaled(cast, spell.amount))),
         "power-word-kill" => if health(target) <= 100 { slay(target) },
         "power-word-stun" => if health(target) <= 150 { ongoing::start(target, self, casting::leaves(cast)) },
-        "spare-the-dying" => if creature::is_character(target) && target.dying { ongoing::reset_death_saves(target, true) },
+        "spare-the-dying" => if creature::is_character(target) && target.dying {
+            element.act(target, "stabilize", #{});
+        },
         "dispel-magic" => if creature::is_ours(target) { dispel(self, cast, target) },
         "revivify" | "raise-dead" => revive(target, 1),
         "resurrection" | "true-resurrection" => revive(target, target.max_hp),
@@ -178,7 +183,9 @@ private fn mass_heal(cast, targets) {
     for target in targets {
         let share = clamp((combat.get(target, "maximum") ?? 0) - health(target), 0, pool);
         pool -= share;
-        combat.heal(target, share);
+        if share > 0 {
+            combat.heal(target, share);
+        }
     }
     casting::cure(cast, targets);
 }
@@ -208,7 +215,8 @@ private fn dispel(self, cast, target) {
             let ends = entry.slot <= cast.slot;
             if !ends {
                 let face = d20::roll(self, d20::net_edge(self, ["checks"], [cast.edge]));
-                ends = d20::boosted(self, "check", face + self[`check_${cast.ability}`], 10 + entry.slot) >= 10 + entry.slot;
+                let dc = 10 + entry.slot;
+                ends = d20::boosted(self, "check", face + self[`check_${cast.ability}`], dc) >= dc;
             }
             if ends {
                 ongoing::end(entry);

@@ -37,7 +37,8 @@ fn through(self, hit, source) {
             || (typed && creature::is_character(self) && list.has(self, "resistances", type)) {
             amount = div_floor(amount, 2);
         }
-        let vulnerable = (typed && self[`vulnerability_${type}`] > 0) || is_listed(self, "vulnerabilities", type, source);
+        let vulnerable = (typed && self[`vulnerability_${type}`] > 0)
+            || is_listed(self, "vulnerabilities", type, source);
         rest = hits::add(rest, type, if vulnerable { 2 * amount } else { amount });
     }
     rest

@@ -22,7 +22,8 @@ fn moves(self) {
     let lines = #{};
     for id in self.actions {
         let action = action_of(self, id);
-        let parts = if action.attack == "" { [] } else { [`${if action.bonus < 0 { "" } else { "+" }}${action.bonus} ${action.attack}`] };
+        let bonus = if action.bonus < 0 { `${action.bonus}` } else { `+${action.bonus}` };
+        let parts = if action.attack == "" { [] } else { [`${bonus} ${action.attack}`] };
         parts += action.damage + if action.save == "" { [] } else { [`DC ${action.dc} ${action.save}`] };
         parts += action.save_damage + action.inflicts;
         if action.recharge > 0 {
@@ -30,7 +31,8 @@ fn moves(self) {
         } else if action.uses > 0 {
             parts.push(`${tally::left(self, action.key, action.uses)} left`);
         }
-        lines[id] = parts.reduce(|line, part| if line == "" { part } else { `${line}, ${part}` }, "");
+        let line = parts.reduce(|line, part| `${line}; ${part}`, "");
+        lines[id] = if line == "" { "(by the table)" } else { `(${line.sub_string(2)})` };
     }
     lines
 }
@@ -52,8 +54,8 @@ fn multiattack(self, args) {
     let was_down = combat.get(args.target, "defeated");
     for part in self.multiattacks[args.option - 1].split(" + ") {
         let words = part.split(" ");
-        let count = if words.len() == 1 { 1 } else if "d" in words[0] { dice.roll(words[0]) } else { parse_int(words[0]) };
-        for n in 0..count {
+        let count = if words.len() == 1 { "1" } else { words[0] };
+        for n in 0..(if "d" in count { dice.roll(count) } else { parse_int(count) }) {
             if combat.get(args.target, "defeated") != was_down {
                 return say(`${element.name(args.target)} is down, so ${self.name} may turn the rest on another`);
             }
@@ -77,7 +79,8 @@ private fn perform(self, id, targets, args) {
         return;
     }
     if action.more {
-        say(`The table decides the rest of ${action.name}${if action.escape > 0 { ` (escape DC ${action.escape})` } else { "" }}`);
+        let escape = if action.escape > 0 { ` (escape DC ${action.escape})` } else { "" };
+        say(`The table decides the rest of ${action.name}${escape}`);
     }
 }
 
@@ -91,7 +94,8 @@ private fn spend(self, key, most, name) {
 private fn strike(self, action, target, args) {
     let melee = action.attack == "melee";
     let attack = attacks::roll(self, target, #{
-        name: action.name, bonus: action.bonus, melee: melee, edges: [args.edge, if has_pack(self, target, args.ally) { 1 }],
+        name: action.name, bonus: action.bonus, melee: melee,
+        edges: [args.edge, if has_pack(self, target, args.ally) { 1 }],
         ability: if melee && !action.spell && self.str >= self.dex { "str" } else { "" },
     });
     if attack.hits {

@@ -19,7 +19,11 @@ fn damage(self, args) {
     }
     if blow.before > 0 && self.dead {
         let stubborn = "Undead Fortitude" in self.traits && !args.critical && "radiant" !in blow.types;
-        if stubborn && saves::succeeds(self, "con", 5 + blow.amount, #{}) { life::set_hp(self, 1); } else { life::kill(self); }
+        if stubborn && saves::succeeds(self, "con", 5 + blow.amount, #{}) {
+            life::set_hp(self, 1);
+        } else {
+            life::kill(self);
+        }
     }
     wounds::recoil(self, blow);
 }
@@ -40,10 +44,15 @@ fn regenerate(self, event) {
     }
 }
 
-fn legendary_resistances_left(self) { tally::left(self, "legendary", if "Legendary Resistance" in self.traits { 3 } else { 0 }) }
+fn legendary_resistances_left(self) {
+    if "Legendary Resistance" in self.traits { tally::left(self, "legendary", 3) } else { 0 }
+}
 
 fn resist(self, event) {
-    if self.legendary_resistances_left > 0 && (!self.asks || ask(self, "legendary_resistance", #{ label: "Succeed instead?" })) {
+    if self.legendary_resistances_left == 0 {
+        return;
+    }
+    if !self.asks || ask(self, "legendary_resistance", #{ label: "Succeed instead?" }) {
         tally::spend(self, "legendary", 1);
         say(`${self.name} succeeds instead, by Legendary Resistance`);
         #{ saved: true }

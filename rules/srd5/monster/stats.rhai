@@ -32,7 +32,8 @@ fn passive_perception(self) { stats(self).passive }
 fn check(key, self) { self[`${key}_mod`] }
 
 fn save(key, self) {
-    (notation::number_of(stats(self).saves, key) ?? self[`${key}_mod`]) + if key == "dex" { self.mod_dex_saves } else { 0 }
+    let bonus = notation::number_of(stats(self).saves, key) ?? self[`${key}_mod`];
+    if key == "dex" { bonus + self.mod_dex_saves } else { bonus }
 }
 
 fn skill(key, self) {

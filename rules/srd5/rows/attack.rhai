@@ -38,6 +38,9 @@ fn to_hit(self) {
     owner[`${self.ability}_mod`] + trained + ranged + self.magic
 }
 
+// As a sheet prints it.
+fn attack_bonus(self) { if self.to_hit < 0 { `${self.to_hit}` } else { `+${self.to_hit}` } }
+
 fn die(self) {
     let die = if self.two_handed { max(stats(self).die, stats(self).versatile) } else { stats(self).die };
     if self.martial_arts { max(die, self.owner.martial_arts_die) } else { die }
