@@ -24,19 +24,21 @@ fn death_save(self) {
     let total = if face == 1 { 1 } else { d20::boosted(self, "save", face + self.mod_saves, 10) };
     say(`${self.name} ${if total >= 10 { "makes" } else { "fails" }} a death save with ${total}`);
     if total >= 10 {
-        set_death_successes(self, #{ count: self.death_successes + 1 });
+        set_successes(self, self.death_successes + 1);
     } else {
         life::set_failures(self, self.death_failures + if face == 1 { 2 } else { 1 });
     }
 }
 
-fn set_death_successes(self, args) {
-    if args.count < 3 { self.death_successes = args.count; } else { stabilize(self); }
-}
-
+fn set_death_successes(self, args) { set_successes(self, args.count); }
 fn set_death_failures(self, args) { life::set_failures(self, args.count); }
+fn stabilize(self) { set_successes(self, 3); }
 
-fn stabilize(self) {
-    ongoing::reset_death_saves(self, true);
-    say(`${self.name} is stable`);
+private fn set_successes(self, count) {
+    if count < 3 {
+        self.death_successes = count;
+    } else {
+        ongoing::reset_death_saves(self, true);
+        say(`${self.name} is stable`);
+    }
 }

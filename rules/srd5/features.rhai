@@ -78,7 +78,7 @@ private fn start_rage(self) {
 fn keep_raging(self, event) {
     if self.raging && !self.provoked && !list.has(self, "features", "persistent-rage") {
         say(`${self.name} has neither attacked nor been hurt, so the rage ends`);
-        end_rage(self);
+        element.act(self, "end_rage", #{});
     }
     if self.provoked {
         self.provoked = false;

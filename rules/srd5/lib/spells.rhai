@@ -195,7 +195,7 @@ private fn slay(target) {
         ongoing::end_all(target, "inflicts", "death-ward");
     } else if creature::is_ours(target) {
         life::kill(target);
-    } else {
+    } else if health(target) > 0 {
         combat.damage(target, health(target));
     }
 }
