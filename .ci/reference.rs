@@ -21,6 +21,7 @@ mod mutation;
 mod support;
 
 mod reference_srd5;
+mod reference_srd5_play;
 
 use support::*;
 
