@@ -106,6 +106,12 @@ impl Element {
         &self.0.id
     }
 
+    /// Quicker than `==`, and false for equal handles that were made apart.
+    #[inline(always)]
+    pub(crate) fn is_same_handle(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Its position in the store that made this handle.
     pub(crate) fn index(&self) -> usize {
         self.0.index
@@ -125,7 +131,7 @@ pub fn require_valid_id(id: &str) -> Result<(), Diagnostic> {
 
 impl PartialEq for Element {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.is_same_handle(other)
             || (self.id() == other.id() && self.framework() == other.framework())
     }
 }

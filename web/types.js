@@ -6,6 +6,19 @@
 /** @typedef {Record<string, Value>} Values */
 
 /**
+ * @typedef {object} ActionOdds
+ * @property {boolean} exact
+ * @property {number | null} [samples]
+ * @property {Record<string, FieldOdds>} of
+ * @property {Record<string, Chance>} refusals
+ * @property {Record<string, string>} [reasons]
+ * @property {Record<string, Chance> | null} [until]
+ * @property {Record<string, Array<number>>} [refusalIntervals]
+ * @property {Record<string, Array<number>>} [untilIntervals]
+ * @property {Array<VariedOdds>} [varied]
+ */
+
+/**
  * @typedef {object} ActionView
  * @property {string} id
  * @property {string | null} label
@@ -42,6 +55,8 @@
  * @property {number} base
  * @property {number} player
  */
+
+/** @typedef {string | number} Chance */
 
 /**
  * @typedef {object} ChoiceView
@@ -176,6 +191,14 @@
  * @property {string | null} [file]
  * @property {number | null} [line]
  * @property {Array<Explanation>} parts
+ */
+
+/**
+ * @typedef {object} FieldOdds
+ * @property {Record<string, Chance>} odds
+ * @property {number | null} [mean]
+ * @property {Record<string, Array<number>>} [intervals]
+ * @property {Array<number> | null} [meanInterval]
  */
 
 /**
@@ -608,6 +631,20 @@
  * @property {number} total
  * @property {string} count
  * @property {number} share
+ */
+
+/**
+ * @typedef {object} VariedOdds
+ * @property {Value} value
+ * @property {boolean} exact
+ * @property {number | null} [samples]
+ * @property {Record<string, FieldOdds>} of
+ * @property {Record<string, Chance>} refusals
+ * @property {Record<string, string>} [reasons]
+ * @property {Record<string, Chance> | null} [until]
+ * @property {Record<string, Array<number>>} [refusalIntervals]
+ * @property {Record<string, Array<number>>} [untilIntervals]
+ * @property {Array<VariedOdds>} [varied]
  */
 
 /**

@@ -101,7 +101,7 @@ impl Dice {
 
     /// The number of dice that a roll begins with.
     pub(crate) fn count(&self) -> i64 {
-        self.sum.groups().iter().map(|group| group.count).sum()
+        self.sum.count()
     }
 
     /// The lowest and the highest total. Both always fit an `i64`.
@@ -127,6 +127,15 @@ impl Sum {
     pub fn number(constant: i64) -> Self {
         let terms = Vec::new();
         Self { terms, constant }
+    }
+
+    fn count(&self) -> i64 {
+        let of_term = |(_, term): &(i64, Term)| match term {
+            Term::Group(group) => group.count,
+            Term::Quotient(sum, _) => sum.count(),
+            Term::Selection(sums, _) => sums.iter().map(Self::count).sum(),
+        };
+        self.terms.iter().map(of_term).sum()
     }
 
     pub fn groups(&self) -> Vec<&Group> {

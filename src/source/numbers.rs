@@ -59,6 +59,9 @@ impl DecimalMark {
 
 impl Reading {
     pub fn of(text: &str) -> Self {
+        if let Ok(integer) = text.parse() {
+            return Self::Sure(Value::Integer(integer), None);
+        }
         match (DecimalMark::Point.read(text), DecimalMark::Comma.read(text)) {
             (None, None) => Self::NoNumber,
             (Some(number), None) => Self::Sure(number, Some(DecimalMark::Point)),

@@ -27,10 +27,12 @@ impl Spreadsheet {
     /// Takes the separator that a `sep=` line names, or else the one whose rows `score` likes best.
     pub fn read(
         file: &Arc<SourceFile>,
-        score: impl Fn(&[Vec<Cell>]) -> usize,
+        score: impl Fn(&mut dyn Iterator<Item = Vec<Cell>>) -> usize,
+        full_score: usize,
         findings: &mut Findings,
     ) -> Option<Self> {
-        let separator = named_separator(&file.text).unwrap_or_else(|| best_separator(file, score));
+        let separator =
+            named_separator(&file.text).unwrap_or_else(|| best_separator(file, score, full_score));
         let sheet = Self {
             rows: split(file, separator).collect(),
             separator,
@@ -125,16 +127,22 @@ fn named_separator(text: &str) -> Option<u8> {
 }
 
 /// The separator under which the first rows score highest. Of equal ones, the earliest wins.
-fn best_separator(file: &Arc<SourceFile>, score: impl Fn(&[Vec<Cell>]) -> usize) -> u8 {
-    let score_of = |separator: &u8| {
-        let first_rows: Vec<_> = split(file, *separator).take(100).collect();
-        score(&first_rows)
-    };
-    SEPARATORS
-        .into_iter()
-        .rev()
-        .max_by_key(score_of)
-        .unwrap_or(b',')
+fn best_separator(
+    file: &Arc<SourceFile>,
+    score: impl Fn(&mut dyn Iterator<Item = Vec<Cell>>) -> usize,
+    full_score: usize,
+) -> u8 {
+    let (mut best, mut highest) = (b',', 0);
+    for separator in SEPARATORS {
+        let reached = score(&mut split(file, separator));
+        if reached > highest {
+            (best, highest) = (separator, reached);
+        }
+        if reached >= full_score {
+            break;
+        }
+    }
+    best
 }
 
 /// The rows that are not empty. Fields are read one by one, so that each cell knows its place.

@@ -126,6 +126,8 @@ impl Console {
     pub fn finish(mut self, ending: Ending) -> Status {
         let status = ending.unwrap_or_else(|failure| self.fail(failure));
         self.print_object(serde_json::to_string_pretty);
+        // The process ends now, and taking a large project apart would only keep it waiting.
+        std::mem::forget(self.phrases);
         let Some(error) = self.write_error else {
             return status;
         };

@@ -189,3 +189,18 @@ fn nine_in_ten_calls_of_the_shipped_actions_run_lowered() {
         count("loweredActionCalls")
     );
 }
+
+#[test]
+fn an_action_keeps_its_imports_after_its_own_file_has_called_it() {
+    let actions = [
+        "fn a0(self) { a1(self); }",
+        "fn a1(self) { self.hp = lib::half(8); }",
+    ];
+    for mut world in both(&actions.map(str::to_owned), &Limits::default()) {
+        for action in ["a1", "a0", "a1"] {
+            world.execute(&Command::act(action, [])).unwrap();
+        }
+        let hero = world.element(None).unwrap();
+        assert_eq!(get(&mut world, &hero, "hp"), 2);
+    }
+}

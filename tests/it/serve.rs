@@ -587,3 +587,19 @@ fn an_edit_warns_of_the_write_that_it_meets_before_and_after() {
     assert_ne!(edited["warnings"], json!([]));
     assert_eq!(checked["warnings"], edited["warnings"]);
 }
+
+#[test]
+fn odds_change_nothing_and_a_page_cannot_ask_for_too_much() {
+    let server = Server::with_keeper();
+    let version = || server.get("worlds/w/version");
+    let before = version();
+    let mut query =
+        json!({ "action": "wear", "choose": { "charm": "iron-ring" }, "of": ["self.guard"] });
+    assert_eq!(
+        server.post("worlds/w/odds", query.clone())["of"]["self.guard"]["odds"],
+        json!({ "13": "1/1" })
+    );
+    assert_eq!(version(), before);
+    query["samples"] = json!(1_000_000);
+    assert_eq!(server.try_post("worlds/w/odds", query).0, 400);
+}

@@ -44,7 +44,7 @@ pub struct Catalogue {
     pub rows: Vec<Value>,
     index: Index,
     /// By row: where its cells are written.
-    places: Vec<IndexMap<String, Place>>,
+    places: Vec<NameMap<Place>>,
 }
 
 enum Index {

@@ -3,23 +3,22 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::catalogue_cells::CellReader;
+use super::catalogue_headings::Headings;
 use super::input::{Input, InputType};
 use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile, nearest, quoted_list};
 use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
 use crate::source::{Cell, DecimalMark, FileKind, Sources, Spreadsheet};
-use crate::value::{Value, Values};
-
-/// A header further down than this is not looked for.
-const MOST_TITLE_ROWS: usize = 50;
+use crate::value::{NameMap, Value, Values};
 
 #[derive(Default)]
 pub struct Row {
     pub values: Values,
-    pub places: IndexMap<String, Place>,
+    pub places: NameMap<Place>,
 }
 
 impl Row {
@@ -131,6 +130,7 @@ impl RowReader<'_> {
         mut cell: impl FnMut(&str, &Input) -> (Result<Value, Diagnostic>, Option<Place>),
     ) -> Row {
         let mut row = Row::default();
+        row.places.reserve(self.columns.len());
         for (name, column) in self.columns {
             let (value, place) = cell(name, column);
             match value.and_then(|value| self.accept(name, column, &value)) {
@@ -174,9 +174,12 @@ impl RowReader<'_> {
         findings: &mut Findings,
     ) -> Option<Vec<Row>> {
         // The right separator is the one under which a header names the most columns.
-        let score = |rows: &[Vec<Cell>]| self.find_header(rows).map_or(0, |(_, named)| named);
-        let sheet = Spreadsheet::read(file, score, findings)?;
-        let Some((header_row, _)) = self.find_header(&sheet.rows) else {
+        let headings = Headings::of(self.columns);
+        let score = |rows: &mut dyn Iterator<Item = Vec<Cell>>| {
+            headings.find_header(rows).map_or(0, |(_, named)| named)
+        };
+        let sheet = Spreadsheet::read(file, score, self.columns.len(), findings)?;
+        let Some((header_row, _)) = headings.find_header(sheet.rows.iter()) else {
             let message = format!(
                 "no row is a header that names the columns {}",
                 quoted_list(self.columns.keys())
@@ -185,7 +188,7 @@ impl RowReader<'_> {
             return None;
         };
         let header = &sheet.rows[header_row];
-        let positions = self.positions(header, findings)?;
+        let positions = self.positions(header, &headings, findings)?;
         let body = &sheet.rows[header_row + 1..];
         let holds_numbers = |name: &str| {
             matches!(
@@ -224,42 +227,15 @@ impl RowReader<'_> {
         Some(rows)
     }
 
-    /// The first of the rows that name the most columns: its position, and how many it names.
-    fn find_header(&self, rows: &[Vec<Cell>]) -> Option<(usize, usize)> {
-        let mut best = None;
-        for (position, row) in rows.iter().enumerate().take(MOST_TITLE_ROWS) {
-            let named = row
-                .iter()
-                .filter_map(|cell| self.column_named(&cell.text))
-                .count();
-            if named > best.map_or(0, |(_, most)| most) {
-                best = Some((position, named));
-            }
-        }
-        best
-    }
-
-    /// The column that a heading means, by its name or else by its label.
-    fn column_named(&self, heading: &str) -> Option<&String> {
-        let fold = |text: &str| text.to_lowercase().replace([' ', '_', '-', '\n'], "");
-        let heading = fold(heading);
-        if heading.is_empty() {
-            return None;
-        }
-        if let Some(name) = self.columns.keys().find(|name| fold(name) == heading) {
-            return Some(name);
-        }
-        let (name, _) = self
-            .columns
-            .iter()
-            .find(|(_, column)| fold(&column.label) == heading)?;
-        Some(name)
-    }
-
     /// Where each column is, if the header has all that it must.
-    fn positions(&self, header: &[Cell], findings: &mut Findings) -> Option<IndexMap<&str, usize>> {
+    fn positions<'c>(
+        &self,
+        header: &[Cell],
+        headings: &Headings<'c>,
+        findings: &mut Findings,
+    ) -> Option<HashMap<&'c str, usize>> {
         let errors = findings.errors();
-        let mut positions = IndexMap::new();
+        let mut positions = HashMap::default();
         let mut unknown = Vec::new();
         let error = |message: String, cell: &Cell| {
             Diagnostic::error("catalogue.header", message).at(cell.place.clone())
@@ -268,11 +244,11 @@ impl RowReader<'_> {
             if cell.text.is_empty() {
                 continue;
             }
-            let Some(name) = self.column_named(&cell.text) else {
+            let Some(name) = headings.column_named(&cell.text) else {
                 unknown.push(cell);
                 continue;
             };
-            if positions.insert(name.as_str(), at).is_some() {
+            if positions.insert(name, at).is_some() {
                 findings.push(error(format!("the header names `{name}` twice"), cell));
             }
         }

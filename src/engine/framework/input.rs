@@ -315,6 +315,23 @@ impl Input {
         ))
     }
 
+    /// A quick test for the commonest value that it accepts as it is.
+    #[inline]
+    pub fn plainly_allows(&self, value: &Value) -> bool {
+        let &Value::Integer(value) = value else {
+            return false;
+        };
+        let is_within = |bound: &Option<Value>, holds: fn(&i64, &i64) -> bool| match bound {
+            None => true,
+            Some(Value::Integer(bound)) => holds(&value, bound),
+            Some(_) => false,
+        };
+        self.value_type == InputType::Integer
+            && self.options.is_none()
+            && is_within(&self.min, i64::ge)
+            && is_within(&self.max, i64::le)
+    }
+
     pub fn check_option(&self, key: &str, value: &Value) -> Result<(), Diagnostic> {
         if let (InputType::Tags, Value::List(tags)) = (self.value_type, value) {
             return tags.iter().try_for_each(|tag| self.check_option(key, tag));
@@ -388,9 +405,10 @@ pub fn accept_all(
 fn accept_as_given(inputs: &IndexMap<String, Input>, given: &Values) -> Option<Values> {
     let is_right = |(key, input): (&String, &Input)| {
         given.get(key).is_some_and(|value| {
-            input
-                .accept(key, value)
-                .is_ok_and(|accepted| accepted == *value)
+            input.plainly_allows(value)
+                || input
+                    .accept(key, value)
+                    .is_ok_and(|accepted| accepted == *value)
         })
     };
     (given.len() == inputs.len() && inputs.iter().all(is_right)).then(|| given.clone())

@@ -10,6 +10,7 @@ mod bundle;
 mod catalogue;
 mod catalogue_cells;
 mod catalogue_changes;
+mod catalogue_headings;
 mod catalogue_rows;
 mod combat;
 mod condition;

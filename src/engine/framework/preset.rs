@@ -13,7 +13,7 @@ use super::filter::Filter;
 use super::handler::Handlers;
 use crate::diagnostic::{Diagnostic, Findings, Place};
 use crate::json::JsonLocation;
-use crate::value::Values;
+use crate::value::{NameMap, Values};
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -49,7 +49,7 @@ pub struct Preset {
     pub location: JsonLocation,
     /// For a row of a table: where its cells are.
     #[serde(skip)]
-    cells: IndexMap<String, Place>,
+    cells: NameMap<Place>,
 }
 
 /// When a bundle comes.
@@ -93,7 +93,7 @@ impl Preset {
         name: Option<String>,
         description: Option<String>,
         parameters: Values,
-        cells: IndexMap<String, Place>,
+        cells: NameMap<Place>,
     ) -> Self {
         Self {
             id,

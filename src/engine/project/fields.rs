@@ -29,14 +29,16 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn unknown(&self, frameworks: &[usize], key: &str) -> Option<Diagnostic> {
-        let check = |&index: &usize| {
-            self.rules.blueprints[index].check_field(&self.rules.frameworks[index].id, key)
-        };
-        frameworks
-            .iter()
-            .filter(|_| !self.findings.is_full())
-            .map(check)
-            .reduce(|first, next| next.and(first))?
+        let blueprints = &self.rules.blueprints;
+        if self.findings.is_full()
+            || frameworks
+                .iter()
+                .any(|&index| blueprints[index].may_have(key))
+        {
+            return None;
+        }
+        let &first = frameworks.first()?;
+        blueprints[first].check_field(&self.rules.frameworks[first].id, key)
     }
 
     fn field(&mut self, frameworks: &[usize], key: &str, location: &JsonLocation) {

@@ -68,10 +68,7 @@ impl<'a> Subject<'a> {
         let (Self::Element(frameworks) | Self::Likely(frameworks)) = self else {
             return Self::Unknown;
         };
-        let may_have_it = |index: &&usize| {
-            let blueprint = &rules.blueprints[**index];
-            blueprint.is_open || blueprint.shape.fields.contains_key(key)
-        };
+        let may_have_it = |index: &&usize| rules.blueprints[**index].may_have(key);
         let held = frameworks.iter().filter(may_have_it).map(|&index| {
             rules
                 .frameworks
@@ -141,7 +138,9 @@ impl<'a> Subject<'a> {
                     ),
                     several
                         if several.is_empty()
-                            || several.iter().any(|index| unknown(index).is_none()) =>
+                            || several
+                                .iter()
+                                .any(|&index| rules.blueprints[index].may_have(key)) =>
                     {
                         Ok(Self::Unknown)
                     }

@@ -262,7 +262,10 @@ pub fn with_role<'a>(
 impl Blueprint {
     /// The finding for a key that no element of this framework can have.
     pub fn check_field(&self, framework: &str, key: &str) -> Option<Diagnostic> {
-        (!self.is_open && !self.shape.fields.contains_key(key))
-            .then(|| self.shape.unknown_field(framework, key))
+        (!self.may_have(key)).then(|| self.shape.unknown_field(framework, key))
+    }
+
+    pub fn may_have(&self, key: &str) -> bool {
+        self.is_open || self.shape.fields.contains_key(key)
     }
 }

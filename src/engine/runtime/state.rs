@@ -4,7 +4,11 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::cache::{Cache, Dependency, Field};
+use crate::diagnostic::Result;
+use crate::dice::Dice;
 use crate::engine::script::Meter;
 use crate::engine::state::patch::Earlier;
 use crate::engine::state::{
@@ -33,7 +37,11 @@ pub struct WorldState {
     pub(super) plugin_data: Vec<PluginData>,
     /// By the plugin's name, so that a world keeps the state of a plugin that is not loaded.
     pub(super) plugin_states: BTreeMap<String, Values>,
+    /// By notation. Reading one takes longer than all the rest of a roll.
+    known_dice: HashMap<Box<str>, Arc<Dice>>,
 }
+
+const MOST_KNOWN_DICE: usize = 256;
 
 /// The opposite of one change.
 #[derive(Clone)]
@@ -115,6 +123,7 @@ impl WorldState {
             undo: Vec::new(),
             plugin_data,
             plugin_states: BTreeMap::new(),
+            known_dice: HashMap::default(),
         }
     }
 
@@ -130,6 +139,7 @@ impl WorldState {
             undo: Vec::new(),
             plugin_data: self.plugin_data.clone(),
             plugin_states: self.plugin_states.clone(),
+            known_dice: self.known_dice.clone(),
         }
     }
 
@@ -144,6 +154,18 @@ impl WorldState {
     #[inline(always)]
     pub fn operations(&self) -> u64 {
         self.earlier_operations.saturating_add(self.meter.spent())
+    }
+
+    pub(super) fn dice(&mut self, notation: &str) -> Result<Arc<Dice>> {
+        if let Some(known) = self.known_dice.get(notation) {
+            return Ok(known.clone());
+        }
+        let dice = Arc::new(Dice::parse(notation)?);
+        if self.known_dice.len() >= MOST_KNOWN_DICE {
+            self.known_dice.clear();
+        }
+        self.known_dice.insert(notation.into(), dice.clone());
+        Ok(dice)
     }
 
     pub fn seed(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! From one script file to its syntax tree and its facts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rhai::{AST, Engine, Module, OptimizationLevel, ScriptFuncDef, Token};
@@ -32,6 +32,8 @@ pub struct Unit {
     pub file: Arc<SourceFile>,
     pub number: usize,
     pub ast: AST,
+    /// The actions that the file itself calls.
+    pub called_actions: BTreeSet<String>,
     pub constants: BTreeSet<String>,
     pub facts: Facts,
 }
@@ -57,6 +59,7 @@ pub fn compile(
     };
     let rewrite = plan.rewrite();
     let text = rewrite.apply(&file.text);
+    let called_actions = called_actions(&survey.functions, &roles, &rewrite.renamed);
     let renaming = parser(rewrite.renamed, limits);
     let mut ast = match batches::parse(&renaming, &text, &tokens, &survey.functions, &roles) {
         Some(ast) => ast,
@@ -87,12 +90,14 @@ pub fn compile(
     let facts = gather(file, &ast, outline, &spans);
 
     add_own_helpers(&mut ast, number);
+    add_entries_of_actions(&mut ast, &called_actions);
     export_constants(&mut ast, &survey.constants, limits);
     ast.set_source(file.path.as_str());
     Ok(Unit {
         file: file.clone(),
         number,
         ast,
+        called_actions,
         constants: survey.constants,
         facts,
     })
@@ -182,6 +187,46 @@ fn parser(renamed: BTreeMap<rhai::Position, String>, limits: &Limits) -> Engine 
         },
     );
     engine
+}
+
+/// The actions that their own file calls, whose name then stands in more than one place.
+fn called_actions(
+    functions: &[Header],
+    roles: &[Role],
+    renamed: &BTreeMap<rhai::Position, String>,
+) -> BTreeSet<String> {
+    let mut uses = HashMap::<&str, usize>::new();
+    for name in renamed.values().filter(|name| names::is_rule(name)) {
+        *uses.entry(names::written(name)).or_default() += 1;
+    }
+    let actions = functions
+        .iter()
+        .zip(roles)
+        .filter(|(_, role)| **role == Role::Action);
+    let names = actions.map(|(function, _)| &function.name);
+    names
+        .filter(|name| uses.get(name.as_str()) > Some(&1))
+        .cloned()
+        .collect()
+}
+
+/// Rhai remembers a function by its name, and without its file's imports if a script has called it
+/// first. So the engine calls these by another name.
+fn add_entries_of_actions(ast: &mut AST, called: &BTreeSet<String>) {
+    let mut copies = Module::new();
+    for function in ast
+        .iter_fn_def()
+        .filter(|function| names::is_rule(&function.name))
+    {
+        let name = names::written(&function.name);
+        if called.contains(name) {
+            copies.set_script_fn(ScriptFuncDef {
+                name: names::entry(name).into(),
+                ..(**function).clone()
+            });
+        }
+    }
+    ast.combine(AST::new_from_module(copies));
 }
 
 /// Gives each helper the names by which its own file and the engine call it.

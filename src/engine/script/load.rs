@@ -23,6 +23,7 @@ use super::top_level::TopLevelHost;
 use crate::diagnostic::{Diagnostic, Findings, Result, SourceFile};
 use crate::limits::Limits;
 use crate::source::{FileKind, Sources};
+use crate::threads::in_parallel;
 
 const STACK_FOR_LOADING: usize = 32 * STACK_PER_RULE;
 
@@ -178,6 +179,9 @@ impl Scripts {
     }
 }
 
+/// A smaller project is compiled before threads would have started.
+const LEAST_BYTES_FOR_THREADS: usize = 50_000;
+
 /// Compiles the files that can be compiled, and reports the others.
 fn compile_all(
     files: &[Arc<SourceFile>],
@@ -186,17 +190,22 @@ fn compile_all(
     limits: &Limits,
     findings: &mut Findings,
 ) -> Vec<Unit> {
-    let mut units = Vec::new();
-    for (number, file) in files.iter().enumerate() {
-        let rule_file = rule_files.get(&file.path);
-        let compile = || compile(file, number, rule_file, vocabulary, limits);
-        match catch_unwind(AssertUnwindSafe(compile)) {
-            Ok(Ok(unit)) => units.push(unit),
-            Ok(Err(finding)) => findings.push(finding),
-            Err(panic) => findings.push(panic_error(&*panic).at(file.place(0..0))),
-        }
-    }
-    units
+    let compile_one = |&(number, file): &(usize, &Arc<SourceFile>)| {
+        let compile = || compile(file, number, rule_files.get(&file.path), vocabulary, limits);
+        catch_unwind(AssertUnwindSafe(compile))
+            .unwrap_or_else(|panic| Err(panic_error(&*panic).at(file.place(0..0))))
+    };
+    let numbered: Vec<_> = files.iter().enumerate().collect();
+    let bytes: usize = files.iter().map(|file| file.text.len()).sum();
+    let results = if bytes < LEAST_BYTES_FOR_THREADS {
+        numbered.iter().map(compile_one).collect()
+    } else {
+        in_parallel(&numbered, None, compile_one)
+    };
+    results
+        .into_iter()
+        .filter_map(|unit| findings.keep(unit))
+        .collect()
 }
 
 fn holds_captured_state(value: &Dynamic) -> bool {

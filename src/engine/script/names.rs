@@ -71,6 +71,10 @@ pub fn is_own_helper(name: &str) -> bool {
     name.starts_with(OWN)
 }
 
+pub fn is_rule(name: &str) -> bool {
+    name.starts_with(RULE)
+}
+
 pub fn is_entry(name: &str) -> bool {
     name.starts_with(ENTRY)
 }

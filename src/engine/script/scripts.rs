@@ -285,6 +285,9 @@ impl Script {
             .definitions
             .iter()
             .map(|definition| match definition.role {
+                Role::Action if unit.called_actions.contains(&definition.name) => {
+                    names::entry(&definition.name)
+                }
                 Role::Ledger | Role::Action => names::rule(&definition.name),
                 Role::Constructor | Role::Helper => names::entry(&definition.name),
             });

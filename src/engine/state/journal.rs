@@ -189,7 +189,9 @@ const LOOK_BACK: usize = 8;
 /// journal is most of a world's memory.
 pub fn append(journal: &mut Vec<Entry>, mut entry: Entry, store: &Store) {
     let share_handle = |element: &mut Element| {
-        if let Some(record) = store.resolve(element) {
+        if let Some(record) = store.resolve(element)
+            && !record.element.is_same_handle(element)
+        {
             *element = record.element.clone();
         }
     };

@@ -30,7 +30,10 @@ pub enum Earlier {
 
 impl Earlier {
     pub fn of(old: Value, new: &Value) -> Self {
-        between(new, &old).map_or(Self::Whole(old), Self::Patch)
+        match old {
+            Value::Integer(_) | Value::Boolean(_) => Self::Whole(old),
+            _ => between(new, &old).map_or(Self::Whole(old), Self::Patch),
+        }
     }
 
     /// `value` must be the one that was written.

@@ -1,6 +1,6 @@
 //! Which fields an element has. A field's position is its slot.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::diagnostic::Diagnostic;
@@ -66,17 +66,19 @@ pub struct Shape {
     pub fields: NameMap<FieldKind>,
 }
 
-/// A key that is looked up again and again. It remembers its last slot, where it is nearly always found again.
+/// A key in one project's lowered code. Where it names a stored field, it remembers the slot for the
+/// framework that it was last used with.
 pub struct FieldName {
     key: String,
-    last_slot: AtomicUsize,
+    /// The framework's index in the upper half, and the slot in the lower.
+    last_found: AtomicU64,
 }
 
 impl FieldName {
     pub fn new(key: &str) -> Self {
         Self {
             key: key.to_owned(),
-            last_slot: AtomicUsize::new(0),
+            last_found: AtomicU64::new(u64::MAX),
         }
     }
 
@@ -84,17 +86,18 @@ impl FieldName {
         &self.key
     }
 
-    #[inline]
-    pub fn find_in(&self, shape: &Shape) -> Option<(usize, FieldKind)> {
-        let slot = self.last_slot.load(Relaxed);
-        if let Some((key, kind)) = shape.fields.get_index(slot)
-            && *key == self.key
-        {
-            return Some((slot, *kind));
+    #[inline(always)]
+    pub fn known_slot(&self, framework: usize) -> Option<usize> {
+        let found = self.last_found.load(Relaxed);
+        (found >> 32 == framework as u64).then_some(found as u32 as usize)
+    }
+
+    /// `shared` is the shape with which all elements of the framework begin.
+    pub fn learn(&self, framework: usize, shared: &Shape) {
+        if let Some((slot, _, FieldKind::Stored)) = shared.fields.get_full(&self.key) {
+            self.last_found
+                .store((framework as u64) << 32 | slot as u64, Relaxed);
         }
-        let (slot, _, kind) = shape.fields.get_full(&self.key)?;
-        self.last_slot.store(slot, Relaxed);
-        Some((slot, *kind))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::record::{Origin, Record};
-use super::shape::{FieldKind, FieldName};
+use super::shape::FieldName;
 use crate::diagnostic::Diagnostic;
 use crate::value::{Element, NameMap};
 
@@ -105,16 +105,15 @@ impl Store {
         }
     }
 
-    /// A living element's record, and the slot and the kind of one of its fields.
-    #[inline]
-    pub fn field_named(
-        &self,
-        element: &Element,
-        name: &FieldName,
-    ) -> Option<(&Record, usize, FieldKind)> {
-        let record = self.resolve(element).filter(|record| !record.deleted)?;
-        let (slot, kind) = name.find_in(&record.shape)?;
-        Some((record, slot, kind))
+    /// A living element's record and the slot of a stored field, if both are known without a look-up.
+    #[inline(always)]
+    pub fn known_field(&self, element: &Element, name: &FieldName) -> Option<(&Record, usize)> {
+        let record = self
+            .own
+            .records
+            .get(element.index().wrapping_sub(self.content_len()))?;
+        let slot = name.known_slot(record.framework)?;
+        (record.element.is_same_handle(element) && !record.deleted).then_some((record, slot))
     }
 
     /// The element at an index, unless it has been deleted.

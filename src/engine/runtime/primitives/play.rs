@@ -72,10 +72,10 @@ fn faces(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Valu
     Ok(transaction.roll(&dice)?.dice.into_iter().collect())
 }
 
-fn dice_to_roll(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Dice> {
-    let mut dice = Dice::parse(given.text(0)?)?;
+fn dice_to_roll(transaction: &mut Transaction<'_>, given: Arguments<'_>) -> Result<Arc<Dice>> {
+    let mut dice = transaction.dice(given.text(0)?)?;
     if given.has(1) {
-        dice.set_label(given.text(1)?);
+        Arc::make_mut(&mut dice).set_label(given.text(1)?);
     }
     transaction.charge(10 + dice.count() as usize)?;
     Ok(dice)

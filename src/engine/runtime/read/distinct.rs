@@ -24,7 +24,11 @@ struct Counts {
 
 impl DistinctValues {
     /// Forgets the counts that a write may make wrong.
+    #[inline]
     pub fn note(&mut self, change: &Change) {
+        if self.0.is_empty() {
+            return;
+        }
         let removes = change.removes_entry();
         let written = change.stored().map(|(key, _)| key).or(change.key());
         self.0

@@ -62,9 +62,25 @@ impl LoweredHost for Reader<'_> {
     }
 
     fn read_named(&mut self, element: &Element, name: &FieldName, aside: &mut Aside) -> Outcome {
-        match self.store.field_named(element, name) {
-            Some((record, slot, kind)) => self.read_slot(record.element.index(), slot, kind, aside),
-            None => aside.put_result(self.read(element, name.key())),
+        if let Some((_, slot)) = self.store.known_field(element, name) {
+            return self.read_unmetered(
+                Field {
+                    element: element.index(),
+                    slot,
+                },
+                FieldKind::Stored,
+                aside,
+            );
+        }
+        match self.locate(element, name.key()) {
+            Ok((field, kind)) => {
+                if kind == FieldKind::Stored && field.element >= self.store.content_len() {
+                    let framework = self.store.record(field.element).framework;
+                    name.learn(framework, &self.rules.blueprints[framework].shape);
+                }
+                self.read_slot(field.element, field.slot, kind, aside)
+            }
+            Err(unknown) => aside.put_result(Err(unknown.into())),
         }
     }
 

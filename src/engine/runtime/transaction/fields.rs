@@ -100,13 +100,21 @@ impl Transaction<'_> {
         value: Value,
         author: Author,
     ) -> Result<()> {
-        let value = self.reader().typed(field, kind, value)?;
+        let value = match (
+            &value,
+            kind,
+            self.store().record(field.element).initial(field.slot),
+        ) {
+            (Value::Integer(_), FieldKind::Stored, Value::Integer(_)) => value,
+            _ => self.reader().typed(field, kind, value)?,
+        };
         let record = self.store().record(field.element);
-        let framework = self.writer.framework_of(field.element);
+        let framework = &self.rules().frameworks[record.framework];
         let (element, key) = (record.element.clone(), record.key(field.slot).to_owned());
         // A constructor may have given the field another type than its input has.
         if let Some((_, input)) = framework.inputs.get_index(field.slot)
             && author == Author::Rules
+            && !input.plainly_allows(&value)
             && input.has_type_of(record.initial(field.slot))
             && let Err(finding) = input.accept(&key, &value)
         {

@@ -72,10 +72,10 @@ impl LoweredHost for Transaction<'_> {
     }
 
     fn read_named(&mut self, element: &Element, name: &FieldName, aside: &mut Aside) -> Outcome {
-        match self.store().field_named(element, name) {
+        match self.store().known_field(element, name) {
             // Nothing is remembered of an action, so nobody needs to note what it reads.
-            Some((record, slot, kind)) if kind.is_stored() => aside.put_copy(record.stored(slot)),
-            _ => self.reader().read_named(element, name, aside),
+            Some((record, slot)) => aside.put_copy(record.stored(slot)),
+            None => self.look_up_and_read(element, name, aside),
         }
     }
 
@@ -86,16 +86,22 @@ impl LoweredHost for Transaction<'_> {
         value: Value,
         access: Access,
     ) -> Result<()> {
-        match self.store().field_named(element, name) {
-            Some((record, slot, FieldKind::Stored)) if access != Access::Mutate => {
-                let field = Field {
-                    element: record.element.index(),
-                    slot,
-                };
-                self.set_located(field, FieldKind::Stored, value, Author::Rules)
-            }
-            _ => self.set(element, name.key(), value, access),
+        if let Some((_, slot)) = self.store().known_field(element, name)
+            && access != Access::Mutate
+        {
+            let field = Field {
+                element: element.index(),
+                slot,
+            };
+            return self.set_located(field, FieldKind::Stored, value, Author::Rules);
         }
+        if let Some(record) = self.store().resolve(element) {
+            name.learn(
+                record.framework,
+                &self.rules().blueprints[record.framework].shape,
+            );
+        }
+        self.set(element, name.key(), value, access)
     }
 
     fn begin_stretch(&mut self) -> Option<Stretch> {
@@ -108,5 +114,17 @@ impl LoweredHost for Transaction<'_> {
 
     fn element_at(&self, element: usize) -> Value {
         self.store().record(element).element.clone().into()
+    }
+}
+
+impl Transaction<'_> {
+    #[inline(never)]
+    fn look_up_and_read(
+        &mut self,
+        element: &Element,
+        name: &FieldName,
+        aside: &mut Aside,
+    ) -> Outcome {
+        self.reader().read_named(element, name, aside)
     }
 }

@@ -234,6 +234,10 @@ impl<'a> Transaction<'a> {
         self.dice = dice;
     }
 
+    pub fn dice(&mut self, notation: &str) -> Result<Arc<Dice>> {
+        self.writer.dice(notation)
+    }
+
     /// A roll of which the rules get to see only the total.
     pub fn roll_total(&mut self, dice: &Dice) -> Result<i64> {
         let roll = match (&mut self.following, &mut self.dice.forks_passed) {

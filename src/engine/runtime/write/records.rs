@@ -20,18 +20,21 @@ impl Writer<'_> {
     /// Gives the old value.
     pub(super) fn replace_stored(&mut self, field: Field, value: Value) -> Value {
         let record = self.store().record(field.element);
-        let old = record.stored(field.slot).clone();
-        if old != value {
+        if *record.stored(field.slot) != value {
             // A derived field that reads its stored value depends on that by itself.
             if record.shape.fields[field.slot] == FieldKind::Stored {
                 self.invalidate(Dependency::Value(field));
             }
             self.invalidate(Dependency::Stored(field));
         }
-        if let Some(record) = self.record_mut(field.element) {
-            *record.stored_mut(field.slot) = value;
+        match self.record_mut(field.element) {
+            Some(record) => std::mem::replace(record.stored_mut(field.slot), value),
+            None => self
+                .store()
+                .record(field.element)
+                .stored(field.slot)
+                .clone(),
         }
-        old
     }
 
     /// Changes a stored value in place, which takes no copy of a long one.

@@ -1,6 +1,9 @@
 //! The type that changes a world. The files beside this one give it its abilities.
 
+use std::sync::Arc;
+
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dice::Dice;
 use crate::engine::framework::Framework;
 use crate::engine::runtime::read::{ReadBody, Reader};
 use crate::engine::runtime::rulebook::Rulebook;
@@ -55,6 +58,10 @@ impl<'a> Writer<'a> {
 
     pub fn state(&self) -> &WorldState {
         self.state
+    }
+
+    pub fn dice(&mut self, notation: &str) -> Result<Arc<Dice>> {
+        self.state.dice(notation)
     }
 
     pub fn store(&self) -> &Store {

@@ -127,6 +127,7 @@ impl<'a> Lowerer<'a> {
     fn helper_of(&self, call: &FnCallExpr) -> Option<(usize, &'a Function)> {
         let file = match &call.namespace.path[..] {
             [] if names::is_own_helper(&call.name) => self.context.file,
+            [] if names::is_rule(&call.name) && self.is_for_transaction => self.context.file,
             [alias] => *self.file().imports.get(alias.name.as_str())?,
             _ => return None,
         };

@@ -63,6 +63,7 @@ impl Code {
         match self {
             Self::Closure(closure) => closure(frame),
             Self::Field(field) => field.read(frame),
+            Self::Constant(Value::Integer(integer)) => Outcome::Integer(*integer),
             leaf => leaf.of_leaf(frame),
         }
     }
