@@ -5,6 +5,7 @@ import { Remote } from "../core/remote.js";
 import { amendAddress } from "../core/routes.js";
 import { percent, show } from "../core/words.js";
 import { textControl } from "../forms/controls.js";
+import { columnChart } from "../parts/chart.js";
 import { button, card, foldedCard, pageHead } from "../parts/page.js";
 
 /** @import { Page } from "../core/routes.js" */
@@ -24,7 +25,6 @@ const EXAMPLES = [
   "max(1d8!,1d6!)",
 ];
 const MOST_COLUMNS = 100;
-const MOST_LABELS = 10;
 /** Up to here, every column has room for its total and its share. */
 const ROOMY = 20;
 const MOST_ROWS = 1000;
@@ -175,27 +175,16 @@ function chart(odds) {
   const columns = bandsOf(totals, width);
   const highest = columns.reduce((best, column) => (column.ways > best.ways ? column : best));
   const isRoomy = columns.length <= ROOMY;
-  const labelEvery = isRoomy ? 1 : Math.ceil(columns.length / MOST_LABELS);
   return [
-    h(
-      "div.chart",
-      {
-        class: isRoomy && "is-roomy",
-        role: "img",
-        "aria-label": "The chance of each total. The table below has the figures.",
-      },
-      columns.map((column, index) =>
-        h(
-          "div.column",
-          {
-            title: `${rangeOf(column)}: ${percent(column.ways, all)}`,
-            style: { "--share": column.share / highest.share },
-          },
-          isRoomy && h("span.column-share", {}, percent(column.ways, all, 1)),
-          h("span.column-bar"),
-          h("span.column-total", {}, index % labelEvery === 0 && show(column.from)),
-        ),
-      ),
+    columnChart(
+      columns.map((column) => ({
+        share: column.share,
+        label: show(column.from),
+        above: isRoomy && h("span.column-share", {}, percent(column.ways, all, 1)),
+        properties: { title: `${rangeOf(column)}: ${percent(column.ways, all)}` },
+      })),
+      isRoomy,
+      { role: "img", "aria-label": "The chance of each total. The table below has the figures." },
     ),
     !isRoomy &&
       h(

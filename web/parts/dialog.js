@@ -13,10 +13,15 @@ import { button } from "./page.js";
 /** @import { Failure } from "../core/failure.js" */
 
 /**
+ * What can be shown beside the form. It is no part of it, so Enter in one of its fields submits nothing.
+ * @typedef {{toggleButton: () => View, view: () => View}} Aside
+ */
+/**
  * @typedef {object} Question
  * @property {string} title
  * @property {string} confirm The label of the button that submits.
  * @property {() => View} body
+ * @property {Aside} [aside]
  * @property {boolean} [isFinal] What cannot be undone starts with the focus on Cancel.
  * @property {() => Promise<() => void>} submit What it gives runs once the dialog has closed.
  */
@@ -68,7 +73,7 @@ export function drawDialog() {
   const question = asked;
   patch(
     element,
-    question &&
+    question && [
       h(
         "form",
         { novalidate: true, onSubmit: () => submit(question) },
@@ -80,7 +85,10 @@ export function drawDialog() {
           {},
           h("button.primary", { "aria-disabled": question.isBusy }, question.confirm),
           button(phrase("Cancel"), closeDialog, { autofocus: question.isFinal }),
+          question.aside?.toggleButton(),
         ),
       ),
+      question.aside?.view(),
+    ],
   );
 }

@@ -8,6 +8,7 @@ import { Vocabulary } from "../core/vocabulary.js";
 import { humanize } from "../core/words.js";
 import { Answers } from "../forms/answers.js";
 import { Chooser } from "../forms/chooser.js";
+import { OddsPanel } from "../odds/panel.js";
 import { button } from "../parts/page.js";
 import { changeAfterAsking, changeNow } from "../steps/changes.js";
 import { barredList } from "./barred.js";
@@ -86,12 +87,32 @@ export function reasonAgainst({ sheet }, { id }) {
 function actionButton(actor, action, title, reason) {
   const asks = action.parameters.length + action.choices.length > 0;
   const step = stepOf(actor, () => ({ action: action.id }));
-  return button(title, () => (asks ? askToAct(actor, action, title) : changeNow(actor.session, step)), {
-    key: action.id,
+  const taker = button(title, () => (asks ? askToAct(actor, action, title) : changeNow(actor.session, step)), {
     class: "action",
     title: reason ? Vocabulary.ofWorld(actor.world).reword(reason) : action.description,
     "aria-disabled": reason ? true : null,
     "aria-haspopup": asks ? "dialog" : null,
+  });
+  return h("span.action-pair", { key: action.id }, taker, !reason && oddsButton(actor, action, title));
+}
+
+/**
+ * It is a small picture of a chart, since a word beside each of fifty actions would drown their names.
+ * @param {Actor} actor
+ * @param {ActionView} action
+ * @param {string} title
+ */
+function oddsButton(actor, action, title) {
+  const picture = h(
+    "svg",
+    { viewBox: "0 0 11 11", "aria-hidden": true },
+    h("path", { d: "M0 6h3v5H0zM4 0h3v11H4zM8 4h3v7H8z" }),
+  );
+  return button(picture, () => askToAct(actor, action, title, {}, { showsOdds: true }), {
+    class: "odds-opener",
+    title: phrase("Odds"),
+    "aria-label": phrase("Odds of {action}", { action: title }),
+    "aria-haspopup": "dialog",
   });
 }
 
@@ -100,8 +121,9 @@ function actionButton(actor, action, title, reason) {
  * @param {ActionView} action
  * @param {string} title
  * @param {Command} [given] Parameters to start from, and choices that are made already.
+ * @param {{showsOdds?: boolean}} [options]
  */
-export function askToAct(actor, action, title, { parameters, choose: made = {} } = {}) {
+export function askToAct(actor, action, title, { parameters, choose: made = {} } = {}, { showsOdds = false } = {}) {
   const answers = new Answers(redraw, Object.assign(Object.create(null), parameters));
   const choices = action.choices
     .filter((key) => !Object.hasOwn(made, key))
@@ -135,14 +157,12 @@ export function askToAct(actor, action, title, { parameters, choose: made = {} }
     }
     return chosen;
   };
+  const step = () => ({ action: action.id, parameters: answers.values(parametersOf(actor, action)), choose: choose() });
+  const aside = new OddsPanel(actor, action, step, showsOdds);
   changeAfterAsking(
     actor.session,
-    { title, confirm: phrase("Do it"), body, inputs: action.parameters, labels: action.choiceLabels },
-    stepOf(actor, () => ({
-      action: action.id,
-      parameters: answers.values(parametersOf(actor, action)),
-      choose: choose(),
-    })),
+    { title, confirm: phrase("Do it"), body, aside, inputs: action.parameters, labels: action.choiceLabels },
+    stepOf(actor, step),
   );
 }
 

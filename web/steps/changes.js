@@ -11,6 +11,7 @@ import { sendStep } from "./send.js";
 
 /** @import { View } from "../core/dom.js" */
 /** @import { Session } from "../core/session.js" */
+/** @import { Aside } from "../parts/dialog.js" */
 /** @import { Command, InputView, WorldAnswer } from "../types.js" */
 
 /** @typedef {(version: string | null) => Promise<View>} Change It gives what to tell the user, if anything. */
@@ -42,7 +43,7 @@ export async function changeNow(session, change) {
 
 /**
  * @param {Session} session
- * @param {{title: string, confirm: string, body: () => View, isFinal?: boolean, inputs?: InputView[], labels?: Record<string, string>}} question
+ * @param {{title: string, confirm: string, body: () => View, aside?: Aside, isFinal?: boolean, inputs?: InputView[], labels?: Record<string, string>}} question
  *   A refusal uses the labels of its `inputs`, and the `labels` of what else it asks.
  * @param {Change} change
  */

@@ -54,7 +54,7 @@ export async function askQuestion(question, world) {
  * @param {Question} question
  * @param {WorldAnswer | null} world
  */
-function optionsOf(question, world) {
+export function optionsOf(question, world) {
   /** @param {Value} option */
   const inWords = (option) => {
     if (typeof option === "boolean") return option ? phrase("Yes") : phrase("No");
