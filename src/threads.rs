@@ -1,8 +1,8 @@
 //! Threads with room for whatever a script builds.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::thread::Builder;
 
 /// Rhai clones and drops nested values by recursion, with no hook to stop it. The limits on size
@@ -47,4 +47,24 @@ pub fn in_parallel<T: Sync, R: Send + Sync>(
         .into_iter()
         .filter_map(OnceLock::into_inner)
         .collect()
+}
+
+pub type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Does jobs of different kinds, as many at once as there are cores.
+pub fn do_all(jobs: Vec<Job<'_>>) {
+    let jobs: Vec<_> = jobs.into_iter().map(|job| Mutex::new(Some(job))).collect();
+    in_parallel(&jobs, None, |job| {
+        job.lock()
+            .ok()
+            .and_then(|mut job| job.take())
+            .map(|job| job())
+    });
+}
+
+/// For what takes long to take apart, while the caller has more to do or is about to end.
+#[cfg(feature = "qvs")]
+pub fn drop_in_background(large: impl Send + 'static) {
+    // If no thread starts, it is dropped here.
+    _ = roomy_thread().spawn(move || drop(large));
 }

@@ -22,6 +22,10 @@ use super::storage::outbox;
 use super::storage::state::{self, Snapshot, State, hash};
 use super::turn::Turn;
 use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::threads::drop_in_background;
+
+/// A smaller world is gone before a thread would have started.
+const LEAST_SHIPS_TO_DROP_ASIDE: usize = 100;
 
 /// All that a turn reads.
 struct Inputs {
@@ -187,6 +191,9 @@ fn work_out(
         return Ok((turn.report, None));
     }
     let changes = changes_of(&mut turn, start, lists, disk)?;
+    if found.ids(Table::Ship).count() >= LEAST_SHIPS_TO_DROP_ASIDE {
+        drop_in_background(turn.world);
+    }
     Ok((turn.report, Some(changes)))
 }
 

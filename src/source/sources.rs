@@ -235,6 +235,14 @@ impl Sources {
         lowest.map_or(Layer::TOP, File::height)
     }
 
+    /// The size of all files of a kind.
+    pub(crate) fn bytes_of(&self, kind: FileKind) -> usize {
+        let of_kind = self
+            .iter()
+            .filter(|(path, _)| FileKind::of(path) == Some(kind));
+        of_kind.map(|(_, bytes)| bytes.len()).sum()
+    }
+
     /// The files that are wanted, by their path and their layer's height.
     pub(crate) fn only(&self, is_wanted: impl Fn(&str, usize) -> bool) -> Self {
         let mut part = self.clone();

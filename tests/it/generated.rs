@@ -95,7 +95,7 @@ const FORMS: [(char, &str); 6] = [
         ;($T == $T);($T < $T);($B != $B);($B > $B);($E == $E);($E != ());(self.none == ())
         ;(self.none >= ());(!$B);($B && $B);($B || $B || $B);($T in $L);($I !in $L)
         ;($I in -1..=3);($I in 0..$I);($T in self.marks);($T in $T);($E in self.bag)
-        ;$L.is_empty();$T.is_empty;list.has(self, "bag", $T);list.has(self, "bag", "onyx")
+        ;($L == $L);($L != [$I, $A]);(self.steps == [4, -1, 0]);$L.is_empty();$T.is_empty;list.has(self, "bag", $T);list.has(self, "bag", "onyx")
         ;catalogue.has("ranks", $I);self.bag.some(|gem| gem.amount > $I)
         ;self.steps.all(|a| $B || a > 0);NAMES.contains($T);(0.1 + 0.2 == 0.3)"#,
     ),

@@ -57,6 +57,7 @@ mod serve;
 mod session;
 mod silence;
 mod spreadsheets;
+mod srd5_content;
 mod stacks;
 mod support;
 mod text;

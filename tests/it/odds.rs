@@ -29,7 +29,7 @@ fn files(more: &str) -> Files {
         json!({ "actions": { "shoot": shoot } }),
         &format!("{RULES}{more}"),
     );
-    with(files, "rules/cry.text", "{Ow|Ouch}")
+    with(files, "rules/cry.text", "(Ow|Ouch)")
 }
 
 /// `hero-1` has 6 hit points, and `hero-2` has 4.

@@ -35,8 +35,9 @@ fn scaled(cast, base) {
 fn with_option(cast, texts) {
     let filled = [];
     for text in texts {
-        text.replace("*", cast.option);
-        filled.push(text);
+        let own = text;
+        own.replace("*", cast.option);
+        filled.push(own);
     }
     filled
 }

@@ -23,12 +23,13 @@ fn net_edge(self, kinds, edges) { net(edges + edges_of(self, kinds, #{})) }
 fn kinds_of(kind, ability) { if ability in ["str", "dex"] { [kind, `${ability}_${kind}`] } else { [kind] } }
 
 fn roll(self, edge) {
-    let faces = [dice.roll("1d20")];
+    let name = element.name(self);
+    let faces = [dice.roll("1d20", name)];
     if edge != 0 {
-        faces.push(dice.roll("1d20"));
+        faces.push(dice.roll("1d20", name));
     }
     if 1 in faces && creature::is_character(self) && list.has(self, "traits", "lucky") {
-        faces[faces.index_of(1)] = dice.roll("1d20");
+        faces[faces.index_of(1)] = dice.roll("1d20", name);
     }
     if edge < 0 { min(faces[0], faces[-1]) } else { max(faces[0], faces[-1]) }
 }

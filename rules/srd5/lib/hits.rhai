@@ -77,8 +77,8 @@ fn received(args) {
 }
 
 private fn is_amount(word) {
-    for digit in word.chars() {
-        if digit !in "0123456789" {
+    for place in 0..word.len() {
+        if word.sub_string(place, 1) !in "0123456789" {
             return false;
         }
     }

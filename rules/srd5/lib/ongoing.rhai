@@ -24,7 +24,7 @@ fn start(target, source, what) {
     if what.concentration && source.concentration != what.spell {
         return;
     }
-    what.inflicts.retain(|id| !creature::is_immune(target, id, by));
+    what.inflicts = what.inflicts.filter(|id| !creature::is_immune(target, id, by));
 
     // Nobody stands up just because a spell has ended.
     if !what.inflicts.drain(|id| id == "prone").is_empty() && !list.has(target, "conditions", "prone") {

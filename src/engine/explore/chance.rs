@@ -12,7 +12,15 @@ pub const TEXTS: [&str; 5] = ["Ada", "", "Zoë van der Ærø", "7", "<b>\"{x}\"<
 const REACH: i64 = 100;
 
 /// The random choices of one run.
-pub struct Chance(pub(super) Random);
+pub struct Chance {
+    pub(super) random: Random,
+    run: u64,
+    /// What it has taken in turn from each long list.
+    favourites: Vec<Value>,
+}
+
+/// By chance alone, many items of a longer list would never come up.
+const LONGEST_SHORT_LIST: usize = 64;
 
 impl std::fmt::Debug for Chance {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -26,16 +34,16 @@ impl Chance {
         let name = subject.bytes().fold(0u32, |sum, byte| {
             sum.wrapping_mul(31).wrapping_add(byte.into())
         });
-        Self(Random::new(
-            seed,
-            Purpose::Exploring,
-            u64::from(name) << 32 | run,
-        ))
+        Self {
+            random: Random::new(seed, Purpose::Exploring, u64::from(name) << 32 | run),
+            run,
+            favourites: Vec::new(),
+        }
     }
 
     /// A number from 0 up to but not including `bound`.
     pub fn below(&mut self, bound: usize) -> usize {
-        self.0.below(bound as u64) as usize
+        self.random.below(bound as u64) as usize
     }
 
     /// True once in so many times.
@@ -47,6 +55,24 @@ impl Chance {
     pub fn one_of<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
         let mut items: Vec<T> = items.into_iter().collect();
         (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
+    }
+
+    /// The run's own item among these. Runs take the items of a long list in turn, and each comes back
+    /// to its own wherever that is offered again, since what is gained is then also used.
+    pub(super) fn favourite_among(&mut self, items: &[Value]) -> Option<Value> {
+        if let Some(known) = self
+            .favourites
+            .iter()
+            .find(|known| items.contains(known))
+            .cloned()
+        {
+            return (!self.one_in(4)).then_some(known);
+        }
+        let in_turn = items
+            .get(self.run as usize % items.len().max(1))
+            .filter(|_| items.len() > LONGEST_SHORT_LIST)?;
+        self.favourites.push(in_turn.clone());
+        Some(in_turn.clone())
     }
 
     /// The items in a random order.
@@ -67,7 +93,7 @@ impl Chance {
             3 | 4 => most.abs_diff(least).min(10),
             _ => most.abs_diff(least),
         };
-        least.saturating_add_unsigned(self.0.below(span.saturating_add(1)))
+        least.saturating_add_unsigned(self.random.below(span.saturating_add(1)))
     }
 
     pub(super) fn value(&mut self, input: &Input) -> Value {
@@ -77,6 +103,9 @@ impl Chance {
                 .clone()
                 .unwrap_or_else(|| vec![TEXTS[0].into(), TEXTS[2].into()]);
             return known.into_iter().filter(|_| self.one_in(3)).collect();
+        }
+        if let Some(option) = self.favourite_among(input.options.as_deref().unwrap_or_default()) {
+            return option;
         }
         if let Some(option) = input
             .options

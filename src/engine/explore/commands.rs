@@ -132,6 +132,10 @@ impl RandomPlayer<'_> {
                 choices.insert(key.clone(), chosen.take(count as usize).collect());
                 continue;
             }
+            if let Some(favourite) = self.chance.favourite_among(offered.items()) {
+                choices.insert(key.clone(), favourite);
+                continue;
+            }
             let chosen = match self.held_among(&offered) {
                 Some(held) if !self.chance.one_in(4) => held,
                 _ => self.chance.one_of(offered.items())?.clone(),

@@ -27,7 +27,7 @@ pub fn inputs(chance: &mut Chance, framework: &Framework, thrift: usize) -> (Val
                 let rolled = rolls.entry(id.clone()).or_insert(
                     pool.inputs
                         .iter()
-                        .map(|_| dice.roll_from(&mut chance.0))
+                        .map(|_| dice.roll_from(&mut chance.random))
                         .collect(),
                 );
                 rolled.iter().map(|roll| roll.total).collect()

@@ -79,7 +79,7 @@ impl InputType {
 
 /// A list of texts, or one text with commas between them. A repeated one counts once.
 fn tags_in(value: &Value) -> Option<Value> {
-    let tags: IndexSet<&str> = match value {
+    let tags: IndexSet<&str, foldhash::fast::RandomState> = match value {
         Value::Text(text) => comma_separated(text).collect(),
         _ => value
             .as_list()?
@@ -400,18 +400,24 @@ pub fn accept_all(
     accepted
 }
 
-/// The values, if all are given and right as they are. Copying a map is far quicker than building
-/// one, and a plugin makes thousands of elements so.
+/// The values with their defaults, if all are right as they are. Copying a map is far quicker than
+/// building one, and a plugin makes thousands of elements so.
 fn accept_as_given(inputs: &IndexMap<String, Input>, given: &Values) -> Option<Values> {
-    let is_right = |(key, input): (&String, &Input)| {
-        given.get(key).is_some_and(|value| {
-            input.plainly_allows(value)
-                || input
-                    .accept(key, value)
-                    .is_ok_and(|accepted| accepted == *value)
-        })
-    };
-    (given.len() == inputs.len() && inputs.iter().all(is_right)).then(|| given.clone())
+    let mut defaults = Vec::new();
+    for (key, input) in inputs {
+        match given.get(key) {
+            Some(value)
+                if input.plainly_allows(value) || input.accept(key, value).ok()? == *value => {}
+            Some(_) => return None,
+            None => defaults.push((
+                key.clone(),
+                input.accept(key, input.default_value.as_ref()?).ok()?,
+            )),
+        }
+    }
+    let mut values = (given.len() + defaults.len() == inputs.len()).then(|| given.clone())?;
+    values.extend(defaults);
+    Some(values)
 }
 
 impl Accepted {

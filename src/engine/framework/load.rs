@@ -1,6 +1,6 @@
 //! Reading all framework files and their catalogues.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::assembly::{Assembled, Increment, Scope, assemble};
@@ -10,6 +10,7 @@ use super::declaration::{Framework, Frameworks};
 use super::family::KeySets;
 use super::holders::{fill_in_effect_inputs, find_holders};
 use super::references::References;
+use super::tables::{DeclaredCatalogue, read_tables};
 use crate::diagnostic::{Findings, PathStep};
 use crate::json::{self, Damage, Decoded};
 use crate::limits::Limits;
@@ -153,42 +154,53 @@ impl LoadedFrameworks {
                 .or_default()
                 .push(change);
         }
-        for Draft { framework, .. } in &mut *drafts {
-            let changes = changes.remove(&framework.id).unwrap_or_default();
-            let errors = findings.errors();
-            if !framework.lacks_names {
-                framework.read_content_tables(&changes, sources, limits, findings);
-            }
-            framework.lacks_names |= findings.errors() > errors;
-            let presets = framework.content.iter();
-            let ids = presets.map(|preset| preset.id.as_str().into()).collect();
-            keys.by_id.insert(framework.id.clone(), ids);
-        }
-        for draft in drafts {
-            let framework = &mut draft.framework;
+        let mut tables = Vec::new();
+        let mut declared = Vec::new();
+        let mut taken: HashSet<String> = drafts
+            .iter()
+            .map(|draft| draft.framework.id.clone())
+            .collect();
+        for Draft {
+            framework, damage, ..
+        } in &mut *drafts
+        {
             for (id, declaration) in std::mem::take(&mut framework.catalogues) {
                 let location = framework.location.key("catalogues").key(&id);
-                if self.catalogues.contains_key(&id) || keys.by_id.contains_key(&id) {
+                if !taken.insert(id.clone()) {
                     findings.push(location.error(
                         "id.repeated",
                         format!("another catalogue or framework has the id `{id}`"),
                     ));
                     continue;
                 }
-                let errors = findings.errors() + draft.found.errors();
                 let changes = changes.remove(&id).unwrap_or_default();
-                let catalogue =
-                    declaration.load(location, &draft.damage, &changes, sources, limits, findings);
-                if catalogue.is_keyed() {
-                    if errors == findings.errors() {
-                        keys.by_id
-                            .insert(id.clone(), catalogue.keys().cloned().collect());
-                    } else {
-                        keys.incomplete = true;
-                    }
-                }
-                self.catalogues.insert(id, catalogue);
+                declared.push(DeclaredCatalogue {
+                    id,
+                    declaration,
+                    location,
+                    damage,
+                    changes,
+                });
             }
+            tables.push((changes.remove(&framework.id).unwrap_or_default(), framework));
+        }
+        for (id, catalogue, is_sound) in read_tables(tables, declared, sources, limits, findings) {
+            if catalogue.is_keyed() {
+                if is_sound {
+                    keys.by_id
+                        .insert(id.clone(), catalogue.keys().cloned().collect());
+                } else {
+                    keys.incomplete = true;
+                }
+            }
+            self.catalogues.insert(id, catalogue);
+        }
+        for Draft { framework, .. } in drafts {
+            let ids = framework
+                .content
+                .iter()
+                .map(|preset| preset.id.as_str().into());
+            keys.by_id.insert(framework.id.clone(), ids.collect());
         }
         for change in changes.values().flatten().filter(|_| !self.incomplete) {
             let id = &change.catalogue;

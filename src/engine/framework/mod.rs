@@ -37,6 +37,7 @@ mod modifier;
 mod pool;
 mod preset;
 mod references;
+mod tables;
 mod versions;
 
 pub use action::{Action, Choice, function_name};

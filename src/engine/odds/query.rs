@@ -21,8 +21,8 @@ const TIMES_FOR_UNTIL: u64 = 20;
 /// ```
 /// use rulekeeper::{Command, OddsQuery};
 ///
-/// let attack = Command::act("attack", [("target", "wolf-1".into())]);
-/// let query = OddsQuery::new(attack).of("target.hp").times(3);
+/// let rest = Command::act("rest", []);
+/// let query = OddsQuery::new(rest).of("hp").times(3);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]

@@ -88,7 +88,9 @@ impl Names<'_> {
         advice: &str,
         location: &JsonLocation,
     ) {
-        let is_holders = !holders.is_empty() && self.unknown(holders, key).is_none();
+        let is_holders = holders
+            .iter()
+            .any(|&index| self.rules.blueprints[index].may_have(key));
         let advise = |finding: Diagnostic| {
             if is_holders {
                 Diagnostic {

@@ -18,6 +18,8 @@ pub struct RuleProfile {
     pub name: String,
     /// `ledger`, `action`, `constructor` or `function`.
     pub kind: &'static str,
+    /// Whether it has run in a transaction: as an action, a handler or a hook.
+    pub may_write: bool,
     /// Where it is defined.
     pub place: Place,
     /// How often the engine has called it.
@@ -57,20 +59,6 @@ impl Project {
         obstacles
     }
 
-    /// The first statement in a rule's own text at which lowered code gives up.
-    fn obstacle_near(&self, rule: Rule) -> Option<&Obstacle> {
-        let scripts = &self.rules().scripts;
-        let definitions = &scripts.outline(rule.script).definitions;
-        let start = definitions[rule.function].place.sort_key();
-        let next = definitions
-            .get(rule.function + 1)
-            .map(|next| next.place.sort_key());
-        scripts.obstacles_in_transactions().find(|obstacle| {
-            let place = obstacle.place.sort_key();
-            place.0 == start.0 && place >= start && next.is_none_or(|next| place < next)
-        })
-    }
-
     fn profile_of(
         &self,
         rule: Rule,
@@ -89,8 +77,8 @@ impl Project {
         };
         let obstacle = match ledger {
             Some(Some(obstacle)) => Some((obstacle.reason.clone(), obstacle.place.clone())),
-            None if lowered_calls < calls => self
-                .obstacle_near(rule)
+            None => tally
+                .obstacle()
                 .map(|obstacle| (obstacle.reason.clone(), obstacle.place.clone())),
             Some(None) if lowered_calls < calls => {
                 let reason = format!(
@@ -104,6 +92,7 @@ impl Project {
         Some(RuleProfile {
             name: definition.name.clone(),
             kind,
+            may_write: tally.may_write(),
             place: definition.place.clone(),
             calls,
             lowered_calls,

@@ -214,29 +214,54 @@ impl Rulebook {
             .evaluate(host, rule.script, rule.function, arguments)
     }
 
-    /// The same for a constructor or an invariant, which is tried as lowered code first. It is pure, so
-    /// there is nothing to take back if that gives up.
+    /// The same for a constructor or an invariant, which is tried as lowered code first.
     pub fn evaluate_pure(
         &self,
         host: &mut impl LoweredHost,
         rule: Rule,
         arguments: &[Value],
     ) -> Result<Value> {
-        let Rule { script, function } = rule;
-        self.scripts.measured(host, script, function, |host| {
-            let spent = host.meter().spent();
-            if let Some(result) = self.scripts.run_lowered(host, script, function, arguments) {
-                return result;
-            }
-            host.meter().go_back_to(spent);
-            self.scripts.interpret(host, script, function, arguments)
+        self.run_pure(host, rule, arguments, |host| {
+            self.scripts
+                .interpret(host, rule.script, rule.function, arguments)
         })
     }
 
-    /// Calls a function for what it does.
-    pub fn execute(&self, host: &mut impl Host, rule: Rule, arguments: &[Value]) -> Result<()> {
+    /// The same for a check, whose result does not count.
+    pub fn execute_pure(
+        &self,
+        host: &mut impl LoweredHost,
+        rule: Rule,
+        arguments: &[Value],
+    ) -> Result<()> {
+        let interpret = |host: &mut dyn Host| {
+            self.scripts
+                .interpret_for_effect(host, rule.script, rule.function, arguments)
+        };
+        self.run_pure(host, rule, arguments, |host| {
+            interpret(host).map(|()| Value::Null)
+        })
+        .map(drop)
+    }
+
+    /// There is nothing to take back if lowered code gives up.
+    fn run_pure(
+        &self,
+        host: &mut impl LoweredHost,
+        rule: Rule,
+        arguments: &[Value],
+        interpret: impl FnOnce(&mut dyn Host) -> Result<Value>,
+    ) -> Result<Value> {
         self.scripts
-            .execute(host, rule.script, rule.function, arguments)
+            .measured(host, rule.script, rule.function, |host| {
+                let spent = host.meter().spent();
+                self.scripts
+                    .run_lowered(host, rule.script, rule.function, arguments)
+                    .unwrap_or_else(|| {
+                        host.meter().go_back_to(spent);
+                        interpret(host)
+                    })
+            })
     }
 }
 

@@ -180,7 +180,7 @@ impl Scripts {
 }
 
 /// A smaller project is compiled before threads would have started.
-const LEAST_BYTES_FOR_THREADS: usize = 50_000;
+const LEAST_BYTES_FOR_THREADS: usize = 20_000;
 
 /// Compiles the files that can be compiled, and reports the others.
 fn compile_all(

@@ -1,11 +1,13 @@
 //! Counting what runs, for coverage and profiles.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use rhai::{Expr, Position, Stmt};
 
 use super::host::Host;
+use super::lower::Obstacle;
 
 /// What is counted while scripts run. Nothing is by default, since it costs time.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +50,10 @@ pub struct Tally {
     calls: AtomicU64,
     lowered: AtomicU64,
     nanoseconds: AtomicU64,
+    /// Whether a transaction has made any of them.
+    may_write: AtomicBool,
+    /// Why the first of them that gave up did so.
+    pub(super) obstacle: OnceLock<Arc<Obstacle>>,
 }
 
 impl Tally {
@@ -62,6 +68,18 @@ impl Tally {
     /// The time spent in the function, without that of the other rules whose fields it read.
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.nanoseconds.load(Relaxed))
+    }
+
+    pub fn may_write(&self) -> bool {
+        self.may_write.load(Relaxed)
+    }
+
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.obstacle.get().map(Arc::as_ref)
+    }
+
+    pub fn note_transaction(&self) {
+        self.may_write.store(true, Relaxed);
     }
 
     pub(super) fn note_lowered(&self) {

@@ -212,20 +212,7 @@ impl Scripts {
         self.call(host, script, definition, arguments, |_| Ok(()))
     }
 
-    /// Calls one of a script's definitions for what it does.
-    pub fn execute(
-        &self,
-        host: &mut impl Host,
-        script: usize,
-        definition: usize,
-        arguments: &[Value],
-    ) -> Result<()> {
-        self.measured(host, script, definition, |host| {
-            self.interpret_for_effect(host, script, definition, arguments)
-        })
-    }
-
-    /// Calls a definition as lowered code, in a transaction. If that gives up, there is no result, and
+    /// Calls a definition that is no ledger function as lowered code. If that gives up, there is no result, and
     /// the caller must take back what it has done.
     pub fn run_lowered(
         &self,
@@ -244,20 +231,20 @@ impl Scripts {
             library.callee(script, &name, definition.parameters.len())
         });
         let callee = callee.filter(|_| arguments.len() == definition.parameters.len())?;
-        let result = library.run(callee, arguments, host)?;
+        let result = library
+            .run(callee, arguments, host)
+            .map_err(|obstacle| {
+                if let (Some(tally), Some(obstacle)) = (self.tally(script, position), obstacle) {
+                    tally.obstacle.get_or_init(|| obstacle);
+                }
+            })
+            .ok()?;
         self.note_lowered(script, position);
         Some(result.map_err(|error| error.or_at(&definition.place)))
     }
 
     pub fn lowers(&self) -> bool {
         self.library.is_some()
-    }
-
-    /// The statements at which lowered code gives up, in the functions that transactions have called.
-    pub fn obstacles_in_transactions(&self) -> impl Iterator<Item = &Obstacle> {
-        self.library
-            .iter()
-            .flat_map(Library::obstacles_in_transactions)
     }
 
     fn call<T>(

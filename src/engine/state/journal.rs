@@ -142,7 +142,7 @@ impl Entry {
         lines
     }
 
-    /// Whether the handler at a position is for an event of the fight, and no write of its own follows.
+    /// Whether the handler at a position is its holder's own, is for an event of the fight, and has written nothing.
     pub(in crate::engine) fn is_idle_routine(&self, handler: usize) -> bool {
         let call = &self.handlers()[handler];
         let is_followed_at_once = self
@@ -154,6 +154,7 @@ impl Entry {
         let has_written =
             !is_followed_at_once && self.writes.get(call.after).is_some_and(is_of_rules);
         !has_written
+            && call.owner == call.holder
             && ["turn.", "round.", "combat."]
                 .iter()
                 .any(|kind| call.event.starts_with(kind))

@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
         let rule = rules.helper(record.framework, function, &STEP_PARAMETERS)?;
         let arguments = [record.element.clone().into(), Value::Map(step.clone())];
         let mut reader = self.reader().on_behalf_of(Caller::Check);
-        match rules.execute(&mut reader, rule, &arguments) {
+        match rules.execute_pure(&mut reader, rule, &arguments) {
             Ok(()) => Ok(None),
             Err(error) if error.kind() == ErrorKind::Refused => Ok(error.into_diagnostics().pop()),
             Err(error) => Err(error),

@@ -52,6 +52,9 @@ impl Transaction<'_> {
         interpret: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         let scripts = &self.rules().scripts;
+        if let Some(tally) = scripts.tally(rule.script, rule.function) {
+            tally.note_transaction();
+        }
         let run = |this: &mut Self| {
             if this.is_repeating || !scripts.lowers() {
                 return interpret(this);

@@ -4,12 +4,12 @@
 //! cannot be lowered only makes the calls give up that reach it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rhai::Position;
 
-use super::code::{Code, Lowered, Obstacle};
-use super::frame::{Aside, Callee, Calls, Exit, Frame, Helpers, Locals, LoweredHost};
+use super::code::{Lowered, give_up_at};
+use super::frame::{Aside, Callee, Calls, Exit, Frame, Helpers, Locals, LoweredHost, Obstacle};
 use super::library::Library;
 use super::lowerer::{Facts, Inherited, Lowerer};
 use crate::diagnostic::Result;
@@ -34,13 +34,14 @@ impl Library {
         Some(Callee { file, function })
     }
 
-    /// `None` if the code has given up, in which case it may have written and rolled already.
+    /// The outer error says that the code has given up, and why if that is known. It may have written
+    /// and rolled already.
     pub fn run(
         &self,
         callee: Callee,
         arguments: &[Value],
         host: &mut dyn LoweredHost,
-    ) -> Option<Result<Value>> {
+    ) -> Result<Result<Value>, Option<Arc<Obstacle>>> {
         let mut aside = Aside::default();
         let mut caller = Frame {
             host,
@@ -55,21 +56,17 @@ impl Library {
         };
         // The interpreter reports a panic in a plugin, with its place.
         let call = AssertUnwindSafe(|| self.call(callee, arguments.into(), &mut caller));
-        match catch_unwind(call).ok()? {
-            Some(value) => Some(Ok(value)),
-            None => aside.take_error().map(Err),
+        match (catch_unwind(call).map_err(|_| None)?, aside.exit) {
+            (Some(value), _) => Ok(Ok(value)),
+            (None, Exit::Fail(error)) => Ok(Err(error)),
+            (None, Exit::GiveUpAt(obstacle)) => Err(Some(obstacle)),
+            (None, _) => Err(None),
         }
-    }
-
-    /// The first statement that cannot be lowered, in each function that a transaction has called.
-    pub fn obstacles_in_transactions(&self) -> impl Iterator<Item = &Obstacle> {
-        let functions = self.files.iter().flat_map(|file| file.functions.values());
-        functions.filter_map(|function| function.in_transaction.get()?.1.as_ref())
     }
 
     fn lowered(&self, Callee { file, function }: Callee) -> &Lowered {
         let function = &self.files[file].functions[function];
-        let (lowered, _) = function.in_transaction.get_or_init(|| {
+        function.in_transaction.get_or_init(|| {
             let mut lowerer = Lowerer::new(self, file, &NoFacts);
             lowerer.is_for_transaction = true;
             for name in function.parameters() {
@@ -77,10 +74,9 @@ impl Library {
             }
             let code = lowerer
                 .body(file, function, Position::NONE)
-                .unwrap_or_else(|_| Code::give_up());
-            (lowerer.finish(code), lowerer.first_obstacle)
-        });
-        lowered
+                .unwrap_or_else(give_up_at);
+            lowerer.finish(code)
+        })
     }
 }
 

@@ -1,8 +1,10 @@
 //! Lowered code.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
-use super::frame::{Aside, Frame, Locals, LoweredHost, Outcome};
+use super::frame::{Aside, Exit, Frame, Locals, LoweredHost, Obstacle, Outcome};
 use crate::diagnostic::Place;
 use crate::engine::state::FieldKind;
 use crate::value::Value;
@@ -107,6 +109,11 @@ impl Code {
     }
 }
 
+pub fn give_up_at(obstacle: Obstacle) -> Code {
+    let obstacle = Arc::new(obstacle);
+    Code::new(move |frame| frame.leave(Exit::GiveUpAt(obstacle.clone())))
+}
+
 pub fn all(parts: &[Code], frame: &mut Frame<'_>) -> Option<SmallVec<[Value; 4]>> {
     let mut values = SmallVec::with_capacity(parts.len());
     for part in parts {
@@ -163,12 +170,6 @@ pub fn sequence(mut statements: Vec<Statement>, last: Code) -> Code {
         }
         last.outcome(frame)
     })
-}
-
-/// Why a function is left to the interpreter.
-pub struct Obstacle {
-    pub reason: String,
-    pub place: Place,
 }
 
 /// One ledger function for one field of one framework, or one function for transactions.

@@ -1,5 +1,7 @@
 //! What lowered code runs in, and how it hands on its results.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Diagnostic, Error, Place, Result};
@@ -66,12 +68,20 @@ pub struct Aside {
     pub exit: Exit,
 }
 
+/// Why a function is left to the interpreter.
+pub struct Obstacle {
+    pub reason: String,
+    pub place: Place,
+}
+
 /// Why lowered code has stopped without a value.
 #[derive(Default)]
 pub enum Exit {
     /// The code is not sure what Rhai would do, so the interpreter must make the call again.
     #[default]
     GiveUp,
+    /// The same with the cause, in a function for transactions.
+    GiveUpAt(Arc<Obstacle>),
     Return(Value),
     Break(Value),
     Continue,
@@ -218,7 +228,7 @@ pub struct Frame<'a> {
     pub element: usize,
     pub locals: &'a mut [Value],
     pub aside: &'a mut Aside,
-    /// The items and bytes that a new value may have. A value that grows in place uses it up. Past
+    /// The size that a new value may have. A value that grows in place uses it up. Past
     /// that the call gives up, and the interpreter reports the limit.
     pub room: usize,
     /// Only in a transaction, where helpers are called and not written in place.
@@ -272,7 +282,7 @@ impl Frame<'_> {
     /// Whether a new value may have this size.
     pub fn fits(&mut self, size: usize) -> Option<()> {
         self.room.checked_sub(size)?;
-        self.charge(size / 256)
+        self.charge(size / 8)
     }
 
     pub fn end_stretch(

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use rhai::{Dynamic, Module, ScriptFuncDef, Stmt};
 
-use super::code::{Lowered, Obstacle};
+use super::code::Lowered;
+use super::operators::BYTES_IN_A_UNIT;
 use crate::diagnostic::SourceFile;
 use crate::engine::script::compile::Unit;
 use crate::engine::script::convert::Converter;
@@ -21,6 +22,8 @@ use crate::value::Value;
 pub struct Library {
     /// In the order of the scripts.
     pub(super) files: Vec<File>,
+    /// Whether each statement says so if it gives up, which costs time.
+    pub(super) notes_obstacles: bool,
     /// The names of all helpers and of the embedder's functions. Any of them may take a built-in's
     /// place.
     pub(super) defined: HashSet<String>,
@@ -45,7 +48,7 @@ pub struct Function {
     definition: Arc<ScriptFuncDef>,
     body: OnceLock<Vec<Stmt>>,
     /// Its code for transactions, which is made at its first call.
-    pub in_transaction: OnceLock<(Lowered, Option<Obstacle>)>,
+    pub in_transaction: OnceLock<Lowered>,
 }
 
 impl Library {
@@ -83,6 +86,7 @@ impl Library {
         }
         Self {
             files,
+            notes_obstacles: environment.observation.calls,
             defined,
             primitives: environment.primitives.clone(),
             limits: environment.limits.clone(),
@@ -91,7 +95,10 @@ impl Library {
 
     /// A value of this size, which then grows by as much again, is sure to be within both limits.
     pub(super) fn room(&self) -> usize {
-        self.limits.collection_items.min(self.limits.text_bytes) / 2
+        self.limits
+            .collection_items
+            .min(self.limits.text_bytes / BYTES_IN_A_UNIT)
+            / 2
     }
 
     /// A top-level constant as one of our values. A constant with a character in it has none,

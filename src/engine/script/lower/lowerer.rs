@@ -3,8 +3,8 @@
 
 use rhai::{Expr, Position};
 
-use super::code::{Code, Lowered, Obstacle, Statement, sequence};
-use super::frame::Exit;
+use super::code::{Code, Lowered, Statement, sequence};
+use super::frame::{Exit, Obstacle};
 use super::library::{File, Function, Library};
 use crate::diagnostic::Place;
 use crate::engine::script::outline::Definition;
@@ -98,8 +98,6 @@ pub struct Lowerer<'a> {
     pub facts: &'a dyn Facts,
     /// Whether the code may write. Its `self` is then an element like any other.
     pub is_for_transaction: bool,
-    /// For such code: the first statement at which it gives up.
-    pub first_obstacle: Option<Obstacle>,
     pub context: Context,
     variables: Vec<(&'a str, Binding)>,
     helpers: Vec<&'a Function>,
@@ -149,7 +147,6 @@ impl<'a> Lowerer<'a> {
             library,
             facts,
             is_for_transaction: false,
-            first_obstacle: None,
             context: Context {
                 file,
                 ..Context::default()

@@ -24,7 +24,7 @@ mod sums;
 mod switches;
 mod texts;
 
-pub use code::{Lowered, Obstacle};
-pub use frame::{Aside, Callee, Exit, LoweredHost, Outcome};
+pub use code::Lowered;
+pub use frame::{Aside, Callee, Exit, LoweredHost, Obstacle, Outcome};
 pub use library::Library;
 pub use lowerer::{Facts, FirstArgument, Inherited, lower};

@@ -130,7 +130,7 @@ fn replace(text: &mut Value, given: &[Value], frame: &mut Frame<'_>) -> Option<V
         return None;
     }
     let replaced = old.replace(wanted, new);
-    frame.fits(replaced.len())?;
     *text = replaced.into();
+    frame.fits(size_of_item(text)?)?;
     Some(Null)
 }

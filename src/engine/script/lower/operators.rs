@@ -10,11 +10,14 @@ use super::code::Code;
 use super::frame::{Aside, Frame, Outcome};
 use crate::value::Value::{self, Boolean, Element, Integer, List, Map, Null, Number, Text};
 
-/// No number takes more bytes as a text.
-const LONGEST_NUMBER: usize = 32;
+/// Sizes are in units of one item, or of so many bytes of text. No number takes more as a text.
+pub const BYTES_IN_A_UNIT: usize = 32;
 
 /// Work on a text of this many bytes or more is left to the interpreter.
 pub const LONG_TEXT: usize = 1000;
+
+/// Longer lists are compared by the interpreter, which charges for it.
+const SHORT_LIST: usize = 64;
 
 /// A new value is nested no deeper, which is well within any limit under which code is lowered.
 const DEEPEST_VALUE: usize = 8;
@@ -31,12 +34,11 @@ fn size_within(value: &Value, depth: usize) -> Option<usize> {
             List(items) => items.iter().map(inner).sum::<Option<usize>>()?,
             Map(map) => map
                 .iter()
-                .map(|(key, part)| Some(key.len() + inner(part)?))
+                .map(|(key, part)| Some(1 + key.len() / BYTES_IN_A_UNIT + inner(part)?))
                 .sum::<Option<usize>>()?,
-            Text(text) => text.len(),
-            Element(element) => element.id().len(),
-            Integer(integer) => 1 + integer.unsigned_abs().checked_ilog10().unwrap_or(0) as usize,
-            _ => LONGEST_NUMBER,
+            Text(text) => text.len() / BYTES_IN_A_UNIT,
+            Element(element) => element.id().len() / BYTES_IN_A_UNIT,
+            _ => 0,
         },
     )
 }
@@ -129,7 +131,12 @@ pub fn equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
         (Null, Null) => Some(true),
         (Element(a), Element(b)) => Some(a == b),
-        (List(a), List(b)) if a.is_empty() || b.is_empty() => Some(a.len() == b.len()),
+        (List(a), List(b)) if a.len() != b.len() => Some(false),
+        (List(a), List(b)) if a.len() < SHORT_LIST => {
+            // Inside a list, Rhai compares floats in yet another way.
+            let is_plain = |item: &Value| !matches!(item, Number(_) | List(_) | Map(_));
+            a.iter().chain(b.iter()).all(is_plain).then(|| a == b)
+        }
         _ => Some(order(a, b)? == Some(Ordering::Equal)),
     }
 }

@@ -1,9 +1,11 @@
 //! Blocks, variables, assignments and branches.
 
+use std::sync::Arc;
+
 use rhai::{ASTFlags, Expr, FlowControl, OpAssignment, Position, Stmt};
 
-use super::code::{Code, Statement, sequence};
-use super::frame::{Exit, Outcome};
+use super::code::{Code, Statement, give_up_at, sequence};
+use super::frame::{Exit, Obstacle, Outcome};
 use super::lowerer::{CHEAP_BRANCH, Lowerer, Lowering};
 use super::mutators::add_to;
 use super::operators::{add, binary};
@@ -19,10 +21,14 @@ impl<'a> Lowerer<'a> {
             for statement in statements {
                 let position = statement.position();
                 match lowerer.node(position, |lowerer| lowerer.statement(statement)) {
+                    Ok(statement)
+                        if lowerer.is_for_transaction && lowerer.library.notes_obstacles =>
+                    {
+                        lowered.push(lowerer.noting_obstacle(statement, position))
+                    }
                     Ok(statement) => lowered.push(statement),
                     Err(obstacle) if lowerer.is_for_transaction => {
-                        lowerer.first_obstacle.get_or_insert(obstacle);
-                        lowered.push(Statement::run(Code::give_up()));
+                        lowered.push(Statement::run(give_up_at(obstacle)));
                         break;
                     }
                     Err(obstacle) => return Err(obstacle),
@@ -35,6 +41,27 @@ impl<'a> Lowerer<'a> {
             };
             Ok(sequence(lowered, last))
         })
+    }
+
+    /// The innermost statement in which a call gives up is the one to blame.
+    fn noting_obstacle(
+        &self,
+        Statement { target, code }: Statement,
+        position: Position,
+    ) -> Statement {
+        let reason = "an error, or a value that only the interpreter handles".to_owned();
+        let obstacle = Arc::new(Obstacle {
+            reason,
+            place: self.place(position),
+        });
+        let code = Code::quick(move |frame| {
+            let outcome = code.outcome(frame);
+            if let (Outcome::Exited, Exit::GiveUp) = (outcome, &frame.aside.exit) {
+                frame.aside.exit = Exit::GiveUpAt(obstacle.clone());
+            }
+            outcome
+        });
+        Statement { target, code }
     }
 
     fn statement(&mut self, statement: &'a Stmt) -> Lowering<Statement> {

@@ -9,8 +9,8 @@ use crate::terminal::render::{HEADING, file_and_line, percent, styled, table, wi
 const MOST_SHOWN: usize = 15;
 
 pub fn print(rules: &[RuleProfile], console: &mut Console) {
-    let (calls, lowered) = calls_of(rules, &["ledger"]);
-    let (action_calls, lowered_action_calls) = calls_of(rules, &["action", "function"]);
+    let (calls, lowered) = calls_of(rules, |rule| rule.kind == "ledger");
+    let (action_calls, lowered_action_calls) = calls_of(rules, |rule| rule.may_write);
     let described: Json = rules.iter().map(describe).collect();
     console.data(json!({
         "profile": {
@@ -53,12 +53,14 @@ pub fn print(rules: &[RuleProfile], console: &mut Console) {
     }
 }
 
-/// All calls of some kinds of rules, and the lowered ones.
-fn calls_of(rules: &[RuleProfile], kinds: &[&str]) -> (u64, u64) {
-    let of_kinds = rules.iter().filter(|rule| kinds.contains(&rule.kind));
-    of_kinds.fold((0, 0), |(calls, lowered), rule| {
-        (calls + rule.calls, lowered + rule.lowered_calls)
-    })
+/// All calls of some rules, and the lowered ones.
+fn calls_of(rules: &[RuleProfile], counts: fn(&RuleProfile) -> bool) -> (u64, u64) {
+    rules
+        .iter()
+        .filter(|rule| counts(rule))
+        .fold((0, 0), |(calls, lowered), rule| {
+            (calls + rule.calls, lowered + rule.lowered_calls)
+        })
 }
 
 fn costliest(rules: &[RuleProfile], prefix: &str) -> String {
