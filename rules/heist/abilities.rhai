@@ -9,7 +9,7 @@ import "rules/heist/lib/stress" as stress;
 
 fn read_the_water(self, event) {
     let thief = event.holder;
-    if event.danger == "tide" && once::is_left(thief, self) && ask(thief, "read_the_water", #{ label: "Read the water, and lose no time?" }) {
+    if event.danger == "tide" && once::is_left(thief, self) && ask(thief, "read_the_water", #{ label: "Read the water, and lose no time?", default: true }) {
         once::spend(thief, self);
         return #{ severity: 0 };
     }
@@ -25,7 +25,7 @@ fn thrill(self, event) {
 
 fn second_try(self, event) {
     let thief = event.holder;
-    if event.result == "failure" && once::is_left(thief, self) && ask(thief, "second_try", #{ label: "That failed. Use your second try?" }) {
+    if event.result == "failure" && once::is_left(thief, self) && ask(thief, "second_try", #{ label: "That failed. Use your second try?", default: true }) {
         once::spend(thief, self);
         return #{ result: pools::throw_dice(event.dice, thief.name).result };
     }

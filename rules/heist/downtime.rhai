@@ -75,7 +75,7 @@ private fn take_time(thief) {
     }
     crews::pay(crews::of(thief), 1);
     // The purse is everyone's, so nobody should dip into it by mistake. A refusal gives the coin back.
-    if !ask(thief, "pay", #{ label: "Your free time is used up. Pay 1 coin for more?" }) {
+    if !ask(thief, "pay", #{ label: "Your free time is used up. Pay 1 coin for more?", default: true }) {
         refuse("NO_TIME", `${thief.name} has no time left`);
     }
 }

@@ -113,6 +113,7 @@ private fn push_yourself(thief, is_helped, has_effect) {
     let answer = ask(thief, "push", #{
         label: "Push yourself? A die or more effect costs 2 stress. A bargain gives a die for 1 heat.",
         options: options,
+        default: "no",
     });
     let push = #{ dice: 0, effect: 0 };
     if answer in ["die", "both"] {

@@ -105,7 +105,7 @@ fn learn_ability(self) {
         refuse("ALL_LEARNT", `${self.name} has every ability of the playbook`);
     }
     spend_xp(self);
-    let ability = ask(self, "ability", #{ label: "Which ability?", options: options });
+    let ability = ask(self, "ability", #{ label: "Which ability?", options: options, default: options[0] });
     choice.pick(self, slot, choice.picks(self, slot) + [ability]);
 }
 

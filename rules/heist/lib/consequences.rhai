@@ -32,7 +32,7 @@ fn face(thief, danger, severity, wound) {
     if danger == "harm" {
         severity = use_armour(thief, severity);
     }
-    if severity > 0 && thief.status == "ready" && ask(thief, "resist", #{ label: "Resist it, at a cost in stress?" }) {
+    if severity > 0 && thief.status == "ready" && ask(thief, "resist", #{ label: "Resist it, at a cost in stress?", default: true }) {
         resist(thief, danger);
         severity -= RESISTING_TAKES_OFF;
     }
@@ -49,7 +49,7 @@ fn face(thief, danger, severity, wound) {
 }
 
 private fn use_armour(thief, severity) {
-    while severity > 0 && thief.armour > 0 && ask(thief, "armour", #{ label: "Use up 1 armour, for one level less?" }) {
+    while severity > 0 && thief.armour > 0 && ask(thief, "armour", #{ label: "Use up 1 armour, for one level less?", default: true }) {
         thief.armour_used += 1;
         severity -= 1;
     }
@@ -61,7 +61,14 @@ private fn resist(thief, danger) {
     let attribute = if danger in RESISTED_WITH {
         RESISTED_WITH[danger]
     } else {
-        ask(thief, "attribute", #{ label: "What do you resist with?", options: ["wits", "sinew", "nerve"] })
+        let options = ["wits", "sinew", "nerve"];
+        let best = options[0];
+        for option in options {
+            if thief[option] > thief[best] {
+                best = option;
+            }
+        }
+        ask(thief, "attribute", #{ label: "What do you resist with?", options: options, default: best })
     };
     let roll = pools::throw_dice(thief[attribute] + effect.total(thief, "mod_resist", #{ danger: danger }), attribute);
     if roll.result == "critical" {

@@ -19,7 +19,7 @@ fn relieve(thief, amount) {
 
 private fn break_down(thief) {
     let left = element.all("heist-trauma").filter(|trauma| !list.has(thief, "traumas", trauma));
-    let trauma = ask(thief, "trauma", #{ label: "It is all too much. What mark does it leave?", options: left });
+    let trauma = ask(thief, "trauma", #{ label: "It is all too much. What mark does it leave?", options: left, default: left[0] });
     list.add(thief, "traumas", trauma);
     thief.stress = 0;
     thief.sated = true;

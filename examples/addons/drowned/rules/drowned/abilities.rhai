@@ -16,7 +16,7 @@ fn dry_out(self, event) {
 
 fn cold_comfort(self, event) {
     let thief = event.holder;
-    if thief.brine > 0 && ask(thief, "cold_comfort", #{ label: "Spend 1 brine for a second die?" }) {
+    if thief.brine > 0 && ask(thief, "cold_comfort", #{ label: "Spend 1 brine for a second die?", default: true }) {
         thief.brine -= 1;
         return #{ dice: event.dice + 1 };
     }
