@@ -19,7 +19,8 @@ fn gain_xp(self, args) {
 fn award_xp(self, args) {
     let party = if args.party.is_empty() { element.all("srd5").filter(|hero| !hero.dead) } else { args.party };
     let worth = 0;
-    for foe in foes().filter(|foe| foe.down) {
+    // A troll at 0 hit points gets up again, unless it is seared.
+    for foe in foes().filter(|foe| foe.dead || (foe.down && foe.seared)) {
         worth += foe.xp;
         foe.awarded = true;
     }

@@ -64,6 +64,10 @@ private fn endure(self) {
     if self.hp > 0 {
         refuse("NOT_DOWN", `${self.name} is still standing`);
     }
+    // Every death save leaves a count, or a character who is stable.
+    if !self.dead && (self.stable || self.death_successes + self.death_failures > 0) {
+        refuse("TOO_LATE", `${self.name} can use Relentless Endurance only right after dropping`);
+    }
     life::heal(self, 1);
 }
 
@@ -96,6 +100,9 @@ fn end_rage(self) {
 fn lay_on_hands(self, args) {
     life::require_able(self);
     uses::spend(self, "lay-on-hands", args.amount);
+    if creature::type(args.target) in ["undead", "construct"] && !creature::is_dead(args.target) {
+        return say(`Lay on Hands does not affect ${element.name(args.target)}`);
+    }
     combat.heal(args.target, args.amount);
 }
 

@@ -81,7 +81,7 @@ private fn smite_dice(self, args) {
     if !levels.is_empty() && ask(self, "divine_smite", #{ label: "Spend a slot on Divine Smite?", default: false }) {
         slot = levels[0];
         if levels.len() > 1 {
-            slot = ask(self, "smite_slot", #{ label: "Of which level?", options: levels });
+            slot = ask(self, "smite_slot", #{ label: "Of which level?", options: levels, default: slot });
         }
     }
     if slot == 0 {
@@ -156,8 +156,10 @@ fn offer_uncanny_dodge(self, event) {
     let amount = hits::total(event.hit);
     let sees = !list.has(self, "conditions", "blinded");
     let able = list.has(self, "features", "uncanny-dodge") && self.can_react && sees;
-    if able && amount > 0 && ask(self, "uncanny_dodge", #{ label: `Halve ${amount} damage by Uncanny Dodge?` }) {
+    let question = #{ label: `Halve ${amount} damage by Uncanny Dodge?`, default: true };
+    if able && amount > 0 && ask(self, "uncanny_dodge", question) {
         life::use_reaction(self);
+        say(`${self.name} halves ${amount} damage to ${div_floor(amount, 2)}, by Uncanny Dodge`);
         #{ hit: hits::halved(event.hit) }
     }
 }

@@ -1,7 +1,9 @@
 // The hit point maximum, damage and exhaustion.
 
+import "rules/srd5/lib/creature" as creature;
 import "rules/srd5/lib/life" as life;
 import "rules/srd5/lib/ongoing" as ongoing;
+import "rules/srd5/lib/uses" as uses;
 import "rules/srd5/lib/wounds" as wounds;
 
 fn max_hp(self) {
@@ -30,7 +32,7 @@ fn damage(self, args) {
         if blow.excess >= self.max_hp {
             life::kill(self);
         } else if blow.before > 0 {
-            ongoing::reset_death_saves(self, false);
+            drop(self);
         } else {
             self.stable = false;
             life::set_failures(self, self.death_failures + if args.critical { 2 } else { 1 });
@@ -39,9 +41,26 @@ fn damage(self, args) {
     wounds::recoil(self, blow);
 }
 
+// Outside a fight nobody is asked, and a half-orc takes the action `use` afterwards.
+private fn drop(self) {
+    let can_endure = creature::is_fighting(self) && uses::left(self, "relentless-endurance") > 0;
+    let question = #{ label: "Stay at 1 hit point by Relentless Endurance?", default: true };
+    if can_endure && ask(self, "relentless_endurance", question) {
+        uses::spend(self, "relentless-endurance", 1);
+        life::set_hp(self, 1);
+        say(`${self.name} stays at 1 hit point, by Relentless Endurance`);
+    } else {
+        ongoing::reset_death_saves(self, false);
+        say(`${self.name} drops to 0 hit points`);
+    }
+}
+
 // The fourth level halves the maximum. That may cap the hit points, but is no wound, and its end heals none.
 fn set_exhaustion(self, args) {
     let hp = self.hp;
+    if args.level == 6 && !self.dead {
+        say(`${self.name} dies`);
+    }
     self.exhaustion = args.level;
     life::set_hp(self, hp);
     ongoing::settle(self);

@@ -21,6 +21,9 @@ fn hit_dice(key, self) {
 fn hit_dice_left(key, self) { tally::left(self, `d${key}`, self[`hit_dice_d${key}`]) }
 
 fn short_rest(self, args) {
+    if self.dying {
+        refuse("DOWN", `${self.name} is dying, and must be stable or healed to take a short rest`);
+    }
     ongoing::rest(self, HOUR);
     let healed = 0;
     let rolled = 0;

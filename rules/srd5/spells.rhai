@@ -154,7 +154,8 @@ fn offer_shield(self, event) {
     }
     let spell = element.find("spell", "shield");
     let slot = if is_at_will(self, spell) { 0 } else { slots::levels_left(self).get(0) };
-    if slot != () && !list.has(self, "statuses", "lethargy") && ask(self, "shield", #{ label: "Cast Shield?" }) {
+    let question = #{ label: "Cast Shield?", default: true };
+    if slot != () && !list.has(self, "statuses", "lethargy") && ask(self, "shield", question) {
         element.act(self, "cast_spell", #{ spell: spell, slot: slot });
     }
 }

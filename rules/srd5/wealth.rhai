@@ -84,7 +84,7 @@ private fn pick(self, options, choose) {
     if !choose || options.len() == 1 {
         return options[0];
     }
-    ask(self, "equipment", #{ label: "Which one?", options: options })
+    ask(self, "equipment", #{ label: "Which one?", options: options, default: options[0] })
 }
 
 // "any-simple" or "any-martial-melee".

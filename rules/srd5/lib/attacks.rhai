@@ -42,7 +42,7 @@ fn roll(self, target, attack) {
     attack.hits = critical || (face > 1 && total >= combat.get(target, "defence"));
     attack.critical = attack.hits && (critical || (attack.melee && creature::is_ours(target) && target.defenceless));
     if !attack.hits {
-        say(`${attack.name}: ${total} misses`);
+        say(`${attack.name}: ${total} misses ${element.name(target)}`);
     }
     life::provoke(self);
     ongoing::end_all(self, "ends", "attack");

@@ -42,7 +42,8 @@ fn boosted(self, kind, total, needed) {
     if gift == () || (needed != () && (total >= needed || total + gift.amount < needed)) {
         return total;
     }
-    if ask(self, "bardic_inspiration", #{ label: `Add the d${gift.amount} of Bardic Inspiration to ${total}?` }) {
+    let label = `Add the d${gift.amount} of Bardic Inspiration to ${total}?`;
+    if ask(self, "bardic_inspiration", #{ label: label, default: true }) {
         total += dice.roll(`1d${gift.amount}`, "Bardic Inspiration");
         ongoing::end(gift);
     }

@@ -27,9 +27,10 @@ fn start(target, source, what) {
     what.inflicts = what.inflicts.filter(|id| !creature::is_immune(target, id, by));
 
     // Nobody stands up just because a spell has ended.
-    if !what.inflicts.drain(|id| id == "prone").is_empty() && !list.has(target, "conditions", "prone") {
+    if "prone" in what.inflicts && !list.has(target, "conditions", "prone") {
         list.add(target, "conditions", "prone");
     }
+    what.inflicts = what.inflicts.filter(|id| id != "prone");
     if what.inflicts.is_empty() && what.damage == "" {
         return;
     }

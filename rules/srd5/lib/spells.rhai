@@ -152,7 +152,9 @@ private fn health(target) { combat.get(target, "health") ?? 0 }
 private fn magic_missile(cast, targets) {
     for (target, n) in targets {
         event.emit(target, "magic_missile");
-        if !creature::has_status(target, "shield") {
+        if creature::has_status(target, "shield") {
+            say(`Shield keeps Magic Missile off ${element.name(target)}`);
+        } else {
             let darts = div_ceil(casting::rays(cast) - n, targets.len());
             let amount = dice.roll(`${darts}d4+${darts + cast.bonus}`);
             cast.bonus = 0;

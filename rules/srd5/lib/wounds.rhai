@@ -10,6 +10,9 @@ import "rules/srd5/lib/saves" as saves;
 fn take(self, args) {
     let hit = through(self, hits::received(args), args.source);
     let amount = if self.dead { 0 } else { hits::total(hit) };
+    if amount != args.amount && !self.dead {
+        say(`${self.name} takes ${amount} damage instead of ${args.amount}`);
+    }
     let absorbed = min(amount, self.temp_hp);
     if absorbed > 0 {
         self.temp_hp -= absorbed;

@@ -24,6 +24,8 @@ fn damage(self, args) {
         } else {
             life::kill(self);
         }
+    } else if blow.before > 0 && self.hp == 0 {
+        say(`${self.name} drops to 0 hit points`);
     }
     wounds::recoil(self, blow);
 }
@@ -52,7 +54,7 @@ fn resist(self, event) {
     if self.legendary_resistances_left == 0 {
         return;
     }
-    if !self.asks || ask(self, "legendary_resistance", #{ label: "Succeed instead?" }) {
+    if !self.asks || ask(self, "legendary_resistance", #{ label: "Succeed instead?", default: true }) {
         tally::spend(self, "legendary", 1);
         say(`${self.name} succeeds instead, by Legendary Resistance`);
         #{ saved: true }
