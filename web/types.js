@@ -161,6 +161,7 @@
  * @property {number} number
  * @property {string} title
  * @property {Array<string>} lines
+ * @property {Array<number>} idleHandlers
  * @property {Record<string, string>} names
  */
 

@@ -51,7 +51,9 @@ private fn drop(self) {
         say(`${self.name} stays at 1 hit point, by Relentless Endurance`);
     } else {
         ongoing::reset_death_saves(self, false);
-        say(`${self.name} drops to 0 hit points`);
+        if self in combat.order() {
+            say(`${self.name} drops to 0 hit points`);
+        }
     }
 }
 

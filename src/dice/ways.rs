@@ -16,9 +16,6 @@ use super::expression::{Dice, Group};
 use super::roll::Roll;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The work for one result, in the operations of scripts. It lasts some seconds.
-const MOST_WORK: u64 = 200_000_000;
-
 /// What a way costs beside its scripts.
 const WORK_FOR_A_WAY: u64 = 100;
 
@@ -94,6 +91,13 @@ pub struct Shares {
 }
 
 impl Ways {
+    /// The work for one result, in the operations of scripts.
+    pub const MOST_WORK: u64 = 200_000_000;
+
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
     /// Begins another piece of work, at its first way. The budget goes on.
     pub fn begin(&mut self) {
         self.nodes.clear();
@@ -134,7 +138,7 @@ impl Ways {
 
     pub fn spend(&mut self, work: u64) -> Result<(), Diagnostic> {
         self.work = self.work.saturating_add(work);
-        if self.work > MOST_WORK {
+        if self.work > Self::MOST_WORK {
             return Err(past_the_limit("the dice can fall in too many ways"));
         }
         Ok(())
@@ -166,7 +170,7 @@ impl Ways {
             .iter()
             .map(of_group)
             .fold(WORK_FOR_A_WAY, u64::saturating_mul)
-            > MOST_WORK
+            > Self::MOST_WORK
         {
             return Err(
                 past_the_limit(&format!("`{}` has too many faces", dice.notation())).into(),

@@ -147,21 +147,21 @@ pub async fn levels(file: WorldFile, Query(query): Query<LevelsQuery>) -> Reply<
     Ok(Json(LevelsAnswer { alternatives }))
 }
 
-/// A page waits for the answer, and cannot stop the work.
-const MOST_PLAYS: u64 = 200_000;
-
 pub async fn odds(file: WorldFile, Document(body): Document) -> Reply<ActionOdds> {
-    let query = OddsQuery::decode(&body).map_err(Rejection::malformed)?;
-    if query.most_plays() > MOST_PLAYS || body.key("vary").exists() {
-        let message = format!(
-            "the workbench takes no `vary`, and at most {MOST_PLAYS} samples over all times"
-        );
+    if body.key("vary").exists() {
         let finding = body
-            .error("serve.request", message)
-            .hint("`rulekeeper odds` has no such limit");
+            .key("vary")
+            .error("serve.request", "only `rulekeeper odds` takes `vary`");
         return Err(Rejection::malformed(finding.into()));
     }
-    Ok(Json(file.open()?.world.odds(&query)?))
+    let mut query = OddsQuery::decode(&body).map_err(Rejection::malformed)?;
+    // This lets go of the file, so that play goes on meanwhile.
+    let world = file.open()?.world;
+    // A page asks again with each change of its form, and cannot stop what it has asked before.
+    if let Some(time) = world.project().limits().time {
+        query = query.time_limit(time / 2);
+    }
+    Ok(Json(world.odds(&query)?))
 }
 
 #[derive(Deserialize)]

@@ -89,7 +89,9 @@ fn generated_actions_leave_the_same_journal(#[values(1, 2, 3, 4, 5, 6)] seed: u6
         r#"fn a{}(self) {{ self.hp = dice.roll("1d6"); refuse("NO"); }}"#,
         GENERATED + 1
     ));
-    let [mut lowered, mut interpreted] = both(&actions, &Limits::default());
+    let mut limits = Limits::default();
+    limits.operations = 50_000;
+    let [mut lowered, mut interpreted] = both(&actions, &limits);
     let mut seen = Vec::new();
     for (number, action) in actions.iter().enumerate() {
         let plain = Command::act(&format!("a{number}"), []);
@@ -98,6 +100,13 @@ fn generated_actions_leave_the_same_journal(#[values(1, 2, 3, 4, 5, 6)] seed: u6
             plain.with_answer("how", 2).with_answer("how", 1),
         ] {
             let expected = outcome(&mut interpreted, &command);
+            // Lowered code counts fewer operations.
+            if expected
+                .as_ref()
+                .is_err_and(|error| error[0][0]["code"] == "limit.operations")
+            {
+                continue;
+            }
             assert_eq!(outcome(&mut lowered, &command), expected, "{action}");
             seen.push(expected.unwrap_or_else(|error| error.to_string()));
         }

@@ -250,6 +250,30 @@ fn a_question_takes_its_answer_or_its_stated_default() {
 }
 
 #[test]
+fn the_last_answer_holds_when_a_question_comes_again() {
+    let world = world(
+        r#"fn go(self) { for i in 0..3 { self.hp += ask(self, "how", #{ options: [1, 10] }); } }"#,
+    );
+    let go = Command::act("go", [])
+        .with_answer("how", 1)
+        .with_answer("how", 10);
+    assert_eq!(
+        world.odds(&OddsQuery::new(go)).unwrap().of["self.hp"].mean,
+        Some(27.0)
+    );
+}
+
+#[test]
+fn no_time_is_too_little_for_exact_odds_and_for_samples() {
+    for query in [shot(), shot().samples(1000)] {
+        let error = world("")
+            .odds(&query.time_limit(std::time::Duration::ZERO))
+            .unwrap_err();
+        assert_eq!(codes(error.diagnostics()), ["limit.odds"]);
+    }
+}
+
+#[test]
 fn a_deleted_element_is_an_outcome() {
     let body = r#"if dice.roll("1d4") == 1 { element.delete(element.find("hero", "hero-2")); }"#;
     let odds = odds_of_go(body, |query| query.of("hero-2.hp")).unwrap();
@@ -295,7 +319,7 @@ fn scenario(step: Json) -> Folder {
 #[case(json!({ "expectedOdds": { "target.down": { "true": "2/16" } }, "expectedValuesAfter": { "arrows": 2 } }), "")]
 #[case(json!({ "times": 3, "expectedOdds": { "refusals": { "NO_ARROWS": 1 }, "foe.hp": { "9": 0 } } }), "")]
 #[case(json!({ "expectedOdds": { "target.down": { "true": "1/7" } } }), "expected 1/7, actual 1/8")]
-#[case(json!({ "expectedOdds": { "target.down": { "ture": "1/8" } } }), "did you mean `true`")]
+#[case(json!({ "expectedOdds": { "target.down": { "ture": 0 } } }), "did you mean `true`")]
 #[case(json!({ "expectedOdds": { "target.down": {} } }), "expected nothing yet")]
 #[case(json!({ "expectedOdds": { "target.down": { "true": 0.125 } } }), "an exact fraction")]
 #[case(json!({ "expectedOdds": { "target.down": {} }, "rolls": [1] }), "is not played")]

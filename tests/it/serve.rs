@@ -600,6 +600,6 @@ fn odds_change_nothing_and_a_page_cannot_ask_for_too_much() {
         json!({ "13": "1/1" })
     );
     assert_eq!(version(), before);
-    query["samples"] = json!(1_000_000);
+    query["vary"] = json!({ "key": "self.grace", "values": [1] });
     assert_eq!(server.try_post("worlds/w/odds", query).0, 400);
 }

@@ -77,7 +77,7 @@ fn every_spell_is_cast_and_ends() {
         }
         play(
             &mut world,
-            json!([next, next, next, next, { "passTime": 3_000_000 }]),
+            json!([next, next, { "passTime": 3_000_000 }, next, next, next, next]),
         );
         assert_eq!(
             get(&mut world, &ilse, "concentration"),

@@ -31,7 +31,7 @@ import { reportView } from "./report.js";
 /** @typedef {{query: Query, odds?: ActionOdds, failure?: Failure}} Reply */
 
 const TIMES = { min: 1, max: 1000 };
-/** The server takes no more samples than this, over all times. */
+/** More samples than this, over all times, would take longer than the server allows. */
 const MOST_PLAYS = 200_000;
 /** So many give intervals of one percentage point to each side, and more would only keep the player waiting. */
 const ENOUGH_SAMPLES = 10_000;

@@ -23,7 +23,10 @@ export function fightWriteInWords({ op, value }, name) {
   switch (op) {
     case "combat.join":
       if (typeof value !== "number") return phrase("{name} joins the fight", { name });
-      return phrase("{name} joins with initiative {initiative}", { name, initiative: show(value) });
+      return phrase("{name} joins with initiative {initiative}", {
+        name,
+        initiative: show(value),
+      });
     case "combat.leave":
       return phrase("{name} leaves the fight", { name });
     case "combat.round":
@@ -43,14 +46,18 @@ export function fightWriteInWords({ op, value }, name) {
  * A handler that one event sets off for many has one line, or a fight's start would fill the history.
  * @param {EntryView} entry
  */
-export function handlersInWords({ handlers = [], names }) {
+export function handlersInWords({ handlers = [], idleHandlers, names }) {
   /** @type {Map<string, {event: string, handler: string, holders: string[]}>} */
   const lines = new Map();
-  for (const { event, holder, owner, function: run } of handlers) {
+  for (const { event, holder, owner, function: run } of handlers.filter((_, at) => !idleHandlers.includes(at))) {
     // An element's own handler has no name but that of its function.
     const handler = (owner === holder ? undefined : names[owner]) ?? humanize(run);
     const key = JSON.stringify([event, handler]);
-    lines.set(key, { event, handler, holders: [...(lines.get(key)?.holders ?? []), names[holder] ?? holder] });
+    lines.set(key, {
+      event,
+      handler,
+      holders: [...(lines.get(key)?.holders ?? []), names[holder] ?? holder],
+    });
   }
   return [...lines.values()].map(({ event, handler, holders }) =>
     phrase("{event} sets off {handler} for {name}", {

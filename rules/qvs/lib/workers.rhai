@@ -12,8 +12,12 @@ fn idle(player) {
 // A negative count dismisses.
 fn employ(planet, player, count) {
     let workers = planet.kept.get("workers") ?? #{};
-    workers[`${player.id}`] = on(planet, player) + count;
-    planet.kept.workers = workers.filter(|id, number| number > 0);
+    let id = `${player.id}`;
+    workers[id] = on(planet, player) + count;
+    if workers[id] <= 0 {
+        workers.remove(id);
+    }
+    planet.kept.workers = workers;
     player.kept.workers_employed = (player.kept.get("workers_employed") ?? 0) + count;
 }
 

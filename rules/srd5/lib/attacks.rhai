@@ -42,7 +42,9 @@ fn roll(self, target, attack) {
     attack.hits = critical || (face > 1 && total >= combat.get(target, "defence"));
     attack.critical = attack.hits && (critical || (attack.melee && creature::is_ours(target) && target.defenceless));
     if !attack.hits {
-        say(`${attack.name}: ${total} misses ${element.name(target)}`);
+        // In a fight there are many who could be meant.
+        let whom = if creature::is_fighting(target) { ` ${element.name(target)}` } else { "" };
+        say(`${attack.name}: ${total} misses${whom}`);
     }
     life::provoke(self);
     ongoing::end_all(self, "ends", "attack");

@@ -21,7 +21,8 @@ impl World {
         self.odds_with_progress(query, |_, _| {})
     }
 
-    /// The same, while `progress` hears how many times or samples are done, and of how many.
+    /// The same, while `progress` hears how many samples are done, and of how many. For exact odds it
+    /// hears how many million operations are spent, and how many may be.
     pub fn odds_with_progress(
         &self,
         query: &OddsQuery,

@@ -63,7 +63,8 @@ impl Deed<'_> {
                 .hint(format!(
                     "answer it, as with `--answer {}={}`",
                     question.id, question.default
-                ));
+                ))
+                .with_attachment(question.clone());
             return Attempt::Failed(finding.into(), transaction.take_rolls());
         }
         match error.kind() {

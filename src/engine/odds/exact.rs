@@ -19,8 +19,8 @@ use crate::engine::state::Write;
 /// What keeping a world costs of the budget, beside its size. It bounds the memory.
 const WORK_FOR_A_WORLD: u64 = 400;
 
-/// So many ways are followed between two reports of progress.
-const WAYS_BETWEEN_REPORTS: usize = 1024;
+/// So many ways are followed between two looks at the clock.
+const WAYS_BETWEEN_REPORTS: usize = 16;
 
 /// Where one time of the action can end.
 enum End {
@@ -104,7 +104,6 @@ impl Search<'_> {
             }
             going = self.take_once(going, &mut stopped)?;
             self.times_done += 1;
-            self.report_progress();
         }
     }
 
@@ -168,6 +167,7 @@ impl Search<'_> {
     }
 
     fn follow_ways_from(&mut self, world: usize) -> Result<Shares> {
+        self.report_progress()?;
         self.visit(world)?;
         let deed = &self.study.deed;
         let prepared = deed.prepare(&mut self.state);
@@ -185,7 +185,7 @@ impl Search<'_> {
                 break;
             }
             if way % WAYS_BETWEEN_REPORTS == 0 {
-                self.report_progress();
+                self.report_progress()?;
             }
         }
         Ok(self.following.ways.shares())
@@ -296,8 +296,18 @@ impl Search<'_> {
         after_rolls(error, &earlier.chain(further).collect::<Vec<_>>())
     }
 
-    fn report_progress(&self) {
-        (self.study.progress)(self.times_done, self.study.times);
+    /// Nobody knows beforehand how many ways there are, so it tells how much of the budget is gone.
+    fn report_progress(&self) -> Result<(), Diagnostic> {
+        (self.study.progress)(
+            self.following.ways.work() / 1_000_000,
+            Ways::MOST_WORK / 1_000_000,
+        );
+        match self.study.overtime() {
+            Some(allowed) => Err(past_the_limit(&format!(
+                "following every way takes more than {allowed:?}"
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What is asked about an action.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use serde::Deserialize;
 
@@ -35,6 +36,7 @@ pub struct OddsQuery {
     pub(super) samples: Option<u64>,
     pub(super) seed: u64,
     pub(super) jobs: Option<NonZeroUsize>,
+    pub(super) time_limit: Option<Duration>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -74,6 +76,7 @@ impl OddsQuery {
             samples: None,
             seed: 1,
             jobs: None,
+            time_limit: None,
         }
     }
 
@@ -126,6 +129,13 @@ impl OddsQuery {
         self
     }
 
+    /// Gives up with `limit.odds` after so long, for each value. By default samples have no such limit, and
+    /// exact odds have three times the [time](crate::Limits::time) of one action.
+    pub fn time_limit(mut self, time: Duration) -> Self {
+        self.time_limit = Some(time);
+        self
+    }
+
     /// Reads a query's JSON, as a [`Session`](crate::Session) takes it.
     pub fn decode(location: &JsonLocation) -> Result<Self> {
         let keys: QueryKeys = location.decode()?;
@@ -147,17 +157,6 @@ impl OddsQuery {
             seed: keys.seed.unwrap_or(plain.seed),
             ..plain
         })
-    }
-
-    /// How often its samples take the action at most, which a server may want to bound. It is 0 for exact odds.
-    pub fn most_plays(&self) -> u64 {
-        let values = self
-            .vary
-            .as_ref()
-            .map_or(1, |vary| vary.values.len() as u64);
-        [self.samples.unwrap_or(0), self.most_times(), values]
-            .into_iter()
-            .fold(1, u64::saturating_mul)
     }
 
     pub(super) fn most_times(&self) -> u64 {

@@ -13,7 +13,7 @@ use super::query::MOST_TIMES;
 use super::study::Study;
 use super::tally::Tally;
 use super::watched::Watched;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::dice::Roll;
 use crate::engine::runtime::{
     Baseline, DiceSource, Fingerprint, PreparedAction, Savepoint, WorldState,
@@ -110,6 +110,13 @@ impl<'a> Player<'a> {
 
     /// Plays and counts one sample, and leaves the world as that has made it.
     fn play(&mut self, sample: u64) -> Result<()> {
+        if let Some(allowed) = self.study.overtime() {
+            let finding = Diagnostic::error(
+                "limit.odds",
+                format!("so many samples take more than {allowed:?}"),
+            );
+            return Err(finding.hint("ask for fewer").into());
+        }
         let runtime = self.study.deed.runtime;
         runtime.writer(&mut self.state).roll_back_to(self.start);
         self.rolls.clear();

@@ -1,6 +1,7 @@
 //! A query with its names looked up in one world.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use super::attempt::Deed;
 use super::query::OddsQuery;
@@ -19,6 +20,8 @@ pub struct Study<'a> {
     pub until: Option<Watched>,
     pub times: u64,
     pub progress: Progress<'a>,
+    /// When it began, and how long it may take.
+    clock: Option<(Instant, Duration)>,
 }
 
 impl<'a> Study<'a> {
@@ -29,16 +32,34 @@ impl<'a> Study<'a> {
         progress: Progress<'a>,
     ) -> Result<Self> {
         let cast = cast_of(&deed, state)?;
+        let of_one_action = deed
+            .runtime
+            .rules
+            .limits
+            .time
+            .filter(|_| query.samples.is_none());
+        let usual_time = of_one_action.map(|time| time.saturating_mul(3));
         let reader = deed.runtime.reader(state);
         let watch = |name: &String| cast.watch(name, &reader);
         Ok(Self {
             of: query.of.iter().map(watch).collect::<Result<_>>()?,
             until: query.until.as_ref().map(watch).transpose()?,
             times: query.most_times(),
+            clock: query
+                .time_limit
+                .or(usual_time)
+                .map(|allowed| (Instant::now(), allowed)),
             deed,
             cast,
             progress,
         })
+    }
+
+    /// The time that it was allowed, if that is over.
+    pub fn overtime(&self) -> Option<Duration> {
+        self.clock
+            .filter(|(start, allowed)| start.elapsed() > *allowed)
+            .map(|(_, allowed)| allowed)
     }
 
     pub fn names_no_field(&self) -> bool {
@@ -50,7 +71,7 @@ impl<'a> Study<'a> {
         if self.names_no_field() {
             return self
                 .cast
-                .watch_changes(changed, &self.deed.runtime.reader(state));
+                .watch_changes(changed, &mut self.deed.runtime.reader(state));
         }
         self.of.clone()
     }

@@ -106,6 +106,12 @@ impl Tally {
             ..ActionOdds::default()
         };
         for (field, values) in self.fields {
+            if values
+                .values()
+                .all(|(value, _)| Some(value) == field.unremarkable.as_ref())
+            {
+                continue;
+            }
             odds.of.insert(field.name, whole.of_field(values));
         }
         for (code, (reason, count)) in self.refusals {

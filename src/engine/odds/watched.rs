@@ -23,6 +23,8 @@ pub struct Watched {
     pub name: String,
     pub element: Element,
     pub key: String,
+    /// Its value at the start, if nobody has asked for it. It is left out if it always ends so.
+    pub unremarkable: Option<Value>,
 }
 
 impl Watched {
@@ -65,6 +67,7 @@ impl Cast {
             name: name.to_owned(),
             element: reader.handle(field.element).clone(),
             key: key.to_owned(),
+            unremarkable: None,
         })
     }
 
@@ -103,7 +106,7 @@ impl Cast {
 
     /// What to read if the query does not say: for each element that has changed, its health and
     /// whether it is defeated, and then the fields that were written.
-    pub fn watch_changes(&self, parts: &BTreeSet<Part>, reader: &Reader<'_>) -> Vec<Watched> {
+    pub fn watch_changes(&self, parts: &BTreeSet<Part>, reader: &mut Reader<'_>) -> Vec<Watched> {
         let written = parts.iter().filter_map(|part| match *part {
             Part::Stored(field) => Some(field),
             _ => None,
@@ -126,6 +129,7 @@ impl Cast {
             name: format!("{}.{key}", self.name_of(element, reader)),
             element: reader.handle(element).clone(),
             key: key.to_owned(),
+            unremarkable: reader.read(reader.handle(element), key).ok(),
         };
         fields.into_iter().take(MOST_UNNAMED).map(watch).collect()
     }

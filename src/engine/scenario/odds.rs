@@ -93,10 +93,17 @@ fn check_outcomes(
             fraction(&expected.to_string())?,
             fraction(found.unwrap_or("0"))?,
         );
+        let location = location.key(outcome);
+        if found.is_none() && is_misspelt(outcome, actual) {
+            let finding = Diagnostic::error(
+                "scenario.form",
+                format!("`{outcome}` is no outcome that `{name}` could have"),
+            );
+            return Some(location.mark_key(finding.suggest(outcome, actual.keys())));
+        }
         if wanted.0 * got.1 == got.0 * wanted.1 {
             return None;
         }
-        let location = location.key(outcome);
         let subject = format!("{subject} for `{outcome}`");
         let mut finding = mismatch(
             &location,
@@ -110,6 +117,20 @@ fn check_outcomes(
         Some(location.correct(finding, found.unwrap_or("0")))
     };
     expected.iter().filter_map(check).collect()
+}
+
+/// An expectation that a misspelt outcome never comes could never fail.
+fn is_misspelt(outcome: &str, actual: &IndexMap<String, Chance>) -> bool {
+    let kinds: [fn(&str) -> bool; 2] = [
+        |text| text.parse::<bool>().is_ok(),
+        |text| text.parse::<f64>().is_ok(),
+    ];
+    let is_of_another_kind = |is_of_kind: fn(&str) -> bool| {
+        actual.keys().all(|it| is_of_kind(it)) && !is_of_kind(outcome)
+    };
+    !actual.is_empty()
+        && !["deleted", "null"].contains(&outcome)
+        && kinds.into_iter().any(is_of_another_kind)
 }
 
 /// The numerator and the denominator of a probability.

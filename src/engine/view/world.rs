@@ -75,6 +75,8 @@ pub struct EntryView {
     /// The same without the handlers of turns, rounds and fights that have written nothing.
     #[serde(skip)]
     pub brief_lines: Vec<String>,
+    /// The positions of those handlers among the entry's.
+    pub idle_handlers: Vec<usize>,
     /// By id, what to call each element, preset and row that it mentions. A translated label of
     /// an effect is here under its original.
     pub names: BTreeMap<String, String>,
@@ -133,6 +135,9 @@ impl World {
             title: entry.title(),
             lines: entry.lines_with(translated, |_| true),
             brief_lines: entry.lines_with(translated, |handler| !entry.is_idle_routine(handler)),
+            idle_handlers: (0..entry.handlers().len())
+                .filter(|handler| entry.is_idle_routine(*handler))
+                .collect(),
             names: self.names_in(&entry),
             entry,
         })

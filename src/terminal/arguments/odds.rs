@@ -25,7 +25,7 @@ pub struct Odds {
     #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
     pub answer: Vec<Assignment>,
     /// A field to read afterwards, of `self`, a choice or an element [default: those that change]
-    #[arg(long, value_name = "WHO.FIELD")]
+    #[arg(long, value_name = "WHO.FIELD", value_delimiter = ',')]
     pub of: Vec<String>,
     /// Take the action so often in a row [default: 1, or 20 with --until]
     #[arg(long, value_name = "N")]

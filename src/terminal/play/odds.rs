@@ -29,7 +29,7 @@ pub fn run(odds: &Odds, workspace: &Workspace, console: &mut Console) -> Ending 
     let progress = Progress::new(if odds.samples.is_some() {
         "samples"
     } else {
-        "times"
+        "million operations that it may take"
     });
     let show_progress = |done, all| progress.show(done as usize, all as usize);
     let result = file

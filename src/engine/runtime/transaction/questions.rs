@@ -21,7 +21,7 @@ pub enum Unanswered {
     /// It refuses the transaction.
     #[default]
     Stops,
-    /// It gets the `default` that the rules state, and without one it stops.
+    /// It gets the last answer to it again, or else the `default` that the rules state. Without either it stops.
     TakesStatedDefault,
     /// It gets that or else its first option, as when something is only tried.
     TakesDefault,
@@ -102,7 +102,13 @@ impl Transaction<'_> {
             .given
             .get(asking.id)
             .map_or(&[][..], Value::one_or_many);
-        let value = match given.get(times_asked(&self.done.course.answers, asking.id)) {
+        let repeated = given
+            .last()
+            .filter(|_| self.answers.unanswered == Unanswered::TakesStatedDefault);
+        let value = match given
+            .get(times_asked(&self.done.course.answers, asking.id))
+            .or(repeated)
+        {
             Some(answer) => asking.option_meant_by(answer)?.clone(),
             None => match (self.answers.unanswered, asking.stated_default) {
                 (Unanswered::TakesDefault, _) | (Unanswered::TakesStatedDefault, Some(_)) => {
