@@ -69,7 +69,7 @@ impl Filter {
 
     /// One that a script has written. An element in it stands for its id.
     pub fn of_map(map: &Values) -> Result<Self> {
-        let location = JsonLocation::parse("for", &serde_json::json!(map).to_string())?;
+        let location = JsonLocation::parse("for", serde_json::json!(map).to_string())?;
         let filter: Self = location.decode()?;
         let mut findings = Findings::default();
         filter.check(&location, &mut findings);

@@ -19,12 +19,14 @@ use crate::value::Value;
 /// So many standard deviations to either side hold 95% of a normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
 
+/// By their texts.
+type CountedValues = BTreeMap<String, (Value, BigUint)>;
+
 /// How many of some equally likely outcomes, or of some samples, have ended in each way.
 #[derive(Default)]
 pub struct Tally {
     pub all: BigUint,
-    /// Each field, with its values by their texts.
-    fields: Vec<(Watched, BTreeMap<String, (Value, BigUint)>)>,
+    fields: Vec<(Watched, CountedValues)>,
     /// By code, with the first such refusal.
     refusals: BTreeMap<String, (Diagnostic, BigUint)>,
     /// By the number of times after which the field of `until` was true.
@@ -172,7 +174,7 @@ impl Whole {
         chances.iter().filter_map(interval).collect()
     }
 
-    fn of_field(&self, values: BTreeMap<String, (Value, BigUint)>) -> FieldOdds {
+    fn of_field(&self, values: CountedValues) -> FieldOdds {
         let mut values: Vec<(Value, BigUint)> = values.into_values().collect();
         values.sort_by(|(one, _), (other, _)| numbers_first(one, other));
         let odds = values

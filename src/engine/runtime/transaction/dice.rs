@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::dice::{Dice, Roll};
+use crate::dice::{Dice, Roll, Ways};
 use crate::engine::framework::{Framework, Pool, PoolRolls};
+use crate::engine::runtime::fingerprint::Baseline;
 use crate::engine::state::MissingFace;
 use crate::random::{Purpose, Random};
 use crate::value::Values;
@@ -23,6 +24,14 @@ pub struct DiceSource {
     used_faces: usize,
     /// On one of all the ways that the dice can fall: how many forks lie behind.
     pub(super) forks_passed: Option<usize>,
+}
+
+/// What outlasts the transactions of the single ways, while exact odds are worked out.
+pub struct Following {
+    pub ways: Ways,
+    pub baseline: Baseline,
+    /// The texts that the present way has drawn at random, each with its template.
+    pub drawn_texts: Vec<(String, String)>,
 }
 
 impl DiceSource {

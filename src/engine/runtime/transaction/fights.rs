@@ -1,7 +1,7 @@
 //! Beginning and ending a fight, and joining and leaving it.
 
 use super::running::Transaction;
-use super::turns::Turns;
+use super::turn_stage::Turns;
 use crate::diagnostic::{Error, Result};
 use crate::engine::framework::events::{COMBAT_END, COMBAT_START};
 use crate::engine::state::{Change, Fight, Seat, whole_world};

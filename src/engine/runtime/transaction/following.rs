@@ -1,19 +1,11 @@
 //! A transaction as one of all the ways that its dice can fall.
 
-use super::dice::DiceSource;
+use super::dice::{DiceSource, Following};
 use super::running::Transaction;
 use crate::diagnostic::Result;
-use crate::dice::{Stretch, Ways, past_the_limit};
-use crate::engine::runtime::fingerprint::{Baseline, Fingerprint};
+use crate::dice::{Stretch, past_the_limit};
+use crate::engine::runtime::fingerprint::Fingerprint;
 use crate::value::Value;
-
-/// What outlasts the transactions of the single ways.
-pub struct Following {
-    pub ways: Ways,
-    pub baseline: Baseline,
-    /// The texts that the present way has drawn at random, each with its template.
-    pub drawn_texts: Vec<(String, String)>,
-}
 
 impl<'a> Transaction<'a> {
     /// Takes its dice from the way whose turn it is.

@@ -1,6 +1,7 @@
 //! Transactions: scripts and players ask for writes, and all of them are committed or none.
 
 mod actions;
+mod answers;
 mod dice;
 mod durations;
 mod elements;
@@ -16,13 +17,15 @@ mod pending;
 mod picks;
 mod pins;
 mod questions;
+mod rolling;
 mod running;
+mod turn_stage;
 mod turns;
 mod validate;
 
-pub use dice::{DiceSource, fill_rolled_pools, roll_pool};
+pub use answers::{Answers, Unanswered};
+pub use dice::{DiceSource, Following, fill_rolled_pools, roll_pool};
 pub use fields::derived_update;
-pub use following::Following;
 pub use guard::{Changed, Guard};
-pub use questions::{Answers, Asking, Unanswered};
+pub use questions::Asking;
 pub use running::{Committed, Extensions, Sites, Transaction, WriteBody};

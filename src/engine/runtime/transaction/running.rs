@@ -3,14 +3,13 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::dice::DiceSource;
-use super::following::Following;
+use super::answers::Answers;
+use super::dice::{DiceSource, Following};
 use super::guard::Guard;
 use super::pending::Pending;
-use super::questions::Answers;
-use super::turns::Turns;
+use super::turn_stage::Turns;
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::dice::{Dice, Roll};
+use crate::dice::Roll;
 use crate::engine::framework::Framework;
 use crate::engine::runtime::arguments::Arguments;
 use crate::engine::runtime::judge::Judge;
@@ -19,9 +18,9 @@ use crate::engine::runtime::rulebook::Rulebook;
 use crate::engine::runtime::state::WorldState;
 use crate::engine::runtime::write::{Savepoint, Writer};
 use crate::engine::script::Meter;
-use crate::engine::state::{Change, Course, MissingFace, Play, Store, Write};
+use crate::engine::state::{Change, Course, Play, Store, Write};
 use crate::limits::Limits;
-use crate::value::{Element, Value, Values};
+use crate::value::{Element, Value};
 
 /// What a primitive does in a transaction.
 pub type WriteBody =
@@ -225,96 +224,12 @@ impl<'a> Transaction<'a> {
         self.done.sites = Some(Box::default());
     }
 
-    /// Whether it has drawn any random number.
-    pub fn has_drawn(&self) -> bool {
-        self.dice.has_drawn()
-    }
-
-    pub fn set_dice(&mut self, dice: DiceSource) {
-        self.dice = dice;
-    }
-
-    pub fn dice(&mut self, notation: &str) -> Result<Arc<Dice>> {
-        self.writer.dice(notation)
-    }
-
-    /// A roll of which the rules get to see only the total.
-    pub fn roll_total(&mut self, dice: &Dice) -> Result<i64> {
-        let roll = match (&mut self.following, &mut self.dice.forks_passed) {
-            (Some(following), Some(forks_passed)) => {
-                following.ways.roll_total(dice, forks_passed)?
-            }
-            _ => self.throw(dice)?,
-        };
-        let total = roll.total;
-        self.note_roll(roll)?;
-        Ok(total)
-    }
-
-    pub fn roll(&mut self, dice: &Dice) -> Result<Roll> {
-        let roll = match (&mut self.following, &mut self.dice.forks_passed) {
-            (Some(following), Some(forks_passed)) => {
-                following.ways.roll_faces(dice, forks_passed)?
-            }
-            _ => self.throw(dice)?,
-        };
-        self.note_roll(roll.clone())?;
-        Ok(roll)
-    }
-
-    fn note_roll(&mut self, roll: Roll) -> Result<()> {
-        self.charge(roll.thrown.len())?;
-        self.done.rolls.push(roll);
-        Ok(())
-    }
-
-    pub fn take_rolls(&mut self) -> Vec<Roll> {
-        take(&mut self.done.rolls)
-    }
-
-    fn throw(&mut self, dice: &Dice) -> Result<Roll> {
-        let roll =
-            self.dice
-                .roll(dice)
-                .map_err(|finding| match finding.attachment::<MissingFace>() {
-                    Some(missing) => {
-                        let rolls = self.done.rolls.clone();
-                        let missing = MissingFace {
-                            rolls,
-                            ..missing.clone()
-                        };
-                        finding.with_attachment(missing)
-                    }
-                    None => finding,
-                })?;
-        Ok(roll)
-    }
-
     pub fn say(&mut self, line: String) {
         self.done.said.push(line);
     }
 
     pub fn said(&self) -> &[String] {
         &self.done.said
-    }
-
-    /// One text of a template, drawn anew each time.
-    pub fn render(
-        &mut self,
-        path: &str,
-        element: Option<&Element>,
-        values: &Values,
-    ) -> Result<String> {
-        let random = self.dice.text_random();
-        let before = random.choices();
-        let text = self.writer.reader().render(path, element, values, random)?;
-        if random.choices() != before
-            && self.dice.is_along_a_way()
-            && let Some(following) = &mut self.following
-        {
-            following.drawn_texts.push((path.to_owned(), text.clone()));
-        }
-        Ok(text)
     }
 
     pub fn after_commit(&mut self, effect: Box<dyn FnOnce()>) {

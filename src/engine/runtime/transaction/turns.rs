@@ -5,6 +5,7 @@
 //! is somebody's turn.
 
 use super::running::Transaction;
+use super::turn_stage::{Stage, Turns};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::events::{ROUND_START, TURN_END, TURN_START};
 use crate::engine::state::{Change, Fight, whole_world};
@@ -12,42 +13,6 @@ use crate::value::{Element, Values};
 
 /// So many turns and rounds may begin in one request.
 const MOST_CHANGES: usize = 10_000;
-
-/// Where a transaction stands in changing turns.
-#[derive(Clone, Copy, Default)]
-pub struct Turns {
-    pub is_changing: bool,
-    pub is_fight_ending: bool,
-    /// Whether the running turn is to end.
-    pub is_cut_short: bool,
-    stage: Stage,
-}
-
-impl Turns {
-    /// A number that no other state of it has.
-    pub fn as_number(self) -> usize {
-        let flags = [self.is_changing, self.is_fight_ending, self.is_cut_short];
-        flags.into_iter().fold(self.stage as usize, |number, flag| {
-            2 * number + usize::from(flag)
-        })
-    }
-
-    pub fn after_fight(is_changing: bool) -> Self {
-        Self {
-            is_changing,
-            ..Self::default()
-        }
-    }
-}
-
-/// How far the current combatant's turn has come.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Stage {
-    #[default]
-    UnderWay,
-    Ending,
-    Over,
-}
 
 impl Transaction<'_> {
     /// Whether an element's turn has begun and is not over.

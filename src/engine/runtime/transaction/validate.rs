@@ -4,9 +4,9 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
+use super::answers::Answers;
 use super::dice::DiceSource;
 use super::guard::Changed;
-use super::questions::Answers;
 use super::running::{Committed, Transaction};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::engine::runtime::judge::{Decision, Problem};
