@@ -5,7 +5,7 @@ import sys
 import time
 from fractions import Fraction
 
-from icepool import Die
+from icepool import Die  # type: ignore  # It ships no types, and CI does not install it.
 
 
 def damage() -> Die[int]:

@@ -110,7 +110,8 @@ const FORMS: [(char, &str); 6] = [
         'L',
         r#"[];NAMES;self.steps;self.bag;[$I, $I];[$T, "a"];[$F, 1];$T.split()
         ;self.steps.filter(|a| a > $I);$L.map(|a| `${a}`);NAMES.filter(|a| $B)
-        ;list.items(self, "bag");self.steps.order(|a, b| b * $I - a);$L.order(|a, b| $I)
+        ;list.items(self, "bag");self.steps.order(|a, b| b * $I - a);$L.order(|a, b| $A)
+        ;self.steps.order(|a, b| a * $F - b);self.steps.order(|a, b| a > b)
         ;self.bag.order(|a, b| a.amount - b.amount);{ let m = #{ l: [1] }!! m.l.map(|a| m.len()) }
         ;{ let e = $E!! e.steps.filter(|a| a > e.level) }"#,
     ),

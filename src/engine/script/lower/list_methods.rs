@@ -116,6 +116,8 @@ impl ListLoop {
             frame.locals[self.item_local] = b.clone();
             match self.body.run(frame) {
                 Some(Value::Integer(order)) => Ok(order > 0),
+                Some(Value::Number(order)) => Ok(order > 0.0),
+                Some(Value::Boolean(in_order)) => Ok(!in_order),
                 _ => Err(()),
             }
         };
