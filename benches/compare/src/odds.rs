@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::num::NonZeroUsize;
-use std::process::{Command as Process, Stdio};
+use std::process::{Child, Command as Process, Stdio};
 use std::time::Duration;
 
 use rulekeeper::{Command, OddsQuery, Project, Sources, World};
@@ -37,19 +37,35 @@ fn ten_attacks() -> (World, OddsQuery) {
     (world, OddsQuery::new(attack).of("target.hp").times(10))
 }
 
+struct Python(Child);
+
+impl Python {
+    fn ask(&self, model: &str) {
+        writeln!(self.0.stdin.as_ref().unwrap(), "{model}").unwrap();
+    }
+}
+
+impl Drop for Python {
+    fn drop(&mut self) {
+        _ = self.0.wait();
+    }
+}
+
 /// It times itself, so that neither starting Python nor the pipe counts. Each answer must have our fractions.
 fn icepool(model: &'static str, ours: BTreeMap<String, String>) -> Turn<'static> {
     let python = std::env::var("PYTHON").unwrap_or_else(|_| "python3".to_owned());
     let mut process = Process::new(python);
     process.arg(repository().join("benches/compare/odds.py"));
-    let mut child = process
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut python = Python(
+        process
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    let mut answers = BufReader::new(python.0.stdout.take().unwrap()).lines();
     Box::new(move || {
-        writeln!(child.stdin.as_ref().unwrap(), "{model}").unwrap();
+        python.ask(model);
         let answer = answers
             .next()
             .expect("this needs `pip install icepool`")
