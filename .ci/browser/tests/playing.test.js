@@ -80,7 +80,7 @@ test("an SRD character picks, levels, is rebuilt and is cut back", async (t) => 
   await ask(page, "Level up", { Class: "Fighter" });
   await button(page, "Hit points 12").waitFor();
   await ask(page, /^Skills Fighter/, { "Pick 1": "Athletics", "Pick 2": "Perception" });
-  await button(page, "Athletics 5").waitFor();
+  await button(page, "Athletics +5").waitFor();
 
   await button(page, "Level up").click();
   const offered = (label) => control(page.getByRole("dialog"), label).locator("option").allTextContents();
@@ -92,7 +92,7 @@ test("an SRD character picks, levels, is rebuilt and is cut back", async (t) => 
 
   await unfold(page, "Levels and choices");
   await ask(page, "Change Skills", { "Pick 1": "Survival" });
-  await button(page, "Athletics 3").waitFor();
+  await button(page, "Athletics +3").waitFor();
   await ask(page, "Change level 2", { Class: "Barbarian" });
   await sees(page.locator(".subtitle"), "Fighter 1, Barbarian 1");
   await ask(page, "Cut from level 2");

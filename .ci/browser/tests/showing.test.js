@@ -150,7 +150,9 @@ test("temporary hit points are shown, and a printed sheet has no controls", asyn
   await button(page, "Health 12 / 12 + 5 temporary").waitFor();
   await page.emulateMedia({ media: "print" });
   assert.equal(
-    await page.locator(":is(button:not(.field, .vitals, .list-label), .button, input, select):visible").count(),
+    await page
+      .locator(":is(button:not(.field, .vitals, .list-label, .gauge-label), .button, input, select):visible")
+      .count(),
     0,
   );
   assert(await button(page, "Hit points 12").isVisible());
