@@ -217,6 +217,7 @@ fn a_runaway_meets_the_same_limit(#[case] script: &str) {
 #[case("fn f(self) { 1 in self.steps } fn contains(a, b) { 99 }")]
 #[case("fn f(self) { let list = [1]; list.len() }")]
 #[case("fn f(self) { let a = [1]; a.map(|x| a.len()) }")]
+#[case("fn f(self) { [-4, -3, 2, 3].map(|index| self.steps.get(index)) }")]
 #[case("fn f(self) { let self = 3; self + 1 }")]
 #[case("fn f(self) { self = self.bag; self.len() }")]
 #[case("fn f(self) { let a = 1; self.steps.map(|x| { a += 1; a }) }")]

@@ -186,7 +186,11 @@ fn function_of_two(name: &str, a: Code, b: Code) -> Option<Code> {
 fn get(owner: &Value, key: &Value) -> Option<Value> {
     match (owner, key) {
         (Map(map), Text(key)) => Some(map.get(&**key).cloned().unwrap_or_default()),
-        (List(items), Integer(index)) => Some(item(items, *index).cloned().unwrap_or_default()),
+        (List(items), Integer(index @ 0..)) => {
+            Some(item(items, *index).cloned().unwrap_or_default())
+        }
+        // Before a list's start, Rhai does not give `()`.
+        (List(items), Integer(index)) => item(items, *index).cloned(),
         _ => None,
     }
 }
