@@ -45,7 +45,7 @@
 //! | Roll dice, render dialogue | [`Dice`], [`text`] |
 //!
 //! The default feature `cli` builds the `rulekeeper` command; turn it off to embed. `folder`,
-//! `shipped`, `schema`, `coverage` and `qvs` can each be turned on alone.
+//! `shipped`, `schema`, `coverage`, `editor` and `qvs` can each be turned on alone.
 
 #![expect(
     clippy::result_large_err,
@@ -58,6 +58,8 @@ mod engine;
 mod json;
 mod layers;
 mod limits;
+#[cfg(feature = "cli")]
+mod lsp;
 #[cfg(feature = "qvs")]
 pub mod qvs;
 mod random;
@@ -82,6 +84,8 @@ pub mod cli {
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Layer, Place, Result, Severity};
 pub use dice::{Dice, Odds, Roll, Total};
+#[cfg(feature = "editor")]
+pub use engine::editor;
 #[cfg(feature = "schema")]
 pub use engine::schema;
 pub use engine::{

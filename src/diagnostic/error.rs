@@ -86,6 +86,17 @@ impl Error {
         self
     }
 
+    /// Moves all its places.
+    pub(crate) fn with_places(mut self, moved: impl Fn(Place) -> Place) -> Self {
+        for finding in &mut self.diagnostics {
+            finding.place = finding.place.take().map(&moved);
+            for (_, place) in &mut finding.related {
+                *place = moved(place.clone());
+            }
+        }
+        self
+    }
+
     pub(crate) fn with_hint(self, hint: impl AsRef<str>) -> Self {
         Self {
             diagnostics: self

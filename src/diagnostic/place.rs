@@ -131,6 +131,26 @@ impl Place {
         (&self.file.text[line], marked)
     }
 
+    /// Its bytes in the file's text, counted without a byte order mark and with `\n` for each line end.
+    pub fn bytes(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// What it covers.
+    pub fn text(&self) -> &str {
+        &self.file.text[self.bytes()]
+    }
+
+    /// The empty place at its end.
+    #[must_use]
+    pub fn end(&self) -> Self {
+        self.in_same_file(self.span.end..self.span.end)
+    }
+
+    pub(crate) fn in_same_file(&self, bytes: Range<usize>) -> Self {
+        self.file.place(bytes)
+    }
+
     pub(crate) fn sort_key(&self) -> (&str, usize) {
         (self.file(), self.span.start)
     }

@@ -2,6 +2,8 @@
 //! workbench and QVS can reach no more of it than any other program.
 
 mod command;
+#[cfg(feature = "editor")]
+pub mod editor;
 pub mod explore;
 mod framework;
 mod language;

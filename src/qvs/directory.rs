@@ -32,7 +32,7 @@ impl Game {
         let root = Directory::open(rootdir)?;
         let project = gamedir.join("qvs");
         let (overlay, unread) = if project.is_dir() {
-            read_overlay(&project, &Limits::default())?
+            read_overlay(&project, &Sources::new(), &Limits::default())?
         } else {
             Default::default()
         };
@@ -189,10 +189,16 @@ pub fn is_in_a_game(root: &Path) -> bool {
 
 /// A project's files with the layers that it lists. It also gives a finding for each
 /// link that leads out of it, and for layers that cannot be read, without which it then is.
-pub fn read_overlay(root: &Path, limits: &Limits) -> Result<(Sources, Vec<Diagnostic>)> {
+/// `unsaved` files take the place of those on the disk.
+pub fn read_overlay(
+    root: &Path,
+    unsaved: &Sources,
+    limits: &Limits,
+) -> Result<(Sources, Vec<Diagnostic>)> {
     let folder = read_folder(root, limits)?;
     let mut problems = folder.links_outside;
     let mut sources = folder.sources;
+    sources.extend(unsaved.iter());
     match with_layers_from(root, &sources, limits) {
         Ok(stacked) => sources = stacked,
         Err(error) => {

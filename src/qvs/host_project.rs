@@ -15,7 +15,13 @@ use crate::value::Values;
 use crate::{Diagnostic, Error, Limits, Loader, Project, Result, Sources};
 
 /// A project's folder, which may be a game's `qvs` folder.
-pub struct HostProject<'a>(pub &'a Path);
+pub struct HostProject<'a> {
+    pub root: &'a Path,
+    /// What an editor has in place of its files.
+    pub unsaved: &'a Sources,
+    /// The same for the game's settings.
+    pub unsaved_settings: Option<&'a str>,
+}
 
 impl HostProject<'_> {
     /// The project's files, over the built-in rules if it is in a game or has files in a `qvs` set.
@@ -23,14 +29,14 @@ impl HostProject<'_> {
         if self.is_unmade() {
             return Ok(over_built_in(&Sources::new()));
         }
-        let (sources, unread) = read_overlay(self.0, limits)?;
+        let (sources, unread) = read_overlay(self.root, self.unsaved, limits)?;
         if !unread.is_empty() {
             return Err(Error::invalid(unread));
         }
         let uses_qvs = sources
             .iter()
             .any(|(path, _)| path.split('/').nth(1) == Some(SET));
-        if uses_qvs || is_in_a_game(self.0) {
+        if uses_qvs || is_in_a_game(self.root) {
             return Ok(over_built_in(&sources.without_layer(SET)));
         }
         Ok(sources)
@@ -38,18 +44,18 @@ impl HostProject<'_> {
 
     /// Whether it is the `qvs` folder of a game that has none yet, and so plays by the built-in rules.
     fn is_unmade(&self) -> bool {
-        self.0.ends_with("qvs") && !self.0.exists()
+        self.root.ends_with("qvs") && !self.root.exists()
     }
 
     fn is_in_a_game(&self) -> bool {
-        self.is_unmade() || is_in_a_game(self.0)
+        self.is_unmade() || is_in_a_game(self.root)
     }
 
     fn game_folder(&self) -> PathBuf {
-        match self.0.parent() {
+        match self.root.parent() {
             // No path leads through a folder that does not exist.
             Some(parent) if self.is_unmade() => parent.join("."),
-            _ => self.0.join(".."),
+            _ => self.root.join(".."),
         }
     }
 
@@ -67,6 +73,9 @@ impl HostProject<'_> {
     fn settings_file(&self) -> Result<Option<Vec<u8>>> {
         if !self.is_in_a_game() {
             return Ok(None);
+        }
+        if let Some(text) = self.unsaved_settings {
+            return Ok(Some(text.into()));
         }
         let game: &dyn Disk = &Directory::open(&self.game_folder())?;
         Ok(game.find(settings::FILE)?)
@@ -90,7 +99,7 @@ impl HostProject<'_> {
 
     /// Whether it has missions, hooks or commands of its own. The built-in ones then only run beside those.
     pub fn has_own_rules(&self) -> bool {
-        let rules = self.0.join("rules/qvs");
+        let rules = self.root.join("rules/qvs");
         ["missions", "hooks", "commands"]
             .iter()
             .any(|folder| rules.join(folder).is_dir())

@@ -6,7 +6,7 @@ use crate::limits::Limits;
 pub const MANIFEST: &str = "rulekeeper.json";
 
 /// What a file is, by its folder and its extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {
     Framework,
     Script,

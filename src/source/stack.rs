@@ -34,6 +34,15 @@ impl Sources {
         self.layers.insert(position, layer);
     }
 
+    /// Gives a layer's file other contents, as an editor has them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn edit_layer(&mut self, name: &str, path: &str, contents: &str) {
+        let files = self.files.get_mut(path).into_iter().flatten();
+        for file in files.filter(|file| file.layer.is_some() && layer_name(file) == name) {
+            file.bytes = contents.as_bytes().into();
+        }
+    }
+
     /// The same files without those of a layer.
     #[cfg(feature = "qvs")]
     pub(crate) fn without_layer(&self, name: &str) -> Self {

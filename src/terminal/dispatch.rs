@@ -6,10 +6,12 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use super::arguments::{Arguments, Command};
+use super::arguments::{Arguments, Command, Format};
 use super::author::{api, catalogue, check, explore, init, locale, roll, schema, test, text};
 use super::console::{Console, Ending, Status};
-use super::play::{act, build, combat, create, game_master, inspect, journal, migrate, odds, show};
+use super::play::{
+    act, build, combat, create, eval, game_master, inspect, journal, migrate, odds, show,
+};
 use super::{qvs, serve};
 use crate::threads::roomy_thread;
 use crate::workspace::Workspace;
@@ -25,7 +27,13 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         only_interprets: arguments.interpret,
     };
     let work = || {
-        let mut console = Console::new(arguments.format);
+        // A language server's output is its protocol and nothing else.
+        let is_server = matches!(arguments.command, Command::Lsp { .. });
+        let mut console = Console::new(if is_server {
+            Format::Text
+        } else {
+            arguments.format
+        });
         let ending = run(&arguments.command, &workspace, &mut console);
         console.finish(ending)
     };
@@ -62,6 +70,7 @@ fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Endin
         Command::Show(show) => show::run(show, workspace, console),
         Command::History(saved) => inspect::history(saved, workspace, console),
         Command::Explain(explain) => inspect::explain(explain, workspace, console),
+        Command::Eval(eval) => eval::run(eval, workspace, console),
         Command::Act(act) => act::act(act, workspace, console),
         Command::Odds(odds) => odds::run(odds, workspace, console),
         Command::Edit(edit) => act::edit(edit, workspace, console),
@@ -85,6 +94,7 @@ fn run(command: &Command, workspace: &Workspace, console: &mut Console) -> Endin
         Command::Roll(roll) => roll::run(roll, console),
         Command::Text(text) => text::run(text, console),
         Command::Serve(serve) => serve::run(serve, workspace, console),
+        Command::Lsp { .. } => Ok(Status::fine_if(crate::lsp::serve(workspace))),
         Command::Qvs(command) => qvs::run(command, workspace, console),
         Command::Completions { shell } => {
             print_completions(*shell, console);

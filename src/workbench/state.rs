@@ -66,9 +66,9 @@ impl Workbench {
         }
         let folder = match (workspace.folder(), &game) {
             // A host's project is the game's `qvs` folder, even before that has been made.
-            (Err(_), Some(game)) if workspace.project.is_none() => ProjectFolder {
-                root: game.gamedir.join("qvs"),
-            },
+            (Err(_), Some(game)) if workspace.project.is_none() => {
+                ProjectFolder::at(game.gamedir.join("qvs"))
+            }
             (folder, _) => folder?,
         };
         let real = real_path(&folder.root);
@@ -86,7 +86,7 @@ impl Workbench {
             workspace,
             game,
             project: WatchedProject::new(folder),
-            game_rules: game_rules.map(|root| WatchedProject::new(ProjectFolder { root })),
+            game_rules: game_rules.map(|root| WatchedProject::new(ProjectFolder::at(root))),
             revision: Mutex::default(),
         })
     }

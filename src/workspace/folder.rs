@@ -9,27 +9,48 @@ use crate::qvs::HostProject;
 use crate::source::{FileKind, MANIFEST};
 use crate::{Diagnostic, Limits, Sources, Suite};
 
+#[derive(Clone)]
 pub struct ProjectFolder {
     /// It is empty for the working directory.
     pub root: PathBuf,
+    /// What an editor has in place of its files.
+    pub unsaved: Sources,
+    /// The same for the settings of a game around it.
+    pub unsaved_settings: Option<String>,
 }
 
 impl ProjectFolder {
+    pub fn at(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            unsaved: Sources::new(),
+            unsaved_settings: None,
+        }
+    }
+
+    /// The project that would read a file, and the file's path in it. The file need not exist.
+    pub fn holding(file: &Path) -> Option<(Self, String)> {
+        let mut ways = file.ancestors().skip(1).filter_map(|root| {
+            let path = file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/");
+            (path == MANIFEST || FileKind::of(&path).is_some()).then_some((root, path))
+        });
+        // A game's `qvs` folder may have nothing but rules.
+        let is_root = |root: &Path| is_project(root) || root.ends_with("qvs");
+        let (root, path) = ways.find(|(root, _)| is_root(root))?;
+        Some((Self::at(root), path))
+    }
+
     /// The folder that was given, else the nearest project upward from here or from `file`.
     pub(super) fn find(given: Option<&Path>, file: Option<&Path>) -> Result<Self, Failure> {
         if let Some(root) = given {
             std::fs::read_dir(root)
                 .map_err(|error| Failure::io("open the project", root, error))?;
-            return Ok(Self {
-                root: root.to_owned(),
-            });
+            return Ok(Self::at(root));
         }
         let here = std::env::current_dir();
         let here = here.map_err(|error| Failure::io("open", Path::new("."), error))?;
         if let Some(levels) = here.ancestors().position(is_project) {
-            return Ok(Self {
-                root: vec![".."; levels].iter().collect(),
-            });
+            return Ok(Self::at(vec![".."; levels].iter().collect::<PathBuf>()));
         }
         if let Some(file) = file
             && let Some(root) = here
@@ -38,9 +59,7 @@ impl ProjectFolder {
                 .skip(1)
                 .find(|it| is_project(it))
         {
-            return Ok(Self {
-                root: root.to_owned(),
-            });
+            return Ok(Self::at(root));
         }
         let message =
             "no folder from here upward has `rulekeeper.json`, `frameworks/` or `scenarios/`";
@@ -52,7 +71,11 @@ impl ProjectFolder {
     }
 
     pub fn as_host(&self) -> HostProject<'_> {
-        HostProject(&self.root)
+        HostProject {
+            root: &self.root,
+            unsaved: &self.unsaved,
+            unsaved_settings: self.unsaved_settings.as_deref(),
+        }
     }
 
     /// What leads from the working directory to its files.
@@ -114,7 +137,7 @@ impl ProjectFolder {
     }
 }
 
-fn is_project(folder: &Path) -> bool {
+pub fn is_project(folder: &Path) -> bool {
     let kinds = [FileKind::Framework, FileKind::Scenario];
     folder.join(MANIFEST).is_file() || kinds.iter().any(|kind| folder.join(kind.folder()).is_dir())
 }

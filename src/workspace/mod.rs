@@ -1,4 +1,4 @@
-//! What the terminal and the workbench share: projects and saved worlds on the real disk, and the
+//! What the front ends share: projects and saved worlds on the real disk, and the
 //! limits that only a whole program can keep.
 
 mod failure;
@@ -13,7 +13,7 @@ mod plain;
 mod seed;
 
 pub use failure::Failure;
-pub use folder::ProjectFolder;
+pub use folder::{ProjectFolder, is_project};
 pub use locked_file::{LockedFile, save_new};
 pub use memory::CountingAllocator;
 pub use options::{Workspace, limits};

@@ -42,6 +42,9 @@ pub struct Catalogue {
     pub columns: IndexMap<String, Input>,
     /// Each a map, in the order written.
     pub rows: Vec<Value>,
+    /// The column that rows are looked up by, unless that is done by a range.
+    #[cfg(feature = "editor")]
+    pub key: Option<String>,
     index: Index,
     /// By row: where its cells are written.
     places: Vec<NameMap<Place>>,
@@ -96,6 +99,8 @@ impl CatalogueDeclaration {
             label: self.label,
             columns: self.columns,
             rows,
+            #[cfg(feature = "editor")]
+            key: self.key,
             index,
             places,
         }

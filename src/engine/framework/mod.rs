@@ -45,6 +45,8 @@ pub use amount::{Amount, holder_field};
 pub use assembly::{Increment, Scope};
 pub use bundle::{Bundle, ContentChoice};
 pub use catalogue::{Catalogue, Catalogues};
+#[cfg(feature = "editor")]
+pub use catalogue_headings::Headings;
 pub use combat::Combat;
 pub use condition::Operator;
 pub use creation::{PoolRolls, accept_inputs};

@@ -80,8 +80,8 @@ pub struct Stacked {
 #[derive(Clone, Copy, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Bounds {
-    min: Option<i64>,
-    max: Option<i64>,
+    pub min: Option<i64>,
+    pub max: Option<i64>,
 }
 
 impl Bounds {

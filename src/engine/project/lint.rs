@@ -10,6 +10,12 @@ use crate::engine::runtime::{Rulebook, derived_update, impure};
 use crate::engine::script::{Access, Definition, Path, Role, Usage};
 use crate::engine::state::FieldKind;
 
+/// Keys of the values that Rhai and the engine give to scripts.
+pub const BUILT_IN_KEYS: [&str; 20] = [
+    "len", "is_empty", "bytes", "chars", "name", "start", "end", "floor", "ceiling", "round",
+    "message", "label", "amount", "entry", "type", "status", "by", "level", "holder", "key",
+];
+
 /// `is_complete` says whether all frameworks are known, so that a name found in none is wrong.
 /// `is_called` says whether a plugin calls the script with a path.
 pub fn check(
@@ -59,10 +65,6 @@ pub fn check(
 
 /// Every name that may follow a dot.
 fn all_keys(rules: &Rulebook) -> BTreeSet<&str> {
-    const BUILT_IN: [&str; 20] = [
-        "len", "is_empty", "bytes", "chars", "name", "start", "end", "floor", "ceiling", "round",
-        "message", "label", "amount", "entry", "type", "status", "by", "level", "holder", "key",
-    ];
     let fields = rules
         .blueprints
         .iter()
@@ -90,7 +92,7 @@ fn all_keys(rules: &Rulebook) -> BTreeSet<&str> {
         .chain(columns)
         .chain(written)
         .map(String::as_str)
-        .chain(BUILT_IN)
+        .chain(BUILT_IN_KEYS)
         .collect()
 }
 

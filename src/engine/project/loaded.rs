@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::engine::framework::LayoutNode;
 use crate::engine::language::Locale;
 use crate::engine::runtime::{Guard, PluginData, PluginInfo, Primitive, Runtime};
+use crate::engine::script::Environment;
 use crate::engine::state::Table;
 use crate::json::{self, JsonLocation};
 
@@ -32,6 +33,8 @@ impl Project {
 
 pub struct Loaded {
     pub runtime: Runtime,
+    /// What its scripts got from outside, which an expression gets too.
+    pub environment: Environment,
     /// The presets.
     pub content: Arc<Table>,
     /// In the order of the frameworks: the layouts of their frames, by id.

@@ -218,6 +218,7 @@ impl Loader {
         let loaded = Loaded {
             name,
             runtime,
+            environment,
             content,
             layouts,
             extensions: self.extensions.clone(),

@@ -28,6 +28,8 @@ mod templates;
 mod unused;
 
 pub use functions::FunctionInfo;
+#[cfg(feature = "editor")]
+pub use lint::BUILT_IN_KEYS;
 pub use loaded::{Extension, Project, ProjectHooks, Scenario, ScenarioKind};
 pub use loader::Loader;
 pub use profile::RuleProfile;

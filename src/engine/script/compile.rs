@@ -87,7 +87,11 @@ pub fn compile(
             is_empty: *tokens.before(closing_brace) == Token::LeftBrace,
         });
     }
-    let facts = gather(file, &ast, outline, &spans);
+    let mut facts = gather(file, &ast, outline, &spans);
+    let imports = facts.imports.iter();
+    facts.outline.imports = imports
+        .filter_map(|import| Some((import.alias.clone(), import.path.clone()?)))
+        .collect();
 
     add_own_helpers(&mut ast, number);
     add_entries_of_actions(&mut ast, &called_actions);

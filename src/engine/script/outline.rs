@@ -18,6 +18,8 @@ pub enum Role {
 #[derive(Default)]
 pub struct Outline {
     pub definitions: Vec<Definition>,
+    /// The paths that it imports as written, by the name that each gets.
+    pub imports: BTreeMap<String, String>,
     /// Each use, with the index of the definition that it is in.
     pub usages: Vec<(Option<usize>, Usage)>,
     /// The keys of the maps that `create` is seen to return, in the order written.

@@ -9,6 +9,7 @@ mod creation;
 mod durations;
 mod effect_targets;
 mod elements;
+mod evaluate;
 mod execute;
 mod explain;
 mod explain_modifier;

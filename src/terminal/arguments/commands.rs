@@ -7,8 +7,8 @@ use clap::{Parser, Subcommand, ValueEnum};
 use super::author::{Check, Explore, Init, Roll, SchemaKind, Serve, Test, Text};
 use super::odds::Odds;
 use super::play::{
-    Act, Choices, Combat, Edit, Explain, LevelUp, Migrate, New, Pick, Pin, Rebuild, Remove, Row,
-    Saved, Show, Time, Unpin,
+    Act, Choices, Combat, Edit, Eval, Explain, LevelUp, Migrate, New, Pick, Pin, Rebuild, Remove,
+    Row, Saved, Show, Time, Unpin,
 };
 use super::qvs::Qvs;
 
@@ -112,12 +112,20 @@ pub enum Command {
     History(Saved),
     /// Show why a field has its value
     Explain(Explain),
+    /// Evaluate an expression against a saved world, or open a prompt for that
+    Eval(Eval),
     /// Roll dice, or show their exact odds
     Roll(Roll),
     /// Preview a Spezialtext template
     Text(Text),
     /// Open the workbench: forms, sheets and previews in the browser
     Serve(Serve),
+    /// Be an editor's language server, on standard input and output
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Run the QVS add-on on a PHost game
     #[command(subcommand)]
     Qvs(Qvs),

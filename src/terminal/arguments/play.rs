@@ -263,6 +263,15 @@ pub struct Explain {
     pub field: String,
 }
 
+#[derive(Args)]
+pub struct Eval {
+    #[command(flatten)]
+    pub saved: Saved,
+    /// Such as 'self.guard + 1' [default: a prompt]
+    #[arg(allow_hyphen_values = true)]
+    pub expression: Option<String>,
+}
+
 fn face(typed: &str) -> Result<i64, ParseIntError> {
     typed.trim().parse()
 }

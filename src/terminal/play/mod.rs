@@ -4,6 +4,7 @@ pub mod act;
 pub mod build;
 pub mod combat;
 pub mod create;
+pub mod eval;
 pub mod game_master;
 pub mod inspect;
 mod interview;

@@ -50,9 +50,7 @@ fn open(
     workspace: &Workspace,
     console: &mut Console,
 ) -> Result<Game, Failure> {
-    let own_rules = ProjectFolder {
-        root: gamedir.join("qvs"),
-    };
+    let own_rules = ProjectFolder::at(gamedir.join("qvs"));
     if own_rules.root.is_dir() {
         console.project_prefix = own_rules.prefix();
     }

@@ -1,0 +1,428 @@
+//! What there is to say about a name, in a line and at length.
+
+use std::fmt::Write as _;
+
+use super::document::Document;
+use super::index::Index;
+use super::names::{Scope, Symbol};
+use super::syntax::Function;
+use super::vocabulary::split_primitive;
+use crate::diagnostic::{Place, shortened};
+use crate::dice::Dice;
+use crate::engine::framework::{Action, Input, function_name};
+use crate::engine::project::FunctionInfo;
+use crate::engine::view::TextView;
+use crate::source::FileKind;
+use crate::text::Context;
+use crate::value::{Value, Values};
+
+/// Where a name may belong to more frameworks than this, the rest are left out.
+const MOST_MEANINGS: usize = 3;
+const MOST_OPTIONS: usize = 12;
+const MOST_OUTPUTS: usize = 5;
+
+impl Index {
+    /// The name at a cursor, and what it is, in Markdown. In a template it is some of the outputs.
+    pub fn describe(&self, cursor: &Place) -> Option<(Place, String)> {
+        let Some((document, mention, symbols)) = self.name_at(cursor) else {
+            let template = self
+                .document(cursor.file())
+                .filter(|it| it.kind() == Some(FileKind::Template))?;
+            return Some((cursor.clone(), self.outputs(template)?));
+        };
+        let mut parts: Vec<String> = symbols
+            .iter()
+            .take(MOST_MEANINGS)
+            .filter_map(|it| self.at_length(it))
+            .collect();
+        parts.dedup();
+        if document.kind() == Some(FileKind::Template) {
+            parts.extend(self.outputs(document));
+        }
+        (!parts.is_empty()).then(|| (document.file.place(mention.span), parts.join("\n\n---\n\n")))
+    }
+
+    /// A few words as plain text, such as a field's kind and label.
+    pub(super) fn summary(&self, scope: &Scope, name: &str) -> String {
+        let labelled = |kind: &str, label: Option<&String>| match label {
+            Some(label) => format!("{kind}: {label}"),
+            None => kind.to_owned(),
+        };
+        match scope {
+            &(Scope::Fields(of)
+            | Scope::Inputs(of)
+            | Scope::Modifiers(of)
+            | Scope::Lists(of)
+            | Scope::RowLists(of)) => {
+                let framework = self.framework(of);
+                if let Some(modifier) = framework.modifiers.get(name) {
+                    return labelled("modifier", Some(&modifier.label));
+                }
+                if let Some(list) = framework.lists.get(name) {
+                    let kind = if list.is_rows() {
+                        "row list".to_owned()
+                    } else {
+                        format!("list of {}", list.of)
+                    };
+                    return labelled(&kind, list.label.as_ref());
+                }
+                let is_derived = self.rule_for(of, name).is_some();
+                match framework.inputs.get(name) {
+                    Some(input) if is_derived => labelled("input with a rule", Some(&input.label)),
+                    Some(input) => labelled("input", Some(&input.label)),
+                    None if is_derived => "derived field".to_owned(),
+                    None => "stored field".to_owned(),
+                }
+            }
+            &Scope::Actions(of) => labelled(
+                "action",
+                self.action(of, Some(name)).and_then(|it| it.label.as_ref()),
+            ),
+            Scope::Arguments(..) | Scope::Columns(_) => {
+                let kind = if matches!(scope, Scope::Columns(_)) {
+                    "column"
+                } else {
+                    "parameter"
+                };
+                let input = self.input(&Symbol::new(scope.clone(), name));
+                input.map_or("choice".to_owned(), |input| {
+                    labelled(kind, Some(&input.label))
+                })
+            }
+            &Scope::Presets(of) => {
+                let framework = self.framework(of);
+                labelled(
+                    &framework.id,
+                    framework.preset(name).and_then(|it| it.name.as_ref()),
+                )
+            }
+            &Scope::Pools(of) => labelled(
+                "pool",
+                self.framework(of)
+                    .pools
+                    .get(name)
+                    .and_then(|it| it.label.as_ref()),
+            ),
+            Scope::Frameworks => labelled(
+                "framework",
+                self.rules().frameworks.get(name).map(|it| &it.name),
+            ),
+            Scope::Catalogues => labelled(
+                "catalogue",
+                self.rules()
+                    .catalogues
+                    .get(name)
+                    .and_then(|it| it.label.as_ref()),
+            ),
+            &Scope::Rows(of) => format!("row of {}", self.rules().catalogues.keys()[of]),
+            Scope::Functions(path) => {
+                let function = self
+                    .document(path)
+                    .and_then(|it| it.script().function(name));
+                function.map(Function::heading).unwrap_or_default()
+            }
+            Scope::Primitives(namespace) => self
+                .primitives(namespace, name)
+                .next()
+                .map(heading)
+                .unwrap_or_default(),
+            Scope::Constants(_) => "constant".to_owned(),
+            Scope::Events => "event".to_owned(),
+            Scope::Placeholders(_) => "placeholder".to_owned(),
+            _ => String::new(),
+        }
+    }
+
+    pub(super) fn primitives<'a>(
+        &'a self,
+        namespace: &'a str,
+        name: &'a str,
+    ) -> impl Iterator<Item = &'a FunctionInfo> {
+        self.functions
+            .iter()
+            .filter(move |it| split_primitive(&it.name) == (namespace, name))
+    }
+
+    /// The function that derives a field, which may be a family's.
+    fn rule_for(&self, framework: usize, key: &str) -> Option<(&Document, &Function)> {
+        let families = self.framework(framework).families.iter();
+        let mut having =
+            families.filter(|(_, family)| family.members.iter().any(|(it, _)| it == key));
+        let name = having.next().map_or(key, |(function, _)| function);
+        let rules = self.scripts_of(framework).filter_map(|script| {
+            let mut functions = script.script().functions.iter();
+            Some((
+                script,
+                functions.find(|it| it.name == name && it.ends_in_self())?,
+            ))
+        });
+        rules.last()
+    }
+
+    fn at_length(&self, symbol: &Symbol) -> Option<String> {
+        let Symbol { scope, name } = symbol;
+        let mut paragraphs = vec![format!(
+            "{} — {}",
+            code(&self.full_name(symbol)),
+            escaped(&self.summary(scope, name))
+        )];
+        if let Some(input) = self.input(symbol) {
+            paragraphs.push(escaped(&range_of(input)));
+            paragraphs.extend(input.description.as_deref().map(escaped));
+        }
+        match scope {
+            &Scope::Fields(of) => {
+                let framework = self.framework(of);
+                if let Some(modifier) = framework.modifiers.get(name) {
+                    let bounds = [
+                        ("Each contribution", &modifier.each),
+                        ("The total", &modifier.total),
+                    ];
+                    let bounds = bounds.into_iter().filter_map(|(what, it)| {
+                        Some(format!("{what} is {}.", bounds_in_words(it.min, it.max)?))
+                    });
+                    paragraphs.push(bounds.collect::<Vec<_>>().join(" "));
+                    paragraphs.extend(modifier.description.as_deref().map(escaped));
+                }
+                paragraphs.extend(
+                    framework
+                        .lists
+                        .get(name)
+                        .and_then(|it| it.max)
+                        .map(|max| format!("It holds at most {max}.")),
+                );
+                paragraphs.extend(
+                    self.rule_for(of, name)
+                        .map(|(script, function)| comment_on(script, function.tokens.start)),
+                );
+            }
+            &Scope::Actions(of) => {
+                let action = self.action(of, Some(name))?;
+                paragraphs.extend(action.description.as_deref().map(escaped));
+                paragraphs.push(arguments_of(action));
+                let function = function_name(name);
+                let comments = self.scripts_of(of).filter_map(|it| {
+                    Some(comment_on(
+                        it,
+                        it.script().function(&function)?.tokens.start,
+                    ))
+                });
+                paragraphs.extend(comments.last());
+            }
+            &Scope::Presets(of) => {
+                let preset = self.framework(of).preset(name)?;
+                paragraphs.extend(preset.description.as_deref().map(escaped));
+                paragraphs.push(table_of(&preset.parameters));
+            }
+            &Scope::Rows(of) => {
+                let catalogue = &self.rules().catalogues[of];
+                if let Some(Value::Map(row)) = catalogue
+                    .find(&name.as_str().into())
+                    .map(|row| &catalogue.rows[row])
+                {
+                    paragraphs.push(table_of(row));
+                }
+            }
+            Scope::Functions(path) => {
+                let script = self.document(path)?;
+                let function = script.script().function(name)?;
+                paragraphs = vec![
+                    code(&function.heading()),
+                    comment_on(script, function.tokens.start),
+                ];
+            }
+            Scope::Constants(path) => {
+                let document = self.document(path)?;
+                let script = document.script();
+                let &token = script
+                    .constants
+                    .iter()
+                    .find(|&&it| script.tokens.text(it) == name)?;
+                let place = document.file.place(script.tokens.span(token));
+                paragraphs = vec![
+                    code(&shortened(place.excerpt().0.trim(), 200)),
+                    comment_on(document, token),
+                ];
+            }
+            Scope::Primitives(namespace) => {
+                let forms = self.primitives(namespace, name);
+                paragraphs = forms
+                    .map(|it| format!("{}\n\n{}", code(&heading(it)), meaning_of(it)))
+                    .collect();
+            }
+            Scope::Dice => paragraphs = vec![dice(name)?],
+            Scope::Files(FileKind::Template) => {
+                paragraphs = vec![self.outputs(self.document(name)?)?]
+            }
+            Scope::Frameworks => paragraphs.extend(
+                self.rules()
+                    .frameworks
+                    .get(name)?
+                    .description
+                    .as_deref()
+                    .map(escaped),
+            ),
+            Scope::Files(_)
+            | Scope::Imports(_)
+            | Scope::Words(_)
+            | Scope::Options(_)
+            | Scope::Scenarios => return None,
+            _ => {}
+        }
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        Some(paragraphs.join("\n\n"))
+    }
+
+    fn full_name(&self, Symbol { scope, name }: &Symbol) -> String {
+        match scope {
+            &(Scope::Fields(of) | Scope::Actions(of) | Scope::Pools(of)) => {
+                format!("{}.{name}", self.framework(of).id)
+            }
+            _ => name.clone(),
+        }
+    }
+
+    /// A placeholder without a sample value shows its own name, and a `plural` gets a number.
+    fn outputs(&self, template: &Document) -> Option<String> {
+        let context = Context::of_path(template.path());
+        let preview = |values: &Values| {
+            TextView::of(template.text(), values, context, 0, self.project.limits())
+        };
+        let mut view = preview(&Values::new());
+        if view.count.is_none() {
+            let squeezed = template.text().replace(char::is_whitespace, "");
+            let stand_in = |name: &String| match squeezed.contains(&format!("{{{name},plural")) {
+                true => (name.clone(), Value::from(2)),
+                false => (name.clone(), Value::from(format!("‹{name}›"))),
+            };
+            let unfilled = view
+                .placeholders
+                .iter()
+                .filter(|name| !view.values.contains_key(*name));
+            view = preview(&unfilled.map(stand_in).collect());
+        }
+        let mut text = format!(
+            "Outputs: {}{}\n",
+            if view.exact { "" } else { "at most " },
+            view.count?
+        );
+        let outputs = view
+            .outputs
+            .iter()
+            .map(|output| &output.text)
+            .chain(&view.samples);
+        for output in outputs.take(MOST_OUTPUTS) {
+            _ = write!(text, "\n- {}", escaped(&shortened(output, 300)));
+        }
+        Some(text)
+    }
+}
+
+/// Such as `list.add(e, key, entry)`.
+pub fn heading(function: &FunctionInfo) -> String {
+    format!("{}({})", function.name, function.parameters.join(", "))
+}
+
+pub fn meaning_of(function: &FunctionInfo) -> String {
+    let only = if function.pure {
+        ""
+    } else {
+        " A ledger function cannot call it."
+    };
+    format!("{}{only}", function.description)
+}
+
+/// The `///` lines above a token's line. They are Markdown already.
+pub fn comment_on(script: &Document, token: usize) -> String {
+    let before = &script.text()[..script.script().tokens.span(token).start];
+    let above = before.rsplit('\n').skip(1);
+    let mut lines: Vec<&str> = above
+        .map_while(|line| line.trim().strip_prefix("///"))
+        .map(str::trim)
+        .collect();
+    lines.reverse();
+    lines.join("\n")
+}
+
+fn dice(notation: &str) -> Option<String> {
+    let dice = Dice::parse(notation).ok()?;
+    let range = dice.range();
+    let mut text = format!(
+        "{} — from {} to {}",
+        code(notation),
+        range.start(),
+        range.end()
+    );
+    if let Ok(odds) = dice.odds() {
+        _ = write!(text, ", mean {}", (odds.mean * 100.0).round() / 100.0);
+    }
+    Some(text)
+}
+
+fn bounds_in_words<T: std::fmt::Display>(min: Option<T>, max: Option<T>) -> Option<String> {
+    match (min, max) {
+        (Some(min), Some(max)) => Some(format!("from {min} to {max}")),
+        (Some(min), None) => Some(format!("at least {min}")),
+        (None, Some(max)) => Some(format!("at most {max}")),
+        (None, None) => None,
+    }
+}
+
+fn range_of(input: &Input) -> String {
+    let mut text = format!("It is {}", input.value_type.noun());
+    if let Some(bounds) = bounds_in_words(input.min.as_ref(), input.max.as_ref()) {
+        _ = write!(text, ", {bounds}");
+    }
+    if let Some(options) = &input.options {
+        let shown: Vec<String> = options
+            .iter()
+            .take(MOST_OPTIONS)
+            .map(Value::to_string)
+            .collect();
+        let more = if options.len() > MOST_OPTIONS {
+            ", …"
+        } else {
+            ""
+        };
+        _ = write!(text, ", out of: {}{more}", shown.join(", "));
+    }
+    if let Some(default) = &input.default_value {
+        _ = write!(text, ". The default is {}", default.quoted());
+    }
+    text + "."
+}
+
+fn arguments_of(action: &Action) -> String {
+    let names: Vec<String> = action.argument_names().map(|name| code(name)).collect();
+    match names.is_empty() {
+        true => String::new(),
+        false => format!("It takes {}.", names.join(", ")),
+    }
+}
+
+fn table_of(values: &Values) -> String {
+    let cell = |(key, value): (&String, &Value)| {
+        format!(
+            "- {}: {}",
+            code(key),
+            escaped(&shortened(&value.to_string(), 200))
+        )
+    };
+    values.iter().map(cell).collect::<Vec<_>>().join("\n")
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", text.replace(['`', '\n'], " "))
+}
+
+/// Keeps an author's text from being read as Markdown or HTML.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if "\\`*_[]<>&#|~".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}

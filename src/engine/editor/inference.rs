@@ -1,0 +1,459 @@
+//! What an expression in a script gives, as far as the text shows.
+
+use std::cell::Cell;
+
+use super::document::Document;
+use super::index::Index;
+use super::names::{Meaning, Scope, Trust};
+use super::syntax::{Function, Origin};
+use super::vocabulary::split_primitive;
+use crate::engine::framework::{Choice, OWNER};
+use crate::source::FileKind;
+
+/// Expressions lead to each other, also in circles, so one question may look at only so many.
+const MOST_STEPS: u32 = 400;
+const DEEPEST: u32 = 24;
+
+/// Methods of a list that give a list of the same items, and those that give one of them.
+const PART_OF_LIST: [&str; 6] = ["filter", "extract", "drain", "retain", "split", "chop"];
+const ITEM_OF_LIST: [&str; 5] = ["find", "get", "pop", "shift", "remove"];
+
+#[derive(Clone)]
+pub enum Type {
+    /// An element or a map, with what may follow its dot.
+    Keyed(Meaning),
+    List(Box<Type>),
+    /// What a handler of these frameworks gets.
+    Event(Vec<usize>),
+    Unknown,
+}
+
+impl Type {
+    fn element(frameworks: &[usize]) -> Self {
+        match frameworks {
+            [] => Self::Unknown,
+            _ => Self::Keyed(Meaning::in_each(frameworks, Scope::Fields)),
+        }
+    }
+
+    fn list(self) -> Self {
+        Self::List(Box::new(self))
+    }
+
+    fn item(self) -> Self {
+        match self {
+            Self::List(item) => *item,
+            _ => Self::Unknown,
+        }
+    }
+
+    fn at_most(self, trust: Trust) -> Self {
+        match self {
+            Self::Keyed(keys) => Self::Keyed(keys.at_most(trust)),
+            Self::List(item) => item.at_most(trust).list(),
+            other => other,
+        }
+    }
+
+    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        match self {
+            Self::Unknown => other(),
+            known => known,
+        }
+    }
+
+    /// What is either this or the other.
+    fn union(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Keyed(mut keys), Self::Keyed(more)) => {
+                keys.scopes.extend(more.scopes);
+                keys.scopes.sort();
+                keys.scopes.dedup();
+                Self::Keyed(keys.at_most(more.trust))
+            }
+            (Self::List(item), Self::List(other)) => item.union(*other).list(),
+            (Self::Unknown, known) | (known, _) => known.at_most(Trust::Likely),
+        }
+    }
+
+    fn union_of(types: impl Iterator<Item = Self>) -> Self {
+        types.reduce(Self::union).unwrap_or(Self::Unknown)
+    }
+
+    /// The frameworks that it may be an element of.
+    pub fn frameworks(&self) -> Option<(Vec<usize>, Trust)> {
+        let Self::Keyed(keys) = self else { return None };
+        let frameworks = keys.scopes.iter().map(|scope| match scope {
+            Scope::Fields(index) => Some(*index),
+            _ => None,
+        });
+        Some((frameworks.collect::<Option<_>>()?, keys.trust))
+    }
+}
+
+/// What a call calls.
+pub enum Callee<'a> {
+    /// By its whole name, such as `list.add`.
+    Primitive(&'a str),
+    Function(&'a Document, &'a Function),
+    Unknown,
+}
+
+impl Index {
+    /// `last` is the expression's last token.
+    pub(super) fn type_of(&self, script: &Document, last: usize) -> Type {
+        let inference = Inference {
+            index: self,
+            steps: &Cell::new(0),
+            depth: 0,
+        };
+        inference.expression(script, last)
+    }
+
+    /// The word before the dot before a token, if it is that of some primitives, as `list` is.
+    pub(super) fn namespace_before<'a>(
+        &self,
+        document: &'a Document,
+        member: usize,
+    ) -> Option<&'a str> {
+        let script = document.script();
+        let at = member
+            .checked_sub(2)
+            .filter(|_| script.tokens.follows_dot(member))?;
+        let word = script
+            .tokens
+            .word(at)
+            .filter(|_| !script.tokens.follows_dot(at))?;
+        let is_hidden =
+            script.bindings.find(word, at).is_some() && script.tokens.text(member) != "emit";
+        let mut namespaces = self.functions.iter().map(|it| split_primitive(&it.name).0);
+        (!is_hidden && namespaces.any(|known| known == word)).then_some(word)
+    }
+
+    /// The file whose function or constant a word names: an imported one after `::`, or else its own.
+    pub(super) fn home_of<'a>(
+        &'a self,
+        document: &'a Document,
+        word: usize,
+    ) -> Option<&'a Document> {
+        let tokens = &document.script().tokens;
+        match (tokens.before(word), tokens.code(word.wrapping_sub(2))) {
+            ("::", alias) if alias != "global" => self.imported(document, alias),
+            _ => Some(document),
+        }
+    }
+
+    /// `name` is the token before the bracket.
+    pub(super) fn callee<'a>(&'a self, document: &'a Document, name: usize) -> Callee<'a> {
+        let tokens = &document.script().tokens;
+        let word = tokens.code(name);
+        let primitive = |namespace: &str| {
+            let found = self
+                .functions
+                .iter()
+                .find(|it| split_primitive(&it.name) == (namespace, word));
+            found.map_or(Callee::Unknown, |found| Callee::Primitive(&found.name))
+        };
+        if tokens.follows_dot(name) {
+            return self
+                .namespace_before(document, name)
+                .map_or(Callee::Unknown, primitive);
+        }
+        let function = self.home_of(document, name).and_then(|home| {
+            let namesakes = || home.script().functions.iter().filter(|it| it.name == word);
+            let first = namesakes().next()?;
+            let arity = tokens.items(name + 1).len();
+            Some((
+                home,
+                namesakes()
+                    .find(|it| it.parameters.len() == arity)
+                    .unwrap_or(first),
+            ))
+        });
+        function.map_or_else(
+            || primitive(""),
+            |(home, function)| Callee::Function(home, function),
+        )
+    }
+
+    /// A guess from a name alone: `ship` is one of that framework, and `ships` a list of them.
+    pub(super) fn type_named(&self, name: &str) -> Type {
+        let element = |id| Type::element(&self.frameworks_named(id)).at_most(Trust::Likely);
+        element(Some(name)).or_else(|| match element(name.strip_suffix('s')) {
+            Type::Unknown => Type::Unknown,
+            item => item.list(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Inference<'a> {
+    index: &'a Index,
+    steps: &'a Cell<u32>,
+    depth: u32,
+}
+
+impl Inference<'_> {
+    fn is_spent(self) -> bool {
+        self.steps.get() > MOST_STEPS || self.depth > DEEPEST
+    }
+
+    fn expression(mut self, document: &Document, last: usize) -> Type {
+        self.steps.set(self.steps.get() + 1);
+        self.depth += 1;
+        if self.is_spent() {
+            return Type::Unknown;
+        }
+        let tokens = &document.script().tokens;
+        if let Some(word) = tokens.word(last) {
+            return match tokens.follows_dot(last) {
+                true => self.member(self.expression(document, last.wrapping_sub(2)), word),
+                false => self.variable(document, last),
+            };
+        }
+        let Some(open) = tokens.partner(last).filter(|&open| open < last) else {
+            return Type::Unknown;
+        };
+        let before = open.wrapping_sub(1);
+        let is_after_value = tokens
+            .word(before)
+            .is_some_and(|it| !matches!(it, "in" | "return" | "if"))
+            || matches!(tokens.code(before), ")" | "]");
+        match tokens.code(open) {
+            "(" if is_after_value => self.call(document, before),
+            "(" => self.expression(document, last - 1),
+            "[" | "?[" if is_after_value => {
+                match (self.expression(document, before), tokens.literal(open + 1)) {
+                    (keyed, Some(key)) if last == open + 2 => self.member(keyed, key),
+                    (list, _) => list.item(),
+                }
+            }
+            "[" => {
+                let items = tokens.items(open).into_iter();
+                Type::union_of(items.map(|item| self.expression(document, item.end - 1))).list()
+            }
+            "{" => {
+                let tail = self.expression(document, last - 1);
+                match tokens.code(before) {
+                    "else" => tail.union(self.expression(document, before.wrapping_sub(1))),
+                    _ => tail,
+                }
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    fn variable(self, document: &Document, token: usize) -> Type {
+        let script = document.script();
+        let name = script.tokens.text(token);
+        let Some(binding) = script.bindings.find(name, token) else {
+            return Type::Unknown;
+        };
+        let inferred = match binding.origin {
+            Origin::Value(last) => self.expression(document, last),
+            Origin::Item(last) => self.expression(document, last).item(),
+            Origin::Parameter(position) => {
+                let function = script.function_around(binding.name);
+                function.map_or(Type::Unknown, |it| self.parameter(document, it, position))
+            }
+            Origin::Unknown => Type::Unknown,
+        };
+        let inferred = inferred.or_else(|| match name {
+            "self" => Type::element(&self.index.all_frameworks()).at_most(Trust::Likely),
+            _ => self.index.type_named(name),
+        });
+        match script.bindings.is_reassigned(name) {
+            true => inferred.at_most(Trust::Likely),
+            false => inferred,
+        }
+    }
+
+    /// The engine calls rules. A helper gets whatever its callers pass.
+    fn parameter(self, document: &Document, function: &Function, position: usize) -> Type {
+        let index = self.index;
+        let owners = index.owners(document.path());
+        let siblings = &document.script().functions;
+        let actions = owners.iter().filter_map(|&owner| {
+            let id = index.action_run_by(owner, siblings, function)?;
+            Some(Scope::Arguments(owner, Some(id.clone())))
+        });
+        let actions: Vec<Scope> = actions.collect();
+        let is_handler = owners
+            .iter()
+            .any(|&owner| index.is_handler(owner, function));
+        let is_self = function
+            .parameters
+            .get(position)
+            .is_some_and(|it| it == "self");
+        match position {
+            _ if owners.is_empty() || function.is_private => {}
+            0 if function.is_constructor() => {
+                return Type::Keyed(Meaning::in_each(&owners, Scope::Inputs));
+            }
+            0 if is_handler || !actions.is_empty() => return Type::element(&owners),
+            1 if is_handler => return Type::Event(owners),
+            1 if !actions.is_empty() => return Type::Keyed(Meaning::any_of(actions)),
+            _ if is_self && function.ends_in_self() => return Type::element(&owners),
+            _ => {}
+        }
+        let passed = self.passed_to(document, function, position);
+        passed.or_else(|| Type::element(if is_self { &owners } else { &[] }))
+    }
+
+    fn passed_to(self, home: &Document, function: &Function, position: usize) -> Type {
+        let others = self
+            .index
+            .documents_of(FileKind::Script)
+            .filter(|it| it.path() != home.path());
+        let mut passed = Vec::new();
+        for caller in [home].into_iter().chain(others) {
+            for &call in caller.script().calls(&function.name) {
+                if self.is_spent() {
+                    return Type::union_of(passed.into_iter()).at_most(Trust::Likely);
+                }
+                let Callee::Function(file, called) = self.index.callee(caller, call) else {
+                    continue;
+                };
+                let arguments = caller.script().tokens.items(call + 1);
+                if file.path() == home.path()
+                    && called.parameters == function.parameters
+                    && let Some(argument) = arguments.get(position)
+                {
+                    passed.push(self.expression(caller, argument.end - 1));
+                }
+            }
+        }
+        Type::union_of(passed.into_iter())
+    }
+
+    fn member(self, of: Type, key: &str) -> Type {
+        let index = self.index;
+        match of {
+            Type::Keyed(keys) => {
+                let having = keys
+                    .scopes
+                    .iter()
+                    .filter(|it| !index.symbols(it, key).is_empty());
+                Type::union_of(having.map(|scope| self.value_in(scope, key))).at_most(keys.trust)
+            }
+            Type::Event(mut owners) if key == "holder" => {
+                let holders = owners
+                    .iter()
+                    .flat_map(|&it| index.framework(it).holders.clone());
+                let holders: Vec<usize> = holders.collect();
+                if !holders.is_empty() {
+                    owners = holders;
+                }
+                Type::element(&owners).at_most(Trust::Likely)
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    fn value_in(self, scope: &Scope, key: &str) -> Type {
+        let index = self.index;
+        let held = Type::element(&index.held_by(scope, key));
+        match scope {
+            Scope::Arguments(owner, id) => {
+                let choice = index
+                    .action(*owner, id.as_deref())
+                    .and_then(|it| it.choose.get(key));
+                if choice.is_some_and(Choice::takes_several) {
+                    held.list()
+                } else {
+                    held
+                }
+            }
+            &Scope::Fields(owner) => {
+                let framework = index.framework(owner);
+                match &framework.row_of {
+                    _ if framework.lists.contains_key(key) => held.list(),
+                    Some((id, _)) if key == OWNER => {
+                        Type::element(&index.frameworks_named(Some(id)))
+                    }
+                    _ => {
+                        let mut scripts = index.scripts_of(owner);
+                        let rule = scripts.find_map(|it| Some((it, it.script().function(key)?)));
+                        rule.map_or(Type::Unknown, |(script, function)| {
+                            self.result(script, function)
+                                .or_else(|| index.type_named(key))
+                        })
+                    }
+                }
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    fn result(self, document: &Document, function: &Function) -> Type {
+        let tokens = &document.script().tokens;
+        let tail = function
+            .body
+            .map(|body| self.expression(document, tokens.end_of(body)));
+        let may_leave_early = function
+            .tokens
+            .clone()
+            .any(|it| tokens.code(it) == "return");
+        let trust = if may_leave_early {
+            Trust::Likely
+        } else {
+            Trust::Sure
+        };
+        tail.unwrap_or(Type::Unknown).at_most(trust)
+    }
+
+    fn call(self, document: &Document, name: usize) -> Type {
+        let tokens = &document.script().tokens;
+        match self.index.callee(document, name) {
+            Callee::Function(home, function) => self.result(home, function),
+            Callee::Primitive(primitive) => self.primitive(document, name, primitive),
+            Callee::Unknown if tokens.follows_dot(name) => {
+                let receiver = || self.expression(document, name.wrapping_sub(2));
+                match tokens.text(name) {
+                    method if PART_OF_LIST.contains(&method) => receiver().item().list(),
+                    method if ITEM_OF_LIST.contains(&method) => receiver().item(),
+                    _ => Type::Unknown,
+                }
+            }
+            Callee::Unknown => Type::Unknown,
+        }
+    }
+
+    fn primitive(self, document: &Document, call: usize, name: &str) -> Type {
+        let (index, script) = (self.index, document.script());
+        let literal = |position| script.literal_argument(call, position);
+        let named = || Type::element(&index.frameworks_named(literal(0)));
+        let row = || {
+            let catalogue = literal(0).and_then(|id| index.rules().catalogues.get_index_of(id));
+            catalogue.map_or(Type::Unknown, |it| {
+                Type::Keyed(Meaning::of(Scope::Columns(it)))
+            })
+        };
+        let field = || match (script.tokens.items(call + 1).first(), literal(1)) {
+            (Some(subject), Some(key)) => {
+                self.member(self.expression(document, subject.end - 1), key)
+            }
+            _ => Type::Unknown,
+        };
+        let combatant = || Type::element(&index.frameworks_where(|it| it.combat.is_some()));
+        match name {
+            "element.find" | "element.create" => named(),
+            "element.all" => named().list(),
+            "element.var" | "list.items" => field(),
+            "row.add" | "row.find" => field().item(),
+            "catalogue.get" => row(),
+            "catalogue.rows" => row().list(),
+            "combat.current" => combatant(),
+            "combat.order" => combatant().list(),
+            // A plugin's primitive is often named for what it gives, as in `harbour.ships_at`.
+            _ => index.type_named(
+                script
+                    .tokens
+                    .text(call)
+                    .split('_')
+                    .next()
+                    .unwrap_or_default(),
+            ),
+        }
+    }
+}

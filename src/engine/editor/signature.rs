@@ -1,0 +1,75 @@
+//! The parameters of the call that a cursor is in.
+
+use super::description::{comment_on, meaning_of};
+use super::index::Index;
+use super::inference::Callee;
+use super::vocabulary::split_primitive;
+use crate::diagnostic::Place;
+use crate::engine::project::FunctionInfo;
+use crate::source::FileKind;
+
+/// The forms of a function that is being called.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Signatures {
+    /// One for each number of arguments. A script's function has its `///` comment as its description.
+    pub forms: Vec<FunctionInfo>,
+    /// The position of the argument that the cursor is in.
+    pub argument: usize,
+}
+
+impl Index {
+    /// Those of the innermost call around a cursor whose function is known.
+    pub fn signatures(&self, cursor: &Place) -> Option<Signatures> {
+        let document = self
+            .document(cursor.file())
+            .filter(|it| it.kind() == Some(FileKind::Script))?;
+        let tokens = &document.script().tokens;
+        let last = tokens.at(cursor.bytes().start.checked_sub(1)?)?;
+        let innermost = if tokens.code(last) == "(" {
+            Some(last)
+        } else {
+            tokens.parent(last)
+        };
+        let brackets = std::iter::successors(innermost, |&open| tokens.parent(open));
+        let mut calls = brackets
+            .take_while(|&open| tokens.code(open) != "{")
+            .filter(|&open| tokens.code(open) == "(");
+        calls.find_map(|open| {
+            let name = open
+                .checked_sub(1)
+                .filter(|&name| tokens.before(name) != "fn")?;
+            let forms = match self.callee(document, name) {
+                Callee::Primitive(primitive) => {
+                    let (namespace, name) = split_primitive(primitive);
+                    let explained = |form: &FunctionInfo| FunctionInfo {
+                        description: meaning_of(form),
+                        ..form.clone()
+                    };
+                    self.primitives(namespace, name).map(explained).collect()
+                }
+                Callee::Function(home, called) => {
+                    let namesakes = home
+                        .script()
+                        .functions
+                        .iter()
+                        .filter(|it| it.name == called.name);
+                    let forms = namesakes.map(|function| FunctionInfo {
+                        name: function.name.clone(),
+                        arity: function.parameters.len(),
+                        parameters: function.parameters.clone(),
+                        description: comment_on(home, function.tokens.start),
+                        pure: true,
+                    });
+                    forms.collect()
+                }
+                Callee::Unknown => return None,
+            };
+            let arguments = tokens.items(open).into_iter();
+            let argument = arguments
+                .filter(|it| it.end <= last && tokens.code(it.end) == ",")
+                .count();
+            Some(Signatures { forms, argument })
+        })
+    }
+}

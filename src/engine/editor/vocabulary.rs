@@ -1,0 +1,418 @@
+//! Which names a scope has, and which thing a name in it means.
+
+use super::document::Document;
+use super::index::Index;
+use super::names::{Meaning, Scope, Symbol, Trust};
+use super::syntax::Function;
+use crate::engine::framework::{Action, Input, events, function_name};
+use crate::engine::runtime::Parameter;
+use crate::source::FileKind;
+use crate::text::Context;
+use crate::value::Values;
+
+fn owned<S: ToString>(names: impl IntoIterator<Item = S>) -> Vec<String> {
+    names.into_iter().map(|name| name.to_string()).collect()
+}
+
+impl Index {
+    /// A name may be there twice.
+    pub(super) fn names(&self, scope: &Scope) -> Vec<String> {
+        let rules = self.rules();
+        let script = |path: &str| self.document(path).map(Document::script);
+        match scope {
+            Scope::Frameworks => owned(rules.frameworks.keys()),
+            &Scope::Fields(index) => owned(self.fields(index)),
+            &Scope::Inputs(index) => owned(self.framework(index).inputs.keys()),
+            &Scope::Modifiers(index) => owned(self.framework(index).modifiers.keys()),
+            &Scope::Lists(index) => owned(self.framework(index).lists.keys()),
+            &Scope::RowLists(index) => {
+                let lists = self.framework(index).lists.iter();
+                owned(lists.filter(|(_, list)| list.is_rows()).map(|(key, _)| key))
+            }
+            &Scope::Actions(index) => owned(self.framework(index).actions.keys()),
+            Scope::Arguments(index, id) => {
+                let action = self.action(*index, id.as_deref());
+                owned(action.into_iter().flat_map(Action::argument_names))
+            }
+            &Scope::Presets(index) => owned(self.framework(index).content.iter().map(|it| &it.id)),
+            &Scope::Pools(index) => owned(self.framework(index).pools.keys()),
+            &Scope::FunctionsOf(index) => {
+                let functions = self.scripts_of(index).flat_map(|it| &it.script().functions);
+                owned(functions.map(|function| &function.name))
+            }
+            Scope::Functions(path) => {
+                let functions = script(path).into_iter().flat_map(|it| &it.functions);
+                owned(functions.map(|function| &function.name))
+            }
+            Scope::Constants(path) => script(path).map_or_else(Vec::new, |script| {
+                owned(script.constants.iter().map(|&it| script.tokens.text(it)))
+            }),
+            Scope::Imports(path) => {
+                let imports = script(path).into_iter().flat_map(|it| &it.imports);
+                owned(imports.map(|(alias, _)| alias))
+            }
+            Scope::Placeholders(path) => self.placeholders(path),
+            Scope::Catalogues => owned(rules.catalogues.keys()),
+            &Scope::Columns(index) => owned(rules.catalogues[index].columns.keys()),
+            &Scope::Rows(index) => owned(rules.catalogues[index].keys()),
+            Scope::Options(of) => {
+                let input = self.input(of).and_then(|input| input.options.as_ref());
+                owned(input.into_iter().flatten().filter_map(|it| it.as_text()))
+            }
+            Scope::Events => self.events(),
+            &Scope::Files(kind) => owned(self.documents_of(kind).map(Document::path)),
+            Scope::Primitives(namespace) => {
+                let names = self.functions.iter().map(|it| split_primitive(&it.name));
+                owned(
+                    names
+                        .filter(|(word, _)| word == namespace)
+                        .map(|(_, name)| name),
+                )
+            }
+            Scope::Words(words) => owned(*words),
+            Scope::Dice | Scope::Scenarios => Vec::new(),
+        }
+    }
+
+    /// Those of the last load, and those that its scripts have got since.
+    fn fields(&self, index: usize) -> impl Iterator<Item = &str> {
+        let loaded = self.rules().blueprints[index].shape.fields.keys();
+        let families = self.framework(index).families.values();
+        let of_families = families.flat_map(|family| family.members.iter().map(|(key, _)| key));
+        let typed = self
+            .scripts_of(index)
+            .map(Document::script)
+            .flat_map(move |script| {
+                let derived = script
+                    .functions
+                    .iter()
+                    .filter(move |it| self.derives(index, &script.functions, it));
+                let stored = script
+                    .constructor_keys
+                    .iter()
+                    .map(|&it| script.tokens.text(it));
+                derived.map(|function| function.name.as_str()).chain(stored)
+            });
+        loaded.chain(of_families).map(String::as_str).chain(typed)
+    }
+
+    pub(super) fn has_field(&self, index: usize, key: &str) -> bool {
+        self.rules().blueprints[index]
+            .shape
+            .fields
+            .contains_key(key)
+            || self.fields(index).any(|known| known == key)
+    }
+
+    /// The id of the action that a function carries out. Beside `name(self, args)`, `name(self)` is a
+    /// ledger function.
+    pub(super) fn action_run_by(
+        &self,
+        index: usize,
+        siblings: &[Function],
+        function: &Function,
+    ) -> Option<&String> {
+        let (id, _) = self.framework(index).action_of(&function.name)?;
+        let takes_arguments = |it: &Function| it.parameters.len() == 2 && !it.ends_in_self();
+        let has_fuller_form = || {
+            let mut namesakes = siblings.iter().filter(|it| it.name == function.name);
+            namesakes.any(takes_arguments)
+        };
+        let is_action =
+            takes_arguments(function) || (function.parameters.len() < 2 && !has_fuller_form());
+        (is_action && !function.is_private).then_some(id)
+    }
+
+    pub(super) fn is_handler(&self, index: usize, function: &Function) -> bool {
+        let handlers = &self.rules().blueprints[index];
+        if handlers.is_read {
+            return handlers.handlers.contains_key(&function.name);
+        }
+        let mut declared = self.framework(index).handlers();
+        declared.any(|handler| handler.function == function.name)
+    }
+
+    fn derives(&self, index: usize, siblings: &[Function], function: &Function) -> bool {
+        let framework = self.framework(index);
+        function.ends_in_self()
+            && !function.is_private
+            && !framework.invariants.contains(&function.name)
+            && !framework.families.contains_key(&function.name)
+            && self.action_run_by(index, siblings, function).is_none()
+            && !self.is_handler(index, function)
+    }
+
+    /// A function is an action or a field of each framework that names its script, or else only itself.
+    pub(super) fn scopes_of_function(&self, script: &Document, function: &Function) -> Vec<Scope> {
+        let siblings = &script.script().functions;
+        let role = |index: usize| match self.action_run_by(index, siblings, function) {
+            Some(_) => Some(Scope::Actions(index)),
+            None => self
+                .derives(index, siblings, function)
+                .then_some(Scope::Fields(index)),
+        };
+        let mut scopes: Vec<Scope> = self
+            .owners(script.path())
+            .into_iter()
+            .filter_map(role)
+            .collect();
+        if scopes.is_empty() {
+            scopes.push(Scope::Functions(script.path().to_owned()));
+        }
+        scopes
+    }
+
+    /// All that a name can mean at a place.
+    pub(super) fn resolve(&self, meaning: &Meaning, name: &str) -> Vec<Symbol> {
+        let mut symbols = Vec::new();
+        for scope in &meaning.scopes {
+            symbols.extend(self.symbols(scope, name));
+        }
+        symbols.sort();
+        symbols.dedup();
+        symbols
+    }
+
+    pub(super) fn symbols(&self, scope: &Scope, name: &str) -> Vec<Symbol> {
+        let itself =
+            |is_there: bool| Vec::from_iter(is_there.then(|| Symbol::new(scope.clone(), name)));
+        match scope {
+            &Scope::Fields(index) => itself(self.has_field(index, name)),
+            &(Scope::Inputs(index) | Scope::Lists(index) | Scope::RowLists(index)) => {
+                self.symbols(&Scope::Fields(index), name)
+            }
+            &Scope::Modifiers(index) => {
+                let mut modifiers = self.framework(index).modifiers.iter();
+                let found = modifiers.find(|(id, modifier)| *id == name || modifier.label == name);
+                Vec::from_iter(found.map(|(id, _)| Symbol::new(Scope::Fields(index), id)))
+            }
+            &Scope::Actions(index) => {
+                let found = self.framework(index).action_of(name);
+                Vec::from_iter(found.map(|(id, _)| Symbol::new(scope.clone(), id)))
+            }
+            &Scope::Presets(index) => itself(self.framework(index).preset(name).is_some()),
+            &Scope::FunctionsOf(index) => {
+                let scopes = self
+                    .scripts_of(index)
+                    .map(|it| Scope::Functions(it.path().to_owned()));
+                self.resolve(&Meaning::any_of(scopes.collect()), &function_name(name))
+            }
+            Scope::Functions(path) => self.document(path).map_or_else(Vec::new, |script| {
+                let functions = script
+                    .script()
+                    .functions
+                    .iter()
+                    .filter(|it| it.name == name);
+                let scopes = functions.flat_map(|it| self.scopes_of_function(script, it));
+                let meant = |role: Scope| match role == *scope {
+                    true => itself(true),
+                    false => self.symbols(&role, name),
+                };
+                scopes.flat_map(meant).collect()
+            }),
+            Scope::Options(of) => match self.framework_keyed_by(of) {
+                Some(index) => self.symbols(&Scope::Fields(index), name),
+                None => itself(true),
+            },
+            &Scope::Files(kind) => {
+                let file = self.document_meant(name, kind);
+                Vec::from_iter(file.map(|file| Symbol::new(scope.clone(), file.path())))
+            }
+            Scope::Dice | Scope::Scenarios | Scope::Events => itself(true),
+            _ => itself(self.names(scope).iter().any(|known| known == name)),
+        }
+    }
+
+    pub(super) fn action(&self, index: usize, id: Option<&str>) -> Option<&Action> {
+        let framework = self.framework(index);
+        match id {
+            Some(id) => framework.actions.get(id),
+            None => Some(&framework.levels.as_ref()?.decisions),
+        }
+    }
+
+    /// The declaration of an input, a parameter or a column.
+    pub(super) fn input(&self, symbol: &Symbol) -> Option<&Input> {
+        let inputs = match &symbol.scope {
+            &(Scope::Fields(index) | Scope::Inputs(index)) => &self.framework(index).inputs,
+            Scope::Arguments(index, id) => &self.action(*index, id.as_deref())?.parameters,
+            &Scope::Columns(index) => &self.rules().catalogues[index].columns,
+            _ => return None,
+        };
+        inputs.get(&symbol.name)
+    }
+
+    /// The frameworks of the elements that a list holds, or that an action's choice offers.
+    pub(super) fn held_by(&self, scope: &Scope, key: &str) -> Vec<usize> {
+        match scope {
+            &(Scope::Fields(index) | Scope::Lists(index) | Scope::RowLists(index)) => {
+                let list = self.framework(index).lists.get(key);
+                self.frameworks_named(list.map(|list| list.of.as_str()))
+            }
+            Scope::Arguments(index, id) => {
+                match self
+                    .action(*index, id.as_deref())
+                    .and_then(|it| it.choose.get(key))
+                {
+                    Some(choice) if choice.combatant => {
+                        self.frameworks_where(|it| it.combat.is_some())
+                    }
+                    Some(choice) => {
+                        self.frameworks_named(self.framework(*index).offered_by(choice))
+                    }
+                    None => Vec::new(),
+                }
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn held_by_any(&self, holder: &Meaning, key: &str) -> Vec<usize> {
+        let held = holder
+            .scopes
+            .iter()
+            .flat_map(|scope| self.held_by(scope, key));
+        held.collect()
+    }
+
+    /// What a text means that is the value of a field, an argument or a column.
+    pub(super) fn values_of(&self, holder: &Meaning, key: &str) -> Meaning {
+        let mut scopes = Vec::new();
+        for scope in &holder.scopes {
+            scopes.extend(self.held_by(scope, key).into_iter().map(Scope::Presets));
+            let symbol = Symbol::new(scope.clone(), key);
+            let Some(input) = self.input(&symbol) else {
+                continue;
+            };
+            if let Some(source) = input.options_from() {
+                scopes.extend(self.keys_of_table(source));
+            } else if let Some(holders) = self.modified_by(&symbol) {
+                scopes.extend(holders.iter().copied().map(Scope::Modifiers));
+            } else if input.options.is_some() {
+                scopes.push(Scope::Options(Box::new(symbol)));
+            }
+        }
+        match scopes.is_empty() {
+            true => Meaning::UNKNOWN,
+            false => Meaning::any_of(scopes).at_most(holder.trust),
+        }
+    }
+
+    /// For a place that takes a preset, where only a run could tell of which framework.
+    pub(super) fn any_preset(&self) -> Meaning {
+        Meaning::in_each(&self.all_frameworks(), Scope::Presets).at_most(Trust::Likely)
+    }
+
+    /// The presets of the framework with this id, or the rows of the catalogue.
+    pub(super) fn keys_of_table(&self, id: &str) -> Option<Scope> {
+        let rules = self.rules();
+        let rows = rules.catalogues.get_index_of(id).map(Scope::Rows);
+        rows.or_else(|| rules.frameworks.get_index_of(id).map(Scope::Presets))
+    }
+
+    /// The frameworks whose modifier an input names, if it is an effect's `target`.
+    fn modified_by(&self, input: &Symbol) -> Option<&[usize]> {
+        let (Scope::Fields(index) | Scope::Inputs(index)) = input.scope else {
+            return None;
+        };
+        let framework = self.framework(index);
+        let mut targets = framework.effect_inputs.iter().map(|it| &it.target);
+        targets
+            .any(|it| *it == input.name)
+            .then_some(&framework.holders)
+    }
+
+    /// The framework whose fields an argument names, because its action has a call such as
+    /// `element.stored(self, args.trait)`.
+    fn framework_keyed_by(&self, argument: &Symbol) -> Option<usize> {
+        let Scope::Arguments(index, Some(id)) = &argument.scope else {
+            return None;
+        };
+        let takes_key = |it: &[Parameter]| {
+            matches!(
+                it,
+                [
+                    Parameter::Subject,
+                    Parameter::Key | Parameter::WrittenKey,
+                    ..
+                ]
+            )
+        };
+        let primitives = self
+            .rules()
+            .primitives
+            .iter()
+            .filter(|it| takes_key(&it.parameters));
+        let is_keyed = |script: &Document| {
+            let script = script.script();
+            let function = script.function(&function_name(id))?;
+            let [element, arguments] = &function.parameters[..] else {
+                return None;
+            };
+            let wanted = [element, ",", arguments, ".", &argument.name];
+            let mut calls = primitives
+                .clone()
+                .flat_map(|it| script.calls(split_primitive(&it.name).1));
+            calls
+                .find(|call| {
+                    function.tokens.contains(call)
+                        && (0..5).all(|at| script.tokens.code(**call + 2 + at) == wanted[at])
+                        && matches!(script.tokens.code(**call + 7), "," | ")")
+                })
+                .map(drop)
+        };
+        self.scripts_of(*index).find_map(is_keyed).map(|()| *index)
+    }
+
+    fn events(&self) -> Vec<String> {
+        let mut names = owned(events::ALL);
+        let handlers = self
+            .rules()
+            .frameworks
+            .values()
+            .flat_map(|it| it.handlers());
+        names.extend(handlers.map(|handler| handler.event.clone()));
+        for script in self.documents_of(FileKind::Script).map(Document::script) {
+            let emitted = script.calls("emit").iter();
+            names.extend(owned(
+                emitted.filter_map(|&call| script.literal_argument(call, 1)),
+            ));
+        }
+        names
+    }
+
+    /// Each call of `text.render` for a template: its script, and the token `render`.
+    pub(super) fn calls_rendering(&self, template: &str) -> Vec<(&Document, usize)> {
+        let mut calls = Vec::new();
+        for document in self.documents_of(FileKind::Script) {
+            for &call in document.script().calls("render") {
+                let written = document.script().literal_argument(call, 0);
+                let meant = written.and_then(|it| self.document_meant(it, FileKind::Template));
+                if meant.is_some_and(|meant| meant.path() == template) {
+                    calls.push((document, call));
+                }
+            }
+        }
+        calls
+    }
+
+    /// Those of its context, and the keys of the maps that it is rendered with.
+    fn placeholders(&self, template: &str) -> Vec<String> {
+        let standard = Context::of_path(template).map(|context| context.sample(&Values::new()));
+        let mut names: Vec<String> = standard.unwrap_or_default().into_keys().collect();
+        for (document, call) in self.calls_rendering(template) {
+            let tokens = &document.script().tokens;
+            let arguments = tokens.items(call + 1).into_iter().map(|it| it.start);
+            let entries = arguments
+                .filter(|&it| tokens.code(it) == "#{")
+                .flat_map(|map| tokens.items(map));
+            names.extend(owned(entries.map(|entry| tokens.text(entry.start))));
+        }
+        names
+    }
+}
+
+/// The word before a primitive's dot, which may be empty, and the one after it.
+pub fn split_primitive(name: &str) -> (&str, &str) {
+    name.split_once('.').unwrap_or(("", name))
+}

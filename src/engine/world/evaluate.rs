@@ -1,0 +1,92 @@
+//! Evaluating an expression that is in no script.
+
+use std::collections::BTreeMap;
+
+use super::elements::World;
+use crate::diagnostic::{Diagnostic, Error, Findings, Place, Result, SourceFile};
+use crate::engine::runtime::Rulebook;
+use crate::engine::script::{Environment, RuleFiles, Scripts};
+use crate::source::{FileKind, Sources};
+use crate::value::{Element, Value};
+
+/// The expression becomes the body of a script's only function.
+const PATH: &str = "rules/(expression).rhai";
+const HEAD: &str = "fn expression(self) {";
+
+impl World {
+    /// The value of a Rhai expression such as `self.guard + 1`, or of statements that end in one.
+    /// Like a ledger function it can neither write nor roll. It can use the imports of the
+    /// element's scripts. Its own mistakes are placed in a file called `expression`.
+    pub fn evaluate(&mut self, element: Option<&Element>, expression: &str) -> Result<Value> {
+        let project = self.project.clone();
+        let rules = project.rules();
+        let framework = element.map(|it| self.store().living(it)).transpose()?;
+        let imports = imports_used(rules, framework.map(|record| record.framework), expression);
+        let typed = SourceFile::new("expression", expression);
+        let mut sources = match expression.contains("::") {
+            true => rules
+                .sources
+                .only(|path, _| FileKind::of(path) == Some(FileKind::Script)),
+            false => Sources::new(),
+        };
+        sources.insert(PATH, format!("{HEAD}{}\n}}\n{imports}", typed.text));
+
+        let as_typed = |place: Place| match place.file() {
+            PATH => {
+                let bytes = place.bytes();
+                typed.place(
+                    bytes.start.saturating_sub(HEAD.len())..bytes.end.saturating_sub(HEAD.len()),
+                )
+            }
+            _ => place,
+        };
+        let environment = Environment {
+            only_interprets: true,
+            ..project.0.environment.clone()
+        };
+        let subject = element.cloned().map_or(Value::Null, Value::from);
+        let value = compile(&sources, &environment).and_then(|(scripts, index)| {
+            scripts.interpret(&mut self.reader(), index, 0, &[subject])
+        });
+        value.map_err(|error| error.with_places(as_typed))
+    }
+}
+
+/// The `import` statements for the names that stand before a `::`.
+fn imports_used(rules: &Rulebook, framework: Option<usize>, expression: &str) -> String {
+    let scripts = framework
+        .into_iter()
+        .flat_map(|index| &rules.blueprints[index].scripts);
+    let imports: BTreeMap<_, _> = scripts
+        .flat_map(|&script| &rules.scripts.outline(script).imports)
+        .collect();
+    let used = imports
+        .into_iter()
+        .filter(|(alias, _)| expression.contains(&format!("{alias}::")));
+    used.map(|(alias, path)| format!("import {path:?} as {alias};\n"))
+        .collect()
+}
+
+fn compile(sources: &Sources, environment: &Environment) -> Result<(Scripts, usize)> {
+    let mut findings = Findings::default();
+    let scripts = Scripts::load(sources, &RuleFiles::new(), environment, &mut findings);
+    // Without their frameworks, other scripts have mistakes that matter only if they are imported.
+    let (own, others): (Vec<Diagnostic>, _) = findings
+        .sorted()
+        .into_iter()
+        .filter(Diagnostic::is_error)
+        .partition(|finding| {
+            finding
+                .place
+                .as_ref()
+                .is_none_or(|place| place.file() == PATH)
+        });
+    match scripts
+        .index_of(PATH)
+        .filter(|&index| scripts.can_run(index))
+    {
+        _ if !own.is_empty() => Err(Error::invalid(own)),
+        Some(index) => Ok((scripts, index)),
+        None => Err(Error::invalid(others)),
+    }
+}
