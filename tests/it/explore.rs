@@ -206,3 +206,36 @@ fn a_mission_is_tried_with_the_settings_of_its_game() {
         r#""parts": 5"#,
     );
 }
+
+#[test]
+fn every_preset_of_a_long_list_reaches_an_action_that_needs_another_first() {
+    let content: Vec<_> = (0..96)
+        .map(|number| json!({ "id": format!("g{number}") }))
+        .collect();
+    let gem = json!({ "id": "gem", "name": "Gem", "elementType": "item", "inputs": {}, "content": content });
+    let mage = json!({
+        "id": "mage", "name": "Mage", "elementType": "character", "constructor": "rules/mage.rhai", "inputs": {},
+        "lists": { "owned": { "of": "gem" } },
+        "actions": { "use": { "choose": { "gem": { "of": "gem" } } }, "buy": { "choose": { "gem": { "of": "gem" } } } },
+    });
+    let script = r#"
+        fn buy(self, args) { list.add(self, "owned", args.gem); }
+        fn use(self, args) {
+            if !list.has(self, "owned", args.gem) { refuse("NOT_OWNED"); }
+            print(element.id(args.gem));
+        }
+    "#;
+    let files = with(Files::new(), "frameworks/gem.json", gem);
+    let folder = Folder::new(with(
+        with(files, "frameworks/mage.json", mage),
+        "rules/mage.rhai",
+        script,
+    ));
+    let run = folder.run("explore --seed 1 --runs 12 --steps 1 --filter mage");
+    let used: std::collections::BTreeSet<&str> = run
+        .err
+        .lines()
+        .filter(|line| line.starts_with('g'))
+        .collect();
+    assert_eq!(used.len(), 96, "{}", run.err);
+}

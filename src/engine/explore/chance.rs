@@ -21,6 +21,8 @@ pub struct Chance {
 
 /// By chance alone, many items of a longer list would never come up.
 const LONGEST_SHORT_LIST: usize = 64;
+/// How many of such a list one run tries.
+const SHARE: usize = 8;
 
 impl std::fmt::Debug for Chance {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -73,6 +75,16 @@ impl Chance {
             .filter(|_| items.len() > LONGEST_SHORT_LIST)?;
         self.favourites.push(in_turn.clone());
         Some(in_turn.clone())
+    }
+
+    /// The few items of a long list that are this run's to try. Runs take them in turn.
+    pub(super) fn share_of<'a, T>(&self, items: &'a [T]) -> Vec<&'a T> {
+        if items.len() <= LONGEST_SHORT_LIST {
+            return Vec::new();
+        }
+        // Neighbours tend to be alike, and would compete for the same resource.
+        let position = |turn| (self.run as usize + turn * items.len() / SHARE) % items.len();
+        (0..SHARE).map(|turn| &items[position(turn)]).collect()
     }
 
     /// The items in a random order.

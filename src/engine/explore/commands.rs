@@ -113,6 +113,29 @@ impl RandomPlayer<'_> {
         }))
     }
 
+    /// An action with a preset for one of its choices, if that is offered there. Its parameters are
+    /// mostly left to their defaults, which the rules are likeliest to allow.
+    pub fn action_on(&mut self, id: &str, key: &str, preset: &str) -> Option<Command> {
+        let action = self.framework.actions.get(id)?;
+        let choice = action.choose.get(key)?;
+        let offered = self.world.reader().on_offer(self.element, choice).ok()?;
+        let chosen = offered
+            .elements()
+            .find(|element| element.id() == preset)?
+            .clone();
+        let mut choices = self.choices(action)?;
+        choices.insert(key.to_owned(), chosen.into());
+        let mut parameters = self.chance.modest_values(&action.parameters);
+        parameters.retain(|key, _| {
+            action.parameters[key].default_value.is_none() || self.chance.one_in(4)
+        });
+        Some(Command::from(Order::Act {
+            action: id.to_owned(),
+            parameters,
+            choices,
+        }))
+    }
+
     fn choices(&mut self, action: &Action) -> Option<Values> {
         let mut choices = Values::new();
         for (key, choice) in &action.choose {

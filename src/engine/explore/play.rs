@@ -124,10 +124,37 @@ impl<'a> Game<'a> {
                 self.advance(&own, &[Kind::Pick])?;
             }
         }
+        self.try_presets(&own, framework)?;
         for _ in 0..if is_played { steps } else { steps.min(3) } {
             self.advance(&own, &kinds)?;
         }
         Ok(true)
+    }
+
+    /// Gives the run's share of each long list of presets to every action that can choose from it.
+    /// Those without conditions come first, since they tend to give what the others ask for.
+    fn try_presets(&mut self, own: &Element, framework: &'a Framework) -> Result<()> {
+        let rules = self.project.rules();
+        for offered in rules.frameworks.values() {
+            let choices = framework.actions.iter().flat_map(|(id, action)| {
+                let choices = action
+                    .choose
+                    .iter()
+                    .filter(|(_, choice)| choice.of.as_ref() == Some(&offered.id));
+                choices.map(move |(key, choice)| (!choice.filter.is_empty(), id, key))
+            });
+            let mut choices: Vec<_> = choices.collect();
+            choices.sort();
+            for preset in self.chance.share_of(&offered.content) {
+                for (_, id, key) in &choices {
+                    self.attempt(own, |game| {
+                        let command = game.player(own)?.action_on(id, key, &preset.id)?;
+                        Some((own.clone(), command))
+                    })?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn create(&mut self, framework: &Framework, is_own: bool) -> Result<Option<Element>> {
@@ -189,11 +216,19 @@ impl<'a> Game<'a> {
             .collect()
     }
 
-    /// Tries commands until one is not refused.
     fn advance(&mut self, own: &Element, kinds: &[Kind]) -> Result<()> {
+        self.attempt(own, |game| game.next_command(own, kinds))
+    }
+
+    /// Tries commands until one is not refused.
+    fn attempt(
+        &mut self,
+        own: &Element,
+        next: impl Fn(&mut Self) -> Option<(Element, Command)>,
+    ) -> Result<()> {
         let taken = self.steps.len();
         for _ in 0..COMMAND_ATTEMPTS {
-            if let Some((element, command)) = self.next_command(own, kinds) {
+            if let Some((element, command)) = next(self) {
                 self.carry_out(command, &element, own)?;
             }
             if self.steps.len() > taken {
@@ -211,17 +246,20 @@ impl<'a> Game<'a> {
         } else {
             self.chance.one_of(self.world.elements())?.clone()
         };
-        let rules = self.project.rules();
         let kind = kinds[self.chance.below(kinds.len())];
-        let mut player = RandomPlayer {
+        let command = self.player(&element)?.command(kind)?;
+        Some((element, command))
+    }
+
+    fn player<'p>(&'p mut self, element: &'p Element) -> Option<RandomPlayer<'p>> {
+        let rules = self.project.rules();
+        Some(RandomPlayer {
             rules,
             world: &mut self.world,
             chance: &mut self.chance,
-            element: &element,
+            element,
             framework: rules.frameworks.get(element.framework())?,
-        };
-        let command = player.command(kind)?;
-        Some((element, command))
+        })
     }
 
     /// Carries a command out as a scenario would, and writes it down unless it is refused.
