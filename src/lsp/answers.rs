@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use gen_lsp_types::{
     ActiveParameter, BaseSymbolInformation, CodeAction, CodeActionKind, CodeActionParams, CodeLens,
-    CodeLensParams, Command, CompletionItem, CompletionItemKind, CompletionItemTextEdit, Contents,
-    DocumentSymbol, DocumentSymbolParams, Documentation, Hover, Location, MarkupContent,
-    MarkupKind, ParameterInformation, ParameterInformationLabel, Range, ReferenceParams,
-    RenameParams, SignatureHelp, SignatureInformation, SymbolKind,
+    CodeLensParams, Command, CompletionItem, CompletionItemKind, CompletionItemTextEdit,
+    CompletionParams, Contents, DocumentSymbol, DocumentSymbolParams, Documentation, Hover,
+    Location, MarkupContent, MarkupKind, ParameterInformation, ParameterInformationLabel, Range,
+    ReferenceParams, RenameParams, SignatureHelp, SignatureInformation, SymbolKind,
     TextDocumentPositionParams as Cursor, TextEdit, WorkspaceEdit, WorkspaceSymbol,
     WorkspaceSymbolLocation, WorkspaceSymbolParams,
 };
@@ -20,7 +20,7 @@ use super::findings::translated;
 use super::locations::Locator;
 use super::projects::{Freshness, Projects};
 use super::transport::Refusal;
-use crate::editor::{Declaration, Edit, NameKind, quick_fix};
+use crate::editor::{Completion, Declaration, Edit, NameKind, quick_fix};
 use crate::{Error, FunctionInfo};
 
 pub const RUN_SCENARIOS: &str = "rulekeeper.runScenarios";
@@ -45,7 +45,7 @@ pub fn capabilities() -> Json {
 
 pub fn answer(projects: &mut Projects, method: &str, parameters: Json) -> Result<Json, Refusal> {
     match method {
-        "textDocument/completion" => with(parameters, |at| Ok(completion(projects, &at))),
+        "textDocument/completion" => with(parameters, |asked| Ok(completion(projects, &asked))),
         "textDocument/hover" => with(parameters, |at| Ok(hover(projects, &at))),
         "textDocument/signatureHelp" => with(parameters, |at| Ok(signature_help(projects, &at))),
         "textDocument/definition" => with(parameters, |at| Ok(definition(projects, &at))),
@@ -101,14 +101,29 @@ fn kinds(kind: NameKind) -> (CompletionItemKind, SymbolKind) {
     }
 }
 
-fn completion(projects: &mut Projects, at: &Cursor) -> Option<Vec<CompletionItem>> {
-    let (subject, cursor) = projects.cursor(at, Freshness::WhileTyping)?;
-    let completions = subject
-        .project
-        .index
-        .completions(&cursor)
-        .into_iter()
-        .enumerate();
+/// A sign such as `{` or `/` mostly has another job. A list that opened after it would take the next
+/// Enter for a choice. Keywords show that the cursor is at no particular name.
+fn is_unwanted(completions: &[Completion], sign: &str, path: &str) -> bool {
+    let is_template = path.ends_with(".text");
+    match sign {
+        "{" => !is_template,
+        ":" if !path.ends_with(".rhai") => true,
+        _ => completions.iter().any(|it| it.kind == NameKind::Keyword),
+    }
+}
+
+fn completion(projects: &mut Projects, asked: &CompletionParams) -> Option<Vec<CompletionItem>> {
+    let (subject, cursor) =
+        projects.cursor(&asked.text_document_position_params, Freshness::WhileTyping)?;
+    let mut completions = subject.project.index.completions(&cursor);
+    let sign = asked
+        .context
+        .as_ref()
+        .and_then(|it| it.trigger_character.as_deref());
+    if sign.is_some_and(|sign| is_unwanted(&completions, sign, &subject.path)) {
+        completions.clear();
+    }
+    let completions = completions.into_iter().enumerate();
     // All of them replace the same place.
     let mut replaced = None;
     let items = completions.map(|(rank, it)| {
@@ -169,7 +184,7 @@ fn signature(function: FunctionInfo) -> SignatureInformation {
 }
 
 fn definition(projects: &mut Projects, at: &Cursor) -> Option<Vec<Location>> {
-    let (subject, cursor) = projects.cursor(at, Freshness::Exact)?;
+    let (subject, cursor) = projects.cursor(at, Freshness::Declared)?;
     let places = subject.project.index.definitions(&cursor);
     Some(
         places
@@ -181,7 +196,7 @@ fn definition(projects: &mut Projects, at: &Cursor) -> Option<Vec<Location>> {
 
 fn references(projects: &mut Projects, asked: &ReferenceParams) -> Option<Vec<Location>> {
     let (subject, cursor) =
-        projects.cursor(&asked.text_document_position_params, Freshness::Exact)?;
+        projects.cursor(&asked.text_document_position_params, Freshness::Declared)?;
     let places = subject
         .project
         .index
@@ -277,7 +292,13 @@ fn quick_fixes(projects: &mut Projects, asked: &CodeActionParams) -> Option<Vec<
             ..CodeAction::default()
         })
     });
-    Some(actions.collect())
+    // Those for the cursor's line are offered too, since it is often just beside the word.
+    let is_touched = |action: &CodeAction| {
+        let mut ranges = action.diagnostics.iter().flatten().map(|it| it.range);
+        ranges.any(|range| range.start <= asked.range.end && asked.range.start <= range.end)
+    };
+    let (touched, beside): (Vec<_>, Vec<_>) = actions.partition(is_touched);
+    Some(if touched.is_empty() { beside } else { touched })
 }
 
 /// A declaration within another, such as an action's parameter, is that one's child.

@@ -12,7 +12,7 @@ use super::locations::{Locator, ShippedFiles};
 use super::schedule::Schedule;
 use crate::editor::Index;
 use crate::workspace::fingerprint::Fingerprint;
-use crate::workspace::{ProjectFolder, Workspace, is_project};
+use crate::workspace::{ProjectFolder, Workspace, has_rules};
 use crate::{Diagnostic, Outcome, Place, Project, Sources};
 
 pub struct Projects {
@@ -52,6 +52,8 @@ pub struct Subject<'a> {
 pub enum Freshness {
     /// It knows the text of every open file, and what other files than the request's declare.
     WhileTyping,
+    /// It also knows what the request's own file declares.
+    Declared,
     /// It follows a load of all that is in the editor and on the disk.
     Exact,
 }
@@ -140,9 +142,9 @@ impl Projects {
     /// Opens the project in a folder of the editor's workspace, or that of the game there.
     pub fn open_folder(&mut self, folder: &Path) {
         let game = folder.join("qvs");
-        if is_project(folder) {
+        if has_rules(folder) {
             self.open_project(folder);
-        } else if game.join("rules").is_dir() || is_project(&game) {
+        } else if game.join("rules/qvs").is_dir() || has_rules(&game) {
             self.open_project(&game);
         }
     }
@@ -210,7 +212,11 @@ impl Projects {
         let needs_load = |changed: &PathBuf| {
             let is_own_script =
                 changed.starts_with(root.join("rules")) && self.documents.contains_key(changed);
-            freshness == Freshness::Exact || !(*changed == file || is_own_script)
+            match freshness {
+                Freshness::WhileTyping => !is_own_script && *changed != file,
+                Freshness::Declared => !is_own_script,
+                Freshness::Exact => true,
+            }
         };
         if project.changed.iter().any(needs_load)
             && let Ok(loaded) = Snapshot::of(&root, &self.documents).load(&self.workspace)

@@ -27,7 +27,7 @@ impl HostProject<'_> {
     /// The project's files, over the built-in rules if it is in a game or has files in a `qvs` set.
     pub fn read(&self, limits: &Limits) -> Result<Sources> {
         if self.is_unmade() {
-            return Ok(over_built_in(&Sources::new()));
+            return Ok(over_built_in(self.unsaved));
         }
         let (sources, unread) = read_overlay(self.root, self.unsaved, limits)?;
         if !unread.is_empty() {

@@ -8,6 +8,7 @@ use super::elements::positions::points_of;
 use super::elements::to_world;
 use super::primitives;
 use super::program::declared::Program;
+use super::program::rule::{ARGUMENTS, MISSIONS};
 use super::scenario::kind::GameScenario;
 use crate::plugin::{Changed, Plugin, Primitive, Reader, ScenarioKind};
 use crate::{Change, Diagnostic, Error, Project, Result, Value, Write};
@@ -68,6 +69,20 @@ impl Plugin for Qvs {
 
     fn calls(&self, script: &str) -> bool {
         script.starts_with("rules/qvs/")
+    }
+
+    fn keys_passed(
+        &self,
+        script: &str,
+        function: &str,
+        position: usize,
+    ) -> &'static [&'static str] {
+        let is_mission = script.starts_with(MISSIONS) && function == "run";
+        if is_mission && position == 1 {
+            &ARGUMENTS
+        } else {
+            &[]
+        }
     }
 
     fn lends_data_to_constructors(&self) -> bool {

@@ -34,9 +34,9 @@ impl ProjectFolder {
             let path = file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/");
             (path == MANIFEST || FileKind::of(&path).is_some()).then_some((root, path))
         });
-        // A game's `qvs` folder may have nothing but rules.
-        let is_root = |root: &Path| is_project(root) || root.ends_with("qvs");
-        let (root, path) = ways.find(|(root, _)| is_root(root))?;
+        let (root, path) = ways.find(|(root, path)| {
+            has_rules(root) || root.ends_with("qvs") || is_of_templates(root, path)
+        })?;
         Some((Self::at(root), path))
     }
 
@@ -137,7 +137,18 @@ impl ProjectFolder {
     }
 }
 
-pub fn is_project(folder: &Path) -> bool {
+/// An editor opens the files of any program, and others have a folder `scenarios` too.
+pub fn has_rules(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file() || folder.join(FileKind::Framework.folder()).is_dir()
+}
+
+/// A project of templates needs no framework.
+fn is_of_templates(root: &Path, path: &str) -> bool {
+    FileKind::of(path) == Some(FileKind::Template)
+        || (is_project(root) && root.join(FileKind::Template.folder()).is_dir())
+}
+
+fn is_project(folder: &Path) -> bool {
     let kinds = [FileKind::Framework, FileKind::Scenario];
     folder.join(MANIFEST).is_file() || kinds.iter().any(|kind| folder.join(kind.folder()).is_dir())
 }

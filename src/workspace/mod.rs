@@ -13,7 +13,7 @@ mod plain;
 mod seed;
 
 pub use failure::Failure;
-pub use folder::{ProjectFolder, is_project};
+pub use folder::{ProjectFolder, has_rules};
 pub use locked_file::{LockedFile, save_new};
 pub use memory::CountingAllocator;
 pub use options::{Workspace, limits};

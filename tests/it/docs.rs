@@ -38,6 +38,7 @@ fn the_examples_run_as_printed(
         "docs/heist.md",
         "docs/scenarios.md",
         "docs/testing.md",
+        "docs/editor.md",
         "docs/command.md",
         "docs/errors.md",
         "docs/limits.md",

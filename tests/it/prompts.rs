@@ -170,3 +170,21 @@ fn a_rules_questions_are_asked_one_after_the_other() {
         15
     );
 }
+
+#[test]
+fn the_prompt_of_eval_completes_and_remembers() {
+    let folder = Folder::new(shipped("keeper"));
+    folder.ok("new keeper --set name=Ansa --set might=3 --set wit=2 --set grace=5 --out w.json");
+    let mut command = folder.command("eval w.json");
+    command.stdin(Stdio::inherit()).env("TERM", "xterm");
+    let mut terminal = Terminal(spawn_command(command, Some(120_000)).unwrap());
+    terminal.answers("keeper-1> ", "7000 + self.gua\t");
+    terminal.sees("7011");
+    terminal.answers("keeper-1> ", "self.nope");
+    terminal.sees("has no field");
+    terminal.answers("keeper-1> ", "\x1b[A\x1b[A + 100");
+    terminal.sees("7111");
+    terminal.sees("keeper-1> ");
+    terminal.presses("\x04");
+    assert_eq!(terminal.status(), 0);
+}

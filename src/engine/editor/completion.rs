@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use super::document::Document;
 use super::edit::Edit;
 use super::index::Index;
-use super::inference::Type;
+use super::inference::{Callee, Type};
 use super::names::{Meaning, NameKind, Scope, Trust};
-use super::syntax::is_name_character;
+use super::syntax::{Kind, is_name_character};
 use super::vocabulary::split_primitive;
 use crate::diagnostic::Place;
 use crate::engine::framework::function_name;
@@ -53,15 +53,27 @@ impl Index {
     fn completions_if_any(&self, cursor: &Place) -> Option<Vec<Completion>> {
         let (document, offset) = (self.document(cursor.file())?, cursor.bytes().start);
         let (before, after) = document.text().split_at_checked(offset)?;
-        let is_quoted = |start: usize| before[..start].ends_with(['"', '`']);
         let typing = document.with_text(&[before, STAND_IN, after].concat());
         let mention = self.mention_at(&typing, offset + STAND_IN.len())?;
         let start = mention.span.start.min(offset);
-        let is_code = document.kind() == Some(FileKind::Script) && !is_quoted(start);
+        let tokens = || &typing.script().tokens;
+        let is_code = document.kind() == Some(FileKind::Script)
+            && tokens()
+                .at(start)
+                .and_then(|it| tokens().word(it))
+                .is_some();
+        let line = before[..start].rsplit('\n').next().unwrap_or_default();
+        let is_past_a_text = line.ends_with(['"', '`'])
+            && (is_code || (document.is_json() && line.matches('"').count() % 2 == 0));
+        if is_past_a_text {
+            return None;
+        }
 
         let mut offers = Offers::new();
         if is_code {
             self.offer_code(&typing, start, &mention.meaning, &mut offers);
+        } else if document.kind() == Some(FileKind::Script) && mention.meaning.scopes.is_empty() {
+            self.offer_texts_seen_in_calls(&typing, start, &mut offers);
         } else if !mention.meaning.declares {
             self.offer(&mention.meaning.scopes, &mut offers);
         } else {
@@ -71,9 +83,9 @@ impl Index {
         let goes_on = |it: char| is_name_character(it) || (!is_code && it == '-');
         let end = offset + after.find(|it| !goes_on(it)).unwrap_or(after.len());
         let lacks_quotes = document.is_json() && !before[..start].ends_with(['"', '.', '/']);
-        let offers = offers
-            .into_iter()
-            .filter(|(name, _)| !is_code || name.chars().all(is_name_character));
+        let offers = offers.into_iter().filter(|(name, _)| {
+            !name.is_empty() && (!is_code || name.chars().all(is_name_character))
+        });
         let completions = offers.map(|(name, (kind, summary))| Completion {
             edit: Edit {
                 place: document.file.place(start..end),
@@ -106,6 +118,10 @@ impl Index {
         let token = tokens.at(start).unwrap_or_default();
         match tokens.before(token) {
             "let" | "const" | "as" | "for" => {}
+            "." if tokens.kind(token.wrapping_sub(2)) == Some(Kind::Number) => {}
+            "::" if tokens.code(token.wrapping_sub(2)) == "global" => {
+                self.offer(&[Scope::Constants(path)], offers)
+            }
             "fn" => self.offer_missing_functions(typing, offers),
             "." | "?." => self.offer_members(typing, token, meaning, offers),
             "::" => {
@@ -150,10 +166,13 @@ impl Index {
         offers: &mut Offers,
     ) {
         let receiver = token.wrapping_sub(2);
-        let word = typing.script().tokens.code(receiver);
+        let word = typing.script().tokens.word(receiver).unwrap_or(STAND_IN);
         if meaning.trust != Trust::Unknown && !meaning.scopes.is_empty() {
             return self.offer(&meaning.scopes, offers);
         }
+        let methods = STANDARD_FUNCTIONS
+            .iter()
+            .filter(|it| it.starts_with(char::is_lowercase));
         match self.type_of(typing, receiver) {
             Type::Keyed(keys) => self.offer(&keys.scopes, offers),
             Type::Event(_) => {
@@ -161,10 +180,10 @@ impl Index {
                 self.offer_keys_seen_after(word, typing, offers);
                 self.offer(&[Scope::Primitives(word.to_owned())], offers);
             }
-            Type::List(_) => plainly(&*STANDARD_FUNCTIONS, NameKind::Function, offers),
+            Type::List(_) => plainly(methods, NameKind::Function, offers),
             Type::Unknown => {
                 self.offer_keys_seen_after(word, typing, offers);
-                plainly(&*STANDARD_FUNCTIONS, NameKind::Function, offers);
+                plainly(methods, NameKind::Function, offers);
             }
         }
     }
@@ -200,6 +219,35 @@ impl Index {
                 return;
             }
         }
+    }
+
+    /// Nothing declares what a plugin's primitive takes, so these are the texts that other calls pass.
+    fn offer_texts_seen_in_calls(
+        &self,
+        typing: &Document,
+        start: usize,
+        offers: &mut Offers,
+    ) -> Option<()> {
+        let tokens = &typing.script().tokens;
+        let token = tokens.at(start)?;
+        let open = tokens
+            .parent(token)
+            .filter(|&open| tokens.code(open) == "(")?;
+        let position = tokens.items(open).iter().position(|it| it.start == token)?;
+        let Callee::Primitive(primitive) = self.callee(typing, open.checked_sub(1)?) else {
+            return None;
+        };
+        for document in self.documents_of(FileKind::Script) {
+            let script = document.script();
+            let calls = script.calls(split_primitive(primitive).1).iter();
+            let calls = calls.filter(|&&call| matches!(self.callee(document, call), Callee::Primitive(it) if it == primitive));
+            plainly(
+                calls.filter_map(|&call| script.literal_argument(call, position)),
+                NameKind::Value,
+                offers,
+            );
+        }
+        Some(())
     }
 
     /// What a framework names and no script has yet.

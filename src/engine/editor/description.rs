@@ -44,93 +44,68 @@ impl Index {
 
     /// A few words as plain text, such as a field's kind and label.
     pub(super) fn summary(&self, scope: &Scope, name: &str) -> String {
-        let labelled = |kind: &str, label: Option<&String>| match label {
+        let kind = self.kind_in_words(scope, name);
+        match self.label(scope, name) {
             Some(label) => format!("{kind}: {label}"),
-            None => kind.to_owned(),
-        };
-        match scope {
+            None => kind,
+        }
+    }
+
+    fn kind_in_words(&self, scope: &Scope, name: &str) -> String {
+        let kind = match scope {
             &(Scope::Fields(of)
             | Scope::Inputs(of)
             | Scope::Modifiers(of)
             | Scope::Lists(of)
             | Scope::RowLists(of)) => {
-                let framework = self.framework(of);
-                if let Some(modifier) = framework.modifiers.get(name) {
-                    return labelled("modifier", Some(&modifier.label));
-                }
-                if let Some(list) = framework.lists.get(name) {
-                    let kind = if list.is_rows() {
-                        "row list".to_owned()
-                    } else {
-                        format!("list of {}", list.of)
-                    };
-                    return labelled(&kind, list.label.as_ref());
-                }
-                let is_derived = self.rule_for(of, name).is_some();
-                match framework.inputs.get(name) {
-                    Some(input) if is_derived => labelled("input with a rule", Some(&input.label)),
-                    Some(input) => labelled("input", Some(&input.label)),
-                    None if is_derived => "derived field".to_owned(),
-                    None => "stored field".to_owned(),
-                }
+                return self.kind_of_field(of, name);
             }
-            &Scope::Actions(of) => labelled(
-                "action",
-                self.action(of, Some(name)).and_then(|it| it.label.as_ref()),
-            ),
-            Scope::Arguments(..) | Scope::Columns(_) => {
-                let kind = if matches!(scope, Scope::Columns(_)) {
-                    "column"
-                } else {
-                    "parameter"
-                };
-                let input = self.input(&Symbol::new(scope.clone(), name));
-                input.map_or("choice".to_owned(), |input| {
-                    labelled(kind, Some(&input.label))
-                })
-            }
-            &Scope::Presets(of) => {
-                let framework = self.framework(of);
-                labelled(
-                    &framework.id,
-                    framework.preset(name).and_then(|it| it.name.as_ref()),
-                )
-            }
-            &Scope::Pools(of) => labelled(
-                "pool",
-                self.framework(of)
-                    .pools
-                    .get(name)
-                    .and_then(|it| it.label.as_ref()),
-            ),
-            Scope::Frameworks => labelled(
-                "framework",
-                self.rules().frameworks.get(name).map(|it| &it.name),
-            ),
-            Scope::Catalogues => labelled(
-                "catalogue",
-                self.rules()
-                    .catalogues
-                    .get(name)
-                    .and_then(|it| it.label.as_ref()),
-            ),
-            &Scope::Rows(of) => format!("row of {}", self.rules().catalogues.keys()[of]),
+            &Scope::Presets(of) => &self.framework(of).id,
+            &Scope::Rows(of) => return format!("row of {}", self.rules().catalogues.keys()[of]),
             Scope::Functions(path) => {
                 let function = self
                     .document(path)
                     .and_then(|it| it.script().function(name));
-                function.map(Function::heading).unwrap_or_default()
+                return function.map(Function::heading).unwrap_or_default();
             }
-            Scope::Primitives(namespace) => self
-                .primitives(namespace, name)
-                .next()
-                .map(heading)
-                .unwrap_or_default(),
-            Scope::Constants(_) => "constant".to_owned(),
-            Scope::Events => "event".to_owned(),
-            Scope::Placeholders(_) => "placeholder".to_owned(),
-            _ => String::new(),
-        }
+            Scope::Primitives(namespace) => {
+                return self
+                    .primitives(namespace, name)
+                    .next()
+                    .map(heading)
+                    .unwrap_or_default();
+            }
+            Scope::Arguments(..) if self.input(&Symbol::new(scope.clone(), name)).is_none() => {
+                "choice"
+            }
+            Scope::Arguments(..) => "parameter",
+            Scope::Actions(_) => "action",
+            Scope::Columns(_) => "column",
+            Scope::Pools(_) => "pool",
+            Scope::Frameworks => "framework",
+            Scope::Catalogues => "catalogue",
+            Scope::Constants(_) => "constant",
+            Scope::Events => "event",
+            Scope::Refusals => "refusal",
+            Scope::Placeholders(_) => "placeholder",
+            _ => "",
+        };
+        kind.to_owned()
+    }
+
+    fn kind_of_field(&self, of: usize, key: &str) -> String {
+        let framework = self.framework(of);
+        let is_derived = || self.rule_for(of, key).is_some();
+        let kind = match framework.lists.get(key) {
+            Some(list) if list.is_rows() => "row list",
+            Some(list) => return format!("list of {}", list.of),
+            None if framework.modifiers.contains_key(key) => "modifier",
+            None if framework.inputs.contains_key(key) && is_derived() => "input with a rule",
+            None if framework.inputs.contains_key(key) => "input",
+            None if is_derived() => "derived field",
+            None => "stored field",
+        };
+        kind.to_owned()
     }
 
     pub(super) fn primitives<'a>(

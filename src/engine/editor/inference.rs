@@ -296,6 +296,14 @@ impl Inference<'_> {
             _ if is_self && function.ends_in_self() => return Type::element(&owners),
             _ => {}
         }
+        let plugins = index.project.0.extensions.iter();
+        let mut keys = plugins.map(|it| {
+            it.hooks
+                .keys_passed(document.path(), &function.name, position)
+        });
+        if let Some(keys) = keys.find(|keys| !keys.is_empty()) {
+            return Type::Keyed(Meaning::of(Scope::Words(keys)));
+        }
         let passed = self.passed_to(document, function, position);
         passed.or_else(|| Type::element(if is_self { &owners } else { &[] }))
     }

@@ -69,6 +69,8 @@ pub enum Scope {
     /// Of the input, argument or column that the symbol is.
     Options(Box<Symbol>),
     Events,
+    /// The codes that scripts give to `refuse`.
+    Refusals,
     Files(FileKind),
     /// Those with this word before the dot; empty for those without one.
     Primitives(String),

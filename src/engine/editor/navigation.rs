@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::document::Document;
 use super::index::Index;
 use super::mentions::Wanted;
-use super::names::{Mention, NameKind, Scope, Symbol};
+use super::names::{Meaning, Mention, NameKind, Scope, Symbol};
 use crate::diagnostic::Place;
 use crate::engine::framework::function_name;
 use crate::engine::state::FieldKind;
@@ -29,9 +29,12 @@ impl Index {
     /// Where the name at a cursor is declared. A field's rule comes before its input, and from an
     /// action's declaration they lead to its function, and back.
     pub fn definitions(&self, cursor: &Place) -> Vec<Place> {
-        let Some((_, mention, symbols)) = self.name_at(cursor) else {
+        let Some((document, mention, symbols)) = self.name_at(cursor) else {
             return Vec::new();
         };
+        if symbols == [Symbol::new(Scope::Primitives(String::new()), "inherited")] {
+            return self.overridden_at(document, cursor).unwrap_or_default();
+        }
         let mut places = self.declared_at(&symbols);
         let is_here =
             |place: &Place| place.file() == cursor.file() && place.bytes() == mention.span;
@@ -39,6 +42,22 @@ impl Index {
             places.retain(|place| !is_here(place));
         }
         places
+    }
+
+    /// The functions beneath the one around a cursor.
+    fn overridden_at(&self, document: &Document, cursor: &Place) -> Option<Vec<Place>> {
+        let script = document.script();
+        let function = script.function_around(script.tokens.at(cursor.bytes().start)?)?;
+        let scopes = self
+            .owners(document.path())
+            .into_iter()
+            .map(Scope::FunctionsOf);
+        let mut places =
+            self.declared_at(&self.resolve(&Meaning::any_of(scopes.collect()), &function.name));
+        places.retain(|place| {
+            place.file() != document.path() && place.height() <= document.file.height()
+        });
+        Some(places)
     }
 
     /// Every place that has the name at a cursor, with that meaning or perhaps with it.
@@ -116,7 +135,11 @@ impl Index {
             Scope::Constants(_) => NameKind::Constant,
             Scope::Imports(_) => NameKind::Module,
             Scope::Catalogues => NameKind::Catalogue,
-            Scope::Rows(_) | Scope::Options(_) | Scope::Words(_) | Scope::Dice => NameKind::Value,
+            Scope::Rows(_)
+            | Scope::Options(_)
+            | Scope::Words(_)
+            | Scope::Refusals
+            | Scope::Dice => NameKind::Value,
             Scope::Events => NameKind::Event,
             Scope::Files(_) => NameKind::File,
             Scope::Scenarios => NameKind::Scenario,
@@ -149,6 +172,17 @@ impl Index {
             });
         }
         spellings.into_iter().filter(|it| !it.is_empty()).collect()
+    }
+
+    /// The same without the labels by which effects may name modifiers.
+    pub(super) fn spellings_of_name(&self, symbols: &[Symbol]) -> Vec<String> {
+        let mut spellings = self.spellings(symbols);
+        spellings.retain(|it| {
+            symbols
+                .iter()
+                .any(|symbol| function_name(it) == function_name(&symbol.name))
+        });
+        spellings
     }
 
     fn mentions_of<'a>(

@@ -21,7 +21,7 @@ impl Index {
         let script = |path: &str| self.document(path).map(Document::script);
         match scope {
             Scope::Frameworks => owned(rules.frameworks.keys()),
-            &Scope::Fields(index) => owned(self.fields(index)),
+            &Scope::Fields(index) => owned(self.fields(index, None)),
             &Scope::Inputs(index) => owned(self.framework(index).inputs.keys()),
             &Scope::Modifiers(index) => owned(self.framework(index).modifiers.keys()),
             &Scope::Lists(index) => owned(self.framework(index).lists.keys()),
@@ -60,6 +60,7 @@ impl Index {
                 owned(input.into_iter().flatten().filter_map(|it| it.as_text()))
             }
             Scope::Events => self.events(),
+            Scope::Refusals => self.texts_passed_to("refuse", 0),
             &Scope::Files(kind) => owned(self.documents_of(kind).map(Document::path)),
             Scope::Primitives(namespace) => {
                 let names = self.functions.iter().map(|it| split_primitive(&it.name));
@@ -74,8 +75,9 @@ impl Index {
         }
     }
 
-    /// Those of the last load, and those that its scripts have got since.
-    fn fields(&self, index: usize) -> impl Iterator<Item = &str> {
+    /// Those of the last load, and those that its scripts have got since. With `only`, it spends no time
+    /// on telling what other functions are.
+    fn fields<'a>(&'a self, index: usize, only: Option<&'a str>) -> impl Iterator<Item = &'a str> {
         let loaded = self.rules().blueprints[index].shape.fields.keys();
         let families = self.framework(index).families.values();
         let of_families = families.flat_map(|family| family.members.iter().map(|(key, _)| key));
@@ -83,10 +85,11 @@ impl Index {
             .scripts_of(index)
             .map(Document::script)
             .flat_map(move |script| {
-                let derived = script
+                let wanted = script
                     .functions
                     .iter()
-                    .filter(move |it| self.derives(index, &script.functions, it));
+                    .filter(move |it| only.is_none_or(|key| key == it.name));
+                let derived = wanted.filter(move |it| self.derives(index, &script.functions, it));
                 let stored = script
                     .constructor_keys
                     .iter()
@@ -96,12 +99,12 @@ impl Index {
         loaded.chain(of_families).map(String::as_str).chain(typed)
     }
 
-    pub(super) fn has_field(&self, index: usize, key: &str) -> bool {
+    fn has_field(&self, index: usize, key: &str) -> bool {
         self.rules().blueprints[index]
             .shape
             .fields
             .contains_key(key)
-            || self.fields(index).any(|known| known == key)
+            || self.fields(index, Some(key)).any(|known| known == key)
     }
 
     /// The id of the action that a function carries out. Beside `name(self, args)`, `name(self)` is a
@@ -228,6 +231,28 @@ impl Index {
         match id {
             Some(id) => framework.actions.get(id),
             None => Some(&framework.levels.as_ref()?.decisions),
+        }
+    }
+
+    /// What people call it, if it declares that.
+    pub(super) fn label(&self, scope: &Scope, name: &str) -> Option<&String> {
+        let of_input = || Some(&self.input(&Symbol::new(scope.clone(), name))?.label);
+        match scope {
+            &(Scope::Fields(of)
+            | Scope::Modifiers(of)
+            | Scope::Lists(of)
+            | Scope::RowLists(of)) => {
+                let framework = self.framework(of);
+                let of_list = || framework.lists.get(name)?.label.as_ref();
+                let of_modifier = framework.modifiers.get(name).map(|it| &it.label);
+                of_modifier.or_else(of_list).or_else(of_input)
+            }
+            &Scope::Actions(of) => self.action(of, Some(name))?.label.as_ref(),
+            &Scope::Presets(of) => self.framework(of).preset(name)?.name.as_ref(),
+            &Scope::Pools(of) => self.framework(of).pools.get(name)?.label.as_ref(),
+            Scope::Frameworks => Some(&self.rules().frameworks.get(name)?.name),
+            Scope::Catalogues => self.rules().catalogues.get(name)?.label.as_ref(),
+            _ => of_input(),
         }
     }
 
@@ -372,13 +397,17 @@ impl Index {
             .values()
             .flat_map(|it| it.handlers());
         names.extend(handlers.map(|handler| handler.event.clone()));
-        for script in self.documents_of(FileKind::Script).map(Document::script) {
-            let emitted = script.calls("emit").iter();
-            names.extend(owned(
-                emitted.filter_map(|&call| script.literal_argument(call, 1)),
-            ));
-        }
+        names.extend(self.texts_passed_to("emit", 1));
         names
+    }
+
+    /// Those that any script spells out at a position of its calls of a function.
+    fn texts_passed_to(&self, function: &str, position: usize) -> Vec<String> {
+        let scripts = self.documents_of(FileKind::Script).map(Document::script);
+        owned(scripts.flat_map(|script| {
+            let calls = script.calls(function).iter();
+            calls.filter_map(move |&call| script.literal_argument(call, position))
+        }))
     }
 
     /// Each call of `text.render` for a template: its script, and the token `render`.

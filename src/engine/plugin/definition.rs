@@ -65,6 +65,17 @@ pub trait Plugin: Send + Sync + 'static {
         true
     }
 
+    /// The keys of the map that the program passes to a script's function at a position, which an
+    /// editor then offers. There are none for any other argument.
+    fn keys_passed(
+        &self,
+        _script: &str,
+        _function: &str,
+        _position: usize,
+    ) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Whether constructors may read the data. They run again whenever a world is opened, and that
     /// is before the program can set any, so this only suits worlds that are never saved.
     fn lends_data_to_constructors(&self) -> bool {

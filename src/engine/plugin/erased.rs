@@ -88,6 +88,16 @@ impl<P: Plugin> ProjectHooks for Erased<P> {
         self.plugin.calls(script)
     }
 
+    #[cfg(feature = "editor")]
+    fn keys_passed(
+        &self,
+        script: &str,
+        function: &str,
+        position: usize,
+    ) -> &'static [&'static str] {
+        self.plugin.keys_passed(script, function, position)
+    }
+
     fn fills(&self, framework: &str, file: &str) -> bool {
         self.plugin.fills(framework, file)
     }

@@ -51,11 +51,15 @@ impl Project {
 
     fn scripts_that_never_run(&self) -> BTreeSet<&str> {
         // What a broken framework or another program's plugin would have used is not known.
-        let mut kinds = self
-            .sources()
-            .iter()
-            .filter_map(|(path, _)| FileKind::of(path));
-        if !self.0.is_complete || kinds.any(|kind| kind == FileKind::Plugin) {
+        let files_of = |kind| {
+            self.sources()
+                .iter()
+                .filter(move |(path, _)| FileKind::of(path) == Some(kind))
+                .count()
+        };
+        // A script that cannot be parsed may import any other.
+        let is_unread = self.scripts().count() < files_of(FileKind::Script);
+        if !self.0.is_complete || is_unread || files_of(FileKind::Plugin) > 0 {
             return BTreeSet::new();
         }
         let is_called = |path| {

@@ -73,6 +73,9 @@ pub trait ProjectHooks: Send + Sync {
     fn new_data(&self) -> PluginData;
     fn check(&self, project: &Project) -> Vec<Diagnostic>;
     fn calls(&self, script: &str) -> bool;
+    #[cfg(feature = "editor")]
+    fn keys_passed(&self, script: &str, function: &str, position: usize)
+    -> &'static [&'static str];
     fn fills(&self, framework: &str, file: &str) -> bool;
 }
 

@@ -40,6 +40,9 @@ impl World {
             }
             _ => place,
         };
+        let is_past_the_end = |place: &Place| {
+            place.file() == PATH && place.bytes().start > HEAD.len() + typed.text.len()
+        };
         let environment = Environment {
             only_interprets: true,
             ..project.0.environment.clone()
@@ -48,7 +51,18 @@ impl World {
         let value = compile(&sources, &environment).and_then(|(scripts, index)| {
             scripts.interpret(&mut self.reader(), index, 0, &[subject])
         });
-        value.map_err(|error| error.with_places(as_typed))
+        value.map_err(|error| match error.diagnostics() {
+            [only]
+                if only.code == "script.syntax"
+                    && only.place.as_ref().is_some_and(is_past_the_end) =>
+            {
+                let end = typed.text.trim_end().len();
+                let finding =
+                    Diagnostic::error(&only.code, "the expression ends before it is complete");
+                finding.at(typed.place(end..end)).into()
+            }
+            _ => error.with_places(as_typed),
+        })
     }
 }
 

@@ -13,7 +13,8 @@ use crate::qvs::settings::{Declarations, Settings};
 use crate::value::{Value, Values};
 
 const COMMANDS: &str = "rules/qvs/commands/";
-const FOLDERS: [&str; 3] = ["rules/qvs/missions/", "rules/qvs/hooks/", COMMANDS];
+pub const MISSIONS: &str = "rules/qvs/missions/";
+const FOLDERS: [&str; 3] = [MISSIONS, "rules/qvs/hooks/", COMMANDS];
 const STAND_INS: &str = "rules/qvs/built-in/";
 pub const AT_STAGE: &str = "at_stage";
 const HOOKS: [&str; 4] = [

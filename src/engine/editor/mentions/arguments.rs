@@ -50,6 +50,7 @@ pub fn text_at(index: &Index, document: &Document, token: usize) -> Option<Meani
                 index.keys_of_table(argument.literal(0)?).map(Meaning::of)
             }
             ("event.emit", 1) => Some(Meaning::of(Scope::Events)),
+            ("refuse", 0) => Some(Meaning::of(Scope::Refusals).declaring()),
             ("refuse" | "say", _) => Some(Meaning::NONE),
             _ => None,
         },

@@ -92,7 +92,10 @@ impl Walk<'_, '_> {
         let (meaning, mut value) = grammar::member(object, part, key);
         match part {
             Part::Path => self.slot_path(&member.key),
-            Part::Locale => self.locale_key(&member.key),
+            Part::Locale => {
+                self.locale_key(&member.key);
+                self.original(member);
+            }
             Part::Odds(own, others) => self.field_of_someone(&member.key, own, others),
             Part::Values(_) if key.contains('.') => {
                 self.field_of_someone(&member.key, &Of::new(), &Others::new())
@@ -200,6 +203,29 @@ impl Walk<'_, '_> {
         if !steps.first().is_some_and(is_a_label) && !written.contains(':') {
             self.follow(steps, Part::Framework(own));
         }
+    }
+
+    /// What has no label is shown by its name, which is then also the `original` of its translation.
+    fn original(&mut self, entry: &Member) -> Option<()> {
+        let (index, original) = (
+            self.root.index,
+            entry.value.get("original", self.root.text)?,
+        );
+        let last = self
+            .collector
+            .found
+            .last()
+            .filter(|it| it.span.end == entry.key.end)?;
+        let has_label = last
+            .meaning
+            .scopes
+            .iter()
+            .any(|scope| index.label(scope, &last.name).is_some());
+        if !has_label && self.root.text[original.span.clone()] == last.name {
+            self.collector
+                .add(original.span.clone(), last.meaning.clone());
+        }
+        Some(())
     }
 
     /// Such as `fighter/3/archetype`, in which all but the last step are presets, levels or lists.

@@ -23,6 +23,7 @@ fn scenario(object: Object<'_>, key: &str) -> Part {
     match (key, catalogue) {
         ("id", _) => Part::Name(Meaning::of(Scope::Scenarios).declaring()),
         ("framework", _) => Part::name(Scope::Frameworks),
+        ("expectedRefusal", _) => Part::name(Scope::Refusals),
         ("catalogue", _) => Part::name(Scope::Catalogues),
         ("text", _) => Part::name(Scope::Files(FileKind::Template)),
         ("values", _) => {
@@ -49,10 +50,7 @@ fn scenario(object: Object<'_>, key: &str) -> Part {
         ("expectedValues", _) => Part::Values(Meaning::in_each(&own, Scope::Fields)),
         ("expectedLists", _) => Part::Values(Meaning::in_each(&own, Scope::Lists)),
         ("expectedModifiers", _) => Part::Values(Meaning::in_each(&own, Scope::Modifiers)),
-        (
-            "description" | "element" | "expectedRefusal" | "expectedError" | "expectedOutputs",
-            _,
-        ) => Part::Prose,
+        ("description" | "element" | "expectedError" | "expectedOutputs", _) => Part::Prose,
         _ => Part::Foreign,
     }
 }
@@ -97,6 +95,7 @@ fn step(object: Object<'_>, own: &Of, others: &Others, key: &str) -> Part {
     match key {
         "action" => Part::Name(of_subject(Scope::Actions)),
         "create" => Part::name(Scope::Frameworks),
+        "expectedRefusal" => Part::name(Scope::Refusals),
         "parameters" | "choose" => Part::Values(given_to_request(object, &subject, others)),
         "edit" => Part::Values(of_subject(Scope::Inputs)),
         "levelUp" => decisions(),

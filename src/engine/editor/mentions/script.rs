@@ -150,7 +150,9 @@ impl Site<'_> {
         let earlier = token.wrapping_sub(2);
         let meaning = match (tokens.before(token), tokens.code(token + 1)) {
             ("import", _) => Some(Meaning::of(Scope::Files(FileKind::Script))),
-            ("[" | "?[", "]") if self.is_value(earlier) => Some(self.key_of(earlier)),
+            ("[" | "?[", after) if after != "+" && self.is_value(earlier) => {
+                Some(self.key_of(earlier))
+            }
             (":", _) if matches!(tokens.text(earlier), "until" | "event") => {
                 Some(Meaning::of(Scope::Events))
             }

@@ -7,6 +7,7 @@ use super::tokens::Tokens;
 
 /// A statement is not searched further than this for its end, so that a file without any stays quick.
 const LONGEST_STATEMENT: usize = 500;
+const MOST_PARAMETERS: usize = 16;
 
 /// Tokens are given by their index.
 pub struct Binding {
@@ -35,7 +36,11 @@ pub struct Bindings {
 impl Bindings {
     pub fn of(tokens: &Tokens) -> Self {
         let mut bindings = Self::default();
-        for index in (0..tokens.len()).filter(|&index| !tokens.follows_dot(index)) {
+        // A field may have a keyword's name. But after a dot and a space, the field is yet to be typed.
+        let is_field = |index: usize| {
+            tokens.follows_dot(index) && tokens.span(index - 1).end == tokens.span(index).start
+        };
+        for index in (0..tokens.len()).filter(|&index| !is_field(index)) {
             match tokens.code(index) {
                 "let" => bindings.add_local(tokens, index + 1),
                 "const" if tokens.parent(index).is_some() => bindings.add_local(tokens, index + 1),
@@ -131,7 +136,11 @@ impl Bindings {
         let seen_in = end_of_head..next_among(tokens, end_of_head, &[",", ";"]);
         let method = bar.wrapping_sub(2);
         let is_of_method = tokens.before(bar) == "(" && tokens.follows_dot(method);
-        for (position, name) in (bar + 1..end_of_head).step_by(2).enumerate() {
+        for (position, name) in (bar + 1..end_of_head)
+            .step_by(2)
+            .take(MOST_PARAMETERS)
+            .enumerate()
+        {
             let is_item = match tokens.code(method) {
                 "reduce" | "reduce_rev" => position == 1,
                 "sort" | "sort_by" | "dedup" => true,
@@ -150,7 +159,7 @@ impl Bindings {
 fn next_among(tokens: &Tokens, from: usize, wanted: &[&str]) -> usize {
     let mut siblings = tokens.siblings_from(from).take(LONGEST_STATEMENT);
     let found = siblings.find(|&index| wanted.contains(&tokens.code(index)));
-    found.unwrap_or_else(|| end_of_block(tokens, from).min(from + 20 * LONGEST_STATEMENT))
+    found.unwrap_or_else(|| end_of_block(tokens, from))
 }
 
 fn end_of_block(tokens: &Tokens, inside: usize) -> usize {

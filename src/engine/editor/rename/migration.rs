@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::document::Document;
-use super::edit::Edit;
-use super::index::Index;
-use super::names::{Scope, Symbol};
 use crate::diagnostic::{Correction, Diagnostic, Findings, PathStep};
+use crate::engine::editor::document::Document;
+use crate::engine::editor::edit::Edit;
+use crate::engine::editor::index::Index;
+use crate::engine::editor::names::{Scope, Symbol};
 use crate::json::{self, JsonLocation};
 
 /// A world holds the ids of presets and the names of fields. That goes for derived fields too, since
