@@ -38,6 +38,7 @@
 //! | Speak JSON | [`Session`] |
 //! | Bring a world of your own | [`plugin`] |
 //! | Set [`Limits`], add functions | [`Loader`] |
+//! | Stop long work from outside | [`stoppable`] |
 //! | Build on other projects | [`Sources::with_layers`] |
 //! | Speak a player's language | [`Project::in_language`] |
 //! | Prove rules | [`Suite`], [`explore`] |
@@ -62,6 +63,7 @@ mod limits;
 pub mod qvs;
 mod random;
 mod source;
+mod stop;
 #[cfg(feature = "cli")]
 mod terminal;
 pub mod text;
@@ -96,6 +98,7 @@ pub use engine::{Coverage, Reached};
 pub use json::JsonLocation;
 pub use limits::Limits;
 pub use source::Sources;
+pub use stop::stoppable;
 pub use value::{Element, Value};
 
 // Makes each Rust block of the guide a doctest.

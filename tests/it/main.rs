@@ -59,6 +59,7 @@ mod silence;
 mod spreadsheets;
 mod srd5_content;
 mod stacks;
+mod stopping;
 mod support;
 mod text;
 mod update;

@@ -191,6 +191,7 @@ impl<'a> Game<'a> {
 
     /// Tries commands until one is not refused.
     fn advance(&mut self, own: &Element, kinds: &[Kind]) -> Result<()> {
+        crate::stop::check()?;
         let taken = self.steps.len();
         for _ in 0..COMMAND_ATTEMPTS {
             if let Some((element, command)) = self.next_command(own, kinds) {

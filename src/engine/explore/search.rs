@@ -10,6 +10,7 @@ use super::subject::{Generator, Subject};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::Framework;
 use crate::engine::project::Project;
+use crate::stop::{self, Stop};
 use crate::threads::in_parallel;
 
 /// So many runs are made at once. A runaway script ends its subject's search after them.
@@ -95,7 +96,7 @@ impl<'a> Explorer<'a> {
             let runs_before = found.runs;
             self.search(subject, &mut found, |done| {
                 progress(position * runs + done, all_runs)
-            });
+            })?;
             if let Subject::Framework(framework) = subject
                 && found.runs == runs_before
             {
@@ -105,25 +106,35 @@ impl<'a> Explorer<'a> {
         Ok(found)
     }
 
-    fn search(&self, subject: Subject<'_>, found: &mut Exploration, progress: impl Fn(usize)) {
+    fn search(
+        &self,
+        subject: Subject<'_>,
+        found: &mut Exploration,
+        progress: impl Fn(usize),
+    ) -> Result<()> {
+        let stop = Stop::current();
         for first in (0..self.runs).step_by(BATCH) {
             progress(first as usize);
             let numbers: Vec<u64> = (first..self.runs).take(BATCH).collect();
             let runs = in_parallel(&numbers, self.jobs, |&number| {
                 let chance = Chance::new(self.seed, subject.name(), number);
-                subject.run(self.project, chance, self.steps)
+                stop.unless_stopped(|| subject.run(self.project, chance, self.steps))
             });
+            let runs: Vec<_> = runs.into_iter().collect::<Result<_, _>>()?;
             for (run, faults) in &runs {
                 found.add(self.project, subject, run, faults);
             }
+            // Being stopped is no fault of the rules.
+            stop::check()?;
             if runs
                 .iter()
                 .flat_map(|(_, faults)| faults)
                 .any(Fault::is_runaway)
             {
-                return;
+                break;
             }
         }
+        Ok(())
     }
 }
 

@@ -90,7 +90,7 @@ fn each_id(value: &mut Json, visit: &mut impl FnMut(&str, &mut u64)) {
 
 impl Shrinker<'_> {
     fn fails(&mut self, scenario: &Json) -> bool {
-        if self.runs_left == 0 || self.failures_left == 0 {
+        if self.runs_left == 0 || self.failures_left == 0 || crate::stop::check().is_err() {
             return false;
         }
         let fails = Fault::all_in(self.project, scenario).contains(self.fault);

@@ -76,7 +76,8 @@ impl Deed<'_> {
 
 /// An error with the rolls that lead to it. `times` has those of each time, the first first.
 pub fn after_rolls(error: Error, times: &[Vec<Roll>]) -> Error {
-    if error.diagnostics()[0].code == "limit.odds" || times.iter().all(Vec::is_empty) {
+    let code = error.diagnostics()[0].code.as_str();
+    if matches!(code, "limit.odds" | "limit.stopped") || times.iter().all(Vec::is_empty) {
         return error;
     }
     let describe = |roll: &Roll| match &roll.label {

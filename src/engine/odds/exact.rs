@@ -298,6 +298,7 @@ impl Search<'_> {
 
     /// Nobody knows beforehand how many ways there are, so it tells how much of the budget is gone.
     fn report_progress(&self) -> Result<(), Diagnostic> {
+        crate::stop::check()?;
         (self.study.progress)(
             self.following.ways.work() / 1_000_000,
             Ways::MOST_WORK / 1_000_000,

@@ -18,6 +18,7 @@ use crate::dice::Roll;
 use crate::engine::runtime::{
     Baseline, DiceSource, Fingerprint, PreparedAction, Savepoint, WorldState,
 };
+use crate::stop::{self, Stop};
 use crate::threads::in_parallel;
 
 /// Each batch copies the world, so there are few. There are enough to keep all cores busy to the end.
@@ -65,7 +66,7 @@ impl Sampling {
             .map(|start| start..self.samples.min(start + size))
             .collect();
         let (done, first_failure) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
-        let tallies = in_parallel(&batches, self.jobs, |batch| -> Result<Tally> {
+        let play_batch = |batch: &Range<u64>| -> Result<Tally> {
             let mut player = Player::new(study, self.seed, &state, &fields);
             // Only the earliest error is reported, so that it too is the same for any threads.
             for sample in batch
@@ -82,6 +83,10 @@ impl Sampling {
                 self.samples,
             );
             Ok(player.tally)
+        };
+        let stop = Stop::current();
+        let tallies = in_parallel(&batches, self.jobs, |batch| {
+            stop.unless_stopped(|| play_batch(batch))?
         });
         let mut all = Tally::default();
         all.watch(&fields);
@@ -110,6 +115,7 @@ impl<'a> Player<'a> {
 
     /// Plays and counts one sample, and leaves the world as that has made it.
     fn play(&mut self, sample: u64) -> Result<()> {
+        stop::check()?;
         if let Some(allowed) = self.study.overtime() {
             let finding = Diagnostic::error(
                 "limit.odds",

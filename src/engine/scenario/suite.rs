@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Findings, Layer, Place, counted};
 use crate::engine::project::Project;
 use crate::json;
 use crate::source::{FileKind, Sources};
+use crate::stop::{self, Stop};
 use crate::threads::in_parallel;
 
 /// Which scenarios to run, and how.
@@ -133,17 +134,20 @@ impl Suite {
         }
         let chosen = self.chosen(&options.filter, options.shard);
         let done = AtomicUsize::new(0);
+        let stop = Stop::current();
         let outcomes = in_parallel(&chosen, options.jobs, |scenario| {
-            let outcome = scenario.run(&self.project, options.seed);
+            let run = || scenario.run(&self.project, options.seed);
+            let outcome = stop.unless_stopped(run).ok()?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, chosen.len());
-            outcome
+            Some(outcome)
         });
         let mut findings = self.standing_findings();
+        findings.extend(stop::check().err());
         if chosen.is_empty() {
             findings.push(self.nothing_to_run(&options.filter));
         }
         Report {
-            outcomes,
+            outcomes: outcomes.into_iter().flatten().collect(),
             diagnostics: self.project.causes_of(findings.sorted()),
         }
     }

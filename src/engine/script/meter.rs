@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits::Limits;
 
 const OPERATIONS_PER_CLOCK_READ: u64 = 32;
+const OPERATIONS_PER_STOP_CHECK: u64 = 256;
 const LEAST_STACK: usize = 128 << 10;
 
 #[derive(Clone)]
@@ -15,6 +16,7 @@ pub struct Meter {
     budget: u64,
     /// No limit needs checking until `spent` reaches this.
     unchecked: u64,
+    next_stop_check: u64,
     clock: Option<Clock>,
     memory: Option<Memory>,
     /// For a profile: the time of the rules that the running one has started.
@@ -45,10 +47,11 @@ impl Meter {
             spent: 0,
             budget: limits.operations,
             unchecked: if limits.time.is_none() && limits.memory_gauge.is_none() {
-                limits.operations
+                limits.operations.min(OPERATIONS_PER_STOP_CHECK)
             } else {
                 0
             },
+            next_stop_check: OPERATIONS_PER_STOP_CHECK,
             clock: limits.time.map(|allowed| Clock {
                 start: Instant::now(),
                 allowed,
@@ -111,11 +114,15 @@ impl Meter {
                 ));
             }
         }
+        if self.spent >= self.next_stop_check {
+            crate::stop::check()?;
+            self.next_stop_check = self.spent.saturating_add(OPERATIONS_PER_STOP_CHECK);
+        }
         // One operation can double the memory, so a gauge is read every time.
         self.unchecked = match &self.clock {
             _ if self.memory.is_some() => 0,
             Some(clock) => clock.next_read.min(self.budget),
-            None => self.budget,
+            None => self.next_stop_check.min(self.budget),
         };
         Ok(())
     }

@@ -91,6 +91,8 @@ impl World {
         let (world, comparison) = self
             .successor(project)
             .filled_and_compared(history, &file)?;
+        // The comparison takes a rule that was stopped for one that fails.
+        crate::stop::check()?;
         *self = world;
         Ok(comparison)
     }

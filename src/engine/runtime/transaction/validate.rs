@@ -18,6 +18,7 @@ impl Transaction<'_> {
     /// Keeps all that the transaction has done, or else nothing.
     pub fn commit(mut self) -> Result<Committed> {
         self.check()?;
+        crate::stop::check()?;
         Ok(self.keep())
     }
 
