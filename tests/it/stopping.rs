@@ -15,8 +15,8 @@ const RULES: &str = r#"
     fn tap(self) { self.turns += dice.roll("1d6"); }
 "#;
 const SCENARIOS: &str = r#"[
-    { "id": "one", "framework": "top", "actions": [{ "action": "spin" }], "expectedValues": { "turns": 0 } },
-    { "id": "two", "framework": "top", "actions": [{ "action": "spin" }], "expectedValues": { "turns": 0 } }
+    { "id": "one", "framework": "top", "actions": [{ "action": "spin", "expectedValuesAfter": { "turns": 1 } }] },
+    { "id": "two", "framework": "top", "actions": [{ "action": "spin", "expectedValuesAfter": { "turns": 1 } }] }
 ]"#;
 
 /// Only a stop ends its `spin`.
