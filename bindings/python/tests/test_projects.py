@@ -111,6 +111,7 @@ def test_templates(top_files):
 
 def test_what_a_project_holds(keeper, srd5):
     assert {"keeper", "srd5"} <= set(rulekeeper.shipped_sets())
+    assert all(Project.shipped(name).frameworks for name in rulekeeper.shipped_sets())
     assert sorted(keeper.frameworks) == ["charm", "keeper"]
     assert keeper.view()["loads"] and keeper.warnings == []
     assert srd5.catalogue(srd5.catalogues[0])["rows"]

@@ -16,7 +16,8 @@ from ._world import World
 
 def shipped_sets() -> list[str]:
     """The names that `Project.shipped` takes."""
-    return _native.shipped_sets()
+    # Those rules need their plugin, which the package does not have.
+    return [name for name in _native.shipped_sets() if name != "qvs"]
 
 
 class Project:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, TypeAlias
 
 #: One of the library's views, with the keys of its JSON.
 Json: TypeAlias = dict[str, Any]
@@ -80,7 +80,7 @@ def with_given(command: Json, given: Given | None) -> Json:
 
 def whole(name: str, value: int, least: int = 0) -> int:
     """Checks an argument that the library takes as 64 bits without a sign."""
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"`{name}` must be an int, not {type(value).__name__}")
     if not least <= operator.index(value) < 2**64:
         raise ValueError(f"`{name}` must be from {least} to 2**64 - 1")
