@@ -12,6 +12,7 @@ use crate::engine::framework::{Framework, PoolRolls};
 use crate::engine::project::Project;
 use crate::engine::scenario::faces;
 use crate::engine::world::{IdleRequests, World};
+use crate::stop;
 use crate::value::{Element, borrowed};
 
 const CREATION_ATTEMPTS: usize = 40;
@@ -226,6 +227,7 @@ impl<'a> Game<'a> {
         own: &Element,
         next: impl Fn(&mut Self) -> Option<(Element, Command)>,
     ) -> Result<()> {
+        stop::check()?;
         let taken = self.steps.len();
         for _ in 0..COMMAND_ATTEMPTS {
             if let Some((element, command)) = next(self) {
