@@ -58,6 +58,7 @@ mod engine;
 mod json;
 mod layers;
 mod limits;
+mod platform;
 #[cfg(feature = "qvs")]
 pub mod qvs;
 mod random;
@@ -65,7 +66,6 @@ mod source;
 #[cfg(feature = "cli")]
 mod terminal;
 pub mod text;
-mod threads;
 mod value;
 #[cfg(feature = "cli")]
 mod workbench;

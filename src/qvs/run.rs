@@ -22,7 +22,7 @@ use super::storage::outbox;
 use super::storage::state::{self, Snapshot, State, hash};
 use super::turn::Turn;
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::threads::drop_in_background;
+use crate::platform::threads::drop_in_background;
 
 /// A smaller world is gone before a thread would have started.
 const LEAST_SHIPS_TO_DROP_ASIDE: usize = 100;

@@ -11,7 +11,7 @@ use super::author::{api, catalogue, check, explore, init, locale, roll, schema, 
 use super::console::{Console, Ending, Status};
 use super::play::{act, build, combat, create, game_master, inspect, journal, migrate, odds, show};
 use super::{qvs, serve};
-use crate::threads::roomy_thread;
+use crate::platform::threads::roomy_thread;
 use crate::workspace::Workspace;
 
 /// Runs the command with these arguments, the first of which is the program's name.

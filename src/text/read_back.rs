@@ -3,6 +3,7 @@
 use super::resolve::collapses;
 use super::template::Template;
 use super::tree::{Key, Node, as_number};
+use crate::platform::stack;
 
 /// A text that takes more tries than this counts as none of the template's.
 const MOST_STEPS: usize = 20_000;
@@ -77,7 +78,7 @@ impl<'a> Search<'a> {
             };
         };
         let rest = Pending { nodes, ..pending };
-        stacker::maybe_grow(64 << 10, 1 << 20, || self.node(node, rest, text, has_words))
+        stack::with_room(64 << 10, 1 << 20, || self.node(node, rest, text, has_words))
     }
 
     fn node(&mut self, node: &'a Node, rest: Pending<'a, '_>, text: &str, has_words: bool) -> bool {

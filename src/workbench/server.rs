@@ -15,7 +15,7 @@ use super::reply::Rejection;
 use super::routes::router;
 use super::state::Workbench;
 use crate::Diagnostic;
-use crate::threads::STACK_BYTES;
+use crate::platform::threads::STACK_BYTES;
 use crate::workspace::Failure;
 
 const MOST_BODY_BYTES: usize = 1 << 20;

@@ -90,11 +90,13 @@ impl CommandKeys {
     }
 
     fn plan(&self) -> Plan {
+        // Where `usize` has 32 bits, a huge level must not turn into a small one.
+        let saturated = |level| usize::try_from(level).unwrap_or(usize::MAX);
         let rebuild = self.rebuild.clone().unwrap_or_default();
         let mut plan = match (&self.level_up, rebuild.level, rebuild.to) {
             (Some(decisions), ..) => Plan::level_up(borrowed(decisions)),
-            (_, Some(level), _) => Plan::change_level(level as usize, borrowed(&rebuild.with)),
-            (_, _, Some(level)) => Plan::cut_to(level as usize),
+            (_, Some(level), _) => Plan::change_level(saturated(level), borrowed(&rebuild.with)),
+            (_, _, Some(level)) => Plan::cut_to(saturated(level)),
             _ => Plan::new(),
         };
         plan.drops_invalid = self.drop_invalid || rebuild.drop_invalid;

@@ -10,7 +10,7 @@ use super::subject::{Generator, Subject};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::Framework;
 use crate::engine::project::Project;
-use crate::threads::in_parallel;
+use crate::platform::threads::in_parallel;
 
 /// So many runs are made at once. A runaway script ends its subject's search after them.
 const BATCH: usize = 8;

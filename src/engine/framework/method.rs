@@ -292,7 +292,10 @@ impl PointBuy {
             }
         }
         for key in self.costs.keys() {
-            if !key.parse().is_ok_and(|value| allowed.contains(&value)) {
+            if !key
+                .parse::<i64>()
+                .is_ok_and(|value| allowed.contains(&value))
+            {
                 let message = format!(
                     "`{key}` is no value from {} to {}, so this cost is never used",
                     self.min, self.max

@@ -6,8 +6,8 @@ use super::declaration::Framework;
 use crate::diagnostic::Findings;
 use crate::json::{Damage, JsonLocation};
 use crate::limits::Limits;
+use crate::platform::threads::{Job, do_all};
 use crate::source::{FileKind, Sources};
-use crate::threads::{Job, do_all};
 
 /// Less is read before threads would have started.
 const LEAST_BYTES_FOR_THREADS: usize = 20_000;

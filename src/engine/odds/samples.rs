@@ -18,7 +18,7 @@ use crate::dice::Roll;
 use crate::engine::runtime::{
     Baseline, DiceSource, Fingerprint, PreparedAction, Savepoint, WorldState,
 };
-use crate::threads::in_parallel;
+use crate::platform::threads::in_parallel;
 
 /// Each batch copies the world, so there are few. There are enough to keep all cores busy to the end.
 const MOST_BATCHES: u64 = 256;

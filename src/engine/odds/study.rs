@@ -1,13 +1,14 @@
 //! A query with its names looked up in one world.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::attempt::Deed;
 use super::query::OddsQuery;
 use super::watched::{Cast, Watched};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::engine::runtime::{Part, WorldState};
+use crate::platform::Instant;
 use crate::value::{Value, Values};
 
 /// Hears how much is done, and of how much.

@@ -10,8 +10,8 @@ use super::report::{Outcome, Report};
 use crate::diagnostic::{Diagnostic, Findings, Layer, Place, counted};
 use crate::engine::project::Project;
 use crate::json;
+use crate::platform::threads::in_parallel;
 use crate::source::{FileKind, Sources};
-use crate::threads::in_parallel;
 
 /// Which scenarios to run, and how.
 #[derive(Clone, Debug, Default)]

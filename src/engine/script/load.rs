@@ -1,7 +1,6 @@
 //! Loading a project's scripts: compiling them, linking them and running their top levels.
 
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -22,8 +21,9 @@ use super::scripts::{STACK_PER_RULE, Script, Scripts};
 use super::top_level::TopLevelHost;
 use crate::diagnostic::{Diagnostic, Findings, Result, SourceFile};
 use crate::limits::Limits;
+use crate::platform::threads::in_parallel;
+use crate::platform::{catch_panic, stack};
 use crate::source::{FileKind, Sources};
-use crate::threads::in_parallel;
 
 const STACK_FOR_LOADING: usize = 32 * STACK_PER_RULE;
 
@@ -37,7 +37,7 @@ impl Scripts {
         environment: &Environment,
         findings: &mut Findings,
     ) -> Self {
-        stacker::maybe_grow(STACK_FOR_LOADING, 2 * STACK_FOR_LOADING, || {
+        stack::with_room(STACK_FOR_LOADING, 2 * STACK_FOR_LOADING, || {
             Self::load_here(sources, rule_files, environment, findings)
         })
     }
@@ -192,8 +192,7 @@ fn compile_all(
 ) -> Vec<Unit> {
     let compile_one = |&(number, file): &(usize, &Arc<SourceFile>)| {
         let compile = || compile(file, number, rule_files.get(&file.path), vocabulary, limits);
-        catch_unwind(AssertUnwindSafe(compile))
-            .unwrap_or_else(|panic| Err(panic_error(&*panic).at(file.place(0..0))))
+        catch_panic(compile).unwrap_or_else(|panic| Err(panic_error(&*panic).at(file.place(0..0))))
     };
     let numbered: Vec<_> = files.iter().enumerate().collect();
     let bytes: usize = files.iter().map(|file| file.text.len()).sum();

@@ -1,13 +1,13 @@
 //! The budget of one transaction or read. Rhai's own counters forget what nested calls and
 //! callbacks spend, so the count is kept here.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits::Limits;
+use crate::platform::{Instant, stack};
 
 const OPERATIONS_PER_CLOCK_READ: u64 = 32;
-const LEAST_STACK: usize = 128 << 10;
 
 #[derive(Clone)]
 pub struct Meter {
@@ -122,7 +122,7 @@ impl Meter {
 
     /// Counts one step of the interpreter, and says whether it may go on.
     pub(super) fn tick(&mut self) -> bool {
-        if stacker::remaining_stack().is_some_and(|left| left < LEAST_STACK) {
+        if stack::is_low() {
             self.halt(reached(
                 "limit.nesting",
                 "the stack for nested values and calls".to_owned(),

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rhai::{Expr, Position, Stmt};
 
 use super::host::Host;
 use super::lower::Obstacle;
+use crate::platform::Instant;
 
 /// What is counted while scripts run. Nothing is by default, since it costs time.
 #[derive(Clone, Copy, Default)]

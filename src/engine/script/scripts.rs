@@ -1,7 +1,6 @@
 //! A project's scripts: loaded once, then called from any thread.
 
 use std::collections::HashSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use indexmap::IndexMap;
@@ -23,6 +22,7 @@ use super::names;
 use super::observe::Tally;
 use super::outline::{Outline, Role};
 use crate::diagnostic::{Diagnostic, Result, SourceFile};
+use crate::platform::{catch_panic, stack};
 use crate::value::Value;
 
 /// What one rule may need of the stack. Unoptimised frames are several times larger.
@@ -68,7 +68,7 @@ impl Scripts {
         path: &str,
         run: impl FnOnce() -> Result<T, Box<EvalAltResult>>,
     ) -> Result<T> {
-        let result = catch_unwind(AssertUnwindSafe(|| lend(host, run)));
+        let result = catch_panic(|| lend(host, run));
         // A halt counts even after `Ok`, since the script may have swallowed the error.
         if let Some(reason) = host.meter().take_halt() {
             return Err(reason);
@@ -258,7 +258,7 @@ impl Scripts {
         let script = &self.scripts[script];
         let place = &script.outline.definitions[definition].place;
         let run = || script.call(&self.engine, definition, arguments);
-        let result = stacker::maybe_grow(STACK_PER_RULE, 8 * STACK_PER_RULE, || {
+        let result = stack::with_room(STACK_PER_RULE, 8 * STACK_PER_RULE, || {
             self.guarded(host, place.file(), run).and_then(finish)
         });
         result.map_err(|error| error.or_at(place))

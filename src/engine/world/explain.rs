@@ -8,6 +8,7 @@ use crate::diagnostic::{Place, Result};
 use crate::engine::runtime::{Dependency, Field, Traced, with_role};
 use crate::engine::script::Role;
 use crate::engine::state::{FieldKind, Held, PlayFact, Write};
+use crate::platform::stack;
 use crate::value::{Element, Value};
 
 impl World {
@@ -147,7 +148,8 @@ impl Explainer<'_> {
             if matches!(part, Traced::Read(on) if !seen.insert(on)) {
                 continue;
             }
-            explanations.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
+            stack::require_room()?;
+            explanations.push(stack::with_room(256 << 10, 4 << 20, || {
                 self.part(part, name)
             })?);
         }

@@ -6,6 +6,7 @@ use crate::diagnostic::Result;
 use crate::engine::framework::{Modifier, Stack};
 use crate::engine::runtime::{Contribution, Field, Status};
 use crate::json::JsonLocation;
+use crate::platform::stack;
 use crate::value::Value;
 
 impl Explainer<'_> {
@@ -98,9 +99,8 @@ impl Explainer<'_> {
         let mut parts = Vec::new();
         if let Some((element, key)) = amount_from {
             let (field, _) = self.world.reader().locate(element, key)?;
-            parts.push(stacker::maybe_grow(256 << 10, 4 << 20, || {
-                self.value(field)
-            })?);
+            stack::require_room()?;
+            parts.push(stack::with_room(256 << 10, 4 << 20, || self.value(field))?);
         }
         // What a player has named keeps its name.
         let label = match carrier {

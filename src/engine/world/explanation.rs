@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Place;
 use crate::engine::language::{Locale, Purpose};
+use crate::platform::stack;
 use crate::value::Value;
 
 /// A value, where it comes from, and the same for each value that went into it. It displays as a
@@ -133,7 +134,7 @@ impl Serialize for Explanation {
             line: self.place.as_ref().map(Place::line),
             parts: &self.parts,
         };
-        stacker::maybe_grow(64 << 10, 1 << 20, || json.serialize(serializer))
+        stack::with_room(64 << 10, 1 << 20, || json.serialize(serializer))
     }
 }
 

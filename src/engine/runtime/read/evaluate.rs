@@ -8,6 +8,7 @@ use crate::engine::runtime::rule::Rule;
 use crate::engine::runtime::rulebook::Ledger;
 use crate::engine::script::{Aside, Exit, Outcome};
 use crate::engine::state::FieldKind;
+use crate::platform::stack;
 use crate::value::Value;
 
 /// In a chain of fields, the stack is looked at once for so many, and must then have so much room.
@@ -77,8 +78,11 @@ impl Reader<'_> {
         framework: usize,
         aside: &mut Aside,
     ) -> Outcome {
+        if let Err(limit) = stack::require_room() {
+            return aside.put_result(Err(limit));
+        }
         let mut derive = |reader: &mut Self| {
-            stacker::maybe_grow(LEAST_STACK, 4 << 20, || {
+            stack::with_room(LEAST_STACK, 4 << 20, || {
                 reader.derive(field, kind, framework, aside)
             })
         };

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::events::{EXPIRED, TURN_END};
 use crate::engine::runtime::write::Author;
 use crate::engine::state::{AwaitedEvent, Change, Ending, Origin, Timer, TimerId, whole_world};
+use crate::platform::stack;
 use crate::value::{Element, Value, named};
 
 impl Transaction<'_> {
@@ -158,7 +159,8 @@ impl Transaction<'_> {
         {
             // Rows may wait for each other's events in a chain of any length.
             Some(row) => {
-                stacker::maybe_grow(256 << 10, 4 << 20, || self.remove_row(&row, Author::Rules))?
+                stack::require_room()?;
+                stack::with_room(256 << 10, 4 << 20, || self.remove_row(&row, Author::Rules))?
             }
             None => self.write(
                 &holder,

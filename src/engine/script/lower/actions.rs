@@ -3,7 +3,6 @@
 //! These are far larger than ledger functions, so each is lowered by itself, and a statement that
 //! cannot be lowered only makes the calls give up that reach it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
 use rhai::Position;
@@ -14,6 +13,7 @@ use super::library::Library;
 use super::lowerer::{Facts, Inherited, Lowerer};
 use crate::diagnostic::Result;
 use crate::engine::state::Shape;
+use crate::platform::{catch_panic, stack};
 use crate::value::{Element, Value};
 
 /// What one call may need of the stack. Unoptimised frames are far larger.
@@ -55,8 +55,8 @@ impl Library {
             }),
         };
         // The interpreter reports a panic in a plugin, with its place.
-        let call = AssertUnwindSafe(|| self.call(callee, arguments.into(), &mut caller));
-        match (catch_unwind(call).map_err(|_| None)?, aside.exit) {
+        let call = || self.call(callee, arguments.into(), &mut caller);
+        match (catch_panic(call).map_err(|_| None)?, aside.exit) {
             (Some(value), _) => Ok(Ok(value)),
             (None, Exit::Fail(error)) => Ok(Err(error)),
             (None, Exit::GiveUpAt(obstacle)) => Err(Some(obstacle)),
@@ -84,7 +84,7 @@ impl Helpers for Library {
     fn call(&self, callee: Callee, mut locals: Locals, caller: &mut Frame<'_>) -> Option<Value> {
         let calls = caller.calls?;
         // Rhai counts up to three levels for a closure that a method calls.
-        if calls.depth >= self.limits.call_depth / 3 {
+        if calls.depth >= self.limits.call_depth / 3 || stack::require_room().is_err() {
             return None;
         }
         let lowered = self.lowered(callee);
@@ -102,7 +102,7 @@ impl Helpers for Library {
                 ..calls
             }),
         };
-        let value = stacker::maybe_grow(STACK_PER_CALL, 8 * STACK_PER_CALL, || {
+        let value = stack::with_room(STACK_PER_CALL, 8 * STACK_PER_CALL, || {
             lowered.code.run(&mut frame)
         })?;
         if let Some(stretch) = stretch

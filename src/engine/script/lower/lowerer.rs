@@ -10,6 +10,7 @@ use crate::diagnostic::Place;
 use crate::engine::script::outline::Definition;
 use crate::engine::script::{names, tokens};
 use crate::engine::state::Shape;
+use crate::platform::stack;
 use crate::value::{Element, Value};
 
 /// These bound the stack and the memory that lowered code takes.
@@ -207,7 +208,7 @@ impl<'a> Lowerer<'a> {
             return self.obstacle("its size or depth", position);
         }
         self.context.depth += 1;
-        let code = stacker::maybe_grow(128 << 10, 2 << 20, || lower(self));
+        let code = stack::with_room(128 << 10, 2 << 20, || lower(self));
         self.context.depth -= 1;
         code
     }
