@@ -56,6 +56,14 @@
  * @property {number} player
  */
 
+/**
+ * @typedef {object} CatalogueView
+ * @property {string} id
+ * @property {string | null} label
+ * @property {Array<InputView>} columns
+ * @property {Array<Value>} rows
+ */
+
 /** @typedef {string | number} Chance */
 
 /**
@@ -116,6 +124,20 @@
  */
 
 /**
+ * @typedef {object} Diagnostic
+ * @property {string} code
+ * @property {Severity} severity
+ * @property {string} message
+ * @property {string | null} [layer]
+ * @property {string | null} file
+ * @property {number | null} line
+ * @property {number | null} column
+ * @property {Array<PathStep>} [path]
+ * @property {Array<string>} hints
+ * @property {Array<Related>} related
+ */
+
+/**
  * @typedef {object} DiagnosticView
  * @property {string} code
  * @property {Severity} severity
@@ -128,6 +150,14 @@
  * @property {Array<string>} hints
  * @property {Array<Related>} related
  * @property {Excerpt | null} [excerpt]
+ */
+
+/**
+ * @typedef {object} Difference
+ * @property {string} field
+ * @property {string | null} [renamedFrom]
+ * @property {Value} [before]
+ * @property {Value} [after]
  */
 
 /**
@@ -145,6 +175,28 @@
  * @property {string} label
  * @property {string} name
  * @property {string} until
+ */
+
+/**
+ * @typedef {object} ElementChanges
+ * @property {string} element
+ * @property {string} name
+ * @property {number} fromVersion
+ * @property {number} toVersion
+ * @property {Array<Difference>} changes
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} element
+ * @property {string | null} [action]
+ * @property {Record<string, Value> | null} [arguments]
+ * @property {Record<string, Value> | null} [edit]
+ * @property {Array<Record<string, Value>>} writes
+ * @property {Array<Roll>} rolls
+ * @property {Array<string>} said
+ * @property {Array<HandlerCall>} [handlers]
+ * @property {Array<Answer>} [answers]
  */
 
 /**
@@ -287,6 +339,13 @@
 /**
  * @typedef {object} KeptAnswer
  * @property {Draft | null} kept
+ */
+
+/**
+ * @typedef {object} LayerChange
+ * @property {string} name
+ * @property {number | null} fromVersion
+ * @property {number | null} toVersion
  */
 
 /**
@@ -472,6 +531,14 @@
  */
 
 /**
+ * @typedef {object} ProjectView
+ * @property {boolean} loads
+ * @property {Array<DiagnosticView>} diagnostics
+ * @property {Array<FrameworkView>} frameworks
+ * @property {Array<string>} templates
+ */
+
+/**
  * @typedef {object} Question
  * @property {string} id
  * @property {string} element
@@ -490,6 +557,16 @@
  * @property {Record<string, Value>} [with]
  * @property {number | null} [to]
  * @property {boolean} [dropInvalid]
+ */
+
+/**
+ * @typedef {object} Receipt
+ * @property {string | null} created
+ * @property {Entry | null} entry
+ * @property {Entry | null} undone
+ * @property {string | null} [uncreated]
+ * @property {Array<Roll>} rolls
+ * @property {Array<Diagnostic>} warnings
  */
 
 /**
@@ -668,6 +745,20 @@
  * @property {Array<EntryView>} journal
  * @property {Array<DiagnosticView>} diagnostics
  * @property {Array<DiagnosticView>} warnings
+ */
+
+/**
+ * @typedef {object} WorldView
+ * @property {Array<Member>} elements
+ * @property {SheetView | null} sheet
+ * @property {Array<Combatant>} combatants
+ * @property {FightView | null} fight
+ * @property {number} time
+ * @property {Array<DurationView>} durations
+ * @property {StepView | null} takeBack
+ * @property {StepView | null} redo
+ * @property {Array<EntryView>} journal
+ * @property {Array<DiagnosticView>} diagnostics
  */
 
 /**

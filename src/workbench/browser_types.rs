@@ -1,5 +1,5 @@
-//! Keeps `web/types.js` equal to the Rust types that the routes answer with. To write it anew, run
-//! `UPDATE_TYPES=1 cargo test --lib browser_types`.
+//! Keeps `web/types.js` equal to the Rust types that the routes and the JavaScript package answer
+//! with. To write it anew, run `UPDATE_TYPES=1 cargo test --lib browser_types`.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -13,8 +13,11 @@ use super::project::{ProjectAnswer, RevisionAnswer};
 use super::world_file::WorldAnswer;
 use super::worlds::{LevelsAnswer, ScenarioAnswer, VersionAnswer, WorldsAnswer};
 use crate::qvs::Forecast;
-use crate::view::{ErrorView, FormView, SlotAlternatives, SourceView, TestView, TextView};
-use crate::{ActionOdds, Command, Explanation, Odds};
+use crate::view::{
+    CatalogueView, ErrorView, FormView, ProjectView, SlotAlternatives, SourceView, TestView,
+    TextView, WorldView,
+};
+use crate::{ActionOdds, Command, ElementChanges, Explanation, LayerChange, Odds, Receipt};
 
 const HEAD: &str = "\
 // The shapes of the JSON API. Only the type checker reads this file.
@@ -65,6 +68,13 @@ fn definitions() -> Map<String, Json> {
     generator.subschema_for::<VersionAnswer>();
     generator.subschema_for::<WorldAnswer>();
     generator.subschema_for::<WorldsAnswer>();
+    // Only the JavaScript package gives these.
+    generator.subschema_for::<CatalogueView>();
+    generator.subschema_for::<ElementChanges>();
+    generator.subschema_for::<LayerChange>();
+    generator.subschema_for::<ProjectView>();
+    generator.subschema_for::<Receipt>();
+    generator.subschema_for::<WorldView>();
     let mut definitions = generator.take_definitions(false);
     definitions.sort_keys();
     definitions

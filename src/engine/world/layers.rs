@@ -11,6 +11,7 @@ use crate::json::JsonLocation;
 
 /// A layer that has come, gone or got a new version since a world was saved.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LayerChange {
