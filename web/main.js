@@ -1,5 +1,6 @@
 // Starts the workbench, and opens the page that the address names.
 
+import { backend } from "./core/backend.js";
 import { mount, patch } from "./core/dom.js";
 import { keepingFocus } from "./core/focus.js";
 import { pageTag } from "./core/language.js";
@@ -36,12 +37,14 @@ const PAGES = new Map(
     edit: editPage,
     sheet: sheetPage,
     encounter: encounterPage,
-    text: textPage,
-    odds: oddsPage,
-    scenarios: scenariosPage,
-    problems: problemsPage,
     source: sourcePage,
-    game: gamePage,
+    ...(backend.isForAuthors && {
+      text: textPage,
+      odds: oddsPage,
+      scenarios: scenariosPage,
+      problems: problemsPage,
+      game: gamePage,
+    }),
   }),
 );
 

@@ -1,5 +1,6 @@
 // What stands around every page.
 
+import { backend } from "./core/backend.js";
 import { h } from "./core/dom.js";
 import { focusOn } from "./core/focus.js";
 import { inEnglish, phrase, phraseView } from "./core/phrases.js";
@@ -14,6 +15,7 @@ import { button, loadState } from "./parts/page.js";
 /** @import { View } from "./core/dom.js" */
 /** @import { Page } from "./core/routes.js" */
 
+const ICON = new URL("icon.svg", import.meta.url).pathname;
 const PLAY_PAGES = ["", "new", "edit", "sheet", "encounter"];
 /** These stay in English, like the files and the diagnostics that they show. */
 const AUTHORS_PAGES = ["text", "odds", "scenarios", "problems", "source", "game"];
@@ -41,7 +43,7 @@ export function shellView(page, visit, shown, onLanguage) {
         h(
           "a.brand",
           { href: href(hasOnlyAGame() ? "game" : "") },
-          h("img", { src: "/icon.svg", alt: "", width: 24, height: 24 }),
+          h("img", { src: ICON, alt: "", width: 24, height: 24 }),
           "Rulekeeper",
         ),
         navigation(page),
@@ -84,15 +86,17 @@ function navigation(page) {
     "nav",
     { "aria-label": phrase("Main") },
     !hasOnlyAGame() && link("", phrase("Play")),
-    link("text", phrase("Text")),
-    link("odds", phrase("Odds")),
-    link("scenarios", phrase("Scenarios")),
-    project.value?.hasGame && link("game", phrase("Game")),
-    link(
-      "problems",
-      phrase("Problems"),
-      diagnostics.length > 0 && [" ", h("span.tag", { class: tone }, diagnostics.length)],
-    ),
+    backend.isForAuthors && [
+      link("text", phrase("Text")),
+      link("odds", phrase("Odds")),
+      link("scenarios", phrase("Scenarios")),
+      project.value?.hasGame && link("game", phrase("Game")),
+      link(
+        "problems",
+        phrase("Problems"),
+        diagnostics.length > 0 && [" ", h("span.tag", { class: tone }, diagnostics.length)],
+      ),
+    ],
   );
 }
 

@@ -1,5 +1,6 @@
 // The only module that talks to the server.
 
+import { backend } from "./backend.js";
 import { Failure } from "./failure.js";
 import { askedLanguage } from "./language.js";
 import { tellNamesakesApart, tellListedNamesakesApart } from "./namesakes.js";
@@ -34,7 +35,7 @@ async function request(route, options) {
   // A header cannot hold every letter that a file's name can.
   if (language !== null) headers.set("Rulekeeper-Locale", encodeURIComponent(language));
   try {
-    response = await fetch(`/api/${route}`, { cache: "no-store", ...options, headers });
+    response = await backend.send(route, { cache: "no-store", ...options, headers });
     answer = JSON.parse(await response.text(), withoutPrototype);
   } catch {
     throw Failure.saying(0, "no-answer", phrase("The server did not answer. Is `rulekeeper serve` still running?"));

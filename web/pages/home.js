@@ -1,4 +1,5 @@
 import { api } from "../core/api.js";
+import { backend } from "../core/backend.js";
 import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
 import { frameworkOf, frameworks, isBroken, project } from "../core/project.js";
@@ -29,7 +30,12 @@ export function homePage() {
             worlds.value?.worlds.length === 0 && empty(phrase("Nothing is saved yet. What you create appears here.")),
             h("ul.worlds", {}, worlds.value?.worlds.map(worldItem)),
           ),
-          h("div.stack", {}, card(phrase("Create"), frameworkPicker(null)), statusCard(project.value)),
+          h(
+            "div.stack",
+            {},
+            card(phrase("Create"), frameworkPicker(null)),
+            backend.isForAuthors && statusCard(project.value),
+          ),
         ),
       ],
   };

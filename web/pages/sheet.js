@@ -1,3 +1,4 @@
+import { backend } from "../core/backend.js";
 import { h } from "../core/dom.js";
 import { phrase } from "../core/phrases.js";
 import { frameworkOf } from "../core/project.js";
@@ -114,7 +115,7 @@ export function sheetPage(query) {
         realDiceSwitch(),
         levelUpButton(context),
         h("a.button", { href: href("edit", { world: world.name, element: sheet.id }) }, phrase("Edit")),
-        saveScenarioButton(session),
+        backend.isForAuthors && saveScenarioButton(session),
         undoButtons(session, world),
       ),
       diagnosticList(world.diagnostics),
