@@ -20,7 +20,7 @@ const START_BYTES = 1024;
 class LinkOutside extends Error {}
 
 /**
- * @param {string | URL} folder
+ * @param {string | {href: string}} folder
  * @returns {Finder}
  */
 export function finderIn(folder) {

@@ -84,19 +84,19 @@ export function load(find, options) {
   return { handle, limits, layers };
 }
 
-/** @type {((folder: string | URL) => Finder) | null} */
+/** @type {((folder: string | {href: string}) => Finder) | null} */
 let finderIn = null;
 
 /**
  * Only Node's entry point calls this, so that no bundle for a browser needs `node:fs`.
- * @param {(folder: string | URL) => Finder} reader
+ * @param {(folder: string | {href: string}) => Finder} reader
  */
 export function readFoldersWith(reader) {
   finderIn = reader;
 }
 
 /**
- * @param {string | URL} folder
+ * @param {string | {href: string}} folder
  * @param {LoadOptions} options
  */
 export function loadFolder(folder, options) {

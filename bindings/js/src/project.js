@@ -66,7 +66,7 @@ export class Project {
 
   /**
    * Loads a folder, with the layers that it uses. Only Node can do that.
-   * @param {string | URL} folder
+   * @param {string | {href: string}} folder A path, or a `file:` URL.
    * @param {LoadOptions} [options]
    */
   static load(folder, options = {}) {
