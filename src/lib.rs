@@ -61,6 +61,7 @@ mod layers;
 mod limits;
 #[cfg(feature = "cli")]
 mod lsp;
+mod platform;
 #[cfg(feature = "qvs")]
 pub mod qvs;
 mod random;
@@ -69,7 +70,6 @@ mod stop;
 #[cfg(feature = "cli")]
 mod terminal;
 pub mod text;
-mod threads;
 mod value;
 #[cfg(feature = "cli")]
 mod workbench;

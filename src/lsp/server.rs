@@ -1,7 +1,6 @@
 //! The loop that takes messages, and has checks and scenarios run beside it.
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
@@ -20,7 +19,8 @@ use super::findings::Publisher;
 use super::projects::Projects;
 use super::schedule::Step;
 use super::transport::{self, Malformed, Refusal, notify, respond};
-use crate::threads::roomy_thread;
+use crate::platform::catch_panic;
+use crate::platform::threads::roomy_thread;
 use crate::workspace::Workspace;
 use crate::{Diagnostic, Outcome};
 
@@ -96,7 +96,7 @@ pub fn serve(workspace: &Workspace) -> bool {
 
 /// A fault of ours in one answer must not end the editor's session.
 fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
+    catch_panic(work).map_err(|_| {
         Diagnostic::error(
             "editor.internal",
             "Rulekeeper has failed at this; the editor's log has the cause",

@@ -13,7 +13,7 @@ use super::play::{
     act, build, combat, create, eval, game_master, inspect, journal, migrate, odds, show,
 };
 use super::{qvs, serve};
-use crate::threads::roomy_thread;
+use crate::platform::threads::roomy_thread;
 use crate::workspace::Workspace;
 
 /// Runs the command with these arguments, the first of which is the program's name.

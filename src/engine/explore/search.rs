@@ -10,8 +10,8 @@ use super::subject::{Generator, Subject};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::framework::Framework;
 use crate::engine::project::Project;
+use crate::platform::threads::in_parallel;
 use crate::stop::{self, Stop};
-use crate::threads::in_parallel;
 
 /// So many runs are made at once. A runaway script ends its subject's search after them.
 const BATCH: usize = 8;
