@@ -1,6 +1,8 @@
 """A game's `qvs` folder is a project on top of the built-in rules."""
 
+import pytest
 from editor import Editor
+from pygls.exceptions import JsonRpcException
 
 MISSION = "qvs/rules/qvs/missions/700_recruit.rhai"
 HEAD = 'const MISSION = #{ number: 700, name: "Recruit Crew" };\n\n'
@@ -39,3 +41,11 @@ async def test_a_scenario_runs(game: Editor) -> None:
     game.replace(MISSION, "+= 1", "+= 2")
     assert await game.run_scenarios(scenarios, "one") == {"passed": 0, "failed": 1}
     assert "expectedShips" in game.line(scenarios, (await game.finding(scenarios)).range)
+
+
+@pytest.mark.parametrize("name", ["after_missions", "HOOK"])
+async def test_a_name_that_qvs_looks_for_is_not_renamed(game: Editor, name: str) -> None:
+    hook = "qvs/rules/qvs/hooks/census.rhai"
+    game.write(hook, 'const HOOK = #{ enabled: false };\nfn after_missions(game) { say("Counted."); }\n')
+    with pytest.raises(JsonRpcException):
+        await game.rename(hook, name, "other")
