@@ -4,13 +4,14 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
+use super::calls::Callee;
+use super::calls::split_primitive;
 use super::document::Document;
 use super::edit::Edit;
 use super::index::Index;
-use super::inference::{Callee, Type};
 use super::names::{Meaning, NameKind, Scope, Trust};
 use super::syntax::{Kind, is_name_character};
-use super::vocabulary::split_primitive;
+use super::types::Type;
 use crate::diagnostic::Place;
 use crate::engine::framework::function_name;
 use crate::engine::script::standard_functions;

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 
+use super::calls::Callee;
 use super::document::Document;
 use super::index::Index;
 use super::names::{Meaning, Scope, Trust};
 use super::syntax::{Function, Origin};
-use super::vocabulary::split_primitive;
+use super::types::Type;
 use crate::engine::framework::{Choice, OWNER};
 use crate::source::FileKind;
 
@@ -18,87 +19,6 @@ const DEEPEST: u32 = 24;
 const PART_OF_LIST: [&str; 6] = ["filter", "extract", "drain", "retain", "split", "chop"];
 const ITEM_OF_LIST: [&str; 5] = ["find", "get", "pop", "shift", "remove"];
 
-#[derive(Clone)]
-pub enum Type {
-    /// An element or a map, with what may follow its dot.
-    Keyed(Meaning),
-    List(Box<Type>),
-    /// What a handler of these frameworks gets.
-    Event(Vec<usize>),
-    Unknown,
-}
-
-impl Type {
-    fn element(frameworks: &[usize]) -> Self {
-        match frameworks {
-            [] => Self::Unknown,
-            _ => Self::Keyed(Meaning::in_each(frameworks, Scope::Fields)),
-        }
-    }
-
-    fn list(self) -> Self {
-        Self::List(Box::new(self))
-    }
-
-    fn item(self) -> Self {
-        match self {
-            Self::List(item) => *item,
-            _ => Self::Unknown,
-        }
-    }
-
-    fn at_most(self, trust: Trust) -> Self {
-        match self {
-            Self::Keyed(keys) => Self::Keyed(keys.at_most(trust)),
-            Self::List(item) => item.at_most(trust).list(),
-            other => other,
-        }
-    }
-
-    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
-        match self {
-            Self::Unknown => other(),
-            known => known,
-        }
-    }
-
-    /// What is either this or the other.
-    fn union(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Keyed(mut keys), Self::Keyed(more)) => {
-                keys.scopes.extend(more.scopes);
-                keys.scopes.sort();
-                keys.scopes.dedup();
-                Self::Keyed(keys.at_most(more.trust))
-            }
-            (Self::List(item), Self::List(other)) => item.union(*other).list(),
-            (Self::Unknown, known) | (known, _) => known.at_most(Trust::Likely),
-        }
-    }
-
-    fn union_of(types: impl Iterator<Item = Self>) -> Self {
-        types.reduce(Self::union).unwrap_or(Self::Unknown)
-    }
-
-    /// The frameworks that it may be an element of.
-    pub fn frameworks(&self) -> Option<(Vec<usize>, Trust)> {
-        let Self::Keyed(keys) = self else { return None };
-        let frameworks = keys.scopes.iter().map(|scope| match scope {
-            Scope::Fields(index) => Some(*index),
-            _ => None,
-        });
-        Some((frameworks.collect::<Option<_>>()?, keys.trust))
-    }
-}
-
-/// What a call calls.
-pub enum Callee<'a> {
-    /// By its whole name, such as `list.add`.
-    Primitive(&'a str),
-    Function(&'a Document, &'a Function),
-    Unknown,
-}
-
 impl Index {
     /// `last` is the expression's last token.
     pub(super) fn type_of(&self, script: &Document, last: usize) -> Type {
@@ -108,81 +28,6 @@ impl Index {
             depth: 0,
         };
         inference.expression(script, last)
-    }
-
-    /// The word before the dot before a token, if it is that of some primitives, as `list` is.
-    pub(super) fn namespace_before<'a>(
-        &self,
-        document: &'a Document,
-        member: usize,
-    ) -> Option<&'a str> {
-        let script = document.script();
-        let at = member
-            .checked_sub(2)
-            .filter(|_| script.tokens.follows_dot(member))?;
-        let word = script
-            .tokens
-            .word(at)
-            .filter(|_| !script.tokens.follows_dot(at))?;
-        let is_hidden =
-            script.bindings.find(word, at).is_some() && script.tokens.text(member) != "emit";
-        let mut namespaces = self.functions.iter().map(|it| split_primitive(&it.name).0);
-        (!is_hidden && namespaces.any(|known| known == word)).then_some(word)
-    }
-
-    /// The file whose function or constant a word names: an imported one after `::`, or else its own.
-    pub(super) fn home_of<'a>(
-        &'a self,
-        document: &'a Document,
-        word: usize,
-    ) -> Option<&'a Document> {
-        let tokens = &document.script().tokens;
-        match (tokens.before(word), tokens.code(word.wrapping_sub(2))) {
-            ("::", alias) if alias != "global" => self.imported(document, alias),
-            _ => Some(document),
-        }
-    }
-
-    /// `name` is the token before the bracket.
-    pub(super) fn callee<'a>(&'a self, document: &'a Document, name: usize) -> Callee<'a> {
-        let tokens = &document.script().tokens;
-        let word = tokens.code(name);
-        let primitive = |namespace: &str| {
-            let found = self
-                .functions
-                .iter()
-                .find(|it| split_primitive(&it.name) == (namespace, word));
-            found.map_or(Callee::Unknown, |found| Callee::Primitive(&found.name))
-        };
-        if tokens.follows_dot(name) {
-            return self
-                .namespace_before(document, name)
-                .map_or(Callee::Unknown, primitive);
-        }
-        let function = self.home_of(document, name).and_then(|home| {
-            let namesakes = || home.script().functions.iter().filter(|it| it.name == word);
-            let first = namesakes().next()?;
-            let arity = tokens.items(name + 1).len();
-            Some((
-                home,
-                namesakes()
-                    .find(|it| it.parameters.len() == arity)
-                    .unwrap_or(first),
-            ))
-        });
-        function.map_or_else(
-            || primitive(""),
-            |(home, function)| Callee::Function(home, function),
-        )
-    }
-
-    /// A guess from a name alone: `ship` is one of that framework, and `ships` a list of them.
-    pub(super) fn type_named(&self, name: &str) -> Type {
-        let element = |id| Type::element(&self.frameworks_named(id)).at_most(Trust::Likely);
-        element(Some(name)).or_else(|| match element(name.strip_suffix('s')) {
-            Type::Unknown => Type::Unknown,
-            item => item.list(),
-        })
     }
 }
 

@@ -16,6 +16,7 @@
 //! assert_eq!(offered, ["oil", "hours"]);
 //! ```
 
+mod calls;
 mod completion;
 mod description;
 mod document;
@@ -27,8 +28,12 @@ mod names;
 mod navigation;
 mod quick_fix;
 mod rename;
+mod roles;
 mod signature;
+mod summary;
 mod syntax;
+mod types;
+mod values;
 mod vocabulary;
 
 pub use completion::Completion;

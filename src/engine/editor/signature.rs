@@ -1,9 +1,9 @@
 //! The parameters of the call that a cursor is in.
 
+use super::calls::Callee;
+use super::calls::split_primitive;
 use super::description::{comment_on, meaning_of};
 use super::index::Index;
-use super::inference::Callee;
-use super::vocabulary::split_primitive;
 use crate::diagnostic::Place;
 use crate::engine::project::FunctionInfo;
 use crate::source::FileKind;

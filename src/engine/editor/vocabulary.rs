@@ -1,11 +1,10 @@
 //! Which names a scope has, and which thing a name in it means.
 
+use super::calls::split_primitive;
 use super::document::Document;
 use super::index::Index;
-use super::names::{Meaning, Scope, Symbol, Trust};
-use super::syntax::Function;
+use super::names::{Meaning, Scope, Symbol};
 use crate::engine::framework::{Action, Input, events, function_name};
-use crate::engine::runtime::Parameter;
 use crate::source::FileKind;
 use crate::text::Context;
 use crate::value::Values;
@@ -105,64 +104,6 @@ impl Index {
             .fields
             .contains_key(key)
             || self.fields(index, Some(key)).any(|known| known == key)
-    }
-
-    /// The id of the action that a function carries out. Beside `name(self, args)`, `name(self)` is a
-    /// ledger function.
-    pub(super) fn action_run_by(
-        &self,
-        index: usize,
-        siblings: &[Function],
-        function: &Function,
-    ) -> Option<&String> {
-        let (id, _) = self.framework(index).action_of(&function.name)?;
-        let takes_arguments = |it: &Function| it.parameters.len() == 2 && !it.ends_in_self();
-        let has_fuller_form = || {
-            let mut namesakes = siblings.iter().filter(|it| it.name == function.name);
-            namesakes.any(takes_arguments)
-        };
-        let is_action =
-            takes_arguments(function) || (function.parameters.len() < 2 && !has_fuller_form());
-        (is_action && !function.is_private).then_some(id)
-    }
-
-    pub(super) fn is_handler(&self, index: usize, function: &Function) -> bool {
-        let handlers = &self.rules().blueprints[index];
-        if handlers.is_read {
-            return handlers.handlers.contains_key(&function.name);
-        }
-        let mut declared = self.framework(index).handlers();
-        declared.any(|handler| handler.function == function.name)
-    }
-
-    fn derives(&self, index: usize, siblings: &[Function], function: &Function) -> bool {
-        let framework = self.framework(index);
-        function.ends_in_self()
-            && !function.is_private
-            && !framework.invariants.contains(&function.name)
-            && !framework.families.contains_key(&function.name)
-            && self.action_run_by(index, siblings, function).is_none()
-            && !self.is_handler(index, function)
-    }
-
-    /// A function is an action or a field of each framework that names its script, or else only itself.
-    pub(super) fn scopes_of_function(&self, script: &Document, function: &Function) -> Vec<Scope> {
-        let siblings = &script.script().functions;
-        let role = |index: usize| match self.action_run_by(index, siblings, function) {
-            Some(_) => Some(Scope::Actions(index)),
-            None => self
-                .derives(index, siblings, function)
-                .then_some(Scope::Fields(index)),
-        };
-        let mut scopes: Vec<Scope> = self
-            .owners(script.path())
-            .into_iter()
-            .filter_map(role)
-            .collect();
-        if scopes.is_empty() {
-            scopes.push(Scope::Functions(script.path().to_owned()));
-        }
-        scopes
     }
 
     /// All that a name can mean at a place.
@@ -267,128 +208,6 @@ impl Index {
         inputs.get(&symbol.name)
     }
 
-    /// The frameworks of the elements that a list holds, or that an action's choice offers.
-    pub(super) fn held_by(&self, scope: &Scope, key: &str) -> Vec<usize> {
-        match scope {
-            &(Scope::Fields(index) | Scope::Lists(index) | Scope::RowLists(index)) => {
-                let list = self.framework(index).lists.get(key);
-                self.frameworks_named(list.map(|list| list.of.as_str()))
-            }
-            Scope::Arguments(index, id) => {
-                match self
-                    .action(*index, id.as_deref())
-                    .and_then(|it| it.choose.get(key))
-                {
-                    Some(choice) if choice.combatant => {
-                        self.frameworks_where(|it| it.combat.is_some())
-                    }
-                    Some(choice) => {
-                        self.frameworks_named(self.framework(*index).offered_by(choice))
-                    }
-                    None => Vec::new(),
-                }
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    pub(super) fn held_by_any(&self, holder: &Meaning, key: &str) -> Vec<usize> {
-        let held = holder
-            .scopes
-            .iter()
-            .flat_map(|scope| self.held_by(scope, key));
-        held.collect()
-    }
-
-    /// What a text means that is the value of a field, an argument or a column.
-    pub(super) fn values_of(&self, holder: &Meaning, key: &str) -> Meaning {
-        let mut scopes = Vec::new();
-        for scope in &holder.scopes {
-            scopes.extend(self.held_by(scope, key).into_iter().map(Scope::Presets));
-            let symbol = Symbol::new(scope.clone(), key);
-            let Some(input) = self.input(&symbol) else {
-                continue;
-            };
-            if let Some(source) = input.options_from() {
-                scopes.extend(self.keys_of_table(source));
-            } else if let Some(holders) = self.modified_by(&symbol) {
-                scopes.extend(holders.iter().copied().map(Scope::Modifiers));
-            } else if input.options.is_some() {
-                scopes.push(Scope::Options(Box::new(symbol)));
-            }
-        }
-        match scopes.is_empty() {
-            true => Meaning::UNKNOWN,
-            false => Meaning::any_of(scopes).at_most(holder.trust),
-        }
-    }
-
-    /// For a place that takes a preset, where only a run could tell of which framework.
-    pub(super) fn any_preset(&self) -> Meaning {
-        Meaning::in_each(&self.all_frameworks(), Scope::Presets).at_most(Trust::Likely)
-    }
-
-    /// The presets of the framework with this id, or the rows of the catalogue.
-    pub(super) fn keys_of_table(&self, id: &str) -> Option<Scope> {
-        let rules = self.rules();
-        let rows = rules.catalogues.get_index_of(id).map(Scope::Rows);
-        rows.or_else(|| rules.frameworks.get_index_of(id).map(Scope::Presets))
-    }
-
-    /// The frameworks whose modifier an input names, if it is an effect's `target`.
-    fn modified_by(&self, input: &Symbol) -> Option<&[usize]> {
-        let (Scope::Fields(index) | Scope::Inputs(index)) = input.scope else {
-            return None;
-        };
-        let framework = self.framework(index);
-        let mut targets = framework.effect_inputs.iter().map(|it| &it.target);
-        targets
-            .any(|it| *it == input.name)
-            .then_some(&framework.holders)
-    }
-
-    /// The framework whose fields an argument names, because its action has a call such as
-    /// `element.stored(self, args.trait)`.
-    fn framework_keyed_by(&self, argument: &Symbol) -> Option<usize> {
-        let Scope::Arguments(index, Some(id)) = &argument.scope else {
-            return None;
-        };
-        let takes_key = |it: &[Parameter]| {
-            matches!(
-                it,
-                [
-                    Parameter::Subject,
-                    Parameter::Key | Parameter::WrittenKey,
-                    ..
-                ]
-            )
-        };
-        let primitives = self
-            .rules()
-            .primitives
-            .iter()
-            .filter(|it| takes_key(&it.parameters));
-        let is_keyed = |script: &Document| {
-            let script = script.script();
-            let function = script.function(&function_name(id))?;
-            let [element, arguments] = &function.parameters[..] else {
-                return None;
-            };
-            let wanted = [element, ",", arguments, ".", &argument.name];
-            let mut calls = primitives
-                .clone()
-                .flat_map(|it| script.calls(split_primitive(&it.name).1));
-            calls
-                .find(|call| {
-                    function.tokens.contains(call)
-                        && (0..5).all(|at| script.tokens.code(**call + 2 + at) == wanted[at])
-                        && matches!(script.tokens.code(**call + 7), "," | ")")
-                })
-                .map(drop)
-        };
-        self.scripts_of(*index).find_map(is_keyed).map(|()| *index)
-    }
-
     fn events(&self) -> Vec<String> {
         let mut names = owned(events::ALL);
         let handlers = self
@@ -439,9 +258,4 @@ impl Index {
         }
         names
     }
-}
-
-/// The word before a primitive's dot, which may be empty, and the one after it.
-pub fn split_primitive(name: &str) -> (&str, &str) {
-    name.split_once('.').unwrap_or(("", name))
 }

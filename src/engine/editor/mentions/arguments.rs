@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use crate::engine::editor::calls::Callee;
 use crate::engine::editor::document::Document;
 use crate::engine::editor::index::Index;
-use crate::engine::editor::inference::Callee;
 use crate::engine::editor::names::{Meaning, Scope, Trust};
 use crate::engine::framework::Combat;
 use crate::engine::runtime::Parameter;

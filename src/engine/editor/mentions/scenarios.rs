@@ -2,9 +2,9 @@
 
 use super::part::{Entry, Object, Of, Others, Part};
 use crate::engine::editor::index::Index;
-use crate::engine::editor::inference::Type;
 use crate::engine::editor::names::{Meaning, Scope, Trust};
 use crate::engine::editor::syntax::{Member, Shape};
+use crate::engine::editor::types::Type;
 use crate::source::FileKind;
 
 pub fn value(object: Object<'_>, part: &Part, key: &str) -> Part {

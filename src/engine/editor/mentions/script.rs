@@ -2,11 +2,12 @@
 
 use super::arguments;
 use super::collector::{Collector, Wanted};
+use crate::engine::editor::calls::Callee;
 use crate::engine::editor::document::Document;
 use crate::engine::editor::index::Index;
-use crate::engine::editor::inference::{Callee, Type};
 use crate::engine::editor::names::{Meaning, Scope, Trust};
 use crate::engine::editor::syntax::{Function, Kind, Script};
+use crate::engine::editor::types::Type;
 use crate::engine::framework::Migration;
 use crate::source::FileKind;
 

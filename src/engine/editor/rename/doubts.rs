@@ -2,9 +2,9 @@
 
 use super::renaming::{Class, NAME, Occurrence, Renaming, SPECIAL_NAME, impossible, unsure};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::engine::editor::inference::Type;
 use crate::engine::editor::names::{Scope, Trust};
 use crate::engine::editor::syntax::Kind;
+use crate::engine::editor::types::Type;
 use crate::engine::project::BUILT_IN_KEYS;
 use crate::source::FileKind;
 
@@ -39,6 +39,10 @@ impl Renaming<'_> {
         if old == NAME && self.class == Class::Key {
             return Err(impossible(SPECIAL_NAME));
         }
+        if let Some(found) = declarations().find(|it| self.may_be_for_a_plugin(it, own().count())) {
+            let message = format!("a program calls this script, and may look for `{old}` in it");
+            return Err(unsure(message, found.place()));
+        }
         let has_rival = self.has_rival();
         if let Some(doubt) = self
             .occurrences
@@ -71,6 +75,22 @@ impl Renaming<'_> {
             )),
             None => Ok(()),
         }
+    }
+
+    /// A hook is a function that no script calls, and it declares itself in a constant.
+    fn may_be_for_a_plugin(&self, declaration: &Occurrence<'_>, mentions: usize) -> bool {
+        let (project, path) = (&self.index.project, declaration.document.path());
+        let is_called = project
+            .0
+            .extensions
+            .iter()
+            .any(|plugin| plugin.hooks.calls(path));
+        is_called
+            && match self.symbols[0].scope {
+                Scope::Constants(_) => project.script(path).is_none_or(|it| !it.is_referred_to()),
+                Scope::Functions(_) => mentions == 1,
+                _ => false,
+            }
     }
 
     /// Whether anything else of its class has the same name.
