@@ -5,15 +5,14 @@ actions.
 """
 
 from ._dice import odds, roll
-from ._element import Element
 from ._errors import Error, LimitError, Question, Refusal, RuleError, RuleWarning, UnknownField
+from ._handles import Element, Project, World
 from ._odds import ActionOdds, Distribution
-from ._project import Project, shipped_sets
+from ._project import shipped_sets
 from ._recipe import Limits
 from ._text import render
 from ._values import Given
 from ._views import Entry, Explanation, Exploration, Receipt, Report, Roll
-from ._world import World
 
 __all__ = [
     "ActionOdds",

@@ -1,46 +1,24 @@
 """One element of a world: its fields, its actions and its build."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
 
-from ._errors import UnknownField, warn_of
+from ._errors import warn_of
 from ._odds import ActionOdds, action_odds
 from ._values import Given, Identified, Json, named, one_or_several, threads, whole, with_given
 from ._views import Entry, Explanation
-
-if TYPE_CHECKING:
-    from ._world import World
+from ._world import WorldBase
 
 
-class Element(Identified):
-    """A character, a row, a preset: only an address, whose fields its world holds. It is equal to its id."""
+class ElementBase(Identified):
+    """All of an `Element` that gives no other element."""
 
     __slots__ = ("framework", "id", "world")
+    world: WorldBase
 
-    def __init__(self, world: "World", framework: str, id: str) -> None:
+    def __init__(self, world: WorldBase, framework: str, id: str) -> None:
         self.world = world
         self.framework = framework
         self.id = id
-
-    def __getitem__(self, field: str) -> Any:
-        world = self.world
-        return world._core.get(self.framework, self.id, field, world._element)
-
-    def __contains__(self, field: str) -> bool:
-        try:
-            self[field]
-        except UnknownField:
-            return False
-        return True
-
-    # Python would otherwise iterate by asking for the fields 0, 1 and so on.
-    __iter__ = None
-
-    def get(self, field: str, default: Any = None, /) -> Any:
-        try:
-            return self[field]
-        except UnknownField:
-            return default
 
     @property
     def name(self) -> str:
@@ -114,13 +92,7 @@ class Element(Identified):
     def unpin(self, *fields: str) -> Entry | None:
         return self.world._change({"unpin": fields}, self)
 
-    def row(self, id: str, /) -> "Element":
-        return self.world._element(*self.world._ask({"row": (self._address, id)}))
-
-    def add_row(self, list: str, /, **columns: object) -> "Element":
-        return self.row(self.world._execute({"addRow": list, "parameters": named(None, columns)}, self)["created"])
-
-    def remove_row(self, row: "Element | str", given: Given | None = None, /) -> Entry:
+    def remove_row(self, row: Identified | str, given: Given | None = None, /) -> Entry:
         return self.world._play({"removeRow": row}, given, self)
 
     def level_up(
@@ -176,12 +148,8 @@ class Element(Identified):
         """Each set of `decisions` for a level, with the `reasons` against it."""
         return list(self.world._ask({"level_alternatives": (self._address, level, drop_invalid)}))
 
-    @property
-    def _address(self) -> tuple[str, str]:
-        return self.framework, self.id
-
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Element):
+        if isinstance(other, ElementBase):
             return self.world is other.world and self._address == other._address
         return self.id == other if isinstance(other, str) else NotImplemented
 
@@ -193,6 +161,3 @@ class Element(Identified):
 
     def __repr__(self) -> str:
         return f"<Element {self.framework}/{self.id}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Element, (self.world, self.framework, self.id)

@@ -1,17 +1,13 @@
 """A loaded set of rules."""
 
-import functools
 import os
-import pickle
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Literal, Self, Unpack, cast
 
 from . import _native
-from ._recipe import Files, Limits, Options, Recipe, as_address, as_bytes, checked, contents_of, limits_of
+from ._recipe import Files, Limits, Options, Recipe, as_address, as_bytes, checked, limits_of
 from ._values import Json, named, plain, seed_or_random, threads, whole
 from ._views import Exploration, Report
-from ._world import World
 
 
 def shipped_sets() -> list[str]:
@@ -20,8 +16,8 @@ def shipped_sets() -> list[str]:
     return [name for name in _native.shipped_sets() if name != "qvs"]
 
 
-class Project:
-    """Frameworks and rules that have been checked. It never changes, and threads can share it."""
+class ProjectBase:
+    """All of a `Project` that gives no world."""
 
     _recipe: Recipe
     _core: _native.Project
@@ -56,19 +52,6 @@ class Project:
         project._recipe, project._language = recipe, None
         project._core, project._kept = recipe.load()
         return project
-
-    def new_world(self, seed: int | None = None) -> World:
-        """An empty world. The same seed and calls give the same results, and without a seed it takes a random one."""
-        return World._of(self, _native.World(self._core, seed_or_random(seed)))
-
-    def open_world(self, saved: str | bytes | os.PathLike[str], /) -> World:
-        """Opens the text of a saved world, or the file at a `Path`."""
-        return World._of(self, _native.World.open(self._core, *_read(saved)))
-
-    def open_and_compare(self, saved: str | bytes | os.PathLike[str], /) -> tuple[World, Json]:
-        """The same, and tells which values differ from when it was saved."""
-        native, comparison = _native.World.open_and_compare(self._core, *_read(saved))
-        return World._of(self, native), comparison
 
     def test(self, filter: str = "", *, seed: int = 0, jobs: int | None = None, with_used: bool = False) -> Report:
         """Runs the scenarios whose id or file has `filter` in it. `with_used` adds those of the layers."""
@@ -183,30 +166,3 @@ class Project:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # The files go along, since another machine does not have the folder.
-        parts, options = self._recipe.sources.parts(), self._recipe.options
-        if parts is None:
-            raise pickle.PicklingError("this project uses one folder by two paths; write the same one everywhere")
-        if options["functions"] or options["on_print"] is not None:
-            return _restore, (parts, options, self._language)
-        return _restore_once, (pickle.dumps((parts, options, self._language)),)
-
-
-def _restore(parts: tuple[Files, dict[str, Files]], options: Options, language: str | None) -> Project:
-    project = Project.from_sources(parts[0], layers=parts[1], **options)
-    return project if language is None else project.in_language(language)
-
-
-@functools.lru_cache(maxsize=4)
-def _restore_once(pickled: bytes) -> Project:
-    """A worker gets the same project with each task, and loading it takes longer than many tasks do."""
-    return _restore(*pickle.loads(pickled))
-
-
-def _read(saved: str | bytes | os.PathLike[str]) -> tuple[str, bytes]:
-    """A saved world's name in messages, and its contents."""
-    if isinstance(saved, os.PathLike):
-        return str(saved), Path(saved).read_bytes()
-    return "the saved world", contents_of(saved, "a saved world")

@@ -27,10 +27,16 @@ class Given:
 
 
 class Identified:
-    """What stands for its id where it is passed."""
+    """An element, as far as passing it goes: it stands for its id."""
 
     __slots__ = ()
+    framework: str
     id: str
+    world: object
+
+    @property
+    def _address(self) -> tuple[str, str]:
+        return self.framework, self.id
 
 
 def plain(value: object) -> object:

@@ -2,49 +2,24 @@
 
 import json
 import os
-import threading
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, cast
 
 from . import _native
-from ._element import Element
 from ._errors import Question, warn_of
 from ._recipe import as_address
-from ._values import Given, Json, named, plain, seed_or_random, whole, with_given
+from ._values import Given, Identified, Json, named, plain, seed_or_random, whole, with_given
 from ._views import Entry, Receipt
 
-if TYPE_CHECKING:
-    from ._project import Project
 
+class WorldBase:
+    """All of a `World` that gives neither an element nor a project."""
 
-class World:
-    """Elements, and the journal of what has happened to them. Threads that share it take turns."""
-
-    _project: "Project"
     _core: _native.World
-    _reloading: threading.RLock
-
-    def __init__(self) -> None:
-        raise TypeError("use Project.new_world or Project.open_world")
-
-    @classmethod
-    def _of(cls, project: "Project", native: _native.World) -> Self:
-        world = cls.__new__(cls)
-        world._project, world._core, world._reloading = project, native, threading.RLock()
-        return world
-
-    @property
-    def project(self) -> "Project":
-        return self._project
 
     def execute(self, command: Mapping[str, object], /) -> Receipt:
         """Carries out any command, whole or not at all. It has the keys of a scenario's step."""
         return self._execute(command, None)
-
-    def create(self, framework: str, id: str | None = None, /, **inputs: object) -> Element:
-        """Adds an element. Without an id it gets its framework's, with a number."""
-        receipt = self.execute({"create": framework, "element": id, "parameters": named(None, inputs)})
-        return Element(self, framework, receipt["created"])
 
     def roll_pool(self, framework: str, pool: str, /) -> list[Json]:
         """Rolls a pool for the next `create`."""
@@ -54,16 +29,7 @@ class World:
         """The problems and the points of a form for a new element, which need not be complete."""
         return self._request(check={"framework": framework, "inputs": named(None, inputs)})
 
-    @property
-    def elements(self) -> list[Element]:
-        """Its living elements, without rows and presets."""
-        return [self._element(*address) for address in self._ask("elements")]
-
-    def element(self, id: str, /, framework: str | None = None) -> Element:
-        """One of its elements. With a framework, it may also be a preset."""
-        return self._element(*self._ask({"element": id} if framework is None else {"find": (framework, id)}))
-
-    def remove(self, element: Element | str, given: Given | None = None, /) -> Entry:
+    def remove(self, element: Identified | str, given: Given | None = None, /) -> Entry:
         """Takes an element out of the world."""
         return self._play({"remove": element}, given)
 
@@ -84,10 +50,10 @@ class World:
     def end_combat(self, given: Given | None = None, /) -> Entry:
         return self._play({"endCombat": True}, given)
 
-    def join_combat(self, element: Element | str, given: Given | None = None, /) -> Entry:
+    def join_combat(self, element: Identified | str, given: Given | None = None, /) -> Entry:
         return self._play({"joinCombat": element}, given)
 
-    def leave_combat(self, element: Element | str, given: Given | None = None, /) -> Entry:
+    def leave_combat(self, element: Identified | str, given: Given | None = None, /) -> Entry:
         return self._play({"leaveCombat": element}, given)
 
     def pass_time(self, amount: int, given: Given | None = None, /) -> Entry:
@@ -98,12 +64,6 @@ class World:
     def fight(self) -> Json | None:
         """The `round`, whose `turn` it is and the `order`, or None outside a fight."""
         return cast(Json | None, self._ask("fight"))
-
-    @property
-    def turn(self) -> Element | None:
-        """The element whose turn it is."""
-        fight = self.fight
-        return self.element(fight["turn"]) if fight and fight["turn"] else None
 
     @property
     def time(self) -> int:
@@ -137,7 +97,7 @@ class World:
         """Folds the journal into a starting point, which cannot be undone."""
         self.execute({"compact": True})
 
-    def view(self, element: Element | str | None = None, /) -> Json:
+    def view(self, element: Identified | str | None = None, /) -> Json:
         """All that a page draws: the elements, the sheet of one, the fight and the journal."""
         return self._request(show={"element": element})
 
@@ -156,11 +116,11 @@ class World:
         values: Mapping[str, object] | None = None,
         /,
         *,
-        element: Element | None = None,
+        element: Identified | None = None,
         seed: int | None = None,
     ) -> str:
         """One text of one of the project's templates. What `values` lacks comes from the element's fields."""
-        if not isinstance(element, Element | None):
+        if not isinstance(element, Identified | None):
             raise TypeError(f"`element` must be an Element, not {type(element).__name__}")
         address = None if element is None else (element.framework, element)
         return str(self._ask({"render": (as_address(path), address, named(values, {}))}, seed_or_random(seed)))
@@ -173,20 +133,7 @@ class World:
         """The text of a scenario that plays the journal again, and expects the same results."""
         return str(self._request(scenario={"id": id})["text"])
 
-    def reload(self, project: "Project", /) -> Json:
-        """Puts it under other rules, and tells which values differ. If it does not open so, it keeps the old ones."""
-        if not isinstance(getattr(project, "_core", None), _native.Project):
-            raise TypeError(f"expected a Project, not {type(project).__name__}")
-        with self._reloading:
-            comparison = self._core.reload(project._core)
-            self._project = project
-        return comparison
-
-    def copy(self) -> Self:
-        """A world to try things on, which has the same dice ahead of it."""
-        return self._of(self._project, self._core.copy())
-
-    def _execute(self, command: Mapping[str, object], on: Element | None) -> Receipt:
+    def _execute(self, command: Mapping[str, object], on: Identified | None) -> Receipt:
         try:
             receipt = Receipt(self._core.execute(command, None if on is None else on._address, self._plain))
         except Question as question:
@@ -201,11 +148,11 @@ class World:
                 receipt[key] = Entry(receipt[key])
         return receipt
 
-    def _play(self, command: Json, given: Given | None = None, on: Element | None = None) -> Entry:
+    def _play(self, command: Json, given: Given | None = None, on: Identified | None = None) -> Entry:
         """For a command that always leaves an entry."""
         return cast(Entry, self._change(with_given(command, given), on))
 
-    def _change(self, command: Json, on: Element | None) -> Entry | None:
+    def _change(self, command: Json, on: Identified | None) -> Entry | None:
         receipt = self._execute(command, on)
         warn_of(receipt["warnings"])
         return receipt.entry
@@ -216,26 +163,7 @@ class World:
     def _request(self, **request: Json) -> Json:
         return dict(self._ask({"request": request}))
 
-    def _element(self, framework: str, id: str) -> Element:
-        return Element(self, framework, id)
-
     def _plain(self, value: object) -> object:
-        if isinstance(value, Element) and value.world is not self:
+        if isinstance(value, Identified) and value.world is not self:
             raise ValueError(f"`{value.id}` is an element of another world; pass its id to mean this world's")
         return plain(value)
-
-    def __repr__(self) -> str:
-        return f"<World of {', '.join(element.id for element in self.elements) or 'no element'}>"
-
-    def __copy__(self) -> Self:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._project, self.save())
-
-
-def _restore(project: "Project", saved: str) -> World:
-    return project.open_world(saved)
