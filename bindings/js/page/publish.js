@@ -37,7 +37,10 @@ function indexPage() {
   return readFileSync(new URL("../web/index.html", import.meta.url), "utf8")
     .replace('src="/main.js"', `src="${ENGINE}/page/main.js"`)
     .replaceAll('href="/', `href="${ENGINE}/web/`)
-    .replace('<div id="shell">', '<p id="status" role="status">Loading the rules…</p>\n    $&');
+    .replace(
+      '<div id="shell">',
+      '<p id="status" role="status">Loading the rules… This needs a web server, and does not work from a file.</p>\n    $&',
+    );
 }
 
 /**

@@ -102,13 +102,13 @@ function odds({ project, name, given: { element, action, parameters, choose, ...
 }
 
 /**
- * The pages read every number as a float, as they do from a server.
+ * The pages read every number as a float, so an integer that none can hold goes as its digits.
  * @param {number} status
  * @param {object} body
  */
 function respond(status, body) {
   return new Response(
-    JSON.stringify(body, (_key, value) => (typeof value === "bigint" ? Number(value) : value)),
+    JSON.stringify(body, (_key, value) => (typeof value === "bigint" ? String(value) : value)),
     { status },
   );
 }

@@ -17,6 +17,8 @@ import { requireOptions } from "./arguments.js";
  * @property {readonly number[]} [rolls] The faces of real dice, in order.
  */
 
+const NEEDS_A_VALUE = new Set(["remove", "removeRow", "joinCombat", "leaveCombat", "passTime", "damage", "heal"]);
+
 /**
  * Carries out a command that always adds an entry to the journal.
  * @param {Session} session
@@ -24,6 +26,9 @@ import { requireOptions } from "./arguments.js";
  * @param {Given} [given]
  */
 export function play(session, command, given = {}) {
+  const [missing] =
+    Object.entries(command).find(([key, value]) => NEEDS_A_VALUE.has(key) && (value ?? null) === null) ?? [];
+  if (missing) throw new TypeError(`\`${missing}\` needs a value`);
   const { entry } = session.execute({ ...command, ...requireOptions(given, ["answers", "rolls"], "given") });
   return /** @type {Entry} */ (entry);
 }

@@ -1,6 +1,7 @@
 import { requireCount, requireObject, requireOptions, requireText } from "./arguments.js";
 import { play } from "./commands.js";
 import { Row } from "./row.js";
+import { homes } from "./session.js";
 
 /** @import * as T from "../web/types.js" */
 /** @import { Argument, Arguments, Given } from "./commands.js" */
@@ -13,7 +14,7 @@ import { Row } from "./row.js";
  */
 /**
  * @typedef {object} OddsOptions
- * @property {readonly string[]} [of] The fields to watch, such as `self.hp`. By default, all that change.
+ * @property {string | readonly string[]} [of] The fields to watch, such as `self.hp`. By default, all that change.
  * @property {number} [times] How often the action is taken.
  * @property {string} [until] A field that ends the repetition once it is true.
  * @property {{key: string, values: readonly Argument[]}} [vary] What to try several values for.
@@ -36,6 +37,7 @@ export class Element {
    */
   constructor(session, { id, framework }) {
     this.#session = session;
+    homes.set(this, session);
     /** @readonly */
     this.id = id;
     /** @readonly */
@@ -88,7 +90,9 @@ export class Element {
    * @returns {T.ActionOdds}
    */
   odds(action, values = {}, options = {}) {
-    return this.#session.read({ odds: { ...this.#action(action, values), ...requireOptions(options, ODDS_OPTIONS) } });
+    const { of, ...others } = requireOptions(options, ODDS_OPTIONS);
+    const query = { ...this.#action(action, values), ...others, of: typeof of === "string" ? [of] : of };
+    return this.#session.read({ odds: query });
   }
 
   /**

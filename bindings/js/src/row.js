@@ -1,4 +1,5 @@
 import { requireObject, requireText } from "./arguments.js";
+import { homes } from "./session.js";
 
 /** @import { Entry, Explanation, Value } from "../web/types.js" */
 /** @import { Arguments } from "./commands.js" */
@@ -17,6 +18,7 @@ export class Row {
    */
   constructor(session, element, id) {
     this.#session = session;
+    homes.set(this, session);
     this.#element = element;
     /** @readonly */
     this.id = id;

@@ -3,7 +3,7 @@
 import { NativeWorld } from "../wasm/rulekeeper.js";
 import { recording, repeating } from "./callbacks.js";
 import { RuleError } from "./errors.js";
-import { encode } from "./json.js";
+import { encode, isPlain } from "./json.js";
 import { ask, enter, Handle, unwrap } from "./module.js";
 
 /** @import { NativeProject } from "../wasm/rulekeeper.js" */
@@ -43,6 +43,22 @@ function rebuild(origin, steps) {
     }
   }
   return world;
+}
+
+/** @type {WeakMap<object, Session>} The world of each element and row. */
+export const homes = new WeakMap();
+
+/**
+ * Another world's element would pass for the one with the same id here.
+ * @param {unknown} value One that `encode` has taken, so that it does not contain itself.
+ * @param {Session} session
+ */
+function requireOwn(value, session) {
+  if (typeof value !== "object" || value === null) return;
+  if ((homes.get(value) ?? session) !== session) {
+    throw new RangeError(`${encode(value)} is an element of another world; pass its id to mean this world's`);
+  }
+  if (Array.isArray(value) || isPlain(value)) for (const part of Object.values(value)) requireOwn(part, session);
 }
 
 export class Session {
@@ -113,6 +129,7 @@ export class Session {
    */
   read(request) {
     const json = encode(request);
+    requireOwn(request, this);
     return unwrap(this.#use((world) => world.respond(json)));
   }
 
@@ -122,6 +139,7 @@ export class Session {
    */
   query(request) {
     const json = encode(request);
+    requireOwn(request, this);
     return unwrap(this.#use((world) => world.respondBeyondSession(json)));
   }
 
@@ -141,6 +159,7 @@ export class Session {
    */
   execute(command) {
     const request = `{"execute":${encode(command)}}`;
+    requireOwn(command, this);
     /** @type {Tape} */
     const tape = [];
     /** @type {Receipt} */

@@ -45,5 +45,6 @@ export function render(template, values = {}, options = {}) {
 
 /** The names of the rule sets that come with the package. */
 export function shippedSets() {
-  return enter(native.shippedSets);
+  // Those rules need their plugin, which the package does not have.
+  return enter(native.shippedSets).filter((name) => name !== "qvs");
 }

@@ -45,7 +45,11 @@ export class World {
    * @param {Command} command
    */
   execute(command) {
-    return this.#session.execute(requireObject(command, "command"));
+    // A look-up that has found nothing must not play somebody else's element.
+    if ("element" in requireObject(command, "command") && (command.element ?? null) === null) {
+      throw new TypeError(`\`element\` is ${command.element}; leave it out to mean the world's first`);
+    }
+    return this.#session.execute(command);
   }
 
   /**

@@ -14,7 +14,7 @@ const ADD_ON = {
 };
 
 // Many scenarios expect what their seed rolls, so this also shows that 32 bits change no dice.
-for (const name of shippedSets().filter((set) => set !== "qvs")) {
+for (const name of shippedSets()) {
   test(`the scenarios of ${name} pass`, () => {
     const { scenarios, success } = Project.shipped(name).test();
     assert.deepEqual(

@@ -78,3 +78,13 @@ for (const [what, work, kind, words] of [
     assert.equal(world.save(), before);
   });
 }
+
+test("an element that is missing, or of another world, is not taken for one of this world", () => {
+  const saved = world.save();
+  const twin = world.project.openWorld(saved).element(oda.id);
+  assert.match(thrownBy(() => world.remove(twin), RangeError).message, /another world/);
+  assert.match(thrownBy(() => oda.act("wear", { charm: [twin] }), RangeError).message, /another world/);
+  assert.match(thrownBy(() => world.remove(undefined), TypeError).message, /`remove`/);
+  assert.match(thrownBy(() => world.execute({ element: undefined, action: "brace" }), TypeError).message, /`element`/);
+  assert.equal(world.save(), saved);
+});

@@ -189,3 +189,15 @@ def test_answers_and_dice_from_the_table(make_top):
     with pytest.raises(RuleError) as caught:
         top.act("spin", Given(rolls=[]))
     assert caught.value.missing_face["max"] == 1000
+
+
+def test_a_question_is_answered_once_also_after_a_restart(make_top):
+    top = make_top('fn spin(self) { if ask(self, "more", #{}) { self.turns += dice.roll("1d6"); } }')
+    with pytest.raises(Question) as asked:
+        top.act("spin", Given(rolls=[]))
+    world = top.world.project.open_world(top.world.save())
+    question = pickle.loads(pickle.dumps(asked.value))
+    world.answer(question, True, rolls=[4])
+    with pytest.raises(ValueError, match="gone on"):
+        world.answer(question, True, rolls=[4])
+    assert world.element(top.id)["turns"] == 4

@@ -56,7 +56,6 @@ class World(WorldBase):
     """Elements, and the journal of what has happened to them. Threads that share it take turns."""
 
     _project: "Project"
-    _reloading: threading.RLock
 
     def __init__(self) -> None:
         raise TypeError("use Project.new_world or Project.open_world")
@@ -64,7 +63,7 @@ class World(WorldBase):
     @classmethod
     def _of(cls, project: "Project", native: _native.World) -> Self:
         world = cls.__new__(cls)
-        world._project, world._core, world._reloading = project, native, threading.RLock()
+        world._project, world._core, world._lock = project, native, threading.RLock()
         return world
 
     @property
@@ -73,7 +72,9 @@ class World(WorldBase):
 
     def create(self, framework: str, id: str | None = None, /, **inputs: object) -> Element:
         """Adds an element. Without an id it gets its framework's, with a number."""
-        receipt = self.execute({"create": framework, "element": id, "parameters": named(None, inputs)})
+        if not isinstance(id, str | None):
+            raise TypeError(f"the id must be a str, not {type(id).__name__}; inputs are keyword arguments")
+        receipt = self._execute({"create": framework, "element": id, "parameters": named(None, inputs)}, None)
         return Element(self, framework, receipt["created"])
 
     @property
@@ -95,7 +96,7 @@ class World(WorldBase):
         """Puts it under other rules, and tells which values differ. If it does not open so, it keeps the old ones."""
         if not isinstance(getattr(project, "_core", None), _native.Project):
             raise TypeError(f"expected a Project, not {type(project).__name__}")
-        with self._reloading:
+        with self._lock:
             comparison = self._core.reload(project._core)
             self._project = project
         return comparison

@@ -33,6 +33,8 @@ class Distribution(dict[Any, _Chance]):
         self.mean_interval = mean_interval
 
     def __missing__(self, outcome: object) -> Fraction:
+        if isinstance(outcome, str) and self.mean is not None:
+            raise TypeError(f"the outcomes are numbers, and {outcome!r} is a str")
         return Fraction(0)
 
 

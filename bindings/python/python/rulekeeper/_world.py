@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+import threading
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from . import _native
@@ -16,9 +17,13 @@ class WorldBase:
     """All of a `World` that gives neither an element nor a project."""
 
     _core: _native.World
+    #: For work that takes more than one call of the library.
+    _lock: threading.RLock
 
     def execute(self, command: Mapping[str, object], /) -> Receipt:
         """Carries out any command, whole or not at all. It has the keys of a scenario's step."""
+        if isinstance(command, Mapping) and command.get("element", "") is None:
+            raise TypeError("`element` is None; leave it out to mean the world's first")
         return self._execute(command, None)
 
     def roll_pool(self, framework: str, pool: str, /) -> list[Json]:
@@ -33,13 +38,23 @@ class WorldBase:
         """Takes an element out of the world."""
         return self._play({"remove": element}, given)
 
-    def answer(self, question: Question, answer: object, /) -> Entry:
-        """Repeats the command that has asked, with the same dice. It may raise a further question."""
+    def answer(self, question: Question, answer: object, /, *, rolls: Sequence[int] | None = None) -> Entry:
+        """Repeats the command that has asked, with the same dice. It may raise a further question.
+
+        With real dice, `rolls` has all the command's faces anew, since the answer may call for more or fewer.
+        """
+        if not isinstance(question, Question):
+            raise TypeError(f"expected the Question that was raised, not {type(question).__name__}")
         earlier: dict[str, list[object]] = {}
         for given in question.answers:
             earlier.setdefault(given["id"], []).append(given["value"])
         earlier.setdefault(question.id, []).append(answer)
-        return self._play({**question.command, "answers": {**question.command.get("answers", {}), **earlier}})
+        command = {**question.command, "answers": {**question.command.get("answers", {}), **earlier}}
+        with self._lock:
+            # A second click on the same button would otherwise play the command a second time.
+            if question.entries != self._entries():
+                raise ValueError(f"the world has gone on since `{question.id}` was asked")
+            return self._play(command if rolls is None else {**command, "rolls": rolls})
 
     def start_combat(self, given: Given | None = None, /) -> Entry:
         return self._play({"startCombat": True}, given)
@@ -142,6 +157,7 @@ class WorldBase:
                 whole_command = command if on is None else {**command, "element": on}
                 # Plain data can wait for a player in a database, or go to another process.
                 question.command = json.loads(json.dumps(whole_command, default=self._plain))
+                question.entries = self._entries()
             raise
         for key in ("entry", "undone"):
             if receipt[key] is not None:
@@ -149,13 +165,19 @@ class WorldBase:
         return receipt
 
     def _play(self, command: Json, given: Given | None = None, on: Identified | None = None) -> Entry:
-        """For a command that always leaves an entry."""
+        """For a command that always leaves an entry. Its first key is what it asks for."""
+        request, argument = next(iter(command.items()), ("", ""))
+        if argument is None:
+            raise TypeError(f"`{request}` cannot be None")
         return cast(Entry, self._change(with_given(command, given), on))
 
     def _change(self, command: Json, on: Identified | None) -> Entry | None:
         receipt = self._execute(command, on)
         warn_of(receipt["warnings"])
         return receipt.entry
+
+    def _entries(self) -> int:
+        return max((int(entry["number"]) for entry in self.journal(last=1)), default=0)
 
     def _ask(self, query: object, seed: int = 0) -> Any:
         return self._core.ask(query, seed, self._plain)
