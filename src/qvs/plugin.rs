@@ -71,17 +71,12 @@ impl Plugin for Qvs {
         script.starts_with("rules/qvs/")
     }
 
-    fn keys_passed(
-        &self,
-        script: &str,
-        function: &str,
-        position: usize,
-    ) -> &'static [&'static str] {
+    fn keys_passed(&self, script: &str, function: &str, position: usize) -> Vec<String> {
         let is_mission = script.starts_with(MISSIONS) && function == "run";
         if is_mission && position == 1 {
-            &ARGUMENTS
+            ARGUMENTS.map(str::to_owned).into()
         } else {
-            &[]
+            Vec::new()
         }
     }
 

@@ -44,6 +44,52 @@ pub struct Completion {
 /// By name, the likeliest first.
 type Offers = IndexMap<String, (NameKind, String)>;
 
+/// What a name stands in, which decides how it is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Setting {
+    Code,
+    /// A text, a cell or a placeholder.
+    Text,
+    /// JSON, before any quote has been typed.
+    BareJson,
+}
+
+impl Setting {
+    /// It is `None` right after a closing quote, where no name can begin.
+    fn of_name_at(document: &Document, start: usize) -> Option<Self> {
+        let line = document.text()[..start].rsplit('\n').next()?;
+        let setting = if document.kind() == Some(FileKind::Script) {
+            let tokens = &document.script().tokens;
+            if tokens.word(tokens.at(start)?).is_some() {
+                Self::Code
+            } else {
+                Self::Text
+            }
+        } else if document.is_json() && line.matches('"').count() % 2 == 0 {
+            Self::BareJson
+        } else {
+            Self::Text
+        };
+        (setting == Self::Text || !line.ends_with(['"', '`'])).then_some(setting)
+    }
+
+    /// How far the name goes on into the text after the cursor.
+    fn length_of_rest(self, after: &str) -> usize {
+        let goes_on = |it: char| is_name_character(it) || (it == '-' && self != Self::Code);
+        after.find(|it| !goes_on(it)).unwrap_or(after.len())
+    }
+
+    /// It is `None` for a name that cannot be written here.
+    fn spelling(self, name: &str) -> Option<String> {
+        match self {
+            _ if name.is_empty() => None,
+            Self::Code if !name.chars().all(is_name_character) => None,
+            Self::Code | Self::Text => Some(name.to_owned()),
+            Self::BareJson => Some(format!("\"{name}\"")),
+        }
+    }
+}
+
 impl Index {
     /// All that can stand at a cursor, the likeliest first. It is left to the editor to sift them
     /// by what has been typed.
@@ -52,55 +98,51 @@ impl Index {
     }
 
     fn completions_if_any(&self, cursor: &Place) -> Option<Vec<Completion>> {
-        let (document, offset) = (self.document(cursor.file())?, cursor.bytes().start);
-        let (before, after) = document.text().split_at_checked(offset)?;
+        let document = self.document(cursor.file())?;
+        let (before, after) = document.text().split_at_checked(cursor.bytes().start)?;
         let typing = document.with_text(&[before, STAND_IN, after].concat());
-        let mention = self.mention_at(&typing, offset + STAND_IN.len())?;
-        let start = mention.span.start.min(offset);
-        let tokens = || &typing.script().tokens;
-        let is_code = document.kind() == Some(FileKind::Script)
-            && tokens()
-                .at(start)
-                .and_then(|it| tokens().word(it))
-                .is_some();
-        let line = before[..start].rsplit('\n').next().unwrap_or_default();
-        let is_past_a_text = line.ends_with(['"', '`'])
-            && (is_code || (document.is_json() && line.matches('"').count() % 2 == 0));
-        if is_past_a_text {
-            return None;
-        }
+        let mention = self.mention_at(&typing, before.len() + STAND_IN.len())?;
+        let start = mention.span.start.min(before.len());
+        let setting = Setting::of_name_at(&typing, start)?;
+        let replaced = start..before.len() + setting.length_of_rest(after);
 
-        let mut offers = Offers::new();
-        if is_code {
-            self.offer_code(&typing, start, &mention.meaning, &mut offers);
-        } else if document.kind() == Some(FileKind::Script) && mention.meaning.scopes.is_empty() {
-            self.offer_texts_seen_in_calls(&typing, start, &mut offers);
-        } else if !mention.meaning.declares {
-            self.offer(&mention.meaning.scopes, &mut offers);
-        } else {
-            self.offer_actions_without_declaration(&mention.meaning.scopes, &mut offers);
-        }
-
-        let goes_on = |it: char| is_name_character(it) || (!is_code && it == '-');
-        let end = offset + after.find(|it| !goes_on(it)).unwrap_or(after.len());
-        let lacks_quotes = document.is_json() && !before[..start].ends_with(['"', '.', '/']);
-        let offers = offers.into_iter().filter(|(name, _)| {
-            !name.is_empty() && (!is_code || name.chars().all(is_name_character))
-        });
-        let completions = offers.map(|(name, (kind, summary))| Completion {
-            edit: Edit {
-                place: document.file.place(start..end),
-                text: if lacks_quotes {
-                    format!("\"{name}\"")
-                } else {
-                    name.clone()
-                },
-            },
-            name,
-            kind,
-            summary,
+        let offers = self
+            .offers(&typing, start, setting, &mention.meaning)
+            .into_iter();
+        let completions = offers.filter_map(|(name, (kind, summary))| {
+            let edit = Edit {
+                place: document.file.place(replaced.clone()),
+                text: setting.spelling(&name)?,
+            };
+            Some(Completion {
+                name,
+                kind,
+                summary,
+                edit,
+            })
         });
         Some(completions.collect())
+    }
+
+    fn offers(
+        &self,
+        typing: &Document,
+        start: usize,
+        setting: Setting,
+        meaning: &Meaning,
+    ) -> Offers {
+        let mut offers = Offers::new();
+        let is_new_name = meaning.declares && !meaning.scopes.iter().any(Scope::is_declared_by_use);
+        if setting == Setting::Code {
+            self.offer_code(typing, start, meaning, &mut offers);
+        } else if is_new_name {
+            self.offer_actions_without_declaration(&meaning.scopes, &mut offers);
+        } else if meaning.scopes.is_empty() && typing.kind() == Some(FileKind::Script) {
+            self.offer_texts_seen_in_calls(typing, start, &mut offers);
+        } else {
+            self.offer(&meaning.scopes, &mut offers);
+        }
+        offers
     }
 
     fn offer(&self, scopes: &[Scope], offers: &mut Offers) {

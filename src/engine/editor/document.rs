@@ -47,6 +47,16 @@ impl Document {
         self.script.get_or_init(|| Script::read(&self.file))
     }
 
+    /// Whether the name in a function's heading starts at this byte.
+    pub fn names_function_at(&self, offset: usize) -> bool {
+        self.kind() == Some(FileKind::Script) && {
+            let tokens = &self.script().tokens;
+            tokens
+                .at(offset)
+                .is_some_and(|token| tokens.before(token) == "fn")
+        }
+    }
+
     pub fn json(&self) -> &Node {
         self.json
             .get_or_init(|| Node::root(&Tokens::read(&self.file)))

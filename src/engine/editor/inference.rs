@@ -113,47 +113,64 @@ impl Inference<'_> {
         }
     }
 
-    /// The engine calls rules. A helper gets whatever its callers pass.
+    /// A parameter has what its function's caller passes: the engine, a plugin, or other scripts.
     fn parameter(self, document: &Document, function: &Function, position: usize) -> Type {
-        let index = self.index;
-        let owners = index.owners(document.path());
-        let siblings = &document.script().functions;
-        let actions = owners.iter().filter_map(|&owner| {
-            let id = index.action_run_by(owner, siblings, function)?;
-            Some(Scope::Arguments(owner, Some(id.clone())))
-        });
-        let actions: Vec<Scope> = actions.collect();
-        let is_handler = owners
-            .iter()
-            .any(|&owner| index.is_handler(owner, function));
+        let owners = self.index.owners(document.path());
         let is_self = function
             .parameters
             .get(position)
             .is_some_and(|it| it == "self");
-        match position {
-            _ if owners.is_empty() || function.is_private => {}
-            0 if function.is_constructor() => {
-                return Type::Keyed(Meaning::in_each(&owners, Scope::Inputs));
-            }
-            0 if is_handler || !actions.is_empty() => return Type::element(&owners),
-            1 if is_handler => return Type::Event(owners),
-            1 if !actions.is_empty() => return Type::Keyed(Meaning::any_of(actions)),
-            _ if is_self && function.ends_in_self() => return Type::element(&owners),
-            _ => {}
-        }
-        let plugins = index.project.0.extensions.iter();
-        let mut keys = plugins.map(|it| {
-            it.hooks
-                .keys_passed(document.path(), &function.name, position)
-        });
-        if let Some(keys) = keys.find(|keys| !keys.is_empty()) {
-            return Type::Keyed(Meaning::of(Scope::Words(keys)));
-        }
-        let passed = self.passed_to(document, function, position);
-        passed.or_else(|| Type::element(if is_self { &owners } else { &[] }))
+        self.passed_by_engine(document, function, position, &owners)
+            .or_else(|| self.passed_by_plugin(document, function, position))
+            .or_else(|| self.passed_by_scripts(document, function, position))
+            .or_else(|| Type::element(if is_self { &owners } else { &[] }))
     }
 
-    fn passed_to(self, home: &Document, function: &Function, position: usize) -> Type {
+    /// `owners` are the frameworks that name the script.
+    fn passed_by_engine(
+        self,
+        document: &Document,
+        function: &Function,
+        position: usize,
+        owners: &[usize],
+    ) -> Type {
+        if owners.is_empty() || function.is_private {
+            return Type::Unknown;
+        }
+        let (index, siblings) = (self.index, &document.script().functions);
+        let arguments = owners.iter().filter_map(|&owner| {
+            let id = index.action_run_by(owner, siblings, function)?;
+            Some(Scope::Arguments(owner, Some(id.clone())))
+        });
+        let arguments: Vec<Scope> = arguments.collect();
+        let is_action = !arguments.is_empty();
+        let is_handler = owners
+            .iter()
+            .any(|&owner| index.is_handler(owner, function));
+        let is_last = position + 1 == function.parameters.len();
+        match position {
+            0 if function.is_constructor() => Type::Keyed(Meaning::in_each(owners, Scope::Inputs)),
+            0 if is_handler || is_action => Type::element(owners),
+            1 if is_handler => Type::Event(owners.to_vec()),
+            1 if is_action => Type::Keyed(Meaning::any_of(arguments)),
+            _ if is_last && function.ends_in_self() => Type::element(owners),
+            _ => Type::Unknown,
+        }
+    }
+
+    fn passed_by_plugin(self, document: &Document, function: &Function, position: usize) -> Type {
+        for plugin in &self.index.project.0.extensions {
+            let keys = plugin
+                .hooks
+                .keys_passed(document.path(), &function.name, position);
+            if !keys.is_empty() {
+                return Type::Keyed(Meaning::of(Scope::Words(keys)));
+            }
+        }
+        Type::Unknown
+    }
+
+    fn passed_by_scripts(self, home: &Document, function: &Function, position: usize) -> Type {
         let others = self
             .index
             .documents_of(FileKind::Script)

@@ -74,9 +74,20 @@ pub enum Scope {
     Files(FileKind),
     /// Those with this word before the dot; empty for those without one.
     Primitives(String),
-    Words(&'static [&'static str]),
+    Words(Vec<String>),
     Dice,
     Scenarios,
+}
+
+impl Scope {
+    /// Whether its names come about by being used, so that the same one is declared in many places.
+    pub fn is_declared_by_use(&self) -> bool {
+        matches!(self, Self::Events | Self::Refusals)
+    }
+
+    pub fn words(words: &[&str]) -> Self {
+        Self::Words(words.iter().map(|&word| word.to_owned()).collect())
+    }
 }
 
 /// One thing that has a name. Two symbols are the same thing if they are equal.

@@ -1,5 +1,6 @@
 //! From a name to its declarations and its uses, and all that a file declares.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::document::Document;
@@ -203,21 +204,17 @@ impl Index {
         found
     }
 
-    /// Scripts come first, and of those the highest layer's.
+    /// Functions come first, and of those the highest layer's.
     pub(super) fn declared_at(&self, symbols: &[Symbol]) -> Vec<Place> {
         let kinds = [FileKind::Script, FileKind::Framework, FileKind::Catalogue];
         let documents = kinds.into_iter().flat_map(|kind| self.documents_of(kind));
         let mut found = self.mentions_of(symbols, documents);
-        let is_declaration = |document: &Document, mention: &Mention| {
-            // Nothing declares an event, so it leads to where it is emitted and handled.
-            mention.meaning.declares
-                || (mention.meaning.scopes == [Scope::Events]
-                    && !document.text()[..mention.span.start].ends_with(": \""))
-        };
-        found.retain(|(document, mention)| is_declaration(document, mention));
+        found.retain(|(_, mention)| mention.meaning.declares);
         found.sort_by_key(|(document, mention)| {
-            let is_function = document.text()[..mention.span.start].ends_with("fn ");
-            (!is_function, std::cmp::Reverse(document.file.height()))
+            (
+                !document.names_function_at(mention.span.start),
+                Reverse(document.file.height()),
+            )
         });
         let mut places: Vec<Place> = found
             .into_iter()

@@ -69,7 +69,7 @@ impl Index {
                         .map(|(_, name)| name),
                 )
             }
-            Scope::Words(words) => owned(*words),
+            Scope::Words(words) => words.clone(),
             Scope::Dice | Scope::Scenarios => Vec::new(),
         }
     }

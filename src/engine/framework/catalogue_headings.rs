@@ -1,10 +1,13 @@
 //! Which column a spreadsheet's heading means, and which of its rows is the header.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::input::Input;
-use crate::source::Cell;
+use crate::diagnostic::{Findings, SourceFile};
+use crate::source::{Cell, Spreadsheet};
 
 /// A header further down than this is not looked for.
 const MOST_TITLE_ROWS: usize = 50;
@@ -28,6 +31,25 @@ impl<'a> Headings<'a> {
             columns,
             count: declared.len(),
         }
+    }
+
+    /// Knows one more column, which has no declaration.
+    #[cfg(feature = "editor")]
+    pub fn and(mut self, name: &'a str) -> Self {
+        self.count += usize::from(self.columns.insert(fold(name), name).is_none());
+        self
+    }
+
+    /// The right separator is the one under which a header names the most columns.
+    pub fn read_sheet(
+        &self,
+        file: &Arc<SourceFile>,
+        findings: &mut Findings,
+    ) -> Option<Spreadsheet> {
+        let score = |rows: &mut dyn Iterator<Item = Vec<Cell>>| {
+            self.find_header(rows).map_or(0, |(_, named)| named)
+        };
+        Spreadsheet::read(file, score, self.count, findings)
     }
 
     pub fn column_named(&self, heading: &str) -> Option<&'a str> {

@@ -12,7 +12,7 @@ use super::input::{Input, InputType};
 use crate::diagnostic::{Diagnostic, Findings, Place, SourceFile, nearest, quoted_list};
 use crate::json::{self, JsonLocation};
 use crate::limits::Limits;
-use crate::source::{Cell, DecimalMark, FileKind, Sources, Spreadsheet};
+use crate::source::{Cell, DecimalMark, FileKind, Sources};
 use crate::value::{NameMap, Value, Values};
 
 #[derive(Default)]
@@ -173,12 +173,8 @@ impl RowReader<'_> {
         source: &RowSource<'_>,
         findings: &mut Findings,
     ) -> Option<Vec<Row>> {
-        // The right separator is the one under which a header names the most columns.
         let headings = Headings::of(self.columns);
-        let score = |rows: &mut dyn Iterator<Item = Vec<Cell>>| {
-            headings.find_header(rows).map_or(0, |(_, named)| named)
-        };
-        let sheet = Spreadsheet::read(file, score, self.columns.len(), findings)?;
+        let sheet = headings.read_sheet(file, findings)?;
         let Some((header_row, _)) = headings.find_header(sheet.rows.iter()) else {
             let message = format!(
                 "no row is a header that names the columns {}",

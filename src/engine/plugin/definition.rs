@@ -67,13 +67,8 @@ pub trait Plugin: Send + Sync + 'static {
 
     /// The keys of the map that the program passes to a script's function at a position, which an
     /// editor then offers. There are none for any other argument.
-    fn keys_passed(
-        &self,
-        _script: &str,
-        _function: &str,
-        _position: usize,
-    ) -> &'static [&'static str] {
-        &[]
+    fn keys_passed(&self, _script: &str, _function: &str, _position: usize) -> Vec<String> {
+        Vec::new()
     }
 
     /// Whether constructors may read the data. They run again whenever a world is opened, and that

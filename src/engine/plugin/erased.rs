@@ -89,12 +89,7 @@ impl<P: Plugin> ProjectHooks for Erased<P> {
     }
 
     #[cfg(feature = "editor")]
-    fn keys_passed(
-        &self,
-        script: &str,
-        function: &str,
-        position: usize,
-    ) -> &'static [&'static str] {
+    fn keys_passed(&self, script: &str, function: &str, position: usize) -> Vec<String> {
         self.plugin.keys_passed(script, function, position)
     }
 

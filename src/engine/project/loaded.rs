@@ -74,8 +74,7 @@ pub trait ProjectHooks: Send + Sync {
     fn check(&self, project: &Project) -> Vec<Diagnostic>;
     fn calls(&self, script: &str) -> bool;
     #[cfg(feature = "editor")]
-    fn keys_passed(&self, script: &str, function: &str, position: usize)
-    -> &'static [&'static str];
+    fn keys_passed(&self, script: &str, function: &str, position: usize) -> Vec<String>;
     fn fills(&self, framework: &str, file: &str) -> bool;
 }
 

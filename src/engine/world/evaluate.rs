@@ -1,6 +1,8 @@
 //! Evaluating an expression that is in no script.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::elements::World;
 use crate::diagnostic::{Diagnostic, Error, Findings, Place, Result, SourceFile};
@@ -23,26 +25,7 @@ impl World {
         let framework = element.map(|it| self.store().living(it)).transpose()?;
         let imports = imports_used(rules, framework.map(|record| record.framework), expression);
         let typed = SourceFile::new("expression", expression);
-        let mut sources = match expression.contains("::") {
-            true => rules
-                .sources
-                .only(|path, _| FileKind::of(path) == Some(FileKind::Script)),
-            false => Sources::new(),
-        };
-        sources.insert(PATH, format!("{HEAD}{}\n}}\n{imports}", typed.text));
-
-        let as_typed = |place: Place| match place.file() {
-            PATH => {
-                let bytes = place.bytes();
-                typed.place(
-                    bytes.start.saturating_sub(HEAD.len())..bytes.end.saturating_sub(HEAD.len()),
-                )
-            }
-            _ => place,
-        };
-        let is_past_the_end = |place: &Place| {
-            place.file() == PATH && place.bytes().start > HEAD.len() + typed.text.len()
-        };
+        let sources = as_script(rules, &typed.text, &imports);
         let environment = Environment {
             only_interprets: true,
             ..project.0.environment.clone()
@@ -51,19 +34,39 @@ impl World {
         let value = compile(&sources, &environment).and_then(|(scripts, index)| {
             scripts.interpret(&mut self.reader(), index, 0, &[subject])
         });
-        value.map_err(|error| match error.diagnostics() {
-            [only]
-                if only.code == "script.syntax"
-                    && only.place.as_ref().is_some_and(is_past_the_end) =>
-            {
-                let end = typed.text.trim_end().len();
-                let finding =
-                    Diagnostic::error(&only.code, "the expression ends before it is complete");
-                finding.at(typed.place(end..end)).into()
-            }
-            _ => error.with_places(as_typed),
-        })
+        value.map_err(|error| placed_in(&typed, error))
     }
+}
+
+/// The expression as a script. The project's scripts come along only if it can name one.
+fn as_script(rules: &Rulebook, expression: &str, imports: &str) -> Sources {
+    let names_module = expression.contains("::");
+    let is_needed = |path: &str, _| names_module && FileKind::of(path) == Some(FileKind::Script);
+    let mut sources = rules.sources.only(is_needed);
+    sources.insert(PATH, format!("{HEAD}{expression}\n}}\n{imports}"));
+    sources
+}
+
+/// Moves an error from the script around the expression into the expression as it was typed.
+fn placed_in(typed: &Arc<SourceFile>, error: Error) -> Error {
+    let is_past_the_end =
+        |place: &Place| place.file() == PATH && place.bytes().start > HEAD.len() + typed.text.len();
+    // The parser would otherwise blame a closing brace that nobody has typed.
+    if let [only] = error.diagnostics()
+        && only.code == "script.syntax"
+        && only.place.as_ref().is_some_and(is_past_the_end)
+    {
+        let end = typed.text.trim_end().len();
+        let finding = Diagnostic::error(&only.code, "the expression ends before it is complete");
+        return finding.at(typed.place(end..end)).into();
+    }
+    error.with_places(|place| {
+        if place.file() != PATH {
+            return place;
+        }
+        let Range { start, end } = place.bytes();
+        typed.place(start.saturating_sub(HEAD.len())..end.saturating_sub(HEAD.len()))
+    })
 }
 
 /// The `import` statements for the names that stand before a `::`.

@@ -41,7 +41,7 @@ pub fn text_at(index: &Index, document: &Document, token: usize) -> Option<Meani
         Parameter::Column => Some(argument.of_named(Scope::Fields)),
         Parameter::Class => Some(argument.classes()),
         Parameter::Catalogue => Some(Meaning::of(Scope::Catalogues)),
-        Parameter::Role => Some(Meaning::of(Scope::Words(&Combat::FIELD_ROLES))),
+        Parameter::Role => Some(Meaning::of(Scope::words(&Combat::FIELD_ROLES))),
         Parameter::Notation => Some(Meaning::of(Scope::Dice)),
         Parameter::Template => Some(Meaning::of(Scope::Files(FileKind::Template))),
         _ => match (argument.primitive, argument.position) {
@@ -49,7 +49,7 @@ pub fn text_at(index: &Index, document: &Document, token: usize) -> Option<Meani
             ("catalogue.get" | "catalogue.has", 1) => {
                 index.keys_of_table(argument.literal(0)?).map(Meaning::of)
             }
-            ("event.emit", 1) => Some(Meaning::of(Scope::Events)),
+            ("event.emit", 1) => Some(Meaning::of(Scope::Events).declaring()),
             ("refuse", 0) => Some(Meaning::of(Scope::Refusals).declaring()),
             ("refuse" | "say", _) => Some(Meaning::NONE),
             _ => None,
@@ -62,7 +62,7 @@ pub fn key_in(index: &Index, document: &Document, map: usize) -> Option<Meaning>
     let argument = Argument::starting_at(index, document, map)?;
     match argument.parameters.get(argument.position)? {
         Parameter::Inputs => Some(argument.of_named(Scope::Inputs)),
-        Parameter::Options(keys) => Some(Meaning::of(Scope::Words(keys))),
+        Parameter::Options(keys) => Some(Meaning::of(Scope::words(keys))),
         Parameter::Supplier => {
             let template = index.document_meant(argument.literal(0)?, FileKind::Template)?;
             Some(Meaning::of(Scope::Placeholders(template.path().to_owned())).declaring())

@@ -29,6 +29,14 @@ impl Collector<'_> {
         }
     }
 
+    /// The same for a word of code, which has no other name within it.
+    pub fn looks_at(&self, word: &Range<usize>) -> bool {
+        match self.wanted {
+            Wanted::Named(names) => names.iter().any(|name| *name == self.text[word.clone()]),
+            _ => self.looks_in(word),
+        }
+    }
+
     pub fn add(&mut self, span: Range<usize>, meaning: Meaning) {
         self.add_within(span.clone(), meaning, span);
     }

@@ -97,7 +97,10 @@ fn preset(index: &Index, own: &Of, key: &str) -> Part {
         "choices" => Part::map(Meaning::NONE, Part::Choice(holders)),
         "levels" => Part::map(Meaning::NONE, Part::Preset(own.clone())),
         "requires" => conditions(&holders, &holders),
-        "on" => Part::map(Meaning::of(Scope::Events), Part::Handler(own.clone())),
+        "on" => Part::map(
+            Meaning::of(Scope::Events).declaring(),
+            Part::Handler(own.clone()),
+        ),
         _ => Part::Prose,
     }
 }
@@ -164,7 +167,7 @@ fn input(index: &Index, declared: &Meaning, name: &str, key: &str) -> Part {
             Meaning::any_of(vec![Scope::Frameworks, Scope::Catalogues]),
             owners.collect(),
         ),
-        "type" => Part::name(Scope::Words(&[
+        "type" => Part::name(Scope::words(&[
             "text", "integer", "number", "boolean", "tags",
         ])),
         _ => Part::Prose,
@@ -226,7 +229,7 @@ fn layout(object: Object<'_>, own: &Of, key: &str) -> Part {
             const TYPES: [&str; 9] = [
                 "stack", "row", "section", "field", "list", "track", "clock", "action", "text",
             ];
-            Part::name(Scope::Words(&TYPES))
+            Part::name(Scope::words(&TYPES))
         }
         ("action", _) | ("key", Some("action")) => Part::name_in(own, Scope::Actions),
         ("list", _) | ("key", Some("list")) => Part::Name(lists.clone()),

@@ -26,9 +26,12 @@ pub fn collect(index: &Index, document: &Document, collector: &mut Collector<'_>
     let site = Site { index, document };
     for token in candidates {
         let span = tokens.span(token);
-        if !matches!(tokens.kind(token), Some(Kind::Word | Kind::Text))
-            || !collector.looks_in(&span)
-        {
+        let is_wanted = match tokens.kind(token) {
+            Some(Kind::Word) => collector.looks_at(&span),
+            Some(Kind::Text) => collector.looks_in(&span),
+            _ => false,
+        };
+        if !is_wanted {
             continue;
         }
         let extent = match script.function_around(token) {

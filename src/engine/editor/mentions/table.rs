@@ -8,50 +8,23 @@ use crate::engine::editor::document::Document;
 use crate::engine::editor::index::Index;
 use crate::engine::editor::names::{Meaning, Mention, Scope};
 use crate::engine::framework::{Headings, Input};
-use crate::source::{Cell, Spreadsheet};
+use crate::source::Cell;
 
 pub fn collect(index: &Index, document: &Document, collector: &mut Collector<'_>) -> Option<()> {
     let table = index.table(document.path())?;
     let (columns, declared) = columns_of(index, table)?;
-    let headings = Headings::of(declared);
-    let column_of = |heading: &Cell| match headings.column_named(&heading.text) {
-        Some(column) => column.to_owned(),
-        None => heading.text.to_lowercase(),
-    };
-    let key = key_of(index, table);
-    let names_columns = |row: &[Cell]| {
-        let known = row
-            .iter()
-            .map(column_of)
-            .filter(|it| declared.contains_key(it) || Some(it.as_str()) == key);
-        known.count()
-    };
-    let score = |rows: &mut dyn Iterator<Item = Vec<Cell>>| {
-        rows.take(50)
-            .map(|row| names_columns(&row))
-            .max()
-            .unwrap_or(0)
-    };
-    let sheet = Spreadsheet::read(
-        &document.file,
-        score,
-        declared.len().max(2),
-        &mut Findings::default(),
-    )?;
-    let most = sheet
-        .rows
-        .iter()
-        .take(50)
-        .map(|row| names_columns(row))
-        .max()?;
-    let header = sheet
-        .rows
-        .iter()
-        .position(|row| names_columns(row) == most)?;
+    let mut headings = Headings::of(declared);
+    if let Some(key) = key_of(index, table) {
+        headings = headings.and(key);
+    }
+    let sheet = headings.read_sheet(&document.file, &mut Findings::default())?;
+    let (header, _) = headings.find_header(sheet.rows.iter())?;
 
     let mut meanings = Vec::new();
     for heading in &sheet.rows[header] {
-        let (name, span) = (column_of(heading), unquoted(heading));
+        let column = headings.column_named(&heading.text);
+        let name = column.map_or_else(|| heading.text.to_lowercase(), str::to_owned);
+        let span = unquoted(heading);
         meanings.push(cell_meaning(index, table, &name));
         collector.push(Mention {
             name,

@@ -3,7 +3,7 @@
 use super::renaming::{Class, NAME, Occurrence, Renaming, SPECIAL_NAME, impossible, unsure};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::engine::editor::names::{Scope, Trust};
-use crate::engine::editor::syntax::Kind;
+use crate::engine::editor::syntax::{Kind, Tokens};
 use crate::engine::editor::types::Type;
 use crate::engine::project::BUILT_IN_KEYS;
 use crate::source::FileKind;
@@ -158,30 +158,28 @@ impl Renaming<'_> {
         if self.class == Class::Local {
             return None;
         }
-        self.index
-            .documents_of(FileKind::Script)
-            .find_map(|document| {
-                let tokens = &document.script().tokens;
-                let builds_it = |&token: &usize| {
-                    let text = tokens.text(token);
-                    let (before, after) = (tokens.before(token), tokens.code(token + 1));
-                    let is_start = matches!(after, "+" | "${") && self.old.starts_with(text);
-                    let is_end = matches!(before, "+" | "}") && self.old.ends_with(text);
-                    let is_split = after == "."
-                        && tokens.code(token + 2) == "split"
-                        && text.contains(&self.old);
-                    let method = tokens.before(token.wrapping_sub(1));
-                    let is_tested =
-                        matches!(method, "starts_with" | "ends_with") && self.old.contains(text);
-                    matches!(tokens.kind(token), Some(Kind::Text | Kind::Piece))
-                        && text.len() > 1
-                        && (is_start || is_end || is_split || is_tested)
-                };
-                Some(
-                    document
-                        .file
-                        .place(tokens.span((0..tokens.len()).find(builds_it)?)),
-                )
-            })
+        let mut scripts = self.index.documents_of(FileKind::Script);
+        scripts.find_map(|script| {
+            let tokens = &script.script().tokens;
+            let token =
+                (0..tokens.len()).find(|&token| may_build_or_match(tokens, token, &self.old))?;
+            Some(script.file.place(tokens.span(token)))
+        })
     }
+}
+
+/// Whether a token is a text that a script may join, split or compare in part to arrive at a name.
+fn may_build_or_match(tokens: &Tokens, token: usize, name: &str) -> bool {
+    let text = tokens.text(token);
+    // A single letter or sign starts or ends too many names to mean any.
+    if !matches!(tokens.kind(token), Some(Kind::Text | Kind::Piece)) || text.len() < 2 {
+        return false;
+    }
+    let (before, after) = (tokens.before(token), tokens.code(token + 1));
+    let method_around = tokens.before(token.wrapping_sub(1));
+    let is_joined_start = matches!(after, "+" | "${") && name.starts_with(text);
+    let is_joined_end = matches!(before, "+" | "}") && name.ends_with(text);
+    let is_split = after == "." && tokens.code(token + 2) == "split" && text.contains(name);
+    let is_compared = matches!(method_around, "starts_with" | "ends_with") && name.contains(text);
+    is_joined_start || is_joined_end || is_split || is_compared
 }

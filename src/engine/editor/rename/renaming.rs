@@ -169,10 +169,9 @@ impl<'a> Renaming<'a> {
                         .iter()
                         .any(|&call| !script.tokens.follows_dot(call)))
         };
-        let mut functions = self
-            .occurrences
-            .iter()
-            .filter(|it| self.is_about_it(it) && it.text_before().ends_with("fn "));
+        let mut functions = self.occurrences.iter().filter(|it| {
+            self.is_about_it(it) && it.document.names_function_at(it.mention.span.start)
+        });
         let is_respelling = function_name(new) == function_name(&self.old);
         if !is_respelling && (self.symbols.iter().any(is_in_scope) || functions.any(is_in_script)) {
             return Err(impossible(format!(
