@@ -146,16 +146,15 @@ private fn powers(self, spell, slot) {
     }
 }
 
-// Shield is offered against a hit that 5 more armor class would stop, and against Magic Missile, which has no total.
 fn offer_shield(self, event) {
-    let able = "shield" in self.ready_spells && self.can_react && self.armor_trained && !self.rage_applies;
-    if !able || list.has(self, "statuses", "shield") || ("total" in event && event.total >= self.ac + 5) {
+    let able = "shield" in self.ready_spells && self.armor_trained && !self.rage_applies;
+    if !able || !spells::shield_would_help(self, event) {
         return;
     }
     let spell = element.find("spell", "shield");
     let slot = if is_at_will(self, spell) { 0 } else { slots::levels_left(self).get(0) };
     let question = #{ label: "Cast Shield?", default: true };
-    if slot != () && !list.has(self, "statuses", "lethargy") && ask(self, "shield", question) {
+    if slot != () && ask(self, "shield", question) {
         element.act(self, "cast_spell", #{ spell: spell, slot: slot });
     }
 }

@@ -226,3 +226,9 @@ private fn dispel(self, cast, target) {
         }
     }
 }
+
+// Shield is offered against a hit that 5 more armor class would stop, and against Magic Missile, which has no total.
+fn shield_would_help(self, event) {
+    let free = self.can_react && !creature::has_status(self, "shield") && !creature::has_status(self, "lethargy");
+    free && ("total" !in event || event.total < self.ac + 5)
+}

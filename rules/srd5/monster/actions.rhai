@@ -167,9 +167,22 @@ fn cast_spell(self, args) {
         spend(self, spell.id, daily, element.name(spell));
     } else if spell.id !in magic.at_will && slot > 0 {
         slot = max(slot, args.slot);
-        spend(self, `slots_${slot}`, parse_int(magic.slots.split(" ").get(slot - 1) ?? "0"), `a slot of level ${slot}`);
+        spend(self, `slots_${slot}`, slots_of(magic, slot), `a slot of level ${slot}`);
     }
     spells::cast(self, powers(self, spell, slot) + #{ option: args.option, edge: args.edge }, args.targets);
+}
+
+private fn slots_of(magic, level) { parse_int(magic.slots.split(" ").get(level - 1) ?? "0") }
+
+fn offer_shield(self, event) {
+    if "shield" !in self.castable || !spells::shield_would_help(self, event) {
+        return;
+    }
+    let magic = catalogue.get("monster_spells", self.kind);
+    let slot = [1, 2, 3, 4, 5, 6, 7, 8, 9].find(|level| tally::left(self, `slots_${level}`, slots_of(magic, level)) > 0);
+    if slot != () && ask(self, "shield", #{ label: "Cast Shield?", default: true }) {
+        element.act(self, "cast_spell", #{ spell: "shield", slot: slot });
+    }
 }
 
 fn repeat_spell(self, args) {
