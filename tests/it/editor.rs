@@ -238,6 +238,31 @@ fn a_mission_knows_the_game(#[case] body: &str, #[case] wanted: &str, #[case] un
     assert_offers(&offered(&index, &cursor), wanted, unwanted);
 }
 
+#[rstest]
+#[case("srd5", "catalogue.get(\"§", "weapon", "spell")]
+#[case("srd5", "catalogue.get(\"weapon\", \"§", "dagger", "weapon")]
+#[case("srd5", "event.emit(self, \"§", "attack.hit", "weapon")]
+#[case(
+    "dispatch",
+    "text.render(\"§",
+    "rules/dispatch/radio/turnout.alarm.text",
+    "rules/new.rhai"
+)]
+fn a_text_gets_catalogues_events_and_templates(
+    #[case] set: &str,
+    #[case] call: &str,
+    #[case] wanted: &str,
+    #[case] unwanted: &str,
+) {
+    let mut index = index(&shipped(set));
+    let cursor = typed(
+        &mut index,
+        "rules/new.rhai",
+        &format!("fn x(self) {{ {call}"),
+    );
+    assert_offers(&offered(&index, &cursor), wanted, unwanted);
+}
+
 #[test]
 fn names_outlast_a_framework_that_does_not_parse() {
     let files = shipped("keeper");
@@ -259,6 +284,8 @@ fn a_declared_action_is_offered_as_a_function_until_it_has_one() {
 #[case("self.wi§t", "input: Wit\n\nIt is an integer, from 1 to 8.")]
 #[case("self.gl§ow", "derived field\n\nHow *bright* it is.\nIn candles.")]
 #[case("self.mod_gu§ard", "The total is from -4 to 4.")]
+#[case("self.lo§re", "Of the coast.")]
+#[case("self.wi§ck", "In inches.")]
 #[case("dice.roll(\"2d6§+1\")", "from 3 to 13, mean 8")]
 #[case("list.ha§s(self)", "`list.has(e, key, entry)`")]
 #[case("element.find(\"charm\", \"oil§skin\")", "`name`: \\<b\\>Oil\\*")]
@@ -269,9 +296,16 @@ fn a_declared_action_is_offered_as_a_function_until_it_has_one() {
 fn a_name_is_described(#[case] expression: &str, #[case] expected: &str) {
     let files = with(shipped("keeper"), "rules/hail.text", "(Hail|Ahoy), {name}");
     let charm = text(&files, "frameworks/keeper/charm.json").replacen("\"Oilskin", "\"<b>Oil*", 1);
-    let mut index = index(&with(files, "frameworks/keeper/charm.json", charm));
+    let keeper =
+        text(&files, FRAMEWORK).replacen("\"lore\": {", "/// Of the coast.\n\"lore\": {", 1);
+    let files = with(
+        with(files, "frameworks/keeper/charm.json", charm),
+        FRAMEWORK,
+        keeper,
+    );
+    let mut index = index(&files);
     let script = format!(
-        "/// How *bright* it is.\n/// In candles.\nfn glow(self) {{ 1 }}\nfn x(self) {{ {expression} }}"
+        "fn create(input) {{ #{{\n/// In inches.\nwick: 3 }} }}\n/// How *bright* it is.\n/// In candles.\nfn glow(self) {{ 1 }}\nfn x(self) {{ {expression} }}"
     );
     let cursor = typed(&mut index, SCRIPT, &script);
     assert_has(index.describe(&cursor).unwrap().1, expected);

@@ -51,33 +51,10 @@ impl Index {
         if let Some(input) = self.input(symbol) {
             paragraphs.push(escaped(&range_of(input)));
             paragraphs.extend(input.description.as_deref().map(escaped));
+            paragraphs.extend(input.location.place().as_ref().map(comment_above));
         }
         match scope {
-            &Scope::Fields(of) => {
-                let framework = self.framework(of);
-                if let Some(modifier) = framework.modifiers.get(name) {
-                    let bounds = [
-                        ("Each contribution", &modifier.each),
-                        ("The total", &modifier.total),
-                    ];
-                    let bounds = bounds.into_iter().filter_map(|(what, it)| {
-                        Some(format!("{what} is {}.", bounds_in_words(it.min, it.max)?))
-                    });
-                    paragraphs.push(bounds.collect::<Vec<_>>().join(" "));
-                    paragraphs.extend(modifier.description.as_deref().map(escaped));
-                }
-                paragraphs.extend(
-                    framework
-                        .lists
-                        .get(name)
-                        .and_then(|it| it.max)
-                        .map(|max| format!("It holds at most {max}.")),
-                );
-                paragraphs.extend(
-                    self.rule_for(of, name)
-                        .map(|(script, function)| comment_on(script, function.tokens.start)),
-                );
-            }
+            &Scope::Fields(of) => paragraphs.extend(self.about_field(of, name)),
             &Scope::Actions(of) => {
                 let action = self.action(of, Some(name))?;
                 paragraphs.extend(action.description.as_deref().map(escaped));
@@ -155,6 +132,39 @@ impl Index {
         Some(paragraphs.join("\n\n"))
     }
 
+    /// What there is to say beyond its input: its limits, and the comments wherever it is declared.
+    fn about_field(&self, of: usize, key: &str) -> Vec<String> {
+        let framework = self.framework(of);
+        let mut paragraphs = Vec::new();
+        if let Some(modifier) = framework.modifiers.get(key) {
+            let bounds = [
+                ("Each contribution", &modifier.each),
+                ("The total", &modifier.total),
+            ];
+            let bounds = bounds.into_iter().filter_map(|(what, it)| {
+                Some(format!("{what} is {}.", bounds_in_words(it.min, it.max)?))
+            });
+            paragraphs.push(bounds.collect::<Vec<_>>().join(" "));
+            paragraphs.extend(modifier.description.as_deref().map(escaped));
+            paragraphs.extend(modifier.location.place().as_ref().map(comment_above));
+        }
+        if let Some(list) = framework.lists.get(key) {
+            paragraphs.extend(list.max.map(|max| format!("It holds at most {max}.")));
+            paragraphs.extend(list.location.place().as_ref().map(comment_above));
+        }
+        for document in self.scripts_of(of) {
+            let script = document.script();
+            let stored = script
+                .constructor_keys
+                .iter()
+                .filter(|&&it| script.tokens.text(it) == key);
+            paragraphs.extend(stored.map(|&token| comment_on(document, token)));
+        }
+        let rule = self.rule_for(of, key);
+        paragraphs.extend(rule.map(|(script, function)| comment_on(script, function.tokens.start)));
+        paragraphs
+    }
+
     fn full_name(&self, Symbol { scope, name }: &Symbol) -> String {
         match scope {
             &(Scope::Fields(of) | Scope::Actions(of) | Scope::Pools(of)) => {
@@ -211,8 +221,12 @@ pub fn meaning_of(function: &FunctionInfo) -> String {
 
 /// The `///` lines above a token's line. They are Markdown already.
 pub fn comment_on(script: &Document, token: usize) -> String {
-    let before = &script.text()[..script.script().tokens.span(token).start];
-    let above = before.rsplit('\n').skip(1);
+    comment_above(&script.file.place(script.script().tokens.span(token)))
+}
+
+fn comment_above(place: &Place) -> String {
+    let before = place.in_same_file(0..place.bytes().start);
+    let above = before.text().rsplit('\n').skip(1);
     let mut lines: Vec<&str> = above
         .map_while(|line| line.trim().strip_prefix("///"))
         .map(str::trim)
