@@ -142,11 +142,12 @@ impl Place {
     }
 
     /// The empty place at its end.
-    #[must_use]
-    pub fn end(&self) -> Self {
+    #[cfg(feature = "cli")]
+    pub(crate) fn end(&self) -> Self {
         self.in_same_file(self.span.end..self.span.end)
     }
 
+    #[cfg(feature = "editor")]
     pub(crate) fn in_same_file(&self, bytes: Range<usize>) -> Self {
         self.file.place(bytes)
     }

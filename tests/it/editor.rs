@@ -324,10 +324,7 @@ fn a_call_has_its_signature(#[case] call: &str, #[case] function: &str, #[case] 
         &format!("import \"rules/keeper/traits\" as traits;\nfn x(self) {{ {call}"),
     );
     let found = index.signatures(&cursor).unwrap();
-    assert_eq!(
-        (found.forms[0].name.as_str(), found.argument),
-        (function, argument)
-    );
+    assert_eq!((found.name.as_str(), found.argument), (function, argument));
 }
 
 #[rstest]

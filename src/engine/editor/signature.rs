@@ -5,15 +5,16 @@ use super::calls::split_primitive;
 use super::description::{comment_on, meaning_of};
 use super::index::Index;
 use crate::diagnostic::Place;
-use crate::engine::project::FunctionInfo;
 use crate::source::FileKind;
 
 /// The forms of a function that is being called.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Signatures {
-    /// One for each number of arguments. A script's function has its `///` comment as its description.
-    pub forms: Vec<FunctionInfo>,
+    /// The function's name, such as `list.add`.
+    pub name: String,
+    /// For each number of arguments: the names of the parameters, and what it does in Markdown.
+    pub forms: Vec<(Vec<String>, String)>,
     /// The position of the argument that the cursor is in.
     pub argument: usize,
 }
@@ -39,14 +40,16 @@ impl Index {
             let name = open
                 .checked_sub(1)
                 .filter(|&name| tokens.before(name) != "fn")?;
-            let forms = match self.callee(document, name) {
+            let (name, forms) = match self.callee(document, name) {
                 Callee::Primitive(primitive) => {
                     let (namespace, name) = split_primitive(primitive);
-                    let explained = |form: &FunctionInfo| FunctionInfo {
-                        description: meaning_of(form),
-                        ..form.clone()
-                    };
-                    self.primitives(namespace, name).map(explained).collect()
+                    let forms = self.primitives(namespace, name);
+                    (
+                        primitive,
+                        forms
+                            .map(|it| (it.parameters.clone(), meaning_of(it)))
+                            .collect(),
+                    )
                 }
                 Callee::Function(home, called) => {
                     let namesakes = home
@@ -54,14 +57,9 @@ impl Index {
                         .functions
                         .iter()
                         .filter(|it| it.name == called.name);
-                    let forms = namesakes.map(|function| FunctionInfo {
-                        name: function.name.clone(),
-                        arity: function.parameters.len(),
-                        parameters: function.parameters.clone(),
-                        description: comment_on(home, function.tokens.start),
-                        pure: true,
-                    });
-                    forms.collect()
+                    let forms = namesakes
+                        .map(|it| (it.parameters.clone(), comment_on(home, it.tokens.start)));
+                    (called.name.as_str(), forms.collect())
                 }
                 Callee::Unknown => return None,
             };
@@ -69,7 +67,11 @@ impl Index {
             let argument = arguments
                 .filter(|it| it.end <= last && tokens.code(it.end) == ",")
                 .count();
-            Some(Signatures { forms, argument })
+            Some(Signatures {
+                name: name.to_owned(),
+                forms,
+                argument,
+            })
         })
     }
 }

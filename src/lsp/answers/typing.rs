@@ -8,7 +8,6 @@ use gen_lsp_types::{
 };
 
 use super::kinds::kinds;
-use crate::FunctionInfo;
 use crate::editor::{Completion, NameKind};
 use crate::lsp::projects::{Freshness, Projects};
 
@@ -72,27 +71,31 @@ pub fn signature_help(projects: &mut Projects, at: &Cursor) -> Option<SignatureH
     let active = call
         .forms
         .iter()
-        .position(|form| form.arity > call.argument);
+        .position(|(parameters, _)| parameters.len() > call.argument);
     Some(SignatureHelp {
-        signatures: call.forms.into_iter().map(signature).collect(),
+        signatures: call
+            .forms
+            .into_iter()
+            .map(|form| signature(&call.name, form))
+            .collect(),
         active_signature: active.map(|position| position as u32),
         active_parameter: Some(ActiveParameter::Int(call.argument as u32)),
     })
 }
 
 /// Parameters are given by position, since a name such as `e` is also a part of other words.
-fn signature(function: FunctionInfo) -> SignatureInformation {
+fn signature(function: &str, (names, description): (Vec<String>, String)) -> SignatureInformation {
     let units = |text: &str| text.encode_utf16().count() as u32;
-    let mut start = units(&function.name) + 1;
-    let parameters = function.parameters.iter().map(|name| {
+    let mut start = units(function) + 1;
+    let parameters = names.iter().map(|name| {
         let span = (start, start + units(name));
         start = span.1 + 2;
         ParameterInformation::new(ParameterInformationLabel::Tuple(span), None)
     });
     SignatureInformation {
         parameters: Some(parameters.collect()),
-        label: format!("{}({})", function.name, function.parameters.join(", ")),
-        documentation: Some(Documentation::MarkupContent(markdown(function.description))),
+        label: format!("{function}({})", names.join(", ")),
+        documentation: Some(Documentation::MarkupContent(markdown(description))),
         active_parameter: None,
     }
 }

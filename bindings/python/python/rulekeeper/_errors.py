@@ -56,8 +56,8 @@ class Question(Refusal):
         self.answers: list[dict[str, Any]] = question["answers"]
         #: The command that has stopped here.
         self.command: dict[str, Any] = {}
-        #: How many entries the journal had then.
-        self.entries = 0
+        # How many entries the journal had then.
+        self._entries = 0
 
 
 class RuleError(Error):

@@ -52,7 +52,7 @@ class WorldBase:
         command = {**question.command, "answers": {**question.command.get("answers", {}), **earlier}}
         with self._lock:
             # A second click on the same button would otherwise play the command a second time.
-            if question.entries != self._entries():
+            if question._entries != self._entries():
                 raise ValueError(f"the world has gone on since `{question.id}` was asked")
             return self._play(command if rolls is None else {**command, "rolls": rolls})
 
@@ -157,7 +157,7 @@ class WorldBase:
                 whole_command = command if on is None else {**command, "element": on}
                 # Plain data can wait for a player in a database, or go to another process.
                 question.command = json.loads(json.dumps(whole_command, default=self._plain))
-                question.entries = self._entries()
+                question._entries = self._entries()
             raise
         for key in ("entry", "undone"):
             if receipt[key] is not None:
